@@ -1,0 +1,45 @@
+import os
+import sys
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from tests.vaults import write_files
+from vaulttui.cli.main import commands
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=3000)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def private_environment(tmp_path_factory, monkeypatch):
+    """No test sees the user's vaults, settings, cache or keys."""
+    home = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith(("OBSIDIAN_", "MZ_", "VAULT_", "TOLVI_", "ANTHROPIC_", "GIT_", "LC_", "LANG", "NO_COLOR")):
+            monkeypatch.delenv(name)
+    for kind in ("CACHE", "CONFIG", "STATE", "DATA"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+    monkeypatch.setenv("USERPROFILE" if sys.platform == "win32" else "HOME", str(home))
+    monkeypatch.setenv("VAULTTUI_DEBUG", "1")
+
+
+@pytest.fixture
+def make_vault(tmp_path):
+    """make_vault({"a.md": "text", "b.png": b"bytes"}) gives the vault's folder."""
+    return lambda files: write_files(tmp_path.resolve() / "vault", files)
+
+
+@pytest.fixture
+def run():
+    """run(root, "audit", "--json") gives click's result: exit_code, stdout and stderr."""
+
+    def invoke(root, *arguments, stdin=None):
+        words = [*map(str, arguments), *(["--vault", str(root)] if root else [])]
+        return CliRunner().invoke(commands, words, input=stdin, catch_exceptions=False)
+
+    return invoke

@@ -1,0 +1,1 @@
+"""The one engine that writes to a vault: plan, seal, journal, recovery, history and proposals."""

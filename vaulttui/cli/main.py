@@ -1,0 +1,119 @@
+"""The entry point: finds a command, imports only its code, and turns errors into exit codes."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from vaulttui import __version__
+from vaulttui.cli.options import JSON_REPLIES
+from vaulttui.cli.output import say_json, tell
+from vaulttui.errors import VaultError
+
+# Each command's module in this package, and its function there.
+COMMANDS = {
+    "open": "app:open_app",
+    "demo": "app:demo",
+    "audit": "audit:audit",
+    "move": "refactor:move",
+    "rename": "refactor:move",
+    "relink": "refactor:relink",
+    "unlink": "refactor:unlink",
+    "merge": "refactor:merge",
+    "delete": "refactor:delete",
+    "rename-tag": "refactor:rename_tag",
+    "rename-property": "refactor:rename_property",
+    "set-property": "refactor:set_property",
+    "bundle": "bundle:bundle",
+    "recover": "recover:recover",
+    "history": "history:history",
+    "undo": "history:undo",
+    "salvage": "history:salvage",
+    "proposals": "proposals:proposals",
+    "approve": "proposals:approve",
+    "reject": "proposals:reject",
+    "write": "write:write",
+    "schema": "write:schema",
+    "init": "tolvi:init",
+    "sync": "tolvi:sync",
+    "recall": "recall:recall",
+    "search": "search:search",
+    "ask": "ask:ask",
+    "commit": "hooks:commit",
+    "hooks": "hooks:hooks",
+    "mcp": "mcp:mcp",
+}
+
+
+def _is_path(word: str) -> bool:
+    return word in (".", "..") or (not word.startswith("-") and ("/" in word or os.sep in word))
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, function = COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(import_module(f"vaulttui.cli.{module}"), function)
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        opens_app = not args or _is_path(args[0]) or args[0].split("=")[0] in ("--vault", "--lang", "--profile")
+        return super().parse_args(ctx, ["open", *args] if opens_app and not ctx.resilient_parsing else args)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            near = "".join(f" Did you mean {name}?" for name in get_close_matches(args[0], COMMANDS, 1))
+            ctx.fail(f"No such command {args[0]!r}.{near} To open a folder of that name, write ./ before it.")
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except VaultError as error:
+            if ctx.meta.get(JSON_REPLIES):
+                say_json(error.reply())
+            tell(f"error: {error.message}", colour="red")
+            if error.hint:
+                tell(error.hint)
+            ctx.exit(error.exit_code)
+        except (KeyboardInterrupt, click.Abort):
+            tell("Interrupted.")
+            ctx.exit(130)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            if os.environ.get("VAULTTUI_DEBUG"):
+                raise
+            tell(f"internal error: {type(error).__name__}: {error}", colour="red")
+            tell("Please report it. VAULTTUI_DEBUG=1 prints the details.")
+            ctx.exit(70)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="vaulttui", message="%(prog)s %(version)s")
+def commands() -> None:
+    """Keep a Markdown vault healthy.
+
+    \b
+    Examples:
+      vaulttui ~/notes     open the app (a vault's path holds a / or is .)
+      vaulttui demo        try it on a sample vault
+      vaulttui audit       print the findings
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")  # A pipe on Windows is otherwise in a legacy code page.
+    commands(prog_name="vaulttui")

@@ -1,0 +1,49 @@
+"""Everything that the commands print goes through here, so that no control character reaches a terminal."""
+
+import json
+import os
+import sys
+from typing import TextIO
+
+import click
+
+from vaulttui.text import printable
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        stream.write(text)
+        stream.flush()
+    except BrokenPipeError:
+        # The reader has seen enough. The command still ends with its own exit code.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _styled(stream: TextIO, text: str, colour: str | None, bold: bool) -> str:
+    if (colour or bold) and stream.isatty() and not os.environ.get("NO_COLOR"):
+        return click.style(text, fg=colour, bold=bold)
+    return text
+
+
+def say(text: str = "", *, colour: str | None = None, bold: bool = False, end: str = "\n") -> None:
+    """A result, on standard output."""
+    _write(sys.stdout, _styled(sys.stdout, printable(text), colour, bold) + end)
+
+
+def tell(text: str, *, colour: str | None = None, end: str = "\n") -> None:
+    """A remark, on standard error."""
+    _write(sys.stderr, _styled(sys.stderr, printable(text), colour, False) + end)
+
+
+def warn(text: str) -> None:
+    tell(f"warning: {text}", colour="yellow")
+
+
+def say_json(value: object) -> None:
+    # ASCII escapes carry control characters, and file names that are not UTF-8, safely.
+    _write(sys.stdout, json.dumps(value).replace("\x7f", "\\u007f") + "\n")
+
+
+def show_progress(done: int, total: int) -> None:
+    if sys.stderr.isatty():
+        _write(sys.stderr, f"\rReading {done:,} of {total:,} files" if done < total else "\r\x1b[K")

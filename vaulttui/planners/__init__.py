@@ -1,0 +1,1 @@
+"""Requests, and the pure functions that turn them into plans."""

@@ -1,0 +1,1 @@
+"""Recall, search and ask. Never writes to a vault."""

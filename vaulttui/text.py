@@ -1,0 +1,45 @@
+"""Users' bytes as text, and users' text made safe to show."""
+
+import re
+
+_CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069"
+# The joiner and the variation selectors are left out: emoji need them.
+_INVISIBLES = r"\xa0\xad\u061c\u180e\u200b\u200c\u200e\u200f\u2060-\u2064\ufeff\U000e0000-\U000e007f"
+_CONTROL = f"[{_CONTROLS}]"
+_CONTROL_OR_BREAK = rf"[{_CONTROLS}\t\n]"
+_CONTROL_OR_INVISIBLE = rf"[{_CONTROLS}{_INVISIBLES}]|(?<![^\x00-\x7f])[\u200d\ufe00-\ufe0f]"
+
+
+def decode(data: bytes) -> str:
+    """Bytes that are not UTF-8 survive `encode(decode(data))`."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _mark(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    if code < 0x20:
+        return chr(0x2400 + code)
+    return "\ufffd" if 0xD800 <= code <= 0xDFFF else f"‹U+{code:04X}›"
+
+
+def printable(text: str) -> str:
+    """Text with a visible mark for each character that could steer a terminal. Line feeds and tabs stay."""
+    return text if text.isprintable() else re.sub(_CONTROL, _mark, text)
+
+
+def one_line(text: str) -> str:
+    """As `printable`, for a name or a cell that must not break or indent its line."""
+    return text if text.isprintable() else re.sub(_CONTROL_OR_BREAK, _mark, text)
+
+
+def revealed(text: str) -> str:
+    """As `printable`, with invisible characters marked too, for a diff that someone is asked to approve."""
+    return text if text.isascii() and text.isprintable() else re.sub(_CONTROL_OR_INVISIBLE, _mark, text)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,46 @@
+"""Which folder is the vault."""
+
+import os
+from pathlib import Path
+
+from vaulttui.errors import Conflict, NoVault
+
+VARIABLES = ("OBSIDIAN_VAULT_PATH", "MZ_VAULT_PATH", "VAULT_BRIDGE_VAULT_ROOT", "VAULT_BRIDGE_VAULT_PATH")
+MARKERS = (".obsidian", ".vaulttui.toml", "_meta/frontmatter-schema.md", ".vault-meta.json")
+
+
+def existing_folder(path: str | Path, named_by: str) -> Path:
+    folder = Path(os.path.expanduser(path))
+    if not os.path.isdir(folder):
+        raise NoVault(f"{named_by} names {folder}, which is not a folder.", "Give the path of a vault.")
+    return folder.resolve()
+
+
+def _around_working_folder() -> Path | None:
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        if any(os.path.exists(folder / marker) for marker in MARKERS):
+            return folder.resolve()
+        if os.path.exists(folder / "vault/.vault-meta.json"):
+            return (folder / "vault").resolve()
+    return None
+
+
+def find_vault(given: str | Path | None = None, *, writing: bool = False) -> Path:
+    if given is not None:
+        return existing_folder(given, "The command")
+    nearby = _around_working_folder()
+    for variable in VARIABLES:
+        if value := os.environ.get(variable):
+            named = existing_folder(value, variable)
+            if writing and nearby and nearby != named:
+                raise Conflict(
+                    f"{variable} names {named}, but the working folder is in the vault {nearby}.",
+                    "Say which one with --vault.",
+                )
+            return named
+    if nearby:
+        return nearby
+    if not writing and (fallback := Path.home() / "vault").is_dir():
+        return fallback.resolve()
+    raise NoVault("No vault was found here.", "Pass --vault PATH, or set OBSIDIAN_VAULT_PATH.")

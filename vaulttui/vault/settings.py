@@ -1,0 +1,105 @@
+"""The vault's `.vaulttui.toml` and the user's `config.toml`."""
+
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+import msgspec
+
+from vaulttui.errors import SettingsError
+
+VAULT_SETTINGS_FILE = ".vaulttui.toml"
+
+ProfileName = Literal["obsidian", "inbox-notes", "schema", "tolvi"]
+Count = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class Section(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class PathRules(Section):
+    """Rules switched for the files that `path`, a folder or a glob, covers."""
+
+    path: str
+    enable: list[str] = []
+    disable: list[str] = []
+
+
+class Days(Section):
+    inbox: Count = 14
+    draft: Count = 30
+    wiki: Count = 90
+
+
+class Folders(Section):
+    inbox: str = "inbox"
+    notes: str = "notes"
+    wiki: str = "wiki"
+    assets: str = "assets"
+
+
+class AuditSettings(Section):
+    enable: list[str] = []
+    disable: list[str] = []
+    paths: list[PathRules] = []
+    required: list[str] | None = None
+    days: Days = msgspec.field(default_factory=Days)
+    folders: Folders = msgspec.field(default_factory=Folders)
+
+
+class WriteSettings(Section):
+    folders: dict[str, str] = {}  # A note type's default folder.
+
+
+class AskSettings(Section):
+    enabled: bool = False
+
+
+class VaultSettings(Section):
+    version: Literal[1] = 1
+    profile: ProfileName | None = None
+    keep_mtime: bool | None = None
+    audit: AuditSettings = msgspec.field(default_factory=AuditSettings)
+    write: WriteSettings = msgspec.field(default_factory=WriteSettings)
+    ask: AskSettings = msgspec.field(default_factory=AskSettings)
+
+
+class HistorySettings(Section):
+    days: Count = 90
+    megabytes: Count = 512
+
+
+class UserSettings(Section):
+    version: Literal[1] = 1
+    lang: Literal["en", "ko"] | None = None
+    theme: str | None = None
+    keep_mtime: bool = False
+    history: HistorySettings = msgspec.field(default_factory=HistorySettings)
+    keys: dict[str, str] = {}
+
+
+Settings = TypeVar("Settings")
+
+
+def read_toml(file: Path, shape: type[Settings]) -> Settings:
+    """A file that does not exist gives the defaults."""
+    try:
+        return msgspec.toml.decode(file.read_text("utf-8-sig"), type=shape)
+    except (FileNotFoundError, NotADirectoryError):
+        return shape()
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise SettingsError(f"{file}: {error}.", "Correct the file and try again.") from error
+
+
+def vault_settings(root: Path) -> VaultSettings:
+    return read_toml(root / VAULT_SETTINGS_FILE, VaultSettings)
+
+
+def user_settings_file() -> Path:
+    import platformdirs
+
+    return platformdirs.user_config_path("vaulttui", appauthor=False) / "config.toml"
+
+
+def user_settings() -> UserSettings:
+    return read_toml(user_settings_file(), UserSettings)
