@@ -1,0 +1,170 @@
+"""Editing a note's properties: bytes in, bytes out, and only the lines of the key concerned change.
+
+Every edit is read back before it is returned. One that would change anything else raises `CannotEdit`.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+
+from vaulttui.errors import CannotEdit
+from vaulttui.syntax.frontmatter import BOM, YamlError, locate, read_properties
+from vaulttui.syntax.values import is_blank
+from vaulttui.syntax.yaml_nodes import Entry, outline
+from vaulttui.syntax.yaml_render import render_value
+from vaulttui.syntax.yaml_repair import quote_invalid_values
+from vaulttui.syntax.yaml_splice import Origins, Pieces, Splicer, pair, same
+from vaulttui.text import encode
+
+__all__ = [
+    "editable_properties",
+    "extend_property",
+    "map_items",
+    "quote_invalid_values",
+    "remove_property",
+    "rename_property",
+    "render_value",
+    "set_property",
+]
+
+_FIRST_CONTENT = re.compile(rb"^( *)([^\s#])", re.MULTILINE)
+_ALIAS = re.compile(rb"[\s\[{,]\*\S")
+
+# Gives the new text of an entry, which is in flow style or not.
+Rewrite = Callable[[Splicer, Entry, bool], bytes]
+
+
+def editable_properties(data: bytes) -> dict[str, object]:
+    """As `read_properties`, but invalid YAML is a `CannotEdit`."""
+    try:
+        return read_properties(data)
+    except YamlError as error:
+        message = f"The frontmatter is not valid YAML (line {error.line}: {error.cause})."
+        raise CannotEdit(message, "Correct it first.") from error
+
+
+def set_property(data: bytes, key: str, value: object) -> bytes:
+    """A new key goes last, in a new block if the note has none."""
+    return _set(data, editable_properties(data), key, value)
+
+
+def remove_property(data: bytes, key: str) -> bytes:
+    properties = editable_properties(data)
+    if key not in properties:
+        return data
+    del properties[key]
+    return _checked(_edited(data, key, None), properties, key)
+
+
+def rename_property(data: bytes, old: str, new: str) -> bytes:
+    properties = editable_properties(data)
+    if old not in properties or old == new:
+        return data
+    if new in properties:
+        raise CannotEdit(f"The note has both {old} and {new}.", "Remove one of them first.")
+    properties[new] = properties.pop(old)
+    edited = _edited(data, old, lambda splicer, entry, flow: splicer.with_key(entry, old, new, flow))
+    return _checked(edited, properties, old)
+
+
+def extend_property(data: bytes, key: str, items: Sequence[object], prepend: bool = False) -> bytes:
+    """Adds to a list, in its own style. A missing or blank value, or a single one, becomes a list."""
+    properties = editable_properties(data)
+    old = properties.get(key)
+    if isinstance(old, dict):
+        raise CannotEdit(f"The property {key} is a mapping, so it takes no list items.")
+    if not items:
+        return data
+
+    def joined(present: Sequence[object], added: Sequence[object]) -> list[object]:
+        return [*added, *present] if prepend else [*present, *added]
+
+    added = list(items)
+    if isinstance(old, list):
+        origins = [None] * len(added) * prepend + [*range(len(old))] + [None] * len(added) * (not prepend)
+        return _set(data, properties, key, joined(old, added), origins)
+    if is_blank(old):
+        return _set(data, properties, key, added)
+    if isinstance(old, str):
+        # A string of tags is read as several, and a list's item as one.
+        parts = [tag.strip() for tag in old.split(",") if tag.strip()] if key.lower() == "tags" else [old]
+        return _set(data, properties, key, joined(parts, added))
+
+    def wrap(splicer: Splicer, entry: Entry, flow: bool) -> bytes:
+        spelling = splicer.source[entry.value.start : entry.value.end].decode("utf-8", "replace")  # Such as 007.
+        texts = joined([spelling], [render_value(item, True) for item in added])
+        return splicer.with_text(entry, encode(f"[{', '.join(map(str, texts))}]"), flow)
+
+    return _checked(_edited(data, key, wrap), {**properties, key: joined([old], added)}, key)
+
+
+def map_items(data: bytes, key: str, change: Callable[[str], str | None]) -> bytes:
+    """Replaces each string of a list, or a lone string, by `change` of it, in order. None drops it."""
+    properties = editable_properties(data)
+    old = properties.get(key)
+    if isinstance(old, str):
+        new = change(old)
+        return _set(data, properties, key, [] if new is None else new)
+    if not isinstance(old, list):
+        return data
+    changed = [change(item) if isinstance(item, str) else item for item in old]
+    kept = [index for index, item in enumerate(changed) if item is not None or old[index] is None]
+    return _set(data, properties, key, [changed[index] for index in kept], kept)
+
+
+def _set(data: bytes, properties: dict[str, object], key: str, value: object, origins: Origins | None = None) -> bytes:
+    if key not in properties:
+        edited = _appended(data, key, value)
+    elif same(old := properties[key], value):
+        return data
+    else:
+        edited = _edited(data, key, lambda splicer, entry, flow: splicer.with_value(entry, old, value, flow, origins))
+    return _checked(edited, {**properties, key: value}, key)
+
+
+def _line_end(data: bytes) -> bytes:
+    return b"\r\n" if data.endswith(b"\r", 0, max(data.find(b"\n"), 0)) else b"\n"
+
+
+def _appended(data: bytes, key: str, value: object) -> bytes:
+    block, line_end = locate(data), _line_end(data)
+    if not block:
+        body = data.removeprefix(BOM)
+        return BOM * (len(body) < len(data)) + line_end.join([b"---", encode(pair(key, value)), b"---", body])
+    source = data[block.start : block.end]
+    first = _FIRST_CONTENT.search(source)
+    if first and (first[2] in b"{&!" or b"\n..." in source):
+        return _edited(data, key, None, value)
+    indent = first[1] if first else b""
+    return data[: block.end] + indent + encode(pair(key, value)) + line_end + data[block.end :]
+
+
+def _edited(data: bytes, key: str, rewrite: Rewrite | None, *added: object) -> bytes:
+    """The note with the entry of `key` rewritten or dropped, or with `added` as the value of a new one."""
+    block = locate(data)
+    assert block
+    source = data[block.start : block.end]
+    splicer, top = Splicer(source, _line_end(data)), outline(source)
+    names = [splicer.key_name(entry) for entry in top.entries]
+    if top.kind != "mapping" or not (added or key in names):
+        raise CannotEdit(f"The property {key} has no line of its own in the frontmatter.", "Edit it by hand.")
+    pieces: Pieces = []
+    for index, (name, entry) in enumerate(zip(names, top.entries, strict=True)):
+        if name != key:
+            pieces.append((index, splicer.text(entry, top.flow)))
+        elif rewrite:
+            pieces.append((index, rewrite(splicer, entry, top.flow)))
+    pieces += [splicer.added(top, pair(key, value, top.flow)) for value in added]
+    return data[: block.start] + splicer.rebuilt(top, pieces, 0, len(source)) + data[block.end :]
+
+
+def _checked(data: bytes, expected: dict[str, object], key: str) -> bytes:
+    try:
+        if same(read_properties(data), expected):
+            return data
+        cause = "the frontmatter would not read back as intended"
+    except YamlError as error:
+        cause = f"the frontmatter would be invalid ({error.cause})"
+    block = locate(data)
+    if block and _ALIAS.search(data, block.start, block.end):
+        cause += "; another property may be an alias (*name) of its anchor"
+    raise CannotEdit(f"The property {key} cannot be edited safely: {cause}.", "Edit it by hand.")

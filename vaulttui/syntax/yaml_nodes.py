@@ -1,0 +1,124 @@
+"""Where the parts of a YAML text lie, as byte offsets, from the tokens of ruamel.yaml's scanner."""
+
+import re
+from typing import Any, Literal
+
+import msgspec
+
+from vaulttui.errors import CannotEdit
+
+# Only ASCII shapes YAML, so the scanner gets one letter for every other byte: its offsets are then byte offsets, and
+# bytes that it would refuse do not matter.
+_AS_ASCII = bytes(byte if byte in b"\t\n\r" or 0x20 <= byte < 0x7F else ord("x") for byte in range(256))
+# The scanner refuses most tabs. One that starts the text of a line stays, since a space there would be indentation.
+_TAB = re.compile(r"(^ *\t[ \t]*[^\s#])|\t", re.MULTILINE)
+
+_KEY, _COLON, _DASH, _COMMA = "KeyToken", "ValueToken", "BlockEntryToken", "FlowEntryToken"
+_FLOW_ENDS = ("FlowSequenceEndToken", "FlowMappingEndToken")
+
+Kind = Literal["empty", "scalar", "block scalar", "list", "mapping"]
+
+
+class Node(msgspec.Struct):
+    """A value. It starts at its anchor or tag, and its content at `opening`."""
+
+    kind: Kind
+    start: int
+    opening: int
+    end: int
+    flow: bool = False
+    entries: "list[Entry]" = []
+
+
+class Entry(msgspec.Struct):
+    """A list's item or a mapping's pair. `lead` is the end of its dash or colon; without one, where that would be."""
+
+    start: int
+    lead: int
+    value: Node
+    key: Node | None = None
+
+
+def outline(source: bytes) -> Node:
+    """The top node of a text that is known to be valid YAML."""
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    text = source.translate(_AS_ASCII).decode("ascii")
+    if "\t" in text:
+        text = _TAB.sub(lambda match: match[1] or " ", text)
+    try:
+        return _Tokens(list(YAML(typ="base", pure=True).scan(text))).node()
+    except YAMLError as error:
+        raise CannotEdit("The frontmatter is laid out in a way that cannot be edited in place.") from error
+
+
+class _Tokens:
+    def __init__(self, tokens: list[Any]) -> None:
+        self._rest = [(type(token).__name__, token) for token in reversed(tokens[1:])]
+        self._end = 0
+
+    def _at(self, *names: str) -> bool:
+        return self._rest[-1][0] in names
+
+    def _start(self) -> int:
+        start: int = self._rest[-1][1].start_mark.index
+        return start
+
+    def _take(self, *names: str) -> Any:
+        """The next token, if it has one of these names."""
+        if not self._at(*names):
+            return None
+        token = self._rest.pop()[1]
+        if token.end_mark.index > token.start_mark.index:
+            self._end = token.end_mark.index
+        return token
+
+    def node(self, after_key: bool = False) -> Node:
+        before, start = self._end, self._start()
+        while self._take("AnchorToken", "TagToken"):
+            pass
+        opening = self._start()
+        if token := self._take("ScalarToken", "AliasToken"):
+            in_block = getattr(token, "style", None) in ("|", ">")
+            return Node("block scalar" if in_block else "scalar", start, opening, self._end)
+        if self._take("FlowSequenceStartToken"):
+            return self._flow("list", start, opening)
+        if self._take("FlowMappingStartToken"):
+            return self._flow("mapping", start, opening)
+        entries = []
+        # A list under a key need not be indented, and then it has no tokens around it.
+        indented = self._take("BlockSequenceStartToken", "BlockMappingStartToken")
+        if self._at(_DASH) and (indented or after_key):
+            while dash := self._take(_DASH):
+                entries.append(Entry(dash.start_mark.index, self._end, self.node()))
+        elif indented:
+            while self._at(_KEY, _COLON):
+                entries.append(self._pair())
+        else:
+            return Node("empty", start if self._end > before else before, self._end, self._end)
+        if indented:
+            self._take("BlockEndToken")
+        return Node("mapping" if entries[0].key else "list", start, opening, self._end, False, entries)
+
+    def _pair(self) -> Entry:
+        start = self._start()
+        self._take(_KEY)
+        key = self.node()
+        if self._take(_COLON):
+            return Entry(start, self._end, self.node(after_key=True), key)
+        return Entry(start, self._end, Node("empty", self._end, self._end, self._end), key)
+
+    def _flow(self, kind: Kind, start: int, opening: int) -> Node:
+        entries = []
+        while not self._take(*_FLOW_ENDS):
+            first = self._start()
+            if kind == "mapping":
+                entries.append(self._pair())
+            elif self._at(_KEY, _COLON):  # `[a: b]` holds a mapping without braces.
+                entries.append(Entry(first, first, Node("scalar", first, first, self._pair().value.end)))
+            else:
+                entries.append(Entry(first, first, self.node()))
+            if not (self._take(_COMMA) or self._at(*_FLOW_ENDS)):
+                raise CannotEdit("The frontmatter has brackets or braces that cannot be edited in place.")
+        return Node(kind, start, opening, self._end, True, entries)

@@ -1,0 +1,61 @@
+"""A JSON value as one line of YAML 1.2, with quotes only where they are needed."""
+
+import json
+import math
+import re
+
+from vaulttui.errors import CannotEdit
+from vaulttui.syntax.frontmatter import MAX_YAML_DEPTH
+
+_UNPRINTABLE = r"\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff"
+_NEEDS_ESCAPE = re.compile(f"[{_UNPRINTABLE}]")
+_SYNTAX = re.compile(rf"""\A(?:[\s,\[\]{{}}#&*!|>'"%@`?:]|-(?: |\Z)|---|\.\.\.)|: | #|[:\s]\Z|[{_UNPRINTABLE}]""")
+_FLOW_SYNTAX = re.compile(r"[,\[\]{}]| -\Z")
+# What the core schema reads as something else, and the spellings of numbers that common readers add to it.
+_NOT_TEXT = re.compile(
+    r"|~|=|<<|null|true|false|[-+]*(?:\.inf|\.nan|0x[-+]?[0-9a-f_]+|0[ob][-+]?[0-7_]+"
+    r"|(?:[0-9_]+(?:\.[0-9_]*)?|\.[0-9_]+)(?:e[-+]?[0-9]+)?)",
+    re.IGNORECASE,
+)
+
+
+def render_value(value: object, in_flow: bool = False) -> str:
+    """One line that reads back as `value`; `in_flow` is for a place between brackets or braces."""
+    return _render(value, in_flow, 1)
+
+
+def needs_quotes(text: str, in_flow: bool = False) -> bool:
+    return bool(_SYNTAX.search(text) or _NOT_TEXT.fullmatch(text) or (in_flow and _FLOW_SYNTAX.search(text)))
+
+
+def needs_escapes(text: str) -> bool:
+    return bool(_NEEDS_ESCAPE.search(text))
+
+
+def quoted(text: str, quote: str = '"') -> str:
+    """In single quotes if they are asked for and can hold the text, else in double quotes."""
+    if quote == "'" and not needs_escapes(text):
+        return "'" + text.replace("'", "''") + "'"
+    return _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(text, ensure_ascii=False))
+
+
+def _render(value: object, in_flow: bool, depth: int) -> str:
+    if isinstance(value, str):
+        return quoted(value) if needs_quotes(value, in_flow) else value
+    if isinstance(value, float):
+        return _number(value)
+    if not isinstance(value, list | dict):
+        return json.dumps(value)
+    if depth >= MAX_YAML_DEPTH:
+        raise CannotEdit(f"The value is nested deeper than the limit of {MAX_YAML_DEPTH} levels.")
+    if isinstance(value, list):
+        return "[" + ", ".join(_render(item, True, depth + 1) for item in value) + "]"
+    pairs = (f"{_render(key, True, depth)}: {_render(item, True, depth + 1)}" for key, item in value.items())
+    return "{" + ", ".join(pairs) + "}"
+
+
+def _number(value: float) -> str:
+    if not math.isfinite(value):
+        return ".nan" if math.isnan(value) else ".inf" if value > 0 else "-.inf"
+    text = repr(value)
+    return text if "." in text else text.replace("e", ".0e")  # YAML 1.1 readers need the point.
