@@ -1,0 +1,126 @@
+"""A schema document cut into sections of bullets, tables, prose and examples, and the values named in such text."""
+
+import re
+from typing import Any
+
+import msgspec
+import pyromark
+
+from vaulttui.syntax.frontmatter import body_start
+
+NAME = r"\w(?:[\w/+-]*\w)?"
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%%.*?%%", re.DOTALL)
+_MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s*")
+_CELL = re.compile(r"((?:`[^`]*`|\\\||[^|])*)\|")
+_RULE = re.compile(r"[\s|:-]+")
+_CODE = re.compile(r"`([^`]+)`")
+_BOLD = re.compile(r"(?:\*\*|__)(.+?)(?:\*\*|__)")
+_ASIDE = re.compile(r"\([^()]*\)")
+_REMARK = re.compile(r"[—–]|\s--?\s")
+_SEPARATOR = re.compile(r"[,|;·→]|->|\s/|/\s|<br\s*/?>|\b(?:or|and)\s")
+_HEAD = re.compile(r"((?:`[^`]*`|\([^()]*\)|(?!\s--?\s|->)[^:—–→=])*)(?:\s--?\s|->|.)?(.*)", re.DOTALL)
+
+
+class Bullet(msgspec.Struct):
+    text: str
+    children: "list[Bullet]" = []
+
+
+class Section(msgspec.Struct):
+    title: str
+    level: int
+    parent: "Section | None" = None
+    bullets: list[Bullet] = []
+    tables: list[list[list[str]]] = []  # Rows of cells, the header first.
+    prose: list[str] = []
+    examples: list[str] = []
+
+
+def read_sections(text: str) -> list[Section]:
+    data = text.encode("utf-8", "replace")
+    text = data[body_start(data) :].decode().replace("\r\n", "\n").replace("\xa0", " ")
+    text = _COMMENT.sub("", text)
+    data = text.encode()
+    sections = [Section("", 0)]
+    open_bullets: list[Bullet] = []
+    in_example = False
+    events: Any = pyromark.events_with_range(text, options=pyromark.Options.ENABLE_TABLES)
+    for event, place in events:
+        section, span = sections[-1], slice(place["start"], place["end"])
+        match event:
+            case {"Start": {"Heading": {"level": level}}}:
+                parent: Section = section
+                while parent.parent and parent.level >= int(level[1]):
+                    parent = parent.parent
+                title = data[span].decode().split("\n")[0].strip("# \t")
+                sections.append(Section(title, int(level[1]), parent))
+            case {"Start": {"CodeBlock": kind}}:
+                language = kind["Fenced"].lower().split() if isinstance(kind, dict) else []
+                if in_example := not language or language[0] in ("yaml", "yml", "md", "markdown", "text"):
+                    section.examples.append("")
+            case {"Text": code} if in_example:
+                section.examples[-1] += code
+            case {"End": "CodeBlock"}:
+                in_example = False
+            case {"Start": "Item"}:
+                bullet = Bullet(_own_text(data[span][:2000].decode("utf-8", "ignore")))
+                (open_bullets[-1].children if open_bullets else section.bullets).append(bullet)
+                open_bullets.append(bullet)
+            case {"End": "Item"}:
+                open_bullets.pop()
+            case {"Start": "Paragraph" | {"Table": _}} if not open_bullets:
+                _add_lines(section, data[span].decode().splitlines())
+    return sections
+
+
+def _own_text(item: str) -> str:
+    first, *rest = item.strip().split("\n")
+    lines = [_MARKER.sub("", first, count=1)]
+    for line in rest:
+        if not line.strip() or re.match(r"\s*(?:(?:[-*+]|\d+[.)])\s|```)", line):
+            break
+        lines.append(line.strip())
+    return " ".join(lines)
+
+
+def _add_lines(section: Section, lines: list[str]) -> None:
+    """Tables are cut here, since people put bare pipes in their code spans and miscount their columns."""
+    lines = [line.strip(" \t>")[:2000] for line in lines]
+    rule = next((index for index, line in enumerate(lines) if "|" in line and _RULE.fullmatch(line)), 0)
+    section.prose += lines[: rule - 1] if rule else lines
+    if rule:
+        section.tables.append([_cells(line) for line in [lines[rule - 1], *lines[rule + 1 :]]])
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.replace("\\|", "|").strip() for cell in _CELL.findall(line.removeprefix("|").removesuffix("|") + "|")]
+
+
+def unmarked(text: str) -> str:
+    """Text less its code, emphasis and link marks."""
+    return re.sub(r"[`*]|\[\[|\]\]|(?<!\w)_+|(?<!_)_+(?!\w)", "", text).strip()
+
+
+def head_and_rest(text: str) -> tuple[str, str]:
+    """`note: a, b` and `note — a, b`, cut at the colon or dash."""
+    match = _HEAD.fullmatch(text)
+    assert match
+    return match[1].strip(), match[2].strip()
+
+
+def code_values(text: str) -> list[str]:
+    return _names([part for span in _CODE.findall(_ASIDE.sub("", text)) for part in _SEPARATOR.split(span)], True)
+
+
+def listed_values(text: str) -> list[str]:
+    """The values in a cell or a bullet: those in backticks, else in bold, else single words between separators."""
+    text = _ASIDE.sub("", text)
+    if values := code_values(text) or _names(_SEPARATOR.split(",".join(_BOLD.findall(text))), True):
+        return values
+    return _names(_SEPARATOR.split(_REMARK.split(unmarked(text))[0]), False)
+
+
+def _names(parts: list[str], may_hold_spaces: bool) -> list[str]:
+    pattern = rf"{NAME}(?: {NAME})*" if may_hold_spaces else NAME
+    names = (re.sub(r"^(?:type|domain|status):\s*", "", part.strip()).strip("\"'.: ") for part in parts)
+    return list(dict.fromkeys(name for name in names if re.fullmatch(pattern, name)))
