@@ -1,0 +1,90 @@
+"""One file's bytes to its facts, by the kind of file."""
+
+import json
+from operator import attrgetter
+
+from vaulttui.syntax.facts import Document
+from vaulttui.syntax.frontmatter import BOM, YamlError, load_yaml, locate, read_block
+from vaulttui.syntax.json_links import bookmark_references, canvas_references
+from vaulttui.syntax.links import PLACEHOLDER
+from vaulttui.syntax.markdown import read_markdown
+from vaulttui.syntax.spans import Lines
+from vaulttui.syntax.yaml_links import base_references, property_references
+
+MAX_FILE_BYTES = 32 << 20
+BOOKMARKS = ".obsidian/bookmarks.json"
+
+_BY_START = attrgetter("start")
+
+
+def is_note(path: str) -> bool:
+    return path[-3:].lower() == ".md"
+
+
+def is_parsed(path: str) -> bool:
+    """Whether such a file can refer to others."""
+    return path[-7:].lower().endswith((".md", ".canvas", ".base")) or path == BOOKMARKS
+
+
+def parse(path: str, data: bytes) -> Document:
+    if len(data) > MAX_FILE_BYTES:
+        return Document(problem="too_large")
+    if is_note(path):
+        document = _note(data)
+    elif path.lower().endswith(".base"):
+        document = _base(data)
+    else:
+        document = _json(data, is_bookmarks=path == BOOKMARKS)
+    if document.references:
+        document.references.sort(key=_BY_START)
+        place = Lines(data).place
+        for reference in document.references:
+            reference.line, reference.column = place(reference.start)
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        document.problem, document.problem_line = "not_utf8", data.count(b"\n", 0, error.start) + 1
+        document.problem_detail = f"0x{data[error.start]:02X}"
+    return document
+
+
+def _note(data: bytes) -> Document:
+    block = locate(data)
+    start = block.body if block else len(BOM) * data.startswith(BOM)
+    document = read_markdown(data, start)
+    if block:
+        document.has_frontmatter = True
+        try:
+            document.properties = read_block(data, block)
+        except YamlError as error:
+            document.yaml_error = error.line, error.cause
+            document.yaml_is_template = bool(PLACEHOLDER.search(data[: block.end].decode("utf-8", "replace")))
+        document.references += property_references(data, block, None if document.yaml_error else document.properties)
+    if not document.properties and not document.yaml_error:
+        document.is_empty = not data[start:].decode("utf-8", "replace").strip()
+    return document
+
+
+def _base(data: bytes) -> Document:
+    start = len(BOM) * data.startswith(BOM)
+    document = Document()
+    try:
+        if not isinstance(load_yaml(data[start:].decode("utf-8", "replace")), dict | None):
+            raise YamlError("not a mapping of keys to values")
+    except YamlError as error:
+        document = Document(problem="malformed", problem_detail=error.cause, problem_line=error.line)
+    document.references = base_references(data, start, len(data), valid=not document.problem)
+    return document
+
+
+def _json(data: bytes, *, is_bookmarks: bool) -> Document:
+    document = Document(bookmark_references(data) if is_bookmarks else canvas_references(data))
+    try:
+        # Obsidian opens an empty file as a new canvas.
+        value = json.loads(data.decode("utf-8-sig", "replace").strip(" \t") or "{}") if data.strip() else {}
+        if not isinstance(value, dict) or not isinstance(value.get("nodes", []), list):
+            raise ValueError("not an object with a list of nodes")
+    except (ValueError, RecursionError) as error:
+        document.problem, document.problem_line = "malformed", getattr(error, "lineno", 0)
+        document.problem_detail = getattr(error, "msg", str(error))
+    return document

@@ -1,0 +1,77 @@
+"""What reading a file yields. Every `start` and `end` is a byte offset into that file."""
+
+from typing import Literal
+
+import msgspec
+
+# A broken link is a finding. A move rewrites links and soft references, and mentions only on request.
+Kind = Literal["link", "soft", "mention"]
+Form = Literal["wikilink", "embed", "markdown", "image", "definition", "html", "formula", "folder", "path"]
+# What a reference's text is nested in, and so must be escaped for.
+Wrapper = Literal["angle", "attribute", "string", "plain", "single", "double", "block", "json"]
+Problem = Literal["unreadable", "offloaded", "too_large", "not_utf8", "malformed"]
+
+WIKI_FORMS = ("wikilink", "embed")
+URL_FORMS = ("markdown", "image", "definition", "html")
+
+
+class Reference(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    kind: Kind
+    form: Form
+    target: str  # Decoded, without its subpath.
+    start: int
+    end: int
+    target_start: int
+    target_end: int
+    line: int = 0
+    column: int = 0
+    in_comment: bool = False
+    subpath: str = ""  # Decoded, without its first `#`.
+    subpath_start: int = 0
+    subpath_end: int = 0
+    in_properties: bool = False
+    wrappers: tuple[Wrapper, ...] = ()  # Innermost first.
+    scalar: tuple[int, int] | None = None  # The unquoted YAML value around it, which may come to need quotes.
+    fallback: str = ""  # The fully percent-decoded target, where that differs.
+
+
+class Heading(msgspec.Struct, array_like=True, gc=False):
+    """The span is the whole heading, with its marks and line end."""
+
+    level: int
+    text: str
+    start: int
+    end: int
+
+
+class BlockId(msgspec.Struct, array_like=True, gc=False):
+    """The span is `^id`. The text of the block that it names begins at `block_start`."""
+
+    id: str
+    start: int
+    end: int
+    block_start: int
+
+
+class Tag(msgspec.Struct, array_like=True, gc=False):
+    """The span is the name, after its `#`."""
+
+    name: str
+    start: int
+    end: int
+
+
+class Document(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    references: list[Reference] = []  # In file order.
+    headings: list[Heading] = []
+    properties: dict[str, object] = {}
+    has_frontmatter: bool = False
+    tags: list[Tag] = []
+    blocks: list[BlockId] = []
+    is_empty: bool = False
+    yaml_error: tuple[int, str] | None = None  # Line and cause.
+    yaml_is_template: bool = False
+    conflict_line: int = 0
+    problem: Problem | None = None
+    problem_detail: str = ""
+    problem_line: int = 0

@@ -1,0 +1,178 @@
+"""A Markdown body as Obsidian reads it: references, headings, block ids and tags."""
+
+import re
+import unicodedata
+
+from vaulttui.syntax.facts import WIKI_FORMS, BlockId, Document, Heading, Reference, Tag
+from vaulttui.syntax.frontmatter import YamlError, load_yaml
+from vaulttui.syntax.links import (
+    DEFINITION,
+    LINK_TAIL,
+    LOCAL_TAIL,
+    WIKILINK,
+    destination,
+    html_sources,
+    markdown_lookalikes,
+    wikilink,
+    without_overlaps,
+)
+from vaulttui.syntax.spans import span_at
+from vaulttui.syntax.structure import Structure
+from vaulttui.syntax.wrapped import relocate
+from vaulttui.syntax.yaml_links import base_references
+
+_COMMENT_MARK = re.compile(rb"%%")
+_HTML_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
+_MAY_LINK = re.compile(rb"\]\(|<(?:[aA]\s|[iI][mM][gG]\s|video\s|audio\s|source\s)")
+_CLOSING_MARKS = re.compile(rb"(?:^|[ \t])#++$")
+_BLOCK_ID = re.compile(rb"\^(?<![^\s\]>]\^)([A-Za-z0-9-]++)[ \t]*+\r?$", re.MULTILINE)
+_TAG = re.compile(rb"#(?<![!-~]#)([\w/\x80-\xff-]++)")
+_CONFLICT = re.compile(rb"<{7} (?<![^\n]<{7} )")
+
+
+def read_markdown(data: bytes, start: int) -> Document:
+    """The facts in `data[start:]`. References are not yet in order, and have no line."""
+    structure = Structure(data, start)
+    references = _references(data, start, structure)
+    headings = [_heading(data, *heading) for heading in structure.headings]
+    if (references or headings) and (comments := _comments(data, start, structure)):
+        for reference in references:
+            reference.in_comment = span_at(comments, reference.start) >= 0
+    return Document(
+        references,
+        headings,
+        tags=_tags(data, start, structure, references),
+        blocks=_block_ids(data, start, structure),
+        conflict_line=_conflict_line(data, structure),
+    )
+
+
+def _references(data: bytes, start: int, structure: Structure) -> list[Reference]:
+    bounds, wikilinks = structure.bounds, []
+    for match in WIKILINK.finditer(data, start):
+        index = span_at(bounds, match.start())
+        if index < 0:
+            link = wikilink(data, match, "link")
+        elif match.end() <= bounds[index + 1] and structure.kinds[index // 2] != "base":
+            link = wikilink(data, match, "mention")
+        else:
+            continue
+        if link:
+            wikilinks.append(link)
+    others = [link for span in structure.links if (link := _markdown_link(data, *span))]
+    for first, last in structure.definitions():
+        if (line := DEFINITION.match(data, first, last)) and (link := destination("soft", "definition", line, first)):
+            others.append(link)
+    for kind, first, last in zip(structure.kinds, bounds[::2], bounds[1::2], strict=True):
+        if kind == "base":
+            others += _base_fence(data, first, last)
+        elif _MAY_LINK.search(data, first, last):
+            others += markdown_lookalikes(data, first, last, "mention")
+            others += _html(data, first, last) if kind == "html" else html_sources(data, first, last, "mention")
+    return without_overlaps(wikilinks, others)
+
+
+def _markdown_link(data: bytes, start: int, end: int) -> Reference | None:
+    # The parser gives no range for a destination. A link's own is the one whose bracket closes the link.
+    for candidate in LOCAL_TAIL.finditer(data, start, end):
+        tail = LINK_TAIL.match(data, candidate.start(), end)
+        if tail and tail.end() == end:
+            return destination("link", "image" if data[start] == 33 else "markdown", tail, start)
+    return None
+
+
+def _html(data: bytes, start: int, end: int) -> list[Reference]:
+    comments = [bound for comment in _HTML_COMMENT.finditer(data, start, end) for bound in comment.span()]
+    found = list(html_sources(data, start, end, "soft"))
+    for link in found:
+        if span_at(comments, link.start) >= 0:
+            link.kind = "mention"
+    return found
+
+
+def _base_fence(data: bytes, start: int, end: int) -> list[Reference]:
+    first = data.find(b"\n", start, end) + 1 or end
+    # Blank out the closing fence and any callout's marks, keeping every offset.
+    text = re.sub(rb"(?m)^[ \t>]*(?:```+|~~~+)\s*\Z|^[ >]*>", lambda mark: b" " * len(mark[0]), data[first:end])
+    try:
+        load_yaml(text.decode("utf-8", "replace"))
+        found = base_references(text, 0, len(text), valid=True)
+    except YamlError:
+        found = base_references(text, 0, len(text), valid=False)
+    for link in found:
+        relocate(link, first.__add__)
+    return found
+
+
+def _comments(data: bytes, start: int, structure: Structure) -> list[int]:
+    marks = [mark.start() for mark in _COMMENT_MARK.finditer(data, start)]
+    bounds = structure.bounds
+    if bounds:
+        marks = [at for at in marks if (index := span_at(bounds, at)) < 0 or structure.kinds[index // 2] == "html"]
+    if len(marks) & 1 and marks[-1] > start and data[marks[-1] - 1] != 10:
+        marks.pop()  # Only a comment that opens a line runs to the end of the note unclosed.
+    return marks
+
+
+def _heading(data: bytes, level: int, start: int, end: int) -> Heading:
+    text = data[start:end].strip()
+    if b"\n" in text:
+        text = text.rpartition(b"\n")[0]
+    else:
+        text = text.lstrip(b"#")
+        if text.endswith(b"#"):
+            text = _CLOSING_MARKS.sub(b"", text)
+    return Heading(level, text.strip().decode("utf-8", "replace"), start, end)
+
+
+def _block_ids(data: bytes, start: int, structure: Structure) -> list[BlockId]:
+    matches = [match for match in _BLOCK_ID.finditer(data, start) if span_at(structure.bounds, match.start()) < 0]
+    last_lines = structure.last_lines() if matches else {}
+    found = []
+    for match in matches:
+        if place := last_lines.get(match.end(1)) or last_lines.get(match.end()):
+            run_start, previous = place
+            stands_alone = run_start == match.start() and previous >= 0
+            found.append(
+                BlockId(match[1].decode(), match.start(), match.end(1), previous if stands_alone else run_start)
+            )
+    return found
+
+
+def tag_prefix(text: str) -> str:
+    """As much of `text` as can be a tag's name."""
+    for index, character in enumerate(text):
+        category = unicodedata.category(character)
+        if not (character.isalnum() or character in "_-/\u200d" or (character > "\x7f" and category[0] in "MS")):
+            return text[:index]
+        if character == "\ufffd":
+            return text[:index]
+    return text
+
+
+def _tags(data: bytes, start: int, structure: Structure, references: list[Reference]) -> list[Tag]:
+    found = []
+    links: list[int] | None = None
+    for match in _TAG.finditer(data, start):
+        at = match.start()
+        if span_at(structure.bounds, at) >= 0:
+            continue
+        if at > start and data[at - 1] > 127 and not data[max(0, at - 3) : at].decode("utf-8", "ignore")[-1:].isspace():
+            continue
+        if links is None:
+            links = sorted(bound for link in references if link.form in WIKI_FORMS for bound in (link.start, link.end))
+        name = match[1].decode("utf-8", "replace")
+        name = name if name.isascii() else tag_prefix(name)
+        if name and not name.isdigit() and span_at(links, at) < 0:
+            found.append(Tag(name, at + 1, at + 1 + len(name.encode())))
+    return found
+
+
+def _conflict_line(data: bytes, structure: Structure) -> int:
+    for match in _CONFLICT.finditer(data):
+        if span_at(structure.bounds, match.start()) < 0:
+            middle = data.find(b"\n=======", match.end())
+            if middle < 0 or data.find(b"\n>>>>>>> ", middle) < 0:
+                break
+            return data.count(b"\n", 0, match.start()) + 1
+    return 0

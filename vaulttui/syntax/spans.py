@@ -1,0 +1,71 @@
+"""Byte spans: looking them up, placing them on lines, and replacing them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from vaulttui.errors import CannotEdit
+from vaulttui.syntax.frontmatter import BOM
+from vaulttui.text import decode
+
+
+class Splice(NamedTuple):
+    start: int
+    end: int
+    text: bytes
+
+
+def spliced(data: bytes, splices: Iterable[Splice]) -> bytes:
+    parts: list[bytes] = []
+    position = 0
+    for start, end, text in sorted(set(splices)):
+        if start < position:
+            raise CannotEdit(f"two edits overlap on line {Lines(data).place(start)[0]}.")
+        parts += data[position:start], text
+        position = end
+    return b"".join((*parts, data[position:]))
+
+
+def span_at(bounds: list[int], offset: int) -> int:
+    """In sorted `[start, end, start, end, …]`, the index of the start of the span that holds `offset`, or -1."""
+    index = bisect_right(bounds, offset)
+    return index - 1 if index & 1 else -1
+
+
+class Lines:
+    """Lines and columns, in characters from 1. Asked in rising order, all offsets cost one pass."""
+
+    __slots__ = ("_column", "_data", "_line", "_offset")
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._offset, self._line, self._column = len(BOM) * data.startswith(BOM), 1, 1
+
+    def place(self, offset: int) -> tuple[int, int]:
+        data, start = self._data, self._offset
+        if offset < start:
+            self._line -= data.count(b"\n", offset, start)
+            start = data.rfind(b"\n", 0, offset) + 1 or min(offset, len(BOM) * data.startswith(BOM))
+            self._column = 1
+        elif breaks := data.count(b"\n", start, offset):
+            self._line += breaks
+            start, self._column = data.rfind(b"\n", start, offset) + 1, 1
+        self._column += len(decode(data[start:offset]))
+        self._offset = offset
+        return self._line, self._column
+
+
+def line_end_of(data: bytes) -> bytes:
+    """The line end that this file uses."""
+    first = data.find(b"\n")
+    return b"\r\n" if first > 0 and data[first - 1] == 13 else b"\n"
+
+
+def changed_lines(before: bytes, after: bytes) -> Splice:
+    """The one splice of whole lines that turns `before` into `after`."""
+    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
+    shortest = min(len(old), len(new))
+    head = next((index for index in range(shortest) if old[index] != new[index]), shortest)
+    tail = next((index for index in range(shortest - head) if old[~index] != new[~index]), shortest - head)
+    start, kept = sum(map(len, old[:head])), sum(map(len, old[len(old) - tail :]))
+    return Splice(start, len(before) - kept, after[start : len(after) - kept])
