@@ -1,0 +1,54 @@
+"""A vault's conventions: its profile, its settings and Obsidian's."""
+
+import os
+from pathlib import Path
+
+from vaulttui.vault import tolvi
+from vaulttui.vault.obsidian import SETTINGS_FILES, ObsidianSettings
+from vaulttui.vault.settings import VAULT_SETTINGS_FILE, ProfileName, vault_settings
+
+SCHEMA_FILE = "_meta/frontmatter-schema.md"
+MANIFEST_FILE = ".vault-bridge/manifest.json"
+TOLVI_META = ".vault-meta.json"
+# A change to one of these can change any finding.
+CONVENTION_FILES = (VAULT_SETTINGS_FILE, SCHEMA_FILE, MANIFEST_FILE, TOLVI_META, *SETTINGS_FILES)
+
+
+def detect_profile(root: Path) -> ProfileName:
+    if os.path.isfile(root / TOLVI_META):
+        return "tolvi"
+    if os.path.isfile(root / SCHEMA_FILE):
+        return "schema"
+    try:
+        with os.scandir(root) as entries:  # A listing gives the true letter case on any disk.
+            folders = {entry.name for entry in entries if entry.is_dir()}
+    except OSError:
+        return "obsidian"
+    return "inbox-notes" if folders & {".vault-bridge", ".ovm"} or folders >= {"inbox", "notes"} else "obsidian"
+
+
+def _contents(root: Path) -> list[bytes | None]:
+    def content(name: str) -> bytes | None:
+        try:
+            return (root / name).read_bytes()
+        except OSError:
+            return None
+
+    return [content(name) for name in CONVENTION_FILES]
+
+
+class Conventions:
+    def __init__(self, root: Path, profile: ProfileName | None = None) -> None:
+        self._root = root
+        self._contents = _contents(root)
+        self.settings = vault_settings(root)
+        self._detected = None if profile or self.settings.profile else detect_profile(root)
+        self.profile: ProfileName = profile or self.settings.profile or self._detected or "obsidian"
+        self.obsidian = ObsidianSettings(root)
+        if self.profile == "tolvi" and os.path.isfile(root / TOLVI_META):
+            tolvi.check_meta(root)
+
+    def are_current(self) -> bool:
+        return self._contents == _contents(self._root) and (
+            self._detected is None or self._detected == detect_profile(self._root)
+        )

@@ -1,0 +1,39 @@
+"""What git knows about a vault. With no git or no repository, that is nothing."""
+
+import os
+from datetime import date
+from pathlib import Path
+
+_RENAME_COMMITS = 2000
+
+
+def _git(root: Path, *arguments: str) -> str:
+    if not any(os.path.exists(folder / ".git") for folder in (root, *root.parents)):
+        return ""
+    import subprocess
+
+    # A vault from elsewhere brings its own git settings, which must not get to run programs.
+    command = ["git", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]
+    command += ["-c", "log.showSignature=false", *arguments]
+    try:
+        done = subprocess.run(command, cwd=root, capture_output=True, stdin=subprocess.DEVNULL, timeout=20, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return ""
+    return os.fsdecode(done.stdout)
+
+
+def recent_commits(root: Path, days: int) -> int:
+    return int(_git(root, "rev-list", "--count", f"--since={days} days ago", "HEAD", "--", ".") or 0)
+
+
+def first_commit_date(root: Path, path: str) -> date | None:
+    dates = _git(root, "log", "--follow", "--format=%as", "--", path).split()
+    return date.fromisoformat(dates[-1]) if dates else None
+
+
+def renames(root: Path) -> dict[str, str]:
+    """Old path to new, from recent history and the index. The latest rename of a path wins."""
+    listing = ("--relative", "--find-renames", "--diff-filter=R", "--name-status", "-z")
+    staged = _git(root, "diff", "--cached", *listing)
+    fields = (staged + _git(root, "log", f"-{_RENAME_COMMITS}", "--format=", *listing)).split("\0")
+    return dict(reversed(list(zip(fields[1::3], fields[2::3], strict=False))))

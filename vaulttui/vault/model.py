@@ -1,0 +1,261 @@
+"""The live model of a vault. It takes the paths that may have changed, and says what did."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+
+from vaulttui.syntax.anchors import Anchors
+from vaulttui.syntax.document import BOOKMARKS, is_note
+from vaulttui.syntax.facts import Document, Reference
+from vaulttui.vault.cache import load_cache, save_cache
+from vaulttui.vault.conventions import CONVENTION_FILES, Conventions
+from vaulttui.vault.graph import SOFT, LinkGraph
+from vaulttui.vault.names import fold, folder_of, is_under, name_of
+from vaulttui.vault.reading import Entry, Job, Progress, read_entries
+from vaulttui.vault.resolver import Resolution, Resolver
+from vaulttui.vault.scan import Listing, Stamp, look_at, offloaded_path, scan
+from vaulttui.vault.settings import ProfileName
+
+_NO_DOCUMENT = Document()
+
+
+class Delta(msgspec.Struct):
+    changed: dict[str, Entry | None] = {}  # Each file that came, went or has new bytes, with its entry before.
+    relinked: set[str] = set()  # Sources whose references may lead elsewhere, or to other headings.
+    backlinked: set[str] = set()  # Targets that gained or lost a referrer.
+    conventions: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.changed or self.conventions)
+
+
+class Freshness(msgspec.Struct):
+    """How the notes compared with the cache when the model was loaded."""
+
+    clean: int = 0
+    dirty: int = 0
+    untracked: int = 0
+
+
+def _is_settled(stamp: Stamp, seen_ns: int) -> bool:
+    """Whether a later edit must show in the stamp. File times tick coarsely, by two seconds on some disks."""
+    changed_ns = stamp[2]
+    return changed_ns + (50_000_000 if changed_ns % 10_000_000 else 2_000_000_000) < seen_ns
+
+
+class Model:
+    def __init__(self, root: Path, profile: ProfileName | None = None) -> None:
+        self.root = root
+        self._profile = profile
+        self.conventions = Conventions(root, profile)
+        self.files: dict[str, Entry] = {}
+        self.closed_folders: dict[str, str] = {}
+        self.renames: dict[str, str] = {}  # Seen while running: old path to new.
+        self.freshness = Freshness()
+        self.note_count = 0
+        self.resolver = Resolver(slugs=self.conventions.profile == "tolvi")
+        self.graph = LinkGraph(self.resolver)
+        self._children: defaultdict[str, set[str]] = defaultdict(set)  # By folder: its files and folders.
+        self._anchors: dict[str, Anchors] = {}
+        self._unread: set[str] = set()
+        self._scanned_ns = 0
+        self._cache_is_behind = False
+
+    def document(self, path: str) -> Document:
+        entry = self.files.get(path)
+        return (entry and entry.document) or _NO_DOCUMENT
+
+    def links(self, source: str) -> Iterator[tuple[Reference, Resolution]]:
+        return zip(self.document(source).references, self.graph.resolutions.get(source, ()), strict=True)
+
+    def backlinks(self, path: str) -> list[str]:
+        """The other files with a link or a soft reference to this one."""
+        return sorted(source for source, strength in self.graph.incoming.get(path, {}).items() if strength >= SOFT)
+
+    def anchors(self, path: str) -> Anchors:
+        if path not in self._anchors:
+            self._anchors[path] = Anchors(self.document(path))
+        return self._anchors[path]
+
+    def unread(self) -> list[str]:
+        """The files and folders whose links are not known."""
+        return sorted([*self._unread, *(f"{folder}/" for folder in self.closed_folders)])
+
+    def under(self, folder: str) -> Iterator[str]:
+        waiting = [folder]
+        while waiting:
+            for child in self._children.get(waiting.pop(), ()):
+                if child in self.files:
+                    yield child
+                if child in self._children:
+                    waiting.append(child)
+
+    def load(self, *, use_cache: bool = True, progress: Progress | None = None) -> Delta:
+        """The first reading: an update in which every path is new, helped by the cache."""
+        cached_ns, cached = load_cache(self.root) if use_cache else (0, {})
+        delta = self._rescan(cached, cached_ns, progress)
+        self._cache_is_behind |= len(cached) != len(self.files)
+        for path, entry in self.files.items():
+            if is_note(path):
+                known = cached.get(path)
+                if known is None:
+                    self.freshness.untracked += 1
+                elif known.digest == entry.digest and (entry.digest or known.stamp == entry.stamp):
+                    self.freshness.clean += 1
+                else:
+                    self.freshness.dirty += 1
+        return delta
+
+    def save(self) -> None:
+        if self._cache_is_behind:
+            save_cache(self.root, self._scanned_ns, self.files)
+            self._cache_is_behind = False
+
+    def rescan(self, progress: Progress | None = None) -> Delta:
+        conventions = self._reread_conventions()
+        delta = self._rescan(self.files, self._scanned_ns, progress)
+        delta.conventions |= conventions
+        return delta
+
+    def _rescan(self, known: dict[str, Entry], known_ns: int, progress: Progress | None) -> Delta:
+        started_ns = time.time_ns()
+        listing = scan(self.root)
+        delta = self._take(listing, set(self.files), known, known_ns, progress)
+        delta.conventions = self.closed_folders != listing.closed_folders
+        self.closed_folders, self._scanned_ns = listing.closed_folders, started_ns
+        return delta
+
+    def update(self, paths: Iterable[str]) -> Delta:
+        """Look again at these files and folders, whether or not they still exist."""
+        paths = {offloaded_path(path) or path for path in paths}
+        if "" in paths:
+            return self.rescan()
+        conventions = any(map(self._may_change_conventions, paths)) and self._reread_conventions()
+        if ".obsidian" in paths:
+            paths.add(BOOKMARKS)
+        listing, scope = Listing(), set()
+        for path in paths:
+            scope.update(self.under(path), self.files.keys() & {path})
+            if self._is_as_spelled(path):
+                look_at(self.root, path, listing)
+        delta = self._take(listing, scope, self.files, self._scanned_ns, None)
+        closed = {
+            folder: why
+            for folder, why in self.closed_folders.items()
+            if not any(folder == path or is_under(folder, path) for path in paths)
+        } | listing.closed_folders
+        delta.conventions = conventions or closed != self.closed_folders
+        self.closed_folders = closed
+        return delta
+
+    def _may_change_conventions(self, path: str) -> bool:
+        return path in CONVENTION_FILES or ("/" not in path and not is_note(path))
+
+    def _is_as_spelled(self, path: str) -> bool:
+        """False behind a symlinked folder, and for the old spelling of a name on a disk that ignores case."""
+        folder = os.path.join(self.root, folder_of(path))
+        if os.path.realpath(folder) != os.path.normpath(folder):
+            return False
+        name = name_of(path)
+        try:
+            return not os.path.lexists(os.path.join(folder, name.swapcase())) or name in os.listdir(folder)
+        except OSError:
+            return True
+
+    def _reread_conventions(self) -> bool:
+        if self.conventions.are_current():
+            return False
+        self.conventions = Conventions(self.root, self._profile)
+        if self.resolver.slugs != (self.conventions.profile == "tolvi"):
+            self.resolver = Resolver(slugs=not self.resolver.slugs)
+            self.graph = LinkGraph(self.resolver)
+            for path in self.files:
+                self.resolver.add(path)
+            for path in self.files:
+                self.graph.link(path, self.document(path).references)
+        return True
+
+    def _take(
+        self, listing: Listing, scope: set[str], known: dict[str, Entry], known_ns: int, progress: Progress | None
+    ) -> Delta:
+        """Make the model match `listing`. The files of `scope` that it lacks have gone."""
+        entries: dict[str, Entry | None] = dict.fromkeys(scope - listing.files.keys())
+        jobs: list[Job] = []
+        for path, stamp in listing.files.items():
+            entry = known.get(path)
+            if entry and entry.stamp == stamp and (not entry.document or entry.digest) and _is_settled(stamp, known_ns):
+                entries[path] = entry
+            else:
+                jobs.append((path, stamp, entry.digest if entry else b""))
+        for path, entry in read_entries(self.root, jobs, progress):
+            if entry and entry.digest and not entry.document:
+                entry.document = known[path].document
+            entries[path] = entry
+        self._cache_is_behind |= bool(jobs)
+        return self._commit(entries)
+
+    def _commit(self, entries: dict[str, Entry | None]) -> Delta:
+        delta = Delta()
+        was_empty = not self.files
+        come_or_gone = []
+        for path, entry in entries.items():
+            before = self.files.get(path)
+            if entry:
+                self.files[path] = entry
+            if not before or not entry:
+                if before or entry:
+                    self._enter(path) if entry else self._leave(path)
+                    come_or_gone.append(path)
+                    delta.changed[path] = before
+            elif before.document is not entry.document and (entry.digest or before.document != entry.document):
+                delta.changed[path] = before
+                self._anchors.pop(path, None)
+                if _anchor_names(before) != _anchor_names(entry):
+                    delta.relinked.update(self.graph.incoming.get(path, ()))
+        stale = set(delta.changed)
+        if come_or_gone and not was_empty:
+            stale |= self.graph.naming(key for path in come_or_gone for key in self.resolver.keys_of(path))
+            self._notice_renames(come_or_gone, delta)
+            self._cache_is_behind = True
+        for path in delta.changed:
+            is_unread = self.document(path).problem in ("unreadable", "offloaded", "too_large")
+            self._unread.add(path) if is_unread else self._unread.discard(path)
+        for source in stale:
+            delta.backlinked.update(self.graph.link(source, self.document(source).references))
+        delta.relinked |= stale
+        return delta
+
+    def _enter(self, path: str) -> None:
+        self.resolver.add(path)
+        self.note_count += is_note(path)
+        while path and path not in (siblings := self._children[folder := folder_of(path)]):
+            siblings.add(path)
+            path = folder
+
+    def _leave(self, path: str) -> None:
+        del self.files[path]
+        self._anchors.pop(path, None)
+        self.resolver.remove(path)
+        self.note_count -= is_note(path)
+        if path not in self._children:
+            self._children[folder_of(path)].discard(path)
+
+    def _notice_renames(self, paths: list[str], delta: Delta) -> None:
+        def identity(entry: Entry) -> object:
+            return entry.digest if entry.digest and entry.stamp[0] else (entry.stamp[0], entry.stamp[1], entry.stamp[3])
+
+        gone = {identity(before): path for path in paths if (before := delta.changed[path])}
+        for path in paths:
+            if (entry := self.files.get(path)) and (old := gone.get(identity(entry))) and fold(old) != fold(path):
+                self.renames.pop(path, None)
+                self.renames[old] = path
+
+
+def _anchor_names(entry: Entry) -> object:
+    document = entry.document or _NO_DOCUMENT
+    headings = [(heading.level, heading.text) for heading in document.headings]
+    return headings, [block.id for block in document.blocks], document.problem

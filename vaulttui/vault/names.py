@@ -1,0 +1,74 @@
+"""Vault paths: how they compare, and which names are allowed."""
+
+import re
+import unicodedata
+
+from vaulttui.text import encode
+
+_MEDIA = (
+    "png jpg jpeg gif bmp svg webp avif heic tif tiff mp3 wav m4a ogg flac 3gp opus aac mp4 webm ogv mov mkv avi pdf"
+)
+MEDIA_SUFFIXES = tuple(f".{extension}" for extension in _MEDIA.split())
+_UNLINKABLE = re.compile(r"[#^\[\]|\\:\x00-\x1f\x7f-\x9f]|%%")
+_UNPORTABLE = re.compile(
+    r'[*?<>":|\\\x00-\x1f]|[. ](?=/|$)|(?<![^/])(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?=[./]|$)', re.IGNORECASE
+)
+
+
+def fold(name: str) -> str:
+    """The form in which Obsidian compares names."""
+    if name.isascii():
+        return name.lower()
+    return unicodedata.normalize("NFC", encode(name).decode("utf-8", "replace")).lower().replace("\xa0", " ")
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def without_md(path: str) -> str:
+    return path[:-3] if path[-3:].lower() == ".md" else path
+
+
+def stem_of(path: str) -> str:
+    """The name by which people know a file: a note's has no `.md`."""
+    return without_md(name_of(path))
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def is_under(path: str, folder: str) -> bool:
+    return not folder or path.startswith(folder + "/")
+
+
+def is_hidden(path: str) -> bool:
+    return path.startswith(".") or "/." in path
+
+
+def is_media(path: str) -> bool:
+    return path.lower().endswith(MEDIA_SUFFIXES)
+
+
+def unlinkable_part(name: str) -> str:
+    """What keeps a link from spelling this name, or nothing."""
+    match = _UNLINKABLE.search(name)
+    return match[0] if match else ""
+
+
+def unportable_part(path: str) -> str:
+    """What Windows or Android would refuse in this path, or nothing."""
+    match = _UNPORTABLE.search(path)
+    return match[0] if match else ""
+
+
+def portable(name: str) -> str:
+    """A name like this one that every system takes, and that can be linked."""
+    name = " ".join(_UNLINKABLE.sub(" ", re.sub(r'[*?<>"]', "", name)).split())
+    name = re.sub(r" +(?=\.\w+$)", "", name).strip(". ")
+    return f"_{name}" if not name or unportable_part(name) else name

@@ -1,0 +1,62 @@
+"""What Obsidian's own settings say about a vault. Every file and key may be absent."""
+
+import json
+import re
+from pathlib import Path
+
+from vaulttui.vault.names import fold
+
+SETTINGS_FILES = (".obsidian/app.json", ".obsidian/templates.json", ".obsidian/daily-notes.json")
+_TEMPLATES_FOLDER = re.compile(r"(?<![^/])_?templates/")
+
+
+class ObsidianSettings:
+    def __init__(self, root: Path) -> None:
+        self.warnings: list[str] = []
+        app, templates, daily = (self._read(root, name) for name in SETTINGS_FILES)
+        self.markdown_links = app.get("useMarkdownLinks") is True
+        self.link_format = str(app.get("newLinkFormat", "shortest"))
+        self._templates = _folder(templates)
+        self._daily = _folder(daily)
+        filters = app.get("userIgnoreFilters")
+        texts = [text.strip() for text in filters if isinstance(text, str)] if isinstance(filters, list) else []
+        patterns = [text for text in texts if len(text) > 2 and text[0] == text[-1] == "/"]
+        self._ignored_prefixes = tuple(fold(text) for text in texts if text and text not in patterns)
+        self._ignored_patterns = [pattern for text in patterns if (pattern := self._compile(text))]
+
+    def _read(self, root: Path, name: str) -> dict[str, object]:
+        try:
+            value = json.loads((root / name).read_bytes() or "{}")
+        except (FileNotFoundError, NotADirectoryError):
+            return {}
+        except (OSError, ValueError, RecursionError) as error:
+            self.warnings.append(f"{name} cannot be read ({error}), so its settings are not used.")
+            return {}
+        return value if isinstance(value, dict) else {}
+
+    def _compile(self, text: str) -> re.Pattern[str] | None:
+        try:
+            # JavaScript spells a named group without the P.
+            return re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", text[1:-1]), re.IGNORECASE)
+        except (re.error, OverflowError, RecursionError) as error:
+            self.warnings.append(f".obsidian/app.json: the filter {text} is not understood ({error}), and is not used.")
+            return None
+
+    def is_quiet(self, path: str) -> bool:
+        """Whether the file is a template or excluded, and so has no findings."""
+        folded = fold(path)
+        return (
+            folded.startswith(self._templates + self._ignored_prefixes)
+            or ("templates/" in folded and bool(_TEMPLATES_FOLDER.search(folded)))
+            or (bool(self._ignored_patterns) and any(pattern.search(path) for pattern in self._ignored_patterns))
+        )
+
+    def is_daily(self, path: str) -> bool:
+        return bool(self._daily) and fold(path).startswith(self._daily)
+
+
+def _folder(settings: dict[str, object]) -> tuple[str, ...]:
+    """The folder as a prefix. The vault's root singles nothing out."""
+    value = settings.get("folder")
+    folder = value.strip().removeprefix("./").strip("/") if isinstance(value, str) else ""
+    return (fold(folder) + "/",) if folder else ()

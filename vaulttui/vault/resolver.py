@@ -1,0 +1,171 @@
+"""Where a link leads, by Obsidian's rules."""
+
+import posixpath
+from collections.abc import Iterable, Mapping
+
+from vaulttui.syntax.facts import URL_FORMS, WIKI_FORMS, Form, Reference
+from vaulttui.vault import tolvi
+from vaulttui.vault.names import fold, folder_of, is_hidden, name_of
+
+# The file that wins, and how many fit. More than one is ambiguous.
+Resolution = tuple[str | None, int]
+NOWHERE: Resolution = (None, 0)
+
+
+def name_key(target: str) -> str:
+    """What a link and every file that it could mean have in common."""
+    return fold(target.rpartition("/")[2]).removesuffix(".md")
+
+
+def name_keys(reference: Reference) -> tuple[str, ...]:
+    key = name_key(reference.target)
+    return (key, name_key(reference.fallback)) if reference.fallback else (key,)
+
+
+def is_relative(target: str) -> bool:
+    return target.startswith(("./", "../"))
+
+
+def beside(source: str, target: str) -> str:
+    """The vault path of a target that is read as relative to its note."""
+    return posixpath.normpath(posixpath.join(folder_of(source), target))
+
+
+class Namesakes:
+    """The files of one name, indexed so that a thousand `index.md` cost a link no more than two do."""
+
+    __slots__ = ("_by_ending", "by_path", "paths")
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.paths = sorted(paths, key=lambda path: (len(path), path))
+        self.by_path = {fold(path): path for path in reversed(self.paths)}
+        self._by_ending: dict[str, tuple[int, dict[str, str]]] | None = None
+
+    def ending_with(self, ending: str, folder: str) -> Resolution:
+        if len(self.paths) == 1:
+            (folded,) = self.by_path
+            return (self.paths[0], 1) if folded.endswith("/" + ending) else NOWHERE
+        if self._by_ending is None:
+            self._by_ending = self._index()
+        count, nearest = self._by_ending.get(ending, (0, {}))
+        return nearest.get(fold(folder)) or nearest.get(""), count
+
+    def _index(self) -> dict[str, tuple[int, dict[str, str]]]:
+        """For each ending: how many paths have it, and the best of them under each folder."""
+        index: dict[str, tuple[int, dict[str, str]]] = {}
+        for path in self.paths:
+            parts = fold(path).split("/")
+            folders = ["/".join(parts[:depth]) for depth in range(len(parts))]
+            for depth in range(1, len(parts)):
+                ending = "/".join(parts[depth:])
+                count, nearest = index.get(ending, (0, {}))
+                index[ending] = count + 1, nearest
+                for folder in folders:
+                    nearest.setdefault(folder, path)
+        return index
+
+
+class Resolver:
+    """`over` makes an overlay: it holds only the names that differ, and leaves the one below as it is."""
+
+    def __init__(self, *, slugs: bool = False, over: "Resolver | None" = None) -> None:
+        self.slugs: bool = over.slugs if over else slugs
+        self._below = over
+        self._paths: dict[str, set[str]] = {}  # By folded file name, or by `/slug`.
+        self._indexed: dict[str, Namesakes] = {}
+
+    def keys_of(self, path: str) -> tuple[str, ...]:
+        """The name keys of the links that could mean this file."""
+        slug = self.slugs and tolvi.slug_of(path)
+        return (name_key(path), fold(slug)) if slug else (name_key(path),)
+
+    def _filed_under(self, path: str) -> list[set[str]]:
+        if is_hidden(path):
+            return []
+        slug = self.slugs and tolvi.slug_of(path)
+        groups = []
+        for name in (fold(name_of(path)), "/" + fold(slug)) if slug else (fold(name_of(path)),):
+            if name not in self._paths:
+                self._paths[name] = set(self._below.named(name)) if self._below else set()
+            self._indexed.pop(name, None)
+            groups.append(self._paths[name])
+        return groups
+
+    def add(self, path: str) -> None:
+        for group in self._filed_under(path):
+            group.add(path)
+
+    def remove(self, path: str) -> None:
+        for group in self._filed_under(path):
+            group.discard(path)
+
+    def named(self, name: str) -> set[str]:
+        """The files whose folded name this is."""
+        paths = self._paths.get(name)
+        if paths is None:
+            return self._below.named(name) if self._below else set()
+        return paths
+
+    def _namesakes(self, name: str) -> Namesakes | None:
+        found = self._indexed.get(name)
+        if found is None:
+            if name not in self._paths:
+                return self._below._namesakes(name) if self._below else None
+            if self._paths[name]:
+                found = self._indexed[name] = Namesakes(self._paths[name])
+        return found
+
+    def spelled_like(self, path: str) -> str | None:
+        """The file at this path in any letter case."""
+        if path in self.named(name := fold(name_of(path))):
+            return path
+        namesakes = self._namesakes(name)
+        return namesakes.by_path.get(fold(path)) if namesakes else None
+
+    def fitting(self, target: str) -> list[str]:
+        """Every file that a name or a partial path could mean, in path order."""
+        ending = "/" + fold(target)
+        name = name_of(ending)
+        if "." not in name or not self.named(name):
+            name, ending = name + ".md", ending + ".md"
+        return sorted(path for path in self.named(name) if f"/{fold(path)}".endswith(ending))
+
+    def resolve(self, reference: Reference, source: str) -> Resolution:
+        found = self.find(reference.target, source, reference.form)
+        if found[0] is None and reference.fallback:
+            return self.find(reference.fallback, source, reference.form)
+        return found
+
+    def find(self, target: str, source: str, form: Form = "wikilink") -> Resolution:
+        if not target:
+            return source, 1
+        if form == "path":
+            path = self.spelled_like(target)
+            return (path, 1) if path else NOWHERE
+        if form == "folder":
+            return NOWHERE
+        folded = fold(target)
+        name = folded.rpartition("/")[2]
+        if self.slugs and form in WIKI_FORMS and (slugged := self.named("/" + folded)):
+            return (min(slugged), 1) if len(slugged) == 1 else NOWHERE
+        namesakes = self._namesakes(name) if "." in name else None
+        if namesakes is None:
+            namesakes = self._namesakes(name + ".md")
+            if namesakes is None:
+                return NOWHERE
+            folded += ".md"
+        return self._among(namesakes, folded, source, form)
+
+    @staticmethod
+    def _among(namesakes: Namesakes, target: str, source: str, form: Form) -> Resolution:
+        by_path: Mapping[str, str] = namesakes.by_path
+        if target[0] == "." and is_relative(target):
+            target = beside(fold(source), target)
+        if path := by_path.get(target.removeprefix("/")):
+            return path, 1
+        if target[0] == "/":
+            return NOWHERE
+        found = namesakes.ending_with(target, folder_of(source))
+        if found[1] != 1 and form in URL_FORMS and (path := by_path.get(beside(fold(source), target))):
+            return path, 1
+        return found

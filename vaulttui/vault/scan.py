@@ -1,0 +1,85 @@
+"""Listing a vault's visible files, with the stamps that tell when one has changed."""
+
+import os
+import stat
+from pathlib import Path
+
+import msgspec
+
+from vaulttui.syntax.document import BOOKMARKS
+from vaulttui.vault.names import folder_of, is_hidden, join, name_of
+
+# Size, modified and changed times in nanoseconds, and inode. An edit cannot put the changed time back.
+Stamp = tuple[int, int, int, int]
+OFFLOADED: Stamp = (-1, 0, 0, 0)
+UNREADABLE: Stamp = (-2, 0, 0, 0)
+
+
+class Listing(msgspec.Struct):
+    files: dict[str, Stamp] = {}
+    closed_folders: dict[str, str] = {}  # Those that cannot be listed, and why.
+
+
+def stamp_of(status: os.stat_result) -> Stamp:
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino & (1 << 63) - 1
+
+
+def offloaded_path(path: str) -> str | None:
+    """The file that a `.Name.md.icloud` placeholder stands for."""
+    name = name_of(path)
+    return join(folder_of(path), name[1:-7]) if name.startswith(".") and name.endswith(".icloud") else None
+
+
+def scan(root: Path) -> Listing:
+    listing = Listing()
+    look_at(root, "", listing)
+    look_at(root, BOOKMARKS, listing)
+    return listing
+
+
+def look_at(root: Path, path: str, listing: Listing) -> None:
+    """Add what is at `path` now: a file, a folder's files, or nothing."""
+    full = os.path.join(root, path)
+    if path and is_hidden(path) and path != BOOKMARKS:
+        return
+    if not path or (os.path.isdir(full) and not os.path.islink(full)):
+        _walk(full, path, listing)
+    elif os.path.lexists(full):
+        _add_file(full, path, listing)
+    elif os.path.lexists(os.path.join(root, folder_of(path), f".{name_of(path)}.icloud")):
+        listing.files[path] = OFFLOADED
+
+
+def _add_file(full: str, path: str, listing: Listing) -> None:
+    try:
+        status = os.stat(full)
+    except OSError:
+        if os.path.lexists(full) and path.lower().endswith(".md"):  # A link to nothing, or to itself.
+            listing.files[path] = UNREADABLE
+        return
+    if stat.S_ISREG(status.st_mode):
+        listing.files[path] = stamp_of(status)
+
+
+def _walk(top: str, top_path: str, listing: Listing) -> None:
+    waiting = [(top, top_path)]
+    while waiting:
+        full, folder = waiting.pop()
+        prefix = folder + "/" if folder else ""
+        try:
+            with os.scandir(full) as found:
+                entries = list(found)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            listing.closed_folders[folder] = error.strerror or str(error)
+            continue
+        for entry in entries:
+            path = prefix + entry.name
+            if entry.name[0] == ".":
+                if (meant := offloaded_path(path)) and not is_hidden(meant):
+                    listing.files.setdefault(meant, OFFLOADED)
+            elif entry.is_dir(follow_symlinks=False):
+                waiting.append((entry.path, path))
+            else:
+                _add_file(entry.path, path, listing)
