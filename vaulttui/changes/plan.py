@@ -41,4 +41,6 @@ class Plan(msgspec.Struct, kw_only=True):
     left_out: list[Edit] = []
     mentions: list[Edit] = []
     warnings: list[str] = []
+    keeps_links: bool = False  # Every link is meant to lead where it did, which is checked after writing.
+    reworded: list[str] = []  # The files that this check passes over, since their links are meant to change.
     report: dict[str, object] = {}  # What the planner adds to the reply, such as a bundle's steps.

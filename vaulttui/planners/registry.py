@@ -1,0 +1,34 @@
+"""Requests as JSON, and back."""
+
+from importlib import import_module
+
+import msgspec
+
+from vaulttui.errors import Invalid
+from vaulttui.planners.request import Request
+
+# The modules of this package that define a kind of request.
+_MODULES = [
+    "move",
+]
+
+
+def encode_request(request: Request) -> dict[str, object]:
+    encoded: dict[str, object] = msgspec.to_builtins(request)
+    return encoded
+
+
+def decode_request(encoded: object) -> Request:
+    for module in _MODULES:
+        import_module(f"vaulttui.planners.{module}")
+    kinds, waiting = {}, [Request]
+    while waiting:
+        kind = waiting.pop()
+        kinds[kind.__struct_config__.tag] = kind
+        waiting += kind.__subclasses__()
+    try:
+        if not isinstance(encoded, dict) or encoded.get("op") not in kinds.keys() - {"Request"}:
+            raise ValueError("its kind is not known to this version")
+        return msgspec.convert(encoded, kinds[encoded["op"]])
+    except (ValueError, TypeError, msgspec.ValidationError) as error:
+        raise Invalid(f"The stored request cannot be read: {error}.", "Reject it, or upgrade vaulttui.") from error

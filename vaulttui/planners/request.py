@@ -1,0 +1,20 @@
+"""A request: what someone asks for, as plain data that can be stored and planned again."""
+
+import msgspec
+
+from vaulttui.changes.plan import Plan
+from vaulttui.planners.draft import Draft
+
+
+class Request(msgspec.Struct, tag_field="op", frozen=True, omit_defaults=True):
+    def title(self) -> str:
+        """What it does, in a few words, for review and history."""
+        raise NotImplementedError
+
+    def stage(self, draft: Draft) -> None:
+        """Make the change in the draft."""
+        raise NotImplementedError
+
+    def plan(self, draft: Draft) -> Plan:
+        self.stage(draft)
+        return draft.plan(self.title())

@@ -1,0 +1,87 @@
+"""How a reference should spell a file, so that it leads there and keeps its form."""
+
+import posixpath
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from vaulttui.syntax.document import is_note
+from vaulttui.syntax.facts import URL_FORMS, WIKI_FORMS, Form, Reference
+from vaulttui.vault import tolvi
+from vaulttui.vault.names import fold, folder_of, name_of, stem_of, without_md
+from vaulttui.vault.obsidian import ObsidianSettings
+from vaulttui.vault.resolver import Resolver, beside, is_relative
+
+
+def written_target(reference: Reference, path: str) -> str:
+    """Of the two ways to decode a Markdown destination, the one that names `path`."""
+    return reference.fallback or reference.target if "%" not in path else reference.target
+
+
+def is_right_relative(reference: Reference, source: str, path: str) -> bool:
+    """Whether GitHub, which knows only relative paths, would find the file."""
+    if reference.form not in URL_FORMS or reference.target.startswith("/"):
+        return False
+    return without_md(fold(beside(source, written_target(reference, path)))) == without_md(fold(path))
+
+
+def is_by_slug(resolver: Resolver, reference: Reference, path: str) -> bool:
+    slug = resolver.slugs and reference.form in WIKI_FORMS and tolvi.slug_of(path)
+    return bool(slug) and fold(reference.target) == fold(slug or "")
+
+
+def _relative(source: str, path: str, *, marked: bool) -> Iterator[str]:
+    relative = posixpath.relpath("/" + path, "/" + folder_of(source))
+    if not marked or relative.startswith("../"):
+        yield relative
+    yield "./" + relative
+
+
+def _candidates(reference: Reference, source: str, old: str | None, new: str, relative: bool) -> Iterator[str]:
+    target = reference.fallback or reference.target
+    segments, parts = target.count("/") + 1, new.split("/")
+    if relative or is_relative(target):
+        yield from _relative(source, new, marked=target.startswith("./") or not relative)
+    elif target.startswith("/"):
+        yield "/" + new
+    elif segments == 1 or (old and segments <= old.count("/")):
+        yield "/".join(parts[-segments:])
+    yield new
+    # Last resorts, for a folder whose name no link can hold, or a name that starts with a space.
+    yield from ("/".join(parts[start:]) for start in range(1, len(parts)))
+    yield "/" + new
+
+
+def _can_hold(form: Form, target: str) -> bool:
+    if form in URL_FORMS:
+        return True
+    return target == target.strip() and not any(part in target for part in ("#", "|", "[[", "]]", "\n"))
+
+
+def respell(
+    resolver: Resolver, reference: Reference, source: str, old: str | None, new: str, *, relative: bool
+) -> str | None:
+    """A target for `reference` in `source` that leads to `new` alone. It led to `old`. None if there is no such."""
+    if reference.form == "path":
+        return new
+    slug = resolver.slugs and (old is None or is_by_slug(resolver, reference, old)) and tolvi.slug_of(new)
+    if slug and resolver.find(slug, source, reference.form) == (new, 1):
+        return slug
+    has_md = is_note(reference.target) and (old is None or fold(name_of(reference.target)) != fold(stem_of(old)))
+    has_md |= reference.form in URL_FORMS and old is not None and not is_note(old)
+    for candidate in _candidates(reference, source, old, new, relative):
+        for target in (candidate,) if has_md else (without_md(candidate), candidate):
+            if _can_hold(reference.form, target) and resolver.find(target, source, reference.form) == (new, 1):
+                return target
+    return None
+
+
+def new_link(resolver: Resolver, settings: ObsidianSettings, source: str, path: str) -> str:
+    """A whole link to `path`, in the form that the vault's settings ask for."""
+    form: Form = "markdown" if settings.markdown_links else "wikilink"
+    shape = {"absolute": "a/" * (path.count("/") + 1)}.get(settings.link_format, "") + name_of(path)
+    model = Reference("link", form, shape if settings.markdown_links else without_md(shape), 0, 0, 0, 0)
+    target = respell(resolver, model, source, None, path, relative=settings.link_format == "relative") or path
+    if not settings.markdown_links:
+        return f"[[{target}]]"
+    label = stem_of(path).replace("[", "\\[").replace("]", "\\]")
+    return f"[{label}]({''.join(quote(letter) if letter.isascii() else letter for letter in target)})"
