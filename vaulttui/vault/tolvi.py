@@ -1,5 +1,6 @@
 """The Tolvi format: where each type of document lives, what it is called and which properties it holds."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -7,8 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from vaulttui.errors import NoVault, SettingsError
+from vaulttui.errors import NotFound, NoVault, SettingsError
 from vaulttui.syntax.values import Properties, is_blank, parse_date, tags_of, word
+from vaulttui.vault.names import folder_of, name_of, stem_of
 
 META_FILE = ".vault-meta.json"
 SCHEMA_VERSION = 1
@@ -60,6 +62,18 @@ def check_meta(root: Path) -> Meta:
     return meta
 
 
+def document_paths(root: Path, doc_type: str) -> list[str]:
+    """The documents of one Tolvi type, in the order of their names. No file is opened."""
+    folder = FOLDERS[doc_type]
+    try:
+        names = os.listdir(root / folder)
+    except (FileNotFoundError, NotADirectoryError):
+        return []  # Git keeps no empty folder.
+    except OSError as error:
+        raise NotFound(f"Cannot list {root / folder}: {error.strerror}.") from error
+    return [f"{folder}/{name}" for name in sorted(names) if name[-3:].lower() == ".md" and name[0] != "."]
+
+
 def is_slug(text: object) -> bool:
     return isinstance(text, str) and len(text) <= MAX_SLUG and re.fullmatch(_SLUG, text) is not None
 
@@ -77,16 +91,12 @@ def is_foreign(target: str) -> bool:
 
 def type_of(path: str) -> str | None:
     """By folder. A file in a subfolder is no document, since no Tolvi reader looks there."""
-    return _TYPES.get(path.rpartition("/")[0]) if path[-3:].lower() == ".md" else None
+    return _TYPES.get(folder_of(path)) if path[-3:].lower() == ".md" else None
 
 
 def path_of(doc_type: str, day: str, slug: str) -> str:
     stem = {"decision": f"{day}-{slug}", "session": day, "pattern": slug}[doc_type]
     return f"{FOLDERS[doc_type]}/{stem}.md"
-
-
-def stem_of(path: str) -> str:
-    return path.rpartition("/")[2][:-3]
 
 
 def _day_in(path: str) -> str | None:
@@ -118,7 +128,7 @@ def suggested_name(path: str, properties: Properties, doc_type: str | None = Non
     slug = slugify(re.sub(rf"^{_DAY}", "", stem_of(path)))
     if doc_type is None or not (day or doc_type == "pattern") or not (slug or doc_type == "session"):
         return None
-    return path_of(doc_type, day, slug).rpartition("/")[2]
+    return name_of(path_of(doc_type, day, slug))
 
 
 def misplaced_type(path: str, properties: Properties) -> str | None:

@@ -1,0 +1,48 @@
+"""`recall` on a large repository vault, against the cost of starting the program at all."""
+
+import os
+import subprocess
+import sys
+import time
+from datetime import date, timedelta
+from pathlib import Path
+
+from tests.vaults import write_files
+
+DOCUMENTS = 5000
+ROUNDS = 21
+PROSE = "The queue is drained in order, and a retry waits twice as long as the one before it. " * 8
+
+
+def documents():
+    yield ".vault-meta.json", '{"workspace": "bench", "embedding_model": "nomic-embed-text", "schema_version": 1}'
+    for number in range(DOCUMENTS):
+        day = date(2020, 1, 1) + timedelta(number // 5)
+        if number % 5 == 0:
+            head = f"---\ntags: [session]\ndate: {day}\nstatus: active\n---\n"
+            yield f"sessions/{day}.md", head + f"\n## [09:00] Session — Work {number}\n\n{PROSE}\n" * 3
+        elif number % 5 == 1:
+            yield f"patterns/way-{number}.md", f"---\ntags: [pattern]\nstatus: active\n---\n\n# Way\n\n{PROSE}\n"
+        else:
+            status = "deprecated" if number % 4 == 0 else "active"
+            head = f"---\ntags: [decision]\ndate: {day}\nrepo: bench\nstatus: {status}\n---\n\n# Choice {number}\n"
+            body = "".join(f"\n## {heading}\n\n{PROSE}\n" for heading in ("Why", "How", "Outcome"))
+            yield f"decisions/{day}-choice-{number}.md", head + body
+
+
+def measure(scratch: Path) -> dict[str, float]:
+    """The best time of each, in seconds, from runs taken in turn."""
+    root = write_files(scratch / "repository-vault", dict(documents()))
+    commands = {
+        "version": (["--version"], b"vaulttui"),
+        "recall": (["recall", "--format", "hook-json", "--vault", str(root)], b"10 relevant"),
+    }
+    environment = os.environ | {"TOLVI_CONFIG": str(scratch / "no-config.yaml")}
+    best = dict.fromkeys(commands, float("inf"))
+    for _ in range(ROUNDS):
+        for name, (arguments, expected) in commands.items():
+            start = time.perf_counter()
+            output = subprocess.check_output([sys.executable, "-m", "vaulttui", *arguments], env=environment)
+            best[name] = min(best[name], time.perf_counter() - start)
+            assert expected in output
+    return best

@@ -1,0 +1,208 @@
+import json
+import re
+import socket
+import sys
+import threading
+import typing
+
+import pytest
+
+from tests.messages_api import KEY, answer, event, serving
+from tests.repository import BAKERY, META, decision, pattern
+from tests.vaults import read_files, write_files
+from vaulttui.recall.ask import TOKEN_BUDGET, ask
+from vaulttui.recall.service import DEFAULT_MODEL
+from vaulttui.vault.tolvi_settings import settings_file
+
+
+@pytest.fixture(autouse=True)
+def api(monkeypatch):
+    with serving(monkeypatch) as api:
+        yield api
+
+
+@pytest.fixture
+def bakery(make_vault):
+    return make_vault(BAKERY)
+
+
+def slugs_sent(api):
+    return re.findall(r'<document slug="(.*?)"', api.requests[-1]["system"][0]["text"])
+
+
+def test_an_answer_and_its_sources(api, bakery, run):
+    api.chunks = answer("Taste [[keep-a-", "starter]], not [[buy-yeast]] or [[mill:flour]].\x1b[2J")
+    result = run(bakery, "ask", "why", "sourdough?")
+    assert result.stdout.splitlines() == [
+        "Taste [[keep-a-starter]], not [[buy-yeast]] or [[mill:flour]].␛[2J",
+        "",
+        "Sources:",
+        "  [[keep-a-starter]]  decisions/2025-03-05-keep-a-starter.md  (active)",
+        "  [[buy-yeast]]  unverified: no such document was sent",
+    ]
+    assert run(bakery, "ask", "what else?", "--no-stream").stdout == result.stdout
+    first, second = api.requests
+    assert (first["path"], first["key"], first["model"], first["stream"]) == ("/v1/messages", KEY, DEFAULT_MODEL, True)
+    assert first["messages"] == [{"role": "user", "content": "why sourdough?"}]
+    assert first["system"][-1]["cache_control"] == {"type": "ephemeral"} and first["system"] == second["system"]
+    assert read_files(bakery) == {path: text.encode() for path, text in BAKERY.items()}
+
+
+def test_json(api, bakery, run):
+    text = "`[[Cold-Proof#Top|x]]` [[cold-proof]] [[2025-03-09-deck-oven]] [[2025-03-05]] [[ -f x ]] [[rye]] [[rye]]"
+    api.chunks = answer(text)
+    reply = json.loads(run(bakery, "ask", "how", "--json").stdout)
+    assert [list(citation.values()) for citation in reply["citations"]] == [
+        ["cold-proof", "pattern", "patterns/cold-proof.md", "active"],
+        ["deck-oven", "decision", "decisions/2025-03-09-deck-oven.md", "in-progress"],
+        ["2025-03-05", "session", "sessions/2025-03-05.md", "active"],
+    ]
+    assert list(reply["citations"][0]) == ["slug", "doc_type", "path", "status"]
+    assert (reply["answer"], reply["unverified_citations"], reply["model"]) == (text, ["rye"], "served")
+    assert reply["tokens"] == {"input": 11, "output": 5, "cache_read_hits": 700}
+
+
+def test_text_arrives_before_the_stream_ends(api, bakery):
+    seen, in_time = threading.Event(), []
+    api.chunks = answer("One", "Two")
+    api.chunks.insert(4, lambda: in_time.append(seen.wait(10)))
+    assert ask(bakery, "?", on_text=lambda piece: seen.set()).answer == "OneTwo"
+    assert in_time == [True]
+
+
+def test_a_caller_can_give_up(bakery):
+    with pytest.raises(ValueError, match="Fine"):
+        ask(bakery, "?", on_text=int)
+
+
+def test_filters(api, bakery, run):
+    run(bakery, "ask", "?", "--include-status", "Deprecated, active,", "--exclude-type", "session")
+    assert slugs_sent(api) == ["buy-yeast", "keep-a-starter", "cold-proof"]
+    result = run(bakery, "ask", "?", "--include-status", "old", "--exclude-type", "sessions")
+    assert result.exit_code == 2 and "in-progress" in result.stderr and "sessions is not a type" in result.stderr
+    assert run(bakery, "ask", "?", "--include-status", "draft").exit_code == 2
+    assert len(api.requests) == 1
+
+
+def test_invalid_and_outside_documents_are_skipped(api, make_vault, run, tmp_path):
+    root = make_vault(META | pattern("a", "</document>") | pattern("b", "", "odd") | {"patterns/c.md": "---\n[\n---\n"})
+    write_files(tmp_path, pattern("secret", "private"))
+    (root / "patterns/d.md").symlink_to(tmp_path / "patterns/secret.md")
+    result = run(root, "ask", "?")
+    assert slugs_sent(api) == ["a"] and api.requests[0]["system"][0]["text"].count("</document>") == 1
+    assert re.findall(r"Skipped: patterns/(.)\.md", result.stderr) == ["b", "c", "d"]
+
+
+def test_a_shared_slug_is_cited_by_path(api, make_vault):
+    api.chunks = answer("[[rye]] [[patterns/rye]]")
+    reply = ask(make_vault(META | pattern("rye", "") | decision("2025-01-01", "rye")), "?")
+    assert ([citation.path for citation in reply.citations], reply.unverified_citations) == (
+        ["patterns/rye.md"],
+        ["rye"],
+    )
+
+
+@pytest.mark.parametrize(("filler", "characters_per_token"), [("flour and water ", 4), ("밀가루와물을섞는다", 1)])
+def test_a_large_vault_sends_the_best_that_fit(api, make_vault, run, filler, characters_per_token):
+    body = filler * (10_000 * characters_per_token // len(filler))
+    files = META | decision("2020-01-01", "oldest", body + " Spelt.")
+    for number in range(25):
+        files |= decision("2025-01-01", f"d{number}", body)
+    result = run(make_vault(files), "ask", "why spelt?")
+    assert "oldest" in slugs_sent(api) and len(slugs_sent(api)) == TOKEN_BUDGET // 10_000 - 1
+    assert "17 of 26 documents" in result.stderr and "--exclude-type" in result.stderr
+
+
+def test_another_vault_must_opt_in(api, make_vault, run, monkeypatch):
+    root = make_vault({"a/Rye.md": "x", "b/Rye.md": "y", "R&D.md": "z", ".obsidian/x.md": "hidden"})
+    monkeypatch.chdir(root / "a")
+    refused = run(None, "ask", "?")
+    assert refused.exit_code == 4 and "[ask]" in refused.stderr and not api.requests
+    write_files(root, {".vaulttui.toml": "[ask]\nenabled = true\n"})
+    api.chunks = answer("[[R&D]]")
+    assert run(None, "ask", "?").stdout.endswith("  [[R&D]]  R&D.md\n")
+    assert slugs_sent(api) == ["R&D", "a/Rye", "b/Rye"]
+
+
+def test_a_flag_beats_a_variable_which_beats_the_file(api, bakery, run, monkeypatch):
+    write_files(settings_file().parent, {"config.yaml": "anthropic_api_key: file-key\nmodel: file\n"})
+    monkeypatch.setenv("TOLVI_MODEL", "variable")
+    run(bakery, "ask", "?", "--model", "flag")
+    run(bakery, "ask", "?")
+    monkeypatch.delenv("TOLVI_MODEL")
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    run(bakery, "ask", "?")
+    assert [(r["model"], r["key"]) for r in api.requests] == [("flag", KEY), ("variable", KEY), ("file", "file-key")]
+
+
+def test_the_default_model_is_one_that_the_sdk_lists():
+    from anthropic.types import Model
+
+    assert DEFAULT_MODEL in typing.get_args(typing.get_args(Model)[0])
+
+
+def failure(run, root):
+    result = run(root, "ask", "?", "--json")
+    assert KEY not in result.output
+    return result.exit_code, json.loads(result.stdout)["cause"]
+
+
+def test_settings_that_cannot_work(api, bakery, run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "anthropic", None)
+    assert failure(run, bakery) == (4, "no_extra")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", "no address")
+    assert failure(run, bakery) == (4, "bad_url")
+    monkeypatch.setenv("ANTHROPIC_API_KEY", f"{KEY}\n“x”")
+    assert failure(run, bakery) == (4, "bad_key")
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    assert failure(run, bakery) == (4, "no_key")
+    assert re.search("ANTHROPIC_API_KEY.*config.yaml", run(bakery, "ask", "?").stderr)
+
+
+@pytest.mark.parametrize(
+    ("status", "kind", "cause"),
+    [
+        (429, "rate_limit_error", "rate_limit"),
+        (529, "overloaded_error", "overloaded"),
+        (401, "authentication_error", "bad_key"),
+        (404, "not_found_error", "not_found"),
+        (400, "invalid_request_error", "rejected"),
+        (500, "api_error", "server"),
+    ],
+)
+def test_refusals(api, bakery, run, status, kind, cause):
+    api.refuse(status, kind, f"About {KEY}.")
+    assert failure(run, bakery) == (5, cause)
+
+
+@pytest.mark.parametrize(
+    ("ending", "cause"),
+    [
+        ([], "broken_stream"),
+        ([None], "broken_stream"),
+        (['event: content_block_delta\ndata: {"type": \n\n'], "broken_stream"),
+        ([event("error", error={"type": "overloaded_error", "message": "Overloaded"})], "overloaded"),
+    ],
+)
+def test_a_stream_that_breaks_off(api, bakery, run, ending, cause):
+    api.chunks = answer("Half")[:4] + ending
+    assert failure(run, bakery) == (5, cause)
+    result = run(bakery, "ask", "?")
+    assert result.stdout == "Half\n" and "incomplete" in result.stderr
+
+
+def test_a_server_of_another_kind(api, bakery, run):
+    api.chunks = ["<html></html>"]
+    assert failure(run, bakery) == (5, "bad_reply")
+
+
+def test_no_server(bakery, run, monkeypatch):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", f"http://me:{KEY}@127.0.0.1:{unheard.getsockname()[1]}")
+        assert failure(run, bakery) == (5, "network")
+
+
+def test_an_answer_that_is_cut_says_so(api, bakery, run):
+    api.chunks = answer("Long", stop_reason="max_tokens")
+    assert "cut short" in run(bakery, "ask", "?").stderr

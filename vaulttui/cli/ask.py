@@ -1,0 +1,88 @@
+"""`ask`."""
+
+import click
+import msgspec
+
+from vaulttui.cli.options import json_option, vault_option
+from vaulttui.cli.output import say, say_json, warn
+from vaulttui.recall import ask as asking
+from vaulttui.text import one_line
+
+
+def _words(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    return [word for value in values for item in value.split(",") if (word := item.strip().lower())]
+
+
+class _Screen:
+    """Prints an answer as it comes, and ends its line before anything else is said."""
+
+    def __init__(self) -> None:
+        self._in_line = False
+
+    def text(self, piece: str) -> None:
+        say(piece, end="")
+        self._in_line = not piece.endswith("\n")
+
+    def end_line(self) -> None:
+        if self._in_line:
+            self.text("\n")
+
+    def warning(self, text: str) -> None:
+        self.end_line()
+        warn(text)
+
+
+@click.command()
+@click.argument("question", nargs=-1, required=True)
+@click.option("--no-stream", is_flag=True, help="Print the answer only when it is whole.")
+@click.option("--model", metavar="NAME", help="Instead of TOLVI_MODEL or the setting.")
+@click.option(
+    "--include-status",
+    "statuses",
+    metavar="CSV",
+    multiple=True,
+    callback=_words,
+    help="Send only these statuses, or `any`.  [default: active,in-progress,historical]",
+)
+@click.option("--exclude-type", "types", metavar="CSV", multiple=True, callback=_words, help="Leave out these types.")
+@vault_option
+@json_option
+def ask(
+    question: tuple[str, ...],
+    no_stream: bool,
+    model: str | None,
+    statuses: list[str],
+    types: list[str],
+    vault: str | None,
+    as_json: bool,
+) -> None:
+    """Have a model answer from the vault, with sources. This uploads the notes.
+
+    \b
+    Example:
+      vaulttui ask why did we choose Postgres --exclude-type session
+    """
+    screen = _Screen()
+    try:
+        answer = asking.ask(
+            asking.vault_to_ask(vault),
+            " ".join(question),
+            model=model,
+            statuses=statuses,
+            excluded_types=types,
+            on_text=None if as_json or no_stream else screen.text,
+            on_warning=screen.warning,
+        )
+        if as_json:
+            say_json(msgspec.to_builtins(answer))
+            return
+        if no_stream:
+            screen.text(answer.answer)
+    finally:
+        screen.end_line()
+    if answer.citations or answer.unverified_citations:
+        say("\nSources:", bold=True)
+    for cited in answer.citations:
+        say(one_line(f"  [[{cited.slug}]]  {cited.path}" + (cited.status and f"  ({cited.status})")))
+    for name in answer.unverified_citations:
+        say(one_line(f"  [[{name}]]  unverified: no such document was sent"), colour="yellow")

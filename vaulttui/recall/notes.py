@@ -1,0 +1,37 @@
+"""Reading the notes that are handed to a model or an agent, which must never be anything else on the disk."""
+
+import os
+import stat
+from pathlib import Path
+
+from vaulttui.errors import Invalid, NotFound
+from vaulttui.syntax.frontmatter import YamlError, read_properties
+
+MAX_NOTE_BYTES = 32 << 20
+
+
+def read_note(root: Path, path: str) -> bytes:
+    """The bytes of a file that lies, once links are followed, in the vault and in none of its dot folders."""
+    try:
+        real, top = os.path.realpath(os.path.join(root, path)), os.path.join(os.path.realpath(root), "")
+        segments = [*path.replace("\\", "/").split("/"), *real[len(top) :].split(os.sep)]
+        if os.path.isabs(path) or not real.startswith(top) or any(name.startswith(".") for name in segments):
+            raise Invalid(f"{path} leads outside the vault, or to a hidden file.", "Give a note's path in the vault.")
+        status = os.stat(real)
+        if not stat.S_ISREG(status.st_mode):
+            raise Invalid(f"{path} is not a file.")
+        if status.st_size > MAX_NOTE_BYTES:
+            raise Invalid(f"{path} is larger than the limit of {MAX_NOTE_BYTES >> 20} MiB.")
+        with open(real, "rb") as stream:
+            return stream.read()
+    except OSError as error:
+        raise NotFound(f"Cannot read {path}: {error.strerror}.") from error
+    except ValueError as error:
+        raise Invalid(f"{path!r} is not a path.") from error
+
+
+def properties_of(path: str, data: bytes) -> dict[str, object]:
+    try:
+        return read_properties(data)
+    except YamlError as error:
+        raise Invalid(f"{path} has invalid frontmatter ({error}).") from error

@@ -1,0 +1,72 @@
+"""Text as the search index holds it, and a user's words as FTS5 queries.
+
+SQLite splits words at spaces, which Japanese lacks and which Korean does not put before a particle. So each character
+of such a script is indexed as a token, and a word is looked up as the phrase of its characters, whatever its length.
+"""
+
+import re
+import unicodedata
+
+TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
+MARK_START, MARK_END = "\x02", "\x03"
+MAX_WORDS = 64
+
+_GAP = "\x1f"
+_RUN_END = "\U0010fffd"  # A token of its own, so that no phrase runs on across a space.
+_HANGUL = "\u1100-\u11ff\uac00-\ud7a3"
+_HAN = "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U000323af"
+_KATAKANA = "\u30a1-\u30fa\u30fc-\u30ff"
+_UNSPACED = f"{_HANGUL}{_HAN}{_KATAKANA}\u3041-\u3096\u309d\u309e\u0e01-\u0eff\u1780-\u17d3"
+_RUN = re.compile(f"[{_UNSPACED}]+")
+_NOISE = re.compile(f"[\x00{MARK_START}{MARK_END}{_GAP}{_RUN_END}\ud800-\udfff\ufe00-\ufe0f]")
+_PIECE = re.compile(rf"([{_HANGUL}]+)|([{_HAN}]+)|[{_KATAKANA}]+|[^\s{_UNSPACED}]+")
+_KOREAN_ENDING = re.compile(
+    r"(?<=..)(?:[하했합한할되됐됩된]|입니|인가|인지|이다|이에).*|(?<=.)(?:에서|에게|으로|부터|까지|[은는을를의에])[는도]?$"
+    r"|(?<=..)[이가로와과도만]$"
+)
+_PREFIX_FROM = 4  # A shorter word begins too many others.
+
+
+def _normal(text: str) -> str:
+    return _NOISE.sub("", unicodedata.normalize("NFKC", text))
+
+
+def indexed(text: str) -> str:
+    return _RUN.sub(lambda run: _GAP + _GAP.join(run[0] + _RUN_END) + _GAP, _normal(text))
+
+
+def readable(text: str) -> str:
+    return text.replace(_GAP, "").replace(_RUN_END, "")
+
+
+def _words(text: str) -> list[str]:
+    return list(dict.fromkeys(word for word in _normal(text).split() if any(map(str.isalnum, word))))[:MAX_WORDS]
+
+
+def _phrase(word: str, as_prefix: bool) -> str:
+    """Inside quotes nothing is syntax. The whole word is named beside its prefix so that it ranks higher."""
+    tokens = re.sub(rf"{_RUN_END}\W*$", "", indexed(word))
+    phrase = '"' + tokens.replace('"', '""') + '"'
+    return f"({phrase} OR {phrase}*)" if as_prefix and not _RUN.match(word[-1]) else phrase
+
+
+def all_words(text: str) -> str:
+    """The last word may be half typed."""
+    words = _words(text)
+    return " AND ".join(_phrase(word, len(word) >= _PREFIX_FROM or word == words[-1]) for word in words)
+
+
+def any_word(text: str) -> str:
+    """For a sentence: Korean words lose their endings, Japanese its hiragana, and Chinese is taken in pairs."""
+    pieces: list[str] = []
+    for word in _words(text):
+        found = list(_PIECE.finditer(word))
+        for piece in found:
+            if piece[1] and not (piece.start() and len(piece[1]) == 1):  # As the 를 of API를.
+                pieces.append(_KOREAN_ENDING.sub("", piece[1], count=1))
+            elif piece[2] and len(piece[2]) > 3:
+                pieces += [piece[2][at : at + 2] for at in range(len(piece[2]) - 1)]
+            elif not piece[1]:
+                pieces.append(piece[0])
+        pieces += [] if found else [word]
+    return " OR ".join(_phrase(piece, len(piece) >= _PREFIX_FROM) for piece in _words(" ".join(pieces)))
