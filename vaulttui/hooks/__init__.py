@@ -1,0 +1,1 @@
+"""Hooks for Claude Code and git, which keep a repository vault in step with its commits."""

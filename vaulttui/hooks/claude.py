@@ -1,0 +1,124 @@
+"""Our two entries in Claude Code's `settings.json`. Everything else in the file is kept."""
+
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+from vaulttui.errors import SettingsError
+
+# Each event's entry, and the arguments by which our command is known after a user has added flags to it.
+_ENTRIES = {
+    "SessionStart": ({}, "vaulttui recall --format hook-json --no-default-vault", r"recall\b.*\bhook-json"),
+    "PreToolUse": ({"matcher": "Bash"}, "vaulttui hooks guard", r"hooks\s+guard"),
+}
+_UNTOUCHED = "It was left as it is. Correct it and try again."
+
+Json = dict[str, Any]
+
+
+def settings_file(scope: str, project: Path) -> Path:
+    if scope == "user":
+        return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "settings.json")
+    return project / ".claude" / "settings.json"
+
+
+def install(file: Path) -> bool:
+    """Whether the file changed."""
+    text, settings = _read(file)
+    hooks = settings["hooks"] = settings.get("hooks") or {}
+    lacking = [event for event in _ENTRIES if not any(_ours(event, group) for group in hooks.get(event) or [])]
+    for event in lacking:
+        matcher, command, _ = _ENTRIES[event]
+        hooks[event] = [*(hooks.get(event) or []), {**matcher, "hooks": [{"type": "command", "command": command}]}]
+    if lacking:
+        _write(file, text, settings)
+    return bool(lacking)
+
+
+def uninstall(file: Path) -> bool:
+    """Whether the file changed. A group, an event or the `hooks` key goes only if this leaves it empty."""
+    text, settings = _read(file)
+    hooks, changed = settings.get("hooks") or {}, False
+    for event in _ENTRIES:
+        for group in list(hooks.get(event) or []):
+            for hook in _ours(event, group):
+                changed = True
+                group["hooks"].remove(hook)
+                if not group["hooks"]:
+                    hooks[event] = [other for other in hooks[event] if other is not group]
+                if not hooks[event]:
+                    del hooks[event]
+    if changed:
+        if not hooks:
+            del settings["hooks"]
+        _write(file, text, settings)
+    return changed
+
+
+def _ours(event: str, group: object) -> list[Json]:
+    """A command that chains ours with others is the user's own."""
+    program = r"""(?:"[^"]*[/\\]|\S*[/\\]|\S*python\S* -m )?vaulttui(?:\.exe)?"?\s+"""
+    hooks = group.get("hooks") if isinstance(group, dict) else None
+    return [
+        hook
+        for hook in (hooks if isinstance(hooks, list) else [])
+        if isinstance(hook, dict)
+        and isinstance(command := hook.get("command"), str)
+        and re.match(program + _ENTRIES[event][2] + r"\b", command.strip())
+        and not re.search(r"[;&|\n]", command.strip())
+    ]
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> Json:
+    mapping: Json = {}
+    for key, value in pairs:
+        if key in mapping:
+            raise ValueError(f"the key {key!r} is there twice, and one of them would be lost")
+        mapping[key] = value
+    return mapping
+
+
+def _read(file: Path) -> tuple[str, Json]:
+    try:
+        text = file.read_bytes().decode()
+        settings = json.loads(text.removeprefix("\ufeff").rstrip() or "{}", object_pairs_hook=_without_repeats)
+    except FileNotFoundError:
+        return "", {}
+    except (OSError, ValueError, RecursionError) as error:
+        raise SettingsError(f"Cannot read {file}: {error}.", _UNTOUCHED) from error
+    if not isinstance(settings, dict) or not isinstance(settings.get("hooks"), dict | None):
+        raise SettingsError(f"{file} must hold an object, and its `hooks` must be one too.", _UNTOUCHED)
+    for event in _ENTRIES:
+        if not isinstance((settings.get("hooks") or {}).get(event), list | None):
+            raise SettingsError(f"In {file}, hooks.{event} is not a list.", _UNTOUCHED)
+    return text, settings
+
+
+def _write(file: Path, before: str, settings: Json) -> None:
+    """In the layout that the file had, atomically, and through a symbolic link (as to a dotfiles repository)."""
+    indent = re.search(r'\n([ \t]+)"', before)
+    target = Path(os.path.realpath(file))
+    staged = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False, allow_nan=False)
+        text = "\ufeff" * before.startswith("\ufeff") + text + "\n" * (before.endswith("\n") or not before)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(staged, "x", encoding="utf-8", errors="backslashreplace", newline=_line_end(before)) as stream:
+                if target.exists():
+                    shutil.copymode(target, staged)  # Before any text: the file may hold secrets.
+                stream.write(text)
+                stream.flush()
+                os.fsync(stream.fileno())
+            os.replace(staged, target)
+        finally:
+            staged.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
+        raise SettingsError(f"Cannot write {file}: {error}.", _UNTOUCHED) from error
+
+
+def _line_end(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"

@@ -1,0 +1,112 @@
+"""Running git, and our pre-commit hook."""
+
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from vaulttui.errors import Exists, NoVault, SettingsError, VaultError
+from vaulttui.text import decode, encode
+from vaulttui.vault.tolvi import META_FILE
+
+_MARK = "# Installed by `vaulttui hooks install --git`."
+_SCRIPT_LINES = 4
+
+
+def git(folder: Path, *arguments: str) -> str:
+    """Git's output. A failure is raised with git's own words."""
+    try:
+        done = subprocess.run(["git", *arguments], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
+    except OSError as error:
+        raise SettingsError(f"Cannot run git: {error.strerror}.", "Install git and put it on PATH.") from error
+    output = decode(done.stdout).removesuffix("\n")
+    if done.returncode:
+        raise VaultError(f"git {arguments[0]} failed in {folder}: {decode(done.stderr).strip() or output}")
+    return output
+
+
+def answer(folder: Path, *arguments: str) -> str:
+    """As `git`, but empty where there is no git, no repository or no answer."""
+    try:
+        return git(folder, *arguments)
+    except VaultError:
+        return ""
+
+
+def project_folder(folder: Path) -> Path:
+    return Path(answer(folder, "rev-parse", "--show-toplevel") or folder)
+
+
+def repository(folder: Path) -> Path:
+    try:
+        return Path(git(folder, "rev-parse", "--show-toplevel")).resolve()
+    except SettingsError:
+        raise
+    except VaultError as error:
+        raise NoVault(error.message, "This needs a git repository: `git init` makes one.") from error
+
+
+def stage(root: Path, folder: Path) -> None:
+    """Stages the vault, and nothing else, in the repository around `folder`."""
+    git(folder, "add", "--all", "--", f":(literal){root}")
+
+
+def commit(top: Path, messages: tuple[str, ...]) -> str:
+    """With no message git opens its editor, so it is given the terminal."""
+    if messages:
+        return git(top, "commit", *(f"--message={message}" for message in messages))
+    if subprocess.run(["git", "commit"], cwd=top, stdout=None if sys.stdout.isatty() else 2).returncode:
+        raise VaultError("git commit failed.", "The vault is staged; commit again when the cause is gone.")
+    return ""
+
+
+def hook_file(top: Path) -> Path:
+    """Git is asked, since worktrees and core.hooksPath move the folder."""
+    return top / git(top, "rev-parse", "--git-path", "hooks") / "pre-commit"
+
+
+def _script(vault: str) -> str:
+    # Editors run git without the user's PATH, hence this Python. -P keeps the repository's own modules out of it.
+    python, place = shlex.quote(Path(sys.executable).as_posix()), shlex.quote(vault)
+    return (
+        f"#!/bin/sh\n{_MARK}\n"
+        f"[ -x {python} ] && [ -e {place}/{META_FILE} ] || exit 0\n"
+        f"exec {python} -P -m vaulttui hooks guard --git --vault={place}\n"
+    )
+
+
+def _is_ours(file: Path) -> bool:
+    """A hook of ours that someone has added lines to is theirs."""
+    lines = decode(file.read_bytes()).splitlines() if file.is_file() else []
+    return _MARK in lines and len(lines) == _SCRIPT_LINES
+
+
+def install_hook(top: Path, root: Path | None) -> bool:
+    """Whether anything changed. `root` is the vault, if there is one yet."""
+    file = hook_file(top)
+    script = encode(_script(root.relative_to(top).as_posix() if root and root.is_relative_to(top) else "vault"))
+    try:
+        if os.path.lexists(file) and not _is_ours(file):
+            raise Exists(
+                f"{file} is someone else's hook, so it was left as it is.",
+                "To have both, add this line to it: vaulttui hooks guard --git || exit 1",
+            )
+        changed = not file.exists() or file.read_bytes() != script
+        if changed:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(script)
+        file.chmod(0o755)
+    except OSError as error:
+        raise SettingsError(f"Cannot install {file}: {error.strerror}.") from error
+    return changed
+
+
+def uninstall_hook(top: Path) -> bool:
+    file = hook_file(top)
+    try:
+        if ours := _is_ours(file):
+            file.unlink()
+    except OSError as error:
+        raise SettingsError(f"Cannot remove {file}: {error.strerror}.") from error
+    return ours
