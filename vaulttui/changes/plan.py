@@ -4,12 +4,32 @@ import msgspec
 
 
 class Change(msgspec.Struct, frozen=True):
-    """One file's content. No `before` creates it; no `after` deletes it."""
+    """One file's content. No `before` creates it; no `after` deletes it. If they are equal, it is only checked."""
 
     path: str
     before: bytes | None
     after: bytes | None
     links_only: bool = False
+    mode: int | None = None  # For a new file; a rewritten one keeps its own.
+
+
+class Discard(msgspec.Struct, frozen=True):
+    """A file deleted without being read, such as a video. It is renamed into the history."""
+
+    path: str
+    size: int
+    mtime_ns: int
+
+
+class Recovery(msgspec.Struct, frozen=True, kw_only=True):
+    """What to do with a pending journal. The default rolls all of it back."""
+
+    operation_id: str
+    forward: bool = False
+    only: tuple[str, ...] = ()
+    expect: dict[str, str | None] = {}  # The present SHA-256 of each edited file to take too; None for no file.
+    dismiss: bool = False
+    adopt: bool = False  # Take another machine's journal as this one's.
 
 
 class Edit(msgspec.Struct, frozen=True):
@@ -34,6 +54,7 @@ class Plan(msgspec.Struct, kw_only=True):
     title: str
     changes: list[Change] = []
     moves: list[tuple[str, str]] = []
+    discards: list[Discard] = []
     new_folders: list[str] = []  # Wanted even if empty; those that files need are made anyway.
     old_folders: list[str] = []  # Removed at the end if they are empty.
     keep_mtime: bool = False  # For the changes that are `links_only`.
@@ -44,3 +65,11 @@ class Plan(msgspec.Struct, kw_only=True):
     keeps_links: bool = False  # Every link is meant to lead where it did, which is checked after writing.
     reworded: list[str] = []  # The files that this check passes over, since their links are meant to change.
     report: dict[str, object] = {}  # What the planner adds to the reply, such as a bundle's steps.
+    preview_report: dict[str, object] = {}  # What it adds to a preview only.
+    undoes: str | None = None  # The operation that this plan reverses.
+    recovery: Recovery | None = None  # If set, this is what runs; the changes and moves only show its effect.
+
+    @property
+    def is_empty(self) -> bool:
+        acts = self.moves or self.discards or self.new_folders or self.old_folders or self.recovery
+        return not acts and all(change.before == change.after for change in self.changes)

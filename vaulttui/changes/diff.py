@@ -1,0 +1,159 @@
+"""A plan as people read it: files, hunks of lines, a unified diff and the JSON preview."""
+
+import io
+from collections.abc import Iterator
+from typing import Literal
+
+import msgspec
+
+from vaulttui.changes.lines import Gap, differences
+from vaulttui.changes.paths import in_state_folder
+from vaulttui.changes.plan import Edit, Plan
+from vaulttui.changes.seal import seal
+from vaulttui.text import decode, one_line
+
+CONTEXT = 3
+
+
+class Line(msgspec.Struct, frozen=True, gc=False):
+    """`text` is raw, so pass it through `text.revealed`. `end` is its line end: empty on a last line with none."""
+
+    sign: Literal[" ", "-", "+"]
+    old: int | None
+    new: int | None
+    text: str
+    end: str
+
+
+class Hunk(msgspec.Struct, frozen=True):
+    header: str
+    lines: list[Line]
+
+
+class FileDiff(msgspec.Struct, frozen=True):
+    """One file of a plan. No `old` path creates it and no `new` path deletes it. One that is not read has no bytes."""
+
+    old: str | None
+    new: str | None
+    before: bytes | None = None
+    after: bytes | None = None
+
+    @property
+    def path(self) -> str:
+        """The path by which the plan's changes and edits name it."""
+        return self.old or self.new or ""
+
+    @property
+    def kind(self) -> Literal["create", "delete", "move", "edit"]:
+        """A moved file may have hunks too."""
+        if self.old is None or self.new is None:
+            return "create" if self.old is None else "delete"
+        return "edit" if self.old == self.new else "move"
+
+    @property
+    def binary(self) -> bool:
+        return is_binary(self.before) or is_binary(self.after)
+
+    def hunks(self, context: int = CONTEXT) -> list[Hunk]:
+        """Computed on each call. There are none for a binary file."""
+        return hunks(self.before, self.after, context)
+
+
+def is_binary(data: bytes | None) -> bool:
+    return data is not None and b"\0" in data[:8000]
+
+
+def file_diffs(plan: Plan) -> list[FileDiff]:
+    """Every file that the plan changes, in path order. No lines are compared yet."""
+    moves = dict(plan.moves)
+    files = [FileDiff(discard.path, None) for discard in plan.discards]
+    for change in plan.changes:
+        if change.before != change.after:
+            old = None if change.before is None else change.path
+            new = None if change.after is None else moves.pop(old, old) if old else change.path
+            files.append(FileDiff(old, new, change.before, change.after))
+    for source, goal in moves.items():  # An undo moves a file that was never read to or from the history.
+        files.append(FileDiff(None if in_state_folder(source) else source, None if in_state_folder(goal) else goal))
+    return sorted(files, key=lambda file: (file.path, file.old is None))
+
+
+def hunks(before: bytes | None, after: bytes | None, context: int = CONTEXT) -> list[Hunk]:
+    if before == after or is_binary(before) or is_binary(after):
+        return []
+    old, new = io.BytesIO(before or b"").readlines(), io.BytesIO(after or b"").readlines()
+    groups: list[list[Gap]] = []
+    for gap in differences(old, new):
+        if groups and gap[0] - groups[-1][-1][1] <= 2 * context:
+            groups[-1].append(gap)
+        else:
+            groups.append([gap])
+    return [_hunk(old, new, group, context) for group in groups]
+
+
+def _line(sign: Literal[" ", "-", "+"], old: int | None, new: int | None, raw: bytes) -> Line:
+    end = "\r\n" if raw.endswith(b"\r\n") else "\n" if raw.endswith(b"\n") else ""
+    return Line(sign, old, new, decode(raw[: len(raw) - len(end)]), end)
+
+
+def _hunk(old: list[bytes], new: list[bytes], gaps: list[Gap], context: int) -> Hunk:
+    lead, tail = min(context, gaps[0][0]), min(context, len(old) - gaps[-1][1])
+    old_start, new_start = gaps[0][0] - lead, gaps[0][2] - lead
+    old_end, new_end = gaps[-1][1] + tail, gaps[-1][3] + tail
+    lines = []
+    done = old_start
+    for a, b, c, d in (*gaps, (old_end, old_end, new_end, new_end)):
+        lines += [_line(" ", at + 1, at + c - a + 1, old[at]) for at in range(done, a)]
+        lines += [_line("-", at + 1, None, old[at]) for at in range(a, b)]
+        lines += [_line("+", None, at + 1, new[at]) for at in range(c, d)]
+        done = b
+    return Hunk(f"@@ -{_span(old_start, old_end)} +{_span(new_start, new_end)} @@", lines)
+
+
+def _span(start: int, end: int) -> str:
+    return f"{start + (end > start)},{end - start}"
+
+
+def unified_lines(plan: Plan) -> Iterator[str]:
+    """Each line with its own line end, so that the diff of a CRLF file is still a valid patch."""
+    for file in file_diffs(plan):
+        old, new = one_line(file.old or file.path), one_line(file.new or file.path)
+        yield f"diff --git a/{old} b/{new}\n"
+        if file.kind == "move":
+            yield from (f"rename from {old}\n", f"rename to {new}\n")
+        elif file.kind != "edit":
+            yield f"{'new' if file.kind == 'create' else 'deleted'} file mode 100644\n"
+        old, new = f"a/{old}" if file.old else "/dev/null", f"b/{new}" if file.new else "/dev/null"
+        if file.binary:
+            yield f"Binary files {old} and {new} differ\n"
+        elif found := file.hunks():
+            yield from (f"--- {old}\n", f"+++ {new}\n")
+            for hunk in found:
+                yield hunk.header + "\n"
+                for line in hunk.lines:
+                    yield line.sign + line.text + (line.end or "\n")
+                    if not line.end:
+                        yield "\\ No newline at end of file\n"
+
+
+def unified(plan: Plan) -> str:
+    return "".join(unified_lines(plan))
+
+
+def edit_reply(edit: Edit) -> dict[str, object]:
+    return {name: getattr(edit, name) for name in ("path", "line", "column", "form", "before", "after")}
+
+
+def preview(plan: Plan) -> dict[str, object]:
+    return {
+        **plan.report,
+        **plan.preview_report,
+        "preview": True,
+        "title": plan.title,
+        "approvedPlanSha256": seal(plan),
+        "moves": [list(move) for move in plan.moves if not any(map(in_state_folder, move))],
+        "edits": list(map(edit_reply, plan.edits)),
+        "leftOut": list(map(edit_reply, plan.left_out)),
+        "mentions": list(map(edit_reply, plan.mentions)),
+        "warnings": plan.warnings,
+        "diff": unified(plan),
+    }

@@ -1,0 +1,205 @@
+"""The file operations that safety rests on, as each system spells them."""
+
+import ctypes
+import errno
+import os
+import stat
+import sys
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import cache
+
+_MANY = 100  # From here on, one sync of the file system is much quicker than one for each file.
+_UNSUPPORTED = {errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP}
+_NO_LINKS = {*_UNSUPPORTED, errno.EPERM, errno.EMLINK}
+_BINARY = getattr(os, "O_BINARY", 0)
+_AT_FDCWD = -100
+
+
+def look(path: str) -> os.stat_result | None:
+    """The status of the name itself, or None if there is none."""
+    try:
+        return os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def is_file(path: str) -> bool:
+    """A symlink counts, even if it dangles."""
+    status = look(path)
+    return status is not None and not stat.S_ISDIR(status.st_mode)
+
+
+def read(path: str) -> bytes | None:
+    try:
+        with open(path, "rb", buffering=0) as stream:
+            return stream.readall()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def write(path: str, data: bytes, mode: int | None = None, *, exists: bool = False) -> None:
+    """Make a new file, or fill an empty one that `exists`. It is not yet synced."""
+    flags = os.O_WRONLY | _BINARY | (0 if exists else os.O_CREAT | os.O_EXCL)
+    file = os.open(path, flags, 0o666 if mode is None else mode | 0o600)
+    try:
+        rest = memoryview(data)
+        while rest:
+            rest = rest[os.write(file, rest) :]
+    finally:
+        os.close(file)
+    if mode is not None and sys.platform != "win32":
+        with suppress(PermissionError):  # A disk with no modes, such as FAT.
+            os.chmod(path, mode)
+
+
+def inherit(path: str, original: str, status: os.stat_result) -> None:
+    """Give a new file the owner, attributes and birth time of the one it replaces, as far as the system lets."""
+    if sys.platform != "win32" and (status.st_uid, status.st_gid) != (os.geteuid(), os.getegid()):
+        with suppress(OSError):
+            os.chown(path, -1 if os.geteuid() else status.st_uid, status.st_gid)
+    if sys.platform == "linux":
+        with suppress(OSError):
+            for name in os.listxattr(original):
+                os.setxattr(path, name, os.getxattr(original, name))
+    elif sys.platform == "darwin":
+        _libc().copyfile(os.fsencode(original), os.fsencode(path), None, 0b101)  # COPYFILE_ACL | COPYFILE_XATTR
+        os.utime(path, (status.st_birthtime, status.st_birthtime))  # An earlier time takes the birth time with it.
+        os.utime(path)
+
+
+def publish(path: str, data: bytes, draft: str, mode: int | None = None) -> None:
+    """Make `path` appear whole and durable, by way of the name `draft`."""
+    with suppress(FileNotFoundError):
+        os.unlink(draft)
+    write(draft, data, mode)
+    sync([draft])
+    os.replace(draft, path)
+    sync([os.path.dirname(path)])
+
+
+def sync(paths: Collection[str]) -> None:
+    """Make files and folders of one file system durable."""
+    if sys.platform == "linux" and len(paths) >= _MANY:
+        _flush(next(iter(paths)), _sync_file_system)
+        return
+    for at, path in enumerate(paths, 1):
+        _flush(path, _sync_drive if at == len(paths) else os.fsync)
+
+
+def _flush(path: str, call: Callable[[int], None]) -> None:
+    if sys.platform == "win32" and os.path.isdir(path):
+        return
+    file = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+    try:
+        call(file)
+    except OSError as error:
+        if error.errno not in _UNSUPPORTED:  # Some network disks cannot sync a folder.
+            raise
+    finally:
+        os.close(file)
+
+
+def _sync_drive(file: int) -> None:
+    os.fsync(file)
+    if sys.platform == "darwin":  # There, fsync stops at the drive's cache; this empties it for all files so far.
+        import fcntl
+
+        fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+
+
+def _sync_file_system(file: int) -> None:
+    if _libc().syncfs(file):
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def atomic_rename(source: str, goal: str, *, exchange: bool) -> bool:
+    """Exchange two names, or rename without clobbering. False if this system or disk cannot."""
+    old, new = os.fsencode(source), os.fsencode(goal)
+    if sys.platform == "darwin":
+        failed = _libc().renamex_np(old, new, 2 if exchange else 4)  # RENAME_SWAP, RENAME_EXCL
+    elif sys.platform == "linux" and hasattr(_libc(), "renameat2"):
+        failed = _libc().renameat2(_AT_FDCWD, old, _AT_FDCWD, new, 2 if exchange else 1)  # EXCHANGE, NOREPLACE
+    else:
+        return False
+    code = ctypes.get_errno()
+    if failed and code not in _UNSUPPORTED:
+        raise OSError(code, os.strerror(code), goal)
+    return not failed
+
+
+def rename(source: str, goal: str) -> None:
+    """Raises FileExistsError if the goal is taken."""
+    if sys.platform == "win32":
+        _patiently(lambda: os.rename(source, goal))
+    elif atomic_rename(source, goal, exchange=False):
+        pass
+    elif _link(source, goal):
+        try:
+            os.unlink(source)
+        except OSError:
+            os.unlink(goal)
+            raise
+    elif look(goal):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), goal)
+    else:
+        os.rename(source, goal)
+
+
+def swap(slot: str, path: str) -> None:
+    """Put the file `slot` at `path`, which never stops existing, and leave the displaced file at `slot`."""
+    if atomic_rename(slot, path, exchange=True):
+        return
+    aside = f"{slot}.aside-{os.urandom(4).hex()}"
+    if sys.platform == "win32":
+        _patiently(lambda: _replace_file(path, slot, aside))
+    else:
+        if not _link(path, aside):
+            write(aside, read(path) or b"", stat.S_IMODE(os.stat(path).st_mode))
+        os.replace(slot, path)
+    os.rename(aside, slot)
+
+
+def _link(source: str, goal: str) -> bool:
+    try:
+        os.link(source, goal, follow_symlinks=False)
+    except OSError as error:
+        if error.errno in _NO_LINKS:
+            return False
+        raise
+    return True
+
+
+if sys.platform == "win32":
+
+    def _replace_file(path: str, replacement: str, backup: str) -> None:
+        names = [ctypes.c_wchar_p(os.path.normpath(name)) for name in (path, replacement, backup)]
+        if not ctypes.WinDLL("kernel32", use_last_error=True).ReplaceFileW(*names, 0, None, None):
+            code = ctypes.get_last_error()
+            if code == 1177:  # ERROR_UNABLE_TO_MOVE_REPLACEMENT_2 leaves the note under the backup's name.
+                os.rename(backup, path)
+            raise ctypes.WinError(code)
+
+    def _patiently(action: Callable[[], None]) -> None:
+        """Scanners and sync clients hold a file open for a moment, and Windows then refuses to rename it."""
+        for pause in (0.01, 0.05, 0.1, 0.3, 0.5, 1):
+            try:
+                return action()
+            except OSError as error:
+                if error.winerror not in (5, 32, 33, 1175):
+                    raise
+                time.sleep(pause)
+        return action()

@@ -1,0 +1,77 @@
+"""Reads the journals that obsidian-mcp-router's write_bundle leaves in a vault. They are untrusted input."""
+
+import json
+import os
+from codecs import BOM_UTF8
+from pathlib import Path
+
+import msgspec
+
+from vaulttui.changes.journal import Body, File, Header, Journal, Unreadable
+from vaulttui.changes.paths import FOREIGN_JOURNALS, Places
+from vaulttui.changes.seal import digest
+from vaulttui.errors import VaultError
+from vaulttui.text import counted
+
+_MAX_BYTES = 256 << 20
+
+
+class _Backup(msgspec.Struct, rename="camel"):
+    existed: bool
+    content: str | None = None
+    content_sha256: str | None = None
+
+
+class _Record(msgspec.Struct, rename="camel"):
+    operation_id: str
+    state: str
+    backups: dict[str, _Backup]
+    started_at: str = ""
+
+
+def foreign_path(operation_id: str) -> str:
+    return f"{FOREIGN_JOURNALS}/{operation_id}.json"
+
+
+def read_foreign(root: Path, operation_id: str) -> Journal:
+    """A pending one, in our terms. Any other raises `Unreadable`, with its state."""
+    places = Places(root)
+    try:
+        file = root / places.of_content(foreign_path(operation_id))
+        status = os.stat(file)
+        if not file.is_file() or status.st_size > _MAX_BYTES:
+            raise ValueError("it is not a file of at most 256 MiB")
+        raw = json.loads(file.read_bytes())
+        version = raw.get("version") if isinstance(raw, dict) else None
+        if isinstance(version, int) and version > 1:
+            raise Unreadable("newer", f"it has format {version}, and this vaulttui reads format 1")
+        record = msgspec.convert(raw, _Record)
+        if version != 1 or record.operation_id != operation_id:
+            raise ValueError("its version or its id is wrong")
+        if record.state != "pending":
+            raise Unreadable("closed", f"it ended as {record.state!r}, and a closed journal is never replayed")
+        files = [_file(places.of_content(places.check(path)), backup) for path, backup in record.backups.items()]
+    except (OSError, ValueError, RecursionError, msgspec.ValidationError, VaultError) as error:
+        raise Unreadable(
+            "damaged", error.message.rstrip(".") if isinstance(error, VaultError) else str(error)
+        ) from None
+    header = Header(
+        operation_id=operation_id,
+        title=f"A bundle of obsidian-mcp-router on {counted(len(files), 'file')}",
+        started_at=record.started_at,
+        started_ns=status.st_mtime_ns,
+        files=len(files),
+        foreign=True,
+    )
+    return Journal(header, Body(files))
+
+
+def _file(path: str, backup: _Backup) -> File:
+    if not backup.existed:
+        return File(None, path)
+    if backup.content is None:
+        raise ValueError(f"it has no content for {path}")
+    data = backup.content.encode()
+    if backup.content_sha256 not in (None, digest(data), digest(data.removeprefix(BOM_UTF8))):
+        raise ValueError(f"the content of {path} does not match its hash")
+    return File(path, path, data)

@@ -1,0 +1,196 @@
+"""The closed journals: listing them, their kept copies, and pruning."""
+
+import os
+import time
+from contextlib import suppress
+from typing import Literal
+
+import msgspec
+
+from vaulttui.changes import disk
+from vaulttui.changes.apply import discard_staging, journal_draft_name
+from vaulttui.changes.journal import Header, Journal, Unreadable, read_header, read_journal, timestamp
+from vaulttui.changes.paths import in_state_folder
+from vaulttui.changes.pending import find_pending, open_journals
+from vaulttui.changes.seal import digest
+from vaulttui.changes.slots import DELETED, LINK, PARKED, PART, SALVAGE, Slots
+from vaulttui.changes.state import FILES, HISTORY, OPERATION_ID, State, check_operation_id
+from vaulttui.errors import Conflict, NotFound
+
+SETTLING_SECONDS = 60  # How long displaced files stay, for a program that still had one open.
+
+
+class Operation(msgspec.Struct, kw_only=True, rename="camel"):
+    operation_id: str
+    title: str
+    started_at: str
+    outcome: str  # applied, rolled-back or dismissed
+    files: int
+    deleted: int
+    salvage: int
+    undoes: str | None
+    undone_by: str | None = None
+
+    @property
+    def can_undo(self) -> bool:
+        return self.outcome == "applied" and not self.undone_by
+
+    def reply(self) -> dict[str, object]:
+        reply: dict[str, object] = msgspec.to_builtins(self)
+        return reply
+
+
+class Copy(msgspec.Struct, kw_only=True):
+    """Bytes that would be gone if the history did not keep them. `file` holds them, unless the journal does."""
+
+    path: str
+    reason: Literal["salvage", "deleted"]
+    size: int
+    file: str | None = None
+    image: bytes | None = None
+
+    def read(self) -> bytes:
+        if self.file and os.path.islink(self.file):
+            return os.fsencode(os.readlink(self.file))
+        return (disk.read(self.file) if self.file else self.image) or b""
+
+    def reply(self) -> dict[str, object]:
+        reply: dict[str, object] = {"path": self.path, "reason": self.reason, "size": self.size, "file": self.file}
+        if self.size <= 8 << 20:
+            data = self.read()
+            reply |= {"contentSha256": digest(data), "content": data.decode("utf-8", "surrogateescape")}
+        return reply
+
+
+class History:
+    def __init__(self, state: State) -> None:
+        self.state, self.base = state, state.base
+
+    def _records(self) -> dict[str, str]:
+        """Each closed journal's file, by its id."""
+        names = disk.names_in(self.base + HISTORY)
+        return {name[:19]: f"{self.base}{HISTORY}/{name}" for name in names if OPERATION_ID.match(name)}
+
+    def _header(self, operation_id: str, file: str) -> Header:
+        try:
+            return read_header(file)
+        except Unreadable:
+            status = disk.look(file)
+            then = status.st_mtime_ns if status else 0
+            title = "An operation whose journal cannot be read"
+            return Header(operation_id=operation_id, title=title, started_at=timestamp(then), started_ns=then)
+
+    def _loose(self, operation_id: str) -> list[str]:
+        return disk.names_in(f"{self.base}{FILES}/{operation_id}")
+
+    def operations(self) -> list[Operation]:
+        """Newest first."""
+        records = [(self._header(name, file), name, file) for name, file in self._records().items()]
+        with_files = set(disk.names_in(self.base + FILES))
+        undone: dict[str, str] = {}
+        operations = []
+        for header, name, file in sorted(records, key=lambda record: -record[0].started_ns):
+            loose = self._loose(name) if name in with_files else []
+            operation = Operation(
+                operation_id=name,
+                title=header.title,
+                started_at=header.started_at,
+                outcome=file.rpartition(".")[2],
+                files=header.files,
+                deleted=header.deleted,
+                salvage=sum(SALVAGE in entry or PARKED in entry for entry in loose),
+                undoes=header.undoes,
+                undone_by=undone.get(name),
+            )
+            if operation.undoes and operation.can_undo:
+                undone.setdefault(operation.undoes, name)
+            operations.append(operation)
+        return operations
+
+    def journal(self, operation_id: str) -> Journal:
+        """A closed journal or a pending one."""
+        check_operation_id(operation_id)
+        if file := self._records().get(operation_id):
+            try:
+                return read_journal(file, operation_id)
+            except Unreadable as error:
+                raise Conflict(f"The journal {file} cannot be used: {error}.", "Look at it by hand.") from None
+        if operation_id not in open_journals(self.state):
+            raise NotFound(f"There is no operation {operation_id}.", "`vaulttui history` lists them.")
+        pending = find_pending(self.state, operation_id)
+        if pending.journal is None:
+            raise Conflict(pending.problem, "Look at it by hand.")
+        return pending.journal
+
+    def copies(self, operation_id: str) -> list[Copy]:
+        journal = self.journal(operation_id)
+        slots = Slots(self.state, journal)
+        copies = []
+        for file, path, suffix in slots.listing():
+            if file.endswith(PART) or suffix == LINK or (path and in_state_folder(path)):
+                continue
+            if suffix.startswith(SALVAGE) or not slots.is_copy(file, path or ""):
+                reason: Literal["salvage", "deleted"] = "deleted" if suffix == DELETED else "salvage"
+                name = path or os.path.basename(file)
+                copies.append(Copy(path=name, reason=reason, size=os.lstat(file).st_size, file=file))
+        ending = self._records().get(operation_id, "").rpartition(".")[2]
+        for entry in journal.body.files if ending != "rolled-back" else ():
+            # A dismissed operation cannot be undone, so this is the way to any of its before images.
+            if entry.old and entry.before is not None and (entry.new is None or ending == "dismissed"):
+                reason = "deleted" if entry.new is None else "salvage"
+                copies.append(Copy(path=entry.old, reason=reason, size=len(entry.before), image=entry.before))
+        return sorted(copies, key=lambda copy: copy.path)
+
+    def tidy(self) -> list[str]:
+        """Remove the displaced files of settled operations, and what a crash left unjournaled. Gives warnings."""
+        records, warnings = self._records(), []
+        draft_name = journal_draft_name(self.state.machine)
+        for name in filter(OPERATION_ID.fullmatch, disk.names_in(self.base + FILES)):
+            folder = f"{self.base}{FILES}/{name}"
+            if os.path.islink(folder):
+                continue
+            with suppress(OSError, Unreadable):
+                loose = self._loose(name)
+                if name not in records:
+                    if draft_name in loose:
+                        discard_staging(folder, draft_name)
+                elif time.time() - os.stat(folder).st_mtime >= SETTLING_SECONDS and any(map(_is_unsorted, loose)):
+                    slots = Slots(self.state, read_journal(records[name], name))
+                    slots.sweep(remove_copies=True)
+                    late = "was written to after it had been replaced. That text is kept: see `vaulttui salvage"
+                    warnings += [f"{path} {late} {name}`." for path in slots.salvaged]
+                    os.rmdir(folder)
+        return warnings
+
+    def expired(self, days: int, megabytes: int, *, with_copies: bool) -> list[str]:
+        """The operations past either limit. Those that keep deleted files or salvage count only `with_copies`."""
+        statuses = {name: (file, os.lstat(file)) for name, file in self._records().items()}
+        oldest, room = time.time() - days * 86400, megabytes << 20
+        within = all(status.st_mtime >= oldest for _, status in statuses.values())
+        if not with_copies and within and sum(status.st_size for _, status in statuses.values()) <= room:
+            return []
+        expired = []
+        for at, operation in enumerate(self.operations()):
+            name = operation.operation_id
+            loose = self._loose(name)
+            # Loose files that are not sorted yet may turn out to be salvage.
+            if not with_copies and (operation.deleted or loose or operation.outcome == "dismissed"):
+                continue
+            status = statuses[name][1]
+            room -= status.st_size + sum(os.lstat(f"{self.base}{FILES}/{name}/{entry}").st_size for entry in loose)
+            if (room < 0 or status.st_mtime < oldest) and (at or with_copies):
+                expired.append(name)
+        return expired
+
+    def remove(self, operation_ids: list[str]) -> None:
+        records = self._records() if operation_ids else {}
+        for name in filter(records.__contains__, operation_ids):
+            folder = f"{FILES}/{name}"
+            self.state.check_folder(folder)
+            if os.path.isdir(self.base + folder):
+                discard_staging(self.base + folder, "")
+            os.unlink(records[name])
+
+
+def _is_unsorted(name: str) -> bool:
+    return not name[20:].startswith((PARKED, DELETED, LINK, SALVAGE)) and name != "original.json"

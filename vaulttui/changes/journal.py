@@ -1,0 +1,192 @@
+"""The record of one operation, and its format on disk.
+
+A journal is three lines and then the images: `vaulttui-journal VERSION SHA256`, the header as JSON, the body as JSON.
+"""
+
+import hashlib
+import json
+import os
+import time
+from typing import Any, NamedTuple
+
+import msgspec
+
+from vaulttui.changes.paths import in_state_folder
+from vaulttui.changes.plan import Change, Plan
+
+VERSION = 1
+_MAGIC = b"vaulttui-journal"
+
+
+class Stamp(NamedTuple):
+    """What tells a file without reading it. A rename leaves it as it is."""
+
+    inode: int
+    size: int
+    mtime_ns: int
+
+
+def stamp_of(status: os.stat_result) -> Stamp:
+    return Stamp(status.st_ino, status.st_size, status.st_mtime_ns)
+
+
+def timestamp(nanoseconds: int) -> str:
+    seconds, rest = divmod(nanoseconds, 10**9)
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{rest // 10**6:03}Z"
+
+
+class Header(msgspec.Struct, kw_only=True, rename="camel"):
+    operation_id: str
+    title: str
+    started_at: str
+    started_ns: int
+    machine: str = ""
+    files: int = 0
+    deleted: int = 0
+    undoes: str | None = None
+    foreign: bool = False  # Written by obsidian-mcp-router, so the after images are not known.
+
+
+class File(msgspec.Struct, omit_defaults=True, rename="camel"):
+    """No `old` path creates it and no `new` path deletes it. One with no images is only renamed."""
+
+    old: str | None = None
+    new: str | None = None
+    before: bytes | None = None
+    after: bytes | None = None
+    mode: int | None = None
+    stamp: Stamp | None = None
+    keep_mtime: bool = False
+
+    @property
+    def is_carried(self) -> bool:
+        return self.before is None and self.after is None and self.old is not None and self.new is not None
+
+
+class Carry(NamedTuple):
+    """A file that is only renamed."""
+
+    old: str
+    new: str
+    stamp: Stamp
+
+    def goal(self, forward: bool) -> str:
+        return self.new if forward else self.old
+
+
+class Image(msgspec.Struct):
+    """The bytes that one path holds before and after, where they do not come and go by a rename."""
+
+    leaving: File | None = None
+    coming: File | None = None
+
+    def file(self, forward: bool) -> File | None:
+        return self.coming if forward else self.leaving
+
+    def data(self, forward: bool) -> bytes | None:
+        file = self.file(forward)
+        return None if file is None else file.after if forward else file.before
+
+
+class Body(msgspec.Struct, rename="camel"):
+    files: list[File]
+    made_folders: dict[str, int] = {}  # Each with its mode.
+    old_folders: dict[str, int] = {}
+
+
+class Journal:
+    def __init__(self, header: Header, body: Body) -> None:
+        self.header, self.body = header, body
+        self.images: dict[str, Image] = {}
+        self.carries: list[Carry] = []
+        for file in body.files:
+            if file.is_carried and file.old and file.new and file.stamp:
+                self.carries.append(Carry(file.old, file.new, file.stamp))
+                continue
+            if file.old:
+                self.images.setdefault(file.old, Image()).leaving = file
+            if file.new:
+                self.images.setdefault(file.new, Image()).coming = file
+        self.carry_paths = {path for carry in self.carries for path in (carry.old, carry.new)}
+
+    @property
+    def paths(self) -> list[str]:
+        """The vault's paths that it touches, in order."""
+        return sorted(path for path in self.images.keys() | self.carry_paths if not in_state_folder(path))
+
+    def plan(self, *, forward: bool = True) -> Plan:
+        """What the operation did, or its reverse."""
+        made, old = list(self.body.made_folders), list(self.body.old_folders)
+        plan = Plan(title=self.header.title, new_folders=made if forward else old, old_folders=old if forward else made)
+        for file in self.body.files:
+            source, goal = (file.old, file.new) if forward else (file.new, file.old)
+            images = (file.before, file.after) if forward else (file.after, file.before)
+            if source and goal and source != goal:
+                plan.moves.append((source, goal))
+            if images[0] != images[1]:
+                plan.changes.append(Change(source or goal or "", *images, mode=file.mode))
+        return plan
+
+
+class Unreadable(Exception):
+    def __init__(self, state: str, cause: str) -> None:
+        super().__init__(cause)
+        self.state = state
+
+
+def json_line(value: object) -> bytes:
+    """Through `json`, whose escapes carry file names that are not UTF-8."""
+    return json.dumps(value, separators=(",", ":")).encode() + b"\n"
+
+
+def encode(journal: Journal) -> bytes:
+    images: list[bytes] = []
+    body = msgspec.to_builtins(journal.body, builtin_types=[bytes])
+    for file in body["files"]:
+        for side in ("before", "after"):
+            if side in file:
+                images.append(file[side])
+                file[side] = len(file[side])
+    parts = [json_line(msgspec.to_builtins(journal.header)), json_line(body), *images]
+    checksum = hashlib.sha256()
+    for part in parts:
+        checksum.update(part)
+    return b"".join([b"%s %d %s\n" % (_MAGIC, VERSION, checksum.hexdigest().encode()), *parts])
+
+
+def _checksum_in(line: bytes) -> str:
+    words = line.split()
+    if len(words) < 2 or words[0] != _MAGIC or not words[1].isdigit():
+        raise ValueError("it does not start as a journal does")
+    if int(words[1]) > VERSION:
+        raise Unreadable("newer", f"it has format {int(words[1])}, and this vaulttui reads format {VERSION}")
+    return words[-1].decode()
+
+
+def read_header(file: str) -> Header:
+    """Quick, since the images are neither read nor checked."""
+    try:
+        with open(file, "rb") as stream:
+            _checksum_in(stream.readline(200))
+            return msgspec.convert(json.loads(stream.readline()), Header)
+    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise Unreadable("damaged", str(error)) from None
+
+
+def read_journal(file: str, operation_id: str) -> Journal:
+    try:
+        with open(file, "rb") as stream:
+            checksum = _checksum_in(stream.readline(200))
+            start = stream.tell()
+            if hashlib.file_digest(stream, "sha256").hexdigest() != checksum:
+                raise ValueError("its checksum does not match")
+            stream.seek(start)
+            header = msgspec.convert(json.loads(stream.readline()), Header)
+            body: Any = json.loads(stream.readline())
+            for entry in body["files"]:
+                entry |= {side: stream.read(entry[side]) for side in ("before", "after") if side in entry}
+        if header.operation_id != operation_id:
+            raise ValueError(f"it is filed as {operation_id}, but is {header.operation_id}")
+        return Journal(header, msgspec.convert(body, Body, builtin_types=[bytes]))
+    except (OSError, ValueError, KeyError, TypeError, RecursionError, msgspec.ValidationError) as error:
+        raise Unreadable("damaged", str(error)) from None

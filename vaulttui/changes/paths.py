@@ -1,0 +1,110 @@
+"""Which paths may be written, and where they really are."""
+
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from vaulttui.errors import Conflict, Invalid
+
+STATE_FOLDER = ".vaulttui"
+FOREIGN_JOURNALS = "wiki-meta/write-journal"
+MAX_NAME_BYTES = 255
+MAX_PATH_BYTES = 4096
+
+_HINT = "Give a path from the vault's root, such as notes/Idea.md."
+_ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:[/\\]")
+_ODD = re.compile(r"[\x00-\x1f\x7f\\]")
+_NOT_ON_WINDOWS = r'(?i)[<>:"|?*\\]|[. ](/|$)|(^|/)(con|prn|aux|nul|com\d|lpt\d)([./]|$)'
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above a path, nearest first, without the root."""
+    while path := parent(path):
+        yield path
+
+
+def folded(path: str) -> str:
+    """The same for all the spellings that a case-insensitive disk takes as one."""
+    return path.lower() if path.isascii() else unicodedata.normalize("NFC", path).casefold()
+
+
+def in_state_folder(path: str) -> bool:
+    return path.partition("/")[0].lower() == STATE_FOLDER
+
+
+def check_shape(path: str) -> None:
+    """Refuse what is no plain path below a root."""
+    names = path.split("/")
+    if ".." in names or _ABSOLUTE.match(path):
+        raise Invalid(f"{path} is absolute or holds `..`, so it could leave the vault.", _HINT)
+    if "" in names or "." in names or "\0" in path or (sys.platform == "win32" and re.search(_NOT_ON_WINDOWS, path)):
+        raise Invalid(f"{path!r} is not the path of a file.", _HINT)
+    try:
+        encoded = os.fsencode(path)
+    except UnicodeError:
+        raise Invalid(f"{path!r} is not valid Unicode.", _HINT) from None
+    if len(encoded) > MAX_PATH_BYTES:
+        raise Invalid(f"{path[:60]}… is longer than the limit of {MAX_PATH_BYTES:,} bytes.", "Shorten it.")
+    # Linux counts a name's bytes; macOS and Windows count its characters.
+    if max(map(len, encoded.split(b"/") if sys.platform == "linux" else names)) > MAX_NAME_BYTES:
+        raise Invalid(f"A name in {path} is longer than the limit of {MAX_NAME_BYTES} bytes.", "Shorten it.")
+
+
+class Places:
+    """Follows symlinks, looking at each folder once. Use one for one batch of paths."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = Path(os.path.realpath(root))
+        self._base = f"{self._root}/"
+        self._folders = {"": ""}
+
+    def of_name(self, path: str) -> str:
+        """Where the name itself is: a symlink at its end is not followed."""
+        check_shape(path)
+        folder, _, name = path.rpartition("/")
+        if folder not in self._folders:
+            self._folders[folder] = self._followed(folder, path)
+        return f"{self._folders[folder]}/{name}".lstrip("/")
+
+    def of_content(self, path: str) -> str:
+        place = self.of_name(path)
+        return self._followed(place, path) if os.path.islink(self._base + place) else place
+
+    def _followed(self, link: str, path: str) -> str:
+        real = Path(os.path.realpath(self._base + link))
+        if not real.is_relative_to(self._root):
+            raise Invalid(f"{path} leads out of the vault through a symlink.", "Only files in the vault are written.")
+        return "/".join(real.relative_to(self._root).parts)
+
+    def check(self, path: str) -> str:
+        """See `check_path`."""
+        path = re.sub("//+", "/", path) if "//" in path else path
+        for place in {path, self.of_content(path)}:
+            if "/." in f"/{place}":
+                raise Invalid(f"{path} is, or leads to, a hidden path.", "Names that start with a dot are not written.")
+            if f"{folded(place)}/".startswith(f"{FOREIGN_JOURNALS}/"):
+                raise Invalid(f"{path} is in the journal folder {FOREIGN_JOURNALS}.", "Write somewhere else.")
+        if _ODD.search(path) and not os.path.lexists(self._base + path):
+            raise Invalid(f"{path!r} holds a backslash or a control character.", _HINT)
+        self.check_downloaded(path)
+        return path
+
+    def check_downloaded(self, path: str) -> None:
+        folder, _, name = path.rpartition("/")
+        if os.path.lexists(f"{self._base}{folder}/.{name}.icloud") and not os.path.lexists(self._base + path):
+            raise Conflict(f"{path} is offloaded: it exists, but is not on this disk.", "Download it and try again.")
+
+
+def check_path(root: Path, path: str) -> str:
+    """A path that a request names, in its plain spelling. For many paths, `Places(root).check` is quicker.
+
+    Raises `Invalid` if it leaves the vault, is hidden or is in a journal folder, and `Conflict` if it is offloaded.
+    """
+    return Places(root).check(path)

@@ -1,0 +1,182 @@
+"""Checks a plan against the disk, and says in a journal exactly which files it will touch. Nothing is written."""
+
+import os
+import re
+import stat
+import time
+
+from vaulttui.changes import disk
+from vaulttui.changes.journal import Body, File, Header, Journal, stamp_of, timestamp
+from vaulttui.changes.paths import Places, ancestors, folded, in_state_folder, parent
+from vaulttui.changes.plan import Change, Plan
+from vaulttui.changes.slots import DELETED, LINK, slot_path
+from vaulttui.changes.state import FILES, State
+from vaulttui.errors import Conflict, Exists, Invalid
+
+MAX_DELETED_IMAGE = 1 << 20  # A bigger file is renamed into the history instead of being copied there.
+_KEPT_FILE = re.compile(rf"{re.escape(FILES)}/op-[0-9a-f]{{16}}/[0-9a-f]{{20}}(\{DELETED}|\{LINK})")
+_AGAIN = "Nothing was written. Run it again to plan from the files as they are now."
+
+
+def check_place(place: str, *, may_be_kept: bool) -> None:
+    """Of the product's own folder, only a file that the history keeps may take part in a plan."""
+    if in_state_folder(place) and not (may_be_kept and _KEPT_FILE.fullmatch(place)):
+        raise Invalid(f"{place} is in vaulttui's own folder.", "Write somewhere else.")
+
+
+class Preparation:
+    def __init__(self, state: State, plan: Plan, operation_id: str) -> None:
+        self.state, self.plan, self.id = state, plan, operation_id
+        self.places = Places(state.root)
+        self.sources: dict[str, File] = {}
+        self.created: list[File] = []
+        self.statuses: dict[str, os.stat_result] = {}
+        self.links: dict[str, str] = {}  # The symlinks to stage, each with its text.
+        self.current: str | None = None  # The path being looked at, for when the disk fails.
+
+    def journal(self) -> Journal:
+        for change in self.plan.changes:
+            self._change(change)
+        for discard in self.plan.discards:
+            place = self._place(discard.path)
+            status = self._status(place)
+            if (status.st_size, status.st_mtime_ns) != (discard.size, discard.mtime_ns):
+                raise Conflict(f"{place} has changed since this was planned.", _AGAIN)
+            self._add(File(place, slot_path(self.id, place, DELETED)), status)
+        self._moves()
+        files = [*self.sources.values(), *self.created]
+        body = Body(files, *self._folders(files))
+        self.current = None
+        now = time.time_ns()
+        header = Header(
+            operation_id=self.id,
+            title=self.plan.title,
+            started_at=timestamp(now),
+            started_ns=now,
+            machine=self.state.claim_machine(),
+            files=len(files) - len(self.links),
+            deleted=sum(file.new is None or in_state_folder(file.new) for file in files) - len(self.links),
+            undoes=self.plan.undoes,
+        )
+        return Journal(header, body)
+
+    def _place(self, path: str, *, follow: bool = False) -> str:
+        self.current = path
+        place = self.places.of_content(path) if follow else self.places.of_name(path)
+        check_place(place, may_be_kept=bool(self.plan.undoes))
+        return place
+
+    def _status(self, place: str) -> os.stat_result:
+        status = disk.look(self.state.base + place)
+        if status is None:
+            self.places.check_downloaded(place)
+            raise Conflict(f"{place} is gone since this was planned.", _AGAIN)
+        if not (stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode)):
+            raise Conflict(f"{place} is not a file.", _AGAIN)
+        return status
+
+    def _add(self, file: File, status: os.stat_result) -> None:
+        assert file.old
+        file.stamp, file.mode = stamp_of(status), stat.S_IMODE(status.st_mode)
+        other = self.sources.setdefault(file.old, file)
+        if (other.new, other.after) != (file.new, file.after):
+            raise Conflict(f"{file.old} would be changed in two ways, through a symlink.", "Name it by one path.")
+        self.statuses[file.old] = status
+
+    def _change(self, change: Change) -> None:
+        if change.before is None:
+            if change.after is not None:
+                self.created.append(File(None, self._place(change.path), None, change.after, change.mode))
+            return
+        place = self._place(change.path, follow=change.after is not None)
+        status = self._status(place)
+        if disk.read(self.state.base + place) != change.before:
+            raise Conflict(f"{change.path} has changed since this was planned.", _AGAIN)
+        if change.after == change.before:
+            return
+        is_link = stat.S_ISLNK(status.st_mode)
+        # A swap needs only the folder's permission, so it would go straight through a read-only file.
+        if not is_link and not (status.st_mode & 0o222 and os.access(self.state.base + place, os.W_OK)):
+            raise PermissionError("the file is read-only")
+        if change.after is not None:
+            keep_mtime = self.plan.keep_mtime and change.links_only
+            self._add(File(place, place, change.before, change.after, keep_mtime=keep_mtime), status)
+        elif is_link or len(change.before) > MAX_DELETED_IMAGE:
+            self._add(File(place, slot_path(self.id, place, DELETED)), status)
+        else:
+            self._add(File(place, None, change.before), status)
+
+    def _moves(self) -> None:
+        moves = {self._place(old): self._place(new) for old, new in self.plan.moves if old != new}
+        for old, new in moves.items():
+            self.current = old
+            if old not in self.sources:
+                self._add(File(old, old), self._status(old))
+            file = self.sources[old]
+            if file.new != old:
+                raise Invalid(f"{old} cannot be both deleted and moved.")
+            file.new = new
+            if stat.S_ISLNK(self.statuses[old].st_mode) and not self.plan.undoes:
+                self._repoint(file, old, new, moves)
+
+    def _repoint(self, file: File, old: str, new: str, moves: dict[str, str]) -> None:
+        """A relative symlink that would dangle at its new place is replaced by one that leads to the same file."""
+        base, text = self.state.base, os.readlink(self.state.base + old)
+        target = os.path.relpath(os.path.join(base, parent(old), text), base).replace(os.sep, "/")
+        wanted = os.path.relpath(base + moves.get(target, target), base + parent(new))
+        if not os.path.isabs(text) and not os.path.isdir(base + old) and wanted != os.path.normpath(text):
+            file.new, staged = slot_path(self.id, old, DELETED), slot_path(self.id, new, LINK)
+            self.links[staged] = wanted
+            self.created.append(File(staged, new, stamp=file.stamp))
+
+    def _folders(self, files: list[File]) -> tuple[dict[str, int], dict[str, int]]:
+        """Check that every new name will be free, and find the folders to make and to remove."""
+        base, key = self.state.base, folded if self.state.ignores_case else str
+        vacated = set(map(key, self.sources))
+        old = {}
+        for folder in map(self._place, self.plan.old_folders):
+            if (status := disk.look(base + folder)) and stat.S_ISDIR(status.st_mode):
+                old[folder] = stat.S_IMODE(status.st_mode)
+        wanted = dict.fromkeys(map(self._place, self.plan.new_folders), 0o777)
+        goals: set[str] = set()
+        for file in files:
+            if file.new is None or in_state_folder(file.new):
+                continue
+            self.current = file.new
+            if key(file.new) in goals:
+                raise Exists(f"Two files would both become {file.new}.", "Give each its own name.")
+            goals.add(key(file.new))
+            if file.new != file.old:
+                if key(file.new) not in vacated:
+                    old |= self._make_room(file.new, vacated)
+                # A folder that moves keeps its mode.
+                wanted[parent(file.new)] = old.get(parent(file.old or ""), wanted.get(parent(file.new), 0o777))
+        wanted = {above: 0o777 for folder in wanted for above in ancestors(folder)} | wanted
+        wanted.pop("", None)
+        respelled = {key(folder) for folder in old.keys() - wanted.keys()}
+        made = {}
+        for folder, mode in sorted(wanted.items()):
+            status = disk.look(base + folder)
+            if key(folder) in goals or (status and not stat.S_ISDIR(status.st_mode) and key(folder) not in vacated):
+                raise Exists(f"{folder} is a file, so it cannot hold other files.", "Choose another folder.")
+            if not (status and stat.S_ISDIR(status.st_mode)) or key(folder) in respelled:
+                made[folder] = mode
+        return made, {folder: mode for folder, mode in old.items() if folder not in wanted}
+
+    def _make_room(self, place: str, vacated: set[str]) -> dict[str, int]:
+        """Refuse a name that is taken. A folder of that name gives way if the plan empties it: those are returned."""
+        base, key = self.state.base, folded if self.state.ignores_case else str
+        status = disk.look(base + place)
+        if status is None:
+            self.places.check_downloaded(place)
+            return {}
+        if not stat.S_ISDIR(status.st_mode):
+            raise Exists(f"{place} already exists.", "Nothing was written. Choose another name.")
+        folders, files = {}, []
+        for folder, inner, names in os.walk(base + place):
+            here = folder[len(base) :].replace(os.sep, "/")
+            folders[here] = stat.S_IMODE(os.stat(folder).st_mode)
+            files += [f"{here}/{name}" for name in names + [n for n in inner if os.path.islink(f"{folder}/{n}")]]
+        if not (files or place in self.plan.old_folders) or not vacated.issuperset(map(key, files)):
+            raise Exists(f"{place} is a folder.", "Nothing was written. Choose another name.")
+        return folders

@@ -1,0 +1,147 @@
+"""Requests that wait for a person's review.
+
+Each is one file of three JSON lines (summary, request, sealed preview), so a listing reads only first lines.
+"""
+
+import json
+import os
+import re
+import time
+from typing import Any, Literal
+
+import msgspec
+
+from vaulttui.changes import disk
+from vaulttui.changes.diff import file_diffs, preview
+from vaulttui.changes.journal import json_line, timestamp
+from vaulttui.changes.paths import STATE_FOLDER
+from vaulttui.changes.plan import Plan
+from vaulttui.changes.seal import seal
+from vaulttui.changes.slots import PART
+from vaulttui.changes.state import PROPOSALS, State, explained
+from vaulttui.errors import Conflict, NotFound
+
+VERSION = 1
+_ID = re.compile(r"pr-[0-9a-f]{8}")
+
+
+class Proposal(msgspec.Struct, kw_only=True, rename="camel"):
+    """A stale one has changed since it was proposed: `reason` says how, and `seal` is that of its present plan."""
+
+    version: int = VERSION
+    id: str = msgspec.field(name="proposalId")
+    title: str
+    by: str
+    proposed_at: str
+    state: Literal["waiting", "stale", "applied", "rejected"] = "waiting"
+    seal: str = msgspec.field(name="approvedPlanSha256")
+    files: int
+    reason: str = ""
+    result: dict[str, object] | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in ("waiting", "stale")
+
+    def reply(self) -> dict[str, object]:
+        reply: dict[str, object] = msgspec.to_builtins(self)
+        return reply | {"id": self.id}
+
+
+class Proposals:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def add(self, request: object, plan: Plan, by: str) -> Proposal:
+        """`request` is anything that `json` can write."""
+        proposal = Proposal(
+            id=f"pr-{os.urandom(4).hex()}",
+            title=plan.title,
+            by=by,
+            proposed_at=timestamp(time.time_ns()),
+            seal=seal(plan),
+            files=len(file_diffs(plan)),
+        )
+        with explained("store the proposal"):
+            self._state.make()
+            self._save(proposal, request, preview(plan))
+        return proposal
+
+    def all(self) -> list[Proposal]:
+        """Newest first. A file that cannot be read is left out; `get` says what is wrong with it."""
+        found = []
+        for name in disk.names_in(self._state.base + PROPOSALS):
+            try:
+                found.append(self.get(name.removesuffix(".jsonl")))
+            except (NotFound, Conflict):
+                continue
+        return sorted(found, key=lambda proposal: proposal.proposed_at, reverse=True)
+
+    def waiting(self) -> list[Proposal]:
+        """Those that need a decision, stale ones included, oldest first."""
+        return [proposal for proposal in reversed(self.all()) if proposal.is_open]
+
+    def get(self, proposal_id: str) -> Proposal:
+        proposal: Proposal = self._line(proposal_id, 0, Proposal)
+        if proposal.version > VERSION or proposal.id != proposal_id:
+            raise Conflict(f"The proposal {proposal_id} is misfiled, or from a newer vaulttui.", "Propose it again.")
+        return proposal
+
+    def get_open(self, proposal_id: str) -> Proposal:
+        proposal = self.get(proposal_id)
+        if not proposal.is_open:
+            raise Conflict(f"The proposal {proposal_id} was {proposal.state} already.", "Propose it again if needed.")
+        return proposal
+
+    def request(self, proposal_id: str) -> Any:
+        return self._line(proposal_id, 1, Any)
+
+    def preview(self, proposal_id: str) -> dict[str, Any]:
+        stored: dict[str, Any] = self._line(proposal_id, 2, dict)
+        return stored
+
+    def reject(self, proposal_id: str, reason: str = "") -> Proposal:
+        return self._update(proposal_id, state="rejected", reason=reason)
+
+    def mark_applied(self, proposal_id: str, result: dict[str, object]) -> Proposal:
+        """Also for a reviewer who changed the plan before applying it."""
+        return self._update(proposal_id, state="applied", reason="", result=result)
+
+    def mark_stale(self, proposal_id: str, reason: str, plan: Plan | None = None) -> Proposal:
+        """`plan` is its present one, if it can still be planned."""
+        if plan is None:
+            return self._update(proposal_id, state="stale", reason=reason)
+        fresh = {"seal": seal(plan), "files": len(file_diffs(plan))}
+        return self._update(proposal_id, preview(plan), state="stale", reason=reason, **fresh)
+
+    def remove_closed(self, days: int) -> None:
+        oldest = timestamp(max(0, time.time_ns() - days * 86400 * 10**9))
+        for proposal in self.all():
+            if not proposal.is_open and proposal.proposed_at <= oldest:
+                os.unlink(self._file(proposal.id))
+
+    def _update(self, proposal_id: str, shown: dict[str, object] | None = None, **fields: object) -> Proposal:
+        self.get_open(proposal_id)
+        with explained("store the proposal"), self._state.locked():
+            stored = self.get_open(proposal_id)
+            proposal = msgspec.structs.replace(stored, **fields)
+            if proposal != stored:  # Or a watcher that checks proposals would wake itself for ever.
+                self._save(proposal, self.request(proposal_id), shown or self.preview(proposal_id))
+        return proposal
+
+    def _file(self, proposal_id: str) -> str:
+        return f"{self._state.base}{PROPOSALS}/{proposal_id}.jsonl"
+
+    def _save(self, proposal: Proposal, request: object, shown: dict[str, object]) -> None:
+        data = b"".join(map(json_line, (msgspec.to_builtins(proposal), request, shown)))
+        disk.publish(self._file(proposal.id), data, f"{self._state.base}{STATE_FOLDER}/{proposal.id}{PART}")
+
+    def _line(self, proposal_id: str, index: int, shape: Any) -> Any:
+        if not _ID.fullmatch(proposal_id) or not os.path.isfile(self._file(proposal_id)):
+            raise NotFound(f"There is no proposal {proposal_id}.", "`vaulttui proposals` lists them.")
+        try:
+            with open(self._file(proposal_id), "rb") as stream:
+                lines = [stream.readline() for _ in range(index + 1)]
+            return msgspec.convert(json.loads(lines[-1]), shape)
+        except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
+            raise Conflict(f"The proposal {proposal_id} cannot be read: {error}.", "Propose it again.") from None

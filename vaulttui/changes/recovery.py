@@ -1,0 +1,173 @@
+"""Rolls an interrupted operation back, finishes it, or dismisses its journal."""
+
+import os
+
+from vaulttui.changes import disk
+from vaulttui.changes.journal import Body, Header, Journal, encode
+from vaulttui.changes.outcome import Outcome
+from vaulttui.changes.paths import FOREIGN_JOURNALS, Places, in_state_folder
+from vaulttui.changes.pending import Pending, find_pending
+from vaulttui.changes.plan import Change, Plan, Recovery
+from vaulttui.changes.restore import Restoration, close, ending_of, left_status, listed, mark_unsafe, restore, settle
+from vaulttui.changes.slots import PART, Slots
+from vaulttui.changes.state import FILES, HISTORY, State
+from vaulttui.changes.survey import Survey
+from vaulttui.changes.transfer import Transfer
+from vaulttui.errors import Conflict, Invalid
+from vaulttui.text import counted
+
+
+class Recoverer:
+    """Decides from the disk as it is now. `plan` shows the decision, and `run` carries it out."""
+
+    def __init__(self, state: State, asked: Recovery) -> None:
+        self.state, self.asked, self.id = state, asked, asked.operation_id
+        self.pending = find_pending(state, self.id)
+        self.job = Restoration(asked.forward)
+        self._only = set(asked.only)
+        self.has_rest = False  # Whether `only` leaves out something that needs doing.
+        if asked.dismiss:
+            if asked.forward or asked.only or asked.expect:
+                raise Invalid("Dismissing a journal touches no file.", "Leave out --forward, --only and --expect.")
+            return
+        self.journal = self._usable(self.pending)
+        self.survey = Survey(state, self.journal)
+        self._check_request()
+        self._decide_images()
+        self._decide_carries()
+
+    def _usable(self, pending: Pending) -> Journal:
+        if pending.journal is None:
+            hint = "Upgrade vaulttui, or close" if pending.state == "newer" else "Look at the files, then close"
+            raise Conflict(pending.problem, f"{hint} it with `vaulttui recover {self.id} --dismiss`.")
+        if not pending.recoverable and not self.asked.adopt:
+            raise Conflict(pending.problem, "Recover it there, or add --adopt if that machine is gone.")
+        if pending.foreign and self.asked.forward:
+            raise Invalid(f"{self.id} cannot be finished: its journal lacks the new bytes.", "Roll it back instead.")
+        return pending.journal
+
+    def _check_request(self) -> None:
+        if unknown := sorted({*self.asked.only, *self.asked.expect} - set(self.journal.paths)):
+            raise Invalid(f"{self.id} did not touch {listed(unknown)}.", "`vaulttui recover` lists its files.")
+        for path, expected in self.asked.expect.items():
+            if (present := self.survey.digest(path)) != expected:
+                raise Conflict(
+                    f"{path} is not as expected: it is {f'at {present}' if present else 'absent'}.",
+                    "Nothing was written. Look at it again with `vaulttui recover`.",
+                )
+
+    def _is_chosen(self, *paths: str) -> bool:
+        """Call it only for what needs doing."""
+        chosen = not self.asked.only or not self._only.isdisjoint(paths)
+        self.has_rest |= not chosen
+        return chosen
+
+    def _may_take(self, path: str, belongs_there: bool) -> bool:
+        """An edited file is taken only from someone who has shown that they saw it."""
+        job = self.job
+        if self.journal.header.foreign:
+            job.attributions[path] = "unverified"
+        elif self.survey.is_edited(path):
+            job.attributions[path] = "observed"
+            if path not in self.asked.expect:
+                job.left[path] = left_status(path in self.survey.statuses, belongs_there)
+        return path not in job.left
+
+    def _decide_images(self) -> None:
+        for path, image in self.journal.images.items():
+            present, wanted = self.survey.contents[path], image.data(self.asked.forward)
+            if present != wanted and self._is_chosen(path) and self._may_take(path, wanted is not None):
+                self.job.puts[path] = present is not None
+
+    def _decide_carries(self) -> None:
+        job, survey = self.job, self.survey
+        for carry in self.journal.carries:
+            place, goal = survey.places.get(carry), carry.goal(job.forward)
+            if place == goal or not self._is_chosen(carry.old, carry.new):
+                continue
+            if place is None:  # There is no image of it to restore.
+                if carry.old not in self.asked.expect and carry.new not in self.asked.expect:
+                    shown = carry.new if in_state_folder(carry.old) else carry.old
+                    job.left[shown], job.attributions[shown] = "left-deleted", "observed"
+                continue
+            in_the_way = goal in survey.statuses and goal not in survey.holders and goal not in self.journal.images
+            if goal in job.left or (in_the_way and not self._may_take(goal, True)):
+                continue
+            if in_state_folder(place) or self._may_take(place, False):
+                job.carries.append(carry)
+                job.strangers += [goal] * in_the_way
+
+    def plan(self) -> Plan:
+        verb = "Dismiss" if self.asked.dismiss else "Finish" if self.asked.forward else "Roll back"
+        plan = Plan(title=f"{verb}: {self.pending.title}", recovery=self.asked)
+        if self.asked.dismiss:
+            plan.warnings.append("The files stay as they are, even if they are half changed. The history keeps copies.")
+            return plan
+        job, survey = self.job, self.survey
+        plan.changes = [Change(p, survey.contents[p], self.journal.images[p].data(job.forward)) for p in job.puts]
+        plan.moves = [(survey.places[carry], carry.goal(job.forward)) for carry in job.carries]
+        for path in sorted(job.left):
+            plan.warnings.append(
+                f"{path} was changed since, and is left alone. "
+                f"To recover it too, add --expect '{path}={survey.digest(path) or 'absent'}'."
+            )
+        taken = [path for path, there in job.puts.items() if there and path in job.attributions] + job.strangers
+        plan.warnings += [f"What {path} holds now is kept as salvage." for path in sorted(taken)]
+        return plan
+
+    def run(self) -> Outcome:
+        """The caller holds the lock."""
+        outcome = Outcome(
+            operation_id=self.id,
+            outcome="dismissed",
+            message=f"The journal of {self.id} is closed. The files were left as they are.",
+            journal_path=self.pending.journal_path,
+        )
+        self.state.make_folder(f"{FILES}/{self.id}")
+        disk.sync([self.state.base + FILES])
+        if self.asked.dismiss:
+            self._close(outcome, "dismissed")
+            outcome.ok = not outcome.journal_unsafe
+            return outcome
+        for twin in self.survey.twins:
+            os.unlink(self.state.base + twin)
+        forward = self.asked.forward
+        transfer = Transfer(Slots(self.state, self.journal), self.survey.places)
+        outcome.paths = paths = restore(transfer, self.job, list(self.asked.only) or self.journal.paths)
+        outcome.touched = self.journal.paths
+        outcome.ok = all(path.clean for path in paths)
+        outcome.outcome = "applied" if forward and outcome.ok else "rolled-back"
+        if settle(transfer, outcome, forward=forward, complete=outcome.ok and not self.has_rest):
+            self._close(outcome, outcome.outcome)
+        if outcome.outcome != "applied":
+            outcome.outcome = ending_of(paths)
+        outcome.recorded = outcome.journal_path is None
+        outcome.message = self._message(outcome)
+        outcome.error = "" if outcome.ok else outcome.message
+        return outcome
+
+    def _message(self, outcome: Outcome) -> str:
+        done = "finished" if self.asked.forward else "rolled back"
+        if not outcome.ok:
+            stuck = [f"{p.path} ({p.error or 'changed since'})" for p in outcome.paths or () if not p.clean]
+            return f"{self.id} is {done}, except for {listed(stuck)}. Its journal is kept: see `vaulttui recover`."
+        if self.has_rest:
+            return f"{counted(len(self.asked.only), 'file')} of {self.id} {done}. Its journal is kept for the rest."
+        return f"{self.id} is {done}: {self.pending.title}."
+
+    def _close(self, outcome: Outcome, ending: str) -> None:
+        base = self.state.base
+        if not self.pending.foreign:
+            close(base, outcome, ending)
+            return
+        header = Header(operation_id=self.id, title=self.pending.title, started_at="", started_ns=0, foreign=True)
+        folder = f"{base}{FILES}/{self.id}"
+        try:
+            data = encode(self.pending.journal or Journal(header, Body([])))
+            disk.publish(f"{base}{HISTORY}/{self.id}.{ending}", data, f"{folder}/history{PART}", 0o600)
+            # The original is kept too, since it may hold salvage of its own.
+            os.replace(base + Places(self.state.root).of_name(self.pending.journal_path), f"{folder}/original.json")
+            disk.sync([folder, base + FOREIGN_JOURNALS])
+            outcome.journal_path = None
+        except OSError as error:
+            mark_unsafe(outcome, error)

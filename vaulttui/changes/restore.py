@@ -1,0 +1,138 @@
+"""Takes files to one side of a journal as far as it can: one failure does not stop the rest."""
+
+import errno
+import os
+from contextlib import suppress
+
+import msgspec
+
+from vaulttui.changes import disk
+from vaulttui.changes.journal import Carry
+from vaulttui.changes.outcome import Attribution, Ending, Outcome, PathResult, Status
+from vaulttui.changes.paths import in_state_folder
+from vaulttui.changes.slots import PART, Slots
+from vaulttui.changes.state import FILES, HISTORY, JOURNALS, cause_of
+from vaulttui.changes.transfer import Transfer
+from vaulttui.text import counted
+
+
+class Restoration(msgspec.Struct):
+    """What was decided for each path. One that is named nowhere is already as it should be."""
+
+    forward: bool
+    puts: dict[str, bool] = {}  # The paths to give their image, each with whether a file is there.
+    displaced: set[str] = set()  # Of those, the ones that get back the file in their slot, whatever it holds.
+    carries: list[Carry] = []
+    strangers: list[str] = []  # Files in the way of a carried one, to be salvaged.
+    left: dict[str, Status] = {}
+    attributions: dict[str, Attribution] = {}
+
+
+def left_status(is_there: bool, belongs_there: bool) -> Status:
+    return "left-deleted" if not is_there else "left-modified" if belongs_there else "left-created"
+
+
+def restore(transfer: Transfer, job: Restoration, paths: list[str]) -> list[PathResult]:
+    slots, forward = transfer.slots, job.forward
+    errors: dict[str, OSError] = {}
+    for path in job.strangers:
+        try:
+            slots.keep(transfer.base + path, path)
+        except OSError as error:
+            errors[path] = error
+    for path in job.puts:
+        try:
+            if path not in job.displaced:
+                _ready_slot(slots, path, forward)
+        except OSError as error:
+            errors[path] = error
+    ready = {path: there for path, there in job.puts.items() if path not in errors}
+    for action in transfer.actions(ready, job.carries, forward):
+        try:
+            action.run()
+        except OSError as error:
+            errors[action.path] = error
+
+    statuses = dict(job.left)
+    for path in job.puts:
+        done: Status = "removed" if slots.journal.images[path].data(forward) is None else "restored"
+        statuses[path] = "restore-failed" if path in errors else done
+    for carry in job.carries:
+        if transfer.places[carry] == carry.goal(forward):
+            statuses.setdefault(carry.goal(not forward), "removed")
+    for carry in job.carries:
+        arrived = transfer.places[carry] == carry.goal(forward)
+        statuses[carry.goal(forward)] = "restored" if arrived else "restore-failed"
+    causes = {path: "its name is taken" if e.errno == errno.EEXIST else cause_of(e) for path, e in errors.items()}
+    shown = {*paths, *(path for path in statuses if path in errors or not in_state_folder(path))}
+    return [
+        PathResult(path, statuses.get(path, "already-clean"), job.attributions.get(path, "ours"), causes.get(path, ""))
+        for path in sorted(shown)
+    ]
+
+
+def _ready_slot(slots: Slots, path: str, forward: bool) -> None:
+    """A slot that still holds the right bytes is used as it is, so that a rollback needs no free space."""
+    image, slot = slots.journal.images[path], slots.of(path)
+    file, data = image.file(forward), image.data(forward)
+    if data is not None and slots.is_copy(slot, path) and disk.read(slot) == data:
+        return
+    slots.clear(path)
+    if file and data is not None:
+        present = disk.look(slots.state.base + path)
+        disk.publish(slot, data, slot + PART, present.st_mode & 0o777 if file.mode is None and present else file.mode)
+
+
+def settle(transfer: Transfer, outcome: Outcome, *, forward: bool, complete: bool) -> bool:
+    """Make a restoration durable and name its salvage. True if its journal may now be closed."""
+    slots = transfer.slots
+    try:
+        slots.sweep(remove_copies=False)
+        transfer.remove_folders(forward)
+        if complete:
+            transfer.make_folders(forward)
+        transfer.sync_folders()
+    except OSError as error:
+        mark_unsafe(outcome, error)
+    for result in outcome.paths or ():
+        if result.path in slots.salvaged and result.attribution == "ours":
+            result.attribution = "unverified"
+    outcome.salvaged = sorted(slots.salvaged)
+    if outcome.salvaged:
+        outcome.warnings.append(
+            f"What was in {listed(outcome.salvaged)} is kept as salvage: see `vaulttui salvage {slots.id}`."
+        )
+    return complete and not outcome.journal_unsafe
+
+
+def ending_of(paths: list[PathResult]) -> Ending:
+    if not all(path.clean for path in paths):
+        return "rolled-back-partial"
+    return "rolled-back-unverified" if any(path.attribution == "unverified" for path in paths) else "rolled-back"
+
+
+def listed(paths: list[str]) -> str:
+    return ", ".join(paths[:10]) + (f" and {counted(len(paths) - 10, 'other file')}" if len(paths) > 10 else "")
+
+
+def close(base: str, outcome: Outcome, ending: str) -> None:
+    """The done mark: one rename, which works on a full disk too."""
+    name = outcome.operation_id
+    try:
+        os.rename(f"{base}{JOURNALS}/{name}", f"{base}{HISTORY}/{name}.{ending}")
+        outcome.journal_path = None
+        disk.sync([base + HISTORY, base + JOURNALS])
+    except OSError as error:
+        mark_unsafe(outcome, error)
+    with suppress(OSError):
+        os.rmdir(f"{base}{FILES}/{name}")
+
+
+def mark_unsafe(outcome: Outcome, error: OSError) -> None:
+    outcome.journal_unsafe = True
+    outcome.journal_path = outcome.journal_path or f"{JOURNALS}/{outcome.operation_id}"
+    forward = " --forward" * (outcome.outcome == "applied")
+    outcome.warnings.append(
+        f"The journal could not be closed ({cause_of(error)}). If it is still listed as pending, "
+        f"close it with `vaulttui recover {outcome.operation_id}{forward}`."
+    )

@@ -1,0 +1,75 @@
+"""One operation's folder of loose files: staged, displaced, deleted and salvaged ones.
+
+Each is named after a hash of its path in the vault, so a long name fits and no manifest has to be written. A file
+here whose bytes the journal does not hold is someone's work: it is salvage, whatever a crash left it named.
+"""
+
+import hashlib
+import os
+import stat
+
+from vaulttui.changes import disk
+from vaulttui.changes.journal import Journal
+from vaulttui.changes.state import FILES, State
+
+PART = ".part"  # Half written by us.
+PARKED = ".parked"  # On its way to a name that is not free yet.
+DELETED = ".deleted"
+LINK = ".link"  # A symlink made for its new place.
+SALVAGE = ".salvage-"
+
+
+def key_of(path: str) -> str:
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:20]
+
+
+def slot_path(operation_id: str, path: str, suffix: str = "") -> str:
+    return f"{FILES}/{operation_id}/{key_of(path)}{suffix}"
+
+
+class Slots:
+    def __init__(self, state: State, journal: Journal) -> None:
+        self.state, self.journal = state, journal
+        self.id = journal.header.operation_id
+        self.folder = f"{state.base}{FILES}/{self.id}"
+        self.salvaged: list[str] = []
+        self._keys = {path: key_of(path) for path in journal.images}
+
+    def of(self, path: str) -> str:
+        return f"{self.folder}/{self._keys.get(path) or key_of(path)}"
+
+    def keep(self, file: str, path: str) -> None:
+        """Make `file` salvage of `path`."""
+        os.rename(file, f"{self.of(path)}{SALVAGE}{os.urandom(4).hex()}")
+        if path not in self.salvaged:
+            self.salvaged.append(path)
+
+    def is_copy(self, file: str, path: str) -> bool:
+        """Whether the journal holds these bytes, so that the file is not needed."""
+        image, status = self.journal.images.get(path), disk.look(file)
+        if image is None or status is None or not stat.S_ISREG(status.st_mode):
+            return False
+        images = [data for data in (image.data(False), image.data(True)) if data is not None]
+        return status.st_size in map(len, images) and disk.read(file) in images
+
+    def clear(self, path: str) -> None:
+        slot = self.of(path)
+        if self.is_copy(slot, path):
+            os.unlink(slot)
+        elif disk.look(slot):
+            self.keep(slot, path)
+
+    def listing(self) -> list[tuple[str, str | None, str]]:
+        """Each file here, with the vault path that it belongs to, if that is known, and its suffix."""
+        paths = {key: path for path, key in self._keys.items()} | {key_of(p): p for p in self.journal.carry_paths}
+        return [(f"{self.folder}/{name}", paths.get(name[:20]), name[20:]) for name in disk.names_in(self.folder)]
+
+    def sweep(self, *, remove_copies: bool) -> None:
+        """Mark as salvage what only this folder holds."""
+        for file, path, suffix in self.listing():
+            if path is None or suffix.startswith((PARKED, DELETED, LINK, SALVAGE)):
+                continue
+            if suffix != PART and not self.is_copy(file, path):
+                self.keep(file, path)
+            elif remove_copies:
+                os.unlink(file)

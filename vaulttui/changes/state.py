@@ -1,0 +1,135 @@
+"""The vault's `.vaulttui/` folder: its layout, its lock, and which machine is writing."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vaulttui.changes import disk
+from vaulttui.changes.paths import STATE_FOLDER
+from vaulttui.errors import Busy, Invalid, VaultError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+JOURNALS = f"{STATE_FOLDER}/journal"
+HISTORY = f"{STATE_FOLDER}/history"
+FILES = f"{STATE_FOLDER}/files"
+PROPOSALS = f"{STATE_FOLDER}/proposals"
+OPERATION_ID = re.compile(r"op-[0-9a-f]{16}")
+LOCK_WAIT_SECONDS = 3.0
+
+
+def new_operation_id() -> str:
+    return f"op-{os.urandom(8).hex()}"
+
+
+def check_operation_id(text: str) -> None:
+    if not OPERATION_ID.fullmatch(text):
+        raise Invalid(
+            f"{text!r} is not an operation's id (op- and 16 hexadecimal digits).",
+            "`vaulttui history` and `vaulttui recover` list them.",
+        )
+
+
+def cause_of(error: OSError) -> str:
+    return error.strerror or str(error)
+
+
+@contextmanager
+def explained(doing: str) -> Iterator[None]:
+    """Turn a failure of the disk into an error for the user."""
+    try:
+        yield
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        raise VaultError(f"Cannot {doing}: {cause_of(error)}{place}.", "Put that right and try again.") from error
+
+
+class State:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.base = f"{root}/"  # Plus a vault path, it names a file; far quicker than pathlib, for thousands.
+
+    @cached_property
+    def machine(self) -> str:
+        """This machine's id, or "" if it has none yet."""
+        with suppress(OSError):
+            return (disk.read(_machine_file()) or b"").decode("ascii", "replace").strip()
+        return ""
+
+    def claim_machine(self) -> str:
+        if not self.machine:
+            file = _machine_file()
+            os.makedirs(os.path.dirname(file), exist_ok=True)
+            draft = f"{file}.{os.getpid()}"
+            disk.publish(draft, os.urandom(16).hex().encode(), f"{draft}.part")
+            try:
+                disk.rename(draft, file)
+            except FileExistsError:  # A write to another vault came first.
+                os.unlink(draft)
+            disk.sync([os.path.dirname(file)])
+            del self.machine
+        return self.machine
+
+    @cached_property
+    def ignores_case(self) -> bool:
+        """Only known once the folder exists."""
+        return os.path.lexists(self.base + STATE_FOLDER.upper())
+
+    @cached_property
+    def _lock(self) -> "BaseFileLock":
+        from filelock import FileLock
+
+        return FileLock(f"{self.base}{STATE_FOLDER}/lock")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the vault's only writer. One thread may nest this."""
+        self.make()
+        try:
+            self._lock.acquire(timeout=LOCK_WAIT_SECONDS)
+        except TimeoutError:
+            raise Busy("The vault is busy: another vaulttui is writing to it.", "Try again in a moment.") from None
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def has_writer(self) -> bool:
+        """Whether another process or thread holds the lock now."""
+        if os.path.exists(self._lock.lock_file):
+            try:
+                self._lock.acquire(timeout=0)
+                self._lock.release()
+            except OSError as error:
+                return isinstance(error, TimeoutError)
+        return False
+
+    def make(self) -> None:
+        for folder in (STATE_FOLDER, JOURNALS, HISTORY, FILES, PROPOSALS):
+            self.make_folder(folder)
+        ignore = f"{self.base}{STATE_FOLDER}/.gitignore"
+        if not disk.read(ignore):
+            with suppress(FileNotFoundError):  # A crash can leave it empty.
+                os.unlink(ignore)
+            with suppress(FileExistsError):
+                disk.write(ignore, b"*\n")
+
+    def make_folder(self, folder: str) -> None:
+        with suppress(FileExistsError):
+            os.mkdir(self.base + folder)
+        self.check_folder(folder)
+
+    def check_folder(self, folder: str) -> None:
+        if os.path.islink(self.base + folder):
+            raise Invalid(f"{folder} is a symlink, which could lead out of the vault.", "Make it a plain folder.")
+
+
+def _machine_file() -> str:
+    import platformdirs
+
+    return os.path.join(platformdirs.user_state_dir("vaulttui", appauthor=False), "machine-id")

@@ -1,0 +1,158 @@
+"""The one way to write to a vault, and to see what was written."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vaulttui.changes.apply import Progress, apply, deferred_signals, not_started
+from vaulttui.changes.history import Copy, History, Operation
+from vaulttui.changes.outcome import Outcome
+from vaulttui.changes.pending import Pending, check_no_pending, load_pending, open_journals
+from vaulttui.changes.plan import Plan, Recovery
+from vaulttui.changes.seal import check_seal, drift, seal
+from vaulttui.changes.state import State, explained, new_operation_id
+from vaulttui.changes.survey import Survey
+from vaulttui.errors import PlanDrift, VaultError
+from vaulttui.vault.settings import user_settings
+
+if TYPE_CHECKING:
+    from vaulttui.changes.proposals import Proposals
+
+
+class Store:
+    """Making one touches nothing. A refusal is a `VaultError`, and means that nothing was written."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._state = State(root)
+        self._history = History(self._state)
+
+    @cached_property
+    def proposals(self) -> "Proposals":
+        from vaulttui.changes.proposals import Proposals
+
+        return Proposals(self._state)
+
+    def apply(self, plan: Plan, progress: Progress | None = None) -> Outcome:
+        """All of the plan or none. `progress(done, total)` follows each swap; KeyboardInterrupt from it rolls back."""
+        if plan.recovery:
+            return self._recover(plan, plan.recovery)
+        if plan.is_empty:
+            return Outcome(
+                operation_id=new_operation_id(),
+                outcome="applied",
+                recorded=False,
+                message="Nothing to change.",
+                warnings=list(plan.warnings),
+                report=plan.report,
+            )
+        limits = user_settings().history
+        outcome = None
+        try:
+            with self._state.locked():
+                warnings = check_no_pending(self._state) + self._history.tidy()
+                outcome = apply(self._state, plan, progress)
+                outcome.warnings[:0] = plan.warnings + warnings
+                self._history.remove(self._history.expired(limits.days, limits.megabytes, with_copies=False))
+        except OSError as error:  # Once there is an outcome, a failure to prune or unlock does not change it.
+            return outcome or not_started(plan, error, None, new_operation_id())
+        return outcome
+
+    def apply_proposal(
+        self, proposal_id: str, plan: Plan, reviewed: str | None = None, progress: Progress | None = None
+    ) -> Outcome:
+        """`plan` is the proposal's request, planned just now. A stale proposal needs the seal that was `reviewed`."""
+        with explained("approve the proposal"), self._state.locked():
+            proposal = self.proposals.get_open(proposal_id)
+            if reviewed:
+                check_seal(plan, reviewed)
+            elif proposal.state == "stale" or proposal.seal != seal(plan):
+                reason = "The files have changed since it was proposed."
+                self.proposals.mark_stale(proposal_id, reason, plan)
+                raise PlanDrift(
+                    f"{proposal_id} is stale. {reason}",
+                    f"Review it again with `vaulttui approve {proposal_id} --preview`, and approve the new seal.",
+                )
+            outcome = self.apply(plan, progress)
+            if outcome.ok:
+                try:
+                    self.proposals.mark_applied(proposal_id, outcome.reply())
+                except VaultError as error:
+                    outcome.warnings.append(f"{proposal_id} is applied, but still shows as waiting. {error.message}")
+            return outcome
+
+    def check_writable(self) -> None:
+        """Raise `PendingJournal` if this machine's interrupted operation would stop a write. It takes no lock."""
+        if open_journals(self._state) and not self._state.has_writer():
+            check_no_pending(self._state)
+
+    def pending(self) -> list[Pending]:
+        """The open journals, each with the state of its files. It writes nothing, and is instant if there are none."""
+        with explained("read the journals"):
+            found = [load_pending(self._state, *journal) for journal in open_journals(self._state).items()]
+            for pending in found:
+                if pending.recoverable and not pending.foreign and self._state.has_writer():
+                    pending.state, pending.problem = "running", "Another vaulttui is at work on it now."
+                elif pending.journal:
+                    pending.files = Survey(self._state, pending.journal).files()
+            still_open = open_journals(self._state) if found else {}
+        return sorted((each for each in found if each.operation_id in still_open), key=lambda p: p.started_at or "")
+
+    def recovery_plan(self, recovery: Recovery) -> Plan:
+        """What the recovery would do now. Pass it to `apply`."""
+        from vaulttui.changes.recovery import Recoverer
+
+        with explained("read the journal"):
+            return Recoverer(self._state, recovery).plan()
+
+    def _recover(self, plan: Plan, recovery: Recovery) -> Outcome:
+        from vaulttui.changes.recovery import Recoverer
+
+        with explained(f"recover {recovery.operation_id}"), self._state.locked():
+            recoverer = Recoverer(self._state, recovery)
+            if seal(recoverer.plan()) != seal(plan):
+                raise drift("The files have changed since this recovery was planned.")
+            with deferred_signals():
+                outcome = recoverer.run()
+            outcome.warnings[:0] = plan.warnings if not outcome.ok else []
+            return outcome
+
+    def history(self) -> list[Operation]:
+        """Newest first."""
+        with explained("read the history"):
+            return self._history.operations()
+
+    def operation_plan(self, operation_id: str) -> Plan:
+        """What an operation did, or meant to do, for showing its diff."""
+        journal = self._history.journal(operation_id)
+        return Plan(title=journal.header.title) if journal.header.foreign else journal.plan()
+
+    def undo_plan(self, operation_id: str | None = None) -> Plan:
+        """With no id, for the newest operation that is neither an undo nor undone."""
+        from vaulttui.changes.undo import undo_plan
+
+        with explained("plan the undo"):
+            self.check_writable()
+            return undo_plan(self._history, operation_id)
+
+    def salvage(self, operation_id: str) -> list[Copy]:
+        """The deleted files and the salvage that an operation keeps."""
+        with explained("read the salvage"):
+            return self._history.copies(operation_id)
+
+    def expired(self, days: int | None = None) -> list[Operation]:
+        """The operations past the history's limits, those that keep deleted files or salvage included."""
+        limits = user_settings().history
+        with explained("read the history"):
+            names = set(
+                self._history.expired(limits.days if days is None else days, limits.megabytes, with_copies=True)
+            )
+        return [operation for operation in self.history() if operation.operation_id in names]
+
+    def prune(self, operations: list[Operation], days: int | None = None) -> None:
+        """Remove these operations for good, with all that they keep, and the decided proposals past the age limit."""
+        if not operations and not self.proposals.all():
+            return
+        with explained("prune the history"), self._state.locked():
+            self._history.remove([operation.operation_id for operation in operations])
+            self.proposals.remove_closed(user_settings().history.days if days is None else days)

@@ -1,0 +1,85 @@
+"""The plan that reverses an operation."""
+
+import shlex
+
+from vaulttui.changes import disk
+from vaulttui.changes.history import History, Operation
+from vaulttui.changes.journal import File, Journal, Stamp
+from vaulttui.changes.paths import folded, in_state_folder
+from vaulttui.changes.plan import Plan
+from vaulttui.changes.restore import listed
+from vaulttui.changes.state import check_operation_id
+from vaulttui.errors import Conflict, NotFound
+
+
+def undo_plan(history: History, operation_id: str | None) -> Plan:
+    operations = history.operations()
+    operation = _chosen(operations, operation_id)
+    journal = history.journal(operation.operation_id)
+    later = operations[: operations.index(operation)]
+    if changed := _changed_since(history, journal, later):
+        moves = [f for f in journal.body.files if f.old and f.new and f.old != f.new]
+        raise Conflict(
+            f"{operation.operation_id} cannot be undone: {listed(changed)} changed since.",
+            _advice([file for file in moves if not any(in_state_folder(p or "") for p in (file.old, file.new))]),
+            paths=changed,
+        )
+    plan = journal.plan(forward=False)
+    verb, _, rest = operation.title.partition(": ")
+    plan.title = f"{'Redo' if verb == 'Undo' else 'Undo'}: {rest if operation.undoes else operation.title}"
+    plan.undoes = operation.operation_id
+    return plan
+
+
+def _chosen(operations: list[Operation], operation_id: str | None) -> Operation:
+    if operation_id is None:
+        for operation in operations:
+            if operation.can_undo and not operation.undoes:
+                return operation
+        raise NotFound("There is nothing to undo.", "`vaulttui history` lists the operations.")
+    check_operation_id(operation_id)
+    for operation in operations:
+        if operation.operation_id != operation_id:
+            continue
+        if operation.undone_by:
+            raise Conflict(f"{operation_id} is undone already.", f"`vaulttui undo {operation.undone_by}` redoes it.")
+        if not operation.can_undo:
+            raise Conflict(f"{operation_id} was {operation.outcome}, not applied, so there is nothing to undo.")
+        return operation
+    raise NotFound(f"There is no finished operation {operation_id}.", "`vaulttui history` lists them.")
+
+
+def _changed_since(history: History, journal: Journal, later: list[Operation]) -> list[str]:
+    base, files = history.base, journal.body.files
+    goals = {folded(file.new) for file in files if file.new}
+    changed = set()
+    doubtful: dict[Stamp, str] = {}
+    for file in files:
+        if file.old and folded(file.old) not in goals and disk.is_file(base + file.old):
+            changed.add(file.old)
+        if file.new is None:
+            continue
+        status = disk.look(base + file.new)
+        if status is None or not disk.is_file(base + file.new):
+            changed.add(file.old if file.old and in_state_folder(file.new) else file.new)
+        elif file.is_carried and file.stamp:
+            if (status.st_size, status.st_mtime_ns) != file.stamp[1:]:
+                doubtful[file.stamp] = file.new
+        elif disk.read(base + file.new) != file.after:
+            changed.add(file.new)
+    # A file that was only moved has no image, but if we edited it later and undid that, a later journal has one.
+    for operation in reversed(later):
+        for file in history.journal(operation.operation_id).body.files if doubtful else ():
+            if file.stamp in doubtful and file.before == disk.read(base + doubtful[file.stamp]):
+                del doubtful[file.stamp]
+    return sorted(changed | set(doubtful.values()))
+
+
+def _advice(moves: list[File]) -> str:
+    if not moves:
+        return "Nothing was written. Undo the later operations first, or change it back by hand."
+    if len(moves) > 1:
+        return "Nothing was written. To keep those edits, move the files back with `vaulttui move`."
+    old, new = moves[0].old or "", moves[0].new or ""
+    goal = old if "/" in old or "/" not in new else f"/{old}"
+    return f"Nothing was written. To keep those edits, move it back: vaulttui move {shlex.join([new, goal])}"
