@@ -77,10 +77,10 @@ def test_a_hit_shows_its_line(index):
 
 
 def test_a_long_line_is_cut_around_the_match(index):
-    (index.root / "long.md").write_text("flour " * 500 + "spelt " + "water " * 500)
+    (index.root / "long.md").write_text("salt\n" * 9000 + "flour " * 5000 + "spelt " + "water " * 5000)
     index.refresh()
     (hit,) = index.search("spelt")
-    assert hit.snippet[slice(*hit.marks[0])] == "spelt"
+    assert (hit.line, hit.snippet[slice(*hit.marks[0])]) == (9001, "spelt")
     assert hit.snippet.startswith("…flour") and hit.snippet.endswith("…") and len(hit.snippet) <= 162
 
 

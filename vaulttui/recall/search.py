@@ -13,7 +13,7 @@ import msgspec
 from vaulttui.errors import SettingsError, VaultError
 from vaulttui.recall import terms
 from vaulttui.recall.notes import read_note
-from vaulttui.recall.snippet import snippet_of
+from vaulttui.recall.snippet import snippets
 from vaulttui.syntax.document import is_note
 from vaulttui.syntax.frontmatter import YamlError, body_start, read_properties
 from vaulttui.syntax.values import aliases_of, strings_in, word
@@ -34,6 +34,9 @@ CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5(name, properties, body, toke
 _RANKED = """
 SELECT notes.id, path, status, body_line, bm25(texts, 8, 3, 1) AS score FROM texts JOIN notes ON notes.id = texts.rowid
 WHERE texts MATCH ? ORDER BY score, path LIMIT ?
+"""
+_BEST = f"""
+SELECT path, status, body_line, score, (SELECT body FROM texts WHERE rowid = id) FROM ({_RANKED}) ORDER BY score, path
 """
 _BATCH = 100  # Notes to a transaction; a query waits for one batch at most.
 _COARSEST_CLOCK_NS = 2_000_000_000
@@ -72,27 +75,27 @@ class SearchIndex:
         """The notes with all the words, best first, or else those with some."""
 
         def find() -> list[Hit]:
-            return self._hits(terms.all_words(words), limit, True) or self._hits(terms.any_word(words), limit, False)
+            exact = self._hits(terms.as_typed(words), limit, all_words=True)
+            return exact or self._hits(terms.loosened(words), limit, all_words=False)
 
         return self._surviving(find)
 
     def ranking(self, question: str) -> list[str]:
         """Every note that has a word of the question, best first."""
-        query = terms.any_word(question)
+        query = terms.joined(terms.loosened(question), "OR")
         return [decode(row[1]) for row in self._surviving(lambda: self._rows(_RANKED, query, -1))] if query else []
 
     def close(self) -> None:
         with self._using:
             self._disconnect()
 
-    def _hits(self, query: str, limit: int, all_words: bool) -> list[Hit]:
-        hits = []
-        marking = "SELECT highlight(texts, 2, ?, ?) FROM texts WHERE texts MATCH ? AND rowid = ?"
-        for number, path, status, body_line, score in self._rows(_RANKED, query, limit) if query else ():
-            for (marked,) in self._rows(marking, terms.MARK_START, terms.MARK_END, query, number):
-                best = snippet_of(marked)
-                hits.append(Hit(decode(path), body_line + best.line, best.text, best.marks, -score, status, all_words))
-        return hits
+    def _hits(self, wanted: list[terms.Term], limit: int, *, all_words: bool) -> list[Hit]:
+        rows = self._rows(_BEST, terms.joined(wanted, "AND" if all_words else "OR"), limit) if wanted else []
+        shown = snippets([row[-1] for row in rows], wanted) if rows else []
+        return [
+            Hit(decode(path), body_line + best.line, best.text, best.marks, -score, status, all_words)
+            for (path, status, body_line, score, _), best in zip(rows, shown, strict=True)
+        ]
 
     def _refresh(self, stamps: Mapping[str, Stamp] | None, progress: Progress | None) -> None:
         settled_ns = time.time_ns() - _COARSEST_CLOCK_NS

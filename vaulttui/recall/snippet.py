@@ -1,12 +1,15 @@
 """The line of a note that best shows why it was found."""
 
 import re
+import sqlite3
+from contextlib import closing
 
 import msgspec
 
-from vaulttui.recall.terms import MARK_END, MARK_START, readable
+from vaulttui.recall.terms import MARK_END, MARK_START, TOKENIZER, Term, joined, readable
 
 _BEFORE, _WIDTH = 40, 160
+_WINDOW = 8000  # Characters. FTS5 takes quadratic time to mark a text, so it is given no more of one.
 _MARKED = re.compile(f"{MARK_START}([^{MARK_END}]*){MARK_END}?")
 
 
@@ -16,7 +19,28 @@ class Snippet(msgspec.Struct, frozen=True):
     marks: list[tuple[int, int]]  # The spans of `text` that matched.
 
 
-def snippet_of(marked: str) -> Snippet:
+def snippets(bodies: list[str], terms: list[Term]) -> list[Snippet]:
+    """One for each indexed text. FTS5 does the marking, so that it agrees with the search on stems and accents."""
+    starts = [_window_start(body, terms) for body in bodies]
+    windows = {number: body[starts[number] : starts[number] + _WINDOW] for number, body in enumerate(bodies)}
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute(f'CREATE VIRTUAL TABLE windows USING fts5(text, tokenize = "{TOKENIZER}")')
+        database.executemany("INSERT INTO windows (rowid, text) VALUES (?, ?)", windows.items())
+        marking = "SELECT rowid, highlight(windows, 0, ?, ?) FROM windows WHERE windows MATCH ?"
+        windows.update(database.execute(marking, (MARK_START, MARK_END, joined(terms, "OR"))).fetchall())
+    return [_best_line(windows[number], body.count("\n", 0, starts[number])) for number, body in enumerate(bodies)]
+
+
+def _window_start(body: str, terms: list[Term]) -> int:
+    """Shortly before the longest word, which is likely the rarest."""
+    if len(body) > _WINDOW:
+        for term in sorted(terms, key=lambda term: -len(term.tokens)):
+            if found := re.search(re.escape(term.tokens), body, re.IGNORECASE):
+                return max(0, found.start() - _WINDOW // 4)
+    return 0
+
+
+def _best_line(marked: str, first_line: int) -> Snippet:
     """From a text with FTS5's marks: the first line with most different matches, else the first with any text."""
     lines = marked.split("\n")
 
@@ -40,7 +64,7 @@ def snippet_of(marked: str) -> Snippet:
     end, lead = start + _WIDTH, "…" * bool(start)
     shift = len(lead) - start
     return Snippet(
-        best,
+        first_line + best,
         lead + text[start:end] + "…" * (end < len(text)),
         [(left + shift, min(right, end) + shift) for left, right in marks if left < end],
     )

@@ -6,6 +6,7 @@ of such a script is indexed as a token, and a word is looked up as the phrase of
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 MARK_START, MARK_END = "\x02", "\x03"
@@ -24,7 +25,7 @@ _KOREAN_ENDING = re.compile(
     r"(?<=..)(?:[하했합한할되됐됩된]|입니|인가|인지|이다|이에).*|(?<=.)(?:에서|에게|으로|부터|까지|[은는을를의에])[는도]?$"
     r"|(?<=..)[이가로와과도만]$"
 )
-_PREFIX_FROM = 4  # A shorter word begins too many others.
+_SHORTEST_PREFIX = 4  # A shorter word begins too many others.
 
 
 def _normal(text: str) -> str:
@@ -43,20 +44,33 @@ def _words(text: str) -> list[str]:
     return list(dict.fromkeys(word for word in _normal(text).split() if any(map(str.isalnum, word))))[:MAX_WORDS]
 
 
-def _phrase(word: str, as_prefix: bool) -> str:
-    """Inside quotes nothing is syntax. The whole word is named beside its prefix so that it ranks higher."""
+class Term(NamedTuple):
+    tokens: str  # As in the index.
+    is_prefix: bool
+
+    @property
+    def query(self) -> str:
+        """Inside quotes nothing is syntax. The whole word is named beside its prefix so that it ranks higher."""
+        phrase = '"' + self.tokens.replace('"', '""') + '"'
+        return f"({phrase} OR {phrase}*)" if self.is_prefix else phrase
+
+
+def _term(word: str, shortest_prefix: int = _SHORTEST_PREFIX) -> Term:
     tokens = re.sub(rf"{_RUN_END}\W*$", "", indexed(word))
-    phrase = '"' + tokens.replace('"', '""') + '"'
-    return f"({phrase} OR {phrase}*)" if as_prefix and not _RUN.match(word[-1]) else phrase
+    return Term(tokens, len(word) >= shortest_prefix and not _RUN.match(word[-1]))
 
 
-def all_words(text: str) -> str:
+def joined(terms: list[Term], operator: str) -> str:
+    return f" {operator} ".join(term.query for term in terms)
+
+
+def as_typed(text: str) -> list[Term]:
     """The last word may be half typed."""
     words = _words(text)
-    return " AND ".join(_phrase(word, len(word) >= _PREFIX_FROM or word == words[-1]) for word in words)
+    return [*map(_term, words[:-1]), *(_term(word, 2) for word in words[-1:])]
 
 
-def any_word(text: str) -> str:
+def loosened(text: str) -> list[Term]:
     """For a sentence: Korean words lose their endings, Japanese its hiragana, and Chinese is taken in pairs."""
     pieces: list[str] = []
     for word in _words(text):
@@ -69,4 +83,4 @@ def any_word(text: str) -> str:
             elif not piece[1]:
                 pieces.append(piece[0])
         pieces += [] if found else [word]
-    return " OR ".join(_phrase(piece, len(piece) >= _PREFIX_FROM) for piece in _words(" ".join(pieces)))
+    return list(map(_term, _words(" ".join(pieces))))
