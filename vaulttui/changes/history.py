@@ -14,8 +14,8 @@ from vaulttui.changes.paths import in_state_folder
 from vaulttui.changes.pending import find_pending, open_journals
 from vaulttui.changes.seal import digest
 from vaulttui.changes.slots import DELETED, LINK, PARKED, PART, SALVAGE, Slots
-from vaulttui.changes.state import FILES, HISTORY, OPERATION_ID, State, check_operation_id
-from vaulttui.errors import Conflict, NotFound
+from vaulttui.changes.state import FILES, HISTORY, OPERATION_ID, State, check_operation_id, explained
+from vaulttui.errors import Conflict, Exists, NotFound
 
 SETTLING_SECONDS = 60  # How long displaced files stay, for a program that still had one open.
 
@@ -49,6 +49,25 @@ class Copy(msgspec.Struct, kw_only=True):
     file: str | None = None
     image: bytes | None = None
 
+    @property
+    def is_big(self) -> bool:
+        """Too big to show."""
+        return self.size > 8 << 20
+
+    def save_as(self, name: str) -> None:
+        from io import BytesIO
+        from shutil import copyfileobj
+
+        with explained(f"save {name}"):
+            try:
+                with (
+                    open(name, "xb") as goal,
+                    open(self.file, "rb") if self.is_big and self.file else BytesIO(self.read()) as source,
+                ):
+                    copyfileobj(source, goal)
+            except FileExistsError:
+                raise Exists(f"{name} already exists.", "Choose a new name.") from None
+
     def read(self) -> bytes:
         if self.file and os.path.islink(self.file):
             return os.fsencode(os.readlink(self.file))
@@ -56,7 +75,7 @@ class Copy(msgspec.Struct, kw_only=True):
 
     def reply(self) -> dict[str, object]:
         reply: dict[str, object] = {"path": self.path, "reason": self.reason, "size": self.size, "file": self.file}
-        if self.size <= 8 << 20:
+        if not self.is_big:
             data = self.read()
             reply |= {"contentSha256": digest(data), "content": data.decode("utf-8", "surrogateescape")}
         return reply

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import time
+from collections.abc import Callable
 from typing import Any, Literal
 
 import msgspec
@@ -19,9 +20,10 @@ from vaulttui.changes.plan import Plan
 from vaulttui.changes.seal import seal
 from vaulttui.changes.slots import PART
 from vaulttui.changes.state import PROPOSALS, State, explained
-from vaulttui.errors import Conflict, NotFound
+from vaulttui.errors import Conflict, NotFound, VaultError
 
 VERSION = 1
+DRIFTED = "The files have changed since it was proposed."
 _ID = re.compile(r"pr-[0-9a-f]{8}")
 
 
@@ -99,6 +101,18 @@ class Proposals:
     def preview(self, proposal_id: str) -> dict[str, Any]:
         stored: dict[str, Any] = self._line(proposal_id, 2, dict)
         return stored
+
+    def as_of_now(self, proposal: Proposal, replan: Callable[[Any], Plan]) -> Proposal:
+        """The proposal, as stale if its request now gives another plan or none. Nothing is stored."""
+        if not proposal.is_open:
+            return proposal
+        try:
+            present = seal(replan(self.request(proposal.id)))
+        except VaultError as error:
+            return msgspec.structs.replace(proposal, state="stale", reason=error.message)
+        if present == proposal.seal:
+            return proposal
+        return msgspec.structs.replace(proposal, state="stale", reason=DRIFTED, seal=present)
 
     def reject(self, proposal_id: str, reason: str = "") -> Proposal:
         return self._update(proposal_id, state="rejected", reason=reason)

@@ -62,15 +62,17 @@ class Store:
         self, proposal_id: str, plan: Plan, reviewed: str | None = None, progress: Progress | None = None
     ) -> Outcome:
         """`plan` is the proposal's request, planned just now. A stale proposal needs the seal that was `reviewed`."""
+        from vaulttui.changes.proposals import DRIFTED
+
+        self.proposals.get_open(proposal_id)
         with explained("approve the proposal"), self._state.locked():
             proposal = self.proposals.get_open(proposal_id)
             if reviewed:
                 check_seal(plan, reviewed)
             elif proposal.state == "stale" or proposal.seal != seal(plan):
-                reason = "The files have changed since it was proposed."
-                self.proposals.mark_stale(proposal_id, reason, plan)
+                self.proposals.mark_stale(proposal_id, DRIFTED, plan)
                 raise PlanDrift(
-                    f"{proposal_id} is stale. {reason}",
+                    f"{proposal_id} is stale. {DRIFTED}",
                     f"Review it again with `vaulttui approve {proposal_id} --preview`, and approve the new seal.",
                 )
             outcome = self.apply(plan, progress)

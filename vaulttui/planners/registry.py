@@ -9,7 +9,15 @@ from vaulttui.planners.request import Request
 
 # The modules of this package that define a kind of request.
 _MODULES = [
+    "bundle",
     "move",
+    "recovery",
+    "undo",
+    "tolvi_init",
+    "tolvi_sync",
+    "properties",
+    "schema_note",
+    "tags",
 ]
 
 

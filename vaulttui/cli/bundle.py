@@ -1,0 +1,35 @@
+"""`vaulttui bundle`."""
+
+import click
+
+from vaulttui.cli.approval import Approval, approval_options, run_at_once
+from vaulttui.cli.options import read_request, reply_in_json, vault_option
+from vaulttui.cli.output import say_json
+from vaulttui.vault.locate import find_vault
+
+
+@click.command()
+@click.argument("file")
+@vault_option
+@approval_options
+def bundle(file: str, vault: str | None, approval: Approval) -> None:
+    """Apply a JSON list of writes, all or none. FILE may be - for standard input.
+
+    The request and the reply are those of obsidian-mcp-router's write_bundle.
+
+    \b
+    Example:
+      echo '{"steps": [{"op": "append", "path": "Log.md", "content": "fired"}]}' | vaulttui bundle -
+    """
+    from vaulttui.planners.bundle_call import decode_call
+    from vaulttui.workspace import Workspace
+
+    reply_in_json()
+    workspace = Workspace(find_vault(vault, writing=True))
+    call = decode_call(read_request(file), workspace.root)
+    if call.request is None:
+        say_json({"pending": [pending.reply() for pending in workspace.store.pending()]})
+        return
+    seal = call.seal if approval.seal is None else approval.seal
+    approval = approval._replace(preview=approval.preview or call.preview, seal=seal, as_json=True)
+    click.get_current_context().exit(run_at_once(workspace, call.request, approval))

@@ -1,0 +1,98 @@
+"""`vaulttui proposals`, `approve` and `reject`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from vaulttui.cli.approval import Approval, approval_options, is_approved, name_vault, plan_for, report, say_diff_lines
+from vaulttui.cli.options import json_option, vault_option
+from vaulttui.cli.output import say, say_json
+from vaulttui.text import counted, one_line
+from vaulttui.vault.locate import find_vault
+
+if TYPE_CHECKING:
+    from vaulttui.changes.proposals import Proposal
+
+
+@click.command()
+@click.argument("proposal_id", metavar="[ID]", required=False)
+@vault_option
+@json_option
+def proposals(proposal_id: str | None, vault: str | None, as_json: bool) -> None:
+    """List the proposals, or show one with its diff and what became of it.
+
+    \b
+    Example:
+      vaulttui proposals pr-0a1b2c3d
+    """
+    from vaulttui.planners.registry import decode_request
+    from vaulttui.workspace import Workspace
+
+    workspace = Workspace(find_vault(vault))
+    stored = workspace.store.proposals
+    found = [
+        stored.as_of_now(proposal, lambda request: workspace.plan(decode_request(request)))
+        for proposal in ([stored.get(proposal_id)] if proposal_id else stored.all())
+    ]
+    if not as_json:
+        say("\n".join(map(_row, found)) or "Nothing has been proposed.")
+        if proposal_id:
+            say_diff_lines(line + "\n" for line in stored.preview(proposal_id).get("diff", "").split("\n")[:-1])
+    elif proposal_id:
+        say_json(found[0].reply() | {"request": stored.request(proposal_id), "preview": stored.preview(proposal_id)})
+    else:
+        say_json({"proposals": [proposal.reply() for proposal in found]})
+
+
+def _row(proposal: "Proposal") -> str:
+    row = f"{proposal.id}  {proposal.state:<8}  {proposal.title} ({counted(proposal.files, 'file')}, by {proposal.by})"
+    return one_line(f"{row}: {proposal.reason}" if proposal.reason else row)
+
+
+@click.command()
+@click.argument("proposal_id", metavar="ID")
+@vault_option
+@approval_options
+def approve(proposal_id: str, vault: str | None, approval: Approval) -> None:
+    """Apply a proposal, if its plan is still the one that was proposed.
+
+    If it is stale, review it with --preview, and give the new seal to --approve.
+
+    \b
+    Example:
+      vaulttui approve pr-0a1b2c3d
+    """
+    from vaulttui.planners.registry import decode_request
+    from vaulttui.workspace import Workspace
+
+    if approval.propose:
+        raise click.UsageError("It is a proposal already.")
+    workspace = Workspace(find_vault(vault, writing=approval.writes))
+    stored = workspace.store.proposals
+    stored.get_open(proposal_id)
+    if approval.preview:
+        is_approved(plan_for(workspace, decode_request(stored.request(proposal_id)), approval), approval)
+        return
+    name_vault(workspace)
+    click.get_current_context().exit(report(workspace.approve(proposal_id, approval.seal), approval, shown=[]))
+
+
+@click.command()
+@click.argument("proposal_id", metavar="ID")
+@click.option("--reason", default="", metavar="TEXT", help="Why, for the proposer to read.")
+@vault_option
+@json_option
+def reject(proposal_id: str, reason: str, vault: str | None, as_json: bool) -> None:
+    """Turn a proposal down.
+
+    \b
+    Example:
+      vaulttui reject pr-0a1b2c3d --reason "Keep the old name"
+    """
+    from vaulttui.changes.store import Store
+
+    proposal = Store(find_vault(vault, writing=True)).proposals.reject(proposal_id, reason)
+    if as_json:
+        say_json({"ok": True, **proposal.reply()})
+    else:
+        say(_row(proposal))

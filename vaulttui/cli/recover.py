@@ -1,0 +1,93 @@
+"""`vaulttui recover`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from vaulttui.cli.approval import Approval, approval_options, run_at_once, run_request
+from vaulttui.cli.options import vault_option
+from vaulttui.cli.output import say, say_json
+from vaulttui.errors import Invalid
+from vaulttui.text import one_line
+from vaulttui.vault.locate import find_vault
+
+if TYPE_CHECKING:
+    from vaulttui.changes.pending import Pending
+
+
+@click.command()
+@click.argument("operation_id", metavar="[ID]", required=False)
+@click.option("--forward", is_flag=True, help="Finish the operation instead of rolling it back.")
+@click.option("--only", metavar="PATH", multiple=True, help="Recover just this file; the journal stays for the rest.")
+@click.option("--expect", metavar="PATH=SHA256", multiple=True, help="Take an edited file too, if it has this hash.")
+@click.option("--dismiss", is_flag=True, help="Close the journal and leave the files as they are.")
+@click.option("--adopt", is_flag=True, help="Recover a journal that another machine wrote.")
+@vault_option
+@approval_options
+def recover(
+    operation_id: str | None,
+    forward: bool,
+    only: tuple[str, ...],
+    expect: tuple[str, ...],
+    dismiss: bool,
+    adopt: bool,
+    vault: str | None,
+    approval: Approval,
+) -> None:
+    """List the interrupted operations, or roll one back or finish it.
+
+    A file that was edited since is left alone unless --expect gives its present hash (or `absent`). What it holds is
+    then kept as salvage.
+
+    \b
+    Examples:
+      vaulttui recover
+      vaulttui recover op-0123456789abcdef --forward
+    """
+    if operation_id is None:
+        if forward or only or expect or dismiss or adopt or approval.seal or approval.propose:
+            raise Invalid("That needs an operation's id.", "`vaulttui recover` lists them.")
+        _list(vault, approval.as_json)
+        return
+    from vaulttui.changes.plan import Recovery
+    from vaulttui.planners.recovery import Recover, parse_expectations
+    from vaulttui.workspace import Workspace
+
+    if malformed := [pair for pair in expect if "=" not in pair]:
+        raise Invalid(f"--expect {malformed[0]} has no hash.", "Write PATH=SHA256, or PATH=absent.")
+    expected = parse_expectations(dict(pair.rsplit("=", 1) for pair in expect))
+    recovery = Recovery(
+        operation_id=operation_id, forward=forward, only=only, expect=expected, dismiss=dismiss, adopt=adopt
+    )
+    workspace = Workspace(find_vault(vault, writing=approval.writes))
+    # Dismissing works out no edits, and naming it is asking for it.
+    run = run_at_once if dismiss else run_request
+    click.get_current_context().exit(run(workspace, Recover(recovery), approval))
+
+
+def _list(vault: str | None, as_json: bool) -> None:
+    from vaulttui.changes.store import Store
+
+    found = Store(find_vault(vault)).pending()
+    if as_json:
+        say_json({"pending": [pending.reply() for pending in found]})
+        return
+    for pending in found:
+        _describe(pending)
+    if not found:
+        say("Nothing is pending.")
+
+
+def _describe(pending: "Pending") -> None:
+    name = pending.operation_id
+    say(one_line(f"{name}  {pending.state}  {pending.started_at or ''}  {pending.title}"), bold=True)
+    lines = [f"  {pending.problem}"] if pending.problem else []
+    for file in pending.files:
+        present = f"  (now {file.current_sha256 or 'absent'})" if file.verdict == "edited" else ""
+        lines.append(f"  {file.verdict:<9}  {file.path}{present}")
+    if pending.recoverable:
+        lines.append(f"Roll it back:    vaulttui recover {name}")
+        lines += [] if pending.foreign else [f"Finish it:       vaulttui recover {name} --forward"]
+    if pending.state != "running":
+        lines.append(f"Leave it as is:  vaulttui recover {name} --dismiss")
+    say("\n".join(map(one_line, lines)))
