@@ -22,6 +22,12 @@ def _note_json(context: click.Context, parameter: click.Parameter, value: bool) 
 
 
 vault_option = click.option("--vault", metavar="PATH", type=click.Path(), help="The vault's folder.")
+lang_option = click.option("--lang", type=click.Choice(["en", "ko"]), help="English or Korean.")
+profile_option = click.option(
+    "--profile",
+    type=click.Choice(["obsidian", "inbox-notes", "schema", "tolvi"]),
+    help="The conventions to hold the vault to, in place of those detected.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, is_eager=True, callback=_note_json, help="Reply in JSON.")
 
 

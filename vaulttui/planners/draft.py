@@ -1,6 +1,7 @@
 """The vault as it would be after the steps so far. Planners change a draft, in memory, and it becomes the plan."""
 
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from vaulttui.changes.plan import Change, Edit, Plan
 from vaulttui.errors import CannotEdit, VaultError
 from vaulttui.syntax.document import is_parsed, parse
 from vaulttui.syntax.facts import Document
-from vaulttui.syntax.spans import Lines, Splice, changed_lines, spliced
+from vaulttui.syntax.spans import Lines, Shift, Splice, changed_lines, spliced
 from vaulttui.text import decode
 from vaulttui.vault.model import Model
 from vaulttui.vault.names import is_hidden, is_under
@@ -44,6 +45,7 @@ class _File(msgspec.Struct):
     data: bytes | None = None  # None until it is written.
     links_only: bool = True
     document: Document | None = None
+    shifts: list[Shift] = []  # How each change so far has moved its bytes.
 
 
 class Draft:
@@ -59,6 +61,7 @@ class Draft:
         self._choices = choices or Choices()
         self._files: dict[str, _File] = {}  # The touched files, by their present paths.
         self._vacated: set[str] = set()
+        self._moved: dict[str, str] = {}
         self._deleted: list[str] = []
         self._originals: dict[str, bytes | None] = {}
         self._resolver: Resolver | None = None
@@ -97,6 +100,17 @@ class Draft:
 
     def exists(self, path: str) -> bool:
         return path in self._files or (path not in self._vacated and os.path.isfile(os.path.join(self.root, path)))
+
+    def whereabouts(self, origin: str) -> str:
+        """Where the steps so far have put the file that the disk has at `origin`."""
+        return self._moved.get(origin, origin)
+
+    def trace(self, path: str, offset: int) -> tuple[int, int]:
+        """The first and last offset at which a byte of the file on disk can be now."""
+        first = last = offset
+        for shift in self._files[path].shifts if path in self._files else ():
+            first, last = shift.span(first)[0], shift.span(last)[1]
+        return first, last
 
     def is_vacated(self, path: str) -> bool:
         return path in self._vacated and path not in self._files
@@ -164,7 +178,7 @@ class Draft:
 
     # Changing
 
-    def _put(self, path: str, data: bytes, *, links_only: bool) -> None:
+    def _put(self, path: str, data: bytes, splices: Sequence[Splice], *, links_only: bool) -> None:
         file = self._files.get(path)
         if file is None:
             file = self._files[path] = _File(path if self.exists(path) else None)
@@ -172,11 +186,12 @@ class Draft:
                 self._resolver.add(path)
         file.data, file.document = data, None
         file.links_only &= links_only
+        file.shifts.append(Shift(splices))
         self._unindexed.add(path)
 
     def write(self, path: str, data: bytes) -> None:
         """Create a file, or replace all of it."""
-        self._put(path, data, links_only=False)
+        self._put(path, data, [Splice(0, sys.maxsize, data)], links_only=False)
         self._reworded.add(self.origin(path))
 
     def revise(self, path: str, data: bytes, form: str, *, keeps_links: bool = False) -> None:
@@ -199,7 +214,8 @@ class Draft:
         data, origin = self.bytes_of(path), self.origin(path)
         is_optional = origin not in self.essential
         excluded |= is_optional and origin in self._choices.skipped_files
-        taken, left_out, splices = [], [], []
+        taken, left_out = [], []
+        splices: list[Splice] = []
         for rewrite, edit in self._located(path, data, rewrites):
             self._edit_counts[origin] += 1
             edit = msgspec.structs.replace(edit, id=f"{self._edit_counts[origin]}:{origin}" if is_optional else "")
@@ -209,7 +225,7 @@ class Draft:
                 taken.append(edit)
                 splices += rewrite.splices
         if splices:
-            self._put(path, spliced(data, splices), links_only=links_only)
+            self._put(path, spliced(data, splices), splices, links_only=links_only)
         if left_out or (splices and not keeps_links):
             self._reworded.add(origin)
         self._edits += taken
@@ -247,6 +263,8 @@ class Draft:
         for new, file in [(new, self._take(old)) for old, new in pairs]:
             self._files[new], file.document = file, None
             self._unindexed.add(new)
+            if file.origin:
+                self._moved[file.origin] = new
             if self._resolver:
                 self._resolver.add(new)
 

@@ -44,8 +44,8 @@ def rewrite_references(
 
 
 def warn_of_unread(draft: Draft) -> None:
-    for path in draft.model.unread()[:20]:
-        draft.warn(f"{path} could not be read, so any links in it stay as they are.")
+    for path in draft.model.unread(or_malformed=True)[:20]:
+        draft.warn(f"{path} could not be read, so links in it may stay as they are.")
 
 
 def follow(draft: Draft, moved: Mapping[str, str], reach: Reach, folders: Mapping[str, str]) -> None:
@@ -126,10 +126,10 @@ def _follow_supersession(draft: Draft, moved: Mapping[str, str]) -> None:
 
     for path in draft.paths(tolvi.FOLDERS["decision"]):
         for key in ("supersedes", "superseded_by"):
-            slug = draft.glance(path).properties.get(key)
-            if isinstance(slug, str) and slugs.get(slug, slug) != slug:
+            named = draft.glance(path).properties.get(key)
+            if isinstance(named, str) and slugs.get(named, named) != named:
                 with draft.attempt(path):
-                    revised = set_property(draft.bytes_of(path), key, slugs[slug])
+                    revised = set_property(draft.bytes_of(path), key, slugs[named])
                     draft.revise(path, revised, "property", keeps_links=True)
 
 

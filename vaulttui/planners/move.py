@@ -29,6 +29,7 @@ class MoveOptions(Request, frozen=True, kw_only=True):
     include_mentions: bool = False
     keep_alias: bool = False
     keep_mtime: bool = False
+    is_structural = True
 
     def _move(self, draft: Draft, pairs: Sequence[tuple[str, str]]) -> None:
         reach = Reach(self.exclude, self.include_mentions)

@@ -10,7 +10,12 @@ from vaulttui.planners.request import Request
 # The modules of this package that define a kind of request.
 _MODULES = [
     "bundle",
+    "accept",
+    "fill",
+    "merge",
     "move",
+    "relink",
+    "tidy",
     "recovery",
     "undo",
     "tolvi_init",

@@ -1,5 +1,7 @@
 """A request: what someone asks for, as plain data that can be stored and planned again."""
 
+from typing import ClassVar
+
 import msgspec
 
 from vaulttui.changes.plan import Plan
@@ -7,6 +9,8 @@ from vaulttui.planners.draft import Draft
 
 
 class Request(msgspec.Struct, tag_field="op", frozen=True, omit_defaults=True):
+    is_structural: ClassVar[bool] = False  # Whether it moves or deletes files.
+
     def title(self) -> str:
         """What it does, in a few words, for review and history."""
         raise NotImplementedError

@@ -85,3 +85,11 @@ def new_link(resolver: Resolver, settings: ObsidianSettings, source: str, path: 
         return f"[[{target}]]"
     label = stem_of(path).replace("[", "\\[").replace("]", "\\]")
     return f"[{label}]({''.join(quote(letter) if letter.isascii() else letter for letter in target)})"
+
+
+def written_path(reference: Reference, source: str) -> str:
+    """Where a broken reference says that its file is: a path from the root with a `/` in it, or a bare name."""
+    target = reference.target
+    if is_relative(target) or (reference.form in URL_FORMS and not target.startswith("/")):
+        return "/" + beside(source, target)
+    return "/" + target if reference.form == "path" else target

@@ -43,7 +43,9 @@ def parse(path: str, data: bytes) -> Document:
     try:
         data.decode()
     except UnicodeDecodeError as error:
-        document.problem, document.problem_line = "not_utf8", data.count(b"\n", 0, error.start) + 1
+        # With NUL bytes too, as in UTF-16, not even its links can be read.
+        document.problem = "not_text" if b"\0" in data else "not_utf8"
+        document.problem_line = data.count(b"\n", 0, error.start) + 1
         document.problem_detail = f"0x{data[error.start]:02X}"
     return document
 

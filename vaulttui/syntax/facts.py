@@ -9,7 +9,7 @@ Kind = Literal["link", "soft", "mention"]
 Form = Literal["wikilink", "embed", "markdown", "image", "definition", "html", "formula", "folder", "path"]
 # What a reference's text is nested in, and so must be escaped for.
 Wrapper = Literal["angle", "attribute", "string", "plain", "single", "double", "block", "json"]
-Problem = Literal["unreadable", "offloaded", "too_large", "not_utf8", "malformed"]
+Problem = Literal["unreadable", "offloaded", "too_large", "not_utf8", "not_text", "malformed"]
 
 WIKI_FORMS = ("wikilink", "embed")
 URL_FORMS = ("markdown", "image", "definition", "html")

@@ -39,25 +39,33 @@ def _needs_quotes(reference: Reference, text: str) -> bool:
 
 
 class Rewriter:
-    """Gathers the splices of one file, so that a YAML value which two of them share gains its quotes once."""
+    """Makes the splices that change references of one file."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data
 
     def target(self, reference: Reference, target: str) -> list[Splice]:
-        return self._address(reference, reference.target_start, reference.target_end, target)
+        if reference.form in URL_FORMS:
+            target = _percent_encoded(target, reference.wrappers).replace(":", "%3A")
+        return self.replace(reference, reference.target_start, reference.target_end, target)
 
     def subpath(self, reference: Reference, parts: list[str]) -> list[Splice]:
         if reference.form in URL_FORMS:
             parts = [_percent_encoded(part, reference.wrappers) for part in parts]
         return self.replace(reference, reference.subpath_start, reference.subpath_end, "#".join(parts))
 
-    def _address(self, reference: Reference, start: int, end: int, text: str) -> list[Splice]:
-        if reference.form in URL_FORMS:
-            text = _percent_encoded(text, reference.wrappers)
-            if re.match(r"[a-zA-Z][a-zA-Z0-9+.-]*:", text):
-                text = "./" + text
-        return self.replace(reference, start, end, text)
+    def without_subpath(self, reference: Reference) -> list[Splice]:
+        sign = self._data.rfind(b"#", 0, reference.subpath_start)
+        return [Splice(sign, reference.subpath_end, b"")]
+
+    def display(self, reference: Reference, text: str) -> list[Splice]:
+        """Give a wikilink a display text, unless it has one."""
+        data, end = self._data, reference.end - 2
+        if reference.form != "wikilink" or data.find(b"|", reference.target_end, end) >= 0:
+            return []
+        line = data.rfind(b"\n", 0, end) + 1
+        in_table = not reference.in_properties and re.compile(rb"[ \t>]*\|").match(data, line)
+        return self.replace(reference, end, end, ("\\|" if in_table else "|") + text)
 
     def replace(self, reference: Reference, start: int, end: int, text: str) -> list[Splice]:
         quote = _string_quote(self._data, reference)
@@ -84,6 +92,9 @@ class Rewriter:
                 first, last = pipe + 1, end - 2
             else:
                 first, last = self._shown_address(reference)
+                if reference.target and reference.subpath:  # Obsidian shows `Note > Heading`.
+                    shown = data[reference.subpath_start : reference.subpath_end].replace(b"#", b" > ")
+                    return [Splice(start, first, b""), Splice(last, end, b" > " + shown)]
         else:
             first = data.find(b"[", start) + 1
             tails = (tail.start() for tail in LOCAL_TAIL.finditer(data, start, reference.target_start + 1))

@@ -26,6 +26,25 @@ def spliced(data: bytes, splices: Iterable[Splice]) -> bytes:
     return b"".join((*parts, data[position:]))
 
 
+class Shift:
+    """Where some splices have put the bytes around them."""
+
+    def __init__(self, splices: Iterable[Splice]) -> None:
+        self._starts: list[int] = []
+        self._places: list[tuple[int, int, int]] = []  # Each splice's old end, and its new start and end.
+        growth = 0
+        for start, end, text in sorted(set(splices)):
+            self._starts.append(start)
+            self._places.append((end, start + growth, start + growth + len(text)))
+            growth += len(text) - (end - start)
+
+    def span(self, offset: int) -> tuple[int, int]:
+        """The new offset twice or, if the byte was replaced, the span of what replaced it."""
+        index = bisect_right(self._starts, offset) - 1
+        old_end, start, end = self._places[index] if index >= 0 else (0, 0, 0)
+        return (start, end - 1) if offset < old_end else (end + offset - old_end,) * 2
+
+
 def span_at(bounds: list[int], offset: int) -> int:
     """In sorted `[start, end, start, end, …]`, the index of the start of the span that holds `offset`, or -1."""
     index = bisect_right(bounds, offset)

@@ -118,7 +118,8 @@ def _scanned(data: bytes, block: Block) -> list[Reference] | None:
 def base_references(data: bytes, start: int, end: int, *, valid: bool) -> list[Reference]:
     scan = _scalars(data, start, end) if valid else None
     found = []
-    for first, last, wrapper in scan[0] if scan else [(start, end, "block")]:
+    whole: list[tuple[int, int, Wrapper]] = [(start, end, "block")]
+    for first, last, wrapper in scan[0] if scan else whole:
         if data.find(b"(", first, last) >= 0 or data.find(b"[[", first, last) >= 0:
             formula = Wrapped(data, first, last, wrapper)
             found += formula.lift(list(_formula_references(formula.text)))

@@ -5,17 +5,16 @@ from pathlib import Path
 
 from vaulttui.vault import tolvi
 from vaulttui.vault.obsidian import SETTINGS_FILES, ObsidianSettings
+from vaulttui.vault.schema import SCHEMA_FILE
 from vaulttui.vault.settings import VAULT_SETTINGS_FILE, ProfileName, vault_settings
 
-SCHEMA_FILE = "_meta/frontmatter-schema.md"
 MANIFEST_FILE = ".vault-bridge/manifest.json"
-TOLVI_META = ".vault-meta.json"
 # A change to one of these can change any finding.
-CONVENTION_FILES = (VAULT_SETTINGS_FILE, SCHEMA_FILE, MANIFEST_FILE, TOLVI_META, *SETTINGS_FILES)
+CONVENTION_FILES = (VAULT_SETTINGS_FILE, SCHEMA_FILE, MANIFEST_FILE, tolvi.META_FILE, *SETTINGS_FILES)
 
 
 def detect_profile(root: Path) -> ProfileName:
-    if os.path.isfile(root / TOLVI_META):
+    if os.path.isfile(root / tolvi.META_FILE):
         return "tolvi"
     if os.path.isfile(root / SCHEMA_FILE):
         return "schema"
@@ -45,7 +44,7 @@ class Conventions:
         self._detected = None if profile or self.settings.profile else detect_profile(root)
         self.profile: ProfileName = profile or self.settings.profile or self._detected or "obsidian"
         self.obsidian = ObsidianSettings(root)
-        if self.profile == "tolvi" and os.path.isfile(root / TOLVI_META):
+        if self.profile == "tolvi" and os.path.isfile(root / tolvi.META_FILE):
             tolvi.check_meta(root)
 
     def are_current(self) -> bool:

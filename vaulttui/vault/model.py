@@ -8,9 +8,11 @@ from pathlib import Path
 
 import msgspec
 
+from vaulttui.errors import VaultError
 from vaulttui.syntax.anchors import Anchors
 from vaulttui.syntax.document import BOOKMARKS, is_note
 from vaulttui.syntax.facts import Document, Reference
+from vaulttui.syntax.values import aliases_of
 from vaulttui.vault.cache import load_cache, save_cache
 from vaulttui.vault.conventions import CONVENTION_FILES, Conventions
 from vaulttui.vault.graph import SOFT, LinkGraph
@@ -27,7 +29,10 @@ class Delta(msgspec.Struct):
     changed: dict[str, Entry | None] = {}  # Each file that came, went or has new bytes, with its entry before.
     relinked: set[str] = set()  # Sources whose references may lead elsewhere, or to other headings.
     backlinked: set[str] = set()  # Targets that gained or lost a referrer.
+    renames: dict[str, str] = {}
+    names_changed: bool = False  # A file or an alias came or went.
     conventions: bool = False
+    error: VaultError | None = None  # The settings cannot be read now, so the last good ones hold.
 
     def __bool__(self) -> bool:
         return bool(self.changed or self.conventions)
@@ -81,9 +86,10 @@ class Model:
             self._anchors[path] = Anchors(self.document(path))
         return self._anchors[path]
 
-    def unread(self) -> list[str]:
+    def unread(self, *, or_malformed: bool = False) -> list[str]:
         """The files and folders whose links are not known."""
-        return sorted([*self._unread, *(f"{folder}/" for folder in self.closed_folders)])
+        files = (path for path in self._unread if or_malformed or self.document(path).problem != "malformed")
+        return sorted([*files, *(f"{folder}/" for folder in self.closed_folders)])
 
     def under(self, folder: str) -> Iterator[str]:
         waiting = [folder]
@@ -115,12 +121,6 @@ class Model:
             save_cache(self.root, self._scanned_ns, self.files)
             self._cache_is_behind = False
 
-    def rescan(self, progress: Progress | None = None) -> Delta:
-        conventions = self._reread_conventions()
-        delta = self._rescan(self.files, self._scanned_ns, progress)
-        delta.conventions |= conventions
-        return delta
-
     def _rescan(self, known: dict[str, Entry], known_ns: int, progress: Progress | None) -> Delta:
         started_ns = time.time_ns()
         listing = scan(self.root)
@@ -132,14 +132,19 @@ class Model:
     def update(self, paths: Iterable[str]) -> Delta:
         """Look again at these files and folders, whether or not they still exist."""
         paths = {offloaded_path(path) or path for path in paths}
-        if "" in paths:
-            return self.rescan()
-        conventions = any(map(self._may_change_conventions, paths)) and self._reread_conventions()
+        delta = self._rescan(self.files, self._scanned_ns, None) if "" in paths else self._look_at(paths)
+        try:
+            delta.conventions |= any(map(self._may_change_conventions, paths)) and self._reread_conventions()
+        except VaultError as error:
+            delta.error = error
+        return delta
+
+    def _look_at(self, paths: set[str]) -> Delta:
         if ".obsidian" in paths:
             paths.add(BOOKMARKS)
-        listing, scope = Listing(), set()
+        listing, scope = Listing(), set[str]()
         for path in paths:
-            scope.update(self.under(path), self.files.keys() & {path})
+            scope.update(self.under(path), {path} & self.files.keys())
             if self._is_as_spelled(path):
                 look_at(self.root, path, listing)
         delta = self._take(listing, scope, self.files, self._scanned_ns, None)
@@ -148,7 +153,7 @@ class Model:
             for folder, why in self.closed_folders.items()
             if not any(folder == path or is_under(folder, path) for path in paths)
         } | listing.closed_folders
-        delta.conventions = conventions or closed != self.closed_folders
+        delta.conventions = closed != self.closed_folders
         self.closed_folders = closed
         return delta
 
@@ -214,15 +219,16 @@ class Model:
             elif before.document is not entry.document and (entry.digest or before.document != entry.document):
                 delta.changed[path] = before
                 self._anchors.pop(path, None)
+                delta.names_changed |= _aliases(before) != _aliases(entry)
                 if _anchor_names(before) != _anchor_names(entry):
                     delta.relinked.update(self.graph.incoming.get(path, ()))
         stale = set(delta.changed)
         if come_or_gone and not was_empty:
             stale |= self.graph.naming(key for path in come_or_gone for key in self.resolver.keys_of(path))
             self._notice_renames(come_or_gone, delta)
-            self._cache_is_behind = True
+            self._cache_is_behind = delta.names_changed = True
         for path in delta.changed:
-            is_unread = self.document(path).problem in ("unreadable", "offloaded", "too_large")
+            is_unread = self.document(path).problem not in (None, "not_utf8")
             self._unread.add(path) if is_unread else self._unread.discard(path)
         for source in stale:
             delta.backlinked.update(self.graph.link(source, self.document(source).references))
@@ -252,7 +258,11 @@ class Model:
         for path in paths:
             if (entry := self.files.get(path)) and (old := gone.get(identity(entry))) and fold(old) != fold(path):
                 self.renames.pop(path, None)
-                self.renames[old] = path
+                self.renames[old] = delta.renames[old] = path
+
+
+def _aliases(entry: Entry) -> list[str]:
+    return aliases_of((entry.document or _NO_DOCUMENT).properties)
 
 
 def _anchor_names(entry: Entry) -> object:

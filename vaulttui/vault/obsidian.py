@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from vaulttui.vault.names import fold
+from vaulttui.vault.names import fold, folder_of
 
 SETTINGS_FILES = (".obsidian/app.json", ".obsidian/templates.json", ".obsidian/daily-notes.json")
 _TEMPLATES_FOLDER = re.compile(r"(?<![^/])_?templates/")
@@ -16,6 +16,7 @@ class ObsidianSettings:
         app, templates, daily = (self._read(root, name) for name in SETTINGS_FILES)
         self.markdown_links = app.get("useMarkdownLinks") is True
         self.link_format = str(app.get("newLinkFormat", "shortest"))
+        self._new_notes = app.get("newFileLocation"), app.get("newFileFolderPath")
         self._templates = _folder(templates)
         self._daily = _folder(daily)
         filters = app.get("userIgnoreFilters")
@@ -50,6 +51,12 @@ class ObsidianSettings:
             or ("templates/" in folded and bool(_TEMPLATES_FOLDER.search(folded)))
             or (bool(self._ignored_patterns) and any(pattern.search(path) for pattern in self._ignored_patterns))
         )
+
+    def folder_for_new_note(self, beside: str) -> str:
+        place, folder = self._new_notes
+        if place == "folder" and isinstance(folder, str):
+            return folder.strip("/")
+        return folder_of(beside) if place == "current" else ""
 
     def is_daily(self, path: str) -> bool:
         return bool(self._daily) and fold(path).startswith(self._daily)

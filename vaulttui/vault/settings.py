@@ -1,5 +1,6 @@
 """The vault's `.vaulttui.toml` and the user's `config.toml`."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
@@ -17,12 +18,20 @@ class Section(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     pass
 
 
-class PathRules(Section):
+class Switches(Section, kw_only=True):
+    enable: list[str] = []
+    disable: list[str] = []
+
+    def __post_init__(self) -> None:
+        for code in self.enable + self.disable:
+            if not re.fullmatch("E([1-9]|1[0-2])|V([1-9]|10)", code.upper()):
+                raise ValueError(f"No rule is called `{code}`; they are E1 to E12 and V1 to V10")
+
+
+class PathRules(Switches):
     """Rules switched for the files that `path`, a folder or a glob, covers."""
 
     path: str
-    enable: list[str] = []
-    disable: list[str] = []
 
 
 class Days(Section):
@@ -38,9 +47,7 @@ class Folders(Section):
     assets: str = "assets"
 
 
-class AuditSettings(Section):
-    enable: list[str] = []
-    disable: list[str] = []
+class AuditSettings(Switches):
     paths: list[PathRules] = []
     required: list[str] | None = None
     days: Days = msgspec.field(default_factory=Days)

@@ -1,0 +1,72 @@
+"""For an orphan, the notes that share most tags with it (E5)."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from vaulttui.audit.profile import Profile
+from vaulttui.syntax.document import is_note
+from vaulttui.syntax.values import tags_of
+from vaulttui.vault.model import Model
+
+_WANTED = 3
+_RARE = 24  # The notes of a tag this rare are simply all tried.
+
+
+class Candidates:
+    """Notes are numbered in path order. A common tag is one big integer with a bit for each of its notes, so that
+    thousands of them are compared in a few operations, once for each set of common tags."""
+
+    def __init__(self, model: Model, profile: Profile) -> None:
+        self._model = model
+        self._paths: list[str] = []
+        self._tags: list[frozenset[str]] = []
+        self._notes: defaultdict[str, list[int]] = defaultdict(list)
+        self._bits: dict[str, int] = {}
+        self._best: dict[frozenset[str], list[int]] = {}
+        for path in sorted(model.files):
+            tags = tags_of(model.document(path).properties)
+            if tags and is_note(path) and profile.can_be_orphan(path) and "E5" in profile.rules_for(path):
+                for tag in tags:
+                    self._notes[tag].append(len(self._paths))
+                self._paths.append(path)
+                self._tags.append(frozenset(tags))
+
+    def of(self, path: str) -> list[dict[str, object]]:
+        tags = frozenset(tags_of(self._model.document(path).properties))
+        common = frozenset(tag for tag in tags if len(self._notes[tag]) > _RARE)
+        if common not in self._best:
+            self._best[common] = list(self._sharing_most(common))
+        numbers = {number for tag in tags - common for number in self._notes[tag]}.union(self._best[common])
+        ranked = sorted((-len(tags & self._tags[number]), number) for number in numbers if self._paths[number] != path)
+        return [
+            {"path": self._paths[number], "shared_tags": sorted(tags & self._tags[number])}
+            for _, number in ranked[:_WANTED]
+        ]
+
+    def _bits_of(self, tag: str) -> int:
+        if tag not in self._bits:
+            bits = bytearray(len(self._paths) // 8 + 1)
+            for number in self._notes[tag]:
+                bits[number >> 3] |= 1 << (number & 7)
+            self._bits[tag] = int.from_bytes(bits, "little")
+        return self._bits[tag]
+
+    def _sharing_most(self, tags: frozenset[str]) -> Iterator[int]:
+        """One more than wanted, since the orphan itself is among them."""
+        places: list[int] = []  # Each note's count of shared tags, in binary: one integer for each place.
+        left = 0
+        for tag in tags:
+            carry = self._bits_of(tag)
+            left |= carry
+            for index, place in enumerate(places):
+                places[index], carry = place ^ carry, place & carry
+            if carry:
+                places.append(carry)
+        for _ in range(_WANTED + 1 if left else 0):
+            best = left
+            for place in reversed(places):
+                best = best & place or best
+            lowest = best & -best
+            left ^= lowest
+            if lowest:
+                yield lowest.bit_length() - 1

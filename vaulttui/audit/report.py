@@ -1,0 +1,159 @@
+"""An audit's result as text, JSON or GitHub annotations."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+import msgspec
+
+from vaulttui.audit.finding import PRIORITIES, RULES, Finding
+from vaulttui.audit.manifest import Manifest
+from vaulttui.audit.suggestions import Suggestion
+from vaulttui.audit.wording import detail, place, title
+from vaulttui.language import tr
+from vaulttui.text import one_line
+from vaulttui.vault.model import Freshness
+
+_LEVELS = {"Critical": "error", "Warning": "warning", "Info": "notice"}
+
+
+class Report(msgspec.Struct, kw_only=True):
+    profile: str
+    notes: int
+    freshness: Freshness
+    manifest: Manifest | None
+    commits: int
+    activity_days: int
+    findings: list[Finding]  # In order, less the accepted ones.
+    accepted: int
+    warnings: list[str]
+    candidates: Callable[[str], list[dict[str, object]]]
+    suggestions: Callable[[str], list[Suggestion]] | None
+
+    def fails(self, threshold: str) -> bool:
+        return threshold != "never" and any(finding.priority <= threshold for finding in self.findings)
+
+    def summary(self) -> dict[str, object]:
+        counts = Counter(finding.priority for finding in self.findings)
+        return {
+            "profile": self.profile,
+            "notes": self.notes,
+            **msgspec.structs.asdict(self.freshness),
+            "accepted": self.accepted,
+            "priorities": {priority: counts[priority] for priority in PRIORITIES},
+            "commits": self.commits,
+        }
+
+    def finding_json(self, finding: Finding) -> dict[str, object]:
+        rule = RULES[finding.code]
+        fields: dict[str, object] = {
+            "id": finding.id,
+            "code": finding.code,
+            "error_type": rule.error_type,
+            "severity": rule.severity,
+            "priority": rule.priority,
+            "path": finding.path,
+            "line": finding.line,
+            "column": finding.column,
+            "detail": detail(finding),
+            "auto_fix_eligible": finding.is_auto_fixable,
+            **finding.fields,
+        }
+        if finding.code == "E5":
+            fields["candidates"] = self.candidates(finding.path)
+        elif finding.code == "E4" and self.suggestions:
+            fields["suggestions"] = [
+                {"path": found.path, "reason": found.reason, "why": found.why(), "score": found.score}
+                for found in self.suggestions(finding.text("target"))
+            ]
+        return fields
+
+    def json(self) -> dict[str, object]:
+        return {
+            "summary": self.summary(),
+            "findings": list(map(self.finding_json, self.findings)),
+            "warnings": self.warnings,
+        }
+
+    def annotations(self, prefix: str) -> Iterator[str]:
+        """`prefix` is the vault's path within the repository."""
+        for finding in self.findings:
+            where = {"file": finding.path and prefix + finding.path, "line": finding.line, "col": finding.column}
+            where["title"] = f"{finding.code} {title(finding.code)}"
+            properties = ",".join(
+                f"{name}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+                for name, value in where.items()
+                if value
+            )
+            yield f"::{_LEVELS[RULES[finding.code].severity]} {properties}::{_escaped(detail(finding))}"
+
+    def header(self) -> Iterator[str]:
+        counts = msgspec.structs.asdict(self.freshness)
+        yield tr("Profile: {profile}", profile=self.profile)
+        yield tr(
+            "Vault: {notes:,} notes ({clean:,} clean, {dirty:,} dirty, {untracked:,} untracked)",
+            notes=self.notes,
+            **counts,
+        )
+        if manifest := self.manifest:
+            yield tr(
+                "Manifest: {files:,} files, version {version}, made {when}",
+                files=manifest.file_count,
+                version=manifest.schema_version,
+                when=one_line(manifest.generated_at) or "?",
+            )
+        elif self.profile == "inbox-notes":
+            yield tr("Manifest: none")
+        if promotions := sum(finding.code == "E8" for finding in self.findings):
+            yield tr("Promotion candidates: {count:,}", count=promotions)
+        if self.commits:
+            yield tr(
+                "Git: {count:,} commit in the last {days} days|Git: {count:,} commits in the last {days} days",
+                count=self.commits,
+                days=self.activity_days,
+            )
+        priorities = Counter(finding.priority for finding in self.findings)
+        spread = ", ".join(f"{priority} {priorities[priority]:,}" for priority in PRIORITIES)
+        yield (
+            tr("Findings: {count:,} ({spread})", count=len(self.findings), spread=spread)
+            if self.findings
+            else tr("No findings")
+        )
+
+    def groups(self) -> Iterator[tuple[str, str, list[str]]]:
+        """Each rule's priority, heading and lines. Those about the whole vault come last."""
+        of_files = [finding for finding in self.findings if finding.path]
+        of_vault = [finding for finding in self.findings if not finding.path]
+        for findings, scope in ((of_files, ""), (of_vault, tr("Vault-wide") + " · ")):
+            for code, group in groupby(findings, key=lambda finding: finding.code):
+                members, rule = list(group), RULES[code]
+                heading = f"{scope}{rule.priority} {code} {title(code)} ({rule.error_type}): {len(members):,}"
+                yield rule.priority, heading, [one_line(line) for finding in members for line in self._lines(finding)]
+
+    def _lines(self, finding: Finding) -> Iterator[str]:
+        yield f"  {place(finding)}  {detail(finding)}" if finding.path else f"  {detail(finding)}"
+        if name := finding.text("suggested_name"):
+            yield "      " + tr("Suggested name: {name}", name=name)
+        if tags := finding.texts("inferred_tags"):
+            yield "      " + tr("Inferred tags: {tags}", tags=", ".join(tags))
+        if finding.code == "E5" and (candidates := self.candidates(finding.path)):
+            yield "      " + tr(
+                "Could be linked from: {paths}", paths=", ".join(str(note["path"]) for note in candidates)
+            )
+        if finding.code == "E4" and self.suggestions:
+            for suggestion in self.suggestions(finding.text("target")):
+                yield "      " + tr("Perhaps: {path} ({why})", path=suggestion.path, why=suggestion.why())
+
+    def footer(self, seconds: float) -> str:
+        fixable = sum(finding.is_auto_fixable for finding in self.findings)
+        return tr(
+            "Auto-fixable: {fixable:,} · Manual: {manual:,} · Accepted: {accepted:,} · {seconds:.2f} s",
+            fixable=fixable,
+            manual=len(self.findings) - fixable,
+            accepted=self.accepted,
+            seconds=seconds,
+        )
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

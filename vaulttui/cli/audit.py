@@ -1,0 +1,154 @@
+"""`vaulttui audit`."""
+
+import os
+import time
+from collections.abc import Collection
+from pathlib import Path
+
+import click
+
+from vaulttui.audit.finding import RULES
+from vaulttui.audit.report import Report
+from vaulttui.cli.approval import Approval, approval_options, run_request
+from vaulttui.cli.options import lang_option, profile_option, reply_in_json, vault_option
+from vaulttui.cli.output import say, say_json, show_progress, tell, warn
+from vaulttui.errors import NotFound, SettingsError
+from vaulttui.language import tr, use_language
+from vaulttui.text import one_line
+from vaulttui.vault.locate import find_vault
+from vaulttui.vault.names import fold, is_under
+from vaulttui.vault.settings import ProfileName, user_settings
+from vaulttui.workspace import Workspace
+
+_COLOURS = {"P0": "red", "P1": "yellow", "P2": "cyan"}
+
+
+def _codes(context: click.Context, parameter: click.Parameter, lists: tuple[str, ...]) -> set[str]:
+    codes = {code for text in lists for code in text.upper().replace(",", " ").split()}
+    if unknown := sorted(codes - RULES.keys()):
+        raise click.BadParameter(f"no rule is called {one_line(unknown[0])}; they are E1 to E12 and V1 to V10.")
+    return codes
+
+
+@click.command()
+@click.option("--path", "under", metavar="SUB", default="", help="Report only on this folder or file.")
+@profile_option
+@click.option("--select", metavar="CODES", multiple=True, callback=_codes, help="Only these rules, as E4,V1.")
+@click.option("--ignore", metavar="CODES", multiple=True, callback=_codes, help="Not these rules.")
+@click.option("--format", "style", type=click.Choice(["text", "json", "github"]), default="text", help="How to print.")
+@lang_option
+@click.option("--force", is_flag=True, help="Parse every note, whatever the cache holds.")
+@click.option("--dry-run", is_flag=True, help="Record nothing and fix nothing.")
+@click.option("--suggest", is_flag=True, help="Say what each broken link may have meant.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(["P0", "P1", "P2", "never"], case_sensitive=False),
+    default="P0",
+    help="Exit 1 on a finding of this priority or a higher one. The default is P0.",
+)
+@click.option("--fix", is_flag=True, help="Add the missing properties that can be inferred.")
+@click.option("--accept-all", is_flag=True, help="Accept today's findings, so that only new ones fail.")
+@vault_option
+@approval_options
+def audit(
+    under: str,
+    profile: ProfileName | None,
+    select: set[str],
+    ignore: set[str],
+    style: str,
+    lang: str | None,
+    force: bool,
+    dry_run: bool,
+    suggest: bool,
+    fail_on: str,
+    fix: bool,
+    accept_all: bool,
+    vault: str | None,
+    approval: Approval,
+) -> None:
+    """Check every note and link, and print the findings.
+
+    \b
+    Examples:
+      vaulttui audit --select E4 --suggest
+      vaulttui audit --format github --fail-on P1
+      vaulttui audit --fix --preview
+    """
+    started = time.perf_counter()
+    if fix and accept_all:
+        raise click.UsageError("Use --fix first and --accept-all after it, not both at once.")
+    style = "json" if approval.as_json else style
+    approval = approval._replace(as_json=style == "json")
+    if dry_run:
+        approval = Approval(preview=True, as_json=approval.as_json)
+    reply_in_json(approval.as_json)
+    use_language(lang or user_settings().lang)
+    root = find_vault(vault, writing=(fix or accept_all) and approval.writes)
+    workspace = Workspace(root, profile=profile, use_cache=not force, save_cache=not dry_run, progress=show_progress)
+    scope, codes = _scope(workspace, under), (select or RULES.keys()) - ignore
+    report = workspace.report(under=scope, codes=codes, suggest=suggest, activity_days=_activity_days())
+    workspace.save()
+    for warning in report.warnings:
+        warn(warning)
+    if fix or accept_all:
+        report, code = _change(workspace, report, scope, codes, approval, fix=fix)
+        if code or approval.preview or approval.propose:
+            raise click.exceptions.Exit(code)
+    if style == "text":
+        _say_text(report, time.perf_counter() - started)
+    elif style == "github":
+        prefix = Path(os.path.relpath(root, os.environ.get("GITHUB_WORKSPACE", "."))).as_posix() + "/"
+        say(
+            "".join(line + "\n" for line in report.annotations("" if prefix.startswith(("./", "../")) else prefix)),
+            end="",
+        )
+    elif not (fix or accept_all):
+        say_json(report.json())
+    raise click.exceptions.Exit(report.fails(fail_on))
+
+
+def _change(
+    workspace: Workspace, report: Report, scope: str, codes: Collection[str], approval: Approval, *, fix: bool
+) -> tuple[Report, int]:
+    """Fix or accept. Gives the report as it is afterwards, and the exit code of the change."""
+    from vaulttui.planners.accept import accept_each
+    from vaulttui.planners.fill import FillIn
+
+    if fix:
+        paths = tuple(finding.path for finding in report.findings if finding.is_auto_fixable)
+        code = run_request(workspace, FillIn(paths, profile=workspace.audit.profile.name), approval)
+        if approval.writes and not approval.propose and not approval.as_json:
+            tell(tr("Fix: skipped") if code or not paths else tr("Fix: applied"))
+    else:  # The flag is the user's word already.
+        code = run_request(workspace, accept_each(report.findings), approval._replace(yes=approval.writes))
+    return workspace.report(under=scope, codes=codes, activity_days=report.activity_days), code
+
+
+def _scope(workspace: Workspace, typed: str) -> str:
+    if not typed:
+        return ""
+    scope = Path(os.path.relpath(workspace.root / typed, workspace.root)).as_posix()
+    if scope == ".":
+        return ""
+    is_folder = not scope.startswith("..") and (workspace.root / scope).is_dir()
+    if not is_folder and not any(is_under(fold(path) + "/", fold(scope)) for path in workspace.model.files):
+        raise NotFound(f"The vault has no file or folder {typed!r}.", "Give --path from the vault's root.")
+    return scope
+
+
+def _activity_days() -> int:
+    days = os.environ.get("VAULT_AUDIT_ACTIVITY_DAYS", "").strip() or "7"
+    if not days.isdecimal():
+        raise SettingsError(f"VAULT_AUDIT_ACTIVITY_DAYS is {days!r}.", "Set it to a number of days.")
+    return min(int(days), 18_000)  # Git's dates begin in 1970.
+
+
+def _say_text(report: Report, seconds: float) -> None:
+    say(tr("Vault audit complete"), bold=True)
+    say("\n".join(report.header()))
+    if report.findings:
+        say("\n" + tr("Details:"))
+    for priority, heading, lines in report.groups():
+        say(f"\n{heading}", colour=_COLOURS[priority], bold=True)
+        say("\n".join(lines))
+    say(f"\n{report.footer(seconds)}")
