@@ -17,7 +17,8 @@ from vaulttui.vault.reading import Entry
 
 # Dropbox and Obsidian Sync, then Syncthing.
 _CONFLICT_MARK = re.compile(
-    r" ?\([^()/]*(?:conflicted copy|case conflict)[^()/]*\)(?: ?\(\d+\))?(?=[^/]*$)|\.sync-conflict-\d{8}-\d{6}(?:-\w{7})?",
+    r" ?\([^()/]*(?:conflicted copy|case conflict)[^()/]*\)(?: ?\(\d+\))?(?=[^/]*$)"
+    r"|\.sync-conflict-\d{8}-\d{6}(?:-\w{7})?",
     re.IGNORECASE,
 )
 _COUNTERPARTS = {"supersedes": "superseded_by", "superseded_by": "supersedes"}

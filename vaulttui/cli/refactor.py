@@ -181,10 +181,11 @@ def set_property(key: str, words: tuple[str, ...], remove: bool) -> Request:
       vaulttui set-property cone 6 Kiln 'Glaze tests'
       vaulttui set-property --remove draft Kiln
     """
-    from vaulttui.planners.properties import RemoveProperty, SetProperty, typed_value
+    from vaulttui.planners.properties import RemoveProperty, SetProperty
+    from vaulttui.syntax.values import typed_value
 
     if remove:
-        return RemoveProperty(key, words)
+        return RemoveProperty(key, list(words))
     if len(words) < 2:
         raise Invalid("A value and at least one note are needed.", "Write `set-property KEY VALUE PATH`.")
-    return SetProperty(key, typed_value(words[0]), words[1:])
+    return SetProperty(key, typed_value(words[0]), list(words[1:]))

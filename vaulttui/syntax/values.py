@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from datetime import date
 
+from vaulttui.errors import Invalid
+from vaulttui.syntax.frontmatter import YamlError, load_yaml
+
 Properties = Mapping[str, object]
 
 _DATE = re.compile(r"(\d{4})([-/.]) ?(\d{1,2})\2 ?(\d{1,2})\.?(?:[Tt ]+\d{1,2}:\d\d.*)?", re.ASCII)
@@ -16,6 +19,16 @@ def parse_date(value: object) -> date | None:
         return date(int(match[1]), int(match[3]), int(match[4])) if match else None
     except ValueError:
         return None
+
+
+def typed_value(text: str) -> object:
+    """A value that someone typed as YAML. A lone `[[link]]` or `#tag` is meant as text, though YAML would differ."""
+    if re.fullmatch(r"!?\[\[[^\[\]]+\]\]|#\S.*|", text.strip()):
+        return text.strip()
+    try:
+        return load_yaml(text)
+    except YamlError as error:
+        raise Invalid(f"{text!r} is not a YAML value: {error.cause}.", "Put it in quotes if it is text.") from error
 
 
 def is_blank(value: object) -> bool:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from vaulttui.vault import tolvi
 from vaulttui.vault.obsidian import SETTINGS_FILES, ObsidianSettings
-from vaulttui.vault.schema import SCHEMA_FILE
 from vaulttui.vault.settings import VAULT_SETTINGS_FILE, ProfileName, vault_settings
 
+SCHEMA_FILE = "_meta/frontmatter-schema.md"
 MANIFEST_FILE = ".vault-bridge/manifest.json"
 # A change to one of these can change any finding.
 CONVENTION_FILES = (VAULT_SETTINGS_FILE, SCHEMA_FILE, MANIFEST_FILE, tolvi.META_FILE, *SETTINGS_FILES)
