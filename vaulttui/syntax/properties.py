@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 
 from vaulttui.errors import CannotEdit
 from vaulttui.syntax.frontmatter import BOM, YamlError, locate, read_properties
+from vaulttui.syntax.spans import line_end_of
 from vaulttui.syntax.values import is_blank
 from vaulttui.syntax.yaml_nodes import Entry, outline
 from vaulttui.syntax.yaml_render import render_value
@@ -121,12 +122,8 @@ def _set(data: bytes, properties: dict[str, object], key: str, value: object, or
     return _checked(edited, {**properties, key: value}, key)
 
 
-def _line_end(data: bytes) -> bytes:
-    return b"\r\n" if data.endswith(b"\r", 0, max(data.find(b"\n"), 0)) else b"\n"
-
-
 def _appended(data: bytes, key: str, value: object) -> bytes:
-    block, line_end = locate(data), _line_end(data)
+    block, line_end = locate(data), line_end_of(data)
     if not block:
         body = data.removeprefix(BOM)
         return BOM * (len(body) < len(data)) + line_end.join([b"---", encode(pair(key, value)), b"---", body])
@@ -143,7 +140,7 @@ def _edited(data: bytes, key: str, rewrite: Rewrite | None, *added: object) -> b
     block = locate(data)
     assert block
     source = data[block.start : block.end]
-    splicer, top = Splicer(source, _line_end(data)), outline(source)
+    splicer, top = Splicer(source, line_end_of(data)), outline(source)
     names = [splicer.key_name(entry) for entry in top.entries]
     if top.kind != "mapping" or not (added or key in names):
         raise CannotEdit(f"The property {key} has no line of its own in the frontmatter.", "Edit it by hand.")

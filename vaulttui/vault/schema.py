@@ -7,8 +7,8 @@ import msgspec
 
 from vaulttui.errors import Invalid, NoVault
 from vaulttui.syntax.values import Properties, is_blank, key_of, parse_date
+from vaulttui.vault.conventions import SCHEMA_FILE
 
-SCHEMA_FILE = "_meta/frontmatter-schema.md"
 MAX_SCHEMA_BYTES = 1 << 20
 UNCHECKED_FIELD = "modified"  # Editors keep it, each in its own format.
 DATE_FIELDS = ("created", "last_verified")
@@ -19,6 +19,7 @@ class Field(msgspec.Struct, frozen=True):
     required: bool = False
     choices: list[str] = []  # Empty if any value will do.
     may_be_empty: bool = False  # Being there is enough.
+    is_list: bool = False
 
 
 class Violation(msgspec.Struct, frozen=True):

@@ -47,7 +47,8 @@ def example_fields(section: Section, is_addition: bool) -> list[Field]:
             required = singled_out.get(name, plain_keys_required)
         choices = _choices(value) or _choices_in_remark(comment)
         may_be_empty = value in _EMPTY or '""' in rest
-        fields.setdefault(name, Field(name, required and not commented_out, choices, may_be_empty))
+        is_list = value.startswith("[") and not value.startswith("[[")
+        fields.setdefault(name, Field(name, required and not commented_out, choices, may_be_empty, is_list))
     return list(fields.values())
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from vaulttui.errors import Invalid
-from vaulttui.vault.schema import SCHEMA_FILE, UNCHECKED_FIELD, Field, Schema
+from vaulttui.vault.conventions import SCHEMA_FILE
+from vaulttui.vault.schema import UNCHECKED_FIELD, Field, Schema
 from vaulttui.vault.schema_examples import example_fields, remark_choices, says_required
 from vaulttui.vault.schema_sections import (
     NAME,
@@ -207,7 +208,8 @@ def _united(earlier: Field | None, later: Field) -> Field:
     if earlier is None:
         return later
     choices = list(dict.fromkeys(earlier.choices + later.choices))
-    return Field(later.name, earlier.required or later.required, choices, earlier.may_be_empty or later.may_be_empty)
+    may_be_empty = earlier.may_be_empty or later.may_be_empty
+    return replace(later, required=earlier.required or later.required, choices=choices, may_be_empty=may_be_empty)
 
 
 def _joined(universal: dict[str, Field], own: dict[str, Field], statuses: list[str]) -> dict[str, Field]:

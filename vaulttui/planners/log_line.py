@@ -1,0 +1,47 @@
+"""A schema vault's `log.md`: one line for each thing done, of date, op and details."""
+
+import re
+
+from vaulttui.syntax.frontmatter import BOM
+from vaulttui.syntax.spans import line_end_of
+from vaulttui.text import decode, encode
+
+LOG_FILE = "log.md"
+USUAL_OPS = (
+    "ingest",
+    "query",
+    "lint",
+    "domain-added",
+    "type-added",
+    "branch-spawned",
+    "fix",
+    "archive",
+    "schema-extended",
+    "backfill",
+)
+
+_ENTRY = re.compile(
+    r"^(?P<bullet>[-*+] )?(?P<date>\d{4}[-/.]\d\d[-/.]\d\d)(?P<gap>[ \t]+)(?P<op>[^\W\d][\w-]*)(?=\s|$)", re.MULTILINE
+)
+
+
+def _entries(log: bytes) -> list[re.Match[str]]:
+    return list(_ENTRY.finditer(decode(log.removeprefix(BOM))))
+
+
+def allowed_ops(log: bytes) -> list[str]:
+    return list(dict.fromkeys([*USUAL_OPS, *(entry["op"] for entry in _entries(log))]))
+
+
+def log_line(log: bytes, day: str, op: str, details: str) -> str:
+    """Laid out like the log's latest entry."""
+    latest = max(reversed(_entries(log)), key=lambda entry: entry["date"], default=None)
+    bullet = (latest and latest["bullet"]) or ""
+    return bullet + ("\t" if latest and "\t" in latest["gap"] else " ").join((day, op, details))
+
+
+def with_lines(data: bytes, text: str) -> bytes:
+    """`data` and then `text`, on lines of its own that end as the file's do."""
+    line_end = line_end_of(data)
+    is_open = data.removeprefix(BOM) and not data.endswith(b"\n")
+    return data + (line_end if is_open else b"") + encode(text).replace(b"\n", line_end) + line_end

@@ -1,0 +1,137 @@
+"""Changing a property in many notes at once. A note that cannot take the edit is named and left alone."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from vaulttui.errors import CannotEdit, Invalid, NotFound
+from vaulttui.planners.draft import Draft
+from vaulttui.planners.following import warn_of_unread
+from vaulttui.planners.lookup import find_folder, find_note, matching_files, typed_path
+from vaulttui.planners.request import Request
+from vaulttui.syntax.document import is_note
+from vaulttui.syntax.frontmatter import body_start
+from vaulttui.syntax.properties import (
+    editable_properties,
+    quote_invalid_values,
+    remove_property,
+    rename_property,
+    set_property,
+)
+from vaulttui.syntax.yaml_render import needs_escapes
+from vaulttui.text import counted, decode
+from vaulttui.vault.schema import nearest
+
+
+class RenameProperty(Request, tag="rename-property", frozen=True):
+    old: str
+    new: str
+
+    def title(self) -> str:
+        return f"Rename the property {self.old} to {self.new}"
+
+    def stage(self, draft: Draft) -> None:
+        _check_key(self.new)
+        if self.old == self.new:
+            raise Invalid(f"The property is already named {self.new}.", "Give another name.")
+        properties = {path: draft.glance(path).properties for path in notes_in(draft)}
+        paths = [path for path, keys in properties.items() if self.old in keys]
+        if not paths:
+            hint = nearest(self.old, sorted({key for keys in properties.values() for key in keys})).strip()
+            raise NotFound(f"No note has the property {self.old!r}.", hint)
+        _revise(draft, paths, lambda data: rename_property(data, self.old, self.new))
+        warn_of_unparsed_uses(draft, self.old)
+        warn_of_unread(draft)
+
+
+class SetProperty(Request, tag="set-property", frozen=True):
+    key: str
+    value: object
+    paths: list[str]  # Notes, by name or path, and folders.
+
+    def title(self) -> str:
+        return f"Set the property {self.key} in {_subject(self.paths)}"
+
+    def stage(self, draft: Draft) -> None:
+        _check_key(self.key)
+        try:
+            set_property(b"", self.key, self.value)
+        except CannotEdit as error:
+            raise Invalid(error.message, "Give another value.") from error
+        _revise(draft, _chosen(draft, self.paths), lambda data: set_property(data, self.key, self.value))
+
+
+class RemoveProperty(Request, tag="remove-property", frozen=True):
+    key: str
+    paths: list[str]
+
+    def title(self) -> str:
+        return f"Remove the property {self.key} from {_subject(self.paths)}"
+
+    def stage(self, draft: Draft) -> None:
+        _revise(draft, _chosen(draft, self.paths), lambda data: remove_property(data, self.key))
+
+
+class QuoteValues(Request, tag="quote-values", frozen=True):
+    """Repairs frontmatter that is invalid only for want of quotes."""
+
+    paths: list[str]
+
+    def title(self) -> str:
+        return f"Quote the invalid values in {_subject(self.paths)}"
+
+    def stage(self, draft: Draft) -> None:
+        _revise(draft, _chosen(draft, self.paths), _quoted)
+
+
+def notes_in(draft: Draft, folder: str = "") -> list[str]:
+    return list(filter(is_note, draft.paths(folder)))
+
+
+def warn_of_unparsed_uses(draft: Draft, name: str) -> None:
+    """Names the places where a tag or a key may be in use that a rename cannot reach."""
+    word = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])", re.IGNORECASE)
+    for path in draft.paths():
+        document = draft.glance(path)
+        if document.problem in ("unreadable", "offloaded", "too_large"):
+            continue
+        if document.yaml_error:
+            data = draft.bytes_of(path)
+            if word.search(decode(data[: body_start(data)])):
+                draft.warn(f"{path}: its frontmatter has {name} in it, but is not valid YAML and was left alone.")
+        elif path.lower().endswith(".base") and word.search(decode(draft.bytes_of(path))):
+            draft.warn(f"{path} has {name} in it. Bases are not changed, so check its filters and views.")
+
+
+def _check_key(key: str) -> None:
+    if not key or key != key.strip() or needs_escapes(key):
+        hint = "Give one line of text, with no space at either end."
+        raise Invalid(f"{key!r} cannot be the name of a property.", hint)
+
+
+def _subject(paths: list[str]) -> str:
+    return paths[0] if len(paths) == 1 else counted(len(paths), "place")
+
+
+def _chosen(draft: Draft, names: list[str]) -> list[str]:
+    if not names:
+        raise Invalid("No note was named.", "Give the names or paths of notes or folders.")
+    paths: set[str] = set()
+    for name in names:
+        typed = typed_path(draft, name)
+        is_a_file = not typed.endswith("/") and matching_files(draft, name)
+        folder = None if is_a_file or not name else find_folder(draft, "" if typed == "." else typed)
+        paths.update([find_note(draft, name)] if folder is None else notes_in(draft, folder))
+    return sorted(paths)
+
+
+def _revise(draft: Draft, paths: Iterable[str], edit: Callable[[bytes], bytes]) -> None:
+    for path in paths:
+        with draft.attempt(path):
+            draft.revise(path, edit(draft.bytes_of(path)), "property")
+
+
+def _quoted(data: bytes) -> bytes:
+    repaired = quote_invalid_values(data)
+    if repaired is None:
+        editable_properties(data)  # Says what is wrong, unless nothing is.
+    return repaired or data

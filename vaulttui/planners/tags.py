@@ -1,0 +1,99 @@
+"""Renaming a tag, in properties and in bodies."""
+
+from vaulttui.errors import Invalid, NotFound
+from vaulttui.planners.draft import Draft, Rewrite
+from vaulttui.planners.following import warn_of_unread
+from vaulttui.planners.properties import notes_in, warn_of_unparsed_uses
+from vaulttui.planners.request import Request
+from vaulttui.syntax.facts import Document
+from vaulttui.syntax.markdown import tag_prefix
+from vaulttui.syntax.properties import map_items
+from vaulttui.syntax.spans import Splice, changed_lines
+from vaulttui.syntax.values import tags_of
+from vaulttui.text import encode
+from vaulttui.vault.names import fold
+from vaulttui.vault.schema import nearest
+
+
+def _bare(tag: str) -> str:
+    return tag.strip().removeprefix("#")
+
+
+def _tags_in(document: Document) -> list[str]:
+    return [*tags_of(document.properties), *(tag.name for tag in document.tags)]
+
+
+class RenameTag(Request, tag="rename-tag", frozen=True):
+    old: str
+    new: str
+    exact: bool = False  # Leave the tags that are nested under it.
+
+    def title(self) -> str:
+        return f"Rename the tag #{_bare(self.old)} to #{_bare(self.new)}"
+
+    def stage(self, draft: Draft) -> None:
+        old, new = _bare(self.old), _bare(self.new)
+        if tag_prefix(new) != new or new.isdigit() or not all(new.split("/")):
+            hint = "Use letters, digits, _ and -, with / to nest, and not digits alone."
+            raise Invalid(f"{self.new!r} cannot be a tag.", hint)
+        if old == new:
+            raise Invalid(f"The tag is already named {new}.", "Give another name.")
+        used = {path: _tags_in(draft.glance(path)) for path in notes_in(draft)}
+        names = {name for tags in used.values() for name in tags}
+        renamed = {name for name in names if self._renamed(name)}
+        if not renamed:
+            hint = nearest(old, sorted(set(map(fold, names)))).strip()
+            raise NotFound(f"No note has the tag #{old}.", hint)
+        for path, tags in used.items():
+            if not renamed.isdisjoint(tags):
+                with draft.attempt(path):
+                    draft.edit(path, self._rewrites(draft.bytes_of(path), draft.document(path)), keeps_links=True)
+        warn_of_unparsed_uses(draft, old)
+        warn_of_unread(draft)
+
+    def _renamed(self, name: str) -> str | None:
+        """None for a tag that is not concerned."""
+        old = _bare(self.old)
+        parts = name.split("/")
+        depth = len(parts) if self.exact else old.count("/") + 1
+        return "/".join([_bare(self.new), *parts[depth:]]) if fold("/".join(parts[:depth])) == fold(old) else None
+
+    def _rewrites(self, data: bytes, document: Document) -> list[Rewrite]:
+        rewrites = [
+            Rewrite("tag", tag.start - 1, tag.end, [Splice(tag.start, tag.end, encode(name))])
+            for tag in document.tags
+            if (name := self._renamed(tag.name))
+        ]
+        edited = data
+        for key, value in document.properties.items():
+            if key.lower() == "tags":
+                edited = self._in_property(edited, key, value)
+        if edited != data:
+            splice = changed_lines(data, edited)
+            rewrites.append(Rewrite("property", splice.start, splice.end, [splice]))
+        return rewrites
+
+    def _in_property(self, data: bytes, key: str, value: object) -> bytes:
+        if isinstance(value, str):
+            items = [item for item in self._items(value.split(",")) if item is not None]
+            text = ",".join(items)
+            return map_items(data, key, lambda _: text if value[:1].isspace() else text.lstrip())
+        if isinstance(value, list):
+            changed = iter(self._items([item for item in value if isinstance(item, str)]))
+            return map_items(data, key, lambda _: next(changed))
+        return data
+
+    def _items(self, items: list[str]) -> list[str | None]:
+        """Each item under its new name, or None where the list has that name already."""
+        present = {fold(_bare(item)) for item in items if not self._renamed(_bare(item))}
+        result: list[str | None] = []
+        for item in items:
+            name = self._renamed(_bare(item))
+            if name is None:
+                result.append(item)
+            elif fold(name) in present:
+                result.append(None)
+            else:
+                present.add(fold(name))
+                result.append(item.replace(_bare(item), name, 1))
+        return result
