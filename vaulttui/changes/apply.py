@@ -201,7 +201,8 @@ class Application:
         for path in self.puts:
             try:
                 if path in self.attempted:
-                    self._decide(job, path, None if path in carried_to else disk.read(self.base + path), raced)
+                    is_there = path not in carried_to and disk.is_file(self.base + path)
+                    self._decide(job, path, disk.read(self.base + path) if is_there else None, raced)
                 elif path not in carried_to and self.journal.images[path].coming:
                     os.unlink(self.slots.of(path))  # On a full disk, this makes room.
             except OSError:

@@ -13,7 +13,7 @@ from vaulttui.changes.journal import Header, Journal, Unreadable, read_header, r
 from vaulttui.changes.paths import in_state_folder
 from vaulttui.changes.pending import find_pending, open_journals
 from vaulttui.changes.seal import digest
-from vaulttui.changes.slots import DELETED, LINK, PARKED, PART, SALVAGE, Slots
+from vaulttui.changes.slots import DELETED, LINK, ORIGINAL, PARKED, PART, SALVAGE, Slots, is_kept
 from vaulttui.changes.state import FILES, HISTORY, OPERATION_ID, State, check_operation_id, explained
 from vaulttui.errors import Conflict, Exists, NotFound
 
@@ -34,6 +34,10 @@ class Operation(msgspec.Struct, kw_only=True, rename="camel"):
     @property
     def can_undo(self) -> bool:
         return self.outcome == "applied" and not self.undone_by
+
+    @property
+    def keeps_copies(self) -> bool:
+        return bool(self.deleted or self.salvage) or self.outcome == "dismissed"
 
     def reply(self) -> dict[str, object]:
         reply: dict[str, object] = msgspec.to_builtins(self)
@@ -148,6 +152,8 @@ class History:
         for file, path, suffix in slots.listing():
             if file.endswith(PART) or suffix == LINK or (path and in_state_folder(path)):
                 continue
+            if file.endswith(ORIGINAL) and journal.images and b'"salvage"' not in (disk.read(file) or b""):
+                continue
             if suffix.startswith(SALVAGE) or not slots.is_copy(file, path or ""):
                 reason: Literal["salvage", "deleted"] = "deleted" if suffix == DELETED else "salvage"
                 name = path or os.path.basename(file)
@@ -161,7 +167,7 @@ class History:
         return sorted(copies, key=lambda copy: copy.path)
 
     def tidy(self) -> list[str]:
-        """Remove the displaced files of settled operations, and what a crash left unjournaled. Gives warnings."""
+        """Remove settled operations' displaced files, and what was staged for no journal. Gives warnings."""
         records, warnings = self._records(), []
         draft_name = journal_draft_name(self.state.machine)
         for name in filter(OPERATION_ID.fullmatch, disk.names_in(self.base + FILES)):
@@ -173,7 +179,7 @@ class History:
                 if name not in records:
                     if draft_name in loose:
                         discard_staging(folder, draft_name)
-                elif time.time() - os.stat(folder).st_mtime >= SETTLING_SECONDS and any(map(_is_unsorted, loose)):
+                elif time.time() - os.stat(folder).st_mtime >= SETTLING_SECONDS and not all(map(is_kept, loose)):
                     slots = Slots(self.state, read_journal(records[name], name))
                     slots.sweep(remove_copies=True)
                     late = "was written to after it had been replaced. That text is kept: see `vaulttui salvage"
@@ -193,7 +199,7 @@ class History:
             name = operation.operation_id
             loose = self._loose(name)
             # Loose files that are not sorted yet may turn out to be salvage.
-            if not with_copies and (operation.deleted or loose or operation.outcome == "dismissed"):
+            if not with_copies and (operation.keeps_copies or loose):
                 continue
             status = statuses[name][1]
             room -= status.st_size + sum(os.lstat(f"{self.base}{FILES}/{name}/{entry}").st_size for entry in loose)
@@ -209,7 +215,3 @@ class History:
             if os.path.isdir(self.base + folder):
                 discard_staging(self.base + folder, "")
             os.unlink(records[name])
-
-
-def _is_unsorted(name: str) -> bool:
-    return not name[20:].startswith((PARKED, DELETED, LINK, SALVAGE)) and name != "original.json"

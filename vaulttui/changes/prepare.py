@@ -132,7 +132,7 @@ class Preparation:
     def _folders(self, files: list[File]) -> tuple[dict[str, int], dict[str, int]]:
         """Check that every new name will be free, and find the folders to make and to remove."""
         base, key = self.state.base, folded if self.state.ignores_case else str
-        vacated = set(map(key, self.sources))
+        vacated = {key(place) for place, file in self.sources.items() if file.new != place}
         old = {}
         for folder in map(self._place, self.plan.old_folders):
             if (status := disk.look(base + folder)) and stat.S_ISDIR(status.st_mode):

@@ -9,7 +9,7 @@ from vaulttui.changes.paths import FOREIGN_JOURNALS, Places, in_state_folder
 from vaulttui.changes.pending import Pending, find_pending
 from vaulttui.changes.plan import Change, Plan, Recovery
 from vaulttui.changes.restore import Restoration, close, ending_of, left_status, listed, mark_unsafe, restore, settle
-from vaulttui.changes.slots import PART, Slots
+from vaulttui.changes.slots import ORIGINAL, PART, Slots
 from vaulttui.changes.state import FILES, HISTORY, State
 from vaulttui.changes.survey import Survey
 from vaulttui.changes.transfer import Transfer
@@ -24,7 +24,7 @@ class Recoverer:
         self.state, self.asked, self.id = state, asked, asked.operation_id
         self.pending = find_pending(state, self.id)
         self.job = Restoration(asked.forward)
-        self._only = set(asked.only)
+        self._only: set[str] = set()
         self.has_rest = False  # Whether `only` leaves out something that needs doing.
         if asked.dismiss:
             if asked.forward or asked.only or asked.expect:
@@ -33,6 +33,10 @@ class Recoverer:
         self.journal = self._usable(self.pending)
         self.survey = Survey(state, self.journal)
         self._check_request()
+        named = set(asked.only)
+        for file in self.journal.body.files:  # Either name of a moved file stands for both.
+            if file.old in named or file.new in named:
+                self._only.update(filter(None, (file.old, file.new)))
         self._decide_images()
         self._decide_carries()
 
@@ -166,7 +170,7 @@ class Recoverer:
             data = encode(self.pending.journal or Journal(header, Body([])))
             disk.publish(f"{base}{HISTORY}/{self.id}.{ending}", data, f"{folder}/history{PART}", 0o600)
             # The original is kept too, since it may hold salvage of its own.
-            os.replace(base + Places(self.state.root).of_name(self.pending.journal_path), f"{folder}/original.json")
+            os.replace(base + Places(self.state.root).of_name(self.pending.journal_path), f"{folder}/{ORIGINAL}")
             disk.sync([folder, base + FOREIGN_JOURNALS])
             outcome.journal_path = None
         except OSError as error:

@@ -17,6 +17,12 @@ PARKED = ".parked"  # On its way to a name that is not free yet.
 DELETED = ".deleted"
 LINK = ".link"  # A symlink made for its new place.
 SALVAGE = ".salvage-"
+ORIGINAL = "original.json"  # The other tool's journal, once it is closed.
+
+
+def is_kept(name: str) -> bool:
+    """Whether a file's name alone says that it stays."""
+    return name == ORIGINAL or name[20:].startswith((PARKED, DELETED, LINK, SALVAGE))
 
 
 def key_of(path: str) -> str:
@@ -67,7 +73,7 @@ class Slots:
     def sweep(self, *, remove_copies: bool) -> None:
         """Mark as salvage what only this folder holds."""
         for file, path, suffix in self.listing():
-            if path is None or suffix.startswith((PARKED, DELETED, LINK, SALVAGE)):
+            if path is None or is_kept(os.path.basename(file)):
                 continue
             if suffix != PART and not self.is_copy(file, path):
                 self.keep(file, path)

@@ -65,8 +65,13 @@ def run_at_once(workspace: "Workspace", request: "Request", approval: Approval) 
 
 def _run(workspace: "Workspace", request: "Request", approval: Approval, *, at_once: bool) -> int:
     if approval.writes:
+        from vaulttui.planners.recovery import Recover
+
         name_vault(workspace)
-    if approval.propose:
+        if not approval.propose and not isinstance(request, Recover):
+            workspace.store.check_writable()  # A half-changed vault would give a misleading plan, or error.
+    plan = _plan(workspace, request, approval)
+    if approval.propose and approval.writes and not plan.is_empty:
         proposal = workspace.propose(request, "the command line")
         if approval.as_json:
             say_json({"ok": True, **proposal.reply()})
@@ -74,7 +79,6 @@ def _run(workspace: "Workspace", request: "Request", approval: Approval, *, at_o
             say(proposal.id)
             tell(f"Proposed. Review it in the app, or with `vaulttui approve {proposal.id} --preview`.")
         return 0
-    plan = plan_for(workspace, request, approval)
     if not is_approved(plan, approval, at_once=at_once):
         return 0 if approval.preview else NotApproved.exit_code
     return report(workspace.apply(plan), approval, shown=plan.warnings if not at_once else [])
@@ -84,7 +88,7 @@ def name_vault(workspace: "Workspace") -> None:
     tell(f"Vault: {one_line(str(workspace.root))}")
 
 
-def plan_for(workspace: "Workspace", request: "Request", approval: Approval) -> "Plan":
+def _plan(workspace: "Workspace", request: "Request", approval: Approval) -> "Plan":
     """With a seal, a request that can no longer be planned has drifted too."""
     if approval.seal is None:
         return workspace.plan(request)

@@ -65,7 +65,7 @@ def _row(operation: "Operation") -> str:
 
 def _prune(store: "Store", operations: list["Operation"], days: int | None, yes: bool, as_json: bool) -> None:
     tell(f"Vault: {one_line(str(store.root))}")
-    holding = [operation for operation in operations if operation.deleted or operation.salvage]
+    holding = [operation for operation in operations if operation.keeps_copies]
     if holding and not yes and has_terminal():
         tell("\n".join(map(_row, holding)))
         if not confirm("These keep deleted files or salvage. Remove them for good?"):

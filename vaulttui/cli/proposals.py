@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from vaulttui.cli.approval import Approval, approval_options, is_approved, name_vault, plan_for, report, say_diff_lines
+from vaulttui.cli.approval import Approval, approval_options, is_approved, name_vault, report, say_diff_lines
 from vaulttui.cli.options import json_option, vault_option
 from vaulttui.cli.output import say, say_json
 from vaulttui.text import counted, one_line
@@ -62,16 +62,13 @@ def approve(proposal_id: str, vault: str | None, approval: Approval) -> None:
     Example:
       vaulttui approve pr-0a1b2c3d
     """
-    from vaulttui.planners.registry import decode_request
     from vaulttui.workspace import Workspace
 
     if approval.propose:
         raise click.UsageError("It is a proposal already.")
     workspace = Workspace(find_vault(vault, writing=approval.writes))
-    stored = workspace.store.proposals
-    stored.get_open(proposal_id)
     if approval.preview:
-        is_approved(plan_for(workspace, decode_request(stored.request(proposal_id)), approval), approval)
+        is_approved(workspace.plan_proposal(proposal_id), approval)
         return
     name_vault(workspace)
     click.get_current_context().exit(report(workspace.approve(proposal_id, approval.seal), approval, shown=[]))

@@ -175,7 +175,7 @@ class _Run:
         elif not step.content:
             return False
         data = self._tails[path]
-        if data not in (b"", BOM_UTF8) and not data.endswith(b"\n"):
+        if len(data) > 3 * data.startswith(BOM_UTF8) and not data.endswith(b"\n"):
             data += line_end_of(bytes(data[: data.find(b"\n") + 1]))
         data += encode(step.content)
         self._count(path, len(data))

@@ -95,7 +95,7 @@ def _bundle(raw_steps: list[Any]) -> Bundle:
         steps = msgspec.convert(raw_steps, tuple[AnyStep, ...])
     except msgspec.ValidationError as error:
         raise Invalid(f"A step is not valid: {str(error).replace('`$[', '`steps[')}.", _HINT) from None
-    warnings = {}
+    warnings = set()
     for index, (raw, step) in enumerate(zip(raw_steps, steps, strict=True)):
         known = _field_names(type(step))
         for name in raw.keys() - known.values():
@@ -104,7 +104,7 @@ def _bundle(raw_steps: list[Any]) -> Bundle:
                 raise Invalid(f"Step {index} has the field {name}.", f"Spell it {meant}.")
             if name in _NOT_PER_STEP:
                 raise Invalid(f"Step {index} has the field {name}.", "It belongs to the request, beside `steps`.")
-            warnings[f"{step.op} has no field {name}, so it was passed over."] = None
+            warnings.add(f"{step.op} has no field {name}, so it was passed over.")
     return Bundle(steps, tuple(sorted(warnings)))
 
 
