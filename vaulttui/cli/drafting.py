@@ -1,0 +1,50 @@
+"""Having the user write in their editor, without ever losing what they wrote."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+import platformdirs
+
+from vaulttui.cli.approval import has_terminal
+from vaulttui.cli.output import tell
+from vaulttui.errors import Invalid, VaultError
+
+
+class EditorDraft:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.is_saved = False  # The caller's to set, once the text is safe elsewhere.
+
+
+@contextmanager
+def drafted(skeleton: bytes, name: str) -> Iterator[EditorDraft]:
+    """The text as the editor left it. Its file stays, and is named, unless the caller marks it as saved."""
+    if not (os.environ.get("VISUAL") or os.environ.get("EDITOR") or has_terminal()):
+        raise Invalid("There is no body, and no editor to write one in.", "Pass --body or --no-edit, or set $EDITOR.")
+    folder = platformdirs.user_state_path("vaulttui", appauthor=False) / "drafts"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=folder, prefix=f"{name}-", suffix=".md", delete=False) as stream:
+            stream.write(skeleton)
+    except OSError as error:
+        raise VaultError(f"Cannot make a draft in {folder}: {error.strerror}.", "Pass --body instead.") from error
+    file, draft = Path(stream.name), EditorDraft(skeleton)
+    try:
+        try:
+            click.edit(filename=stream.name)
+            draft.data = file.read_bytes()
+        except (click.ClickException, ValueError, OSError) as error:
+            raise VaultError(f"The editor did not finish ({error}).", "Nothing was written to the vault.") from error
+        if not draft.data.strip():
+            file.unlink()
+            raise VaultError("The draft is empty, so nothing was written.")
+        yield draft
+    finally:
+        if draft.is_saved:
+            file.unlink(missing_ok=True)
+        elif file.exists():
+            tell(f"Your draft is kept in {file}")

@@ -1,0 +1,159 @@
+"""`init` and `sync`."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import click
+
+from vaulttui.cli.approval import Approval, name_vault, report, run_at_once
+from vaulttui.cli.options import json_option, read_request, vault_option
+from vaulttui.cli.output import say, warn
+from vaulttui.errors import Conflict, Exists, VaultError
+from vaulttui.text import decode, one_line
+from vaulttui.vault.tolvi import FOLDERS, META_FILE, STATUSES
+from vaulttui.vault.tolvi_settings import is_repo_vault, nearest_repo_vault, required
+
+if TYPE_CHECKING:
+    from vaulttui.changes.outcome import Outcome
+    from vaulttui.planners.request import Request
+    from vaulttui.planners.tolvi_sync import Sync
+    from vaulttui.workspace import Workspace
+
+_REPLANS = 20
+_ACTIONS = {"created": "Wrote", "appended": "Appended to", "superseded": "Superseded"}
+
+
+@click.command()
+@click.option("--workspace", "name", metavar="NAME", help="By default, from git's remote origin or the folder's name.")
+@click.option("--vault", metavar="PATH", type=click.Path(), help="The folder to make.  [default: vault]")
+@json_option
+@click.pass_context
+def init(context: click.Context, name: str | None, vault: str | None, as_json: bool) -> None:
+    """Make a repository vault, for decisions, sessions and patterns.
+
+    \b
+    Example:
+      vaulttui init --workspace billing
+    """
+    from vaulttui.hooks.git import answer
+    from vaulttui.planners.tolvi_init import InitVault, workspace_name
+    from vaulttui.workspace import Workspace
+
+    root = Path(vault or "vault").expanduser().absolute()
+    project = root.parent if root.name == "vault" else root
+    for folder in (root, project):
+        if is_repo_vault(folder):
+            raise Exists(f"{folder} is a vault already.", "Nothing was changed.")
+    origin = answer(project, "config", "--get", "remote.origin.url") if project.is_dir() else ""
+    request = InitVault(workspace_name(name, origin, project.resolve().name))
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise (Exists if root.exists() else VaultError)(f"Cannot make the folder {root}: {error.strerror}.") from error
+    workspace = Workspace(root.resolve())
+    outcome = workspace.apply(workspace.plan(request))
+    if as_json or not outcome.ok:
+        context.exit(report(outcome, Approval(as_json=as_json), []))
+    say(f"Made {one_line(str(root))} for {request.workspace}, with {META_FILE} and {'/, '.join(FOLDERS.values())}/.")
+    say('Next: vaulttui sync decision "TITLE", and vaulttui hooks install.')
+
+
+@click.command()
+@click.argument("doc_type", metavar="decision|session|pattern", required=False)
+@click.argument("title", nargs=-1)
+@click.option("--body", metavar="TEXT", help="Written as given; - reads standard input. Without it, your editor opens.")
+@click.option("--no-edit", is_flag=True, help="Write the skeleton only.")
+@click.option("--slug", default="", help="Instead of the one made from the title.")
+@click.option("--status", default="", help=f"One of {', '.join(STATUSES)}.  [default: active]")
+@click.option("--supersedes", default="", metavar="SLUG", help="The decision that this one replaces; both are changed.")
+@click.option("--append", is_flag=True, help="Add an example to an existing pattern.")
+@click.option(
+    "--batch", metavar="FILE", help="A session with its decisions and patterns, as JSON; - is standard input."
+)
+@click.option("--print-path", is_flag=True, help="Print only the absolute path.")
+@click.option("--preview", is_flag=True, help="Show the plan, and write nothing.")
+@click.option("--propose", is_flag=True, help="Queue it for review in the app.")
+@vault_option
+@json_option
+@click.pass_context
+def sync(
+    context: click.Context,
+    /,
+    doc_type: str | None,
+    title: tuple[str, ...],
+    body: str | None,
+    no_edit: bool,
+    batch: str | None,
+    print_path: bool,
+    preview: bool,
+    propose: bool,
+    vault: str | None,
+    as_json: bool,
+    **fields: Any,
+) -> None:
+    """Record a decision, a work session or a pattern in a repository vault.
+
+    \b
+    Examples:
+      vaulttui sync decision Use Postgres --supersedes use-mysql
+      vaulttui sync session Fixed the retry loop --body "It never backed off."
+      vaulttui sync --batch work.json
+    """
+    from vaulttui.planners.tolvi_sync import Sync, batch_request
+    from vaulttui.workspace import Workspace
+
+    if batch is not None and (doc_type or body is not None or no_edit or any(fields.values())):
+        raise click.UsageError("With --batch, the file says everything: give no type, title, body or properties.")
+    if batch is None and doc_type is None:
+        raise click.UsageError(f"Name a type ({', '.join(FOLDERS)}) and a title, or give --batch FILE.")
+    if preview + propose > 1 or (print_path and (preview or propose or as_json)):
+        raise click.UsageError(
+            "--preview, --propose and --print-path exclude each other, as do --print-path and --json."
+        )
+    workspace = Workspace(required(nearest_repo_vault(vault)))
+    approval = Approval(preview=preview, propose=propose, as_json=as_json)
+    if batch is not None:
+        context.exit(_record(workspace, batch_request(read_request(batch)), approval, print_path))
+    text = decode(read_request("-")) if body == "-" else body
+    request = Sync((doc_type or "").lower(), " ".join(title), text, **fields)
+    record = _record_from_editor if body is None and not no_edit else _record
+    context.exit(record(workspace, request, approval, print_path))
+
+
+def _record_from_editor(workspace: "Workspace", request: "Sync", approval: Approval, print_path: bool) -> int:
+    from vaulttui.cli.drafting import drafted
+    from vaulttui.planners.tolvi_sync import added_text
+
+    workspace.store.check_writable()  # Every refusal that can be foreseen comes before the typing.
+    with drafted(added_text(workspace.plan(request)), request.doc_type) as draft:
+        exit_code = _record(workspace, request.with_text(draft.data), approval, print_path)
+        draft.is_saved = approval.writes and exit_code == 0
+    return exit_code
+
+
+def _applied(workspace: "Workspace", request: "Request") -> "Outcome":
+    """Agents side by side append to one day's file. Whoever loses the race plans again, on the winner's bytes."""
+    for _ in range(_REPLANS):
+        plan = workspace.plan(request)
+        with suppress(Conflict, Exists):
+            return workspace.apply(plan)
+    return workspace.apply(plan)
+
+
+def _record(workspace: "Workspace", request: "Request", approval: Approval, print_path: bool) -> int:
+    if approval.preview or approval.propose:
+        return run_at_once(workspace, request, approval)
+    if not print_path:
+        name_vault(workspace)
+    outcome = _applied(workspace, request)
+    if approval.as_json or not outcome.ok:
+        return report(outcome, approval, [])
+    for warning in outcome.warnings:
+        warn(warning)
+    for document in cast(list[dict[str, str]], outcome.report["documents"]):
+        if not print_path:
+            say(one_line(f"{_ACTIONS[document['action']]} {document['path']}"))
+        elif document["action"] != "superseded":
+            say(str(workspace.root / document["path"]))
+    return outcome.exit_code
