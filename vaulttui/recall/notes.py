@@ -10,19 +10,24 @@ from vaulttui.syntax.frontmatter import YamlError, read_properties
 MAX_NOTE_BYTES = 32 << 20
 
 
+def is_inside(root: Path, path: str) -> bool:
+    """Whether a path lies, once links are followed, in the vault and in none of its dot folders."""
+    real, top = os.path.realpath(os.path.join(root, path)), os.path.join(os.path.realpath(root), "")
+    names = [*path.replace("\\", "/").split("/"), *real[len(top) :].split(os.sep)]
+    return not os.path.isabs(path) and real.startswith(top) and not any(name.startswith(".") for name in names)
+
+
 def read_note(root: Path, path: str) -> bytes:
-    """The bytes of a file that lies, once links are followed, in the vault and in none of its dot folders."""
+    file = os.path.join(root, path)
     try:
-        real, top = os.path.realpath(os.path.join(root, path)), os.path.join(os.path.realpath(root), "")
-        segments = [*path.replace("\\", "/").split("/"), *real[len(top) :].split(os.sep)]
-        if os.path.isabs(path) or not real.startswith(top) or any(name.startswith(".") for name in segments):
+        if not is_inside(root, path):
             raise Invalid(f"{path} leads outside the vault, or to a hidden file.", "Give a note's path in the vault.")
-        status = os.stat(real)
+        status = os.stat(file)
         if not stat.S_ISREG(status.st_mode):
             raise Invalid(f"{path} is not a file.")
         if status.st_size > MAX_NOTE_BYTES:
             raise Invalid(f"{path} is larger than the limit of {MAX_NOTE_BYTES >> 20} MiB.")
-        with open(real, "rb") as stream:
+        with open(file, "rb") as stream:
             return stream.read()
     except OSError as error:
         raise NotFound(f"Cannot read {path}: {error.strerror}.") from error

@@ -1,0 +1,189 @@
+import asyncio
+import hashlib
+import json
+import os
+import sys
+from contextlib import asynccontextmanager, closing
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from tests.repository import BAKERY
+from tests.vaults import read_files
+from vaulttui.mcp.served import ServedVault
+from vaulttui.mcp.server import make_server
+
+NOTES = {"Rye.md": "Dense.\n", "Menu.md": "Today:\n[[Rye]] [[Spelt]] [[Oat]]\n"}
+SCHEMA = {
+    "CLAUDE.md": "",
+    "log.md": "",
+    "Notes/Rye.md": "",
+    "_meta/frontmatter-schema.md": "## Universal fields\n\n| Field | Required |\n|---|---|\n"
+    + "".join(f"| `{field}` | ✓ |\n" for field in ("type", "domain", "status", "created", "tags"))
+    + "\n## Type registry\n\n- `note`\n\n## Domain registry\n\n- `bread`\n\n"
+    + "## Status values by type\n\n- `note`: `active`\n",
+}
+
+
+def caller(client):
+    async def call(tool, /, **arguments):
+        result = await client.call_tool(tool, arguments)
+        assert json.loads(result.content[0].text) == result.structured_content
+        assert result.is_error == (result.structured_content.get("ok") is False)
+        return result.structured_content
+
+    return call
+
+
+@asynccontextmanager
+async def connected(root, allow_writes=False):
+    with closing(ServedVault(root, allow_writes=allow_writes)) as vault:
+        async with Client(make_server(vault), raise_exceptions=True) as client:
+            yield caller(client)
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_a_move_is_proposed_rejected_and_approved(make_vault, run, mode):
+    root = make_vault(NOTES)
+    before = read_files(root)
+    words = ["-m", "vaulttui", "mcp", "--vault", str(root)]
+    async with Client(
+        StdioServerParameters(command=sys.executable, args=words, env=dict(os.environ)), mode=mode
+    ) as client:
+        call = caller(client)
+        tools = (await client.list_tools()).tools
+        assert {tool.name: tool.annotations.read_only_hint for tool in tools} == {
+            **dict.fromkeys(("audit", "search", "read_note", "backlinks", "recall", "proposal_status"), True),
+            **dict.fromkeys(("move", "write_note", "write_bundle", "sync"), False),
+        }
+        assert all(tool.input_schema["type"] == "object" and "$ref" not in str(tool.input_schema) for tool in tools)
+
+        first = await call("move", old="Rye", new="Roggen")
+        assert (first["state"], first["moves"], first["changes"]) == ("waiting", [["Rye.md", "Roggen.md"]], ["Menu.md"])
+        run(root, "reject", first["id"], "--reason", "Keep it English")
+        status = await call("proposal_status", id=first["id"])
+        assert (status["state"], status["reason"], read_files(root)) == ("rejected", "Keep it English", before)
+
+        second = await call("move", old="Rye", new="Dark rye")
+        assert [each["id"] for each in (await call("proposal_status"))["proposals"]] == [second["id"]]
+        run(root, "approve", second["id"])
+        status = await call("proposal_status", id=second["id"])
+        assert (status["state"], status["result"]["outcome"]) == ("applied", "applied")
+        assert "[[Dark rye]]" in (await call("read_note", path="Menu"))["content"]
+
+
+async def test_reading(make_vault):
+    async with connected(make_vault(NOTES | {"old.md": b"caf\xe9", "a.png": b"\0"})) as call:
+        first = await call("audit", codes=["e4"], limit=1)
+        second = await call("audit", codes=["E4"], offset=first["next_offset"])
+        assert [page["findings"][0]["target"] for page in (first, second)] == ["Spelt", "Oat"]
+        assert (second["total"], second["next_offset"]) == (2, None)
+        assert (await call("backlinks", path="rye"))["backlinks"] == [{"path": "Menu.md", "lines": [2]}]
+        part = await call("read_note", path="Rye.md", limit=5)
+        assert (part["content"], part["next_offset"], part["sha256"]) == (
+            "Dense",
+            5,
+            hashlib.sha256(b"Dense.\n").hexdigest(),
+        )
+        assert (await call("read_note", path="old"))["utf8"] is False
+        assert (await call("read_note", path="a.png"))["kind"] == "invalid"
+        assert (await call("read_note", path="Rey"))["kind"] == "not_found"
+
+
+async def test_the_model_and_the_index_follow_the_disk(make_vault):
+    root = make_vault(NOTES)
+    async with connected(root) as call, asyncio.timeout(10):
+        assert (await call("search", query="nutty"))["results"] == []
+        (root / "Spelt.md").write_text("Nutty.")
+        while not (await call("search", query="nutty"))["results"]:
+            await asyncio.sleep(0.01)
+        assert (await call("audit", codes=["E4"]))["total"] == 1
+
+
+async def test_nothing_outside_or_hidden_is_shown(make_vault, tmp_path):
+    bookmarks = json.dumps({"items": [{"type": "file", "path": "Rye.md", "title": "SECRET"}]})
+    root = make_vault(NOTES | {".obsidian/bookmarks.json": bookmarks, ".env": "SECRET"})
+    (tmp_path / "outside.md").write_text("[[SECRET]] [[Rye]]")
+    (root / "link.md").symlink_to(tmp_path / "outside.md")
+    (root / "env.md").symlink_to(root / ".env")
+    (root / "up").symlink_to(tmp_path)
+    paths = [".env", "../outside.md", str(tmp_path / "outside.md"), "link.md", "link", "env", "up/outside.md", "a\0"]
+    async with connected(root) as call:
+        refusals = [await call("read_note", path=path) for path in paths]
+        assert [reply["kind"] for reply in refusals] == ["invalid"] * len(paths)
+        steps = [[{"op": "append", "path": path, "content": "x"}] for path in (".env", "link.md", "env.md")]
+        replies = [
+            await call("audit"),
+            (await call("search", query="secret"))["results"],
+            await call("backlinks", path="Rye"),
+            await call("move", old="Rye", new="Roggen", preview=True),
+            *[await call("write_bundle", steps=each, preview=True) for each in steps],
+        ]
+    assert "SECRET" not in json.dumps(refusals + replies)
+
+
+async def test_no_tool_approves_recovers_or_takes_another_vault(make_vault, tmp_path):
+    steps = [{"op": "write", "path": "New.md", "content": ""}]
+    async with connected(make_vault(NOTES), allow_writes=True) as call:
+        replies = [
+            await call("approve", id="pr-00000000"),
+            await call("write_bundle", recover="op-0000000000000000", confirm=True),
+            await call("write_bundle", steps=steps, vault=str(tmp_path)),
+            await call("write_note", vault_path=str(tmp_path)),
+            await call("search", query="a", vault=str(tmp_path)),
+        ]
+    assert [reply["kind"] for reply in replies] == ["invalid"] * 5
+
+
+async def test_every_bad_argument_is_named(make_vault):
+    async with connected(make_vault(NOTES)) as call:
+        error = (await call("move", to="x", keep_alias=[]))["error"]
+    assert all(f"`{name}`" in error for name in ("to", "old", "new", "keep_alias"))
+
+
+async def test_a_bundle_waits_unless_writes_are_allowed(make_vault):
+    root = make_vault(NOTES)
+    async with connected(root) as call:
+        digest = (await call("read_note", path="Rye"))["sha256"]
+        steps = [{"op": "append", "path": "Rye.md", "content": "Sour.\n", "ifMatch": digest}]
+        seal = (await call("write_bundle", steps=steps, preview=True))["approvedPlanSha256"]
+        proposal = await call("write_bundle", steps=steps, approvedPlanSha256=seal)
+        assert (proposal["state"], (root / "Rye.md").read_text()) == ("waiting", "Dense.\n")
+    async with connected(root, allow_writes=True) as call:
+        assert (await call("write_bundle", steps=steps, approvedPlanSha256="0" * 64))["kind"] == "plan_drift"
+        assert (await call("write_bundle", steps=steps))["outcome"] == "applied"
+        assert (await call("search", query="sour"))["results"][0]["path"] == "Rye.md"
+        assert (await call("write_bundle", steps=steps))["kind"] == "conflict"
+        assert (await call("proposal_status", id=proposal["id"]))["state"] == "stale"
+
+
+async def test_sync_and_recall(make_vault, run):
+    root = make_vault(BAKERY)
+    async with connected(root) as call:
+        one = await call("sync", type="decision", title="Add rye", body="# Add rye\n")
+        work = await call("sync", session={"title": "Tried spelt", "body": "Good."})
+        assert "Add rye" not in (await call("recall"))["context"]
+        for proposal in (one, work):
+            run(root, "approve", proposal["id"])
+        context = (await call("recall", decision_count=1))["context"]
+        assert "add-rye — Add rye" in context and "— Tried spelt" in context and "deck-oven" not in context
+        assert (await call("sync", type="decision", session={"title": "A"}))["kind"] == "invalid"
+
+
+async def test_write_note(make_vault, run):
+    root = make_vault(SCHEMA)
+    note = {"artifact_body": "Hot.", "target_type": "note", "target_domain": "bread", "slug": "oven", "tags": ["heat"]}
+    note |= {"log_op": "ingest", "log_details": "oven", "index_entry": False}
+    async with connected(root) as call:
+        refusal = await call("write_note", **note | {"slug": "Bad Slug", "target_domain": "cake"})
+        assert (refusal["status"], len(refusal["errors"])) == ("failed", 2)
+        proposal = await call("write_note", **note)
+    assert not (root / "Notes/oven.md").exists()
+    run(root, "approve", proposal["id"])
+    assert (root / "Notes/oven.md").read_text().endswith("\nHot.\n")
+
+
+def test_the_missing_extra_is_named(make_vault, run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "mcp", None)
+    result = run(make_vault(NOTES), "mcp")
+    assert result.exit_code == 4 and "vaulttui[mcp]" in result.stderr

@@ -1,0 +1,135 @@
+"""The tools that change nothing."""
+
+import hashlib
+from typing import Annotated
+
+import msgspec
+
+from vaulttui.audit.finding import RULES
+from vaulttui.errors import Invalid
+from vaulttui.mcp.served import Reply, ServedVault
+from vaulttui.mcp.tool import Offset, PageSize, Tool, page
+from vaulttui.planners.registry import decode_request
+from vaulttui.recall import summary
+from vaulttui.recall.notes import read_note
+from vaulttui.vault.tolvi_settings import tolvi_settings
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=1 << 31)]
+NoteName = Annotated[str, msgspec.Meta(description="A path from the vault's root, or a name as in a [[link]].")]
+
+
+class Audit(Tool):
+    """List what is wrong in the vault, most urgent first: broken links, invalid properties, orphans and more."""
+
+    name = "audit"
+    path: Annotated[str, msgspec.Meta(description="Only findings in this file or folder.")] = ""
+    codes: Annotated[list[str], msgspec.Meta(description="Only these rules, such as E4 for broken links.")] = []
+    suggest: Annotated[bool, msgspec.Meta(description="Add likely targets to each broken link.")] = False
+    offset: Offset = 0
+    limit: PageSize = 50
+
+    def run(self, vault: ServedVault) -> Reply:
+        codes = {code.strip().upper() for code in self.codes}
+        if unknown := codes - RULES.keys():
+            raise Invalid(f"No rule is called {', '.join(sorted(unknown))}.", f"The rules are {', '.join(RULES)}.")
+        with vault.workspace.lock:
+            report = vault.workspace.report(
+                under=self.path.strip("/"), codes=codes or None, suggest=self.suggest, activity_days=0
+            )
+            shown = set(filter(vault.may_show, {finding.path for finding in report.findings}))
+            report.findings = [finding for finding in report.findings if finding.path in shown]
+            return {
+                "summary": report.summary(),
+                "findings": list(map(report.finding_json, report.findings[self.offset : self.offset + self.limit])),
+                **page(len(report.findings), self.offset, self.limit),
+            }
+
+
+class Search(Tool):
+    """Find notes by the words in their names, properties and text, best first. The words are never operators."""
+
+    name = "search"
+    query: str
+    limit: PageSize = 20
+
+    def run(self, vault: ServedVault) -> Reply:
+        return {"query": self.query, "results": msgspec.to_builtins(vault.search(self.query, self.limit))}
+
+
+class ReadNote(Tool):
+    """Read a note. Give its sha256 as a write_bundle step's ifMatch, so as not to overwrite a later edit.
+
+    A long note comes in parts: offset and limit count characters. If utf8 is false, some bytes were replaced, and
+    writing the content back would lose them.
+    """
+
+    name = "read_note"
+    path: NoteName
+    offset: Offset = 0
+    limit: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 100_000
+
+    def run(self, vault: ServedVault) -> Reply:
+        path = vault.find(self.path)
+        data = read_note(vault.root, path)
+        if b"\0" in data:
+            raise Invalid(f"{path} is not a text file.")
+        text = data.decode("utf-8", "replace")
+        return {
+            "path": path,
+            "sha256": hashlib.sha256(data).hexdigest(),
+            "content": text[self.offset : self.offset + self.limit],
+            "utf8": text.encode() == data,
+            **page(len(text), self.offset, self.limit),
+        }
+
+
+class Backlinks(Tool):
+    """List the files that link to a note or an attachment, with the lines on which they do."""
+
+    name = "backlinks"
+    path: NoteName
+    offset: Offset = 0
+    limit: PageSize = 100
+
+    def run(self, vault: ServedVault) -> Reply:
+        with vault.workspace.lock:
+            path, model = vault.find(self.path), vault.workspace.model
+            sources = list(filter(vault.may_show, model.backlinks(path)))
+            found = [
+                {"path": source, "lines": sorted({link.line for link, to in model.links(source) if to[0] == path})}
+                for source in sources[self.offset : self.offset + self.limit]
+            ]
+        return {"path": path, "backlinks": found, **page(len(sources), self.offset, self.limit)}
+
+
+class Recall(Tool):
+    """In a repository vault: the latest work sessions and the decisions in force. Call it before starting work."""
+
+    name = "recall"
+    session_count: Count | None = None
+    decision_count: Count | None = None
+    max_bytes: Count | None = None
+    include_patterns: bool | None = None
+
+    def run(self, vault: ServedVault) -> Reply:
+        settings = tolvi_settings().recall.overridden(**msgspec.structs.asdict(self))
+        found = summary.recall(vault.root, settings)
+        return {"context": summary.as_context(found, settings.max_bytes), "warnings": found.warnings}
+
+
+class ProposalStatus(Tool):
+    """Tell what became of a proposal: waiting, stale, applied (with its result) or rejected (with the user's reason).
+
+    With no id, list those that still wait. Only the user can approve one.
+    """
+
+    name = "proposal_status"
+    id: str = ""
+
+    def run(self, vault: ServedVault) -> Reply:
+        workspace = vault.workspace
+        proposals = workspace.store.proposals
+        if not self.id:
+            return {"proposals": [proposal.reply() for proposal in proposals.waiting()]}
+        proposal = proposals.as_of_now(proposals.get(self.id), lambda request: workspace.plan(decode_request(request)))
+        return proposal.reply() | {"result": proposal.result and vault.shown_result(proposal.result)}

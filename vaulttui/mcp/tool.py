@@ -1,0 +1,72 @@
+"""A tool is a struct: its docstring is its description, and its fields are its arguments."""
+
+import inspect
+from typing import Annotated, Any, ClassVar, Self
+
+import msgspec
+
+from vaulttui.errors import Invalid
+from vaulttui.mcp.served import Reply, ServedVault
+
+Json = dict[str, Any]
+Offset = Annotated[int, msgspec.Meta(ge=0, description="Where to start: the last reply's next_offset.")]
+PageSize = Annotated[int, msgspec.Meta(ge=1, le=500)]
+
+
+class Tool(msgspec.Struct, forbid_unknown_fields=True):
+    name: ClassVar[str]
+    writes: ClassVar[bool] = False
+
+    def run(self, vault: ServedVault) -> Reply:
+        raise NotImplementedError
+
+    @classmethod
+    def description(cls) -> str:
+        return inspect.cleandoc(cls.__doc__ or "")
+
+    @classmethod
+    def schema(cls) -> Json:
+        return schema_of(cls)
+
+    @classmethod
+    def parse(cls, arguments: Json) -> Self:
+        """Names every argument that is wrong, not only the first."""
+        fields = {field.encode_name: field for field in msgspec.structs.fields(cls)}
+        faults = [f"`{name}` is no argument (allowed: {', '.join(fields)})" for name in arguments if name not in fields]
+        values = {}
+        for name, field in fields.items():
+            try:
+                if arguments.get(name) is not None:
+                    values[field.name] = msgspec.convert(arguments[name], field.type, strict=False)
+                elif field.required:
+                    faults.append(f"`{name}` is missing")
+            except msgspec.ValidationError as error:
+                faults.append(f"`{name}`: {error}")
+        if faults:
+            raise Invalid("; ".join(faults) + ".")
+        return cls(**values)
+
+
+def schema_of(shape: object) -> Json:
+    """With no references, which some clients do not follow, and without the docstrings of our types."""
+    (schema,), definitions = msgspec.json.schema_components(
+        [shape], schema_hook=lambda _: {"description": "Any JSON value."}, ref_template="{name}"
+    )
+
+    def inlined(node: Any) -> Any:
+        if isinstance(node, list):
+            return list(map(inlined, node))
+        if not isinstance(node, dict):
+            return node
+        if "$ref" in node:
+            node = {
+                key: value for key, value in definitions[node["$ref"]].items() if key not in ("title", "description")
+            }
+        return {key: inlined(value) for key, value in node.items() if key != "discriminator"}
+
+    whole: Json = inlined(schema)
+    return whole
+
+
+def page(total: int, offset: int, limit: int) -> Reply:
+    return {"total": total, "next_offset": offset + limit if offset + limit < total else None}

@@ -1,0 +1,129 @@
+"""The tools that write, or by default propose to."""
+
+from typing import Annotated, Any, Self
+
+import msgspec
+
+from vaulttui.errors import Invalid
+from vaulttui.mcp.served import Reply, ServedVault
+from vaulttui.mcp.tool import Json, Tool, schema_of
+from vaulttui.planners import move, schema_note, tolvi_sync
+from vaulttui.planners.bundle_call import parse_call
+from vaulttui.planners.steps import AnyStep
+
+Preview = Annotated[bool, msgspec.Meta(description="Only show the diff.")]
+
+
+class Move(Tool):
+    """Move or rename a note, an attachment, a folder or a `Note#Heading`, and update every link to it."""
+
+    name, writes = "move", True
+    old: Annotated[str, msgspec.Meta(description="A name, or a path from the vault's root.")]
+    new: Annotated[str, msgspec.Meta(description="A new name, a new path, or a folder that ends in /.")]
+    keep_alias: Annotated[bool, msgspec.Meta(description="Keep the old name as an alias.")] = False
+    include_mentions: Annotated[bool, msgspec.Meta(description="Also change the path where it is no link.")] = False
+    preview: Preview = False
+
+    def run(self, vault: ServedVault) -> Reply:
+        request = move.Move(self.old, self.new, keep_alias=self.keep_alias, include_mentions=self.include_mentions)
+        return vault.submit(request, only_preview=self.preview)
+
+
+class WriteNote(Tool):
+    """In a vault with _meta/frontmatter-schema.md: write one note, with its log line and index bullet, all or nothing.
+
+    The note is checked against that schema, which read_note can show; a refusal lists every violation and the allowed
+    values. artifact_body is Markdown with no frontmatter. In any other vault, use write_bundle or sync.
+    """
+
+    name, writes = "write_note", True
+    fields: Json
+
+    @classmethod
+    def schema(cls) -> Json:
+        properties = schema_of(schema_note.WriteNote)["properties"]
+        required = [
+            "artifact_body",
+            "target_type",
+            "target_domain",
+            "slug",
+            "tags",
+            "log_op",
+            "log_details",
+            "index_entry",
+        ]
+        shown = {name: shape for name, shape in properties.items() if name not in ("op", "today")}
+        return {"type": "object", "properties": shown | {"preview": schema_of(Preview)}, "required": required}
+
+    @classmethod
+    def parse(cls, arguments: Json) -> Self:
+        """The planner checks them, along with the schema's rules."""
+        return cls(arguments)
+
+    def run(self, vault: ServedVault) -> Reply:
+        fields = dict(self.fields)
+        only_preview = fields.pop("preview", None) not in (None, False, "false")
+        vault.check_is_this_vault(fields.get("vault_path"))
+        try:
+            return vault.submit(schema_note.note_request(fields, vault.root), only_preview=only_preview)
+        except schema_note.NoteRefused as error:
+            from vaulttui.planners.schema_note_report import failed_report
+
+            return failed_report(error)
+
+
+class WriteBundle(Tool):
+    """Create, edit, move and delete files in one operation: every step lands, or none does.
+
+    Steps apply in order, and each sees the result of those before it. A patch's heading target is its chain of
+    ancestors, as in `Log::2026`. A delete needs `confirm: true`.
+    """
+
+    name, writes = "write_bundle", True
+    steps: list[Any]
+    preview: Preview = False
+    seal: Annotated[str, msgspec.Meta(description="A preview's seal: refuse if the plan differs from it.")] = (
+        msgspec.field(default="", name="approvedPlanSha256")
+    )
+    vault: Annotated[str, msgspec.Meta(description="If given, it must be this vault's name.")] = ""
+
+    @classmethod
+    def schema(cls) -> Json:
+        schema = schema_of(cls)
+        schema["properties"]["steps"] = schema_of(list[AnyStep])
+        return schema
+
+    def run(self, vault: ServedVault) -> Reply:
+        vault.check_is_this_vault(self.vault)
+        request = parse_call({"steps": self.steps}, vault.root).request
+        assert request, "only a recovery can lack a request"
+        return vault.submit(request, only_preview=self.preview, sealed=self.seal or None)
+
+
+class Sync(Tool):
+    """In a repository vault: record one document (type, title, body) or a whole piece of work, all or nothing.
+
+    For a piece of work give session, decisions and patterns instead. Each item is {title, body}, and may have slug,
+    status, supersedes, ticket and tags. Bodies are written as given: start a decision with `# TITLE`, then `## Why`,
+    `## How` and `## Outcome`. Record only what was tried or weighed in the work, reasoned rejections included.
+    """
+
+    name, writes = "sync", True
+    type: Annotated[str, msgspec.Meta(description="decision, session or pattern.")] = ""
+    title: str = ""
+    body: str | None = None
+    slug: str = ""
+    status: str = ""
+    supersedes: Annotated[str, msgspec.Meta(description="The slug of the decision that this one replaces.")] = ""
+    append: Annotated[bool, msgspec.Meta(description="Add the body to an existing pattern.")] = False
+    session: Json = {}
+    decisions: list[Json] = []
+    patterns: list[Json] = []
+    preview: Preview = False
+
+    def run(self, vault: ServedVault) -> Reply:
+        work: Reply = {name: part for name in ("session", "decisions", "patterns") if (part := getattr(self, name))}
+        one = (self.type, self.title, self.body, self.slug, self.status, self.supersedes, self.append)
+        if bool(work) == any(one):
+            raise Invalid("Give either type, title and body, or session, decisions and patterns.")
+        return vault.submit(tolvi_sync.SyncBatch(work) if work else tolvi_sync.Sync(*one), only_preview=self.preview)
