@@ -148,7 +148,7 @@ def test_a_batch(bakery):
 
 def test_every_fault_of_a_batch_is_named(bakery):
     decisions = [
-        {"title": "Fine", "body": ""},
+        {"title": "Fine", "body": "", "x-deep": json.loads("[" * 99 + "]" * 99)},
         {"title": "Fine", "body": 5, "status": "done", "mood": 1},
         {"title": "가마", "supersedes": "nothing"},
         "text",
@@ -156,7 +156,7 @@ def test_every_fault_of_a_batch_is_named(bakery):
     with pytest.raises(SyncRefused) as refusal:
         planned(bakery, SyncBatch({"sesion": {}, "decisions": decisions, "patterns": {}}))
     assert {fault.field for fault in refusal.value.faults} == {
-        *("sesion", "patterns", "decisions[3]"),
+        *("sesion", "patterns", "decisions[0].x-deep", "decisions[3]"),
         *(f"decisions[1].{field}" for field in ("slug", "body", "status", "mood")),
         *(f"decisions[2].{field}" for field in ("slug", "body", "supersedes")),
     }

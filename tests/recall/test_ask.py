@@ -122,6 +122,10 @@ def test_another_vault_must_opt_in(api, make_vault, run, monkeypatch):
     api.chunks = answer("[[R&D]]")
     assert run(None, "ask", "?").stdout.endswith("  [[R&D]]  R&D.md\n")
     assert slugs_sent(api) == ["R&D", "a/Rye", "b/Rye"]
+    write_files(root, {"b/Rye.md": "---\ntype: log\n---\n"})
+    api.chunks = answer("[[Rye]]")
+    assert "unverified" in run(None, "ask", "?").stdout
+    assert run(None, "ask", "?", "--exclude-type", "log").stdout.endswith("  [[a/Rye]]  a/Rye.md\n")
 
 
 def test_a_flag_beats_a_variable_which_beats_the_file(api, bakery, run, monkeypatch):

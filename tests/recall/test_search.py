@@ -46,6 +46,7 @@ def paths(index, words):
         ("roggen", ["Rye.md"]),
         ("grain", ["Rye.md"]),
         ("creme bru", ["Diary.md"]),
+        ("why a dense zzz?", ["Rye.md"]),
         ("NOT", ["Diary.md"]),
         ("가마", ["ko.md"]),
         ("빵", ["ko.md"]),

@@ -45,7 +45,7 @@ def init(context: click.Context, name: str | None, vault: str | None, as_json: b
     for folder in (root, project):
         if is_repo_vault(folder):
             raise Exists(f"{folder} is a vault already.", "Nothing was changed.")
-    origin = answer(project, "config", "--get", "remote.origin.url") if project.is_dir() else ""
+    origin = answer(next(filter(Path.is_dir, (project, *project.parents))), "config", "--get", "remote.origin.url")
     request = InitVault(workspace_name(name, origin, project.resolve().name))
     try:
         root.mkdir(parents=True, exist_ok=True)

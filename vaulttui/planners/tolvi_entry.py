@@ -5,6 +5,7 @@ from datetime import datetime
 
 import msgspec
 
+from vaulttui.errors import CannotEdit
 from vaulttui.syntax.values import is_blank
 from vaulttui.syntax.yaml_render import render_value
 from vaulttui.text import encode
@@ -70,6 +71,11 @@ class Entry:
         for key, message, allowed in tolvi.violations(self.path, self.properties):
             is_unknown_key = "tags" in allowed
             yield self.fault(key, message, _TEXT_FIELDS + allowed if is_unknown_key else allowed)
+        for key, value in self.given.items():
+            try:
+                render_value(value)
+            except CannotEdit as error:
+                yield self.fault(key, f"`{key}` cannot be written: {error.message.rstrip('.')}")
         if "superseded_by" in self.given and self.doc_type == "decision":
             yield self.fault("superseded_by", "`superseded_by` is set by the newer decision's `supersedes`")
 

@@ -41,12 +41,12 @@ def _window_start(body: str, terms: list[Term]) -> int:
 
 
 def _best_line(marked: str, first_line: int) -> Snippet:
-    """From a text with FTS5's marks: the first line with most different matches, else the first with any text."""
+    """From a text with FTS5's marks: the line with most different matches, and of those the first that is prose."""
     lines = marked.split("\n")
 
-    def worth(number: int) -> int:
+    def worth(number: int) -> tuple[int, bool]:
         line = lines[number]
-        return 1 + len(set(_MARKED.findall(line.lower()))) if MARK_START in line else bool(line.strip())
+        return len(set(_MARKED.findall(line.lower()))), bool(line.strip()) and "://" not in line
 
     best = max(range(len(lines)), key=worth)
     parts = _MARKED.split(" ".join(readable(lines[best]).split()))

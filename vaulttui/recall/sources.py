@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import msgspec
@@ -103,13 +103,15 @@ def _filtered(sources: list[Source], statuses: Collection[str], excluded_types: 
     return [s for s in sources if (every_status or s.status in statuses) and s.doc_type not in excluded_types]
 
 
-def citations_in(answer: str, sent: Iterable[Source], *, in_repository: bool) -> tuple[list[Citation], list[str]]:
+def citations_in(answer: str, sent: list[Source], *, in_repository: bool) -> tuple[list[Citation], list[str]]:
     """Those of documents that were sent, and the names of all others, each once and in the answer's order."""
     by_name: dict[str, Source] = {}
+    stems = Counter(fold(stem_of(source.path)) for source in sent)
     for source in sent:
         by_name[fold(source.slug)] = by_name[fold(without_md(source.path))] = source
-        if source.slug == tolvi.slug_of(source.path):
-            by_name.setdefault(fold(stem_of(source.path)), source)
+        stem = fold(stem_of(source.path))
+        if stems[stem] == 1 and not (in_repository and source.doc_type == "pattern"):  # A shared slug names nothing.
+            by_name.setdefault(stem, source)
     verified: dict[str, Citation] = {}
     unverified: dict[str, str] = {}
     for target in _CITATION.findall(answer):

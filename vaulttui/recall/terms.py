@@ -25,6 +25,10 @@ _KOREAN_ENDING = re.compile(
     r"(?<=..)(?:[하했합한할되됐됩된]|입니|인가|인지|이다|이에).*|(?<=.)(?:에서|에게|으로|부터|까지|[은는을를의에])[는도]?$"
     r"|(?<=..)[이가로와과도만]$"
 )
+# Rare enough in notes to sway the ranking, yet in every other question.
+_QUESTION_WORD = re.compile(
+    r"(?i)\W*(?:wh(?:at|y|en|ere|ich|o)|how|d(?:o|oes|id)|is|are|was|were|can|should|i|we|my|our|an?|the|to|of|with)\W*"
+)
 _SHORTEST_PREFIX = 4  # A shorter word begins too many others.
 
 
@@ -73,7 +77,8 @@ def as_typed(text: str) -> list[Term]:
 def loosened(text: str) -> list[Term]:
     """For a sentence: Korean words lose their endings, Japanese its hiragana, and Chinese is taken in pairs."""
     pieces: list[str] = []
-    for word in _words(text):
+    words = _words(text)
+    for word in [word for word in words if not _QUESTION_WORD.fullmatch(word)] or words:
         found = list(_PIECE.finditer(word))
         for piece in found:
             if piece[1] and not (piece.start() and len(piece[1]) == 1):  # As the 를 of API를.
