@@ -185,6 +185,7 @@ def test_a_preview_and_a_proposal_write_no_note(root, write, run):
     code, preview, changed = write("--preview")
     assert (code, preview["status"], changed) == (0, "preview", {})
     assert "+++ b/Notes/oat.md" in preview["diff"]
+    assert write("--approve", preview["approvedPlanSha256"], log_details="other")[::2] == (3, {})
     code, proposal, changed = write("--propose")
     assert (code, changed) == (0, {})
     assert Workspace(root).approve(proposal["id"]).ok

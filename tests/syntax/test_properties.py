@@ -48,6 +48,7 @@ def note(request):
         ("k: |\n    a\nz: 1\n", "a\n\nb\n", "k: |\n    a\n\n    b\nz: 1\n"),
         ("k: >-\n  a\n", "b", "k: >-\n  b\n"),
         ("k:\n- a # 1\n# 2\n- 'b' # 3\nz: 1\n", ["b", "c"], "k:\n# 2\n- 'b' # 3\n- c\nz: 1\n"),
+        ("k:\n- a # 1\n- b # 2\n- c\n", ["c", "a", "x"], "k:\n- c\n- a # 1\n- x # 2\n"),
         ("k: # why\n  - a\n# next\nz: 1\n", [], "k: [] # why\n# next\nz: 1\n"),
         ("k: [ 'a',b ] # why\n", ["a", "b", "c,d"], "k: [ 'a',b,\"c,d\" ] # why\n"),
         ("k:\n  a: 01 # 1\n  b: 2\n", {"a": 1, "c": [3]}, "k:\n  a: 01 # 1\n  c: [3]\n"),
@@ -216,7 +217,7 @@ def test_edits_stay_within_the_lines_of_their_key(shapes, first, second, name, l
     )
     data = head + own + tail
     before = read_properties(data)
-    for value in (first, second, [first, second], [second], {"a": first, "b": [second]}):
+    for value in (first, second, [first, second], ["b", second, "a"], {"a": first, "b": [second]}):
         edited = set_property(data, "key", value)
         assert edited.startswith(head) and edited.endswith(tail)
         assert same(read_properties(edited), {**before, "key": value})

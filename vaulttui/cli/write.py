@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from vaulttui.cli.approval import Approval, approval_options, name_vault, plan_for, run_at_once
+from vaulttui.cli.approval import Approval, approval_options, name_vault, run_at_once
 from vaulttui.cli.options import json_option, read_request, vault_option
 from vaulttui.cli.output import say, say_json, tell
 from vaulttui.errors import Conflict, Invalid, VaultError
@@ -53,6 +53,7 @@ def write(file: str | None, vault: str | None, approval: Approval, **flags: Any)
       vaulttui write --type note --domain baking --slug rye --tag bread \\
         --body-file draft.md --log-op ingest --log-details 'first loaf'
     """
+    from vaulttui.changes.seal import check_seal
     from vaulttui.planners.schema_note import note_request
     from vaulttui.planners.schema_note_report import failed_report, outcome_report, report_lines
     from vaulttui.workspace import Workspace
@@ -68,7 +69,11 @@ def write(file: str | None, vault: str | None, approval: Approval, **flags: Any)
         if approval.preview or approval.propose:
             context.exit(run_at_once(workspace, request, approval))
         name_vault(workspace)
-        outcome = workspace.apply(plan_for(workspace, request, approval))
+        workspace.store.check_writable()
+        plan = workspace.plan(request)
+        if approval.seal is not None:
+            check_seal(plan, approval.seal)
+        outcome = workspace.apply(plan)
         workspace.save()
         report = outcome_report(outcome)
         exit_code = _PARTLY_DONE if report["status"] == "partial" else outcome.exit_code

@@ -1,8 +1,8 @@
 """Changing a YAML text into one with other values, keeping the bytes of all that stays the same."""
 
 import re
+from collections import defaultdict, deque
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from vaulttui.errors import CannotEdit
 from vaulttui.syntax.frontmatter import YamlError, load_yaml
@@ -117,7 +117,7 @@ class Splicer:
         above = [b"", *(self.source[spans[index - 1][1] : spans[index][0]] for index in range(1, len(spans)))]
         passed = 0
         for index, text in pieces:
-            if index is not None:
+            if index is not None and index >= passed:
                 parts += above[passed : index + 1]
                 passed = index + 1
             parts.append(text)
@@ -205,9 +205,17 @@ def _fits_block(text: str) -> bool:
 
 
 def _match_items(old: list[object], new: list[object]) -> Origins:
-    origins: list[int | None] = [None] * len(new)
-    matcher = SequenceMatcher(None, list(map(repr, old)), list(map(repr, new)))
-    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        for index, position in zip(range(old_start, old_end), range(new_start, new_end), strict=False):
-            origins[position] = index
+    """An item continues an equal one wherever that was, or else the one that it takes the place of."""
+    places: defaultdict[str, deque[int]] = defaultdict(deque)
+    for index, item in enumerate(old):
+        places[repr(item)].append(index)
+    origins = [equal.popleft() if (equal := places[repr(item)]) else None for item in new]
+    unclaimed = set(range(len(old))).difference(origins)
+    following = 0
+    for position, origin in enumerate(origins):
+        if origin is None and following in unclaimed:
+            unclaimed.remove(following)
+            origins[position] = origin = following
+        if origin is not None:
+            following = origin + 1
     return origins
