@@ -117,3 +117,17 @@ def test_recover_lists_asks_and_takes_an_edited_file_by_its_hash(run, make_vault
     assert holds(root, AFTER)
     assert "mine" in run(root, "salvage", operation).stdout
     assert run(root, "recover").stdout == "Nothing is pending.\n"
+
+
+def test_undoing_a_move_warns_about_links_written_since(run, root):
+    run(root, *MOVE, "--yes")
+    assert reply(run(root, "undo", "--preview", "--json"))["warnings"] == []
+    (root / "New.md").write_text("[[Forge]]")
+    (warning,) = reply(run(root, "undo", "--preview", "--json"))["warnings"]
+    assert warning.startswith("Links in New.md lead")
+
+
+def test_a_plan_with_nothing_to_change_is_not_proposed(run, root):
+    request = json.dumps({"steps": [{"op": "write", "path": "Kiln.md", "content": "hot\n"}]})
+    assert reply(run(root, "bundle", "-", "--propose", stdin=request))["skipped"] == 1
+    assert not (root / ".vaulttui").exists()

@@ -88,11 +88,19 @@ def publish(path: str, data: bytes, draft: str, mode: int | None = None) -> None
 
 def sync(paths: Collection[str]) -> None:
     """Make files and folders of one file system durable."""
-    if sys.platform == "linux" and len(paths) >= _MANY:
+    if sys.platform == "linux" and len(paths) >= _MANY and not _is_fuse(next(iter(paths))):
         _flush(next(iter(paths)), _sync_file_system)
         return
     for at, path in enumerate(paths, 1):
         _flush(path, _sync_drive if at == len(paths) else os.fsync)
+
+
+def _is_fuse(path: str) -> bool:
+    """The kernel does not pass a sync of the whole file system on to a FUSE program, such as an encrypting one."""
+    device = os.stat(path).st_dev
+    number = f"{os.major(device)}:{os.minor(device)}".encode()
+    mounts = (read("/proc/self/mountinfo") or b"").splitlines()
+    return any(line.split()[2] == number and b" - fuse" in line for line in mounts)
 
 
 def _flush(path: str, call: Callable[[int], None]) -> None:

@@ -3,12 +3,10 @@
 import hashlib
 import os
 from codecs import BOM_UTF8
-from collections import Counter
 
-from vaulttui.changes import disk
 from vaulttui.changes.outcome import Outcome
 from vaulttui.changes.paths import Places
-from vaulttui.changes.plan import Discard, Plan
+from vaulttui.changes.plan import Plan
 from vaulttui.changes.seal import parse_digest
 from vaulttui.changes.state import cause_of, new_operation_id
 from vaulttui.errors import CannotEdit, Conflict, Exists, Invalid, VaultError
@@ -58,7 +56,6 @@ class Bundle(Request, tag="bundle", frozen=True):
         for warning in self.warnings:
             draft.warn(warning)
         plan = draft.plan(self.title())
-        plan.discards = [*plan.discards, *run.discards]
         backups = sum(len(change.before or b"") for change in plan.changes)
         plan.preview_report = {"targets": targets, "backupBytes": backups}
         return plan
@@ -69,13 +66,10 @@ class _Run:
         self.draft, self.steps, self.base = draft, steps, f"{draft.root}/"
         self.places = Places(draft.root)
         self.paths: list[str] = []
-        self.discards: list[Discard] = []
         self._sizes: dict[str, int] = {}
         self._size = 0
         self._tails: dict[str, bytearray] = {}  # Files being appended to, so that each append need not copy its file.
         self._freed: set[str] = set()
-        self._uses = Counter(step.path for step in steps)
-        self._moves = any(isinstance(step, MoveStep) for step in steps)
 
     def check_targets(self) -> list[dict[str, object]]:
         """Every path and every ifMatch is checked against the vault as it is before any step."""
@@ -186,16 +180,11 @@ class _Run:
             self.draft.write(path, bytes(self._tails.pop(path)))
 
     def _delete(self, path: str) -> None:
-        status = disk.look(self.base + path)
-        is_dangling = os.path.islink(self.base + path) and not os.path.exists(self.base + path)
-        if not self.draft.exists(path) and not is_dangling:
+        if not self.draft.exists(path):
             is_folder = os.path.isdir(self.base + path)
             raise CannotEdit("It is a folder, and a step deletes one file." if is_folder else "It does not exist.")
         self._freed.add(path)
-        if status and (is_dangling or (status.st_size > _BIG and self._uses[path] == 1 and not self._moves)):
-            self.discards.append(Discard(path, status.st_size, status.st_mtime_ns))
-        else:
-            self.draft.delete(path)
+        self.draft.delete(path)
 
     def _report(self, statuses: list[str]) -> dict[str, object]:
         steps = [
