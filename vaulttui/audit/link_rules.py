@@ -1,5 +1,6 @@
 """The rules that depend on where a file's links lead, and on what links to it."""
 
+import unicodedata
 from collections.abc import Iterator
 
 from vaulttui.audit.accepted import target_key
@@ -21,9 +22,9 @@ _NO_HEADING = phrase('{note} has no heading "{subpath}"')
 _NO_BLOCK = phrase('{note} has no block "{subpath}"')
 
 
-def _is_placeholder(text: str) -> bool:
-    # The closing mark may lie past a `|` or a `#`, and so outside the text.
-    return "{{" in text or "<%" in text
+def _is_placeholder(link: Reference, text: str) -> bool:
+    # The closing mark may lie past a `|` or a `#`, and so outside the text. In `[a](<% b %>)` the `<` does.
+    return "{{" in text or "<%" in text or (text.startswith("%") and "angle" in link.wrappers)
 
 
 def check_links(model: Model, profile: Profile, path: str, rules: frozenset[str]) -> Iterator[Finding]:
@@ -38,7 +39,7 @@ def link_findings(model: Model, path: str) -> Iterator[tuple[Reference, Finding]
         if link.kind != "link":
             continue
         if target is None:
-            if not _is_placeholder(link.target) and not (model.resolver.slugs and tolvi.is_foreign(link.target)):
+            if not _is_placeholder(link, link.target) and not (model.resolver.slugs and tolvi.is_foreign(link.target)):
                 key = target_key(link.target)
                 yield about("E4", phrase('No file is named "{target}"'), key, key)
         elif not link.in_comment:
@@ -57,7 +58,7 @@ def _lacks_anchor(model: Model, link: Reference, target: str) -> bool:
         is_note(target)
         and is_readable(model.document(target))
         and not model.anchors(target).has(link.subpath, slugs=link.form in URL_FORMS)
-        and not _is_placeholder(link.subpath)
+        and not _is_placeholder(link, link.subpath)
         and not link.subpath.startswith("[^")  # A link to a footnote.
     )
 
@@ -85,8 +86,7 @@ def _is_orphan(model: Model, profile: Profile, path: str) -> bool:
 
 def _promotion(model: Model, profile: Profile, path: str) -> Iterator[Finding]:
     if profile.manifest:
-        if entry := profile.manifest.candidates.get(path):
-            fields = {name: entry.get(name, 0) for name in ("references_in", "access_count")}
+        if fields := profile.manifest.candidates.get(unicodedata.normalize("NFC", path)):
             message = phrase("Marked for promotion: references_in {references_in}, access_count {access_count}")
             yield Finding("E8", path, message, fields)
         return

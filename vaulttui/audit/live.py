@@ -55,12 +55,11 @@ class Audit:
         self._found = {}
         self._tallies, self._vocabulary = Tallies(model), Vocabulary()
         self._follow(Delta(dict.fromkeys(model.files), set(model.files)))
-        unread = {
-            folder: reason for folder, reason in model.closed_folders.items() if self.profile.rules_for(folder + "/")
-        }
-        if self.profile.schema_error:
+        closed = model.closed_folders.items()
+        unread = {folder or ".": reason for folder, reason in closed if "V10" in self.profile.rules_for(folder + "/")}
+        if self.profile.schema_error and "V10" in self.profile.rules:
             unread[SCHEMA_FILE] = self.profile.schema_error
-        for path, reason in unread.items() if "V10" in self.profile.rules else ():
+        for path, reason in unread.items():
             self._found["unread", path] = [
                 Finding("V10", path, phrase("It cannot be used: {reason}"), {"reason": reason}, "use")
             ]

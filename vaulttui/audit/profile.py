@@ -1,5 +1,6 @@
 """A profile: which rules run on which files, and with what values."""
 
+import posixpath
 from collections.abc import Iterable
 from datetime import date
 from fnmatch import fnmatchcase
@@ -31,6 +32,10 @@ def _codes(codes: Iterable[str]) -> frozenset[str]:
     return frozenset(code.upper() for code in codes)
 
 
+def _folder(typed: str) -> str:
+    return posixpath.normpath("/" + typed).strip("/")
+
+
 class Profile:
     def __init__(self, model: Model, today: date, name: ProfileName | None = None) -> None:
         conventions, settings = model.conventions, model.conventions.settings.audit
@@ -40,8 +45,8 @@ class Profile:
         self.days = settings.days
         self.warnings = list(self.obsidian.warnings)
         folders = settings.folders
-        self.inbox, self.notes, self.wiki, self.assets = (
-            folder.strip("/") for folder in (folders.inbox, folders.notes, folders.wiki, folders.assets)
+        self.inbox, self.notes, self.wiki, self.assets = map(
+            _folder, (folders.inbox, folders.notes, folders.wiki, folders.assets)
         )
         self.homes = {"session": self.inbox, "capture": self.inbox, "wiki": self.wiki}
         self.homes |= dict.fromkeys(("note", "decision", "plan"), self.notes)
@@ -49,7 +54,7 @@ class Profile:
         wanted = PROFILES[self.name] | ({"E1", "E2"} if settings.required else _NO_RULES)
         self.rules = (wanted | _codes(settings.enable)) - _codes(settings.disable)
         self._by_path = [
-            (fold(rule.path).strip("/"), _codes(rule.enable), _codes(rule.disable)) for rule in settings.paths
+            (fold(_folder(rule.path)), _codes(rule.enable), _codes(rule.disable)) for rule in settings.paths
         ]
         self.manifest: Manifest | None = None
         try:
@@ -72,7 +77,7 @@ class Profile:
         if self.name == "schema" and (path in _SCHEMA_EXEMPT or _has_underscore_folder(path)):
             rules -= _SCHEMA_RULES
         for pattern, enabled, disabled in self._by_path:
-            if is_under(fold(path), pattern) or fnmatchcase(fold(path), pattern):
+            if is_under(fold(path) + "/", pattern) or fnmatchcase(fold(path), pattern):
                 rules = (rules | enabled) - disabled
         return rules
 

@@ -15,9 +15,10 @@ from vaulttui.vault.model import Model
 from vaulttui.vault.names import fold, folder_of, is_media, name_of
 from vaulttui.vault.reading import Entry
 
+_DEVICE = r"(?:[^()/]|\([^()/]*\))*"  # As in `Laptop (2)`.
 # Dropbox and Obsidian Sync, then Syncthing.
 _CONFLICT_MARK = re.compile(
-    r" ?\([^()/]*(?:conflicted copy|case conflict)[^()/]*\)(?: ?\(\d+\))?(?=[^/]*$)"
+    rf" ?\({_DEVICE}(?:conflicted copy|case conflict){_DEVICE}\)(?: ?\(\d+\))?(?=[^/]*$)"
     r"|\.sync-conflict-\d{8}-\d{6}(?:-\w{7})?",
     re.IGNORECASE,
 )
@@ -73,6 +74,7 @@ class Tallies:
         self._named_media: Counter[str] | None = None  # Counted when an attachment first looks unused.
         self._dependents: defaultdict[str, set[str]] = defaultdict(set)  # By the path or `/slug` they looked at.
         self._media: set[str] = set()
+        self._unreadable = 0  # Even a note that is merely not UTF-8 may name an attachment in its own encoding.
         self._is_blind = False
 
     def update(self, changed: dict[str, Entry | None]) -> set[str]:
@@ -86,7 +88,7 @@ class Tallies:
         for path in in_order:
             if entry := self._model.files.get(path):
                 self._count(path, entry, stale, entering=True)
-        if self._is_blind != bool(self._model.unread(or_malformed=True)):
+        if self._is_blind != bool(self._unreadable or self._model.closed_folders):
             self._is_blind = not self._is_blind
             stale |= self._media
         return stale
@@ -100,6 +102,8 @@ class Tallies:
             if is_media(path):
                 self._media.add(path) if entering else self._media.discard(path)
             return
+        if entry.document.problem:
+            self._unreadable += 1 if entering else -1
         if entry.digest and not entry.document.is_empty and is_note(path):
             stale.update(change(self._same_bytes, entry.digest, path))
         if self._named_media is not None:

@@ -39,10 +39,8 @@ def importance(code: str) -> str:
 
 
 def detail(finding: Finding) -> str:
-    fields = finding.fields.items()
-    return tr(
-        finding.message, **{name: ", ".join(value) if isinstance(value, list) else value for name, value in fields}
-    )
+    lists = {name: ", ".join(finding.texts(name)) for name, value in finding.fields.items() if isinstance(value, list)}
+    return tr(finding.message, **finding.fields | lists)
 
 
 def place(finding: Finding) -> str:

@@ -97,11 +97,7 @@ def audit(
     if style == "text":
         _say_text(report, time.perf_counter() - started)
     elif style == "github":
-        prefix = Path(os.path.relpath(root, os.environ.get("GITHUB_WORKSPACE", "."))).as_posix() + "/"
-        say(
-            "".join(line + "\n" for line in report.annotations("" if prefix.startswith(("./", "../")) else prefix)),
-            end="",
-        )
+        say("".join(line + "\n" for line in report.annotations(_path_in_checkout(root))), end="")
     elif not (fix or accept_all):
         say_json(report.json())
     raise click.exceptions.Exit(report.fails(fail_on))
@@ -134,6 +130,11 @@ def _scope(workspace: Workspace, typed: str) -> str:
     if not is_folder and not any(is_under(fold(path) + "/", fold(scope)) for path in workspace.model.files):
         raise NotFound(f"The vault has no file or folder {typed!r}.", "Give --path from the vault's root.")
     return scope
+
+
+def _path_in_checkout(root: Path) -> str:
+    checkout = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+    return root.relative_to(checkout).as_posix() + "/" if checkout in root.parents else ""
 
 
 def _activity_days() -> int:

@@ -113,6 +113,8 @@ def commands() -> None:
 
 
 def main() -> None:
+    # The allocator inside yaml-rs would reserve a gigabyte of addresses, and so starve Python under `ulimit -v`.
+    os.environ.setdefault("MIMALLOC_ARENA_RESERVE", "32MiB")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")  # A pipe on Windows is otherwise in a legacy code page.

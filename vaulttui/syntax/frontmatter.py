@@ -9,11 +9,14 @@ BOM = b"\xef\xbb\xbf"
 MAX_YAML_CHARACTERS = 1 << 20
 MAX_YAML_DEPTH = 64
 MAX_YAML_VALUES = 200_000  # With aliases expanded.
+_MAX_ALIASED_CHARACTERS = 1 << 26  # Each value that an alias repeats is a copy, and may be as long as the text.
 _SECOND_OPINION_CHARACTERS = 1 << 16  # ruamel.yaml is slow.
+_SECOND_OPINION_BRACKETS = 400
 
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?---[ \t]*\r?\n")
 _CLOSING = re.compile(rb"\n(---[ \t]*(?:\r?\n|\r?\Z))")
-_DEEP_LINE = re.compile(rf"^(?: *[-?:] ){{{MAX_YAML_DEPTH + 1}}}", re.MULTILINE)
+_DEEP_LINE = re.compile(rf"^(?: *+[-?:] ){{{MAX_YAML_DEPTH + 1}}}", re.MULTILINE)
+_TAB_FIRST = re.compile(r"(?:[ \t]*+(?:#.*+|\r)?\n)*+ *+\t[ \t]*+[^\s#\[{]")
 _PLACE = re.compile(r"YAML parse error at line (\d+)")
 _TOO_DEEP = f"nested deeper than the limit of {MAX_YAML_DEPTH} levels"
 
@@ -68,19 +71,39 @@ def load_yaml(text: str) -> object:
         raise YamlError(f"longer than the limit of {MAX_YAML_CHARACTERS:,} characters")
     if len(text) > 2 * MAX_YAML_DEPTH and _DEEP_LINE.search(text):
         raise YamlError(_TOO_DEEP)
+    if "\0" in text:  # yaml-rs would take it for the end, and drop the rest.
+        raise YamlError("it holds a NUL character", text.count("\n", 0, text.index("\0")) + 1)
+    if "\t" in text and (indent := _TAB_FIRST.match(text)):  # yaml-rs minds a tab only from the second key on.
+        raise YamlError("a tab is used to indent", indent[0].count("\n") + 1)
     try:
-        value: object = yaml_rs.loads(text, parse_datetime=False)
+        value = _quick_value(text)
+    except TypeError:
+        raise YamlError("a key is itself a mapping that holds a list") from None
     except ValueError as error:
-        value = _second_opinion(text, str(error))
+        if (spaced := spaces_for_separating_tabs(text)) != text:  # yaml-rs rejects the valid `key:<tab>value`.
+            return load_yaml(spaced)
+        return _second_opinion(text, str(error))
     return _plain(value, 0, [MAX_YAML_VALUES])
 
 
+def _quick_value(text: str) -> object:
+    if "*" not in text:
+        return yaml_rs.loads(text, parse_datetime=False)
+    limits = yaml_rs.AliasLimits(min(MAX_YAML_VALUES, _MAX_ALIASED_CHARACTERS // len(text)))
+    return yaml_rs.loads(text, parse_datetime=False, alias_limits=limits)
+
+
 def _second_opinion(text: str, complaint: str) -> object:
-    """yaml-rs rejects a little valid YAML, such as a tab after a colon, and gives no line for a duplicate key."""
+    """yaml-rs rejects a little valid YAML, and gives no line for a duplicate key."""
     place = _PLACE.match(complaint)
-    cause = complaint.splitlines()[-1][:200]
+    cause = complaint.splitlines()[-1].partition("; use sys.")[0][:200]
     refusal = YamlError(_TOO_DEEP if "recursion" in cause else cause, int(place[1]) if place else 1)
+    if "alias replay" in cause:
+        raise YamlError("its aliases expand past the limit")
     if "recursion" in cause or len(text) > _SECOND_OPINION_CHARACTERS or not (place or "duplicate" in cause):
+        raise refusal
+    # ruamel.yaml puts no limit on aliases, prints warnings about anchors, and is quadratic in open brackets.
+    if re.search(r"(?<!\w)&\S", text) or text.count("[") + text.count("{") > _SECOND_OPINION_BRACKETS:
         raise refusal
     from ruamel.yaml import YAML
     from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
@@ -93,7 +116,8 @@ def _second_opinion(text: str, complaint: str) -> object:
     reader = YAML(typ="safe", pure=True)
     reader.Constructor = DatesAsText
     try:
-        value = reader.load(spaces_for_separating_tabs(text))
+        value = _plain(reader.load(text), 0, [MAX_YAML_VALUES])
+        msgspec.json.encode(value)  # It lets an escape spell half a character, which is no text.
     except DuplicateKeyError as error:
         key = re.search(r'key (".*?")', error.problem)
         raise YamlError(f"duplicate key {key[1] if key else ''}", error.problem_mark.line + 1) from None

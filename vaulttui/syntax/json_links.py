@@ -7,20 +7,25 @@ from vaulttui.syntax.facts import Form, Kind, Reference
 from vaulttui.syntax.markdown import read_markdown
 from vaulttui.syntax.wrapped import Wrapped
 
-_STRING = rb'"((?:[^"\\\n]++|\\.)*+)"'
+_STRING = rb'"(?<!\\")((?:[^"\\\n]++|\\.)*+)"'
 _TOKEN = re.compile(rb"%b(?:\s*+:\s*+%b)?|[{}]" % (_STRING, _STRING))
 
 Members = dict[bytes, Wrapped]
 
 
-def _objects(data: bytes) -> Iterator[tuple[int, Members]]:
-    """Each object's depth and string members. It reads a file that is cut short as far as it goes."""
+def _objects(data: bytes) -> Iterator[tuple[bytes | None, Members]]:
+    """Each object's string members and, just below the top, the key that it stands under.
+
+    It reads a file that is cut short as far as it goes."""
     open_objects: list[Members] = []
+    section = b""
     for token in _TOKEN.finditer(data):
         if token[0] == b"{":
             open_objects.append({})
         elif open_objects and token[0] == b"}":
-            yield len(open_objects), open_objects.pop()
+            yield section if len(open_objects) == 2 else None, open_objects.pop()
+        elif len(open_objects) == 1:
+            section = token[1]
         elif open_objects and token[2] is not None:
             open_objects[-1][token[1]] = Wrapped(data, *token.span(2), "json")
 
@@ -38,8 +43,8 @@ def _whole_path(kind: Kind, form: Form, path: Wrapped | None, subpath: Wrapped |
 
 def canvas_references(data: bytes) -> list[Reference]:
     found = []
-    for depth, node in _objects(data):
-        if depth == 2:
+    for section, node in _objects(data):
+        if section == b"nodes":
             found += _whole_path("link", "path", node.get(b"file"), node.get(b"subpath"))
             found += _whole_path("link", "path", node.get(b"background"), None)
             if text := node.get(b"text"):

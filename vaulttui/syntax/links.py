@@ -1,10 +1,12 @@
 """The shapes of a link, wherever it stands: wikilinks, Markdown destinations and HTML attributes."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from vaulttui.syntax.facts import Form, Kind, Reference, Wrapper
 from vaulttui.syntax.spans import span_at
+from vaulttui.text import decode, encode
 
 # No pattern here looks past the next opening of its own kind, so that none is quadratic.
 WIKILINK = re.compile(rb"\[\[(?!\[)((?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++)\]\]")
@@ -15,10 +17,15 @@ _TAIL = rb"\]\([ \t]*+(?:\r?\n[\s>]*+)?" + _DESTINATION + _TITLE + rb"\s*+\)"
 LINK_TAIL = re.compile(_TAIL)
 LOCAL_TAIL = re.compile(rb"\]\((?!<?[a-zA-Z][a-zA-Z0-9+.-]{0,31}:)")
 DEFINITION = re.compile(rb"\[(?:[^\]\\]|\\.)*+\]:[\s>]*+" + _DESTINATION)
+_SOURCE_KEY = rb"(?<![\w-])(?:src|href)\s*+=\s*+"
 _HTML_SOURCE = re.compile(
-    rb"""<(?:img|a|video|audio|source)\s[^<>]*?(?<![\w-])(?:src|href)\s*=\s*(?:"([^"<>]*)"|'([^'<>]*)'|([^\s"'<>]+))[^<>]*+>?""",
+    rb"""<(?:img|a|video|audio|source)\s(?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|(?!%b)[^<>])*+""" % _SOURCE_KEY
+    + rb"""%b(?:"([^"<>]*+)"|'([^'<>]*+)'|([^\s"'<>]++))[^<>]*+>?""" % _SOURCE_KEY,
     re.IGNORECASE,
 )
+_URL_SO_FAR = re.compile(rb"""://[^\s<>()\[\]|"'`*]*+\Z""")
+_URL_SEPARATORS = frozenset(b"/=?&#+")
+_URL_REACH = 400
 EXTERNAL = re.compile(rb"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};")
 _RESERVED = re.compile("%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)
@@ -32,10 +39,17 @@ def is_escaped(data: bytes, offset: int) -> bool:
     return bool((offset - start) & 1)
 
 
+def _continues_url(data: bytes, offset: int) -> bool:
+    scheme_end = data.rfind(b"://", max(0, offset - _URL_REACH), offset)
+    return scheme_end >= 0 and bool(_URL_SO_FAR.match(data, scheme_end, offset))
+
+
 def wikilink(data: bytes, match: re.Match[bytes], kind: Kind) -> Reference | None:
     start, end = match.span()
     before = data[start - 1] if start else 0
     if before == 92 and is_escaped(data, start):
+        return None
+    if before in _URL_SEPARATORS and _continues_url(data, start):
         return None
     address, pipe, _ = match[1].partition(b"|")
     if pipe:
@@ -47,11 +61,15 @@ def wikilink(data: bytes, match: re.Match[bytes], kind: Kind) -> Reference | Non
 def addressed(kind: Kind, form: Form, address: bytes, offset: int, start: int, end: int) -> Reference | None:
     """A reference whose `target#subpath` is `address`, written as it is at `offset`."""
     padded, sign, subpath = address.partition(b"#")
-    target = padded.strip()
+    target = padded
+    text = target.decode("utf-8", "replace")
+    if text != text.strip():  # A no-break or an ideographic space pads too.
+        target = encode(decode(padded).strip())
+        text = text.strip()
     if not target and not sign:
         return None
     first = offset if target is padded else offset + padded.find(target)
-    found = Reference(kind, form, target.decode("utf-8", "replace"), start, end, first, first + len(target))
+    found = Reference(kind, form, text, start, end, first, first + len(target))
     if subpath := subpath.rstrip():
         found.subpath = subpath.decode("utf-8", "replace")
         found.subpath_start = offset + len(padded) + 1
@@ -60,9 +78,10 @@ def addressed(kind: Kind, form: Form, address: bytes, offset: int, start: int, e
 
 
 def _unescaped(match: re.Match[str]) -> str:
-    from html import unescape
+    from html import entities, unescape
 
-    return match[1] or unescape(match[0])
+    # Alone, `unescape` also reads the `&copy` in `&copying;`.
+    return match[1] or (unescape(match[0]) if match[0][1] == "#" else entities.html5.get(match[0][1:], match[0]))
 
 
 def _url(kind: Kind, form: Form, match: re.Match[bytes], start: int, wrapper: Wrapper | None) -> Reference | None:
@@ -122,5 +141,6 @@ def without_overlaps(wikilinks: list[Reference], others: list[Reference]) -> lis
         other
         for other in others
         if span_at(bounds, other.target_start) < 0
+        and bisect_right(bounds, other.target_start) >= bisect_left(bounds, max(other.target_end, other.subpath_end))
         and (span_at(bounds, other.start) < 0 or span_at(bounds, other.target_start - 2 - len(other.wrappers)) < 0)
     ]

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from operator import itemgetter
 
 from vaulttui.syntax.facts import WIKI_FORMS, BlockId, Document, Heading, Reference, Tag
 from vaulttui.syntax.frontmatter import YamlError, load_yaml
@@ -25,9 +27,9 @@ _COMMENT_MARK = re.compile(rb"%%")
 _HTML_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 _MAY_LINK = re.compile(rb"\]\(|<(?:[aA]\s|[iI][mM][gG]\s|video\s|audio\s|source\s)")
 _CLOSING_MARKS = re.compile(rb"(?:^|[ \t])#++$")
-_BLOCK_ID = re.compile(rb"\^(?<![^\s\]>]\^)([A-Za-z0-9-]++)[ \t]*+\r?$", re.MULTILINE)
+_BLOCK_ID = re.compile(rb"\^(?:(?<![^\s\]>]\^)|(?<=\xef\xbb\xbf\^))([A-Za-z0-9-]++)[ \t]*+\r?$", re.MULTILINE)
 _TAG = re.compile(rb"#(?<![!-~]#)([\w/\x80-\xff-]++)")
-_CONFLICT = re.compile(rb"<{7} (?<![^\n]<{7} )")
+_CONFLICT = re.compile(rb"<{7} (?:(?<![^\n]<{7} )|(?<=\xef\xbb\xbf<{7} ))")
 
 
 def read_markdown(data: bytes, start: int) -> Document:
@@ -59,7 +61,7 @@ def _references(data: bytes, start: int, structure: Structure) -> list[Reference
             continue
         if link:
             wikilinks.append(link)
-    others = [link for span in structure.links if (link := _markdown_link(data, *span))]
+    others = list(_markdown_links(data, structure.links))
     for first, last in structure.definitions():
         if (line := DEFINITION.match(data, first, last)) and (link := destination("soft", "definition", line, first)):
             others.append(link)
@@ -72,13 +74,18 @@ def _references(data: bytes, start: int, structure: Structure) -> list[Reference
     return without_overlaps(wikilinks, others)
 
 
-def _markdown_link(data: bytes, start: int, end: int) -> Reference | None:
-    # The parser gives no range for a destination. A link's own is the one whose bracket closes the link.
-    for candidate in LOCAL_TAIL.finditer(data, start, end):
-        tail = LINK_TAIL.match(data, candidate.start(), end)
-        if tail and tail.end() == end:
-            return destination("link", "image" if data[start] == 33 else "markdown", tail, start)
-    return None
+def _markdown_links(data: bytes, spans: list[tuple[int, int]]) -> Iterator[Reference]:
+    # The parser gives no range for a destination. A link's own is the one whose bracket closes the link,
+    # and it comes after any images within the link.
+    searched = 0
+    for start, end in sorted(spans, key=itemgetter(1)):
+        for candidate in LOCAL_TAIL.finditer(data, max(start, searched), end):
+            tail = LINK_TAIL.match(data, candidate.start(), end)
+            if tail and tail.end() == end:
+                if link := destination("link", "image" if data[start] == 33 else "markdown", tail, start):
+                    yield link
+                break
+        searched = end
 
 
 def _html(data: bytes, start: int, end: int) -> list[Reference]:
@@ -150,6 +157,12 @@ def tag_prefix(text: str) -> str:
     return text
 
 
+def _span_without_tags(link: Reference) -> tuple[int, ...]:
+    if link.form in WIKI_FORMS:
+        return link.start, link.end
+    return (link.target_start, link.subpath_end) if link.subpath else ()
+
+
 def _tags(data: bytes, start: int, structure: Structure, references: list[Reference]) -> list[Tag]:
     found = []
     links: list[int] | None = None
@@ -160,7 +173,7 @@ def _tags(data: bytes, start: int, structure: Structure, references: list[Refere
         if at > start and data[at - 1] > 127 and not data[max(0, at - 3) : at].decode("utf-8", "ignore")[-1:].isspace():
             continue
         if links is None:
-            links = sorted(bound for link in references if link.form in WIKI_FORMS for bound in (link.start, link.end))
+            links = sorted(bound for link in references for bound in _span_without_tags(link))
         name = match[1].decode("utf-8", "replace")
         name = name if name.isascii() else tag_prefix(name)
         if name and not name.isdigit() and span_at(links, at) < 0:

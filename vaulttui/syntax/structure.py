@@ -15,7 +15,13 @@ _PARSER = pyromark.Markdown(
 _ASCII = bytes(byte if 0 < byte < 128 else 44 for byte in range(256))
 _ASCII_WITHOUT_BRACKETS = _ASCII.replace(b"[", b",").replace(b"]", b",")
 _MATH = rb"\$\$|\$(?![\s$])[^$\n]*+(?<![\s\\])\$(?!\d)"
-_PRICE_OR_NAME = re.compile(rb"(`++)[^`\n]*+\1|%b|(\$(?=\d)|%b)" % (_MATH, WIKILINK.pattern))
+_PRICE_OR_NAME = re.compile(rb"(`(?<!``)`*+)[^`\n]*+\1|%b|(\$(?=\d)|%b)" % (_MATH, WIKILINK.pattern))
+_UP_TO_FENCE = rb"(?:[^$`~]++|\$(?!\$)|`(?!``)|~(?!~~))*+"
+_UP_TO_GAP = rb"(?:[^$\n]++|\$(?!\$)|\n(?![ \t\r]*+\n))*+"
+# To Obsidian a math block runs to its closing `$$`, over blank lines and lines that look like a list or a heading.
+_MATH_BLOCK = re.compile(
+    rb"\$\$((?:\\[^$\n]*+|[ \t\r]*+)\n%b)\$\$(?=[ \t\r]*+$)|\$\$%b\$\$" % (_UP_TO_FENCE, _UP_TO_GAP), re.MULTILINE
+)
 _ODD_NAME = re.compile(rb"\[\[[^\[\]\n`<]*+[`<]")
 _DEFUSED = bytes.maketrans(b"$`<", b",,,")
 LIST_MARK = re.compile(rb"[ \t>]*+(?:[-*+]|\d{1,9}[.)])(?:[ \t]|\r?$)", re.MULTILINE)
@@ -23,6 +29,10 @@ _INDENT = re.compile(rb"^[ \t>]*+(?=\S)", re.MULTILINE)
 
 Verbatim = Literal["code", "base", "html"]
 Event = tuple[Any, Any]
+
+
+def _on_one_line(math: re.Match[bytes]) -> bytes:
+    return b"$$%b$$" % (b"," * len(math[1])) if math[1] else math[0]
 
 
 class Structure:
@@ -38,6 +48,8 @@ class Structure:
         self._data, self._start = data, start
         body = data[start:]
         has_dollars = b"$" in body
+        if has_dollars and b"$$" in body:
+            body = _MATH_BLOCK.sub(_on_one_line, body)
         if has_dollars or _ODD_NAME.search(body):  # Neither a price nor a note's name opens math, code or HTML.
             body = _PRICE_OR_NAME.sub(lambda match: match[0].translate(_DEFUSED) if match[2] else match[0], body)
         # Brackets are half of a typical note's events, and matter only to a Markdown link that stays in the vault.

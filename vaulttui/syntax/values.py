@@ -9,7 +9,7 @@ from vaulttui.syntax.frontmatter import YamlError, load_yaml
 
 Properties = Mapping[str, object]
 
-_DATE = re.compile(r"(\d{4})([-/.]) ?(\d{1,2})\2 ?(\d{1,2})\.?(?:[Tt ]+\d{1,2}:\d\d.*)?", re.ASCII)
+_DATE = re.compile(r"(\d{4})([-/.]) ?(\d{1,2})\2 ?(\d{1,2})\.?(?:[Tt ,]++\d{1,2}:\d\d.*)?", re.ASCII)
 
 
 def parse_date(value: object) -> date | None:

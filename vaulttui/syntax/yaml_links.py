@@ -14,7 +14,8 @@ _ONE_LETTER_A_BYTE = bytes(byte if 32 <= byte < 127 or byte in b"\t\n\r" else 12
 _STYLES: dict[str | None, Wrapper] = {None: "plain", "'": "single", '"': "double", "|": "block", ">": "block"}
 _QUOTES: dict[bytes, Wrapper] = {b"'": "single", b'"': "double"}
 _STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-_CALL = re.compile(rb"\b(link|file|hasLink|image|inFolder)\(\s*(%b)\s*(?:\)|(?=,))|%b" % (_STRING, _STRING))
+_AFTER_KEY = re.compile(rb"""["'][ \t]*+:""")
+_CALL = re.compile(rb"\b(link|file|hasLink|image|inFolder)\(\s*(%b)\s*(?:\)|(?=,))|(?<!\\)(?:%b)" % (_STRING, _STRING))
 
 
 def _scalars(data: bytes, start: int, end: int) -> tuple[list[tuple[int, int, Wrapper]], set[int]] | None:
@@ -102,7 +103,11 @@ def _scanned(data: bytes, block: Block) -> list[Reference] | None:
     for start, end, wrapper in scalars:
         value = Wrapped(data, start, end, wrapper)
         links = links_in_text(value.text, 0, len(value.text), "soft")
-        if len(links) == 1 and links[0].end - links[0].start == len(value.text.strip()):
+        if (
+            len(links) == 1
+            and links[0].end - links[0].start == len(value.text.strip())
+            and not _AFTER_KEY.match(data, end)
+        ):
             links[0].kind = "link"
         found += value.lift(links)
     bounds = [bound for start, end, _ in scalars for bound in (start, end)]

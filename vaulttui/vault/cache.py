@@ -47,14 +47,15 @@ def load_cache(root: Path) -> tuple[int, dict[str, Entry]]:
 
 
 def save_cache(root: Path, taken_ns: int, entries: dict[str, Entry]) -> None:
-    payload = msgspec.msgpack.encode(Snapshot(taken_ns, os.fsencode("\0".join(entries)), list(entries.values())))
+    snapshot = Snapshot(taken_ns, os.fsencode("\0".join(entries)), list(entries.values()))
     folder = cache_folder(root)
     partial = folder / f"notes.{os.getpid()}"
     try:
+        payload = msgspec.msgpack.encode(snapshot)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # It holds text from private notes.
         with partial.open("wb") as file:
             file.writelines((_header(payload), payload))
         partial.replace(folder / "notes")
-    except OSError:
+    except (OSError, MemoryError, OverflowError):  # A file's time can be past what 64 bits hold.
         with contextlib.suppress(OSError):
             partial.unlink()

@@ -26,9 +26,21 @@ def recent_commits(root: Path, days: int) -> int:
     return int(_git(root, "rev-list", "--count", f"--since={days} days ago", "HEAD", "--", ".") or 0)
 
 
-def first_commit_date(root: Path, path: str) -> date | None:
-    dates = _git(root, "log", "--follow", "--format=%as", "--", path).split()
-    return date.fromisoformat(dates[-1]) if dates else None
+def first_commit_dates(root: Path) -> dict[str, date]:
+    """When each file was first committed, under whatever name. One walk of the history serves every file."""
+    listing = ("--relative", "--find-renames", "--diff-filter=AR", "--name-status", "-z")
+    fields = iter(_git(root, "log", "--reverse", "--topo-order", "--format=%as", *listing).split("\0"))
+    dates: dict[str, date] = {}
+    day = date.min
+    for field in map(str.strip, fields):
+        if field == "A":
+            dates.setdefault(next(fields), day)
+        elif field.startswith("R"):
+            old, new = next(fields), next(fields)
+            dates[new] = dates.pop(old, day)
+        elif field:
+            day = date.fromisoformat(field)
+    return dates
 
 
 def renames(root: Path) -> dict[str, str]:

@@ -17,7 +17,10 @@ def existing_folder(path: str | Path, named_by: str) -> Path:
 
 
 def _around_working_folder() -> Path | None:
-    here = Path.cwd()
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:  # It was deleted under the shell.
+        return None
     for folder in (here, *here.parents):
         if any(os.path.exists(folder / marker) for marker in MARKERS):
             return folder.resolve()
@@ -27,6 +30,8 @@ def _around_working_folder() -> Path | None:
 
 
 def find_vault(given: str | Path | None = None, *, writing: bool = False) -> Path:
+    if given == "":  # As from a script's unset variable, which must not come to mean the working folder.
+        raise NoVault("The vault's path is empty.", "Give the path of a vault.")
     if given is not None:
         return existing_folder(given, "The command")
     nearby = _around_working_folder()

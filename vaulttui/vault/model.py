@@ -14,7 +14,7 @@ from vaulttui.syntax.document import BOOKMARKS, is_note
 from vaulttui.syntax.facts import Document, Reference
 from vaulttui.syntax.values import aliases_of
 from vaulttui.vault.cache import load_cache, save_cache
-from vaulttui.vault.conventions import CONVENTION_FILES, Conventions
+from vaulttui.vault.conventions import Conventions
 from vaulttui.vault.graph import SOFT, LinkGraph
 from vaulttui.vault.names import fold, folder_of, is_under, name_of
 from vaulttui.vault.reading import Entry, Job, Progress, read_entries
@@ -134,7 +134,7 @@ class Model:
         paths = {offloaded_path(path) or path for path in paths}
         delta = self._rescan(self.files, self._scanned_ns, None) if "" in paths else self._look_at(paths)
         try:
-            delta.conventions |= any(map(self._may_change_conventions, paths)) and self._reread_conventions()
+            delta.conventions |= any(map(self.conventions.may_depend_on, paths)) and self._reread_conventions()
         except VaultError as error:
             delta.error = error
         return delta
@@ -156,9 +156,6 @@ class Model:
         delta.conventions = closed != self.closed_folders
         self.closed_folders = closed
         return delta
-
-    def _may_change_conventions(self, path: str) -> bool:
-        return path in CONVENTION_FILES or ("/" not in path and not is_note(path))
 
     def _is_as_spelled(self, path: str) -> bool:
         """False behind a symlinked folder, and for the old spelling of a name on a disk that ignores case."""

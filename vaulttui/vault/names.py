@@ -11,7 +11,8 @@ _MEDIA = (
 MEDIA_SUFFIXES = tuple(f".{extension}" for extension in _MEDIA.split())
 _UNLINKABLE = re.compile(r"[#^\[\]|\\:\x00-\x1f\x7f-\x9f]|%%")
 _UNPORTABLE = re.compile(
-    r'[*?<>":|\\\x00-\x1f]|[. ](?=/|$)|(?<![^/])(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?=[./]|$)', re.IGNORECASE
+    r'[*?<>":|\\\x00-\x1f\udc80-\udcff]|[. ](?=/|$)|(?<![^/])(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?=[./]|$)',
+    re.IGNORECASE,
 )
 
 
@@ -69,6 +70,6 @@ def unportable_part(path: str) -> str:
 
 def portable(name: str) -> str:
     """A name like this one that every system takes, and that can be linked."""
-    name = " ".join(_UNLINKABLE.sub(" ", re.sub(r'[*?<>"]', "", name)).split())
+    name = " ".join(_UNLINKABLE.sub(" ", re.sub(r'[*?<>"\udc80-\udcff]', "", name)).split())
     name = re.sub(r" +(?=\.\w+$)", "", name).strip(". ")
     return f"_{name}" if not name or unportable_part(name) else name

@@ -1,17 +1,22 @@
 """From a listed file to its entry in the model, on every core when there are many."""
 
+import contextlib
 import hashlib
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from vaulttui.syntax.document import MAX_FILE_BYTES, is_parsed, parse
 from vaulttui.syntax.facts import Document
 from vaulttui.vault.scan import OFFLOADED, Stamp
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Progress = Callable[[int, int], None]
 Job = tuple[str, Stamp, bytes]  # A path, its stamp, and the digest that it had before.
@@ -39,46 +44,70 @@ def read_entry(root: str, path: str, stamp: Stamp, known_digest: bytes) -> Entry
     try:
         with open(f"{root}/{path}", "rb", buffering=0) as file:
             data = file.readall()
-    except OSError as error:
-        if not os.path.lexists(f"{root}/{path}"):
+        digest = digest_of(data)
+        return Entry(stamp, digest, None if digest == known_digest else parse(path, data))
+    except (FileNotFoundError, NotADirectoryError):
+        if not os.path.islink(f"{root}/{path}"):
             return None
-        return Entry(stamp, b"", Document(problem="unreadable", problem_detail=error.strerror or ""))
-    digest = digest_of(data)
-    return Entry(stamp, digest, None if digest == known_digest else parse(path, data))
+        reason = "it is a symbolic link to nothing"
+    except OSError as error:
+        reason = error.strerror or ""
+    except MemoryError:
+        reason = "not enough memory"
+    return Entry(stamp, b"", Document(problem="unreadable", problem_detail=reason))
 
 
 def _read_batch(root: str, jobs: list[Job]) -> list[Entry | None]:
     return [read_entry(root, *job) for job in jobs]
 
 
-def _packed_batch(root: str, jobs: list[Job]) -> bytes:
-    return msgspec.msgpack.encode(_read_batch(root, jobs))
-
-
-def _ignore_interrupts() -> None:
-    import signal
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _work(root: str, batches: list[list[Job]], outlet: "Connection", inlets: "list[Connection]") -> None:
+    for inlet in inlets:
+        inlet.close()  # So that a worker whose parent is killed fails to send, and ends.
+    with contextlib.suppress(BaseException):  # The parent reads what is not sent, and reports any error.
+        for batch in batches:
+            outlet.send_bytes(msgspec.msgpack.encode(_read_batch(root, batch)))
 
 
 def _batches_in_parallel(root: str, batches: list[list[Job]], cores: int) -> Iterator[list[Entry | None]]:
-    from concurrent.futures import ProcessPoolExecutor
-    from functools import partial
+    """A pool would need semaphores and threads, which a sandbox or a memory limit can deny. Pipes need neither."""
     from multiprocessing import get_context
 
-    decoder = msgspec.msgpack.Decoder(list[Entry | None])
-    pool = ProcessPoolExecutor(cores, get_context("fork"), _ignore_interrupts)
+    context, decoder = get_context("fork"), msgspec.msgpack.Decoder(list[Entry | None])
+    inlets: list[Connection] = []
+    workers = []
     try:
-        yield from map(decoder.decode, pool.map(partial(_packed_batch, root), batches))
+        with contextlib.suppress(OSError):
+            for core in range(cores):
+                inlet, outlet = context.Pipe()
+                inlets.append(inlet)
+                with outlet:
+                    worker = context.Process(target=_work, args=(root, batches[core::cores], outlet, inlets))
+                    worker.start()
+                workers.append(worker)
+        for number, batch in enumerate(batches):
+            try:
+                packed = inlets[number % cores].recv_bytes()
+            except (IndexError, EOFError, OSError):  # Its worker never started, or died.
+                yield _read_batch(root, batch)
+            else:
+                yield decoder.decode(packed)
     finally:
-        pool.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.kill()
+            worker.join()
+        for inlet in inlets:
+            inlet.close()
+
+
+def _cores() -> int:
+    # Only a fork starts fast enough to pay, and it is safe only on Linux and with no other thread.
+    return min(len(os.sched_getaffinity(0)), 8) if sys.platform == "linux" and threading.active_count() == 1 else 1
 
 
 def read_entries(root: Path, jobs: list[Job], progress: Progress | None) -> Iterator[tuple[str, Entry | None]]:
     batches = [jobs[at : at + _BATCH] for at in range(0, len(jobs), _BATCH)]
-    cores = min(os.cpu_count() or 1, 8)
-    # Only a fork starts fast enough to pay, and it is safe only on Linux and with no other thread.
-    if len(jobs) >= _WORTH_PROCESSES and cores > 1 and sys.platform == "linux" and threading.active_count() == 1:
+    if len(jobs) >= _WORTH_PROCESSES and (cores := _cores()) > 1:
         results = _batches_in_parallel(str(root), batches, cores)
     else:
         results = (_read_batch(str(root), batch) for batch in batches)

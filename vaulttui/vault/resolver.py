@@ -14,7 +14,11 @@ NOWHERE: Resolution = (None, 0)
 
 def name_key(target: str) -> str:
     """What a link and every file that it could mean have in common."""
-    return fold(target.rpartition("/")[2]).removesuffix(".md")
+    name = fold(target.rpartition("/")[2])
+    end = len(name)
+    while name.endswith(".md", 0, end):  # `[[a.md]]` can mean `a.md.md`.
+        end -= 3
+    return name[:end]
 
 
 def name_keys(reference: Reference) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from vaulttui.syntax.document import BOOKMARKS
+from vaulttui.syntax.document import BOOKMARKS, is_parsed
 from vaulttui.vault.names import folder_of, is_hidden, join, name_of
 
 # Size, modified and changed times in nanoseconds, and inode. An edit cannot put the changed time back.
@@ -44,17 +44,19 @@ def look_at(root: Path, path: str, listing: Listing) -> None:
         return
     if not path or (os.path.isdir(full) and not os.path.islink(full)):
         _walk(full, path, listing)
-    elif os.path.lexists(full):
+        return
+    if os.path.lexists(full):
         _add_file(full, path, listing)
-    elif os.path.lexists(os.path.join(root, folder_of(path), f".{name_of(path)}.icloud")):
+    if path not in listing.files and os.path.lexists(os.path.join(root, folder_of(path), f".{name_of(path)}.icloud")):
         listing.files[path] = OFFLOADED
 
 
 def _add_file(full: str, path: str, listing: Listing) -> None:
     try:
         status = os.stat(full)
-    except OSError:
-        if os.path.lexists(full) and path.lower().endswith(".md"):  # A link to nothing, or to itself.
+    except OSError as error:
+        # A link to nothing or to itself, or a file in a folder that can be listed but not entered.
+        if isinstance(error, PermissionError) or (os.path.lexists(full) and is_parsed(path)):
             listing.files[path] = UNREADABLE
         return
     if stat.S_ISREG(status.st_mode):

@@ -64,11 +64,15 @@ class Watcher:
                 yield EVERYTHING
             elif paths := frozenset(filter(_matters, (self._vault_path(full) for _, full in batch))):
                 yield paths
+            if batch and (watchfiles.Change.deleted, str(self._root)) in batch:
+                raise FileNotFoundError(self._root)  # A folder that takes its place needs a new watch.
 
     def _vault_path(self, full: str) -> str:
-        path = os.path.relpath(full, self._root).replace(os.sep, "/")
+        # The system watches a folder once, and may report it by the name of a symbolic link to it.
+        folder, name = os.path.split(full)
+        path = os.path.relpath(os.path.join(os.path.realpath(folder), name), self._root).replace(os.sep, "/")
         return "" if path == "." else path
 
 
 def _matters(path: str) -> bool:
-    return not path.startswith((".git/", ".obsidian/workspace", ".obsidian/plugins/"))
+    return not path.startswith(("../", ".git/", ".obsidian/workspace", ".obsidian/plugins/"))

@@ -1,0 +1,165 @@
+"""Scanning, reading and caching, on disks that misbehave."""
+
+import multiprocessing
+import os
+import sys
+
+import pytest
+
+from tests.vaults import write_files
+from vaulttui.vault import model as model_module
+from vaulttui.vault import reading
+from vaulttui.vault.cache import cache_folder
+from vaulttui.vault.model import Freshness, Model
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="It needs forks, FIFOs, symlinks or any bytes in a name.")
+NOTES = {"a.md": "[[b]]", "b.md": "---\nx: .inf\n---\n# B #tag ^id", "c.png": ""}
+
+
+def loaded(root, **options):
+    model = Model(root)
+    model.load(**options)
+    model.save()
+    return model
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """The paths that this process parses."""
+    paths, parse = [], reading.parse
+    monkeypatch.setattr(reading, "parse", lambda path, data: paths.append(path) or parse(path, data))
+    return paths
+
+
+def test_only_dirty_and_untracked_notes_are_parsed(make_vault, parsed):
+    root = make_vault(NOTES | {"same.md": "same"})
+    assert loaded(root).freshness == Freshness(untracked=3)
+    before = (root / "a.md").stat()
+    write_files(root, {"a.md": "[[c]]", "same.md": "same", "new.md": "new"})
+    os.utime(root / "a.md", ns=(before.st_atime_ns, before.st_mtime_ns))
+    parsed.clear()
+    model = loaded(root)
+    assert (model.freshness, sorted(parsed)) == (Freshness(clean=2, dirty=1, untracked=1), ["a.md", "new.md"])
+    assert model.files == loaded(root, use_cache=False).files
+
+
+def test_an_edit_within_one_tick_of_the_clock_is_seen(make_vault, monkeypatch):
+    root = make_vault({"a.md": "[[b]]"})
+    stamp = loaded(root).files["a.md"].stamp
+    monkeypatch.setattr("vaulttui.vault.scan.stamp_of", lambda status: stamp)
+    monkeypatch.setattr("time.time_ns", lambda: stamp[2] + 1)
+    loaded(root, use_cache=False)
+    write_files(root, {"a.md": "[[c]]"})
+    assert loaded(root).freshness == Freshness(dirty=1)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-9],
+        lambda data: data.replace(b"tag", b"tog"),
+        lambda data: data.replace(b"vaulttui ", b"vaulttui 9"),
+    ],
+)
+def test_a_damaged_cache_is_made_anew(make_vault, damage):
+    root = make_vault(NOTES)
+    files, cache = loaded(root).files, cache_folder(root) / "notes"
+    cache.write_bytes(damage(cache.read_bytes()))
+    model = loaded(root)
+    assert (model.files, model.freshness) == (files, Freshness(untracked=2))
+    assert loaded(root).freshness == Freshness(clean=2)
+
+
+@pytest.mark.parametrize("obstacle", ["", "notes/x"])
+def test_a_cache_that_cannot_be_written_costs_only_time(make_vault, obstacle):
+    root = make_vault(NOTES)
+    folder = cache_folder(root)
+    write_files(folder.parent, {f"{folder.name}/{obstacle}": "in the way"})
+    loaded(root)
+    assert loaded(root).freshness == Freshness(untracked=2)
+    assert not list(folder.glob("notes.*"))
+
+
+@on_linux
+def test_odd_things_in_a_folder(make_vault):
+    root = make_vault(
+        {"d/a.md": "a", "caf\udce9.md": "[[a]]", ".git/x.md": "", "d/.far.md.icloud": "", "e.md/f.md": ""}
+    )
+    os.mkfifo(root / "pipe.md")
+    for name, target in {"d/up": "..", "loop.md": "loop.md", "lost.md": "nothing", "alias.md": "d/a.md"}.items():
+        (root / name).symlink_to(target)
+    loaded(root)
+    model = loaded(root)
+    assert {path: entry.document.problem for path, entry in model.files.items()} == {
+        **dict.fromkeys(["d/a.md", "caf\udce9.md", "e.md/f.md", "alias.md"]),
+        "loop.md": "unreadable",
+        "lost.md": "unreadable",
+        "d/far.md": "offloaded",
+    }
+    assert model.freshness == Freshness(clean=7)
+    assert not model.update(["d/up/d/a.md", "d/up", "pipe.md", ".git/x.md"])
+
+
+def test_a_file_that_goes_between_listing_and_reading(make_vault, monkeypatch):
+    root, scan = make_vault(NOTES), model_module.scan
+
+    def scan_then_delete(root):
+        listing = scan(root)
+        (root / "b.md").unlink()
+        return listing
+
+    monkeypatch.setattr(model_module, "scan", scan_then_delete)
+    assert sorted(loaded(root).files) == ["a.md", "c.png"]
+
+
+@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() == 0, reason="Permissions do not bind this user.")
+def test_what_may_not_be_read_is_named(make_vault):
+    root = make_vault({"a.md": "", "shut/b.md": "", "listed/c.md": ""})
+    modes = {"a.md": 0, "shut": 0, "listed": 0o400}
+    for name, mode in modes.items():
+        (root / name).chmod(mode)
+    model = loaded(root)
+    unread = model.unread()
+    for name in modes:
+        (root / name).chmod(0o700)
+    assert unread == ["a.md", "listed/c.md", "shut/"]
+    model.update(modes)
+    assert (model.unread(), model.note_count) == ([], 3)
+
+
+def test_a_note_that_exhausts_memory_is_unreadable(make_vault, monkeypatch):
+    def parse(path, data):
+        raise MemoryError
+
+    monkeypatch.setattr(reading, "parse", parse)
+    assert loaded(make_vault({"a.md": ""})).document("a.md").problem_detail == "not enough memory"
+
+
+@on_linux
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
+@pytest.mark.parametrize("trouble", [None, "no processes", "no semaphores", "a worker dies"])
+def test_workers_read_what_one_process_does(make_vault, monkeypatch, parsed, trouble):
+    root = make_vault({f"{number}.md": f"---\nup: '[[{number + 1}]]'\n---\n# H\n[t](a#b)" for number in range(30)})
+    serial = loaded(root).files
+    parsed.clear()
+    monkeypatch.setattr(reading, "_WORTH_PROCESSES", 1)
+    monkeypatch.setattr(reading, "_BATCH", 4)
+    monkeypatch.setattr(reading, "_cores", lambda: 2)
+    parent, parse = os.getpid(), reading.parse
+
+    def refuse():
+        raise BlockingIOError
+
+    def die_at_one(path, data):
+        return os._exit(1) if path == "7.md" and os.getpid() != parent else parse(path, data)
+
+    if trouble == "no processes":
+        monkeypatch.setattr(os, "fork", refuse)
+    elif trouble == "no semaphores":
+        monkeypatch.setitem(sys.modules, "multiprocessing.synchronize", None)
+    elif trouble:
+        monkeypatch.setattr(reading, "parse", die_at_one)
+    assert list(loaded(root, use_cache=False).files.items()) == list(serial.items())
+    assert ("7.md" in parsed) == (trouble in ("no processes", "a worker dies"))
+    assert not multiprocessing.active_children()
