@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.changes.sample import holds
@@ -209,6 +209,7 @@ steps = st.one_of(
 )
 
 
+@example([[step("write", "x.md", content="[[log]]"), step("move", "x.md", to="new.md")]])
 @given(st.lists(st.lists(steps, min_size=1, max_size=8), min_size=1, max_size=3))
 def test_any_bundles_followed_by_undos_restore_every_byte(bundles):
     files = FILES | {"pic.png": b"\0\xff"}

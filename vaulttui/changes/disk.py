@@ -95,12 +95,14 @@ def sync(paths: Collection[str]) -> None:
         _flush(path, _sync_drive if at == len(paths) else os.fsync)
 
 
-def _is_fuse(path: str) -> bool:
-    """The kernel does not pass a sync of the whole file system on to a FUSE program, such as an encrypting one."""
-    device = os.stat(path).st_dev
-    number = f"{os.major(device)}:{os.minor(device)}".encode()
-    mounts = (read("/proc/self/mountinfo") or b"").splitlines()
-    return any(line.split()[2] == number and b" - fuse" in line for line in mounts)
+if sys.platform == "linux":
+
+    def _is_fuse(path: str) -> bool:
+        """The kernel does not pass a sync of the whole file system on to a FUSE program, such as an encrypting one."""
+        device = os.stat(path).st_dev
+        number = f"{os.major(device)}:{os.minor(device)}".encode()
+        mounts = (read("/proc/self/mountinfo") or b"").splitlines()
+        return any(line.split()[2] == number and b" - fuse" in line for line in mounts)
 
 
 def _flush(path: str, call: Callable[[int], None]) -> None:
@@ -137,6 +139,7 @@ def _libc() -> ctypes.CDLL:
 def atomic_rename(source: str, goal: str, *, exchange: bool) -> bool:
     """Exchange two names, or rename without clobbering. False if this system or disk cannot."""
     old, new = os.fsencode(source), os.fsencode(goal)
+    failed: int
     if sys.platform == "darwin":
         failed = _libc().renamex_np(old, new, 2 if exchange else 4)  # RENAME_SWAP, RENAME_EXCL
     elif sys.platform == "linux" and hasattr(_libc(), "renameat2"):

@@ -81,6 +81,11 @@ def _run(workspace: "Workspace", request: "Request", approval: Approval, *, at_o
         return 0
     if not is_approved(plan, approval, at_once=at_once):
         return 0 if approval.preview else NotApproved.exit_code
+    if not (at_once or approval.yes or approval.seal is not None or plan.is_empty):
+        from vaulttui.changes.seal import seal
+
+        # The vault may have changed while the question waited, so a yes counts as approving that seal.
+        plan = _plan(workspace, request, approval._replace(seal=seal(plan)))
     return report(workspace.apply(plan), approval, shown=plan.warnings if not at_once else [])
 
 
