@@ -247,6 +247,8 @@ class Workspace:
         if plan.keeps_links and not plan.keep_mtime:
             by_vault = vault_settings(self.root).keep_mtime
             plan.keep_mtime = user_settings().keep_mtime if by_vault is None else by_vault
+        if plan.keep_mtime and any(change.links_only for change in plan.changes):
+            plan.warnings.append("Modified times are kept, so some sync tools may miss these edits.")
         return plan
 
     def apply(self, plan: "Plan", progress: Progress | None = None) -> "Outcome":
@@ -255,7 +257,7 @@ class Workspace:
 
     def _write(self, plan: "Plan", write: "Callable[[], Outcome]") -> "Outcome":
         with self.lock:
-            if not (plan.keeps_links and self._model):
+            if not plan.keeps_links:
                 outcome = write()
                 touched = [change.path for change in plan.changes] + [path for pair in plan.moves for path in pair]
                 if self._model:
@@ -263,12 +265,12 @@ class Workspace:
                 return outcome
             from vaulttui.planners.verification import LinksBefore
 
-            before = LinksBefore(self._model)
+            before = LinksBefore(self.model)
             outcome = write()
             self.refresh()
             if outcome.ok:
-                unread = self._model.unread()
-                outcome.leftovers = before.leftovers(self._model, plan)
+                unread = self.model.unread()
+                outcome.leftovers = before.leftovers(self.model, plan)
                 outcome.verified = not outcome.leftovers and not unread
                 outcome.warnings += [f"Not checked: {path} cannot be read." for path in unread[:20]]
             return outcome

@@ -9,8 +9,8 @@ from vaulttui.audit.inference import inferred
 from vaulttui.audit.profile import Profile
 from vaulttui.errors import CannotEdit
 from vaulttui.planners.draft import Draft
+from vaulttui.planners.linking import links_at
 from vaulttui.planners.lookup import check_new_path, refuse_taken
-from vaulttui.planners.relink import links_at
 from vaulttui.planners.request import Request
 from vaulttui.planners.spelling import written_path
 from vaulttui.syntax.properties import editable_properties, set_property
@@ -38,7 +38,11 @@ def _created(draft: Draft, path: str) -> str:
     origin = draft.origin(path)
     if draft.original(origin) is None:
         return str(date.today())
-    return str(git.first_commit_date(draft.root, origin) or date.fromtimestamp(os.stat(draft.root / origin).st_mtime))
+    return str(draft.once(_first_commits).get(origin) or date.fromtimestamp(os.stat(draft.root / origin).st_mtime))
+
+
+def _first_commits(draft: Draft) -> dict[str, date]:
+    return git.first_commit_dates(draft.root)
 
 
 class FillIn(Request, tag="fill-in", frozen=True):

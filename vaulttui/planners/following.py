@@ -1,140 +1,154 @@
 """Moving files so that every reference leads to the same file afterwards, and nothing else changes."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
-
-import msgspec
+import os
+import posixpath
+from collections.abc import Mapping
 
 from vaulttui.audit.accepted import ACCEPTED_FILE, Accepted
-from vaulttui.planners.draft import Draft, Rewrite
-from vaulttui.planners.spelling import is_by_slug, is_right_relative, respell
+from vaulttui.planners.draft import Draft
+from vaulttui.planners.rewriting import Reach, follow_headings, rewrite_references, touches_heading
+from vaulttui.planners.spelling import is_by_slug, is_right_relative, respell, still_leads
 from vaulttui.syntax.document import is_parsed
-from vaulttui.syntax.facts import Reference
+from vaulttui.syntax.facts import URL_FORMS, Document, Reference
 from vaulttui.syntax.rewrite import Rewriter
-from vaulttui.syntax.spans import Splice
 from vaulttui.text import counted
 from vaulttui.vault import tolvi
-from vaulttui.vault.names import fold, is_under, name_of
-from vaulttui.vault.resolver import Resolution, name_key, name_keys
+from vaulttui.vault.names import fold, folder_of, is_hidden, name_of
+from vaulttui.vault.resolver import Resolution, beside, name_key, name_keys
 
-
-class Reach(msgspec.Struct, frozen=True):
-    """Which references a refactoring rewrites."""
-
-    exclude: Sequence[str] = ()
-    mentions: bool = False
-
-    def excludes(self, path: str) -> bool:
-        return any(fnmatchcase(path, glob) or is_under(path, glob.rstrip("/") or "/") for glob in self.exclude)
-
-
-def rewrite_references(
-    draft: Draft, path: str, changes: Sequence[tuple[Reference, list[Splice]]], reach: Reach, *, keeps_links: bool
-) -> None:
-    rewrites: dict[bool, list[Rewrite]] = {True: [], False: []}
-    for reference, splices in changes:
-        # A canvas keeps a link's subpath in a string of its own.
-        is_apart = reference.form == "path" and splices[-1].start == reference.subpath_start
-        span = (reference.subpath_start, reference.subpath_end) if is_apart else (reference.start, reference.end)
-        rewrites[reach.mentions or reference.kind != "mention"].append(Rewrite(reference.form, *span, splices))
-    if rewrites[False]:
-        draft.leave_mentions(path, rewrites[False])
-    excluded = reach.excludes(draft.origin(path))
-    draft.edit(path, rewrites[True], links_only=True, keeps_links=keeps_links, excluded=excluded)
+_UNREAD_SHOWN = 20
 
 
 def warn_of_unread(draft: Draft) -> None:
-    for path in draft.model.unread(or_malformed=True)[:20]:
-        draft.warn(f"{path} could not be read, so links in it may stay as they are.")
+    for warning in draft.once(_unread_warnings):
+        draft.warn(warning)
+
+
+def _unread_warnings(draft: Draft) -> list[str]:
+    unread = draft.model.unread(or_malformed=True)
+    warnings = [f"{path} could not be read, so links in it may stay as they are." for path in unread[:_UNREAD_SHOWN]]
+    return warnings + [f"Nor could {len(unread) - _UNREAD_SHOWN:,} more."] * (len(unread) > _UNREAD_SHOWN)
 
 
 def follow(draft: Draft, moved: Mapping[str, str], reach: Reach, folders: Mapping[str, str]) -> None:
     """`moved` maps each file's old path to its new one, and `folders` each folder's that moves whole."""
     resolver = draft.resolver
-    keys = {key for pair in moved.items() for path in pair for key in resolver.keys_of(path)}
-    folder_keys = {"", *map(name_key, folders)} if folders else set()
-    leading: dict[str, list[tuple[Reference, Resolution]]] = {}
-    for source in sorted({*draft.naming(keys | folder_keys), *filter(is_parsed, moved)}):
-        with draft.attempt(source):
-            leading[source] = [
-                (reference, resolver.resolve(reference, source))
-                for reference in draft.document(source).references
-                if source in moved or reference.form == "folder" or not keys.isdisjoint(name_keys(reference))
-            ]
+    leading = _affected(draft, moved, folders)
     draft.move(list(moved.items()))
     draft.keeps_links = True
+    follower = _Follower(draft, moved, folders)
+    retitled: dict[str, Document] = {}
     is_referred_to, mended = False, 0
     for source, references in leading.items():
-        here = moved.get(source, source)
-        for reference, (target, _) in references:
+        here, targets = moved.get(source, source), []
+        for reference, before in references:
             if reference.kind != "mention" and reference.target:
-                is_referred_to |= target in moved
-                mended += target is None and resolver.resolve(reference, here)[0] is not None
-        if targets := list(_new_targets(draft, source, references, moved, folders)):
-            rewriter = Rewriter(draft.bytes_of(here))
+                is_referred_to |= before[0] in moved
+                mended += before[0] is None and resolver.resolve(reference, here)[0] is not None
+            if target := follower.new_target(source, reference, before):
+                is_referred_to |= before[0] is None
+                targets.append((reference, target))
+        if targets:
+            rewriter, document = Rewriter(draft.bytes_of(here)), draft.document(here)
             changes = [(reference, rewriter.target(reference, target)) for reference, target in targets]
+            if touches_heading(document, changes):
+                retitled[here] = document
             rewrite_references(draft, here, changes, reach, keeps_links=True)
+    follow_headings(draft, retitled, reach)
     if not is_referred_to:
         draft.warn(f"Nothing refers to {next(iter(moved)) if len(moved) == 1 else 'the files that move'}.")
     if mended:
         draft.warn(f"{counted(mended, 'broken link')} will now resolve.")
     warn_of_unread(draft)
-    _follow_supersession(draft, moved)
-    follow_accepted(draft, {**folders, **moved})
+    if resolver.slugs:
+        _follow_supersession(draft, moved, reach)
 
 
-def _new_targets(
-    draft: Draft,
-    source: str,
-    references: list[tuple[Reference, Resolution]],
-    moved: Mapping[str, str],
-    folders: Mapping[str, str],
-) -> Iterator[tuple[Reference, str]]:
-    resolver, here = draft.resolver, moved.get(source, source)
-    for reference, (old, fitted) in references:
-        if reference.form == "folder" and (renamed := _renamed_folder(reference.target, folders)):
-            yield reference, renamed
-        if old is None or not reference.target:
-            continue
-        new = moved.get(old, old)
-        relative = is_right_relative(reference, source, old)
-        now, fitting = resolver.resolve(reference, here)
-        same_name = is_by_slug(resolver, reference, new) or name_of(old) == name_of(new)
-        still_right = now == new and fitting <= fitted and (not relative or is_right_relative(reference, here, new))
-        if still_right and same_name and (reference.form != "path" or old == new):
-            continue
-        target = respell(resolver, reference, here, old, new, relative=relative)
+def _affected(
+    draft: Draft, moved: Mapping[str, str], folders: Mapping[str, str]
+) -> dict[str, list[tuple[Reference, Resolution]]]:
+    """By file, the references that the move could change, and where each leads now."""
+    resolver = draft.resolver
+    keys = {key for pair in moved.items() for path in pair for key in resolver.keys_of(path)}
+    keys |= {"", *map(name_key, folders)} if folders else set()  # `folder/` has the empty key.
+    leading = {}
+    for source in sorted({*draft.naming(keys), *(path for path in moved if is_parsed(path) and not is_hidden(path))}):
+        with draft.attempt(source):
+            leading[source] = [
+                (reference, resolver.resolve(reference, source))
+                for reference in draft.document(source).references
+                if reference.target and (source in moved or not keys.isdisjoint(name_keys(reference)))
+            ]
+    return leading
+
+
+class _Follower:
+    """For a draft in which the files have just moved."""
+
+    def __init__(self, draft: Draft, moved: Mapping[str, str], folders: Mapping[str, str]) -> None:
+        self._draft, self._moved, self._folders = draft, moved, folders
+        self._folders_in_any_case = {fold(old): new for old, new in folders.items()}
+
+    def new_target(self, source: str, reference: Reference, before: Resolution) -> str | None:
+        """None if the reference stays as it is."""
+        resolver, here, old = self._draft.resolver, self._moved.get(source, source), before[0]
+        if reference.form == "folder":
+            path = reference.target.strip("/")
+            renamed = self._folders.get(path) or self._folders_in_any_case.get(fold(path))
+            return renamed and reference.target.replace(path, renamed, 1)
+        if old is None:
+            return self._beyond_obsidian(source, here, reference)
+        new = self._moved.get(old, old)
+        same_name = name_of(old) == name_of(new) or (
+            is_by_slug(resolver, reference, new) and tolvi.slug_of(old) == tolvi.slug_of(new)
+        )
+        if same_name and still_leads(resolver, reference, (source, before), (here, new)):
+            return None
+        target = respell(resolver, reference, here, old, new, relative=is_right_relative(reference, source, old))
         if target is None:
-            draft.warn(f"{source}:{reference.line}: no link of this kind can spell {new}, so it stays as it is.")
-        elif target != reference.target:
-            yield reference, target
+            self._draft.warn(f"{source}:{reference.line}: no link of this kind can spell {new}, so it stays as it is.")
+        return None if target in (reference.target, reference.fallback) else target
+
+    def _beyond_obsidian(self, source: str, here: str, reference: Reference) -> str | None:
+        """GitHub also follows a relative link to a folder, a hidden file, or a file outside the vault."""
+        target, root = reference.fallback or reference.target, self._draft.root.as_posix()
+        if reference.form not in URL_FORMS or target.startswith("/"):
+            return None
+        old = beside(source, target)
+        new = self._moved.get(old) or self._folders.get(old, old)
+        if beside(here, target) == new or not os.path.exists(f"{root}/{old}"):
+            return None
+        relative = posixpath.relpath(f"/{root}/{new}", f"/{root}/{folder_of(here)}")
+        marked = target.startswith("./") and relative.partition("/")[0] not in (".", "..")
+        return "./" * marked + relative + "/" * target.endswith("/")
 
 
-def _renamed_folder(target: str, folders: Mapping[str, str]) -> str | None:
-    path = target.strip("/")
-    for old, new in folders.items():
-        if fold(path) == fold(old):
-            return target.replace(path, new, 1)
-    return None
-
-
-def _follow_supersession(draft: Draft, moved: Mapping[str, str]) -> None:
-    if not draft.resolver.slugs:
+def _follow_supersession(draft: Draft, moved: Mapping[str, str], reach: Reach) -> None:
+    slugs = {
+        tolvi.slug_of(old): tolvi.slug_of(new)
+        for old, new in moved.items()
+        if tolvi.type_of(old) == tolvi.type_of(new) == "decision" and tolvi.slug_of(old) != tolvi.slug_of(new)
+    }
+    if not slugs:
         return
-    slugs = {tolvi.slug_of(old): slug for old, new in moved.items() if (slug := tolvi.slug_of(new))}
-    from vaulttui.syntax.properties import set_property
+    from vaulttui.syntax.properties import map_items
 
-    for path in draft.paths(tolvi.FOLDERS["decision"]):
+    decisions = draft.paths(tolvi.FOLDERS["decision"])
+    for path in set(decisions) - set(moved.values()):  # A slug that another decision still has is not this one's.
+        slugs.pop(tolvi.slug_of(path), None)
+    for path in decisions:
         for key in ("supersedes", "superseded_by"):
             named = draft.glance(path).properties.get(key)
-            if isinstance(named, str) and slugs.get(named, named) != named:
+            if any(isinstance(slug, str) and slug in slugs for slug in (named if isinstance(named, list) else [named])):
                 with draft.attempt(path):
-                    revised = set_property(draft.bytes_of(path), key, slugs[named])
-                    draft.revise(path, revised, "property", keeps_links=True)
+                    revised = map_items(draft.bytes_of(path), key, lambda slug: slugs.get(slug, slug))
+                    excluded = reach.excludes(draft.origin(path))
+                    draft.revise(path, revised, "property", keeps_links=True, excluded=excluded)
 
 
 def follow_accepted(draft: Draft, moved: Mapping[str, str]) -> None:
-    if data := draft.read(ACCEPTED_FILE):
-        accepted = Accepted.parse(data)
-        if (followed := accepted.after_moves(moved)) != accepted:
-            draft.write(ACCEPTED_FILE, followed.render())
+    with draft.attempt(ACCEPTED_FILE):
+        if data := draft.read(ACCEPTED_FILE):
+            accepted = Accepted.parse(data)
+            if (followed := accepted.after_moves(moved)) != accepted:
+                draft.write(ACCEPTED_FILE, followed.render())

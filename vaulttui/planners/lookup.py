@@ -2,8 +2,10 @@
 
 import os
 import posixpath
+from itertools import count
 
-from vaulttui.errors import Ambiguous, Exists, Invalid, NotFound
+from vaulttui.changes.paths import FOREIGN_JOURNALS, MAX_NAME_BYTES, ancestors, check_shape
+from vaulttui.errors import Ambiguous, Conflict, Exists, Invalid, NotFound
 from vaulttui.planners.draft import Draft
 from vaulttui.syntax.document import is_note
 from vaulttui.vault.names import (
@@ -11,6 +13,7 @@ from vaulttui.vault.names import (
     fold,
     folder_of,
     is_hidden,
+    is_under,
     join,
     name_of,
     stem_of,
@@ -18,9 +21,9 @@ from vaulttui.vault.names import (
     unportable_part,
     without_md,
 )
+from vaulttui.vault.scan import OFFLOADED
 
-_LONGEST_NAME = 255  # Bytes, on the common file systems.
-_KNOWN_SUFFIXES = (*MEDIA_SUFFIXES, ".canvas", ".base")
+_KNOWN_SUFFIXES = (*MEDIA_SUFFIXES, ".md", ".canvas", ".base", ".txt", ".csv", ".json", ".html", ".epub", ".zip")
 
 
 def typed_path(draft: Draft, text: str) -> str:
@@ -33,11 +36,7 @@ def find_folder(draft: Draft, text: str) -> str | None:
     """The folder at this path in any letter case, as the disk spells it."""
     folder = ""
     for part in filter(None, text.split("/")):
-        try:
-            with os.scandir(os.path.join(draft.root, folder)) as entries:
-                names = [entry.name for entry in entries if fold(entry.name) == fold(part) and entry.is_dir()]
-        except OSError:
-            return None
+        names = draft.subfolders(folder, part)
         if not names:
             return None
         folder = join(folder, part if part in names else names[0])
@@ -45,32 +44,58 @@ def find_folder(draft: Draft, text: str) -> str | None:
 
 
 def matching_files(draft: Draft, text: str) -> list[str]:
-    """One file for an exact path; else each that the name could mean. `/Name` is the one in the root."""
+    """One file for an exact path, as a link would find it; else each that the name could mean."""
     text = typed_path(draft, text)
     path = text.removeprefix("/")
-    found = draft.resolver.fitting(path) if path else []
-    exact = [file for file in found if file in (path, path + ".md")] or [
-        file for file in found if fold(file) in (fold(path), fold(path) + ".md")
-    ]
-    if text.startswith("/") or (exact and ("/" in path or name_of(exact[0]) == path)):
-        return exact
-    return found or sorted(draft.resolver.named("/" + fold(path)))
+    if not path:
+        return []
+    resolver = draft.resolver
+    for spelling in (path, path + ".md"):
+        if spelling in resolver.named(fold(name_of(spelling))):
+            return [spelling]
+    found = resolver.fitting(path)
+    exact = [file for file in found if fold(file) in (fold(path), fold(path) + ".md")]
+    return exact if exact or text.startswith("/") else found or sorted(resolver.named("/" + fold(path)))
+
+
+def matching_folders(draft: Draft, text: str) -> list[str]:
+    """The visible folder at this path; else each whose path ends so."""
+    if folder := find_folder(draft, text):
+        return [] if is_hidden(folder) else [folder]
+    ending = "/" + fold(text).rstrip("/")
+    return [folder for folder in _folders(draft) if fold(folder).endswith(ending)]
+
+
+def _folders(draft: Draft) -> list[str]:
+    return sorted({above for folder in set(map(folder_of, draft.paths())) for above in ancestors(folder + "/")})
+
+
+def only(text: str, found: list[str], kind: str) -> str:
+    if len(found) > 1:
+        listed = "".join(f"\n  {path}" for path in found)
+        raise Ambiguous(f"{text!r} fits {len(found)} {kind}s:{listed}\n", "Give the whole path.", candidates=found)
+    return found[0]
 
 
 def find_file(draft: Draft, text: str) -> str:
-    found = matching_files(draft, text)
-    if len(found) > 1:
-        listed = "".join(f"\n  {path}" for path in found)
-        raise Ambiguous(f"{text!r} fits {len(found)} files:{listed}\n", "Give the whole path.", candidates=found)
-    if not found:
-        from rapidfuzz import fuzz, process
+    if found := matching_files(draft, text):
+        if "/" not in text + found[0] and text != found[0] and len(rivals := draft.resolver.fitting(text)) > 1:
+            draft.warn(f"{text!r} is taken to mean {found[0]} in the root, of {len(rivals)} files with that name.")
+        return only(text, found, "file")
+    if folder := find_folder(draft, text):
+        raise NotFound(f"{folder} is a folder, and a file is needed.", "Give a file's name, or its path in the vault.")
+    raise not_found(draft, text)
 
-        names = {path: fold(stem_of(path)) for path in draft.paths()}
-        matches = process.extract(fold(stem_of(text)), names, scorer=fuzz.WRatio, limit=5, score_cutoff=60)
-        near = [path for _, _, path in matches]
-        hint = f"The nearest: {', '.join(near)}" if near else "Give a file's name, or its path in the vault."
-        raise NotFound(f"Nothing in the vault is named {text!r}.", hint, candidates=near)
-    return found[0]
+
+def not_found(draft: Draft, text: str) -> NotFound:
+    from rapidfuzz import fuzz, process
+
+    paths = [*draft.paths(), *(folder + "/" for folder in _folders(draft))]
+    names = {path: fold(stem_of(path.rstrip("/"))) for path in paths}
+    matches = process.extract(fold(stem_of(text.rstrip("/"))), names, scorer=fuzz.WRatio, limit=5, score_cutoff=60)
+    near = [path for _, _, path in matches]
+    hint = f"The nearest: {', '.join(near)}" if near else "Give a name, or a path from the vault's root."
+    return NotFound(f"Nothing in the vault is named {text!r}.", hint, candidates=near)
 
 
 def find_note(draft: Draft, text: str) -> str:
@@ -78,6 +103,12 @@ def find_note(draft: Draft, text: str) -> str:
     if not is_note(path):
         raise Invalid(f"{path} is not a note.", "Name a Markdown file.")
     return path
+
+
+def refuse_offloaded(draft: Draft, path: str) -> None:
+    entry = draft.model.files.get(draft.origin(path))
+    if entry and entry.stamp == OFFLOADED:
+        raise Conflict(f"{path} is not on this disk.", "Download it, then try again.")
 
 
 def with_suffix_of(old: str, new: str) -> str:
@@ -98,16 +129,26 @@ def check_new_path(draft: Draft, path: str, old: str = "") -> str:
     folder, existing = "", 0
     while existing < len(parts) - 1 and (deeper := find_folder(draft, join(folder, parts[existing]))):
         folder, existing = deeper, existing + 1
+    refuse_symlinked(draft, folder)
+    if is_under(fold(path) + "/", FOREIGN_JOURNALS):
+        raise Invalid(f"{FOREIGN_JOURNALS} is a folder of journals.", "Choose another place.")
     for part in parts[existing:]:
-        if len(os.fsencode(part)) > _LONGEST_NAME:
-            raise Invalid(f"The name {part[:40]!r}… is longer than {_LONGEST_NAME} bytes.", "Choose a shorter one.")
-        if part == name_of(old):
+        if len(part.encode(errors="replace")) > MAX_NAME_BYTES:
+            raise Invalid(f"The name {part[:40]!r}… is longer than {MAX_NAME_BYTES} bytes.", "Choose a shorter one.")
+        if part in old.split("/"):
             continue
         if bad := unlinkable_part(part):
             raise Invalid(f"No link could lead to {part!r}, which holds {bad!r}.", "Choose a name without it.")
         if bad := unportable_part(part):
             draft.warn(f"Windows or Android would refuse the name {part!r}, for its {bad!r}.")
+    check_shape(path)
     return join(folder, "/".join(parts[existing:]))
+
+
+def refuse_symlinked(draft: Draft, folder: str) -> None:
+    for place in ancestors(folder + "/"):
+        if os.path.islink(os.path.join(draft.root, place)):
+            raise Invalid(f"{place} is a symbolic link to a folder, which is no part of the vault.", "Name a real one.")
 
 
 def occupant(draft: Draft, path: str) -> str | None:
@@ -117,12 +158,10 @@ def occupant(draft: Draft, path: str) -> str | None:
     return path if not draft.is_vacated(path) and os.path.lexists(os.path.join(draft.root, path)) else None
 
 
-def free_name(draft: Draft, path: str) -> str:
-    stem, suffix = posixpath.splitext(path)
-    number = 2
-    while occupant(draft, f"{stem} {number}{suffix}"):
-        number += 1
-    return f"{stem} {number}{suffix}"
+def free_name(draft: Draft, path: str, *, is_folder: bool = False) -> str:
+    stem, suffix = (path, "") if is_folder else posixpath.splitext(path)
+    names = (f"{stem} {number}{suffix}" for number in count(2))
+    return next(name for name in names if not occupant(draft, name) and not find_folder(draft, name))
 
 
 def refuse_taken(draft: Draft, path: str, leaving: frozenset[str] = frozenset()) -> None:

@@ -1,37 +1,38 @@
 """Merging one note into another, keeping one of two, and deleting."""
 
 import re
+from typing import cast
 
-from vaulttui.errors import CannotEdit, Conflict, Invalid
+from vaulttui.errors import CannotEdit, Invalid
 from vaulttui.planners.draft import Draft
 from vaulttui.planners.following import warn_of_unread
-from vaulttui.planners.lookup import find_file, find_note
-from vaulttui.planners.relink import as_text, change_links, links_to, pointing_at
+from vaulttui.planners.linking import Links, links_to
+from vaulttui.planners.lookup import find_file, find_note, refuse_offloaded
+from vaulttui.planners.relink import as_text, change_links, pointing_at
 from vaulttui.planners.request import Request
-from vaulttui.planners.spelling import is_right_relative, respell
+from vaulttui.planners.spelling import is_right_relative, respell, still_leads
+from vaulttui.syntax.anchors import heading_key
+from vaulttui.syntax.facts import Reference
 from vaulttui.syntax.frontmatter import body_start
 from vaulttui.syntax.properties import editable_properties, extend_property, set_property
+from vaulttui.syntax.quoting import with_quotes
 from vaulttui.syntax.rewrite import Rewriter
 from vaulttui.syntax.spans import line_end_of, spliced
 from vaulttui.syntax.values import is_blank, key_of
 from vaulttui.syntax.yaml_render import render_value
-from vaulttui.text import counted
+from vaulttui.text import counted, decode
+from vaulttui.vault.resolver import Resolution
 
 _REFERRERS_SHOWN = 50
-
-
-def _present(draft: Draft, path: str) -> bytes:
-    if draft.glance(path).problem == "offloaded":
-        raise Conflict(f"{path} is not on this disk.", "Download it, then try again.")
-    return draft.bytes_of(path)
+_FOOTNOTE = re.compile(rb"(?m)^(\[\^[^\]\s]++\]):")
 
 
 def _give_way(draft: Draft, gone: str, kept: str) -> None:
     """Send the links to one file to another, and delete it."""
     links = links_to(draft, [gone])
     links.pop(gone, None)
-    change_links(draft, links, pointing_at(draft, kept))
-    draft.delete(gone)
+    draft.delete(gone)  # First, so that it does not make the other's name ambiguous.
+    change_links(draft, links, pointing_at(draft, kept, led_to=gone))
     warn_of_unread(draft)
 
 
@@ -48,34 +49,48 @@ class Merge(Request, tag="merge", frozen=True):
         if source == into:
             raise Invalid(f"{source} cannot be merged into itself.", "Name two notes.")
         for path in (source, into):
-            _present(draft, path)
+            refuse_offloaded(draft, path)
             if draft.document(path).problem not in (None, "not_utf8"):
                 raise CannotEdit(f"{path} cannot be read as a note.")
             if error := draft.document(path).yaml_error:
                 raise CannotEdit(
                     f"{path}: its frontmatter does not parse (line {error[0]}: {error[1]}).", "Mend it first."
                 )
-        moving = _as_if_in(draft, source, into)
-        _united(draft, source, into, moving)  # Whatever can fail does so before anything is staged.
+        data, document = draft.bytes_of(source), draft.document(source)
+        leading = [(link, draft.resolver.resolve(link, source)) for link in document.references]
+        _warn_of_shared_anchors(draft, source, into)
         draft.essential.update(map(draft.origin, (source, into)))
         _give_way(draft, source, into)
+        moving = _as_if_in(draft, data, leading, source, into)
         draft.revise(into, _united(draft, source, into, moving), "property")
         draft.revise(into, _with_body(draft.bytes_of(into), moving[body_start(moving) :]), "text")
 
 
-def _as_if_in(draft: Draft, source: str, into: str) -> bytes:
+def _as_if_in(draft: Draft, data: bytes, leading: list[tuple[Reference, Resolution]], source: str, into: str) -> bytes:
     """The note's bytes, with each link spelled so that it leads from `into` to where it led."""
-    data, resolver, splices = draft.bytes_of(source), draft.resolver, []
-    for link in draft.document(source).references:
-        old, fitted = resolver.resolve(link, source)
+    resolver, rewriter, changes = draft.resolver, Rewriter(data), []
+    for link, (old, fitted) in leading:
         if old is None or not link.target or link.kind == "mention":
             continue
-        new, relative = into if old == source else old, is_right_relative(link, source, old)
-        now, fitting = resolver.resolve(link, into)
-        is_right = now == new and fitting <= fitted and (not relative or is_right_relative(link, into, new))
-        if not is_right and (target := respell(resolver, link, into, old, new, relative=relative)):
-            splices += Rewriter(data).target(link, target)
-    return spliced(data, splices)
+        new = into if old == source else old
+        if not still_leads(resolver, link, (source, (old, fitted)), (into, new)) and (
+            target := respell(resolver, link, into, old, new, relative=is_right_relative(link, source, old))
+        ):
+            changes.append((link, rewriter.target(link, target)))
+    return spliced(data, (splice for _, splices in with_quotes(data, changes) for splice in splices))
+
+
+def _warn_of_shared_anchors(draft: Draft, source: str, into: str) -> None:
+    def names(path: str) -> dict[str, str]:
+        document, data = draft.document(path), draft.bytes_of(path)
+        headings = {heading_key(heading.text): f"a heading {heading.text!r}" for heading in document.headings}
+        blocks = {f"^{block.id.lower()}": f"a block ^{block.id}" for block in document.blocks}
+        return headings | blocks | {label: f"a footnote {label}" for label in map(decode, _FOOTNOTE.findall(data))}
+
+    own = names(into)
+    for key, what in names(source).items():
+        if key in own:
+            draft.warn(f"Both notes have {what}. A link to either will lead to the one from {into}.")
 
 
 def _items(key: str, value: object) -> list[object]:
@@ -90,9 +105,10 @@ def _united(draft: Draft, source: str, into: str, moving: bytes) -> bytes:
     for theirs, value in editable_properties(moving).items():
         is_list = theirs.lower() in ("tags", "aliases")
         key = key_of(own, theirs.lower()) if is_list and key_of(own, theirs.lower()) in own else theirs
+        kinds = type(value), type(own.get(key))
         if key not in own or (is_blank(own[key]) and not is_blank(value)):
             data = set_property(data, key, value)
-        elif is_list or isinstance(value, list) or isinstance(own[key], list):
+        elif (is_list or list in kinds) and dict not in kinds:
             same = (lambda item: str(item).lower().lstrip("#")) if is_list else repr
             had = set(map(same, _items(key, own[key])))
             if new := list({same(item): item for item in _items(key, value) if same(item) not in had}.values()):
@@ -127,9 +143,13 @@ class KeepOne(Request, tag="keep-one", frozen=True):
 
     def stage(self, draft: Draft) -> None:
         copy, original = (find_file(draft, "/" + draft.whereabouts(path)) for path in (self.copy, self.original))
+        if copy == original:
+            raise Invalid(f"{copy} is not a copy of itself.", "Name two files.")
+        for path in (copy, original):
+            refuse_offloaded(draft, path)
         if self.take_copy:
             draft.essential.update(map(draft.origin, (copy, original)))
-            draft.write(original, _present(draft, copy))
+            draft.write(original, draft.bytes_of(copy))
         _give_way(draft, copy, original)
 
 
@@ -144,21 +164,26 @@ class Delete(Request, tag="delete", frozen=True):
     def stage(self, draft: Draft) -> None:
         paths = list(dict.fromkeys(find_file(draft, draft.whereabouts(path)) for path in self.paths))
         for path in paths:
-            _present(draft, path)
+            refuse_offloaded(draft, path)
         links = links_to(draft, paths)
         for path in paths:
             links.pop(path, None)
+        for path in paths:
+            draft.delete(path)
         if self.unlink:
             change_links(draft, links, as_text(draft))
         else:
-            left = [(source, link) for source in links for link in links[source] if link.kind != "mention"]
-            for source, link in left[:_REFERRERS_SHOWN]:
-                draft.warn(f"{source}:{link.line} links to {link.target}, and will break.")
-            if len(left) > _REFERRERS_SHOWN:
-                draft.warn(f"So will {len(left) - _REFERRERS_SHOWN:,} more links.")
-            draft.report["backlinks"] = [
-                {"path": source, "line": link.line, "column": link.column} for source, link in left
-            ]
-        for path in paths:
-            draft.delete(path)
+            _warn_of_backlinks(draft, links)
         warn_of_unread(draft)
+
+
+def _warn_of_backlinks(draft: Draft, links: Links) -> None:
+    left = [(source, link) for source in links for link in links[source] if link.kind != "mention"]
+    for source, link in left[:_REFERRERS_SHOWN]:
+        namesake = draft.resolver.resolve(link, source)[0]
+        fate = f"lead to {namesake}" if namesake else "break"
+        draft.warn(f"{source}:{link.line} links to {link.target}, and will {fate}.")
+    if len(left) > _REFERRERS_SHOWN:
+        draft.warn(f"{len(left) - _REFERRERS_SHOWN:,} more links will lose their file.")
+    places = [{"path": source, "line": link.line, "column": link.column} for source, link in left]
+    draft.report["backlinks"] = [*cast(list[object], draft.report.get("backlinks", [])), *places]

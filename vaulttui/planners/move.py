@@ -1,23 +1,31 @@
 """Moving and renaming notes, attachments and folders."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from vaulttui.changes.paths import ancestors
 from vaulttui.errors import Conflict, Exists, Invalid, NotFound
 from vaulttui.planners.draft import Draft
-from vaulttui.planners.following import Reach, follow
+from vaulttui.planners.following import follow, follow_accepted
 from vaulttui.planners.lookup import (
     check_new_path,
     find_file,
     find_folder,
     free_name,
     matching_files,
+    matching_folders,
+    not_found,
     occupant,
+    only,
+    refuse_offloaded,
+    refuse_symlinked,
     refuse_taken,
     typed_path,
     with_suffix_of,
 )
 from vaulttui.planners.request import Request
+from vaulttui.planners.rewriting import Reach
 from vaulttui.syntax.document import is_note
 from vaulttui.syntax.values import aliases_of, key_of
 from vaulttui.text import counted
@@ -33,7 +41,10 @@ class MoveOptions(Request, frozen=True, kw_only=True):
 
     def _move(self, draft: Draft, pairs: Sequence[tuple[str, str]]) -> None:
         reach = Reach(self.exclude, self.include_mentions)
+        folders = len(draft.new_folders)
         moved = move_files(draft, pairs, reach=reach)
+        if len(pairs) == 1 and not moved and len(draft.new_folders) == folders:
+            raise Invalid(f"{pairs[0][0]} already has that name and place.", "Give a new one.")
         draft.keep_mtime |= self.keep_mtime
         if self.keep_alias:
             for old, new in moved.items():
@@ -57,15 +68,8 @@ class Move(MoveOptions, tag="move", frozen=True):
             rename_anchor(draft, self.old, self.new, Reach(self.exclude, self.include_mentions))
             return
         old, is_folder = _subject(draft, self.old)
-        new = typed_path(draft, self.new)
-        if new.endswith("/"):
-            new = join(new.strip("/"), name_of(old))
-        else:
-            new = new.removeprefix("/") if "/" in new else join(folder_of(old), new)
-            new = new if is_folder else with_suffix_of(old, new)
-        if new == old:
-            raise Invalid(f"{old} already has that name and place.", "Give a new one.")
-        self._move(draft, [(old, new)])
+        is_path = "/" in self.new.replace(os.sep, "/")
+        self._move(draft, [(old, _goal(draft, old, self.new, is_folder, "" if is_path else folder_of(old)))])
 
 
 class MoveBatch(MoveOptions, tag="move-batch", frozen=True):
@@ -80,21 +84,39 @@ class MoveBatch(MoveOptions, tag="move-batch", frozen=True):
         pairs = []
         for typed, new in self.pairs:
             old, is_folder = _subject(draft, typed)
-            new = join(new.strip("/"), name_of(old)) if new.endswith("/") else new.removeprefix("/")
-            pairs.append((old, new if is_folder else with_suffix_of(old, new)))
-        self._move(draft, pairs)
+            pairs.append((old, _goal(draft, old, new, is_folder)))
+        self._move(draft, _with_recased_folders(draft, pairs))
 
 
 def _subject(draft: Draft, typed: str) -> tuple[str, bool]:
     """The path that OLD means, and whether it is a folder."""
-    typed = typed_path(draft, typed)
-    if typed.endswith("/") or not matching_files(draft, typed):
-        folder = find_folder(draft, typed)
-        if folder and not is_hidden(folder):
-            return folder, True
-        if typed.endswith("/"):
-            raise NotFound(f"The vault has no folder {typed!r}.", "Give its path from the vault's root.")
-    return find_file(draft, typed), False
+    if not typed.endswith(("/", os.sep)) and matching_files(draft, typed):
+        return find_file(draft, typed), False
+    if folders := matching_folders(draft, typed_path(draft, typed)):
+        return only(typed, folders, "folder"), True
+    raise not_found(draft, typed)
+
+
+def _goal(draft: Draft, old: str, typed: str, is_folder: bool, beside: str = "") -> str:
+    """The path that NEW means."""
+    new = typed_path(draft, typed).removeprefix("/")
+    if typed.endswith(("/", os.sep)):
+        return join(new.rstrip("/"), name_of(old))
+    return join(beside, new if is_folder else with_suffix_of(old, new))
+
+
+def _with_recased_folders(draft: Draft, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Git lists a folder that changes only its letter case file by file. It can only move as a folder."""
+    goals, recased = dict(pairs), {}
+    for old, new in pairs:
+        for folder, goal in zip(*([*ancestors(path)][::-1] for path in (old, new)), strict=False):
+            if folder != goal and fold(folder) == fold(goal):
+                recased[folder] = goal
+                break
+    for folder, goal in recased.items():
+        if all(goals.get(path) == goal + path[len(folder) :] for path in draft.paths(folder)):
+            pairs = [*(pair for pair in pairs if not is_under(pair[0], folder)), (folder, goal)]
+    return pairs
 
 
 def move_files(
@@ -103,6 +125,7 @@ def move_files(
     """Move files or folders, given by exact paths, at once. Gives each file's old path and its new one."""
     moved: dict[str, str] = {}
     folders: dict[str, str] = {}
+    leaving = {old for old, _ in pairs}
     for old, new in pairs:
         if old in moved or old in folders:
             raise Invalid(f"{old} is given two places to go.", "List it once.")
@@ -110,33 +133,39 @@ def move_files(
             new = with_suffix_of(old, new) if is_note(old) else new
             moved[old] = check_new_path(draft, new, old)
         elif find_folder(draft, old) == old or draft.paths(old):
-            new = _check_new_folder(draft, old, new, {old for old, _ in pairs})
+            new = _check_new_folder(draft, old, new, leaving)
             for path, is_folder in _contents(draft, old):
-                if path in moved:
+                if path in moved or path in folders:
                     raise Invalid(f"{path} is given two places to go.", "List it once.")
                 (folders if is_folder else moved)[path] = new + path[len(old) :]
         else:
             raise NotFound(f"{old} does not exist.", "Give the path of a file or folder of the vault.")
     moved = {old: new for old, new in moved.items() if old != new}
+    folders = {old: new for old, new in folders.items() if old != new}
+    if not (moved or folders):
+        return moved
     _check_places(draft, moved)
+    _check_symlinks(draft, moved)
     draft.old_folders += folders
     draft.new_folders += folders.values()
     if update_links:
         follow(draft, moved, reach or Reach(), folders)
     else:
         draft.move(list(moved.items()))
+    follow_accepted(draft, {**folders, **moved})
     return moved
 
 
 def _check_new_folder(draft: Draft, old: str, new: str, leaving: set[str]) -> str:
-    if os.path.islink(os.path.join(draft.root, old)):
-        raise Invalid(f"{old} is a symbolic link to a folder, which is no part of the vault.", "Move it by hand.")
+    refuse_symlinked(draft, old)
     if is_under(fold(new), fold(old)):
         raise Invalid(f"{old} cannot move into itself.", "Choose a place outside it.")
     new = check_new_path(draft, new, old)
     taken = find_folder(draft, new) or occupant(draft, new)
-    if taken and taken not in leaving:
-        raise Exists(f"{taken} already exists.", f"{free_name(draft, new)!r} is free; {new}/ would move it inside.")
+    if taken and leaving.isdisjoint(ancestors(taken + "/")):
+        free = free_name(draft, new, is_folder=True)
+        hint = f"{free!r} is free; {taken}/ would move it inside."
+        raise Exists(f"{taken} already exists.", hint, existing=taken, free=free)
     return new
 
 
@@ -155,12 +184,32 @@ def _check_places(draft: Draft, moved: Mapping[str, str]) -> None:
     leaving = frozenset(moved)
     arrivals: dict[str, str] = {}
     for old, new in moved.items():
-        if draft.glance(old).problem == "offloaded" or (not draft.exists(old) and draft.resolver.spelled_like(old)):
-            raise Conflict(f"{old} is not on this disk.", "Download it, then try again.")
+        refuse_offloaded(draft, old)
         rival = arrivals.setdefault(fold(new), old)
         if rival != old and fold(rival) != fold(old):
             raise Exists(f"{rival} and {old} would both become {new}.", "Give each a name of its own.")
         refuse_taken(draft, new, leaving)
+    for folder in {above for new in moved.values() for above in ancestors(new)}:
+        if fold(folder) in arrivals:
+            raise Exists(f"{folder} would be both a file and a folder.", "Give each a name of its own.")
+
+
+def _check_symlinks(draft: Draft, moved: Mapping[str, str]) -> None:
+    """A symlink that moves is pointed at its file again, but one that stays behind would lead nowhere."""
+    for link, target in draft.once(_symlinks).items():
+        here = draft.whereabouts(link)
+        if draft.whereabouts(target) in moved and here not in moved and draft.exists(here):
+            raise Conflict(
+                f"{link} is a symbolic link to {target}, and the move would break it.", "Delete that link first."
+            )
+
+
+def _symlinks(draft: Draft) -> dict[str, str]:
+    """Those that lead to another file of the vault, with which they share a stamp."""
+    files, root = draft.model.files, draft.root
+    uses = Counter(entry.stamp for entry in files.values())
+    twins = (path for path, entry in files.items() if uses[entry.stamp] > 1 and os.path.islink(root / path))
+    return {path: os.path.relpath((root / path).resolve(), root).replace(os.sep, "/") for path in twins}
 
 
 def _keep_alias(draft: Draft, old: str, new: str) -> None:

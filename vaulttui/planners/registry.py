@@ -1,5 +1,6 @@
 """Requests as JSON, and back."""
 
+from functools import cache
 from importlib import import_module
 
 import msgspec
@@ -14,6 +15,7 @@ _MODULES = [
     "fill",
     "merge",
     "move",
+    "new_note",
     "relink",
     "tidy",
     "recovery",
@@ -31,16 +33,24 @@ def encode_request(request: Request) -> dict[str, object]:
     return encoded
 
 
-def decode_request(encoded: object) -> Request:
+@cache
+def _kinds() -> dict[object, type[Request]]:
     for module in _MODULES:
         import_module(f"vaulttui.planners.{module}")
-    kinds, waiting = {}, [Request]
+    kinds: dict[object, type[Request]] = {}
+    waiting = [Request]
     while waiting:
         kind = waiting.pop()
-        kinds[kind.__struct_config__.tag] = kind
+        if kind.__struct_config__.tag != kind.__name__:  # One with no tag of its own is only a base.
+            kinds[kind.__struct_config__.tag] = kind
         waiting += kind.__subclasses__()
+    return kinds
+
+
+def decode_request(encoded: object) -> Request:
+    kinds = _kinds()
     try:
-        if not isinstance(encoded, dict) or encoded.get("op") not in kinds.keys() - {"Request"}:
+        if not isinstance(encoded, dict) or encoded.get("op") not in kinds:
             raise ValueError("its kind is not known to this version")
         return msgspec.convert(encoded, kinds[encoded["op"]])
     except (ValueError, TypeError, msgspec.ValidationError) as error:

@@ -9,24 +9,36 @@ from vaulttui.syntax.facts import URL_FORMS, WIKI_FORMS, Form, Reference
 from vaulttui.vault import tolvi
 from vaulttui.vault.names import fold, folder_of, name_of, stem_of, without_md
 from vaulttui.vault.obsidian import ObsidianSettings
-from vaulttui.vault.resolver import Resolver, beside, is_relative
+from vaulttui.vault.resolver import Resolution, Resolver, beside, is_relative
 
 
-def written_target(reference: Reference, path: str) -> str:
-    """Of the two ways to decode a Markdown destination, the one that names `path`."""
-    return reference.fallback or reference.target if "%" not in path else reference.target
-
-
-def is_right_relative(reference: Reference, source: str, path: str) -> bool:
-    """Whether GitHub, which knows only relative paths, would find the file."""
+def is_right_relative(reference: Reference, source: str, path: str, *, exactly: bool = False) -> bool:
+    """Whether GitHub, which knows only relative paths, would find the file. `exactly` minds the letter case."""
     if reference.form not in URL_FORMS or reference.target.startswith("/"):
         return False
-    return without_md(fold(beside(source, written_target(reference, path)))) == without_md(fold(path))
+    spelling = str if exactly else fold
+    written = (spelling(beside(source, target)) for target in (reference.target, reference.fallback) if target)
+    return any(place in (spelling(path), spelling(without_md(path))) for place in written)
 
 
 def is_by_slug(resolver: Resolver, reference: Reference, path: str) -> bool:
     slug = resolver.slugs and reference.form in WIKI_FORMS and tolvi.slug_of(path)
     return bool(slug) and fold(reference.target) == fold(slug or "")
+
+
+def still_leads(
+    resolver: Resolver, reference: Reference, before: tuple[str, Resolution], after: tuple[str, str]
+) -> bool:
+    """Whether a reference is as good as it was. Each pair is its note, and where it led or must lead."""
+    (source, (old, fitted)), (here, new) = before, after
+    now, fitting = resolver.resolve(reference, here)
+    if now != new or fitting > fitted or old is None or (reference.form == "path" and old != new):
+        return False
+    return reference.form not in URL_FORMS or all(
+        is_right_relative(reference, here, new, exactly=exactly)
+        for exactly in (False, True)
+        if is_right_relative(reference, source, old, exactly=exactly)
+    )
 
 
 def _relative(source: str, path: str, *, marked: bool) -> Iterator[str]:
@@ -54,7 +66,7 @@ def _candidates(reference: Reference, source: str, old: str | None, new: str, re
 def _can_hold(form: Form, target: str) -> bool:
     if form in URL_FORMS:
         return True
-    return target == target.strip() and not any(part in target for part in ("#", "|", "[[", "]]", "\n"))
+    return target == target.strip() and not any(part in f"[{target}]" for part in ("#", "|", "[[", "]]", "\n"))
 
 
 def respell(
@@ -63,7 +75,8 @@ def respell(
     """A target for `reference` in `source` that leads to `new` alone. It led to `old`. None if there is no such."""
     if reference.form == "path":
         return new
-    slug = resolver.slugs and (old is None or is_by_slug(resolver, reference, old)) and tolvi.slug_of(new)
+    is_bare = reference.form in WIKI_FORMS and "/" not in reference.target and not is_note(reference.target)
+    slug = resolver.slugs and (is_by_slug(resolver, reference, old) if old else is_bare) and tolvi.slug_of(new)
     if slug and resolver.find(slug, source, reference.form) == (new, 1):
         return slug
     has_md = is_note(reference.target) and (old is None or fold(name_of(reference.target)) != fold(stem_of(old)))

@@ -1,11 +1,18 @@
 """Small requests that the audit's fixes need, and several requests as one."""
 
+from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Any
 
+from vaulttui.audit.accepted import Accepted
+from vaulttui.errors import VaultError
+from vaulttui.planners.accept import Accept
 from vaulttui.planners.draft import Draft
-from vaulttui.planners.lookup import find_note
+from vaulttui.planners.lookup import find_file, find_note
+from vaulttui.planners.merge import Delete
 from vaulttui.planners.move import move_files
 from vaulttui.planners.registry import decode_request, encode_request
+from vaulttui.planners.relink import LinkFix, fix_links
 from vaulttui.planners.request import Request
 from vaulttui.planners.spelling import new_link
 from vaulttui.syntax.spans import line_end_of
@@ -25,9 +32,17 @@ class Relocate(Request, tag="relocate", frozen=True):
         return f"Rename {self.path} to {self.name}" if self.name else f"Move {self.path} to {self.folder}/"
 
     def stage(self, draft: Draft) -> None:
-        path = draft.whereabouts(self.path)
-        folder = folder_of(path) if self.folder is None else self.folder.strip("/")
-        move_files(draft, [(path, join(folder, self.name or name_of(path)))])
+        _relocate(draft, [self])
+
+
+def _relocate(draft: Draft, requests: Sequence[Relocate]) -> None:
+    goals: dict[str, str] = {}
+    for request in requests:
+        path = draft.whereabouts(request.path)
+        goal = goals.get(path, path)
+        folder = folder_of(goal) if request.folder is None else request.folder.strip("/")
+        goals[path] = join(folder, request.name or name_of(goal))
+    move_files(draft, list(goals.items()))
 
 
 class AddLink(Request, tag="add-link", frozen=True):
@@ -44,7 +59,8 @@ class AddLink(Request, tag="add-link", frozen=True):
         data = draft.bytes_of(source)
         end, last_line = line_end_of(data), data.removesuffix(b"\n").rpartition(b"\n")[2].strip()
         gap = end * bool(data and not data.endswith(b"\n")) + end * bool(last_line and not last_line.startswith(b"- "))
-        link = new_link(draft.resolver, draft.model.conventions.obsidian, source, self.target)
+        target = find_file(draft, "/" + draft.whereabouts(self.target))
+        link = new_link(draft.resolver, draft.model.conventions.obsidian, source, target)
         draft.revise(source, data + gap + encode(f"- {link}") + end, "link")
 
 
@@ -61,10 +77,60 @@ class Batch(Request, tag="batch", frozen=True):
         return [decode_request(step) for step in self.steps]
 
     def stage(self, draft: Draft) -> None:
-        # Fixes name files as they are on disk, so whatever moves or deletes one goes last.
-        for request in sorted(self.requests(), key=lambda request: request.is_structural):
+        for kind, alike in groupby(sorted(self.requests(), key=_stage_of), _kind_of):
+            _stage_alike(draft, list(alike), _AT_ONCE.get(kind))
+
+
+def _stage_of(request: Request) -> int:
+    """Fixes name files as they are on disk, so whatever deletes or moves one goes last."""
+    if request.is_structural:
+        return 4 if isinstance(request, Relocate) else 3
+    return 2 if isinstance(request, Accept) else isinstance(request, LinkFix)
+
+
+def _kind_of(request: Request) -> object:
+    if isinstance(request, Accept | Delete):
+        return type(request), request.take_back if isinstance(request, Accept) else request.unlink
+    return LinkFix if isinstance(request, LinkFix) else type(request)
+
+
+def _accept(draft: Draft, requests: Sequence[Accept]) -> None:
+    entries = [request.entries for request in requests]
+    united = Accepted(
+        targets=frozenset(target for each in entries for target in each.targets),
+        rules=frozenset(rule for each in entries for rule in each.rules),
+        findings=frozenset(finding for each in entries for finding in each.findings),
+    )
+    Accept(united, requests[0].take_back).stage(draft)
+
+
+def _delete(draft: Draft, requests: Sequence[Delete]) -> None:
+    Delete(tuple(path for request in requests for path in request.paths), requests[0].unlink).stage(draft)
+
+
+AtOnce = Callable[[Draft, Sequence[Any]], None]
+# One by one, each of these steps would read again a file that all of them change, such as an index note.
+_AT_ONCE: dict[object, AtOnce] = {
+    LinkFix: fix_links,
+    Relocate: _relocate,
+    **{(Accept, take_back): _accept for take_back in (False, True)},
+    **{(Delete, unlink): _delete for unlink in (False, True)},
+}
+
+
+def _stage_alike(draft: Draft, requests: list[Request], at_once: AtOnce | None) -> None:
+    if at_once is None or len(requests) == 1:
+        for request in requests:
             with draft.attempt(request.title()):
                 request.stage(draft)
+        return
+    try:
+        with draft.all_or_nothing():
+            at_once(draft, requests)
+    except VaultError:  # Halving finds the steps that fail, and the others still go together.
+        middle = len(requests) // 2
+        _stage_alike(draft, requests[:middle], at_once)
+        _stage_alike(draft, requests[middle:], at_once)
 
 
 def together(requests: list[Request], name: str = "") -> Request:

@@ -1,9 +1,17 @@
 """After a move: does every reference in the vault still lead where it did?"""
 
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
 from vaulttui.changes.plan import Edit, Plan
 from vaulttui.syntax.anchors import Anchors
 from vaulttui.syntax.facts import URL_FORMS, Document, Reference
 from vaulttui.vault.model import Model
+from vaulttui.vault.reading import Entry, digest_of
+from vaulttui.vault.resolver import Resolution, Resolver
+
+Lost = Iterator[tuple[Reference, str]]  # Each with the path, before the move, of the file that it led to.
 
 
 class LinksBefore:
@@ -12,50 +20,96 @@ class LinksBefore:
     def __init__(self, model: Model) -> None:
         self._files = dict(model.files)
         self._resolutions = dict(model.graph.resolutions)
-        self._anchors: dict[str, Anchors] = {}
 
     def leftovers(self, model: Model, plan: Plan) -> list[Edit]:
         """The references of the rescanned vault that have lost their file, heading or block."""
-        moved = dict(plan.moves)
-        deleted = {change.path for change in plan.changes if change.after is None}
-        touched = moved.keys() | {change.path for change in plan.changes}
-        passed_over = deleted.union(plan.reworded)
-        found = []
-        for source, before in self._resolutions.items():
-            here = moved.get(source, source)
-            after = model.graph.resolutions.get(here, [])
-            if source in passed_over or (after is before and touched.isdisjoint(old for old, _ in before)):
-                continue
-            references = self._document(source).references
-            if len(after) != len(before):  # Someone else has edited it, or a link was spoilt.
-                kept = {target for target, _ in after}
-                pairs = [
-                    (ref, old, moved.get(old or "", old)) for ref, (old, _) in zip(references, before, strict=True)
-                ]
-                lost = [(ref, old) for ref, old, new in pairs if old and new not in kept]
-            else:
-                lost = [
-                    (now, old)
-                    for then, (old, _), (now, (new, _)) in zip(references, before, model.links(here), strict=True)
-                    if old
-                    and (
-                        new != moved.get(old, old) or (old in touched and self._lost_anchor(model, then, old, now, new))
-                    )
-                ]
-            found += [
-                Edit(here, ref.line, ref.column, ref.form, ref.target, moved.get(old, old))
-                for ref, old in lost
-                if ref.kind != "mention" and old not in deleted
-            ]
+        return _Comparison(self._files, self._resolutions, model, plan).leftovers()
+
+
+class _Comparison:
+    def __init__(
+        self, files: dict[str, Entry], resolutions: dict[str, list[Resolution]], model: Model, plan: Plan
+    ) -> None:
+        self._files, self._resolutions, self._model = files, resolutions, model
+        self._moved = dict(plan.moves)
+        self._written = {change.path: change.after for change in plan.changes if change.after is not None}
+        self._touched = self._moved.keys() | self._written.keys()
+        self._deleted = {change.path for change in plan.changes if change.after is None}
+        self._deleted.update(discard.path for discard in plan.discards)
+        self._reworded = set(plan.reworded)
+        self._reworded.update(change.path for change in plan.changes if change.before is None)
+        self._arrivals = set(self._moved.values())
+        self._creates = any(change.before is None for change in plan.changes)
+        self._anchors: dict[str, Anchors] = {}
+
+    def leftovers(self) -> list[Edit]:
+        origins = {new: old for old, new in self._moved.items()}
+        sources = {self._moved.get(path, path) for path in self._resolutions if path not in self._deleted}
+        found = [
+            Edit(here, reference.line, reference.column, reference.form, reference.target, self._moved.get(old, old))
+            for here in (sources | self._model.graph.resolutions.keys()) & self._model.files.keys()
+            for reference, old in self._lost(origins.get(here, here), here)
+            if old not in self._deleted and (old in self._touched or old in self._model.files)
+        ]
         return sorted(found, key=lambda edit: (edit.path, edit.line, edit.column))
+
+    def _lost(self, source: str, here: str) -> Lost:
+        before, after = self._resolutions.get(source, []), self._model.graph.resolutions.get(here, [])
+        if source in self._reworded or (after is before and self._touched.isdisjoint(old for old, _ in before)):
+            return iter(())
+        entry = self._files.get(source)
+        expected = digest_of(self._written[source]) if source in self._written else entry and entry.digest
+        if self._model.files[here].digest != expected:
+            return self._lost_in_edited(source, here)
+        then = self._document(source).references
+        if len(after) != len(before):
+            return self._lost_by_count(then, before, here)
+        return (
+            (now, was[0])
+            for link, was, (now, leads) in zip(then, before, self._model.links(here), strict=True)
+            if was[0] and link.kind != "mention" and not self._holds(link, was, now, leads)
+        )
+
+    def _holds(self, then: Reference, was: Resolution, now: Reference, leads: Resolution) -> bool:
+        old, new = was[0] or "", leads[0]
+        if new != self._moved.get(old, old):
+            # A file that was written meanwhile may take a link, and that is not the move's doing.
+            return new is not None and old not in self._moved and new not in self._files and new not in self._arrivals
+        if now.kind == "mention" or (leads[1] > was[1] and old in self._moved and not self._creates):
+            return False
+        slugs = then.form in URL_FORMS
+        if not (then.subpath and new) or old not in self._touched or old in self._reworded:
+            return True
+        if self._model.anchors(new).has(now.subpath, slugs=slugs):
+            return True
+        if old not in self._anchors:
+            self._anchors[old] = Anchors(self._document(old))
+        return not self._anchors[old].has(then.subpath, slugs=slugs)
+
+    def _lost_by_count(self, then: list[Reference], before: list[Resolution], here: str) -> Lost:
+        """The file has more or fewer references than it had, so they cannot be paired."""
+        kept = Counter(target for link, (target, _) in self._model.links(here) if link.kind != "mention")
+        for link, (old, _) in zip(then, before, strict=True):
+            if old and link.kind != "mention":
+                kept[new := self._moved.get(old, old)] -= 1
+                if kept[new] < 0:
+                    yield link, old
+
+    def _lost_in_edited(self, source: str, here: str) -> Lost:
+        """Someone else has written the file meanwhile. What would each of its links have meant before the move?"""
+        for link, (new, _) in self._model.links(here):
+            old = self._resolver_before.resolve(link, source)[0]
+            if old and link.kind != "mention" and new is None:
+                yield link, old
+
+    @cached_property
+    def _resolver_before(self) -> Resolver:
+        resolver = Resolver(over=self._model.resolver)
+        for path in self._arrivals:
+            resolver.remove(path)
+        for path in self._moved:
+            resolver.add(path)
+        return resolver
 
     def _document(self, path: str) -> Document:
         return self._files[path].document or Document()
-
-    def _lost_anchor(self, model: Model, then: Reference, old: str, now: Reference, new: str | None) -> bool:
-        slugs = then.form in URL_FORMS
-        if not then.subpath or not new or model.anchors(new).has(now.subpath, slugs=slugs):
-            return False
-        if old not in self._anchors:
-            self._anchors[old] = Anchors(self._document(old))
-        return self._anchors[old].has(then.subpath, slugs=slugs)

@@ -1,14 +1,17 @@
 """New text for part of a reference, escaped for the place where it stands."""
 
 import re
+from functools import cached_property
 
 from vaulttui.syntax.facts import URL_FORMS, WIKI_FORMS, Reference, Wrapper
 from vaulttui.syntax.links import LINK_TAIL, LOCAL_TAIL
-from vaulttui.syntax.spans import Splice
+from vaulttui.syntax.spans import Splice, span_at
 from vaulttui.text import encode
 
-_UNSAFE_IN_URL = r"%#<>\\\x00-\x1f]|&(?=#?\w+;)"
-_UNSAFE_UNQUOTED = re.compile(r"""^[-?@`%&*!|>'"]|[,{}\[\]]|: |:$| #""")
+_UNSAFE_IN_URL = r"%#<>|\\\x00-\x1f]|&(?=#?\w+;)"
+_QUOTE = re.compile(rb"""["']""")
+_PARAGRAPH = re.compile(rb"(?m)(?:^[ \t>]*+[^\s].*+\n?)++")
+_TABLE_RULE = re.compile(rb"(?m)^(?=.*\|)(?=.*-)[-|: \t>]++\r?$")
 
 
 def _percent_encoded(text: str, wrappers: tuple[Wrapper, ...]) -> str:
@@ -16,30 +19,14 @@ def _percent_encoded(text: str, wrappers: tuple[Wrapper, ...]) -> str:
     return re.sub(f"[{also}{_UNSAFE_IN_URL}", lambda match: f"%{ord(match[0]):02X}", text)
 
 
-def _quoted_for(text: str, wrapper: Wrapper, quote: str) -> str:
-    if wrapper == "single":
-        return text.replace("'", "''")
-    if wrapper in ("double", "json", "string"):
-        mark = quote if wrapper == "string" else '"'
-        return text.replace("\\", "\\\\").replace(mark, "\\" + mark).replace("\n", "\\n").replace("\t", "\\t")
-    return text
-
-
-def _string_quote(data: bytes, reference: Reference) -> str:
-    """The quote that opens the formula's string."""
-    opening = re.compile(rb"""["']""").search(data, reference.start, reference.target_start)
-    return opening[0].decode() if opening else '"'
-
-
-def _needs_quotes(reference: Reference, text: str) -> bool:
-    if reference.scalar is None:
-        return False
-    is_bare_link = reference.form in WIKI_FORMS and reference.scalar == (reference.start, reference.end)
-    return bool(_UNSAFE_UNQUOTED.search(text)) if is_bare_link else bool(re.search(r": |:$| #", text))
+def _backslashed(text: str, quotes: str) -> str:
+    for mark in "\\" + quotes:
+        text = text.replace(mark, "\\" + mark)
+    return text.replace("\n", "\\n").replace("\t", "\\t")
 
 
 class Rewriter:
-    """Makes the splices that change references of one file."""
+    """Makes the splices that change references of one file. For unquoted YAML, `with_quotes` completes them."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data
@@ -63,24 +50,24 @@ class Rewriter:
         data, end = self._data, reference.end - 2
         if reference.form != "wikilink" or data.find(b"|", reference.target_end, end) >= 0:
             return []
-        line = data.rfind(b"\n", 0, end) + 1
-        in_table = not reference.in_properties and re.compile(rb"[ \t>]*\|").match(data, line)
+        in_table = not reference.in_properties and span_at(self._tables, end) >= 0
         return self.replace(reference, end, end, ("\\|" if in_table else "|") + text)
 
-    def replace(self, reference: Reference, start: int, end: int, text: str) -> list[Splice]:
-        quote = _string_quote(self._data, reference)
-        splices = []
-        for wrapper in reference.wrappers:
-            text = _quoted_for(text, wrapper, quote)
-            if wrapper == "plain" and reference.scalar and _needs_quotes(reference, text):
-                splices = self._quotes(reference.scalar, start, end)
-                text = _quoted_for(text, "single", quote)
-        return [*splices, Splice(start, end, encode(text))]
+    @cached_property
+    def _tables(self) -> list[int]:
+        spans = (paragraph.span() for paragraph in _PARAGRAPH.finditer(self._data))
+        return [bound for span in spans if _TABLE_RULE.search(self._data, *span) for bound in span]
 
-    def _quotes(self, scalar: tuple[int, int], start: int, end: int) -> list[Splice]:
-        first, last = scalar
-        inner = [mark.start() for mark in re.compile(b"'").finditer(self._data, first, last)]
-        return [Splice(at, at, b"'") for at in (first, *inner, last) if not start <= at < end]
+    def replace(self, reference: Reference, start: int, end: int, text: str) -> list[Splice]:
+        for wrapper in reference.wrappers:
+            if wrapper == "single":
+                text = text.replace("'", "''")
+            elif wrapper in ("double", "json"):
+                text = _backslashed(text, '"')
+            elif wrapper == "string":  # Where the opening quote lies before the reference, it may be either.
+                opening = _QUOTE.search(self._data, reference.start, reference.target_start)
+                text = _backslashed(text, opening[0].decode() if opening else "\"'")
+        return [Splice(start, end, encode(text))]
 
     def plain_text(self, reference: Reference) -> list[Splice]:
         """Take the link away and leave what a reader saw."""
@@ -100,7 +87,7 @@ class Rewriter:
             tails = (tail.start() for tail in LOCAL_TAIL.finditer(data, start, reference.target_start + 1))
             last = max(tails, default=first)
             if not data[first:last].strip() and LINK_TAIL.match(data, last):
-                return [Splice(start, end, encode(reference.target or reference.subpath))]
+                return self.replace(reference, start, end, reference.fallback or reference.target or reference.subpath)
         # Two cuts rather than one replacement, so that a link inside this one's text can change too.
         return [Splice(start, first, b""), Splice(last, end, b"")]
 

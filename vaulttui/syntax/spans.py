@@ -44,6 +44,12 @@ class Shift:
         old_end, start, end = self._places[index] if index >= 0 else (0, 0, 0)
         return (start, end - 1) if offset < old_end else (end + offset - old_end,) * 2
 
+    def before(self, offset: int) -> int:
+        """The old offset or, if the byte is new, where its splice began."""
+        index = bisect_right(self._places, offset, key=lambda place: place[1]) - 1
+        old_end, _, end = self._places[index] if index >= 0 else (0, 0, 0)
+        return self._starts[index] if offset < end else old_end + offset - end
+
 
 def span_at(bounds: list[int], offset: int) -> int:
     """In sorted `[start, end, start, end, …]`, the index of the start of the span that holds `offset`, or -1."""

@@ -51,12 +51,18 @@ def property_references(data: bytes, block: Block, properties: dict[str, object]
     if properties is not None:
         found = _evident(data, block, properties) or _scanned(data, block)
     if found is None:
-        found = links_in_text(data, start, end, "soft")
-        for link in found:
-            link.wrappers += _quotes_around(data, link)
+        found = [read for link in links_in_text(data, start, end, "soft") for read in _unquoted(data, link)]
     for link in found:
         link.in_properties = True
     return found
+
+
+def _unquoted(data: bytes, link: Reference) -> list[Reference]:
+    """Even in an invalid block, `'[[Jo''s]]'` means Jo's."""
+    for wrapper in _quotes_around(data, link):
+        value = Wrapped(data, link.start, link.end, wrapper)
+        return value.lift(links_in_text(value.text, 0, len(value.text), "soft"))
+    return [link]
 
 
 def _quotes_around(data: bytes, link: Reference) -> tuple[Wrapper, ...]:
