@@ -102,7 +102,7 @@ class Tallies:
             if is_media(path):
                 self._media.add(path) if entering else self._media.discard(path)
             return
-        if entry.document.problem:
+        if entry.document.problem and not path.lower().endswith(".base"):  # A broken Base's formulas are still read.
             self._unreadable += 1 if entering else -1
         if entry.digest and not entry.document.is_empty and is_note(path):
             stale.update(change(self._same_bytes, entry.digest, path))

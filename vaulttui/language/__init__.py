@@ -1,4 +1,4 @@
-"""The language of the report and the app. A message is its English text; `korean.py` holds the translations."""
+"""The language of the report and the app. A message is its English text; `ko.toml` holds the translations."""
 
 import os
 
@@ -10,9 +10,14 @@ def use_language(chosen: str | None) -> None:
     from_locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
     _translations.clear()
     if (chosen or from_locale[:2]) == "ko":
-        from vaulttui.language.korean import KOREAN
+        _translations.update(korean())
 
-        _translations.update(KOREAN)
+
+def korean() -> dict[str, str]:
+    import tomllib
+
+    with open(os.path.join(os.path.dirname(__file__), "ko.toml"), "rb") as file:
+        return tomllib.load(file)
 
 
 def phrase(english: str) -> str:

@@ -1,0 +1,119 @@
+"""Findings as a tree of decisions, kept up to date from the audit's differences."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import msgspec
+
+from vaulttui.audit.accepted import Accepted
+from vaulttui.audit.finding import RANK, Finding
+from vaulttui.audit.wording import detail, title
+from vaulttui.vault.names import fold
+
+Key = tuple[object, ...]
+
+
+class View(msgspec.Struct, frozen=True):
+    words: str = ""
+    by_file: bool = False
+    accepted: bool = False
+
+
+class Node:
+    """A rule, a cause or a file with findings under it; or one finding."""
+
+    __slots__ = ("_order", "children", "count", "depth", "finding", "key", "parent")
+
+    def __init__(self, key: Key, parent: "Node | None", finding: Finding | None = None) -> None:
+        self.key, self.parent, self.finding = key, parent, finding
+        self.depth: int = parent.depth + 1 if parent else -1
+        self.children: dict[Key, Node] = {}
+        self.count = 0
+        self._order: list[Node] | None = None
+
+    @property
+    def is_group(self) -> bool:
+        """A cause with one finding is shown as that finding."""
+        return self.finding is None and (self.count > 1 or self.depth == 0)
+
+    @property
+    def first(self) -> Finding:
+        return self.finding or self.ordered()[0].first
+
+    def ordered(self) -> list["Node"]:
+        if self._order is None:
+            self._order = sorted(self.children.values(), key=Node._rank)
+        return self._order
+
+    def _rank(self) -> tuple[object, ...]:
+        if self.finding:
+            return -1, 1, self.finding.order
+        return (-(1 << 60), RANK[str(self.key[1])]) if self.key[0] == "rule" else (-self.count, 0, self.key)
+
+    def findings(self) -> Iterator[Finding]:
+        return iter([self.finding]) if self.finding else chain.from_iterable(map(Node.findings, self.ordered()))
+
+
+class Board:
+    def __init__(self, findings: Iterable[Finding], accepted: Accepted, view: View) -> None:
+        self.view = view
+        self.left: Counter[str] = Counter()  # By priority, whatever the view.
+        self.accepted_count = 0
+        self.root = Node((), None)
+        self._accepted = accepted
+        self._words = fold(view.words).split()
+        self.change((), findings)
+
+    @property
+    def total(self) -> int:
+        return self.left.total() + self.accepted_count
+
+    def change(self, removed: Iterable[Finding], added: Iterable[Finding]) -> None:
+        for step, findings in ((-1, removed), (1, added)):
+            for finding in findings:
+                is_accepted = self._accepted.covers(finding)
+                if is_accepted:
+                    self.accepted_count += step
+                else:
+                    self.left[finding.priority] += step
+                if is_accepted == self.view.accepted and (not self._words or self._matches(finding)):
+                    self._count(finding, step)
+
+    def _matches(self, finding: Finding) -> bool:
+        text = fold(f"{title(finding.code)} {finding.path} {detail(finding)}")
+        labels = (finding.code.lower(), finding.priority.lower())
+        return all(word in labels if word.upper() in _LABELS else word in text for word in self._words)
+
+    def _keys(self, finding: Finding) -> list[Key]:
+        if self.view.by_file:
+            return [("file", finding.path), finding.identity]
+        causes: list[Key] = [("cause", finding.code, finding.cause)] if finding.cause else []
+        return [("rule", finding.code), *causes, finding.identity]
+
+    def _count(self, finding: Finding, step: int) -> None:
+        node, keys = self.root, self._keys(finding)
+        node.count += step
+        for key in keys:
+            child = node.children.get(key)
+            if child is None:
+                child = node.children[key] = Node(key, node, finding if key is keys[-1] else None)
+            child.count += step
+            node._order = None
+            if not child.count:
+                del node.children[key]
+            node = child
+
+    def rows(self, opened: set[Key], under: Node | None = None) -> list[Node]:
+        """The rows that show when these groups are open."""
+        rows: list[Node] = []
+        children = (under or self.root).ordered()
+        done = 0
+        for index in [index for index, child in enumerate(children) if child.key in opened and child.is_group]:
+            rows += children[done : index + 1]
+            rows += self.rows(opened, children[index])
+            done = index + 1
+        return rows + children[done:]
+
+
+_LABELS = {*RANK, "P0", "P1", "P2"}

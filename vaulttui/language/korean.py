@@ -1,1 +1,0 @@
-KOREAN: dict[str, str] = {}

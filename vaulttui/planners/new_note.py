@@ -1,0 +1,44 @@
+"""A new note in a vault that has no schema."""
+
+from datetime import date
+
+from vaulttui.audit.profile import Profile
+from vaulttui.errors import Invalid
+from vaulttui.planners.draft import Draft
+from vaulttui.planners.lookup import check_new_path, refuse_taken
+from vaulttui.planners.request import Request
+from vaulttui.syntax.properties import set_property
+from vaulttui.text import encode
+from vaulttui.vault.names import join, stem_of, without_md
+
+
+class NewNote(Request, tag="new-note", frozen=True):
+    """A name with no slash goes to the folder of its type, or to Obsidian's folder for new notes."""
+
+    name: str
+    body: str
+    tags: list[str]
+    properties: dict[str, str]
+    today: str
+
+    def title(self) -> str:
+        return f"Create {self.name}"
+
+    def stage(self, draft: Draft) -> None:
+        if not self.name:
+            raise Invalid("The note needs a name.")
+        profile = Profile(draft.model, date.fromisoformat(self.today))
+        kind = self.properties.get("type")
+        folder = profile.homes.get(kind or "") or profile.obsidian.folder_for_new_note("")
+        path = self.name.removeprefix("/") if "/" in self.name else join(folder, self.name)
+        path = check_new_path(draft, without_md(path) + ".md")
+        refuse_taken(draft, path)
+        if namesakes := draft.resolver.fitting(stem_of(path)):
+            draft.warn(f"{namesakes[0]} has the same name, so links to it may become ambiguous.")
+        data = encode((self.body.strip("\n") or f"# {stem_of(path)}") + "\n")
+        properties: dict[str, object] = {**self.properties, **({"created": self.today} if kind else {})}
+        if tags := self.tags or ([kind] if kind else []):
+            properties["tags"] = tags
+        for key, value in properties.items():
+            data = set_property(data, key, value)
+        draft.write(path, data)

@@ -1,0 +1,80 @@
+"""From a key to a request under review: asking an offer's questions."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from vaulttui.errors import VaultError
+from vaulttui.guidance.offers import Offer, Option, Question, outlook
+from vaulttui.guidance.refactorings import move_offer, note_offers, vault_offers
+from vaulttui.language import tr
+from vaulttui.planners.request import Request
+from vaulttui.planners.undo import Undo
+from vaulttui.tui.review.subject import Subject
+from vaulttui.tui.widgets.picker import Picker
+
+if TYPE_CHECKING:
+    from vaulttui.tui.app import VaultApp
+
+
+async def choose(app: "VaultApp", prompt: str, options: list[Option]) -> str | None:
+    return await app.push_screen_wait(Picker(prompt, lambda: options, is_free=False))
+
+
+async def request_of(app: "VaultApp", offer: Offer) -> Request | None:
+    """None if the user backs out, or the offer comes to nothing. It must run in a worker."""
+    answers: list[str] = []
+    for question in offer.questions:
+        answer = await app.push_screen_wait(_picker(app, offer, question, answers))
+        if answer is None:
+            return None
+        answers.append(answer)
+    try:
+        return await app.session.call(offer.request, *answers)
+    except VaultError as error:
+        app.tell(error, "warning")
+        return None
+
+
+def _picker(app: "VaultApp", offer: Offer, question: Question, answers: list[str]) -> Picker:
+    workspace = app.session.workspace
+
+    def options() -> list[Option]:
+        with workspace.lock:
+            return question.options(*answers) if question.options else []
+
+    def check(typed: str) -> tuple[bool, str]:
+        with workspace.lock:
+            return outlook(workspace, partial(offer.request, *answers, typed))
+
+    is_checked = not question.options and question is offer.questions[-1]
+    initial = question.initial(*answers) if question.initial else ""
+    return Picker(
+        question.prompt,
+        question.options and options,
+        is_free=question.is_free,
+        initial=initial,
+        check=check if is_checked else None,
+    )
+
+
+async def review_offer(app: "VaultApp", offer: Offer) -> None:
+    if request := await request_of(app, offer):
+        await app.review(Subject(request))
+
+
+async def review_undo(app: "VaultApp", operation_id: str | None) -> None:
+    await app.review(Subject(Undo(operation_id), returns=True))
+
+
+async def choose_tool(app: "VaultApp", path: str | None) -> None:
+    workspace = app.session.workspace
+
+    def offers() -> tuple[list[Offer], list[Offer]]:
+        own = note_offers(workspace, path) if path and path in workspace.model.files else []
+        return own, vault_offers(workspace) if own else [move_offer(workspace, None), *vault_offers(workspace)]
+
+    own, general = await app.session.call(offers)
+    notes = [(path or "").rpartition("/")[2]] * len(own) + [tr("In the whole vault")] * len(general)
+    options = [Option(str(index), offer.label, notes[index]) for index, offer in enumerate(own + general)]
+    if (chosen := await choose(app, tr("Tools"), options)) is not None:
+        await review_offer(app, (own + general)[int(chosen)])

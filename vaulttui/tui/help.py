@@ -1,0 +1,40 @@
+"""The help: what a screen is for, and its keys, from its bindings."""
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from vaulttui.language import tr
+from vaulttui.tui.display import ACCENT, line, prose, stack
+from vaulttui.tui.keys import bind
+from vaulttui.tui.screen import VaultScreen
+from vaulttui.tui.widgets.rows import Scroller, TextPane
+
+
+class HelpScreen(ModalScreen[None]):
+    BINDINGS = [bind(name, "dismiss") for name in ("back", "help", "quit")]
+
+    def __init__(self, screen: VaultScreen) -> None:
+        super().__init__()
+        self._introduction = tr(screen.INTRODUCTION)
+        self._sections: dict[str, dict[str, list[str]]] = {
+            tr("On this screen"): {},
+            tr("Everywhere"): {},
+            tr("Moving"): {},
+        }
+        here, everywhere, moving = self._sections.values()
+        moves = {binding.id for binding in Scroller.KEYS}
+        for node, binding, _, _ in screen.active_bindings.values():
+            if binding.id:
+                section = moving if binding.id in moves else everywhere if node is screen.app else here
+                section.setdefault(tr(binding.tooltip), []).append(screen.app.get_key_display(binding))
+
+    def compose(self) -> ComposeResult:
+        parts = [prose(self._introduction)]
+        for heading, keys in self._sections.items():
+            rows = (line(" ".join(keys[sentence]).ljust(9), f"bold {ACCENT}") + Content(sentence) for sentence in keys)
+            parts.append(stack(line(heading, "bold"), *rows))
+        with TextPane(classes="dialog") as pane:
+            pane.border_title, pane.border_subtitle = tr("Help"), tr("esc closes")
+            yield Static(stack(*parts, gap=1))

@@ -1,0 +1,67 @@
+"""Ask: a model's answer as it streams in, and the notes that it cites."""
+
+import asyncio
+import threading
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.widgets import Input, Static
+
+from vaulttui.errors import VaultError
+from vaulttui.language import tr
+from vaulttui.tui.display import ACCENT, BAD, MUTED, WARNING, line, prose, stack
+from vaulttui.tui.notes.sources import Source
+from vaulttui.tui.session import Closing
+from vaulttui.tui.widgets.rows import Item, TextPane, heading
+
+
+class AskPane(Source):
+    def compose(self) -> ComposeResult:
+        yield Input(placeholder=tr("Ask a question of the vault"), compact=True)
+        with TextPane():
+            yield Static(
+                prose(
+                    tr("Asking sends this vault's notes to Anthropic's API. Nothing is sent until you press enter."),
+                    MUTED,
+                )
+            )
+        yield self.results
+
+    def enter(self) -> None:
+        self.query_one(Input).focus()
+
+    @on(Input.Submitted)
+    @work(exclusive=True)
+    async def _ask(self, event: Input.Submitted) -> None:
+        from vaulttui.recall.ask import ask
+
+        shown, pieces, given_up = self.query_one(Static), list[str](), threading.Event()
+
+        def show_so_far() -> None:
+            if not given_up.is_set():
+                shown.update(prose("".join(pieces)))
+
+        def on_text(piece: str) -> None:
+            if given_up.is_set():
+                raise Closing
+            pieces.append(piece)
+            self.call_later(show_so_far)
+
+        shown.update(line(tr("Asking…"), MUTED))
+        self.results.set_rows([])
+        try:
+            answer = await asyncio.to_thread(ask, self.session.workspace.root, event.value, on_text=on_text)
+        except VaultError as error:
+            shown.update(stack(prose("".join(pieces)), prose(str(error), BAD), gap=1))
+            return
+        finally:
+            given_up.set()
+        text = prose(answer.answer).highlight_regex(r"\[\[[^\[\]\n]+\]\]", style=ACCENT)
+        shown.update(stack(text, *(prose(warning, WARNING) for warning in answer.warnings), gap=1))
+        items = [Item(each.path, line(each.slug), line(each.status, MUTED), each.path) for each in answer.citations]
+        items += [
+            Item(None, line(name, MUTED), line(tr("unverified"), WARNING)) for name in answer.unverified_citations
+        ]
+        self.results.set_rows([heading(tr("Sources")), *items] if items else [], cursor=0)
+        if answer.citations and self.has_focus_within:
+            self.results.focus()

@@ -1,0 +1,101 @@
+"""Find as you type: by name, alias or path, and then in the text."""
+
+import asyncio
+from collections.abc import Iterator
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.widgets import Input
+
+from vaulttui.errors import VaultError
+from vaulttui.guidance.finder import Finder
+from vaulttui.guidance.offers import Option, files
+from vaulttui.language import tr
+from vaulttui.recall.search import Hit, SearchIndex
+from vaulttui.tui.display import MUTED, WARNING, line, prose
+from vaulttui.tui.notes.sources import Source
+from vaulttui.tui.session import Session
+from vaulttui.tui.widgets.rows import Item, heading
+
+_NAMES_BEFORE_TEXT = 40
+_LISTED = 2000  # With nothing typed. Nobody scrolls further than this.
+_LEAD = 12  # Characters of a snippet that are kept before its first match.
+
+
+def _name_item(option: Option) -> Item:
+    return Item(option.value, line(option.label) + line(f"  {option.note}", MUTED), value=option.value)
+
+
+def _hit_items(hit: Hit) -> Iterator[Item]:
+    yield Item(("text", hit.path), line(hit.path.rpartition("/")[2].removesuffix(".md")), value=hit.path)
+    done = max(0, hit.marks[0][0] - _LEAD) if hit.marks else 0
+    snippet = line("  " + "…" * bool(done), MUTED)
+    for start, end in hit.marks:
+        snippet += line(hit.snippet[done:start], MUTED) + line(hit.snippet[start:end], f"bold {WARNING}")
+        done = end
+    yield Item(None, snippet + line(hit.snippet[done:], MUTED))
+
+
+class FindPane(Source):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, id="find")
+        self._index = SearchIndex(session.workspace.root)
+        self._finder = Finder([])
+        self._finder_revision = self._index_revision = -1
+
+    def compose(self) -> ComposeResult:
+        yield Input(placeholder=tr("Name, alias, path or text"), compact=True)
+        yield self.results
+
+    def on_unmount(self) -> None:
+        self._index.close()
+
+    def reload(self) -> None:
+        self._find(is_new=False)
+
+    @on(Input.Changed)
+    def _typed(self) -> None:
+        self._find(is_new=True)
+
+    @on(Input.Submitted)
+    def _submitted(self) -> None:
+        self.results.focus()
+
+    @work(exclusive=True)
+    async def _find(self, *, is_new: bool) -> None:
+        session, typed, revision = self.session, self.query_one(Input).value, self.session.revision
+        if session.board is None:
+            self.results.empty_text = line(tr("Reading the vault…"), MUTED)
+            return
+        if self._finder_revision != revision:
+            self._finder = await session.call(lambda: Finder(files(session.workspace)))
+            self._finder_revision = revision
+        names = await asyncio.to_thread(self._finder.find, typed)
+        items = list(map(_name_item, names[: _NAMES_BEFORE_TEXT if typed.strip() else _LISTED]))
+        if not typed.strip():
+            self.results.empty_text = prose(tr("The vault has no notes yet. n writes one."), MUTED)
+            more = [heading(tr("Type to find the other {count:,}", count=len(names) - _LISTED))] * (
+                len(names) > _LISTED
+            )
+            self.results.set_rows(items + more, cursor=0 if is_new else None)
+            return
+        self.results.empty_text = line(tr("Searching the text…"), MUTED)
+        if is_new:
+            self.results.set_rows(items, cursor=0)
+        try:
+            hits = await self._search(typed, revision)
+        except VaultError as error:
+            hits, items = [], [*items, heading(str(error))]
+        self.results.empty_text = line(tr("Nothing fits."), MUTED)
+        items += [heading(tr("In the text"))] * bool(hits) + [item for hit in hits for item in _hit_items(hit)]
+        self.results.set_rows(items)
+
+    async def _search(self, typed: str, revision: int) -> list[Hit]:
+        if self._index_revision != revision:
+            workspace = self.session.workspace
+            stamps = await self.session.call(
+                lambda: {path: entry.stamp for path, entry in workspace.model.files.items()}
+            )
+            await asyncio.to_thread(self._index.refresh, stamps, self.session.stop_if_closing)
+            self._index_revision = revision
+        return await asyncio.to_thread(self._index.search, typed)

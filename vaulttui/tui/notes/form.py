@@ -1,0 +1,112 @@
+"""New note: a form built from the vault's conventions, checked as it is typed."""
+
+from typing import TYPE_CHECKING
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Input, Label, Select, Static, TextArea
+
+from vaulttui.guidance.forms import BODY, FormField, form_faults, form_fields, form_request
+from vaulttui.language import tr
+from vaulttui.planners.request import Request
+from vaulttui.tui.display import BAD, GOOD, line, prose, stack
+from vaulttui.tui.keys import bind
+from vaulttui.tui.review.subject import Subject
+from vaulttui.tui.session import Session
+
+if TYPE_CHECKING:
+    from vaulttui.tui.app import VaultApp
+
+_FAULTS_SHOWN = 3
+
+
+async def write_note(app: "VaultApp") -> None:
+    session = app.session
+    fields = await session.call(form_fields, session.workspace, session.unwritten)
+    if request := await app.push_screen_wait(NoteForm(session, fields)):
+        await app.review(Subject(request, returns=True, on_settled=lambda _: session.unwritten.clear()))
+
+
+class FieldRow(Horizontal):
+    def __init__(self, field: FormField, value: str | None) -> None:
+        super().__init__()
+        self.field = field
+        self._initial = field.default if value is None or (field.choices and value not in field.choices) else value
+
+    def compose(self) -> ComposeResult:
+        yield Label(line(self.field.label))
+        if self.field.choices:
+            options = [(line(choice or "—"), choice) for choice in self.field.choices]
+            yield Select(options, allow_blank=False, value=self._initial, compact=True)
+        else:
+            yield Input(self._initial, placeholder=self.field.hint, compact=True)
+
+
+class NoteForm(ModalScreen[Request | None]):
+    """What is typed stays in the session until the note is written, so going back loses nothing."""
+
+    BINDINGS = [bind("save"), bind("back", "dismiss")]
+    AUTO_FOCUS = "Input, Select"
+
+    def __init__(self, session: Session, fields: list[FormField]) -> None:
+        super().__init__()
+        self._session, self._fields = session, fields
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_title, dialog.border_subtitle = tr("New note"), tr("tab next field · ^s review · esc back")
+            with VerticalScroll(id="fields", can_focus=False):
+                yield from (FieldRow(field, self._session.unwritten.get(field.name)) for field in self._fields)
+            yield TextArea(self._session.unwritten.get(BODY, ""), placeholder=tr("Text, in Markdown"), compact=True)
+            yield Static(id="faults")
+
+    def _values(self) -> dict[str, str]:
+        values = {BODY: self.query_one(TextArea).text}
+        for row in self.query(FieldRow):
+            values[row.field.name] = (
+                str(row.query_one(Select).value) if row.field.choices else row.query_one(Input).value
+            )
+        self._session.unwritten.update(values)
+        return values
+
+    @on(Select.Changed)
+    async def _follow_type(self) -> None:
+        session = self._session
+        fields = await session.call(form_fields, session.workspace, self._values())
+        if fields != self._fields:
+            same = next(
+                (index for index, pair in enumerate(zip(fields, self._fields, strict=False)) if pair[0] != pair[1]), 0
+            )
+            holder, self._fields = self.query_one("#fields"), fields
+            self.workers.cancel_node(self)
+            await holder.remove_children(list(holder.children)[same:])
+            await holder.mount_all(FieldRow(field, session.unwritten.get(field.name)) for field in fields[same:])
+        self._typed()
+
+    @on(Input.Changed)
+    @on(TextArea.Changed)
+    def _typed(self) -> None:
+        self._check(self._values())
+
+    @work(exclusive=True)
+    async def _check(self, values: dict[str, str]) -> None:
+        await self._faults(values)
+
+    async def _faults(self, values: dict[str, str]) -> dict[str, str]:
+        faults = await self._session.call(form_faults, self._session.workspace, values)
+        for row in self.query(FieldRow):
+            row.set_class(row.field.name in faults, "-wrong")
+        shown = [prose(f"✗ {fault}", BAD) for fault in list(faults.values())[:_FAULTS_SHOWN]]
+        self.query_one("#faults", Static).update(stack(*shown) or line("✓ " + tr("Ready to review"), GOOD))
+        return faults
+
+    @on(Input.Submitted)
+    def _next_field(self) -> None:
+        self.focus_next()
+
+    async def action_save(self) -> None:
+        values = self._values()
+        if not await self._faults(values):
+            self.dismiss(await self._session.call(form_request, self._session.workspace, values))

@@ -1,0 +1,52 @@
+"""Recall: the latest sessions and decisions of a repository vault, or any other vault's latest notes."""
+
+from heapq import nlargest
+
+from textual import work
+from textual.app import ComposeResult
+
+from vaulttui.errors import VaultError
+from vaulttui.language import tr
+from vaulttui.recall.summary import recall
+from vaulttui.syntax.document import is_note
+from vaulttui.tui.display import BAD, MUTED, file_label, line, prose
+from vaulttui.tui.notes.sources import Source
+from vaulttui.tui.widgets.rows import Item, heading
+from vaulttui.vault.tolvi_settings import tolvi_settings
+from vaulttui.workspace import Workspace
+
+_LATEST = 40
+
+
+def _items(workspace: Workspace) -> list[Item]:
+    if workspace.audit.profile.name != "tolvi":
+        files = workspace.model.files
+        latest = nlargest(_LATEST, filter(is_note, files), key=lambda path: files[path].stamp[1])
+        return [heading(tr("Changed last")), *(Item(path, file_label(path), value=path) for path in latest)]
+    found = recall(workspace.root, tolvi_settings().recall.overridden(include_patterns=True))
+    items = [heading(tr("Sessions"), len(found.sessions))]
+    items += [
+        Item(each.path, line(f"{each.date} ", MUTED) + line(each.title), value=each.path) for each in found.sessions
+    ]
+    for title, topics in ((tr("Decisions"), found.decisions), (tr("Patterns"), found.patterns or [])):
+        items.append(heading(title, len(topics)))
+        for topic in topics:
+            status = line("" if topic.status == "active" else topic.status, MUTED)
+            items.append(Item(topic.path, line(topic.title or topic.slug), status, topic.path))
+    return items + [heading(tr("Hidden by status"), found.hidden)] * bool(found.hidden)
+
+
+class RecallPane(Source):
+    def compose(self) -> ComposeResult:
+        yield self.results
+
+    def reload(self) -> None:
+        self._load()
+
+    @work(exclusive=True)
+    async def _load(self) -> None:
+        try:
+            self.results.set_rows(await self.session.call(_items, self.session.workspace))
+        except VaultError as error:
+            self.results.empty_text = prose(str(error), BAD)
+            self.results.set_rows([])

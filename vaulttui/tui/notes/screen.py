@@ -1,0 +1,195 @@
+"""Notes: find one, read it, follow its links, and start any refactoring from it."""
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import ContentSwitcher, Input
+
+from vaulttui.audit.finding import Finding
+from vaulttui.audit.wording import detail
+from vaulttui.guidance.reading import Page, page
+from vaulttui.guidance.refactorings import note_offers
+from vaulttui.language import phrase, tr
+from vaulttui.tui.display import BAD, MUTED, PRIORITY_STYLES, file_label, line, prose
+from vaulttui.tui.flows import review_offer
+from vaulttui.tui.keys import KEYS, bind
+from vaulttui.tui.notes.ask import AskPane
+from vaulttui.tui.notes.find import FindPane
+from vaulttui.tui.notes.preview import Preview
+from vaulttui.tui.notes.recall import RecallPane
+from vaulttui.tui.notes.sources import Source
+from vaulttui.tui.screen import VaultScreen
+from vaulttui.tui.session import Session
+from vaulttui.tui.widgets.rows import Item, ItemList, heading
+
+_MOST_LINKS = 5000
+
+
+def _link_items(shown: Page) -> list[Item]:
+    items = [heading(tr("Findings"), len(shown.findings))] * bool(shown.findings)
+    for finding in shown.findings[:_MOST_LINKS]:
+        label = line(f"{finding.priority} ", f"bold {PRIORITY_STYLES[finding.priority]}") + line(detail(finding))
+        items.append(Item(finding.identity, label, line(f":{finding.line}" if finding.line else "", MUTED), finding))
+    items += [heading(tr("Links"), len(shown.outgoing))] * bool(shown.outgoing)
+    for link in shown.outgoing[:_MOST_LINKS]:
+        label = line("→ ", MUTED) + (file_label(link.path) if link.path else line(link.written, BAD))
+        items.append(Item(("to", link.path or link.written), label, value=link.path))
+    items += [heading(tr("Backlinks"), len(shown.backlinks))] * bool(shown.backlinks)
+    return items + [
+        Item(("from", path), line("← ", MUTED) + file_label(path), value=path) for path in shown.backlinks[:_MOST_LINKS]
+    ]
+
+
+class NotesScreen(VaultScreen):
+    INTRODUCTION = phrase(
+        "Find a note by its name, an alias, its path or its text. Open it to go to its links and backlinks, open one "
+        "of those to follow it, and go back to return. Every refactoring starts from the note on show."
+    )
+    AUTO_FOCUS = "FindPane ItemList"
+    BINDINGS = [
+        bind("filter", show=True, label=phrase("Find")),
+        bind("move", "refactor('move')", show=True),
+        bind("tools", "app.tools", show=True),
+        bind("new", "app.new", show=True),
+        bind("edit", "app.edit", show=True),
+        bind("recall", "source('recall')", show=True),
+        bind("ask", "source('ask')", show=True),
+        bind("merge", "refactor('merge')", show=True),
+        bind("delete", "refactor('delete')", show=True),
+        bind("back", show=True),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._path: str | None = None
+        self._trail: list[str] = []
+        self._origin: str | None = None
+
+    def compose_body(self) -> ComposeResult:
+        with Horizontal(classes="body"):
+            with ContentSwitcher(id="sources", initial="find", classes="pane"):
+                yield from (
+                    FindPane(self.session),
+                    RecallPane(self.session, id="recall"),
+                    AskPane(self.session, id="ask"),
+                )
+            with Vertical(id="reader"):
+                self._preview, self._links = Preview().add_class("pane"), ItemList(id="links", classes="pane")
+                self._links.empty_text = prose(tr("No links lead from it or to it."), MUTED)
+                yield from (self._preview, self._links)
+
+    @property
+    def _source(self) -> Source:
+        return self.query_one(f"#{self.query_one(ContentSwitcher).current}", Source)
+
+    def on_mount(self) -> None:
+        self._show_tabs()
+
+    def on_screen_resume(self) -> None:
+        self._source.reload()
+        self._load()
+
+    def on_screen_suspend(self) -> None:
+        if self.app.current_mode == "triage":
+            self._origin = None
+
+    def vault_changed(self, change: Session.Changed | None) -> None:
+        if change and (change.update.paths or change.board):
+            self._path = change.update.renames.get(self._path or "", self._path)
+            if self.is_current:
+                self.on_screen_resume()
+
+    def _show_tabs(self) -> None:
+        switcher = self.query_one(ContentSwitcher)
+        names = {"find": tr("Find"), "recall": tr(KEYS["recall"][1]), "ask": tr(KEYS["ask"][1])}
+        tabs = (line(label, "bold underline" if name == switcher.current else MUTED) for name, label in names.items())
+        switcher.border_title = Content(" · ").join(tabs)
+        switcher.set_class(switcher.current == "ask", "-asking")
+
+    def place(self) -> tuple[str, int] | None:
+        finding = self._links.value if self._links.has_focus else None
+        return (self._path, (isinstance(finding, Finding) and finding.line) or 1) if self._path else None
+
+    def visit(self, path: str, origin: str | None) -> None:
+        self._origin, self._trail = origin, []
+        self._go(path)
+        self._preview.focus()
+
+    def _go(self, path: str) -> None:
+        self._path = path
+        self._load()
+
+    @work(exclusive=True, group="page")
+    async def _load(self) -> None:
+        workspace, path = self.session.workspace, self._path
+        if path is None:
+            return
+        shown = await self.session.call(lambda: page(workspace, path) if path in workspace.model.files else None)
+        is_same = self._preview.page and self._preview.page.path == path
+        self._preview.border_title = file_label(path) if shown else line(tr("{name} is gone", name=path))
+        self._preview.show(shown)
+        self._links.set_rows(_link_items(shown) if shown else [], cursor=None if is_same else 0)
+
+    @on(Source.Chosen)
+    def _chosen(self, event: Source.Chosen) -> None:
+        if event.path != self._path:
+            self._trail = []
+            self._go(event.path)
+        if event.is_opened:
+            self._links.focus()
+
+    @on(ItemList.Opened, "#links")
+    def _open_link(self) -> None:
+        value = self._links.value
+        if isinstance(value, Finding):
+            self.vault_app.tell(tr("{key} has the fixes.", key=f"{self.vault_app.key_for('triage')} {tr('Triage')}"))
+        else:
+            self._follow_link(value if isinstance(value, str) else None)
+
+    @on(Preview.Followed)
+    def _clicked_link(self, event: Preview.Followed) -> None:
+        self._follow_link(event.path)
+
+    def _follow_link(self, path: str | None) -> None:
+        if path is None:
+            self.vault_app.tell(tr("That link leads nowhere."))
+        elif self._path and path != self._path:
+            self._trail.append(self._path)
+            self._go(path)
+
+    def action_filter(self) -> None:
+        self.action_source("find")
+        self._source.query_one(Input).focus()
+
+    def action_source(self, name: str) -> None:
+        self.query_one(ContentSwitcher).current = name
+        self._show_tabs()
+        self._source.enter()
+        self._source.reload()
+
+    @work(group="flow")
+    async def action_refactor(self, verb: str) -> None:
+        workspace, path = self.session.workspace, self._path
+        offers = await self.session.call(
+            lambda: note_offers(workspace, path) if path and path in workspace.model.files else []
+        )
+        if offer := next((offer for offer in offers if offer.verb == verb), None):
+            await review_offer(self.vault_app, offer)
+        else:
+            self.vault_app.tell(tr("Put the cursor on a note first."))
+
+    async def action_back(self) -> None:
+        source = self._source
+        if self._trail:
+            self._go(self._trail.pop())
+        elif isinstance(self.focused, Input) and source.id == "find":
+            self.focused.value = ""
+            source.results.focus()
+        elif not source.has_focus_within and not self._origin:
+            source.enter()
+        elif source.id != "find":
+            self.action_source("find")
+        else:
+            origin, self._origin = self._origin, None
+            await self.app.switch_mode(origin or "triage")

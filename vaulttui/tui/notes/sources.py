@@ -1,0 +1,44 @@
+"""What the three panes that choose a note have in common."""
+
+from textual import on
+from textual.containers import Vertical
+from textual.message import Message
+
+from vaulttui.tui.session import Session
+from vaulttui.tui.widgets.picker import LIST_KEYS
+from vaulttui.tui.widgets.rows import ItemList
+
+
+class Source(Vertical):
+    """Its list's values are paths."""
+
+    BINDINGS = list(LIST_KEYS)
+
+    class Chosen(Message):
+        def __init__(self, path: str, *, is_opened: bool) -> None:
+            super().__init__()
+            self.path, self.is_opened = path, is_opened
+
+    def __init__(self, session: Session, *, id: str) -> None:
+        super().__init__(id=id)
+        self.session = session
+        self.results = ItemList()
+
+    def enter(self) -> None:
+        """The pane has come to the front."""
+        self.results.focus()
+
+    def reload(self) -> None:
+        """The vault may have changed."""
+
+    async def action_in_list(self, action: str) -> None:
+        await self.results.run_action(action)
+
+    @on(ItemList.Highlighted)
+    @on(ItemList.Opened)
+    def _highlighted(self, event: ItemList.Event) -> None:
+        event.stop()
+        if isinstance(path := self.results.value, str) and (
+            self.has_focus_within or isinstance(event, ItemList.Opened)
+        ):
+            self.post_message(self.Chosen(path, is_opened=isinstance(event, ItemList.Opened)))

@@ -1,0 +1,66 @@
+"""Handing a file to the user's editor, or to Obsidian."""
+
+import os
+import shlex
+import subprocess
+import webbrowser
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from textual.app import SuspendNotSupported
+
+from vaulttui.errors import SettingsError
+from vaulttui.language import tr
+
+if TYPE_CHECKING:
+    from vaulttui.tui.app import VaultApp
+
+
+def editor_command(file: Path, line: int) -> list[str]:
+    from shutil import which
+
+    setting = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
+    program, *arguments = [word.strip('"') for word in shlex.split(setting, posix=os.name != "nt")]
+    name = Path(program).stem.lower()
+    if name in ("code", "code-insiders", "codium", "cursor", "windsurf"):
+        place = ["--goto", f"{file}:{line}"]
+    elif name in ("subl", "zed", "hx", "helix"):
+        place = [f"{file}:{line}"]
+    elif name in ("notepad", "open"):
+        place = [str(file)]
+    else:
+        place = [f"+{line}", str(file)]
+    return [which(program) or program, *arguments, *place]
+
+
+def open_in_editor(app: "VaultApp", file: Path, line: int) -> None:
+    failure: Exception | None = None
+    try:
+        command = editor_command(file, line)
+        with app.suspend():
+            try:
+                subprocess.run(command, check=False)
+            except OSError as error:  # Raised through `suspend`, it would leave the app suspended.
+                failure = error
+    except (ValueError, SuspendNotSupported) as error:
+        failure = error
+    if failure:
+        raise SettingsError(tr("The editor cannot be started: {error}.", error=failure), tr("Set $EDITOR."))
+
+
+def obsidian_url(file: Path) -> str:
+    return f"obsidian://open?path={quote(os.fsencode(file), safe='')}"
+
+
+def open_in_obsidian(app: "VaultApp", file: Path, line: int) -> None:
+    url = obsidian_url(file)
+    if os.name == "nt":
+        webbrowser.open(url)
+        return
+    opener = "open" if os.uname().sysname == "Darwin" else "xdg-open"  # `webbrowser` may start a text browser.
+    try:
+        quiet = subprocess.DEVNULL
+        subprocess.Popen([opener, url], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+    except OSError as error:
+        raise SettingsError(tr("Obsidian cannot be opened from here: {error}.", error=error)) from error

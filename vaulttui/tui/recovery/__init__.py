@@ -1,0 +1,1 @@
+"""The Recovery and history screen."""

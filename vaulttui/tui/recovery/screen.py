@@ -1,0 +1,216 @@
+"""Recovery and history: interrupted operations first, then all that was done."""
+
+import asyncio
+from collections.abc import Callable
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from vaulttui.changes.history import Operation
+from vaulttui.changes.pending import Pending
+from vaulttui.changes.plan import Recovery
+from vaulttui.changes.survey import FileState
+from vaulttui.errors import VaultError
+from vaulttui.guidance.offers import Option
+from vaulttui.language import phrase, tr
+from vaulttui.planners.recovery import Recover
+from vaulttui.tui.display import ACCENT, BAD, MUTED, ago, file_label, line, prose
+from vaulttui.tui.flows import choose, review_undo
+from vaulttui.tui.keys import bind
+from vaulttui.tui.recovery import story
+from vaulttui.tui.review.subject import Subject
+from vaulttui.tui.screen import VaultScreen
+from vaulttui.tui.session import Session
+from vaulttui.tui.widgets.diff_rows import Diff, diff_of
+from vaulttui.tui.widgets.diff_view import DiffView
+from vaulttui.tui.widgets.hanging import Hanging
+from vaulttui.tui.widgets.rows import Item, ItemList, heading
+
+
+class RecoveryScreen(VaultScreen):
+    INTRODUCTION = phrase(
+        "Before it changes anything, vaulttui writes a journal with every file as it was and as it will be. If it is "
+        "cut off, you choose here whether to go back or go on. Below that is the history, where anything can be undone."
+    )
+    AUTO_FOCUS = "ItemList"
+    BINDINGS = [
+        bind("roll_back", "recover(False)", show=True),
+        bind("finish", "recover(True)", show=True),
+        bind("dismiss", "dismiss_journal", show=True),
+        bind("mark", show=True),
+        bind("undo", show=True),
+        bind("compare", "copies", show=True),
+        bind("filter", show=True),
+        bind("back", show=True),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._operations: list[Operation] = []
+        self._pending: list[Pending] = []
+        self._toggled: set[tuple[str, str]] = set()  # The files whose mark the user has changed.
+
+    def compose_body(self) -> ComposeResult:
+        with Horizontal(classes="body"):
+            self._list, self._story, self._view = (
+                ItemList(id="operations", classes="pane"),
+                Hanging(id="story"),
+                DiffView(),
+            )
+            self._list.border_title = tr("Operations")
+            self._list.empty_text = prose(
+                tr("Nothing has been written yet. What you approve is listed here, and can be undone."),
+                MUTED,
+            )
+            yield self._list
+            with Vertical(id="account", classes="pane"):
+                yield from (self._story, self._view)
+
+    def on_screen_resume(self) -> None:
+        self._load()
+
+    def vault_changed(self, change: Session.Changed | None) -> None:
+        if self.is_current and change and (change.update.store or (self._pending and change.update.paths)):
+            self._load()
+
+    @work(exclusive=True, group="load")
+    async def _load(self) -> None:
+        store = self.session.workspace.store
+        try:
+            # Neither needs the model, so neither waits for a big vault to load.
+            self._pending, self._operations = await asyncio.to_thread(lambda: (store.pending(), store.history()))
+        except VaultError as error:
+            self.vault_app.tell(error, "error")
+        self._fill()
+
+    def _is_marked(self, pending: Pending, file: FileState) -> bool:
+        return (file.verdict != "edited") != ((pending.operation_id, file.path) in self._toggled)
+
+    def _fill(self) -> None:
+        items = [heading(tr("Interrupted"))] * bool(self._pending)
+        for pending in self._pending:
+            items.append(
+                Item((pending.operation_id, ""), line("! ", f"bold {BAD}") + line(pending.title, "bold"), value=pending)
+            )
+            for file in pending.files:
+                label, style, _ = story.VERDICTS[file.verdict]
+                mark = line("  ● ", ACCENT) if self._is_marked(pending, file) else line("  ○ ", MUTED)
+                items.append(
+                    Item(
+                        (pending.operation_id, file.path),
+                        mark + file_label(file.path),
+                        line(tr(label), style),
+                        (pending, file),
+                    )
+                )
+        items += [heading(tr("History"), len(self._operations))] * bool(self._operations)
+        for operation in self._operations:
+            title = line(operation.title, "" if operation.can_undo else MUTED)
+            state = ago(operation.started_at) if operation.can_undo else story.ending(operation)
+            items.append(Item(operation.operation_id, title, line(state, MUTED), operation))
+        at_top = self._list.cursor <= 1 or not any(item.key == self._list.rows[self._list.cursor].key for item in items)
+        self._list.set_rows(items, cursor=0 if at_top else None)
+
+    @property
+    def _journal(self) -> Pending | None:
+        value = self._list.value
+        value = value[0] if isinstance(value, tuple) else value
+        return value if isinstance(value, Pending) else None
+
+    def place(self) -> tuple[str, int] | None:
+        row = self._view.row
+        return (row.path, row.number or 1) if row and row.path else None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        journal, value = self._journal, self._list.value
+        operation = value if isinstance(value, Operation) else None
+        return {
+            "recover": bool(journal and journal.recoverable and not (journal.foreign and parameters == (True,))),
+            "dismiss_journal": bool(journal and journal.state != "running"),
+            "mark": isinstance(value, tuple),
+            "undo": operation is not None,
+            "copies": bool(operation and operation.deleted + operation.salvage),
+            "filter": bool(self._operations),
+        }.get(action, True)
+
+    @on(ItemList.Highlighted, "#operations")
+    def _tell(self) -> None:
+        value, key_for, store = self._list.value, self.vault_app.key_for, self.session.workspace.store
+        self.refresh_bars()
+        if isinstance(value, Pending):
+            self._story.show(story.pending_story(value, key_for))
+            self._show_diff(lambda: story.files_diff(value.files, knows_intent=not value.foreign))
+        elif isinstance(value, tuple):
+            self._story.show(story.file_story(value[1]))
+            self._show_diff(lambda: story.files_diff([value[1]], knows_intent=not value[0].foreign))
+        elif isinstance(value, Operation):
+            self._story.show(story.operation_story(value, key_for))
+            self._show_diff(lambda: diff_of(store.operation_plan(value.operation_id)))
+        else:
+            self._story.show([])
+            self._view.show(Diff())
+
+    @work(exclusive=True, group="diff")
+    async def _show_diff(self, make: Callable[[], Diff]) -> None:
+        try:
+            self._view.show(await asyncio.to_thread(make))
+        except VaultError as error:
+            self._story.show([prose(str(error), BAD)])
+            self._view.show(Diff())
+
+    @on(ItemList.Opened, "#operations")
+    def _open(self) -> None:
+        self._view.focus()
+
+    def action_mark(self) -> None:
+        if isinstance(value := self._list.value, tuple):
+            self._toggled ^= {(value[0].operation_id, value[1].path)}
+            self._fill()
+
+    async def action_recover(self, forward: bool) -> None:
+        if not (journal := self._journal):
+            return
+        marked = [file for file in journal.files if self._is_marked(journal, file)]
+        if not marked:
+            self.vault_app.tell(tr("No file is marked."))
+            return
+        is_narrowed = any(file.verdict != "edited" and not self._is_marked(journal, file) for file in journal.files)
+        await self._review(
+            Recovery(
+                operation_id=journal.operation_id,
+                forward=forward,
+                only=tuple(file.path for file in marked if is_narrowed),
+                expect={file.path: file.current_sha256 for file in marked if file.verdict == "edited"},
+            )
+        )
+
+    async def action_dismiss_journal(self) -> None:
+        if journal := self._journal:
+            await self._review(Recovery(operation_id=journal.operation_id, dismiss=True))
+
+    async def _review(self, recovery: Recovery) -> None:
+        await self.vault_app.review(Subject(Recover(recovery), returns=True))
+
+    async def action_undo(self) -> None:
+        if isinstance(operation := self._list.value, Operation):
+            await review_undo(self.vault_app, operation.operation_id)
+
+    def action_copies(self) -> None:
+        if isinstance(operation := self._list.value, Operation):
+            store = self.session.workspace.store
+            self._show_diff(lambda: story.copies_diff(operation, store.salvage(operation.operation_id)))
+            self._view.focus()
+
+    @work(group="flow")
+    async def action_filter(self) -> None:
+        options = [Option(each.operation_id, each.title, ago(each.started_at)) for each in self._operations]
+        chosen = await choose(self.vault_app, tr("Go to which operation?"), options)
+        for index in [index for index, item in enumerate(self._list.rows) if chosen and item.key == chosen]:
+            self._list.move_to(index)
+
+    async def action_back(self) -> None:
+        if self._view.has_focus:
+            self._list.focus()
+        else:
+            await self.app.switch_mode("triage")

@@ -1,0 +1,325 @@
+"""Review: the gate for every plan."""
+
+from typing import Literal
+
+import msgspec
+from textual import work
+from textual.app import ComposeResult
+
+from vaulttui.changes.outcome import Outcome
+from vaulttui.errors import PlanDrift, VaultError
+from vaulttui.guidance.offers import Offer, Option
+from vaulttui.guidance.refactorings import new_name_question
+from vaulttui.language import phrase, tr
+from vaulttui.planners.draft import Choices
+from vaulttui.planners.move import Move
+from vaulttui.planners.tidy import together
+from vaulttui.tui.display import BAD, MUTED, WARNING, ago, line, prose
+from vaulttui.tui.flows import choose, request_of, review_undo
+from vaulttui.tui.keys import bind
+from vaulttui.tui.review import gate
+from vaulttui.tui.review.panes import PlanPanes
+from vaulttui.tui.review.subject import Subject
+from vaulttui.tui.review.summary import outcome_line, outcome_summary, plan_summary
+from vaulttui.tui.screen import VaultScreen
+from vaulttui.tui.session import Session
+from vaulttui.tui.widgets.dialogs import Confirm
+from vaulttui.tui.widgets.hanging import Hanging, Paragraph
+from vaulttui.tui.widgets.picker import Picker
+from vaulttui.tui.widgets.rows import TextPane
+
+Phase = Literal["empty", "planning", "refused", "ready", "stale", "writing", "written"]
+_STAGED = "staged"
+
+
+class ReviewScreen(VaultScreen):
+    INTRODUCTION = phrase(
+        "Nothing is written until you approve it here. If a file changes meanwhile, the plan is made again and shown "
+        "as stale. Going back decides nothing: proposals and staged fixes keep waiting."
+    )
+    AUTO_FOCUS = "DiffView"
+    BINDINGS = [
+        bind("approve", show=True),
+        bind("reject", show=True),
+        bind("undo", show=True),
+        bind("back", show=True),
+        bind("mark", show=True, label=phrase("Leave out")),
+        bind("move", show=True, label=phrase("Name")),
+        bind("mentions", show=True),
+        bind("stage", show=True),
+        bind("waiting", show=True),
+        bind("fold", show=True),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.phase: Phase = "empty"
+        self._subject: Subject | None = None
+        self._planned: gate.Planned | None = None
+        self._outcome: Outcome | None = None
+        self._is_folded = False
+
+    def compose_body(self) -> ComposeResult:
+        with TextPane(id="summary"):
+            yield Hanging()
+        yield PlanPanes(classes="body")
+
+    def on_screen_resume(self) -> None:
+        self.call_later(self._take_up_waiting)
+
+    def _say(self, phase: Phase, paragraphs: list[Paragraph]) -> None:
+        self.phase = phase
+        self.query_one(Hanging).show(paragraphs)
+        self.query_one(PlanPanes).set_class(self._planned is None, "-blank")
+        self.refresh_bars()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        subject, is_open = self._subject, self.phase in ("planning", "ready", "stale")
+        request = subject and subject.request
+        return {
+            "approve": is_open,
+            "reject": is_open or self.phase == "refused",
+            "mark": is_open,
+            "move": isinstance(request, Move) and (is_open or self.phase == "refused"),
+            "mentions": is_open and hasattr(request, "include_mentions"),
+            "stage": is_open and bool(subject and subject.covers is not None and subject.choices == Choices()),
+            "undo": self.phase == "written",
+            "waiting": self.phase != "writing"
+            and len(self._waiting()) > bool(is_open and subject and (subject.proposal or subject.is_staged)),
+            "fold": is_open,
+        }.get(action, True)
+
+    def place(self) -> tuple[str, int] | None:
+        return self.query_one(PlanPanes).place()
+
+    # Choosing what to review
+
+    def _waiting(self) -> list[Option]:
+        staged = [Option(_STAGED, tr("{count:,} staged fix|{count:,} staged fixes", count=len(self.session.staged)))]
+        proposals = [
+            Option(each.id, each.title, f"{each.by}, {ago(each.proposed_at)}") for each in self.session.proposals
+        ]
+        return staged * bool(self.session.staged) + proposals
+
+    def _take_up_waiting(self) -> None:
+        if self.phase == "empty" or (self._subject and self._subject.is_staged and self.phase != "writing"):
+            for option in self._waiting()[:1]:
+                self._take_up(option.value)
+                return
+            key_for = self.vault_app.key_for
+            hint = tr(
+                "Fixes from {triage}, renames ({move}) and proposals from scripts all come here first.",
+                triage=f"{key_for('triage')} {tr('Triage')}",
+                move=key_for("move"),
+            )
+            self._say("empty", [line(tr("Nothing waits for review."), "bold"), prose(hint, MUTED)])
+
+    @work(exclusive=True, group="plan")
+    async def _take_up(self, name: str) -> None:
+        session = self.session
+        if name == _STAGED:
+            title = tr("{count:,} staged fix|{count:,} staged fixes", count=len(session.staged))
+            self.show(Subject(together(session.staged, title), is_staged=True, origin="triage", returns=True))
+            return
+        for proposal in [each for each in session.proposals if each.id == name]:
+            try:
+                self.show(Subject(await session.call(session.workspace.proposed_request, name), proposal))
+            except VaultError as error:
+                self._subject = Subject(together([]), proposal)
+                self._say("refused", [line(proposal.title, "bold"), prose(str(error), BAD)])
+
+    @work(group="flow")
+    async def action_waiting(self) -> None:
+        if name := await choose(self.vault_app, tr("Review which?"), self._waiting()):
+            self._take_up(name)
+
+    def show(self, subject: Subject) -> None:
+        if self.phase == "writing":
+            self.vault_app.tell(tr("Wait until this is written."))
+            return
+        self._subject, self._planned, self._outcome = subject, None, None
+        self._say("planning", [line(subject.request.title(), "bold"), line(tr("Planning…"), MUTED)])
+        self._plan(subject)
+
+    # Planning
+
+    def vault_changed(self, change: Session.Changed | None) -> None:
+        subject = self._subject
+        if self.phase in ("writing", "written") or change is None:
+            return
+        if subject and subject.proposal and all(each.id != subject.proposal.id for each in self.session.proposals):
+            self._clear()  # It was decided elsewhere.
+        elif subject and (change.update.paths or change.update.accepted):
+            self._plan(subject, by_user=self.phase == "planning")
+        if self.phase == "empty" and self.is_current:
+            self._take_up_waiting()
+
+    @work(exclusive=True, group="plan")
+    async def _plan(self, subject: Subject, *, by_user: bool = True) -> None:
+        before, was_stale = self._planned, self.phase == "stale"
+        if by_user:
+            self.phase = "planning"
+        try:
+            now = await self.session.call(gate.planned, self.session.workspace, subject, folded=self._is_folded)
+        except VaultError as error:
+            if subject.returns and not before and not subject.is_staged:
+                self.vault_app.tell(error, "warning")
+                self.app.call_next(self._leave)
+            self._planned = None
+            self._say("refused", [line(subject.request.title(), "bold"), prose(str(error), BAD)])
+            return
+        if before and not by_user and now.seal == before.seal:
+            return
+        has_drifted = not by_user or bool(not before and subject.proposal and subject.proposal.seal != now.seal)
+        self._planned = now
+        self.query_one(PlanPanes).show(now.diff, keep_place=before is not None)
+        self._say_plan(is_stale=has_drifted or was_stale)
+
+    def _say_plan(self, *, is_stale: bool) -> None:
+        assert self._subject and self._planned
+        stale = tr(
+            "Stale: files changed meanwhile. This is the new plan; {key} twice approves it.",
+            key=self.vault_app.key_for("approve"),
+        )
+        banner: list[Paragraph] = [prose(stale, f"bold reverse {WARNING}")] * is_stale
+        self._say("stale" if is_stale else "ready", banner + plan_summary(self._subject, self._planned.plan))
+
+    def _replan(self, **changes: object) -> None:
+        if self._subject:
+            self._subject = msgspec.structs.replace(self._subject, **changes)
+            self._plan(self._subject)
+
+    def action_mark(self) -> None:
+        subject, planned = self._subject, self._planned
+        if subject and planned:
+            try:
+                self._replan(choices=self.query_one(PlanPanes).toggled(planned.plan, subject.choices))
+            except VaultError as error:
+                self.vault_app.tell(error)
+
+    def action_mentions(self) -> None:
+        if self._subject:
+            request = self._subject.request
+            is_on = getattr(request, "include_mentions", False)
+            # Edits are numbered within their file, and mentions change the numbers.
+            choices = Choices(self._subject.choices.skipped_files)
+            self._replan(request=msgspec.structs.replace(request, include_mentions=not is_on), choices=choices)
+
+    def action_fold(self) -> None:
+        self._is_folded = not self._is_folded
+        self._replan()
+
+    @work(group="flow")
+    async def action_move(self) -> None:
+        if self._subject and isinstance(move := self._subject.request, Move):
+            offer = Offer("move", "", lambda new: msgspec.structs.replace(move, new=new), [new_name_question(move.new)])
+            if request := await request_of(self.vault_app, offer):
+                self._replan(request=request, choices=Choices(self._subject.choices.skipped_files))
+
+    # Deciding
+
+    def action_approve(self) -> None:
+        if self.phase == "stale":
+            self._say_plan(is_stale=False)
+        elif self.phase == "ready" and self._subject and self._planned:
+            self.phase = "writing"
+            self._write(self._subject, self._planned)
+        else:
+            self.vault_app.tell(tr("The plan is not ready yet."))
+
+    @work(group="flow")
+    async def _write(self, subject: Subject, planned: gate.Planned) -> None:
+        app, plan = self.vault_app, planned.plan
+        self.workers.cancel_group(self, "plan")
+        left_alone = [warning for warning in plan.warnings if warning.startswith("Left alone: ")]
+        if left_alone and not await app.push_screen_wait(
+            Confirm("\n".join(left_alone[:50]), tr("Go on without these"))
+        ):
+            self._say_plan(is_stale=False)
+            return
+
+        def say_writing(text: str) -> None:
+            if self.phase == "writing":
+                self._say("writing", [line(plan.title, "bold"), line(text, MUTED)])
+
+        def progress(done: int, total: int) -> None:
+            if done % 200 == 0:
+                self.call_later(say_writing, tr("Writing {done:,} of {total:,}…", done=done, total=total))
+
+        say_writing(tr("Writing…"))
+        try:
+            self._outcome = outcome = await self.session.call(
+                gate.write, self.session.workspace, subject, planned.seal, progress
+            )
+        except VaultError as error:
+            self._say_plan(is_stale=False)
+            self._plan(subject, by_user=False)
+            if not isinstance(error, PlanDrift):
+                app.tell(error, "error")
+            return
+        self._say("written", outcome_summary(plan, outcome, app.key_for))
+        if outcome.ok:
+            self._settle(subject)
+        if subject.returns and not outcome.exit_code:
+            app.tell(f"✓ {plan.title}. {outcome_line(outcome, app.key_for)}")
+            await self._leave()
+
+    def _settle(self, subject: Subject) -> None:
+        if subject.is_staged:
+            self.session.staged, self.session.staged_findings, self.session.is_staging = [], set(), False
+        if subject.on_settled:
+            subject.on_settled(False)
+
+    @work(group="flow")
+    async def action_reject(self) -> None:
+        app, subject = self.vault_app, self._subject
+        if subject and subject.proposal:
+            reason = await app.push_screen_wait(Picker(tr("Why? The proposer can read this")))
+            if reason is None:
+                return
+            try:
+                await self.session.call(self.session.workspace.store.proposals.reject, subject.proposal.id, reason)
+                await self.session.call(self.session.workspace.refresh, [".vaulttui"])
+            except VaultError as error:
+                app.tell(error, "error")
+                return
+            app.tell(tr("Rejected. Nothing was written."))
+            return
+        if subject and subject.is_staged:
+            if not await app.push_screen_wait(Confirm(subject.request.title(), tr("Drop the staged fixes"))):
+                return
+            self._settle(subject)
+        await self._leave()
+
+    async def action_stage(self) -> None:
+        if self._subject:
+            self._subject.stage(self.session)
+            await self._leave()
+
+    async def action_undo(self) -> None:
+        origin, outcome = self._subject.origin if self._subject else None, self._outcome
+        await review_undo(self.vault_app, outcome.operation_id if outcome and outcome.undo_command else None)
+        if self._subject:
+            self._subject.origin = origin
+
+    async def action_back(self) -> None:
+        if self.phase != "writing":
+            await self._leave()
+
+    def _clear(self) -> None:
+        self.workers.cancel_group(self, "plan")
+        self._subject = self._planned = self._outcome = None
+        self._say("empty", [])
+
+    async def _leave(self) -> None:
+        origin = self._subject.origin if self._subject else None
+        goes_on = self.phase == "written" and not origin and self._waiting()
+        self._clear()
+        if goes_on:
+            self._take_up_waiting()
+        elif self.is_current:
+            await self.app.switch_mode(origin or "triage")
+
+    def on_screen_suspend(self) -> None:
+        if self.phase == "written" and self.app.current_mode != "review":
+            self._clear()

@@ -1,0 +1,28 @@
+"""What is under review."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from vaulttui.audit.finding import Identity
+from vaulttui.changes.proposals import Proposal
+from vaulttui.planners.draft import Choices
+from vaulttui.planners.request import Request
+from vaulttui.tui.session import Session
+
+
+class Subject(msgspec.Struct):
+    request: Request
+    proposal: Proposal | None = None
+    is_staged: bool = False  # It is all the staged fixes.
+    choices: Choices = Choices()
+    origin: str | None = None  # The screen to go back to.
+    returns: bool = False  # Whether to go back as soon as it is written, without stopping at the result.
+    covers: list[Identity] | None = None  # For a fix: the findings that it settles.
+    on_settled: Callable[[bool], None] | None = None  # Called once it is written, or with True, staged.
+
+    def stage(self, session: Session) -> None:
+        session.staged.append(self.request)
+        session.staged_findings.update(self.covers or ())
+        if self.on_settled:
+            self.on_settled(True)

@@ -1,0 +1,55 @@
+"""What the four screens have in common: the bars above and below, and following the vault."""
+
+from typing import TYPE_CHECKING, cast
+
+from textual.app import ComposeResult
+from textual.screen import Screen
+
+from vaulttui.tui.keys import bind
+from vaulttui.tui.session import Session
+from vaulttui.tui.widgets.key_bar import KeyBar
+from vaulttui.tui.widgets.status_bar import SCREENS as SCREENS
+from vaulttui.tui.widgets.status_bar import StatusBar
+
+if TYPE_CHECKING:
+    from vaulttui.tui.app import VaultApp
+
+
+class VaultScreen(Screen[None]):
+    BINDINGS = [bind("pane", "app.focus_next")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
+    ALLOW_SELECT = False
+    INTRODUCTION = ""  # For the help.
+
+    @property
+    def vault_app(self) -> "VaultApp":
+        return cast("VaultApp", self.app)
+
+    @property
+    def session(self) -> Session:
+        return self.vault_app.session
+
+    def compose(self) -> ComposeResult:
+        yield StatusBar(self.vault_app)
+        yield from self.compose_body()
+        yield KeyBar()
+
+    def compose_body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def on_mount(self) -> None:
+        self.vault_app.changed.subscribe(self, self._follow, immediate=True)
+
+    def _follow(self, change: Session.Changed | None) -> None:
+        self.refresh_bars()
+        self.vault_changed(change)
+
+    def refresh_bars(self) -> None:
+        self.query("StatusBar, KeyBar").refresh()
+
+    def vault_changed(self, change: Session.Changed | None) -> None:
+        """Called on every change, whether or not the screen is in front."""
+
+    def place(self) -> tuple[str, int] | None:
+        """The file and line under the cursor."""
+        return None

@@ -1,0 +1,144 @@
+"""What all screens share: the open vault, its findings, and what waits for the user."""
+
+import asyncio
+import gc
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
+
+from textual.message import Message
+from textual.message_pump import MessagePump
+
+from vaulttui.errors import VaultError
+from vaulttui.vault.settings import ProfileName
+from vaulttui.workspace import Update, Workspace
+
+if TYPE_CHECKING:
+    from vaulttui.audit.finding import Identity
+    from vaulttui.changes.pending import Pending
+    from vaulttui.changes.proposals import Proposal
+    from vaulttui.guidance.board import Board, View
+    from vaulttui.guidance.offers import Offer
+    from vaulttui.planners.request import Request
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_REGROUP_ABOVE = 2000  # More changed findings than this are grouped afresh, off the UI thread.
+
+
+class Closing(Exception):
+    """Ends a long reading when the user quits."""
+
+
+class Session:
+    """Its fields belong to the UI thread. Other threads reach them by messages, which they post while they hold the
+    workspace's lock, so that the messages arrive in the order of the changes."""
+
+    class Progressed(Message):
+        def __init__(self, done: int, total: int) -> None:
+            super().__init__()
+            self.done, self.total = done, total
+
+    class Changed(Message):
+        def __init__(self, update: Update) -> None:
+            super().__init__()
+            self.update = update
+            self.board: Board | None = None  # It replaces the board, and holds this update already.
+            self.facts: tuple[str, int] | None = None
+            self.waiting: tuple[list[Proposal], list[Pending]] | None = None
+            self.repair: Offer | None = None
+
+    def __init__(self, root: Path, profile: ProfileName | None, listener: MessagePump, *, keep_cache: bool) -> None:
+        self.workspace = Workspace(root, profile=profile, save_cache=keep_cache, progress=self._progress)
+        self.board: Board | None = None
+        self.view: View | None = None
+        self.profile, self.notes = "", 0
+        self.progress = 0, 0
+        self.failure: VaultError | None = None
+        self.proposals: list[Proposal] = []
+        self.pending: list[Pending] = []
+        self.staged: list[Request] = []
+        self.staged_findings: set[Identity] = set()
+        self.is_staging = False
+        self.repair: Offer | None = None
+        self.unwritten: dict[str, str] = {}  # What is typed in the New note form.
+        self.revision = 0  # It rises when any file changes.
+        self._first_total: int | None = None
+        self._listener = listener
+        self._is_closing = False
+
+    @property
+    def fixed(self) -> int:
+        return max(0, (self._first_total or 0) - self.board.total) if self.board else 0
+
+    async def call(
+        self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Result:
+        """Run `work` off the UI thread, with the vault standing still."""
+
+        def locked() -> Result:
+            with self.workspace.lock:
+                return work(*args, **kwargs)
+
+        return await asyncio.to_thread(locked)
+
+    def take(self, change: Changed) -> None:
+        if change.board:
+            self.board, self.failure = change.board, None
+            self._first_total = change.board.total if self._first_total is None else self._first_total
+        elif self.board:
+            self.board.change(change.update.removed, change.update.added)
+        if change.facts:
+            self.profile, self.notes = change.facts
+            self.repair = change.repair
+        if change.waiting:
+            self.proposals, self.pending = change.waiting
+        self.revision += bool(change.update.paths)
+
+    # These run off the UI thread.
+
+    def look_for_journals(self) -> bool:
+        self._announce(Update(store=True), has_audit=False)
+        return any(pending.recoverable for pending in self.workspace.store.pending())
+
+    def open(self) -> None:
+        self.regroup()
+        gc.freeze()  # The model lives as long as the app, so the collector need not walk it.
+        self.workspace.save()
+        if not self._is_closing:
+            self.workspace.watch(self._announce)
+
+    def regroup(self) -> None:
+        self._announce(Update(accepted=True))
+
+    def close(self) -> None:
+        self._is_closing = True
+        self.workspace.close()
+
+    def stop_if_closing(self, done: int, total: int) -> None:
+        if self._is_closing:
+            raise Closing
+
+    def _progress(self, done: int, total: int) -> None:
+        self.stop_if_closing(done, total)
+        self._listener.post_message(self.Progressed(done, total))
+
+    def _announce(self, update: Update, *, has_audit: bool = True) -> None:
+        workspace, change = self.workspace, self.Changed(update)
+        if update.store:
+            try:
+                change.waiting = workspace.store.proposals.waiting(), workspace.store.pending()
+            except VaultError as error:
+                update.error = error
+        if has_audit:
+            from vaulttui.guidance.board import Board, View
+
+            if update.accepted or len(update.removed) + len(update.added) > _REGROUP_ABOVE:
+                change.board = Board(workspace.audit, workspace.accepted, self.view or View())
+            change.facts = workspace.audit.profile.name, workspace.model.note_count
+            if workspace.model.renames:
+                from vaulttui.guidance.fixes import repair_after_renames
+
+                change.repair = repair_after_renames(workspace)
+        self._listener.post_message(change)

@@ -1,0 +1,37 @@
+"""Two versions of a file, as a diff."""
+
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.screen import ModalScreen
+
+from vaulttui.changes.diff import FileDiff
+from vaulttui.guidance.reading import content_of
+from vaulttui.language import tr
+from vaulttui.tui.keys import bind
+from vaulttui.tui.widgets.diff_rows import Diff
+from vaulttui.tui.widgets.diff_view import DiffView
+
+
+def comparison(root: Path, original: str, copy: str) -> Diff:
+    diff, file = Diff(), FileDiff(original, original, content_of(root, original), content_of(root, copy))
+    diff.add(file, title=f"− {original}   + {copy}")
+    if file.before == file.after:
+        diff.note(tr("The two have the same bytes."))
+    return diff
+
+
+class CompareScreen(ModalScreen[None]):
+    BINDINGS = [bind(name, "dismiss") for name in ("back", "compare")]
+
+    def __init__(self, diff: Diff) -> None:
+        super().__init__()
+        self._diff = diff
+
+    def compose(self) -> ComposeResult:
+        view = DiffView().add_class("dialog")
+        view.border_title, view.border_subtitle = tr("Compare the two"), tr("esc closes")
+        yield view
+
+    def on_mount(self) -> None:
+        self.query_one(DiffView).show(self._diff)

@@ -1,0 +1,234 @@
+"""Triage: the live audit, and a key for each fix."""
+
+from typing import TYPE_CHECKING
+
+import msgspec
+from textual import on, work
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Input
+
+from vaulttui.audit.finding import Finding
+from vaulttui.guidance.board import View
+from vaulttui.language import phrase, tr
+from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, line, prose, stack
+from vaulttui.tui.keys import bind
+from vaulttui.tui.screen import VaultScreen
+from vaulttui.tui.session import Session
+from vaulttui.tui.triage.detail import DetailPane, comparable, detail_of
+from vaulttui.tui.triage.tree import FindingTree
+
+if TYPE_CHECKING:
+    from vaulttui.guidance.offers import Offer
+
+_VERBS = ("fix", "pick", "create", "remove", "move", "merge", "delete", "accept", "accept_more")
+_BAR = 24
+
+
+class TriageScreen(VaultScreen):
+    INTRODUCTION = phrase(
+        "Findings are grouped by rule and cause. A fix applies to the row under the cursor and all beneath it, or to "
+        "the marked rows. You review each change before it is written, and can undo it afterwards."
+    )
+    AUTO_FOCUS = "FindingTree"
+    BINDINGS = [
+        *(bind(verb, f"press('{verb}')") for verb in (*_VERBS, "compare")),
+        bind("mark", show=True),
+        bind("filter", show=True),
+        bind("stage", show=True),
+        bind("undo", "app.undo", show=True),
+        bind("edit", "app.edit", show=True),
+        bind("by_file", show=True),
+        bind("accepted", show=True),
+        bind("tools", "app.tools", show=True),
+        bind("back"),
+    ]
+
+    def compose_body(self) -> ComposeResult:
+        with Horizontal(classes="body"):
+            with Vertical(id="findings", classes="pane"):
+                yield FindingTree(self.session)
+                yield Input(placeholder=tr("Words, a folder, E4, P0…"), compact=True, classes="filter")
+            yield DetailPane(self.vault_app.key_for).add_class("pane")
+
+    @property
+    def findings_tree(self) -> FindingTree:
+        return self.query_one(FindingTree)
+
+    def on_mount(self) -> None:
+        self.query_one(DetailPane).show(None)
+        self.vault_changed(None)
+
+    def on_screen_resume(self) -> None:
+        self._show_title()
+        self.findings_tree.refresh()
+
+    def vault_changed(self, change: Session.Changed | None) -> None:
+        tree, board = self.findings_tree, self.session.board
+        tree.empty_text = self._empty_text()
+        if board and (change is None or change.board or change.update.removed or change.update.added):
+            tree.show(board)
+        elif change and change.update.paths:
+            self._show_detail()
+        tree.refresh()
+        self._show_title()
+
+    def _show_title(self) -> None:
+        view, session = self.session.view or View(), self.session
+        title = tr("Accepted findings") if view.accepted else tr("Findings")
+        pane = self.query_one("#findings")
+        pane.border_title = line(title + (tr(" by file") if view.by_file else ""))
+        staging = tr("Staging; {key} reviews", key=self.vault_app.key_for("review")) * session.is_staging
+        pane.border_subtitle = line(staging)
+
+    def _empty_text(self) -> Content:
+        session, key_for = self.session, self.vault_app.key_for
+        if session.failure:
+            return stack(
+                prose(str(session.failure), BAD), prose(tr("{key} tries again.", key=key_for("back")), MUTED), gap=1
+            )
+        if session.board is None:
+            done, total = session.progress
+            filled = _BAR * done // total if total else 0
+            bar = line("━" * filled, ACCENT) + line("─" * (_BAR - filled), MUTED)
+            return stack(line(tr("Reading the vault…")), bar, line(f"{done:,} / {total:,}" if total else "", MUTED))
+        view = session.board.view
+        if view.words:
+            return prose(tr("Nothing fits the filter. {key} clears it.", key=key_for("back")), MUTED)
+        if view.accepted:
+            return prose(tr("Nothing is accepted. {key} shows the open findings.", key=key_for("accepted")), MUTED)
+        hint = tr(
+            "New ones appear here as notes change. {notes} finds a note, and {move} renames one.",
+            notes=key_for("notes"),
+            move=key_for("move"),
+        )
+        return stack(line("✓ " + tr("No findings"), f"bold {GOOD}"), prose(hint, MUTED), gap=1)
+
+    def place(self) -> tuple[str, int] | None:
+        node = self.findings_tree.current
+        return (node.first.path, node.first.line or 1) if node and node.first.path else None
+
+    def _chosen(self) -> list[Finding]:
+        return [finding for node in self.findings_tree.chosen() for finding in node.findings()]
+
+    @on(FindingTree.Highlighted)
+    def _show_detail(self) -> None:
+        self._load_detail()
+
+    @work(exclusive=True, group="detail")
+    async def _load_detail(self) -> None:
+        findings, around = self._chosen(), max(1, (self.size.height - 20) // 3)
+        shown = await self.session.call(detail_of, self.session.workspace, findings, around) if findings else None
+        self.query_one(DetailPane).show(shown, marked=bool(self.findings_tree.marked))
+
+    @on(FindingTree.Opened)
+    def _open_note(self) -> None:
+        if place := self.place():
+            self.app.call_next(self.vault_app.read, place[0])
+
+    def action_press(self, name: str) -> None:
+        findings = self._chosen()
+        if name == "edit":
+            self.vault_app.action_edit()
+        elif findings or name == "move":
+            self.app.run_worker(
+                self._compare(findings) if name == "compare" else self._fix(name, findings), group="flow"
+            )
+
+    async def _compare(self, findings: list[Finding]) -> None:
+        from vaulttui.tui.triage.compare import CompareScreen, comparison
+
+        if pair := comparable(findings):
+            await self.app.push_screen(
+                CompareScreen(await self.session.call(comparison, self.session.workspace.root, *pair))
+            )
+        else:
+            self.vault_app.tell(tr("Only a copy can be compared with its original."))
+
+    async def _fix(self, verb: str, findings: list[Finding]) -> None:
+        from vaulttui.guidance.fixes import offers_for
+        from vaulttui.tui.flows import request_of
+        from vaulttui.tui.review.subject import Subject
+
+        app, session = self.vault_app, self.session
+        offers = await session.call(offers_for, session.workspace, findings)
+        offer = next((offer for offer in offers if offer.verb == verb), None)
+        if offer is None:
+            self._explain(verb, offers)
+        elif request := await request_of(app, offer):
+            covers = [finding.identity for finding in findings] if offer.covers is None else offer.covers
+            subject = Subject(request, returns=True, covers=covers, on_settled=self._settled)
+            if session.is_staging:
+                subject.stage(session)
+                self.refresh_bars()
+            else:
+                await app.review(subject)
+
+    def _explain(self, verb: str, offers: list["Offer"]) -> None:
+        if verb == "move":
+            self.vault_app.action_move()
+            return
+        keys = " ".join(self.vault_app.key_for(offer.verb) for offer in offers)
+        self.vault_app.tell(
+            tr("{key} does not apply here. These do: {keys}", key=self.vault_app.key_for(verb), keys=keys)
+        )
+
+    def _settled(self, is_staged: bool) -> None:
+        tree = self.findings_tree
+        if is_staged and not tree.marked and tree.rows:
+            tree.skip()
+        tree.marked.clear()
+        tree.move_to(tree.cursor)
+
+    def action_mark(self) -> None:
+        self.findings_tree.toggle_mark()
+
+    def action_stage(self) -> None:
+        self.session.is_staging = not self.session.is_staging
+        self._show_title()
+        if self.session.is_staging:
+            self.vault_app.tell(
+                tr(
+                    "Fixes are now gathered, not reviewed one by one. {key} reviews them all.",
+                    key=self.vault_app.key_for("review"),
+                )
+            )
+
+    def action_filter(self) -> None:
+        self.query_one(Input).add_class("-shown").focus()
+
+    @on(Input.Changed)
+    def _filter(self, event: Input.Changed) -> None:
+        self._change_view(words=event.value.strip())
+
+    @on(Input.Submitted)
+    def _leave_filter(self) -> None:
+        self.findings_tree.focus()
+
+    def action_by_file(self) -> None:
+        self._change_view(by_file=not (self.session.view or View()).by_file)
+
+    def action_accepted(self) -> None:
+        self._change_view(accepted=not (self.session.view or View()).accepted)
+
+    def _change_view(self, **changes: object) -> None:
+        session = self.session
+        before = session.view or View()
+        session.view = msgspec.structs.replace(before, **changes)
+        if session.view != before and not session.failure:
+            self.findings_tree.marked.clear()
+            self.run_worker(session.call(session.regroup), group="regroup", exclusive=True)
+
+    def action_back(self) -> None:
+        box, tree = self.query_one(Input), self.findings_tree
+        if self.session.failure:
+            self.vault_app.open_vault()
+        elif tree.marked and not box.has_focus:
+            tree.marked.clear()
+            tree.move_to(tree.cursor)
+        elif box.has_class("-shown"):
+            box.remove_class("-shown").value = ""
+        else:
+            self._change_view(accepted=False)
+        tree.focus()

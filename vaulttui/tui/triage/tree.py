@@ -1,0 +1,153 @@
+"""The findings as rows that open and close."""
+
+from collections.abc import Hashable, Sequence
+
+from textual.content import Content
+
+from vaulttui.audit.finding import Finding
+from vaulttui.audit.wording import detail, title
+from vaulttui.guidance.board import Board, Key, Node
+from vaulttui.language import tr
+from vaulttui.tui.display import ACCENT, GOOD, MUTED, NOTHING, PRIORITY_STYLES, file_label, line
+from vaulttui.tui.keys import bind
+from vaulttui.tui.session import Session
+from vaulttui.tui.widgets.rows import RowList
+
+_LINK_RULES = ("E4", "V2", "V3")
+
+
+def cause_label(finding: Finding) -> str:
+    if finding.code == "V2":
+        return f"{finding.text('note')}#{finding.text('subpath')}"
+    return finding.text("target") if finding.code in _LINK_RULES else finding.cause or "/"
+
+
+class FindingTree(RowList[Node]):
+    BINDINGS = [bind("collapse"), bind("expand"), bind("fold")]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.marked: set[Key] = set()
+        self._session = session
+        self._board: Board | None = None
+        self._opened: set[Key] = set()
+        self._is_by_file = False
+
+    def show(self, board: Board) -> None:
+        is_new_view = not self._board or self._board.view != board.view
+        self._board, self._is_by_file = board, board.view.by_file
+        tops = board.root.ordered()
+        if is_new_view and tops:
+            # A filter's few results are worth seeing at once.
+            self._opened.update(top.key for top in (tops if board.view.words and not self._is_by_file else tops[:1]))
+        was_on_rule = bool(self.current and not self.current.depth)
+        before = self.current
+        self.set_rows(board.rows(self._opened), cursor=0 if is_new_view else None)
+        # When a rule's last finding goes, work goes on in the next rule.
+        if not is_new_view and before and self.current and self.current.key != before.key and not self.current.depth:
+            self.set_open(self.current, is_open=True)
+            self.move_to(self.cursor + (not was_on_rule))
+
+    def _surviving(self, rows: Sequence[Node]) -> int:
+        node = self.current
+        # A group's last finding is shown in the group's own row.
+        if node and node.finding and node.parent and node.parent.depth > 0 and self._board:
+            group = self._board.root.children.get(node.parent.parent.key) if node.parent.parent else None
+            cause = group and group.children.get(node.parent.key)
+            if cause and not cause.is_group:
+                return rows.index(cause)
+        return super()._surviving(rows)
+
+    def key_of(self, row: Node) -> Hashable:
+        return row.key
+
+    def chosen(self) -> list[Node]:
+        """The marked rows, or else the one under the cursor."""
+        if self.marked and self._board:
+            found, waiting = [], list(reversed(self._board.root.ordered()))
+            while waiting:
+                node = waiting.pop()
+                if node.key in self.marked:
+                    found.append(node)
+                else:
+                    waiting += reversed(node.ordered())
+            if found:
+                return found
+            self.marked.clear()
+        return [self.current] if self.current else []
+
+    def toggle_mark(self) -> None:
+        if self.current:
+            self.marked ^= {self.current.key}
+            self.skip()
+
+    def skip(self) -> None:
+        """Go to the row after this one and all that is under it."""
+        self.move_to(self._end_of(self.cursor))
+
+    def _end_of(self, index: int) -> int:
+        node = self.rows[index]
+        if node.key not in self._opened or not node.is_group:
+            return index + 1
+        return next(
+            (at for at in range(index + 1, len(self.rows)) if self.rows[at].depth <= node.depth), len(self.rows)
+        )
+
+    def set_open(self, node: Node, *, is_open: bool) -> None:
+        """`node` is under the cursor."""
+        if self._board and node.is_group and is_open != (node.key in self._opened):
+            rows, end = list(self.rows), self._end_of(self.cursor)
+            self._opened ^= {node.key}
+            rows[self.cursor + 1 : end] = self._board.rows(self._opened, node) if is_open else []
+            self.set_rows(rows)
+
+    def action_open(self) -> None:
+        if self.current and self.current.is_group:
+            self.set_open(self.current, is_open=self.current.key not in self._opened)
+        else:
+            super().action_open()
+
+    def action_expand(self) -> None:
+        if self.current:
+            self.set_open(self.current, is_open=True)
+
+    def action_collapse(self) -> None:
+        node = self.current
+        if node and node.is_group and node.key in self._opened:
+            self.set_open(node, is_open=False)
+        elif node and node.depth:
+            self.move_to(next(at for at in reversed(range(self.cursor)) if self.rows[at].depth < node.depth))
+
+    def action_fold(self) -> None:
+        if self._board and (node := self.current):
+            while node.depth and node.parent:
+                node = node.parent
+            tops = {top.key for top in self._board.root.ordered()}
+            self._opened = set() if self._opened & tops else tops
+            rows = self._board.rows(self._opened)
+            self.set_rows(rows, cursor=rows.index(node))
+
+    def cells(self, row: Node) -> tuple[Content, Content]:
+        first = row.first
+        arrow = ("▾ " if row.key in self._opened else "▸ ") if row.is_group else "  "
+        lead = line("  " * row.depth) + line(arrow, MUTED)
+        if row.key in self.marked:
+            lead += line("● ", f"bold {ACCENT}")
+        if row.depth and first.identity in self._session.staged_findings:
+            lead += line("✓ ", f"bold {GOOD}")
+        badge = line(f"{first.priority} ", f"bold {PRIORITY_STYLES[first.priority]}")
+        count = line(f"{row.count:,}", "bold" if not row.depth else MUTED)
+        if self._is_by_file:
+            if not row.depth:
+                return lead + (file_label(first.path) if first.path else line(tr("Vault-wide"))), count
+            return lead + badge + line(detail(first)), line(f":{first.line}" if first.line else "", MUTED)
+        if not row.depth:
+            return lead + badge + line(title(first.code), "bold"), count
+        is_link_cause = first.code in _LINK_RULES and not row.finding
+        if is_link_cause:
+            return lead + line(cause_label(first)), line(tr("{count:,} link|{count:,} links", count=row.count), MUTED)
+        if row.is_group:
+            return lead + line(cause_label(first)), count
+        if not first.path:
+            return lead + line(f"{first.text('a')} / {first.text('b')}"), NOTHING
+        return lead + file_label(first.path, first.line), NOTHING

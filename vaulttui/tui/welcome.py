@@ -1,0 +1,32 @@
+"""With no vault found: a choice of Obsidian's vaults, a path, or the demo."""
+
+from pathlib import Path
+
+from vaulttui.guidance.offers import Option
+from vaulttui.language import tr
+from vaulttui.tui.app import ThemedApp
+from vaulttui.tui.display import short_path
+from vaulttui.tui.widgets.picker import Picker
+from vaulttui.vault.known import known_vaults
+
+DEMO = Path("\0demo")
+
+
+class WelcomeApp(ThemedApp):
+    """It ends with the folder chosen, DEMO, or None."""
+
+    ENABLE_COMMAND_PALETTE = False
+
+    def on_mount(self) -> None:
+        def options() -> list[Option]:
+            vaults = [Option(str(folder), folder.name, short_path(folder)) for folder in known_vaults()]
+            return [*vaults, Option(str(DEMO), tr("Try the demo"), tr("a small, messy sample vault"))]
+
+        def check(typed: str) -> tuple[bool, str]:
+            return (True, "") if Path(typed).expanduser().is_dir() else (False, tr("That is not a folder."))
+
+        prompt = tr("No vault here. Choose one, or type a folder's path")
+        self.push_screen(Picker(prompt, options, is_free=True, check=check), self._chosen)
+
+    def _chosen(self, answer: str | None) -> None:
+        self.exit(Path(answer).expanduser() if answer else None)

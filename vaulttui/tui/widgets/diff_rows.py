@@ -1,0 +1,150 @@
+"""A diff as rows, with where each edit stands in it. It is made off the UI thread."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate
+from typing import Literal
+
+import msgspec
+
+from vaulttui.changes.diff import FileDiff, Hunk, file_diffs
+from vaulttui.changes.plan import Edit, Plan
+from vaulttui.language import tr
+from vaulttui.text import one_line, revealed
+
+Kind = Literal["file", "gap", " ", "-", "+", "note", "left out"]
+_WORDS = re.compile(r"\w+|\s+|.")
+_MOST_WORD_PAIRS = 250_000
+
+
+class DiffRow(msgspec.Struct, gc=False):
+    kind: Kind
+    path: str
+    text: str = ""
+    number: int | None = None
+    twin: str | None = None  # The line that this one replaces, or that replaces it.
+
+
+class DiffFile(msgspec.Struct, gc=False):
+    path: str
+    kind: str  # As `FileDiff.kind`, or "left out".
+    row: int
+    edits: int
+    left_out: int
+
+
+class Diff(msgspec.Struct):
+    rows: list[DiffRow] = []
+    files: list[DiffFile] = []
+    stops: list[tuple[int, Edit | None]] = []  # Each edit's row, in order. A change with no located edit has None.
+
+    def add(self, file: FileDiff, edits: Sequence[Edit] = (), left_out: Sequence[Edit] = (), title: str = "") -> None:
+        path, rows = file.path, self.rows
+        kind = "left out" if file.kind == "edit" and file.before == file.after and left_out else file.kind
+        self.files.append(DiffFile(path, kind, len(rows), len(edits), len(left_out)))
+        rows.append(DiffRow("file", path, title or _title(file)))
+        if file.binary:
+            rows.append(DiffRow("note", path, tr("Not text, so no lines are shown.")))
+        first = len(rows)
+        for index, hunk in enumerate(file.hunks(context=2)):
+            rows += [DiffRow("gap", path)] * bool(index)
+            rows += _hunk_rows(path, hunk)
+        self._add_stops(first, edits)
+        for edit in left_out:
+            self.stops.append((len(rows), edit))
+            rows.append(DiffRow("left out", path, _shown(edit.before), edit.line))
+
+    def _add_stops(self, first: int, edits: Sequence[Edit]) -> None:
+        rows = self.rows
+        changed = [index for index in range(first, len(rows)) if rows[index].kind in ("-", "+")]
+        starts = [index for index in changed if rows[index - 1].kind not in ("-", "+")]
+        if not edits:
+            self.stops += [(index, None) for index in starts or [first - 1]]
+        places = iter([index for index in changed if rows[index].kind == "-" or index in starts[:1]] or [first - 1])
+        place = next(places)
+        for edit in edits:
+            while (rows[place].number or 0) < edit.line and (later := next(places, None)):
+                place = later
+            self.stops.append((place, edit))
+
+    def note(self, text: str) -> None:
+        self.rows.append(DiffRow("note", "", text))
+
+
+def _title(file: FileDiff) -> str:
+    if file.kind == "move":
+        return f"{file.old} → {file.new}"
+    return file.path + {"create": "  " + tr("(new)"), "delete": "  " + tr("(deleted)")}.get(file.kind, "")
+
+
+def _shown(text: str) -> str:
+    return one_line(revealed(text).replace("\t", "⇥ "))
+
+
+def _hunk_rows(path: str, hunk: Hunk) -> list[DiffRow]:
+    ends = {line.end for line in hunk.lines if line.sign != " "} - {""}
+    rows, removed = [], list[DiffRow]()
+    paired = 0
+    for line in hunk.lines:
+        text = _shown(line.text + "\r" * (len(ends) > 1 and line.end == "\r\n"))
+        row = DiffRow(line.sign, path, text, line.old if line.sign == "-" else line.new)
+        if line.sign == "+" and paired < len(removed):
+            row.twin, removed[paired].twin = removed[paired].text, text
+            paired += 1
+        elif line.sign == "-":
+            removed.append(row)
+        elif line.sign == " ":
+            removed, paired = [], 0
+        rows.append(row)
+    return rows
+
+
+def _by_path(edits: Iterable[Edit]) -> defaultdict[str, list[Edit]]:
+    grouped: defaultdict[str, list[Edit]] = defaultdict(list)
+    for edit in edits:
+        grouped[edit.path].append(edit)
+    return grouped
+
+
+def diff_of(plan: Plan, skipped_files: Iterable[str] = (), *, folded: bool = False) -> Diff:
+    """Folded, it has only the files that show an edit for the first time."""
+    diff, edits, left_out = Diff(), _by_path(plan.edits), _by_path(plan.left_out)
+    files = file_diffs(plan)
+    untouched = {*left_out, *skipped_files} - {file.path for file in files}
+    files += [FileDiff(path, path) for path in untouched]
+    seen: set[tuple[str, str]] = set()
+    hidden: Counter[tuple[str, str]] = Counter()
+    for file in sorted(files, key=lambda file: (file.kind == "edit", file.path)):
+        own = edits.pop(file.path, [])
+        pairs = [(edit.before, edit.after) for edit in own]
+        if folded and pairs and file.kind == "edit" and seen.issuperset(pairs) and file.path not in left_out:
+            hidden.update(pairs)
+            continue
+        seen.update(pairs)
+        diff.add(file, own, left_out.get(file.path, ()))
+        if file.path in untouched:
+            diff.files[-1].kind = "left out"
+    for (before, after), count in hidden.most_common():
+        diff.note(tr("{count:,} more like {edit}", count=count, edit=_shown(f"{before} → {after}")))
+    if plan.mentions:
+        diff.rows.append(DiffRow("file", "", tr("Mentions that stay as they are: {count:,}", count=len(plan.mentions))))
+        diff.rows += [
+            DiffRow("note", each.path, _shown(f"{each.path}  {each.before}"), each.line) for each in plan.mentions
+        ]
+    return diff
+
+
+def changed_spans(text: str, twin: str) -> list[tuple[int, int]]:
+    """Where a line's words differ from its twin's."""
+    own, other = _WORDS.findall(text), _WORDS.findall(twin)
+    shortest = min(len(own), len(other))
+    head = next((index for index in range(shortest) if own[index] != other[index]), shortest)
+    tail = next((index for index in range(shortest - head) if own[~index] != other[~index]), shortest - head)
+    offsets = [0, *accumulate(map(len, own))][head:]
+    own, other = own[head : len(own) - tail], other[head : len(other) - tail]
+    if len(own) * len(other) > _MOST_WORD_PAIRS:
+        return [(offsets[0], offsets[len(own)])]
+    blocks = SequenceMatcher(None, own, other, autojunk=False).get_opcodes()
+    return [(offsets[start], offsets[end]) for tag, start, end, _, _ in blocks if tag != "equal" and start < end]

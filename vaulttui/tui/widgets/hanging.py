@@ -1,0 +1,35 @@
+"""Paragraphs that wrap, each under its own start if it has a label or a line number before it."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+from textual.geometry import Size
+from textual.widget import Widget
+
+Paragraph = Content | tuple[Content, Content]
+
+
+class Hanging(Widget):
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.auto_links = False
+        self._paragraphs: Sequence[Paragraph] = []
+
+    def show(self, paragraphs: Sequence[Paragraph]) -> None:
+        self._paragraphs = paragraphs
+        self.refresh(layout=True)
+
+    def _lines(self, width: int) -> list[Content]:
+        lines = []
+        for paragraph in self._paragraphs:
+            label, text = paragraph if isinstance(paragraph, tuple) else (Content(), paragraph)
+            room, indent = max(8, width - label.cell_length), Content(" " * label.cell_length)
+            wrapped = [part for each in text.split(allow_blank=True) for part in each.wrap(room) or [each]]
+            lines += [(indent if index else label) + part for index, part in enumerate(wrapped)]
+        return lines
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lines(width))
+
+    def render(self) -> Content:
+        return Content("\n").join(self._lines(self.size.width))

@@ -1,0 +1,115 @@
+"""A question in a dialog: pick an option by typing part of it, or type an answer that is checked as it grows."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
+
+from vaulttui.guidance.finder import Finder
+from vaulttui.guidance.offers import Option
+from vaulttui.language import tr
+from vaulttui.tui.display import BAD, GOOD, MUTED, line, prose
+from vaulttui.tui.keys import bind
+from vaulttui.tui.widgets.rows import RowList
+
+Check = Callable[[str], tuple[bool, str]]
+
+# While an input has the focus, letters are text, and only these keys move in its list.
+LIST_KEYS = [
+    Binding(key, f"in_list('{action}')", show=False)
+    for key, action in {"up": "scroll_up", "down": "scroll_down", "pageup": "page_up", "pagedown": "page_down"}.items()
+]
+
+
+class OptionRows(RowList[Option], can_focus=False):
+    def cells(self, row: Option) -> tuple[Content, Content]:
+        return line(row.label), line(row.note, MUTED)
+
+    def key_of(self, row: Option) -> Hashable:
+        return row.value
+
+
+class Picker(ModalScreen[str | None]):
+    """`options` and `check` run off the UI thread."""
+
+    BINDINGS = [bind("back", "dismiss"), *LIST_KEYS]
+
+    def __init__(
+        self,
+        prompt: str,
+        options: Callable[[], list[Option]] | None = None,
+        *,
+        is_free: bool = True,
+        initial: str = "",
+        check: Check | None = None,
+    ) -> None:
+        super().__init__()
+        self._prompt, self._options, self._initial, self._check = prompt, options, initial, check
+        self._is_free = is_free
+        self._finder: asyncio.Future[Finder] | None = None
+        self._shown_for: str | None = None
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_subtitle = tr("enter chooses · esc goes back")
+            yield Static(prose(self._prompt, "bold"))
+            yield Input(self._initial, placeholder=tr("Type to narrow") if self._options else "", compact=True)
+            if self._options:
+                yield OptionRows()
+            yield Static(id="outlook")
+
+    def on_mount(self) -> None:
+        if options := self._options:
+            self._finder = asyncio.ensure_future(asyncio.to_thread(lambda: Finder(options())))
+            self.query_one(OptionRows).empty_text = line(tr("Nothing fits."), MUTED)
+        self._follow(self._initial)
+
+    @on(Input.Changed)
+    def _typed(self, event: Input.Changed) -> None:
+        self._follow(event.value)
+
+    @work(exclusive=True)
+    async def _follow(self, typed: str) -> None:
+        await self._narrow(typed)
+        if not self._finder and typed != self._initial:
+            await self._is_allowed(typed)
+
+    async def _narrow(self, typed: str) -> None:
+        if self._finder and self._shown_for != typed:
+            finder = await asyncio.shield(self._finder)
+            found = await asyncio.to_thread(finder.find, typed)
+            if self._is_free and typed.strip() and all(option.label != typed.strip() for option in found):
+                found = [*found, Option(typed.strip(), typed.strip(), tr("as typed"))]
+            rows = self.query_one(OptionRows)
+            rows.styles.height = min(12, max(3, len(finder.options) + self._is_free))
+            rows.set_rows(found, cursor=0)
+            self._shown_for = typed
+
+    async def _is_allowed(self, typed: str) -> bool:
+        is_allowed, said = await asyncio.to_thread(self._check, typed) if self._check else (True, "")
+        self.query_one("#outlook", Static).update(
+            prose(f"{'✓' if is_allowed else '✗'} {said}" * bool(said), GOOD if is_allowed else BAD)
+        )
+        return is_allowed
+
+    async def action_in_list(self, action: str) -> None:
+        for rows in self.query(OptionRows):
+            await rows.run_action(action)
+
+    @on(Input.Submitted)
+    @on(OptionRows.Opened)
+    async def _choose(self) -> None:
+        typed = self.query_one(Input).value
+        await self._narrow(typed)
+        answer: str | None = typed.strip()
+        if self._finder:
+            chosen = self.query_one(OptionRows).current
+            answer = chosen.value if chosen else None
+        if answer is not None and (answer != typed.strip() or await self._is_allowed(answer)) and self.is_current:
+            self.dismiss(answer)

@@ -1,0 +1,212 @@
+"""Lists that paint only the rows in view, so that 100,000 cost what 100 do."""
+
+from collections.abc import Hashable, Sequence
+from itertools import chain
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from rich.cells import cell_len
+from textual import events
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.style import Style
+from textual.visual import Visual
+
+from vaulttui.tui.display import ACCENT, MUTED, NOTHING
+from vaulttui.tui.keys import bind
+
+Row = TypeVar("Row")
+
+_MARGIN = 2  # Rows kept in view beyond the cursor.
+_STUMP = 10
+_SCROLLS = {
+    "up": "scroll_up",
+    "down": "scroll_down",
+    "top": "scroll_home",
+    "bottom": "scroll_end",
+    "page_up": "page_up",
+    "page_down": "page_down",
+}
+
+
+class TextPane(VerticalScroll, inherit_bindings=False):
+    BINDINGS = [bind(name, action) for name, action in _SCROLLS.items()]
+
+
+class Scroller(ScrollView, can_focus=True, inherit_bindings=False):
+    KEYS = tuple(bind(name, action) for name, action in _SCROLLS.items())
+    BINDINGS = list(KEYS)
+
+
+class RowList(Scroller, Generic[Row]):
+    BINDINGS = [bind("open")]
+    COMPONENT_CLASSES = {"rows--cursor"}
+
+    class Event(Message):
+        def __init__(self, rows: "RowList[Any]") -> None:
+            super().__init__()
+            self.rows = rows
+
+        @property
+        def control(self) -> "RowList[Any]":
+            return self.rows
+
+    class Highlighted(Event):
+        pass
+
+    class Opened(Event):
+        pass
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self.rows: Sequence[Row] = []
+        self.cursor = 0
+        self.empty_text = NOTHING
+
+    def cells(self, row: Row) -> tuple[Content, Content]:
+        """What stands at the left of a row, and what at its right."""
+        raise NotImplementedError
+
+    def key_of(self, row: Row) -> Hashable:
+        """What a row still is after the list has changed."""
+        raise NotImplementedError
+
+    def is_choosable(self, row: Row) -> bool:
+        return True
+
+    def tint(self, row: Row) -> Style:
+        return Style()
+
+    def fitted(self, text: Content, width: int) -> Content:
+        """A remark after two spaces, such as a file's folder, is dropped if only a stump of it would fit."""
+        main = text.plain.rpartition("  ")[0]
+        if text.cell_length > width >= cell_len(main) > max(_STUMP, width - _STUMP):
+            text = text[: len(main)]
+        return text.truncate(width, ellipsis=True, pad=True)
+
+    @property
+    def current(self) -> Row | None:
+        return self.rows[self.cursor] if self.rows and self.is_choosable(self.rows[self.cursor]) else None
+
+    def set_rows(self, rows: Sequence[Row], *, cursor: int | None = None) -> None:
+        """With no `cursor`, it stays on its row and at its height; if that row has gone, it goes to the next."""
+        height = self.cursor - self.scroll_offset.y if cursor is None else None
+        if cursor is None:
+            cursor = self._surviving(rows)
+        self.rows = rows
+        self.virtual_size = Size(0, len(rows))
+        if height is not None and 0 <= height < self.size.height:
+            self.scroll_to(y=max(0, cursor - height), animate=False, immediate=True, force=True)
+        self.move_to(cursor)
+
+    def _surviving(self, rows: Sequence[Row]) -> int:
+        old, cursor = self.rows, self.cursor
+        if not old or (cursor < len(rows) and self.key_of(rows[cursor]) == self.key_of(old[cursor])):
+            return cursor
+        places = {self.key_of(row): index for index, row in enumerate(rows)}
+        keys = (self.key_of(old[index]) for index in chain(range(cursor, len(old)), reversed(range(cursor))))
+        return next((places[key] for key in keys if key in places), 0)
+
+    def move_to(self, index: int, step: int = 1) -> None:
+        count = len(self.rows)
+        index = max(0, min(index, count - 1))
+        ahead, behind = range(index, count), range(index, -1, -1) if count else ()
+        nearest = chain(ahead, behind) if step > 0 else chain(behind, ahead)
+        self.cursor = next((at for at in nearest if self.is_choosable(self.rows[at])), 0)
+        self._keep_in_view()
+        self.refresh()
+        self.post_message(self.Highlighted(self))
+
+    def _keep_in_view(self) -> None:
+        height, top = self.size.height, self.scroll_offset.y
+        margin = min(_MARGIN, max(0, height - 1) // 2)
+        wanted = max(0, min(max(top, self.cursor + margin + 1 - height), self.cursor - margin))
+        if height and wanted != top:
+            self.scroll_to(y=wanted, animate=False, immediate=True, force=True)
+
+    def on_resize(self) -> None:
+        self._keep_in_view()
+
+    def action_scroll_up(self) -> None:
+        self.move_to(self.cursor - 1, -1)
+
+    def action_scroll_down(self) -> None:
+        self.move_to(self.cursor + 1)
+
+    def action_scroll_home(self) -> None:
+        self.move_to(0)
+
+    def action_scroll_end(self) -> None:
+        self.move_to(len(self.rows), -1)
+
+    def action_page_up(self) -> None:
+        self.move_to(self.cursor - self.size.height + 1, -1)
+
+    def action_page_down(self) -> None:
+        self.move_to(self.cursor + self.size.height - 1)
+
+    def action_open(self) -> None:
+        if self.current is not None:
+            self.post_message(self.Opened(self))
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        index = self.scroll_offset.y + offset.y if offset is not None else len(self.rows)
+        if index < len(self.rows) and self.is_choosable(self.rows[index]):
+            is_again = index == self.cursor
+            self.move_to(index)
+            if is_again:
+                self.action_open()
+
+    def render_line(self, y: int) -> Strip:
+        index, width, style = self.scroll_offset.y + y, self.scrollable_content_region.width, self.visual_style
+        if not self.rows and self.empty_text:
+            lines = Visual.to_strips(self, self.empty_text, max(1, width - 4), None, style, apply_selection=False)
+            if 0 < y <= len(lines):
+                return Strip.join([Strip.blank(2, style.rich_style), lines[y - 1]]).adjust_cell_length(
+                    width, style.rich_style
+                )
+        if index >= len(self.rows) or width < 4:
+            return Strip.blank(width, style.rich_style)
+        row = self.rows[index]
+        is_cursor = index == self.cursor and self.is_choosable(row)
+        left, right = self.cells(row)
+        right = right.truncate(width // 2, ellipsis=True).pad(1, 1) if right else NOTHING
+        left = self.fitted(left, width - 1 - right.cell_length)
+        # The bar shows the cursor where there is no colour.
+        bar = Content.styled("▌", ACCENT if self.has_focus else MUTED) if is_cursor else Content(" ")
+        style = self.get_visual_style("rows--cursor") if is_cursor else style + self.tint(row)
+        return Visual.to_strips(self, bar + left + right, width, 1, style, apply_selection=False, pad=True)[0]
+
+
+class Item(NamedTuple):
+    """One with no key is a heading."""
+
+    key: Hashable
+    left: Content
+    right: Content = NOTHING
+    value: object = None
+
+
+class ItemList(RowList[Item]):
+    def cells(self, row: Item) -> tuple[Content, Content]:
+        return row.left, row.right
+
+    def key_of(self, row: Item) -> Hashable:
+        return row.key
+
+    def is_choosable(self, row: Item) -> bool:
+        return row.key is not None
+
+    @property
+    def value(self) -> object:
+        return self.current.value if self.current else None
+
+
+def heading(text: str, count: int | None = None) -> Item:
+    return Item(
+        None, Content(text).stylize(f"bold {MUTED}"), Content("" if count is None else f"{count:,}").stylize(MUTED)
+    )
