@@ -130,6 +130,22 @@ def test_a_note_that_makes_a_layout_folder_changes_the_profile(make_vault):
     assert audit.profile.name == "inbox-notes"
 
 
+def test_a_placeholder_beside_a_name_in_another_case(make_vault):
+    root = make_vault({"B.MD": ""})
+    model, _ = opened(root)
+    write_files(root, {".b.md.icloud": ""})
+    model.update([".b.md.icloud"])
+    assert sorted(model.files) == ["B.MD", "b.md"]
+
+
+def test_a_superseded_slug_in_another_case(make_vault):
+    root = make_vault(META | {"decisions/2026-01-02-b.md": "---\nsupersedes: a\n---\n"})
+    model, audit = opened(root)
+    write_files(root, {"decisions/2026-01-01-A.md": "---\nsuperseded_by: b\n---\n"})
+    audit.update(model.update(["decisions/2026-01-01-A.md"]))
+    assert tally(audit) == tally(opened(root)[1])
+
+
 def test_half_typed_settings_leave_the_last_good_ones(make_vault):
     root = make_vault({".vaulttui.toml": 'profile = "inbox-notes"'})
     model, _ = opened(root)

@@ -138,6 +138,16 @@ def test_a_note_that_exhausts_memory_is_unreadable(make_vault, monkeypatch):
 
 @on_linux
 @pytest.mark.filterwarnings("ignore:.*multi-threaded")
+def test_a_large_note_that_kills_its_parser_leaves_the_rest(make_vault, monkeypatch):
+    parse = reading.parse
+    monkeypatch.setattr(reading, "usable_cores", lambda: 1)
+    monkeypatch.setattr(reading, "parse", lambda path, data: os._exit(1) if path == "a.md" else parse(path, data))
+    model = loaded(make_vault(dict.fromkeys(["a.md", "b.md"], "[[a]]".ljust(2 << 20))))
+    assert (model.unread(), model.backlinks("a.md")) == (["a.md"], ["b.md"])
+
+
+@on_linux
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
 @pytest.mark.parametrize("trouble", [None, "no processes", "no semaphores", "a worker dies"])
 def test_workers_read_what_one_process_does(make_vault, monkeypatch, parsed, trouble):
     root = make_vault({f"{number}.md": f"---\nup: '[[{number + 1}]]'\n---\n# H\n[t](a#b)" for number in range(30)})
@@ -145,7 +155,7 @@ def test_workers_read_what_one_process_does(make_vault, monkeypatch, parsed, tro
     parsed.clear()
     monkeypatch.setattr(reading, "_WORTH_PROCESSES", 1)
     monkeypatch.setattr(reading, "_BATCH", 4)
-    monkeypatch.setattr(reading, "_cores", lambda: 2)
+    monkeypatch.setattr(reading, "usable_cores", lambda: 2)
     parent, parse = os.getpid(), reading.parse
 
     def refuse():

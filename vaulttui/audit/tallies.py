@@ -97,7 +97,8 @@ class Tallies:
         change = Twins.add if entering else Twins.remove
         stale.update(change(self._same_path, fold(path), path))
         if self._dependents:
-            stale.update(self._dependents.pop(path, ()), self._dependents.pop(f"/{tolvi.slug_of(path)}", ()))
+            slug = fold(tolvi.slug_of(path) or "")
+            stale.update(self._dependents.pop(path, ()), self._dependents.pop(f"/{slug}", ()))
         if not entry.document:
             if is_media(path):
                 self._media.add(path) if entering else self._media.discard(path)

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 import platformdirs
 
-from vaulttui import __version__, syntax
+from vaulttui import syntax
 from vaulttui.vault.reading import Entry
 
 _FORMAT = 1
@@ -27,10 +27,9 @@ def cache_folder(root: Path) -> Path:
 
 
 def _header(payload: bytes | memoryview) -> bytes:
-    # An install from git changes the parsers without changing the version.
-    with os.scandir(syntax.__path__[0]) as parsers:
-        size = sum(file.stat().st_size for file in parsers if file.is_file())
-    return f"vaulttui {_FORMAT} {__version__} {size} {zlib.crc32(payload)}\n".encode()
+    # An install from git changes the parsers without changing the version, so their source stands for it.
+    parsers = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(syntax.__path__[0]).glob("*.py")))))
+    return f"vaulttui {_FORMAT} {parsers} {zlib.crc32(payload)}\n".encode()
 
 
 def load_cache(root: Path) -> tuple[int, dict[str, Entry]]:

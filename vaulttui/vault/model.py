@@ -164,7 +164,8 @@ class Model:
             return False
         name = name_of(path)
         try:
-            return not os.path.lexists(os.path.join(folder, name.swapcase())) or name in os.listdir(folder)
+            spellings = (os.path.join(folder, spelling) for spelling in (name.swapcase(), name))
+            return not all(map(os.path.lexists, spellings)) or name in os.listdir(folder)
         except OSError:
             return True
 

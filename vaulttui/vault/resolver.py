@@ -10,6 +10,8 @@ from vaulttui.vault.names import fold, folder_of, is_hidden, name_of
 # The file that wins, and how many fit. More than one is ambiguous.
 Resolution = tuple[str | None, int]
 NOWHERE: Resolution = (None, 0)
+# For each ending of a path: how many paths have it, and the best of them under each folder.
+Endings = dict[str, tuple[int, dict[str, str]]]
 
 
 def name_key(target: str) -> str:
@@ -43,29 +45,29 @@ class Namesakes:
     def __init__(self, paths: Iterable[str]) -> None:
         self.paths = sorted(paths, key=lambda path: (len(path), path))
         self.by_path = {fold(path): path for path in reversed(self.paths)}
-        self._by_ending: dict[str, tuple[int, dict[str, str]]] | None = None
+        self._by_ending: dict[int, Endings] = {}  # By how many segments the endings have.
 
     def ending_with(self, ending: str, folder: str) -> Resolution:
         if len(self.paths) == 1:
             (folded,) = self.by_path
             return (self.paths[0], 1) if folded.endswith("/" + ending) else NOWHERE
-        if self._by_ending is None:
-            self._by_ending = self._index()
-        count, nearest = self._by_ending.get(ending, (0, {}))
+        segments = ending.count("/") + 1
+        if segments not in self._by_ending:
+            self._by_ending[segments] = self._index(segments)
+        count, nearest = self._by_ending[segments].get(ending, (0, {}))
         return nearest.get(fold(folder)) or nearest.get(""), count
 
-    def _index(self) -> dict[str, tuple[int, dict[str, str]]]:
-        """For each ending: how many paths have it, and the best of them under each folder."""
-        index: dict[str, tuple[int, dict[str, str]]] = {}
+    def _index(self, segments: int) -> Endings:
+        index: Endings = {}
         for path in self.paths:
-            parts = fold(path).split("/")
-            folders = ["/".join(parts[:depth]) for depth in range(len(parts))]
-            for depth in range(1, len(parts)):
-                ending = "/".join(parts[depth:])
+            folder = fold(path)
+            parts = folder.rsplit("/", segments)
+            if len(parts) > segments:
+                ending = "/".join(parts[1:])
                 count, nearest = index.get(ending, (0, {}))
                 index[ending] = count + 1, nearest
-                for folder in folders:
-                    nearest.setdefault(folder, path)
+                while folder and (folder := folder_of(folder)) not in nearest:
+                    nearest[folder] = path
         return index
 
 

@@ -44,10 +44,13 @@ def look_at(root: Path, path: str, listing: Listing) -> None:
         return
     if not path or (os.path.isdir(full) and not os.path.islink(full)):
         _walk(full, path, listing)
-        return
-    if os.path.lexists(full):
+    elif os.path.lexists(full):
         _add_file(full, path, listing)
-    if path not in listing.files and os.path.lexists(os.path.join(root, folder_of(path), f".{name_of(path)}.icloud")):
+    if (
+        path
+        and path not in listing.files
+        and os.path.lexists(os.path.join(root, folder_of(path), f".{name_of(path)}.icloud"))
+    ):
         listing.files[path] = OFFLOADED
 
 
