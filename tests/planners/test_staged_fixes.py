@@ -95,11 +95,13 @@ def test_a_draft_takes_back_moves_writes_and_deletes(make_vault):
     root = make_vault({"a/x.md": "", "b.md": "[[x]]", "c.md": ""})
     workspace = Workspace(root)
     draft = Draft(root, lambda: workspace.model)
-    with pytest.raises(Exists), draft.all_or_nothing():
+    go_back = draft.checkpoint()
+    with pytest.raises(Exists):
         for request in (Move("a", "z"), Move("x", "y"), Delete(("c",))):
             request.stage(draft)
         draft.write("new.md", b"")
         Move("y", "/new").stage(draft)
+    go_back()
     assert draft.paths() == ["a/x.md", "b.md", "c.md"]
     assert [draft.resolve_name(name, "b.md") for name in ("x", "y", "c", "new")] == ["a/x.md", None, "c.md", None]
     plan = draft.plan("")
@@ -116,6 +118,8 @@ def test_staged_acceptances_follow_a_staged_move(make_vault):
     "make",
     [
         lambda count: [Relocate(f"n{index}.md", f"m{index}.md") for index in range(count)],
+        lambda count: [Relocate(f"n{index}.md", name) for index in range(count) for name in ("all.md", f"m{index}.md")],
+        lambda count: [KeepOne(f"n{index}.md", "all.md") for index in range(count)],
         lambda count: [Delete((f"n{index}.md",), unlink=True) for index in range(count)],
         lambda count: [Repoint(broken(f"x{index}", path="all.md"), f"n{index}.md") for index in range(count)],
         lambda count: [MoveBatch(tuple((f"n{index}.md", f"m{index}.md") for index in range(count)))],

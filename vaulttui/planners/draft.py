@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -39,6 +40,7 @@ class Rewrite(NamedTuple):
     start: int
     end: int
     splices: Sequence[Splice]
+    shared: Sequence[Splice] = ()  # One list for several rewrites, which is applied if any of them is.
 
 
 class Draft(Overlay):
@@ -96,13 +98,16 @@ class Draft(Overlay):
         excluded |= self._is_skipped(origin)
         taken, left_out = [], []
         splices: list[Splice] = []
+        shared: dict[int, Sequence[Splice]] = {}
         for rewrite, edit in self._located(path, data, rewrites, with_ids=is_optional):
             if excluded or (edit.id and edit.id in self._choices.skipped_edits):
                 left_out.append(edit)
             else:
                 taken.append(edit)
                 splices += rewrite.splices
+                shared[id(rewrite.shared)] = rewrite.shared
         if splices:
+            splices += chain.from_iterable(shared.values())
             self._refuse_outside(origin)
             self._put(path, spliced(data, splices), splices, links_only=links_only)
         if left_out or (splices and not keeps_links):
@@ -153,30 +158,33 @@ class Draft(Overlay):
     def warn(self, text: str) -> None:
         self._warnings.append(text)
 
-    @contextmanager
-    def all_or_nothing(self) -> Iterator[None]:
-        """If what is staged inside fails, none of it stays."""
+    def checkpoint(self) -> Callable[[], None]:
+        """Gives a function that takes back whatever is staged from now on."""
         logs: list[list[Any]] = [self.new_folders, self.old_folders, self._deleted, self._edits, self._left_out]
         logs += self._mentions, self._warnings, self._reworded, self._failures
         lengths, changes = list(map(len, logs)), len(self._replaced)
         settings = dict(self.report), self.keep_mtime, self.keeps_links
-        try:
-            yield
-        except VaultError:
+
+        def go_back() -> None:
             for log, length in zip(logs, lengths, strict=True):
                 del log[length:]
             self._take_back(changes)
             self.report, self.keep_mtime, self.keeps_links = settings
-            raise
+
+        return go_back
+
+    def leave_alone(self, what: str, why: VaultError) -> None:
+        self._failures.append((what, why))
 
     @contextmanager
     def attempt(self, path: str) -> Iterator[None]:
         """One file's part of a bulk change. If it cannot be done, the plan names the file and goes on without it."""
+        go_back = self.checkpoint()
         try:
-            with self.all_or_nothing():
-                yield
+            yield
         except VaultError as error:
-            self._failures.append((path, error))
+            go_back()
+            self.leave_alone(path, error)
 
     def _changes(self) -> Iterator[Change | Discard]:
         unclaimed = set(self._deleted)

@@ -1,6 +1,8 @@
 """Merging one note into another, keeping one of two, and deleting."""
 
 import re
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import cast
 
 from vaulttui.errors import CannotEdit, Invalid
@@ -8,7 +10,7 @@ from vaulttui.planners.draft import Draft
 from vaulttui.planners.following import warn_of_unread
 from vaulttui.planners.linking import Links, links_to
 from vaulttui.planners.lookup import find_file, find_note, refuse_offloaded
-from vaulttui.planners.relink import as_text, change_links, pointing_at
+from vaulttui.planners.relink import as_text, by_place, change_links, pointing_at
 from vaulttui.planners.request import Request
 from vaulttui.planners.spelling import is_right_relative, respell, still_leads
 from vaulttui.syntax.anchors import heading_key
@@ -27,12 +29,18 @@ _REFERRERS_SHOWN = 50
 _FOOTNOTE = re.compile(rb"(?m)^(\[\^[^\]\s]++\]):")
 
 
-def _give_way(draft: Draft, gone: str, kept: str) -> None:
-    """Send the links to one file to another, and delete it."""
-    links = links_to(draft, [gone])
-    links.pop(gone, None)
-    draft.delete(gone)  # First, so that it does not make the other's name ambiguous.
-    change_links(draft, links, pointing_at(draft, kept, led_to=gone))
+def _give_way(draft: Draft, kept: Mapping[str, str]) -> None:
+    """Delete each file that is a key, and send its links to the file that it maps to."""
+    links = {source: found for source, found in links_to(draft, list(kept)).items() if source not in kept}
+    changes = {gone: pointing_at(draft, path, led_to=gone) for gone, path in kept.items()}
+    chosen = {
+        (source, link.start): changes[draft.resolver.resolve(link, source)[0] or ""]
+        for source in links
+        for link in links[source]
+    }
+    for gone in kept:
+        draft.delete(gone)  # First, so that it does not make the other's name ambiguous.
+    change_links(draft, links, by_place(chosen))
     warn_of_unread(draft)
 
 
@@ -60,7 +68,7 @@ class Merge(Request, tag="merge", frozen=True):
         leading = [(link, draft.resolver.resolve(link, source)) for link in document.references]
         _warn_of_shared_anchors(draft, source, into)
         draft.essential.update(map(draft.origin, (source, into)))
-        _give_way(draft, source, into)
+        _give_way(draft, {source: into})
         moving = _as_if_in(draft, data, leading, source, into)
         draft.revise(into, _united(draft, source, into, moving), "property")
         draft.revise(into, _with_body(draft.bytes_of(into), moving[body_start(moving) :]), "text")
@@ -77,7 +85,9 @@ def _as_if_in(draft: Draft, data: bytes, leading: list[tuple[Reference, Resoluti
             target := respell(resolver, link, into, old, new, relative=is_right_relative(link, source, old))
         ):
             changes.append((link, rewriter.target(link, target)))
-    return spliced(data, (splice for _, splices in with_quotes(data, changes) for splice in splices))
+    quoted = with_quotes(data, changes)
+    shared = {link.scalar: splices for link, _, splices in quoted}
+    return spliced(data, chain(*(own for _, own, _ in quoted), *shared.values()))
 
 
 def _warn_of_shared_anchors(draft: Draft, source: str, into: str) -> None:
@@ -142,15 +152,22 @@ class KeepOne(Request, tag="keep-one", frozen=True):
         )
 
     def stage(self, draft: Draft) -> None:
-        copy, original = (find_file(draft, "/" + draft.whereabouts(path)) for path in (self.copy, self.original))
-        if copy == original:
-            raise Invalid(f"{copy} is not a copy of itself.", "Name two files.")
+        keep_ones(draft, [self])
+
+
+def keep_ones(draft: Draft, requests: Sequence[KeepOne]) -> None:
+    kept: dict[str, str] = {}
+    for request in requests:
+        copy, original = (find_file(draft, "/" + draft.whereabouts(path)) for path in (request.copy, request.original))
         for path in (copy, original):
             refuse_offloaded(draft, path)
-        if self.take_copy:
+        if request.take_copy:
             draft.essential.update(map(draft.origin, (copy, original)))
             draft.write(original, draft.bytes_of(copy))
-        _give_way(draft, copy, original)
+        kept[copy] = original
+    if both := kept.keys() & kept.values():
+        raise Invalid(f"{min(both)} cannot both go and stay.", "Name two files.")
+    _give_way(draft, kept)
 
 
 class Delete(Request, tag="delete", frozen=True):

@@ -123,6 +123,20 @@ def move_files(
     draft: Draft, pairs: Sequence[tuple[str, str]], update_links: bool = True, reach: Reach | None = None
 ) -> dict[str, str]:
     """Move files or folders, given by exact paths, at once. Gives each file's old path and its new one."""
+    moved, folders = checked_moves(draft, pairs)
+    if moved or folders:
+        draft.old_folders += folders
+        draft.new_folders += folders.values()
+        if update_links:
+            follow(draft, moved, reach or Reach(), folders)
+        else:
+            draft.move(list(moved.items()))
+        follow_accepted(draft, {**folders, **moved})
+    return moved
+
+
+def checked_moves(draft: Draft, pairs: Sequence[tuple[str, str]]) -> tuple[dict[str, str], dict[str, str]]:
+    """Where each file goes, and each folder. Refuses what cannot be done."""
     moved: dict[str, str] = {}
     folders: dict[str, str] = {}
     leaving = {old for old, _ in pairs}
@@ -141,19 +155,9 @@ def move_files(
         else:
             raise NotFound(f"{old} does not exist.", "Give the path of a file or folder of the vault.")
     moved = {old: new for old, new in moved.items() if old != new}
-    folders = {old: new for old, new in folders.items() if old != new}
-    if not (moved or folders):
-        return moved
     _check_places(draft, moved)
     _check_symlinks(draft, moved)
-    draft.old_folders += folders
-    draft.new_folders += folders.values()
-    if update_links:
-        follow(draft, moved, reach or Reach(), folders)
-    else:
-        draft.move(list(moved.items()))
-    follow_accepted(draft, {**folders, **moved})
-    return moved
+    return moved, {old: new for old, new in folders.items() if old != new}
 
 
 def _check_new_folder(draft: Draft, old: str, new: str, leaving: set[str]) -> str:

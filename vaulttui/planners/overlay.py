@@ -76,7 +76,7 @@ class Overlay:
     def exists(self, path: str) -> bool:
         if path in self._files:
             return self._files[path] is not None
-        return os.path.isfile(os.path.join(self.root, path))
+        return path in self._originals or os.path.isfile(os.path.join(self.root, path))
 
     def is_vacated(self, path: str) -> bool:
         return path in self._files and self._files[path] is None

@@ -1,7 +1,6 @@
 """Pointing links elsewhere, or turning them into text. No file moves."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
 
 from vaulttui.audit.accepted import One
 from vaulttui.errors import CannotEdit
@@ -47,6 +46,11 @@ def pointing_at(draft: Draft, path: str, *, keep_text: bool = False, led_to: str
         return rewriter.target(link, target) + (rewriter.display(link, name_of(link.target)) if keep_text else [])
 
     return change
+
+
+def by_place(chosen: Mapping[tuple[str, int], Change]) -> Change:
+    """Each link's own change, by its file and its start."""
+    return lambda rewriter, source, link: chosen[source, link.start](rewriter, source, link)
 
 
 def _seems_relative(draft: Draft, link: Reference, source: str) -> bool:
@@ -123,14 +127,8 @@ def fix_links(draft: Draft, fixes: Sequence[LinkFix]) -> None:
             else:
                 chosen[path, link.start] = changes[finding]
                 links.setdefault(path, []).append(link)
-        change_links(draft, links, partial(_chosen_change, chosen))
+        change_links(draft, links, by_place(chosen))
         changes = later
-
-
-def _chosen_change(
-    chosen: dict[tuple[str, int], Change], rewriter: Rewriter, source: str, link: Reference
-) -> list[Splice]:
-    return chosen[source, link.start](rewriter, source, link)
 
 
 class Repoint(LinkFix, tag="repoint", frozen=True):

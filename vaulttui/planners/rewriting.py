@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
+from itertools import starmap
 
 import msgspec
 
@@ -34,11 +35,11 @@ def _matches(path: str, glob: str) -> bool:
     return fnmatchcase(path, glob) or fnmatchcase(path, glob.replace("**/", ""))  # `**/` may be no folder at all.
 
 
-def _as_rewrite(reference: Reference, splices: list[Splice]) -> Rewrite:
+def _as_rewrite(reference: Reference, splices: list[Splice], shared: Sequence[Splice] = ()) -> Rewrite:
     start, end = reference.start, reference.end
     if reference.form == "path" and not start <= splices[0].start <= end:  # A canvas keeps a subpath apart.
         start, end = splices[0].start, splices[0].end
-    return Rewrite(reference.form, start, end, splices)
+    return Rewrite(reference.form, start, end, splices, shared)
 
 
 def rewrite_references(draft: Draft, path: str, changes: Changes, reach: Reach, *, keeps_links: bool) -> None:
@@ -48,7 +49,7 @@ def rewrite_references(draft: Draft, path: str, changes: Changes, reach: Reach, 
         draft.leave_mentions(path, [_as_rewrite(*change) for change in mentions])
         changes = [change for change in changes if change[0].kind != "mention"]
     is_unquoted = any(reference.scalar for reference, _ in changes)
-    rewrites = [_as_rewrite(*change) for change in (with_quotes(data, changes) if is_unquoted else changes)]
+    rewrites = starmap(_as_rewrite, with_quotes(data, changes) if is_unquoted else changes)
     draft.edit(path, rewrites, links_only=True, keeps_links=keeps_links, excluded=reach.excludes(draft.origin(path)))
     if is_unquoted and not _yaml_fault(before) and (fault := _yaml_fault(draft.document(path))):
         raise CannotEdit(f"{path}: its YAML would no longer parse ({fault}).", "Put the value in quotes first.")

@@ -1,16 +1,18 @@
 """Small requests that the audit's fixes need, and several requests as one."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
 
 from vaulttui.audit.accepted import Accepted
-from vaulttui.errors import VaultError
+from vaulttui.errors import Invalid, VaultError
 from vaulttui.planners.accept import Accept
 from vaulttui.planners.draft import Draft
+from vaulttui.planners.fill import CreateTargets
 from vaulttui.planners.lookup import find_file, find_note
-from vaulttui.planners.merge import Delete
-from vaulttui.planners.move import move_files
+from vaulttui.planners.merge import Delete, KeepOne, keep_ones
+from vaulttui.planners.move import checked_moves, move_files
 from vaulttui.planners.registry import decode_request, encode_request
 from vaulttui.planners.relink import LinkFix, fix_links
 from vaulttui.planners.request import Request
@@ -32,17 +34,34 @@ class Relocate(Request, tag="relocate", frozen=True):
         return f"Rename {self.path} to {self.name}" if self.name else f"Move {self.path} to {self.folder}/"
 
     def stage(self, draft: Draft) -> None:
-        _relocate(draft, [self])
+        path = draft.whereabouts(self.path)
+        move_files(draft, [(path, self.goal(path))])
+
+    def goal(self, path: str) -> str:
+        return join(folder_of(path) if self.folder is None else self.folder.strip("/"), self.name or name_of(path))
 
 
 def _relocate(draft: Draft, requests: Sequence[Relocate]) -> None:
+    """They are tried in turn without their links, which is quick, and then those that can be made go at once."""
+    paths = {request.path: draft.whereabouts(request.path) for request in requests}
     goals: dict[str, str] = {}
+    refused = []
+    go_back = draft.checkpoint()
     for request in requests:
-        path = draft.whereabouts(request.path)
-        goal = goals.get(path, path)
-        folder = folder_of(goal) if request.folder is None else request.folder.strip("/")
-        goals[path] = join(folder, request.name or name_of(goal))
+        path = goals.get(paths[request.path], paths[request.path])
+        try:
+            moved, folders = checked_moves(draft, [(path, request.goal(path))])
+        except VaultError as error:
+            refused.append((request.title(), error))
+            continue
+        if folders:  # What is in a folder may have a step of its own.
+            raise Invalid(f"{path} moves by itself.")
+        draft.move(list(moved.items()))
+        goals[paths[request.path]] = moved.get(path, path)
+    go_back()
     move_files(draft, list(goals.items()))
+    for title, why in refused:
+        draft.leave_alone(title, why)
 
 
 class AddLink(Request, tag="add-link", frozen=True):
@@ -55,13 +74,19 @@ class AddLink(Request, tag="add-link", frozen=True):
         return f"Link to {stem_of(self.target)} from {stem_of(self.source)}"
 
     def stage(self, draft: Draft) -> None:
-        source = find_note(draft, "/" + self.source)
+        _add_links(draft, [self])
+
+
+def _add_links(draft: Draft, requests: Sequence[AddLink]) -> None:
+    links: defaultdict[str, list[str]] = defaultdict(list)
+    for request in requests:
+        source, target = find_note(draft, "/" + request.source), find_file(draft, "/" + request.target)
+        links[source].append(new_link(draft.resolver, draft.model.conventions.obsidian, source, target))
+    for source, added in links.items():
         data = draft.bytes_of(source)
         end, last_line = line_end_of(data), data.removesuffix(b"\n").rpartition(b"\n")[2].strip()
         gap = end * bool(data and not data.endswith(b"\n")) + end * bool(last_line and not last_line.startswith(b"- "))
-        target = find_file(draft, "/" + draft.whereabouts(self.target))
-        link = new_link(draft.resolver, draft.model.conventions.obsidian, source, target)
-        draft.revise(source, data + gap + encode(f"- {link}") + end, "link")
+        draft.revise(source, data + gap + b"".join(encode(f"- {link}") + end for link in added), "link")
 
 
 class Batch(Request, tag="batch", frozen=True):
@@ -78,7 +103,7 @@ class Batch(Request, tag="batch", frozen=True):
 
     def stage(self, draft: Draft) -> None:
         for kind, alike in groupby(sorted(self.requests(), key=_stage_of), _kind_of):
-            _stage_alike(draft, list(alike), _AT_ONCE.get(kind))
+            _stage_alike(draft, list(alike), _AT_ONCE.get(kind[0]))
 
 
 def _stage_of(request: Request) -> int:
@@ -88,10 +113,10 @@ def _stage_of(request: Request) -> int:
     return 2 if isinstance(request, Accept) else isinstance(request, LinkFix)
 
 
-def _kind_of(request: Request) -> object:
-    if isinstance(request, Accept | Delete):
-        return type(request), request.take_back if isinstance(request, Accept) else request.unlink
-    return LinkFix if isinstance(request, LinkFix) else type(request)
+def _kind_of(request: Request) -> tuple[type, object]:
+    """Steps of one kind can be staged at once."""
+    setting = [getattr(request, name, None) for name in ("take_back", "unlink", "today")]
+    return LinkFix if isinstance(request, LinkFix) else type(request), setting
 
 
 def _accept(draft: Draft, requests: Sequence[Accept]) -> None:
@@ -108,13 +133,20 @@ def _delete(draft: Draft, requests: Sequence[Delete]) -> None:
     Delete(tuple(path for request in requests for path in request.paths), requests[0].unlink).stage(draft)
 
 
+def _create(draft: Draft, requests: Sequence[CreateTargets]) -> None:
+    CreateTargets(tuple(link for request in requests for link in request.links), requests[0].today).stage(draft)
+
+
 AtOnce = Callable[[Draft, Sequence[Any]], None]
-# One by one, each of these steps would read again a file that all of them change, such as an index note.
-_AT_ONCE: dict[object, AtOnce] = {
+# One by one, each of these steps would read again a file that all of them touch, such as an index note.
+_AT_ONCE: dict[type, AtOnce] = {
+    Accept: _accept,
+    AddLink: _add_links,
+    CreateTargets: _create,
+    Delete: _delete,
+    KeepOne: keep_ones,
     LinkFix: fix_links,
     Relocate: _relocate,
-    **{(Accept, take_back): _accept for take_back in (False, True)},
-    **{(Delete, unlink): _delete for unlink in (False, True)},
 }
 
 
@@ -124,10 +156,11 @@ def _stage_alike(draft: Draft, requests: list[Request], at_once: AtOnce | None) 
             with draft.attempt(request.title()):
                 request.stage(draft)
         return
+    go_back = draft.checkpoint()
     try:
-        with draft.all_or_nothing():
-            at_once(draft, requests)
+        at_once(draft, requests)
     except VaultError:  # Halving finds the steps that fail, and the others still go together.
+        go_back()
         middle = len(requests) // 2
         _stage_alike(draft, requests[:middle], at_once)
         _stage_alike(draft, requests[middle:], at_once)

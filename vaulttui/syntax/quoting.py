@@ -25,13 +25,13 @@ def _hazards(text: bytes, in_flow: bool) -> set[bytes]:
     return set((_SPECIAL_IN_FLOW if in_flow else _SPECIAL_IN_BLOCK).findall(text))
 
 
-def with_quotes(data: bytes, changes: Changes) -> Changes:
-    """Each change in a value that needs quotes carries them, so that any one change can be left out."""
+def with_quotes(data: bytes, changes: Changes) -> list[tuple[Reference, list[Splice], Sequence[Splice]]]:
+    """Each change, with its value's quotes if needed, and the escapes that it shares with the value's others."""
     by_scalar: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     for index, (reference, _) in enumerate(changes):
         if reference.scalar:
             by_scalar[reference.scalar].append(index)
-    quoted = list(changes)
+    quoted: list[tuple[Reference, list[Splice], Sequence[Splice]]] = [(*change, ()) for change in changes]
     for (start, end), indexes in by_scalar.items():
         splices = [splice for index in indexes for splice in changes[index][1]]
         before, in_flow = data[start:end], bool(_ENDS_FLOW_ITEM.match(data, end))
@@ -45,8 +45,10 @@ def with_quotes(data: bytes, changes: Changes) -> Changes:
         mark = b"'" if is_nested or re.search(rb'["\\]', before + after) else b'"'
         replaced = {at for first, last, _ in splices for at in range(first, last)}
         inner = (match.start() for match in re.compile(mark).finditer(data, start, end))
-        marks = [Splice(at, at, mark) for at in (start, *(at for at in inner if at not in replaced), end)]
+        outer = Splice(start, start, mark), Splice(end, end, mark)
+        shared = [Splice(at, at, mark) for at in inner if at not in replaced]
         for index in indexes:
             reference, own = changes[index]
-            quoted[index] = reference, [*marks, *(Splice(a, b, text.replace(mark, mark * 2)) for a, b, text in own)]
+            escaped = (Splice(first, last, text.replace(mark, mark * 2)) for first, last, text in own)
+            quoted[index] = reference, [*outer, *escaped], shared
     return quoted
