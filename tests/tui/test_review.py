@@ -1,0 +1,132 @@
+from tests.driver import using
+from tests.vaults import read_files, write_files
+from vaulttui import Move, Workspace
+from vaulttui.tui.widgets.diff_rows import changed_spans
+
+VAULT = {
+    "Kiln.md": "x\n",
+    "a.md": "[[Kiln]] then [[Kiln|oven]]\n",
+    "b.md": "[[Kiln]] `[[Kiln]]`\n",
+    "c.md": "[[Kiln]]\n",
+}
+
+
+async def rename(user, name="Forge"):
+    await user.press("4 slash")
+    await user.type("kiln")
+    await user.press("enter m")
+    await user.type(name)
+    await user.press("enter")
+
+
+async def test_a_name_is_checked_and_its_links_counted_as_it_is_typed(make_vault):
+    root = make_vault(VAULT)
+    async with using(root) as user:
+        await user.press("t")
+        await user.type("a tag")
+        await user.press("escape 3 m")
+        await user.type("klin")
+        await user.press("enter")
+        await user.type("a")
+        assert "a.md already exists" in user.text
+        await user.press("enter")
+        await user.type("sh")
+        assert "4 links follow, in 3 files" in user.text
+        await user.press("enter y")
+        assert "All links verified" in user.text
+        assert (root / "c.md").read_text() == "[[ash]]\n"
+        await user.press("u y")
+        assert read_files(root) == {path: text.encode() for path, text in VAULT.items()}
+
+
+async def test_one_edit_and_one_file_can_be_left_out_and_taken_in_again(make_vault):
+    root = make_vault(VAULT)
+    async with using(root, size=(100, 30)) as user:
+        await rename(user)
+        await user.press("] ] space")
+        assert "this link will break: a.md:1 [[Kiln|oven]]" in user.text
+        await user.press("tab G space k space space")
+        assert "will break: c.md:1" in user.text
+        assert "will break: b.md" not in user.text
+        await user.press("y")
+        after = read_files(root)
+        assert after["a.md"] == b"[[Forge]] then [[Kiln|oven]]\n"
+        assert (after["b.md"], after["c.md"]) == (b"[[Forge]] `[[Kiln]]`\n", b"[[Kiln]]\n")
+
+
+async def test_the_name_is_corrected_and_mentions_switched_on(make_vault):
+    root = make_vault(VAULT)
+    async with using(root) as user:
+        await rename(user, "Froge")
+        await user.press("m")
+        await user.type("Forge")
+        await user.press("enter i y")
+        assert (root / "b.md").read_text() == "[[Forge]] `[[Forge]]`\n"
+
+
+async def test_identical_edits_fold(make_vault):
+    async with using(make_vault(VAULT), size=(100, 30)) as user:
+        await rename(user)
+        await user.press("z")
+        assert "2 more like [[Kiln]] → [[Forge]]" in user.text
+
+
+async def test_a_change_meanwhile_makes_the_plan_stale_and_one_key_does_not_approve_it(make_vault):
+    root = make_vault(VAULT)
+    async with using(root) as user:
+        await rename(user)
+        write_files(root, {"c.md": "[[Kiln]] mine\n"})
+        await user.sees("Stale")
+        await user.press("y")
+        assert (root / "Kiln.md").exists()
+        await user.press("y")
+        assert (root / "c.md").read_text() == "[[Forge]] mine\n"
+
+
+async def test_a_change_that_the_watcher_missed_is_still_caught(make_vault):
+    root = make_vault(VAULT)
+    async with using(root) as user:
+        await rename(user)
+        user.app.session.workspace.close()
+        write_files(root, {"d.md": "[[Kiln]]\n"})
+        await user.press("y")
+        assert "Stale" in user.text
+        assert (root / "Kiln.md").exists()
+
+
+async def test_a_proposal_shows_at_once_and_the_proposer_reads_the_answer(make_vault):
+    root = make_vault(VAULT)
+    script = Workspace(root)
+    async with using(root) as user:
+        first = script.propose(Move("Kiln", "Forge"), "a script")
+        await user.sees("1 proposal")
+        await user.press("2 enter escape")
+        assert script.store.proposals.get(first.id).state == "waiting"
+        await user.press("2 r")
+        await user.type("keep it")
+        await user.press("enter")
+        assert (script.store.proposals.get(first.id).state, script.store.proposals.get(first.id).reason) == (
+            "rejected",
+            "keep it",
+        )
+        assert "Nothing waits" in user.text
+        second = script.propose(Move("Kiln", "Oven"), "a script")
+        await user.sees("Rename Kiln to Oven")
+        await user.press("y")
+        assert script.store.proposals.get(second.id).state == "applied"
+        assert (root / "Oven.md").exists()
+
+
+async def test_a_diff_hides_nothing(make_vault):
+    root = make_vault(VAULT | {"a.md": "가" * 70 + " a\u200bb\u202e [[Kiln]] end\n"})
+    async with using(root, size=(80, 40)) as user:
+        await rename(user)
+        assert user.text.count("가") == 140
+        assert "‹U+200B›" in user.text
+        assert "‹U+202E›" in user.text
+
+
+def test_only_the_changed_words_are_highlighted():
+    text = "see [[Wood kiln]] and [[Wood kiln|it]]"
+    spans = changed_spans(text, "see [[Gas kiln]] and [[Gas kiln|it]]")
+    assert [text[start:end] for start, end in spans] == ["Wood", "Wood"]

@@ -1,0 +1,37 @@
+import sys
+from datetime import date
+from functools import partial
+
+import pytest
+
+from tests.scenes import SCENES, demo_app, play
+from vaulttui.language import use_language
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The demo lacks a file on Windows")
+
+
+@pytest.fixture(autouse=True)
+def still_clock(monkeypatch):
+    class Today(date):
+        @classmethod
+        def today(cls):
+            return date(2026, 6, 6)
+
+    monkeypatch.setattr("vaulttui.demo.date", Today)
+    monkeypatch.setattr("vaulttui.audit.live.Audit.__init__.__defaults__", (Today.today,))
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_small(snap_compare, scene):
+    assert snap_compare(demo_app(), terminal_size=(80, 24), run_before=partial(play, scene=scene))
+
+
+@pytest.mark.parametrize("scene", ["triage", "review"])
+def test_large_and_light(snap_compare, scene):
+    assert snap_compare(demo_app("light"), terminal_size=(160, 50), run_before=partial(play, scene=scene))
+
+
+@pytest.mark.parametrize("scene", ["triage", "recovery"])
+def test_korean(snap_compare, scene):
+    use_language("ko")
+    assert snap_compare(demo_app(), terminal_size=(80, 24), run_before=partial(play, scene=scene))
