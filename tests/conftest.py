@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.vaults import write_files
 from vaulttui.cli.main import commands
+from vaulttui.language import use_language
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -26,6 +27,7 @@ def private_environment(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
     monkeypatch.setenv("USERPROFILE" if sys.platform == "win32" else "HOME", str(home))
     monkeypatch.setenv("VAULTTUI_DEBUG", "1")
+    use_language("en")
 
 
 @pytest.fixture

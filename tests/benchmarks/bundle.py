@@ -12,6 +12,7 @@ from tests.vaults import write_files
 NOTES = {f"shelf-{number % 40}/note-{number}.md": "A line of a note.\n" * 60 for number in range(2000)}
 LINE = "One more line.\n"
 ROUNDS = 5
+RATIOS = [("bundle", "bare_loop", 2.5)]
 
 
 def bare_loop(root):

@@ -1,16 +1,14 @@
 """`recall` on a large repository vault, against the cost of starting the program at all."""
 
-import os
-import subprocess
-import sys
-import time
 from datetime import date, timedelta
 from pathlib import Path
 
+from tests.benchmarks.timing import VAULTTUI, best_of
 from tests.vaults import write_files
 
 DOCUMENTS = 5000
 ROUNDS = 21
+RATIOS = [("recall", "version", 2)]
 PROSE = "The queue is drained in order, and a retry waits twice as long as the one before it. " * 8
 
 
@@ -34,15 +32,7 @@ def measure(scratch: Path) -> dict[str, float]:
     """The best time of each, in seconds, from runs taken in turn."""
     root = write_files(scratch / "repository-vault", dict(documents()))
     commands = {
-        "version": (["--version"], b"vaulttui"),
-        "recall": (["recall", "--format", "hook-json", "--vault", str(root)], b"10 relevant"),
+        "version": ([*VAULTTUI, "--version"], b"vaulttui"),
+        "recall": ([*VAULTTUI, "recall", "--format", "hook-json", "--vault", str(root)], b"10 relevant"),
     }
-    environment = os.environ | {"TOLVI_CONFIG": str(scratch / "no-config.yaml")}
-    best = dict.fromkeys(commands, float("inf"))
-    for _ in range(ROUNDS):
-        for name, (arguments, expected) in commands.items():
-            start = time.perf_counter()
-            output = subprocess.check_output([sys.executable, "-m", "vaulttui", *arguments], env=environment)
-            best[name] = min(best[name], time.perf_counter() - start)
-            assert expected in output
-    return best
+    return best_of(ROUNDS, commands)

@@ -68,14 +68,14 @@ async def test_the_form_follows_the_schema(make_vault):
         await user.type("Bad")
         assert "slug cannot be" in user.text
         await user.press("ctrl+u")
-        await user.type("rye")
+        await user.type("spelt")
         await user.press("tab")
         await user.type("bread")
         user.app.screen.query_one("TextArea").focus()
         await user.type("Dense.")
         await user.press("ctrl+s y")
-        assert (root / "Notes/rye.md").read_text().endswith("tags: [bread]\n---\n\nDense.\n")
-        assert "rye" in (root / "log.md").read_text()
+        assert (root / "Notes/spelt.md").read_text().endswith("tags: [bread]\n---\n\nDense.\n")
+        assert "spelt" in (root / "log.md").read_text()
 
 
 async def test_a_repository_vault_has_recall_and_its_own_form(make_vault):

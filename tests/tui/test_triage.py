@@ -140,13 +140,13 @@ async def test_a_key_that_does_not_apply_says_so(make_vault):
 
 
 async def test_keys_can_be_remapped_and_the_help_follows(make_vault):
-    async with using(make_vault(VAULT), keys={"fix": "F2", "down": "J"}) as user:
+    async with using(make_vault(VAULT), keys={"fix": "f2", "down": "J"}) as user:
         await user.press("j")
         assert "Broken links" in user.cursor_line
         await user.press("J")
-        assert "F2 Point all" in user.text
+        assert "f2 Point all" in user.text
         await user.press("question_mark")
-        assert "F2       Apply the suggested fix" in user.text
+        assert "f2       Apply the suggested fix" in user.text
 
 
 async def test_the_mouse_chooses_rows_fixes_and_screens(make_vault):

@@ -91,8 +91,8 @@ class Report(msgspec.Struct, kw_only=True):
         counts = msgspec.structs.asdict(self.freshness)
         yield tr("Profile: {profile}", profile=self.profile)
         yield tr(
-            "Vault: {notes:,} notes ({clean:,} clean, {dirty:,} dirty, {untracked:,} untracked)",
-            notes=self.notes,
+            "Vault: {notes} ({clean:,} clean, {dirty:,} dirty, {untracked:,} untracked)",
+            notes=tr("{count:,} note|{count:,} notes", count=self.notes),
             **counts,
         )
         if manifest := self.manifest:

@@ -7,8 +7,9 @@ from textual.widgets import Static
 
 from vaulttui.language import tr
 from vaulttui.tui.display import ACCENT, line, prose, stack
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keys import KEYS, bind
 from vaulttui.tui.screen import VaultScreen
+from vaulttui.tui.widgets.key_bar import active_keys
 from vaulttui.tui.widgets.rows import Scroller, TextPane
 
 
@@ -25,10 +26,10 @@ class HelpScreen(ModalScreen[None]):
         }
         here, everywhere, moving = self._sections.values()
         moves = {binding.id for binding in Scroller.KEYS}
-        for node, binding, _, _ in screen.active_bindings.values():
-            if binding.id:
-                section = moving if binding.id in moves else everywhere if node is screen.app else here
-                section.setdefault(tr(binding.tooltip), []).append(screen.app.get_key_display(binding))
+        general = {key.binding.id for key in screen.active_bindings.values() if key.node is screen.app}
+        for binding in sorted(active_keys(screen), key=lambda binding: list(KEYS).index(binding.id or "")):
+            section = moving if binding.id in moves else everywhere if binding.id in general else here
+            section.setdefault(tr(binding.tooltip), []).append(screen.app.get_key_display(binding))
 
     def compose(self) -> ComposeResult:
         parts = [prose(self._introduction)]

@@ -129,7 +129,8 @@ class NotesScreen(VaultScreen):
         is_same = self._preview.page and self._preview.page.path == path
         self._preview.border_title = file_label(path) if shown else line(tr("{name} is gone", name=path))
         self._preview.show(shown)
-        self._links.set_rows(_link_items(shown) if shown else [], cursor=None if is_same else 0)
+        first_link = min(len(shown.findings), _MOST_LINKS) + 1 if shown else 0
+        self._links.set_rows(_link_items(shown) if shown else [], cursor=None if is_same else first_link)
 
     @on(Source.Chosen)
     def _chosen(self, event: Source.Chosen) -> None:

@@ -1,11 +1,21 @@
 """The footer: the keys that apply now, as many as fit."""
 
+from typing import Any
+
 from textual import events
+from textual.binding import Binding
 from textual.content import Content
+from textual.screen import Screen
 from textual.widget import Widget
 
 from vaulttui.language import tr
 from vaulttui.tui.display import ACCENT, line
+
+
+def active_keys(screen: Screen[Any]) -> list[Binding]:
+    """The most pressing first: the one that answers a notice, the screen's own, then its widgets' and the app's."""
+    keys = sorted(screen.active_bindings.values(), key=lambda key: (key.binding.id != "mend", key.node is not screen))
+    return [key.binding for key in keys if key.binding.id]
 
 
 class KeyBar(Widget):
@@ -18,11 +28,8 @@ class KeyBar(Widget):
 
     def render(self) -> Content:
         entries: dict[str | None, tuple[str, Content]] = {}
-        # The screen's own keys are the ones that matter most, so they come before its widgets' and the app's.
-        for _, binding, _, _ in sorted(
-            self.screen.active_bindings.values(), key=lambda key: key.node is not self.screen
-        ):
-            if (binding.show and binding.id) or binding.id == "help":
+        for binding in active_keys(self.screen):
+            if binding.show or binding.id == "help":
                 label = line(f" {self.app.get_key_display(binding)} ", f"bold {ACCENT}") + line(
                     f"{tr(binding.description)} "
                 )

@@ -35,6 +35,10 @@ _SCROLLS = {
 class TextPane(VerticalScroll, inherit_bindings=False):
     BINDINGS = [bind(name, action) for name, action in _SCROLLS.items()]
 
+    def allow_focus(self) -> bool:
+        """Tab passes over a pane that has nothing to scroll."""
+        return self.can_focus and (self.max_scroll_y > 0 or self.has_class("dialog"))
+
 
 class Scroller(ScrollView, can_focus=True, inherit_bindings=False):
     KEYS = tuple(bind(name, action) for name, action in _SCROLLS.items())

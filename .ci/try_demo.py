@@ -1,0 +1,32 @@
+"""Opens the demo of the installed package, and checks that every screen comes up with its styles."""
+
+import asyncio
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import vaulttui
+from vaulttui.demo import make_demo
+from vaulttui.language import korean
+from vaulttui.tui.app import VaultApp
+from vaulttui.vault.settings import UserSettings
+
+
+async def main(scratch):
+    os.environ |= {f"XDG_{kind}_HOME": str(scratch / kind) for kind in ("CACHE", "CONFIG", "STATE")}
+    assert Path(vaulttui.__file__).is_relative_to(sys.prefix), vaulttui.__file__
+    assert korean()
+    app = VaultApp(make_demo(scratch / "pottery"), UserSettings())
+    async with asyncio.timeout(60), app.run_test() as pilot:
+        while not app.session.board:
+            await pilot.pause()
+        for key in "1234":
+            await pilot.press(key)
+            await pilot.pause()
+            assert app.screen.query_one(".pane").styles.border_top[0] == "round", app.screen
+    print(f"The demo runs, with {app.session.board.total} findings.")
+
+
+with tempfile.TemporaryDirectory() as folder:
+    asyncio.run(main(Path(folder)))

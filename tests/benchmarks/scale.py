@@ -1,0 +1,64 @@
+"""Ten times the notes: the audit's time and memory, and the time from a saved note to its findings."""
+
+import queue
+import random
+import statistics
+import time
+
+from tests.benchmarks.timing import VAULTTUI, best_of, peak_megabytes
+from tests.vaults import write_files
+from vaulttui import Workspace
+
+SIZES = (10_000, 100_000)
+RATIOS = [
+    ("audit 100,000", "audit 10,000", 12),
+    ("audit 100,000, MB", "audit 10,000, MB", 12),
+    ("save 100,000", "save 10,000", 2),
+    ("refresh 100,000", "refresh 10,000", 2),
+]
+PROSE = "The glaze settles overnight, and the kiln is loaded in the morning. " * 6
+
+
+def notes(count):
+    """All share a tag, one in fifty is an `index.md`, and about half are orphans."""
+    chance = random.Random(count)
+    for number in range(count):
+        name = "index" if number % 50 == 0 else f"note {number}"
+        tags = f"all, topic{chance.randrange(40)}, place{chance.randrange(count // 20)}"
+        links = [f"[[note {chance.randrange(count // 4) * 2 + 1}#Part]]" for _ in range(4)]
+        links += ["[[index]]", "[[note 1]]", *[f"[[gone {number % 500}]]"] * (number % 10 == 0)]
+        yield (
+            f"area {number // 1000}/shelf {number // 50}/{name}.md",
+            f"---\ntags: [{tags}]\n---\n# Part\n{PROSE}\n{' '.join(links)}\n",
+        )
+
+
+def saves(root):
+    """The median seconds from a write to its finding: through the watcher, and of the update alone."""
+    workspace, arrivals = Workspace(root), queue.Queue()
+    path, watched, direct = "area 0/shelf 0/note 3.md", [], []
+    workspace.findings()
+    text = (root / path).read_text()
+    for turn in range(41):
+        (root / path).write_text(f"{text}[[direct {turn}]]\n")
+        start = time.perf_counter()
+        assert workspace.refresh([path]).added
+        direct.append(time.perf_counter() - start)
+    workspace.watch(lambda update: update.added and arrivals.put(time.perf_counter()))
+    for turn in range(21):
+        start = time.perf_counter()
+        (root / path).write_text(f"{text}[[watched {turn}]]\n")
+        watched.append(arrivals.get(timeout=120) - start)
+    workspace.close()
+    return statistics.median(watched), statistics.median(direct)
+
+
+def measure(scratch):
+    results = {}
+    for size in SIZES:
+        root = write_files(scratch / f"generated-{size}", dict(notes(size)))
+        audit = [*VAULTTUI, "audit", "--force", "--format", "json", "--vault", str(root)]
+        results |= best_of(3, {f"audit {size:,}": (audit, b"orphan_note")})
+        results[f"audit {size:,}, MB"] = peak_megabytes(audit)
+        results[f"save {size:,}"], results[f"refresh {size:,}"] = saves(root)
+    return results
