@@ -39,6 +39,8 @@ ESCAPES = [
     ('say "hi"', head("up: [\"[[Urn]]\", '[[Urn]]']"), head('up: ["[[say \\"hi\\"]]", \'[[say "hi"]]\']')),
     ("Jo's", head("a: |\n  [[Urn]]\nb: >\n  x\n  [[Urn]]"), head("a: |\n  [[Jo's]]\nb: >\n  x\n  [[Jo's]]")),
     ("Jo's", head("a: '[[Urn]]'\na: twice"), head("a: '[[Jo''s]]'\na: twice")),
+    ("Jar", head("a: >-\n  [[Urn|a long\n  text]]"), head("a: >-\n  [[Jar|a long\n  text]]")),
+    ("a=b", "<img src=Urn.md> <img src='Urn.md'>", "<img src=a%3Db.md> <img src='a=b.md'>"),
     ("Jar", head('up: "[[\\u0055rn]]"'), head('up: "[[Jar]]"')),
     ("Jo's", head("up: '[x](Urn.md)'"), head("up: '[x](Jo''s.md)'")),
     ("a, b", "```base\nand: [link('Urn'), x]\n```\n", "```base\nand: [\"link('a, b')\", x]\n```\n"),
@@ -273,6 +275,7 @@ def test_a_heading_is_followed_into_canvases_and_bookmarks(make_vault, run):
             (["Urn", name], 2, "")
             for name in ["", " ", ".x", "a//b", "a/../b", "a|b", "a:b", "a%%b", "a\nb", "x" * 300]
         ],
+        (["Urn", "bad\udcff"], 2, "UTF-8"),
         (["Urn", "wiki-meta/write-journal/"], 2, "journals"),
         (["Urn#Nope", "Urn#x"], 2, "'One'"),
         (["Urn#Two", "Urn#x"], 2, "#two-1"),
@@ -313,6 +316,11 @@ def test_empty_folders_move_too(make_vault, run):
     assert (root / "barn/empty").is_dir() and not (root / "shed").exists()
 
 
+def test_moving_a_folder_that_obsidian_is_set_to_use_warns(make_vault, run):
+    root = make_vault({"a/Days/n.md": "", ".obsidian/daily-notes.json": '{"folder": "a/days"}'})
+    assert "Change them to b/Days" in run(root, "move", "a", "b", "--preview").stderr
+
+
 def test_the_preview_lists_what_it_leaves_and_warns(make_vault, run):
     root = make_vault({"Urn.md": "", "a.md": "`[[Urn]]` [[Why?]]", "b.md": b"\xff\xfe[\0"})
     reply = json.loads(run(root, "move", "Urn", "Why?", "--preview", "--json").stdout)
@@ -338,6 +346,13 @@ def test_a_symlinked_note_stays_a_symlink(make_vault, run):
     assert (root / "twin.md").is_symlink()
     refused = run(root, "move", "real", "other", "--yes")
     assert refused.exit_code == 3 and "twin.md" in refused.stderr
+
+
+@needs_symlinks
+def test_a_symlinked_notes_links_are_kept_right_for_its_real_place(make_vault, run):
+    root = make_vault({"Urn.md": "", "a/real.md": "[x](../Urn.md) [[Urn]]"})
+    (root / "twin.md").symlink_to("a/real.md")
+    assert moved_and_undone(run, root, "Urn", "Jar")["a/real.md"] == "[x](../Jar.md) [[Jar]]"
 
 
 @needs_symlinks

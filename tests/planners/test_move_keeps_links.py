@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+import pytest
 from hypothesis import assume, given, note
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
@@ -68,7 +69,7 @@ YAML_STYLES = [
     lambda text: json.dumps(text, ensure_ascii=text.isascii() or max(text) < "\ud800"),
     lambda text: "'" + text.replace("'", "''") + "'",
     lambda text: f"|-\n  {text}",
-    lambda text: f">-\n  {text}",
+    lambda text: ">-\n  " + re.sub(r"(?<=\S) (?=\S)", "\n  ", text),
 ]
 
 
@@ -251,3 +252,13 @@ def test_a_move_keeps_every_link_changes_only_targets_and_is_undone_to_the_byte(
         assert (outcome.verified, outcome.leftovers) == (True, [])
         assert workspace.apply(workspace.plan(Undo())).ok
         assert read_files(root) == before
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_an_unquoted_link_stays_one_value_under_any_name(make_vault, name):
+    root = make_vault({"Urn.md": "", "n.md": "---\na: [[Urn]]\nb: {c: [[Urn]], d: 1}\n---\n"})
+    workspace = Workspace(root)
+    assert workspace.apply(workspace.plan(Move("Urn", name + ".md"))).verified
+    first, second = yaml_values((root / "n.md").read_text("utf-8").split("---")[1])
+    assert first in (f"[[{name}]]", [[name]], [[2024]], [[None]])
+    assert second == {"c": first, "d": 1}

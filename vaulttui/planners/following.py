@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from vaulttui.audit.accepted import ACCEPTED_FILE, Accepted
 from vaulttui.planners.draft import Draft
+from vaulttui.planners.lookup import symlinks
 from vaulttui.planners.rewriting import Reach, follow_headings, rewrite_references, touches_heading
 from vaulttui.planners.spelling import is_by_slug, is_right_relative, respell, still_leads
 from vaulttui.syntax.document import is_parsed
@@ -59,6 +60,8 @@ def follow(draft: Draft, moved: Mapping[str, str], reach: Reach, folders: Mappin
         draft.warn(f"Nothing refers to {next(iter(moved)) if len(moved) == 1 else 'the files that move'}.")
     if mended:
         draft.warn(f"{counted(mended, 'broken link')} will now resolve.")
+    for folder in filter(draft.model.conventions.obsidian.names_folder, folders):
+        draft.warn(f"Obsidian's settings name the folder {folder}. Change them to {folders[folder]} afterwards.")
     warn_of_unread(draft)
     if resolver.slugs:
         _follow_supersession(draft, moved, reach)
@@ -73,6 +76,8 @@ def _affected(
     keys |= {"", *map(name_key, folders)} if folders else set()  # `folder/` has the empty key.
     leading = {}
     for source in sorted({*draft.naming(keys), *(path for path in moved if is_parsed(path) and not is_hidden(path))}):
+        if (real := draft.once(symlinks).get(draft.origin(source), "")) in draft.model.files and is_parsed(real):
+            continue  # Its text is that of another note, and is kept right for that note's place.
         with draft.attempt(source):
             leading[source] = [
                 (reference, resolver.resolve(reference, source))

@@ -2,6 +2,8 @@
 
 import os
 import posixpath
+import re
+from collections import Counter
 from itertools import count
 
 from vaulttui.changes.paths import FOREIGN_JOURNALS, MAX_NAME_BYTES, ancestors, check_shape
@@ -137,12 +139,22 @@ def check_new_path(draft: Draft, path: str, old: str = "") -> str:
             raise Invalid(f"The name {part[:40]!r}… is longer than {MAX_NAME_BYTES} bytes.", "Choose a shorter one.")
         if part in old.split("/"):
             continue
+        if re.search("[\ud800-\udfff]", part):  # Links to it would spoil the notes that hold them.
+            raise Invalid(f"The name {part!r} is not UTF-8.", "Check the terminal's encoding.")
         if bad := unlinkable_part(part):
             raise Invalid(f"No link could lead to {part!r}, which holds {bad!r}.", "Choose a name without it.")
         if bad := unportable_part(part):
             draft.warn(f"Windows or Android would refuse the name {part!r}, for its {bad!r}.")
     check_shape(path)
     return join(folder, "/".join(parts[existing:]))
+
+
+def symlinks(draft: Draft) -> dict[str, str]:
+    """Each symlink that leads to another file of the vault, with which it shares its stamp, and that file."""
+    files, root = draft.model.files, draft.root
+    uses = Counter(entry.stamp for entry in files.values())
+    twins = (path for path, entry in files.items() if uses[entry.stamp] > 1 and os.path.islink(root / path))
+    return {path: os.path.relpath((root / path).resolve(), root).replace(os.sep, "/") for path in twins}
 
 
 def refuse_symlinked(draft: Draft, folder: str) -> None:

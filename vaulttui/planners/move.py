@@ -1,7 +1,6 @@
 """Moving and renaming notes, attachments and folders."""
 
 import os
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from vaulttui.changes.paths import ancestors
@@ -21,6 +20,7 @@ from vaulttui.planners.lookup import (
     refuse_offloaded,
     refuse_symlinked,
     refuse_taken,
+    symlinks,
     typed_path,
     with_suffix_of,
 )
@@ -200,20 +200,12 @@ def _check_places(draft: Draft, moved: Mapping[str, str]) -> None:
 
 def _check_symlinks(draft: Draft, moved: Mapping[str, str]) -> None:
     """A symlink that moves is pointed at its file again, but one that stays behind would lead nowhere."""
-    for link, target in draft.once(_symlinks).items():
+    for link, target in draft.once(symlinks).items():
         here = draft.whereabouts(link)
         if draft.whereabouts(target) in moved and here not in moved and draft.exists(here):
             raise Conflict(
                 f"{link} is a symbolic link to {target}, and the move would break it.", "Delete that link first."
             )
-
-
-def _symlinks(draft: Draft) -> dict[str, str]:
-    """Those that lead to another file of the vault, with which they share a stamp."""
-    files, root = draft.model.files, draft.root
-    uses = Counter(entry.stamp for entry in files.values())
-    twins = (path for path, entry in files.items() if uses[entry.stamp] > 1 and os.path.islink(root / path))
-    return {path: os.path.relpath((root / path).resolve(), root).replace(os.sep, "/") for path in twins}
 
 
 def _keep_alias(draft: Draft, old: str, new: str) -> None:

@@ -8,7 +8,7 @@ import msgspec
 Kind = Literal["link", "soft", "mention"]
 Form = Literal["wikilink", "embed", "markdown", "image", "definition", "html", "formula", "folder", "path"]
 # What a reference's text is nested in, and so must be escaped for.
-Wrapper = Literal["angle", "attribute", "string", "plain", "single", "double", "block", "json"]
+Wrapper = Literal["angle", "attribute", "string", "plain", "single", "double", "block", "folded", "json"]
 Problem = Literal["unreadable", "offloaded", "too_large", "not_utf8", "not_text", "malformed"]
 
 WIKI_FORMS = ("wikilink", "embed")

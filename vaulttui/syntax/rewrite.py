@@ -34,6 +34,8 @@ class Rewriter:
     def target(self, reference: Reference, target: str) -> list[Splice]:
         if reference.form in URL_FORMS:
             target = _percent_encoded(target, reference.wrappers).replace(":", "%3A")
+            if reference.form == "html" and self._data[reference.target_start - 1] not in b"\"'":
+                target = target.replace("=", "%3D").replace("`", "%60")  # An attribute without quotes takes neither.
         return self.replace(reference, reference.target_start, reference.target_end, target)
 
     def subpath(self, reference: Reference, parts: list[str]) -> list[Splice]:

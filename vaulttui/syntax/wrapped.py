@@ -10,6 +10,7 @@ _FOLD = rb"(?<![ \t])[ \t]*+\r?\n[ \t]*+(?![\r\n])"
 _CODE = rb"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u[0-9a-fA-F]{4}"
 _ESCAPES: dict[Wrapper, bytes] = {
     "plain": _FOLD,
+    "folded": _FOLD,
     "single": b"''|" + _FOLD,
     "double": _CODE + rb"|\\x[0-9a-fA-F]{2}|\\U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|\\\r?\n[ \t]*|\\.|" + _FOLD,
     "json": _CODE + rb"|\\.",

@@ -11,7 +11,7 @@ from vaulttui.syntax.wrapped import Wrapped
 
 # With one letter for every byte that ruamel.yaml refuses or counts otherwise, its indexes are byte offsets.
 _ONE_LETTER_A_BYTE = bytes(byte if 32 <= byte < 127 or byte in b"\t\n\r" else 120 for byte in range(256))
-_STYLES: dict[str | None, Wrapper] = {None: "plain", "'": "single", '"': "double", "|": "block", ">": "block"}
+_STYLES: dict[str | None, Wrapper] = {None: "plain", "'": "single", '"': "double", "|": "block", ">": "folded"}
 _QUOTES: dict[bytes, Wrapper] = {b"'": "single", b'"': "double"}
 _STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _AFTER_KEY = re.compile(rb"""["'][ \t]*+:""")
@@ -33,7 +33,7 @@ def _scalars(data: bytes, start: int, end: int) -> tuple[list[tuple[int, int, Wr
                 first, last = start + token.start_mark.index + quoted, start + token.end_mark.index - quoted
                 wrapper = _STYLES[token.style or None]
                 scalars.append(
-                    (data.find(b"\n", first, last) + 1 or last if wrapper == "block" else first, last, wrapper)
+                    (data.find(b"\n", first, last) + 1 or last if token.style in ("|", ">") else first, last, wrapper)
                 )
             elif isinstance(token, FlowSequenceStartToken):
                 lists.add(start + token.start_mark.index)
