@@ -8,7 +8,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ("audit", "rename", "bundle", "recall", "scale", "frames")
+NAMES = ("audit", "rename", "refactoring", "bundle", "recall", "scale", "frames")
 
 
 def main():

@@ -1,12 +1,6 @@
-"""How the time to plan and apply a refactoring grows with its size: python -m tests.benchmarks.refactoring
+"""Four times the links, files or staged fixes: the CPU time to plan, apply and verify a refactoring."""
 
-Each job runs at a quarter of its size and at its full size, so a ratio near 4 is linear and one near 16 is quadratic.
-"""
-
-import os
-import tempfile
 import time
-from pathlib import Path
 
 from tests.vaults import write_files
 from vaulttui.audit.accepted import One
@@ -43,18 +37,16 @@ def staged_link_fixes(size):
 
 
 JOBS = {one_line: 200_000, folder: 5000, batch: 2000, staged_renames: 2000, staged_link_fixes: 2000}
+RATIOS = [(f"{job.__name__} {size:,}", f"{job.__name__} {size // 4:,}", 7) for job, size in JOBS.items()]
 
 
-def seconds(files, request):
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["XDG_STATE_HOME"] = scratch
-        workspace = Workspace(write_files(Path(scratch, "vault"), files), use_cache=False, save_cache=False)
-        started = time.process_time()
-        assert workspace.apply(workspace.plan(request)).exit_code == 0
-        return time.process_time() - started
-
-
-if __name__ == "__main__":
-    for job, size in JOBS.items():
-        small, full = seconds(*job(size // 4)), seconds(*job(size))
-        print(f"{job.__name__:18} {size:>8,}  {full:5.2f} s of CPU  ratio {full / small:.1f}")
+def measure(scratch):
+    results = {}
+    for job, full in JOBS.items():
+        for size in (full // 4, full):
+            files, request = job(size)
+            workspace = Workspace(write_files(scratch / f"{job.__name__}-{size}", files), save_cache=False)
+            started = time.process_time()
+            assert workspace.apply(workspace.plan(request)).exit_code == 0
+            results[f"{job.__name__} {size:,}"] = time.process_time() - started
+    return results

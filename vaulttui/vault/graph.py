@@ -25,7 +25,7 @@ class LinkGraph:
             self._naming = defaultdict(set)
             for source, references in self._references.items():
                 self._index_names(source, references)
-        return set().union(*(self._naming.get(key, ()) for key in keys))
+        return set().union(*(self._naming.get(key, ()) for key in set(keys)))
 
     def _index_names(self, source: str, references: list[Reference]) -> None:
         if self._naming is not None:
@@ -47,9 +47,8 @@ class LinkGraph:
         before = self._forget(source) if source in self._references else None
         strengths: dict[str, int] = {}
         if references:
-            resolve = self._resolver.resolve
             self._references[source] = references
-            self.resolutions[source] = resolutions = [resolve(reference, source) for reference in references]
+            self.resolutions[source] = resolutions = self._resolver.resolve_all(references, source)
             self._index_names(source, references)
             for reference, (target, _) in zip(references, resolutions, strict=True):
                 if target and target != source and _STRENGTH[reference.kind] > strengths.get(target, 0):
