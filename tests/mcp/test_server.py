@@ -186,4 +186,4 @@ async def test_write_note(make_vault, run):
 def test_the_missing_extra_is_named(make_vault, run, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     result = run(make_vault(NOTES), "mcp")
-    assert result.exit_code == 4 and "vaulttui[mcp]" in result.stderr
+    assert result.exit_code == 4 and ".[mcp]" in result.stderr

@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
+import msgspec
+
 from vaulttui.audit.finding import Finding
 from vaulttui.audit.note_rules import violation
 from vaulttui.audit.profile import Profile
@@ -63,7 +65,8 @@ class Twins:
 
 def _named_media(entry: Entry) -> set[str]:
     """The attachments that plain property values name, as `cover: art/cover.png` does."""
-    values = strings_in(entry.document.properties) if entry.document else ()
+    properties = entry.document.properties if entry.document else {}
+    values = strings_in(properties) if b"." in msgspec.json.encode(properties) else ()
     return {fold(name_of(text)) for value in values if "." in value and is_media(text := value.strip())}
 
 

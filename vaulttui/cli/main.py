@@ -1,5 +1,6 @@
 """The entry point: finds a command, imports only its code, and turns errors into exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -113,9 +114,13 @@ def commands() -> None:
 
 
 def main() -> None:
+    gc.disable()  # Most commands build one model and end. Those that stay running turn it on again.
     # The allocator inside yaml-rs would reserve a gigabyte of addresses, and so starve Python under `ulimit -v`.
     os.environ.setdefault("MIMALLOC_ARENA_RESERVE", "32MiB")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")  # A pipe on Windows is otherwise in a legacy code page.
-    commands(prog_name="vaulttui")
+    try:
+        commands(prog_name="vaulttui")
+    finally:
+        gc.freeze()  # Or the interpreter walks the whole model once more as it ends.

@@ -1,5 +1,6 @@
 """`mcp`."""
 
+import gc
 from importlib.util import find_spec
 
 import click
@@ -24,10 +25,11 @@ def mcp(allow_writes: bool, vault: str | None) -> None:
     if find_spec("mcp") is None:
         raise SettingsError(
             "The MCP server needs the `mcp` extra, which is not installed.",
-            "Install it with: pip install 'vaulttui[mcp]'",
+            "In vaulttui's source folder, run: pip install '.[mcp]'",
         )
     root = find_vault(vault, writing=True)
     from vaulttui.mcp.server import serve
 
     tell(f"Serving {one_line(str(root))}. Writes are {'applied at once' if allow_writes else 'proposed for review'}.")
+    gc.enable()
     serve(root, allow_writes=allow_writes)

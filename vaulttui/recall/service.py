@@ -78,7 +78,7 @@ def stream_text(service: Service, system: str, question: str, reply: Reply) -> G
     try:
         import anthropic
     except ImportError as error:
-        hint = "Install it with: pip install 'vaulttui[ask]'"
+        hint = "In vaulttui's source folder, run: pip install '.[ask]'"
         raise SettingsError("Asking needs the `ask` extra, which is not installed.", hint, cause="no_extra") from error
     # The SDK's errors can quote the key, so none of them is chained.
     try:

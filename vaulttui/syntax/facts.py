@@ -45,12 +45,11 @@ class Heading(msgspec.Struct, array_like=True, gc=False):
 
 
 class BlockId(msgspec.Struct, array_like=True, gc=False):
-    """The span is `^id`. The text of the block that it names begins at `block_start`."""
+    """The span is `^id`."""
 
     id: str
     start: int
     end: int
-    block_start: int
 
 
 class Tag(msgspec.Struct, array_like=True, gc=False):

@@ -19,17 +19,17 @@ from vaulttui.syntax.links import (
     without_overlaps,
 )
 from vaulttui.syntax.spans import span_at
-from vaulttui.syntax.structure import Structure
+from vaulttui.syntax.structure import LIST_MARK, Structure
 from vaulttui.syntax.wrapped import relocate
 from vaulttui.syntax.yaml_links import base_references
 
 _COMMENT_MARK = re.compile(rb"%%")
 _HTML_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
-_MAY_LINK = re.compile(rb"\]\(|<(?:[aA]\s|[iI][mM][gG]\s|video\s|audio\s|source\s)")
+_LINKING_TAG = re.compile(rb"<(?i:a|img|video|audio|source)\s")
 _CLOSING_MARKS = re.compile(rb"(?:^|[ \t])#++$")
 _BLOCK_ID = re.compile(rb"\^(?:(?<![^\s\]>]\^)|(?<=\xef\xbb\xbf\^))([A-Za-z0-9-]++)[ \t]*+\r?$", re.MULTILINE)
 _TAG = re.compile(rb"#(?<![!-~]#)([\w/\x80-\xff-]++)")
-_CONFLICT = re.compile(rb"<{7} (?:(?<![^\n]<{7} )|(?<=\xef\xbb\xbf<{7} ))")
+_CONFLICT = re.compile(rb"<<<<<<< (?:(?<![^\n]<{7} )|(?<=\xef\xbb\xbf<{7} ))")
 
 
 def read_markdown(data: bytes, start: int) -> Document:
@@ -37,7 +37,7 @@ def read_markdown(data: bytes, start: int) -> Document:
     structure = Structure(data, start)
     references = _references(data, start, structure)
     headings = [_heading(data, *heading) for heading in structure.headings]
-    if (references or headings) and (comments := _comments(data, start, structure)):
+    if references and (comments := _comments(data, start, structure)):
         for reference in references:
             reference.in_comment = span_at(comments, reference.start) >= 0
     return Document(
@@ -65,10 +65,11 @@ def _references(data: bytes, start: int, structure: Structure) -> list[Reference
     for first, last in structure.definitions():
         if (line := DEFINITION.match(data, first, last)) and (link := destination("soft", "definition", line, first)):
             others.append(link)
+    has_tags = _LINKING_TAG.search(data, start)
     for kind, first, last in zip(structure.kinds, bounds[::2], bounds[1::2], strict=True):
         if kind == "base":
             others += _base_fence(data, first, last)
-        elif _MAY_LINK.search(data, first, last):
+        elif has_tags or (structure.has_local_links and LOCAL_TAIL.search(data, first, last)):
             others += markdown_lookalikes(data, first, last, "mention")
             others += _html(data, first, last) if kind == "html" else html_sources(data, first, last, "mention")
     return without_overlaps(wikilinks, others)
@@ -133,17 +134,13 @@ def _heading(data: bytes, level: int, start: int, end: int) -> Heading:
 
 
 def _block_ids(data: bytes, start: int, structure: Structure) -> list[BlockId]:
-    matches = [match for match in _BLOCK_ID.finditer(data, start) if span_at(structure.bounds, match.start()) < 0]
-    last_lines = structure.last_lines() if matches else {}
-    found = []
-    for match in matches:
-        if place := last_lines.get(match.end(1)) or last_lines.get(match.end()):
-            run_start, previous = place
-            stands_alone = run_start == match.start() and previous >= 0
-            found.append(
-                BlockId(match[1].decode(), match.start(), match.end(1), previous if stands_alone else run_start)
-            )
-    return found
+    return [
+        BlockId(match[1].decode(), match.start(), match.end(1))
+        for match in _BLOCK_ID.finditer(data, start)
+        if span_at(structure.bounds, match.start()) < 0
+        # An over-indented list item only seems to go on with the line before it.
+        and (match.end() + 1 not in structure.breaks or LIST_MARK.match(data, match.end() + 1))
+    ]
 
 
 def tag_prefix(text: str) -> str:

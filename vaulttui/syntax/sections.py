@@ -10,6 +10,7 @@ from vaulttui.syntax.facts import BlockId, Heading
 from vaulttui.syntax.frontmatter import BOM, body_start
 from vaulttui.syntax.markdown import read_markdown
 from vaulttui.syntax.spans import Lines, line_end_of
+from vaulttui.syntax.structure import Structure
 from vaulttui.text import encode
 
 Operation = Literal["append", "prepend", "replace"]
@@ -148,10 +149,21 @@ def patch_block(data: bytes, block_id: str, operation: Operation, content: bytes
     return patched
 
 
+def _block_start(data: bytes, block: BlockId) -> int:
+    """Where the text that an id names begins. An id on its own names the block before it."""
+    runs = Structure(data, body_start(data)).last_lines()
+    line_end = block.end + len(data[block.end : _line_after(data, block.end)].rstrip(b"\n"))
+    if not (place := runs.get(block.end) or runs.get(line_end)):
+        raise CannotEdit(f"^{block.id} does not end a paragraph or a list item.")
+    start, previous = place
+    return previous if start == block.start and previous >= 0 else start
+
+
 def _patched_block(data: bytes, block: BlockId, operation: Operation, text: bytes, line_end: bytes) -> bytes:
-    first_line = _line_start(data, block.block_start)
-    prefix = data[first_line : block.block_start]  # A list's marker, or a quote's.
-    text_end = block.block_start + len(data[block.block_start : block.start].rstrip())
+    start = _block_start(data, block)
+    first_line = _line_start(data, start)
+    prefix = data[first_line:start]  # A list's marker, or a quote's.
+    text_end = start + len(data[start : block.start].rstrip())
     stands_alone = b"\n" in data[text_end : block.start]
     margin = _MARGIN.match(prefix)
     assert margin
@@ -164,7 +176,7 @@ def _patched_block(data: bytes, block: BlockId, operation: Operation, text: byte
     next_line = line_end + re.sub(rb"[^>\t]", b" ", prefix)
     text = text.replace(line_end, next_line)
     if operation == "prepend":
-        return data[: block.block_start] + text + next_line + data[block.block_start :]
+        return data[:start] + text + next_line + data[start:]
     if operation == "append":
         return data[:text_end] + next_line + text + data[text_end:]
-    return data[: block.block_start] + text + data[text_end:]
+    return data[:start] + text + data[text_end:]

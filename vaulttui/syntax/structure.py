@@ -23,6 +23,7 @@ _MATH_BLOCK = re.compile(
     rb"\$\$((?:\\[^$\n]*+|[ \t\r]*+)\n%b)\$\$(?=[ \t\r]*+$)|\$\$%b\$\$" % (_UP_TO_FENCE, _UP_TO_GAP), re.MULTILINE
 )
 _ODD_NAME = re.compile(rb"\[\[[^\[\]\n`<]*+[`<]")
+_DEFINITION_MARK = re.compile(rb"\]:(?<![^\\]\]\]:)")
 _DEFUSED = bytes.maketrans(b"$`<", b",,,")
 LIST_MARK = re.compile(rb"[ \t>]*+(?:[-*+]|\d{1,9}[.)])(?:[ \t]|\r?$)", re.MULTILINE)
 _INDENT = re.compile(rb"^[ \t>]*+(?=\S)", re.MULTILINE)
@@ -38,13 +39,14 @@ def _on_one_line(math: re.Match[bytes]) -> bytes:
 class Structure:
     """All offsets are into the whole file."""
 
-    __slots__ = ("_data", "_start", "_text", "bounds", "headings", "kinds", "links")
+    __slots__ = ("_data", "_start", "_text", "bounds", "breaks", "has_local_links", "headings", "kinds", "links")
 
     def __init__(self, data: bytes, start: int) -> None:
         self.bounds: list[int] = []  # Start, end, start, end… of the text in which Markdown means nothing.
         self.kinds: list[Verbatim] = []  # What each of those spans is.
         self.headings: list[tuple[int, int, int]] = []  # Level, start, end.
         self.links: list[tuple[int, int]] = []
+        self.breaks: set[int] = set()  # Where a line starts that goes on with the text of the one before.
         self._data, self._start = data, start
         body = data[start:]
         has_dollars = b"$" in body
@@ -52,15 +54,20 @@ class Structure:
             body = _MATH_BLOCK.sub(_on_one_line, body)
         if has_dollars or _ODD_NAME.search(body):  # Neither a price nor a note's name opens math, code or HTML.
             body = _PRICE_OR_NAME.sub(lambda match: match[0].translate(_DEFUSED) if match[2] else match[0], body)
+        self.has_local_links = bool(LOCAL_TAIL.search(data, start))
         # Brackets are half of a typical note's events, and matter only to a Markdown link that stays in the vault.
-        needs_brackets = has_dollars or b"]:" in body or LOCAL_TAIL.search(body)
+        needs_brackets = has_dollars or self.has_local_links or _DEFINITION_MARK.search(body)
         self._text = body.translate(_ASCII if needs_brackets else _ASCII_WITHOUT_BRACKETS).decode("ascii")
         self._read(self._text, start)
 
     def _read(self, text: str, base: int) -> None:
         events: Iterator[Event] = _PARSER.events_with_range(text)
         for event, span in events:
-            if "Text" in event or "End" in event or type(event) is str:
+            if "Text" in event or "End" in event or "Html" in event:
+                continue
+            if type(event) is str:
+                if event != "Rule":
+                    self.breaks.add(base + span["end"])
                 continue
             tag = event.get("Start")
             if tag == "Paragraph" or tag == "Item":

@@ -1,6 +1,7 @@
 """The app: it opens the vault, holds the four screens, and answers the keys that work everywhere."""
 
 import asyncio
+import gc
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -48,6 +49,9 @@ class ThemedApp(App[Path]):
         wanted = {"dark": DARK.name, "light": LIGHT.name}.get(settings.theme or "dark", settings.theme or "")
         self.theme = wanted if wanted in self.available_themes else DARK.name
         self.animation_level = "none"
+
+    def on_ready(self) -> None:
+        gc.enable()
 
     def tell(self, message: object, severity: SeverityLevel = "information") -> None:
         self.clear_notifications()

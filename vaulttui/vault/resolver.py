@@ -79,6 +79,7 @@ class Resolver:
         self._below = over
         self._paths: dict[str, set[str]] = {}  # By folded file name, or by `/slug`.
         self._indexed: dict[str, Namesakes] = {}
+        self._settled: dict[str, Resolution] = {}  # The bare names that lead to the same file from anywhere.
 
     def keys_of(self, path: str) -> tuple[str, ...]:
         """The name keys of the links that could mean this file."""
@@ -90,6 +91,7 @@ class Resolver:
             return []
         slug = self.slugs and tolvi.slug_of(path)
         groups = []
+        self._settled.clear()
         for name in (fold(name_of(path)), "/" + fold(slug)) if slug else (fold(name_of(path)),):
             if name not in self._paths:
                 self._paths[name] = set(self._below.named(name)) if self._below else set()
@@ -142,6 +144,19 @@ class Resolver:
             return self.find(reference.fallback, source, reference.form)
         return found
 
+    def resolve_all(self, references: list[Reference], source: str) -> list[Resolution]:
+        settled = self._settled
+        return [
+            (reference.form in WIKI_FORMS and settled.get(reference.target)) or self._settle(reference, source)
+            for reference in references
+        ]
+
+    def _settle(self, reference: Reference, source: str) -> Resolution:
+        found = self.resolve(reference, source)
+        if found[1] < 2 and reference.form in WIKI_FORMS and reference.target and "/" not in reference.target:
+            self._settled[reference.target] = found
+        return found
+
     def find(self, target: str, source: str, form: Form = "wikilink") -> Resolution:
         if not target:
             return source, 1
@@ -154,6 +169,8 @@ class Resolver:
         name = folded.rpartition("/")[2]
         if self.slugs and form in WIKI_FORMS and (slugged := self.named("/" + folded)):
             return (min(slugged), 1) if len(slugged) == 1 else NOWHERE
+        if name == folded and "." not in name and len(paths := self.named(name + ".md")) == 1:
+            return min(paths), 1  # Most links: the bare name of one note.
         namesakes = self._namesakes(name) if "." in name else None
         if namesakes is None:
             namesakes = self._namesakes(name + ".md")
