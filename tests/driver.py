@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+
 from vaulttui.tui.app import VaultApp
 from vaulttui.vault.settings import UserSettings
 
@@ -32,7 +34,9 @@ class User:
     def _is_busy(self):
         # A flow that has a dialog open waits for the user.
         is_asking = len(self.app.screen_stack) > 1
-        return any(not worker.is_finished and not (is_asking and worker.group == "flow") for worker in self.app.workers)
+        return not self.app.type_ahead.is_idle or any(
+            not worker.is_finished and not (is_asking and worker.group == "flow") for worker in self.app.workers
+        )
 
     async def until(self, is_so):
         async with asyncio.timeout(PATIENCE):
@@ -56,6 +60,13 @@ class User:
         for key in keys.split():
             await self.pilot.press(key)
             await self.settle()
+
+    async def rush(self, *keys):
+        """All at once, as a terminal delivers what was typed while the app was busy."""
+        for key in keys:
+            character = key if len(key) == 1 else None
+            self.app.post_message(Key({"/": "slash"}.get(key, key), character))
+        await self.settle()
 
     async def type(self, text):
         await self.pilot.press(*text)

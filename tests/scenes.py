@@ -9,7 +9,7 @@ from vaulttui.vault.settings import UserSettings
 
 # The demo opens on its interrupted bundle. Text in quotes is typed.
 SCENES = {
-    "triage": "B y 1 h j j l j l",
+    "triage": "B y 1 j l",
     "review": "B y 2 ] ]",
     "recovery": "",
     "notes": "B y 4 slash 'kiln' enter",

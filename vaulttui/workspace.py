@@ -165,6 +165,9 @@ class Workspace:
         """Follow the disk until `close`. `on_change` runs with the lock held, on the thread that saw the change."""
         from vaulttui.vault.watcher import Watcher
 
+        with self.lock:
+            if self._model:
+                self._model.graph.index_names()  # Or the first change would pay for it.
         self._on_change = on_change
         self._watcher = Watcher(self.root, self._follow)
         self._watcher.start()

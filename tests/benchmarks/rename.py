@@ -28,9 +28,11 @@ def measure(scratch, vault):
     old = max(counts, key=counts.get)
     new = join(folder_of(old), "A new name.md")
     print(f"  ({old} has {counts[old]:,} referrers)")
+    workspace.watch()  # As the app does.
     start = time.perf_counter()
     assert workspace.plan(small, live=True).edits
-    results = {"small plan": time.perf_counter() - start}  # The first, which also builds the index of names.
+    results = {"small plan": time.perf_counter() - start}
+    workspace.close()
     results["cold audit"] = min(seconds([*VAULTTUI, "audit", "--force", "--vault", str(vault)])[0] for _ in range(3))
     for name, is_cached in (("rename", True), ("rename, no cache", False)):
         for turn in range(ROUNDS):

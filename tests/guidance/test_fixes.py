@@ -32,7 +32,7 @@ OFFERS = {
     "V1": {"fix": None},
     "V2": {"fix": None, "pick": None, "remove": None},
     "V3": {"fix": None, "pick": None},
-    "V4": {"pick": "2999-01-01", "remove": None},
+    "V4": {"pick": None, "remove": None},
     "V5": {"move": "", "delete": None},
     "V6": {"fix": None, "pick": None, "merge": None, "move": "Reclaim again"},
     "V7": {"fix": None, "move": "Pinholes"},

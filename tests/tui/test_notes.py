@@ -115,3 +115,15 @@ async def test_with_no_vault_obsidians_vaults_and_the_demo_are_offered(make_vaul
             await User(pilot).sees("Try the demo")
             await pilot.press(*keys.split())
         assert app.return_value == expected
+
+
+async def test_the_note_on_show_follows_an_outside_rename_and_a_finding_leads_to_triage(make_vault):
+    root = make_vault(VAULT)
+    async with using(root, size=(100, 30)) as user:
+        await user.press("4")
+        (root / "Glaze.md").rename(root / "Wash.md")
+        await user.sees("─ Wash.md")
+        assert "Wash" in user.cursor_line
+        await user.press("enter g enter")
+        assert user.app.current_mode == "triage"
+        assert "Gone" in user.cursor_line

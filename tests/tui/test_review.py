@@ -58,9 +58,10 @@ async def test_the_name_is_corrected_and_mentions_switched_on(make_vault):
     root = make_vault(VAULT)
     async with using(root) as user:
         await rename(user, "Froge")
-        await user.press("m")
+        await user.press("] space m")
         await user.type("Forge")
         await user.press("enter i y")
+        assert (root / "a.md").read_text() == "[[Kiln]] then [[Forge|oven]]\n"
         assert (root / "b.md").read_text() == "[[Forge]] `[[Forge]]`\n"
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.driver import using
 from tests.vaults import read_files, write_files
+from vaulttui.tui.keys import remapping_fault
 from vaulttui.tui.outside import editor_command, obsidian_url
 
 VAULT = {
@@ -191,3 +192,31 @@ def test_the_editor_opens_at_the_line(monkeypatch, tmp_path, editor, expected):
 
 def test_a_name_stays_text_in_an_obsidian_address(tmp_path):
     assert obsidian_url(tmp_path / "a&b #1.md").endswith("a%26b%20%231.md")
+
+
+async def test_keys_typed_ahead_go_where_they_would_have_gone_slowly(make_vault):
+    root = make_vault(VAULT)
+    async with using(root) as user:
+        await user.rush("/", *"raku", "enter", "j", "x", "y", "escape", "n", *"Dump")
+        assert (root / "Tests.md").read_text() == "[[Kiln-schedule]] Raku [[Slip]]\n"
+        assert user.app.focused.value == "Dump"
+
+
+async def test_a_filter_leaves_the_groups_and_the_cursor_as_they_were(make_vault):
+    async with using(make_vault(VAULT | {"Empty.md": ""})) as user:
+        await user.press("j j")
+        before = user.text
+        await user.press("slash e escape")
+        assert user.text == before
+
+
+async def test_the_marks_that_a_fix_does_not_reach_stay(make_vault):
+    async with using(make_vault(VAULT)) as user:
+        await user.press("j space space f y")
+        assert "● Raku" in user.text
+
+
+def test_a_remapping_that_clashes_is_named():
+    assert remapping_fault({"undo": "j"}) == "'j' is the key of both down and undo"
+    assert "empty" in remapping_fault({"undo": ""})
+    assert remapping_fault({"undo": "j", "down": "down"}) == ""

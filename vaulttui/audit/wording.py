@@ -8,7 +8,7 @@ _RULES = {
     "E1": (phrase("No frontmatter"), phrase("Searches and scripts that go by properties pass this note over.")),
     "E2": (phrase("Missing properties"), phrase("Queries that go by these properties leave this note out.")),
     "E3": (phrase("Names off convention"), phrase("The name does not follow the vault's pattern for its type.")),
-    "E4": (phrase("Broken links"), phrase("A click on this link makes an empty note, and no backlink shows it.")),
+    "E4": (phrase("Broken links"), phrase("It leads nowhere, and no backlink shows it.")),
     "E5": (phrase("Orphan notes"), phrase("No link leads here, so only a search will find it again.")),
     "E6": (phrase("Stale inbox"), phrase("It was captured and never worked on.")),
     "E7": (phrase("Stale drafts"), phrase("It was begun and neither finished nor put away.")),

@@ -18,13 +18,11 @@ def _prepare(lang: str | None) -> UserSettings:
         raise Invalid(
             "The app needs a terminal.", "`vaulttui audit` prints the findings, and `vaulttui --help` the rest."
         )
-    from vaulttui.tui.keys import KEYS
+    from vaulttui.tui.keys import KEYS, remapping_fault
 
     settings = user_settings()
-    if unknown := sorted(settings.keys.keys() - KEYS.keys()):
-        raise SettingsError(
-            f"{user_settings_file()}: no key has the id {unknown[0]!r}.", f"The ids: {', '.join(KEYS)}."
-        )
+    if fault := remapping_fault(settings.keys):
+        raise SettingsError(f"{user_settings_file()}: {fault}.", f"Correct [keys]. Its ids: {', '.join(KEYS)}.")
     use_language(lang or settings.lang)
     return settings
 

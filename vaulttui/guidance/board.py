@@ -7,7 +7,7 @@ from itertools import chain
 import msgspec
 
 from vaulttui.audit.accepted import Accepted
-from vaulttui.audit.finding import RANK, Finding
+from vaulttui.audit.finding import RANK, RULES, Finding
 from vaulttui.audit.wording import detail, title
 from vaulttui.vault.names import fold
 
@@ -49,7 +49,9 @@ class Node:
     def _rank(self) -> tuple[object, ...]:
         if self.finding:
             return -1, 1, self.finding.order
-        return (-(1 << 60), RANK[str(self.key[1])]) if self.key[0] == "rule" else (-self.count, 0, self.key)
+        if self.key[0] == "rule":
+            return RULES[code := str(self.key[1])].priority, -self.count, RANK[code]
+        return -self.count, 0, self.key
 
     def findings(self) -> Iterator[Finding]:
         return iter([self.finding]) if self.finding else chain.from_iterable(map(Node.findings, self.ordered()))
@@ -85,14 +87,15 @@ class Board:
         labels = (finding.code.lower(), finding.priority.lower())
         return all(word in labels if word.upper() in _LABELS else word in text for word in self._words)
 
-    def _keys(self, finding: Finding) -> list[Key]:
+    def path_to(self, finding: Finding) -> list[Key]:
+        """The keys of the rows that lead down to a finding."""
         if self.view.by_file:
             return [("file", finding.path), finding.identity]
         causes: list[Key] = [("cause", finding.code, finding.cause)] if finding.cause else []
         return [("rule", finding.code), *causes, finding.identity]
 
     def _count(self, finding: Finding, step: int) -> None:
-        node, keys = self.root, self._keys(finding)
+        node, keys = self.root, self.path_to(finding)
         node.count += step
         for key in keys:
             child = node.children.get(key)

@@ -108,6 +108,11 @@ def form_request(workspace: Workspace, values: Mapping[str, str]) -> Request:
     )
 
 
+def _in_form_words(message: str) -> str:
+    field, space, rest = message.partition(" ")
+    return _NAMES.get(field, field) + space + rest
+
+
 def form_faults(workspace: Workspace, values: Mapping[str, str]) -> dict[str, str]:
     """What is wrong, by field."""
     try:
@@ -118,7 +123,7 @@ def form_faults(workspace: Workspace, values: Mapping[str, str]) -> dict[str, st
     except NoteRefused as refusal:
         names = (_NAMES.get(fault.field, fault.field) for fault in refusal.violations)
         return {
-            name if name in values else _EXTRA + name: fault.message
+            name if name in values else _EXTRA + name: _in_form_words(fault.message)
             for name, fault in zip(names, refusal.violations, strict=True)
         }
     except SyncRefused as refusal:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 
-from vaulttui.audit.accepted import one
+from vaulttui.audit.accepted import One
 from vaulttui.audit.finding import Finding
 from vaulttui.audit.suggestions import Suggestion
 from vaulttui.guidance.offers import Offer, Option, Question, file_option, files, nothing_to_do
@@ -21,6 +21,10 @@ _COUNTED_AHEAD = 2000  # With more targets than this, suggestions are looked for
 _CLOSE_HEADING = 70
 
 
+def spots(findings: list[Finding]) -> tuple[One, ...]:
+    return tuple(One(*finding.identity) for finding in findings)
+
+
 def by_cause(findings: list[Finding]) -> list[list[Finding]]:
     groups: defaultdict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
@@ -29,7 +33,7 @@ def by_cause(findings: list[Finding]) -> list[list[Finding]]:
 
 
 def _repoint(findings: list[Finding], suggestion: Suggestion) -> Request:
-    return Repoint(tuple(map(one, findings)), suggestion.path, keep_text=suggestion.reason == "alias")
+    return Repoint(spots(findings), suggestion.path, keep_text=suggestion.reason == "alias")
 
 
 def sure_repairs(workspace: Workspace, groups: list[list[Finding]]) -> list[tuple[list[Finding], Suggestion]]:
@@ -46,7 +50,7 @@ def repair_request(repairs: list[tuple[list[Finding], Suggestion]]) -> Request:
 
 
 def broken_links(workspace: Workspace, findings: list[Finding]) -> Iterator[Offer]:
-    groups, links = by_cause(findings), tuple(map(one, findings))
+    groups, links = by_cause(findings), spots(findings)
     suggestions = workspace.suggester.of(findings[0].text("target")) if len(groups) == 1 else []
     if suggestions:
         best = suggestions[0]
@@ -68,9 +72,14 @@ def broken_links(workspace: Workspace, findings: list[Finding]) -> Iterator[Offe
     suggested = [file_option(workspace, found.path, found.why()) for found in suggestions]
     question = Question(tr("Which file was meant?"), lambda: files(workspace, first=suggested))
     yield Offer("pick", tr("Pick a file…"), picked, [question])
-    if workspace.audit.profile.name != "tolvi" and not all(is_media(group[0].text("target")) for group in groups):
-        label = tr("Create it|Create all {count:,} notes", count=len(groups))
-        yield Offer("create", label, lambda: CreateTargets(links, str(date.today())))
+    notes = [group for group in groups if not is_media(group[0].text("target"))]
+    if notes and workspace.audit.profile.name != "tolvi":
+        waiting = [finding for group in notes for finding in group]
+        created = CreateTargets(
+            spots(waiting), str(date.today()), notes[0][0].text("target") if len(notes) == 1 else ""
+        )
+        label = tr("Create it|Create all {count:,} notes", count=len(notes))
+        yield Offer("create", label, lambda: created, covers=[finding.identity for finding in waiting])
     yield Offer("remove", tr("Make plain text"), lambda: MakeText(links))
 
 
@@ -87,7 +96,7 @@ def anchor_options(workspace: Workspace, path: str, near: str = "") -> list[tupl
 
 
 def broken_anchors(workspace: Workspace, findings: list[Finding]) -> Iterator[Offer]:
-    links, first = tuple(map(one, findings)), findings[0]
+    links, first = spots(findings), findings[0]
     if len({finding.text("file") for finding in findings}) == 1:
         scored = anchor_options(workspace, first.text("file"), first.text("subpath"))
         if scored and scored[0][0] >= _CLOSE_HEADING and len(by_cause(findings)) == 1:
@@ -109,12 +118,10 @@ def ambiguous_links(workspace: Workspace, findings: list[Finding]) -> Iterator[O
     title = tr("Spell out where it leads now|Spell out where all {count:,} lead now", count=len(findings))
 
     def pinned() -> Request:
-        return together([Repoint(tuple(map(one, group)), winner) for winner, group in by_winner.items()], title)
+        return together([Repoint(spots(group), winner) for winner, group in by_winner.items()], title)
 
     yield Offer("fix", title, pinned, note=min(by_winner) if len(by_winner) == 1 else "")
     if len(by_cause(findings)) == 1:
         fitting = workspace.model.resolver.fitting(findings[0].text("target"))
         question = Question(tr("Which file was meant?"), lambda: [file_option(workspace, path) for path in fitting])
-        yield Offer(
-            "pick", tr("Pick the file meant…"), lambda path: Repoint(tuple(map(one, findings)), path), [question]
-        )
+        yield Offer("pick", tr("Pick the file meant…"), lambda path: Repoint(spots(findings), path), [question])

@@ -5,7 +5,8 @@ from datetime import date
 
 from vaulttui.audit.finding import Finding
 from vaulttui.audit.inference import inferred
-from vaulttui.guidance.offers import Offer, Question, words
+from vaulttui.errors import Invalid
+from vaulttui.guidance.offers import Offer, Option, Question, words
 from vaulttui.language import tr
 from vaulttui.planners.fill import FillIn
 from vaulttui.planners.properties import QuoteValues, RemoveProperty, RenameProperty, SetProperty
@@ -13,7 +14,7 @@ from vaulttui.planners.request import Request
 from vaulttui.planners.tags import RenameTag
 from vaulttui.planners.tidy import together
 from vaulttui.syntax.properties import quote_invalid_values
-from vaulttui.syntax.values import typed_value
+from vaulttui.syntax.values import date_readings, parse_date, typed_value
 from vaulttui.workspace import Workspace
 
 _TRIED_AHEAD = 200
@@ -28,6 +29,12 @@ def _value_question(key: str, choices: list[str], *, is_free: bool) -> Question:
     return Question(
         tr("A value for {key}", key=key), (lambda *_: words(choices)) if choices else None, is_free or not choices
     )
+
+
+def _dated(key: str, text: str, paths: list[str]) -> Request:
+    if not (day := parse_date(text)):
+        raise Invalid(tr("Write the date as YYYY-MM-DD."))
+    return SetProperty(key, str(day), paths)
 
 
 def missing_properties(workspace: Workspace, findings: list[Finding]) -> Iterator[Offer]:
@@ -66,9 +73,15 @@ def invalid_properties(workspace: Workspace, findings: list[Finding]) -> Iterato
     if len(findings) == 1 and first.text("other"):
         other = SetProperty(first.text("other_field"), first.text("other_value"), ["/" + first.text("other")])
         yield Offer("fix", tr("Set {key} in the other decision", key=other.key), lambda: other)
-    question = _value_question(key, first.texts("allowed"), is_free=False)
-    parse = str if first.texts("allowed") else typed_value
-    yield Offer("pick", tr("Set {key}…", key=key), lambda value: SetProperty(key, parse(value), paths), [question])
+    if "value" in first.fields:  # A date that a rule cannot read.
+        readings = date_readings(first.text("value")) if len(findings) == 1 else []
+        options = [Option(str(day), str(day), day.strftime("%d %B %Y")) for day in readings]
+        question = Question(tr("A value for {key}", key=key), (lambda: options) if options else None, is_free=True)
+        yield Offer("pick", tr("Set {key}…", key=key), lambda text: _dated(key, text, paths), [question])
+    else:
+        question = _value_question(key, first.texts("allowed"), is_free=False)
+        parse = str if first.texts("allowed") else typed_value
+        yield Offer("pick", tr("Set {key}…", key=key), lambda text: SetProperty(key, parse(text), paths), [question])
     yield Offer("remove", tr("Remove {key}", key=key), lambda: RemoveProperty(key, paths))
 
 
@@ -78,9 +91,7 @@ def staleness(workspace: Workspace, findings: list[Finding]) -> Iterator[Offer]:
         today = str(date.today())
         yield Offer("fix", tr("Mark as verified today"), lambda: SetProperty("verified", today, paths))
         question = Question(tr("A value for {key}", key="verified"), is_free=True, initial=lambda: today)
-        yield Offer(
-            "pick", tr("Set {key}…", key="verified"), lambda day: SetProperty("verified", day, paths), [question]
-        )
+        yield Offer("pick", tr("Set {key}…", key="verified"), lambda text: _dated("verified", text, paths), [question])
         return
     status = "evergreen" if code == "E8" else "archived"
     yield Offer("fix", tr("Set status to {status}", status=status), lambda: SetProperty("status", status, paths))

@@ -1,5 +1,6 @@
 """A note as the app shows it: the lines around a finding, and the whole with its links."""
 
+from heapq import nsmallest
 from pathlib import Path
 
 import msgspec
@@ -9,6 +10,7 @@ from vaulttui.syntax.document import MAX_FILE_BYTES, is_note, is_parsed, parse
 from vaulttui.syntax.facts import WIKI_FORMS, Reference
 from vaulttui.syntax.frontmatter import body_start
 from vaulttui.syntax.spans import Splice, spliced
+from vaulttui.syntax.values import tags_of
 from vaulttui.text import decode
 from vaulttui.workspace import Workspace
 
@@ -72,6 +74,14 @@ def excerpt(workspace: Workspace, finding: Finding, around: int) -> list[Excerpt
     while found and not found[-1].text and not found[-1].mark:
         found.pop()
     return found
+
+
+def notes_with_rarer_spelling(workspace: Workspace, finding: Finding) -> list[str]:
+    """The first few."""
+    rarer = finding.text(min("ab", key=lambda side: int(finding.text(f"{side}_files"))))
+    words_of = tags_of if finding.text("kind") == "tag" else list
+    model = workspace.model
+    return nsmallest(8, (path for path in model.files if rarer in words_of(model.document(path).properties)))
 
 
 def page(workspace: Workspace, path: str) -> Page:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from vaulttui.audit.accepted import ACCEPTED_FILE, Accepted, one
 from vaulttui.audit.finding import Finding
+from vaulttui.language import tr
 from vaulttui.planners.draft import Draft
 from vaulttui.planners.request import Request
-from vaulttui.text import counted
 
 
 class Accept(Request, tag="accept", frozen=True):
@@ -15,13 +15,18 @@ class Accept(Request, tag="accept", frozen=True):
 
     def title(self) -> str:
         entries = self.entries
-        parts = [f"{rule.code} under {rule.folder}/" for rule in sorted(entries.rules)]
+        parts = [tr("{rule} under {folder}/", rule=rule.code, folder=rule.folder) for rule in sorted(entries.rules)]
         if entries.targets:
-            named = repr(min(entries.targets)) if len(entries.targets) == 1 else counted(len(entries.targets), "note")
-            parts.append(f"{named} as not written yet")
+            named = (
+                repr(min(entries.targets))
+                if len(entries.targets) == 1
+                else tr("{count:,} note|{count:,} notes", count=len(entries.targets))
+            )
+            parts.append(tr("{what} as not written yet", what=named))
         if entries.findings or not parts:
-            parts.append(counted(len(entries.findings), "finding"))
-        return f"{'Stop accepting' if self.take_back else 'Accept'} {', '.join(parts)}"
+            parts.append(tr("{count:,} finding|{count:,} findings", count=len(entries.findings)))
+        what = ", ".join(parts)
+        return tr("Stop accepting {what}", what=what) if self.take_back else tr("Accept {what}", what=what)
 
     def stage(self, draft: Draft) -> None:
         before = Accepted.parse(draft.read(ACCEPTED_FILE) or b"")

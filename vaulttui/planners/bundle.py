@@ -47,7 +47,8 @@ class Bundle(Request, tag="bundle", frozen=True):
         paths = list(dict.fromkeys(step.path for step in self.steps))
         if len(self.steps) == 1:
             return f"Bundle: {self.steps[0].op} {paths[0]}"
-        return f"Bundle of {len(self.steps):,} steps on {paths[0] if len(paths) == 1 else counted(len(paths), 'file')}"
+        others = f" and {counted(len(paths) - 1, 'other file')}" * (len(paths) > 1)
+        return f"Bundle: {len(self.steps):,} steps on {paths[0] if paths else 'nothing'}{others}"
 
     def plan(self, draft: Draft) -> Plan:
         run = _Run(draft, self.steps)

@@ -8,14 +8,14 @@ from vaulttui.audit.accepted import One
 from vaulttui.audit.inference import inferred
 from vaulttui.audit.profile import Profile
 from vaulttui.errors import CannotEdit
+from vaulttui.language import tr
 from vaulttui.planners.draft import Draft
 from vaulttui.planners.linking import links_at
 from vaulttui.planners.lookup import check_new_path, refuse_taken
-from vaulttui.planners.request import Request
+from vaulttui.planners.request import Request, titled
 from vaulttui.planners.spelling import written_path
 from vaulttui.syntax.properties import editable_properties, set_property
 from vaulttui.syntax.values import key_of
-from vaulttui.text import counted
 from vaulttui.vault import git
 from vaulttui.vault.names import is_media, join, stem_of, without_md
 from vaulttui.vault.settings import ProfileName
@@ -53,9 +53,7 @@ class FillIn(Request, tag="fill-in", frozen=True):
     profile: ProfileName | None = None
 
     def title(self) -> str:
-        return (
-            f"Add missing properties to {self.paths[0] if len(self.paths) == 1 else counted(len(self.paths), 'note')}"
-        )
+        return tr("Add missing properties to {what}", what=titled(*self.paths))
 
     def stage(self, draft: Draft) -> None:
         profile = Profile(draft.model, date.today(), self.profile)
@@ -69,10 +67,10 @@ class CreateTargets(Request, tag="create-targets", frozen=True):
 
     links: tuple[One, ...]
     today: str
+    name: str = ""  # If there is one note, as its links spell it.
 
     def title(self) -> str:
-        keys = {link.key for link in self.links}
-        return f"Create {repr(min(keys)) if len(keys) == 1 else counted(len(keys), 'note')}"
+        return tr("Create {what}", what=self.name or titled(*{link.key for link in self.links}))
 
     def stage(self, draft: Draft) -> None:
         profile = Profile(draft.model, date.fromisoformat(self.today))

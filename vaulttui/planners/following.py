@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Mapping
 
 from vaulttui.audit.accepted import ACCEPTED_FILE, Accepted
+from vaulttui.language import tr
 from vaulttui.planners.draft import Draft
 from vaulttui.planners.lookup import symlinks
 from vaulttui.planners.rewriting import Reach, follow_headings, rewrite_references, touches_heading
@@ -12,7 +13,6 @@ from vaulttui.planners.spelling import is_by_slug, is_right_relative, respell, s
 from vaulttui.syntax.document import is_parsed
 from vaulttui.syntax.facts import URL_FORMS, Document, Reference
 from vaulttui.syntax.rewrite import Rewriter
-from vaulttui.text import counted
 from vaulttui.vault import tolvi
 from vaulttui.vault.names import fold, folder_of, is_hidden, name_of
 from vaulttui.vault.resolver import Resolution, beside, name_key, name_keys
@@ -57,9 +57,11 @@ def follow(draft: Draft, moved: Mapping[str, str], reach: Reach, folders: Mappin
             rewrite_references(draft, here, changes, reach, keeps_links=True)
     follow_headings(draft, retitled, reach)
     if not is_referred_to:
-        draft.warn(f"Nothing refers to {next(iter(moved)) if len(moved) == 1 else 'the files that move'}.")
+        draft.warn(
+            tr("Nothing refers to {what}.", what=next(iter(moved)) if len(moved) == 1 else tr("the files that move"))
+        )
     if mended:
-        draft.warn(f"{counted(mended, 'broken link')} will now resolve.")
+        draft.warn(tr("{count:,} broken link will now resolve.|{count:,} broken links will now resolve.", count=mended))
     for folder in filter(draft.model.conventions.obsidian.names_folder, folders):
         draft.warn(f"Obsidian's settings name the folder {folder}. Change them to {folders[folder]} afterwards.")
     warn_of_unread(draft)

@@ -6,12 +6,13 @@ from itertools import chain
 from typing import cast
 
 from vaulttui.errors import CannotEdit, Invalid
+from vaulttui.language import tr
 from vaulttui.planners.draft import Draft
 from vaulttui.planners.following import warn_of_unread
 from vaulttui.planners.linking import Links, links_to
 from vaulttui.planners.lookup import find_file, find_note, refuse_offloaded
 from vaulttui.planners.relink import as_text, by_place, change_links, pointing_at
-from vaulttui.planners.request import Request
+from vaulttui.planners.request import Request, titled
 from vaulttui.planners.spelling import is_right_relative, respell, still_leads
 from vaulttui.syntax.anchors import heading_key
 from vaulttui.syntax.facts import Reference
@@ -22,7 +23,7 @@ from vaulttui.syntax.rewrite import Rewriter
 from vaulttui.syntax.spans import line_end_of, spliced
 from vaulttui.syntax.values import is_blank, key_of
 from vaulttui.syntax.yaml_render import render_value
-from vaulttui.text import counted, decode
+from vaulttui.text import decode
 from vaulttui.vault.resolver import Resolution
 
 _REFERRERS_SHOWN = 50
@@ -50,7 +51,7 @@ class Merge(Request, tag="merge", frozen=True):
     is_structural = True
 
     def title(self) -> str:
-        return f"Merge {self.source} into {self.into}"
+        return tr("Merge {what} into {other}", what=titled(self.source), other=titled(self.into))
 
     def stage(self, draft: Draft) -> None:
         source, into = (find_note(draft, draft.whereabouts(name)) for name in (self.source, self.into))
@@ -148,7 +149,9 @@ class KeepOne(Request, tag="keep-one", frozen=True):
 
     def title(self) -> str:
         return (
-            f"Replace {self.original} with {self.copy}" if self.take_copy else f"Keep {self.original}, not {self.copy}"
+            tr("Replace {what} with {other}", what=self.original, other=self.copy)
+            if self.take_copy
+            else tr("Keep {what}, not {other}", what=self.original, other=self.copy)
         )
 
     def stage(self, draft: Draft) -> None:
@@ -176,7 +179,7 @@ class Delete(Request, tag="delete", frozen=True):
     is_structural = True
 
     def title(self) -> str:
-        return f"Delete {self.paths[0] if len(self.paths) == 1 else counted(len(self.paths), 'file')}"
+        return tr("Delete {what}", what=titled(*self.paths))
 
     def stage(self, draft: Draft) -> None:
         paths = list(dict.fromkeys(find_file(draft, draft.whereabouts(path)) for path in self.paths))
@@ -198,8 +201,10 @@ def _warn_of_backlinks(draft: Draft, links: Links) -> None:
     left = [(source, link) for source in links for link in links[source] if link.kind != "mention"]
     for source, link in left[:_REFERRERS_SHOWN]:
         namesake = draft.resolver.resolve(link, source)[0]
-        fate = f"lead to {namesake}" if namesake else "break"
-        draft.warn(f"{source}:{link.line} links to {link.target}, and will {fate}.")
+        fate = tr("lead to {other}", other=namesake) if namesake else tr("break")
+        draft.warn(
+            tr("{place} links to {what}, and will {fate}.", place=f"{source}:{link.line}", what=link.target, fate=fate)
+        )
     if len(left) > _REFERRERS_SHOWN:
         draft.warn(f"{len(left) - _REFERRERS_SHOWN:,} more links will lose their file.")
     places = [{"path": source, "line": link.line, "column": link.column} for source, link in left]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from vaulttui.changes.paths import ancestors
 from vaulttui.errors import Conflict, Exists, Invalid, NotFound
+from vaulttui.language import phrase, tr
 from vaulttui.planners.draft import Draft
 from vaulttui.planners.following import follow, follow_accepted
 from vaulttui.planners.lookup import (
@@ -24,12 +25,17 @@ from vaulttui.planners.lookup import (
     typed_path,
     with_suffix_of,
 )
-from vaulttui.planners.request import Request
+from vaulttui.planners.request import Request, titled
 from vaulttui.planners.rewriting import Reach
 from vaulttui.syntax.document import is_note
 from vaulttui.syntax.values import aliases_of, key_of
-from vaulttui.text import counted
 from vaulttui.vault.names import fold, folder_of, is_hidden, is_under, join, name_of, stem_of
+
+
+def move_title(old: str, new: str) -> str:
+    return tr(
+        phrase("Move {what} to {other}") if "/" in new else phrase("Rename {what} to {other}"), what=old, other=new
+    )
 
 
 class MoveOptions(Request, frozen=True, kw_only=True):
@@ -58,7 +64,7 @@ class Move(MoveOptions, tag="move", frozen=True):
     new: str
 
     def title(self) -> str:
-        return f"{'Move' if '/' in self.new else 'Rename'} {self.old} to {self.new}"
+        return move_title(titled(self.old), self.new)
 
     def stage(self, draft: Draft) -> None:
         if "#" in self.old and not matching_files(draft, self.old) and find_folder(draft, self.old) is None:
@@ -78,7 +84,7 @@ class MoveBatch(MoveOptions, tag="move-batch", frozen=True):
     pairs: tuple[tuple[str, str], ...]
 
     def title(self) -> str:
-        return f"Move {counted(len(self.pairs), 'file')}"
+        return tr("Move {what}", what=titled(*(old for old, _ in self.pairs)))
 
     def stage(self, draft: Draft) -> None:
         pairs = []

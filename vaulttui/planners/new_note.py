@@ -4,6 +4,7 @@ from datetime import date
 
 from vaulttui.audit.profile import Profile
 from vaulttui.errors import Invalid
+from vaulttui.language import tr
 from vaulttui.planners.draft import Draft
 from vaulttui.planners.lookup import check_new_path, refuse_taken
 from vaulttui.planners.request import Request
@@ -22,7 +23,7 @@ class NewNote(Request, tag="new-note", frozen=True):
     today: str
 
     def title(self) -> str:
-        return f"Create {self.name}"
+        return tr("Create {what}", what=self.name)
 
     def stage(self, draft: Draft) -> None:
         if not self.name:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterable
 
 from vaulttui.errors import CannotEdit, Invalid, NotFound
+from vaulttui.language import tr
 from vaulttui.planners.draft import Draft
 from vaulttui.planners.following import warn_of_unread
 from vaulttui.planners.lookup import find_folder, find_note, matching_files, typed_path
-from vaulttui.planners.request import Request
+from vaulttui.planners.request import Request, titled
 from vaulttui.syntax.document import is_note
 from vaulttui.syntax.frontmatter import body_start
 from vaulttui.syntax.properties import (
@@ -18,7 +19,7 @@ from vaulttui.syntax.properties import (
     set_property,
 )
 from vaulttui.syntax.yaml_render import needs_escapes
-from vaulttui.text import counted, decode
+from vaulttui.text import decode
 from vaulttui.vault.schema import nearest
 
 
@@ -27,7 +28,7 @@ class RenameProperty(Request, tag="rename-property", frozen=True):
     new: str
 
     def title(self) -> str:
-        return f"Rename the property {self.old} to {self.new}"
+        return tr("Rename the property {what} to {other}", what=self.old, other=self.new)
 
     def stage(self, draft: Draft) -> None:
         _check_key(self.new)
@@ -49,7 +50,7 @@ class SetProperty(Request, tag="set-property", frozen=True):
     paths: list[str]  # Notes, by name or path, and folders.
 
     def title(self) -> str:
-        return f"Set the property {self.key} in {_subject(self.paths)}"
+        return tr("Set the property {key} in {what}", key=self.key, what=titled(*self.paths))
 
     def stage(self, draft: Draft) -> None:
         _check_key(self.key)
@@ -65,7 +66,7 @@ class RemoveProperty(Request, tag="remove-property", frozen=True):
     paths: list[str]
 
     def title(self) -> str:
-        return f"Remove the property {self.key} from {_subject(self.paths)}"
+        return tr("Remove the property {key} from {what}", key=self.key, what=titled(*self.paths))
 
     def stage(self, draft: Draft) -> None:
         _revise(draft, _chosen(draft, self.paths), lambda data: remove_property(data, self.key))
@@ -77,7 +78,7 @@ class QuoteValues(Request, tag="quote-values", frozen=True):
     paths: list[str]
 
     def title(self) -> str:
-        return f"Quote the invalid values in {_subject(self.paths)}"
+        return tr("Quote the invalid values in {what}", what=titled(*self.paths))
 
     def stage(self, draft: Draft) -> None:
         _revise(draft, _chosen(draft, self.paths), _quoted)
@@ -106,10 +107,6 @@ def _check_key(key: str) -> None:
     if not key or key != key.strip() or needs_escapes(key):
         hint = "Give one line of text, with no space at either end."
         raise Invalid(f"{key!r} cannot be the name of a property.", hint)
-
-
-def _subject(paths: list[str]) -> str:
-    return paths[0] if len(paths) == 1 else counted(len(paths), "place")
 
 
 def _chosen(draft: Draft, names: list[str]) -> list[str]:

@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 
 from vaulttui.audit.accepted import One
 from vaulttui.errors import CannotEdit
+from vaulttui.language import tr
 from vaulttui.planners.draft import Draft
 from vaulttui.planners.following import warn_of_unread
 from vaulttui.planners.linking import Links, links_named, located
 from vaulttui.planners.lookup import find_file, find_folder
-from vaulttui.planners.request import Request
+from vaulttui.planners.request import Request, titled
 from vaulttui.planners.rewriting import Reach, follow_headings, rewrite_references, touches_heading
 from vaulttui.planners.spelling import is_right_relative, respell
 from vaulttui.syntax.anchors import linkable
 from vaulttui.syntax.facts import URL_FORMS, WIKI_FORMS, Document, Reference
 from vaulttui.syntax.rewrite import Rewriter
 from vaulttui.syntax.spans import Splice
-from vaulttui.text import counted
 from vaulttui.vault.names import folder_of, join, name_of, stem_of
 
 Change = Callable[[Rewriter, str, Reference], list[Splice]]
@@ -79,7 +79,7 @@ class Relink(Request, tag="relink", frozen=True):
     include_mentions: bool = False
 
     def title(self) -> str:
-        return f"Point the links to {self.old} at {self.new}"
+        return tr("Point the links to {what} at {other}", what=self.old, other=titled(self.new))
 
     def stage(self, draft: Draft) -> None:
         change = pointing_at(draft, find_file(draft, self.new))
@@ -93,7 +93,7 @@ class Unlink(Request, tag="unlink", frozen=True):
     include_mentions: bool = False
 
     def title(self) -> str:
-        return f"Turn the links to {self.target} into text"
+        return tr("Turn the links to {what} into text", what=self.target)
 
     def stage(self, draft: Draft) -> None:
         change_links(draft, links_named(draft, self.target), as_text(draft), Reach(self.exclude, self.include_mentions))
@@ -138,7 +138,11 @@ class Repoint(LinkFix, tag="repoint", frozen=True):
     keep_text: bool = False
 
     def title(self) -> str:
-        return f"Point {counted(len(self.links), 'link')} at {stem_of(self.path)}"
+        return tr(
+            "Point {count:,} link at {what}|Point {count:,} links at {what}",
+            count=len(self.links),
+            what=stem_of(self.path),
+        )
 
     def change(self, draft: Draft) -> Change:
         return pointing_at(draft, find_file(draft, "/" + draft.whereabouts(self.path)), keep_text=self.keep_text)
@@ -150,7 +154,11 @@ class Reanchor(LinkFix, tag="reanchor", frozen=True):
     anchor: str = ""
 
     def title(self) -> str:
-        return f"Point {counted(len(self.links), 'link')} at {'#' + self.anchor if self.anchor else 'the whole note'}"
+        return tr(
+            "Point {count:,} link at {what}|Point {count:,} links at {what}",
+            count=len(self.links),
+            what=f"#{self.anchor}" if self.anchor else tr("the whole note"),
+        )
 
     def change(self, draft: Draft) -> Change:
         def change(rewriter: Rewriter, source: str, link: Reference) -> list[Splice]:
@@ -165,7 +173,7 @@ class Reanchor(LinkFix, tag="reanchor", frozen=True):
 
 class MakeText(LinkFix, tag="make-text", frozen=True):
     def title(self) -> str:
-        return f"Turn {counted(len(self.links), 'link')} into text"
+        return tr("Turn {count:,} link into text|Turn {count:,} links into text", count=len(self.links))
 
     def change(self, draft: Draft) -> Change:
         return as_text(draft)

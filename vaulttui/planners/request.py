@@ -5,7 +5,15 @@ from typing import ClassVar
 import msgspec
 
 from vaulttui.changes.plan import Plan
+from vaulttui.language import tr
 from vaulttui.planners.draft import Draft
+
+
+def titled(*paths: str) -> str:
+    """How a title names one file, or several."""
+    return (
+        paths[0].removeprefix("/") or "/" if len(paths) == 1 else tr("{count:,} file|{count:,} files", count=len(paths))
+    )
 
 
 class Request(msgspec.Struct, tag_field="op", frozen=True, omit_defaults=True):

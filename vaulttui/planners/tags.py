@@ -1,6 +1,7 @@
 """Renaming a tag, in properties and in bodies."""
 
 from vaulttui.errors import Invalid, NotFound
+from vaulttui.language import tr
 from vaulttui.planners.draft import Draft, Rewrite
 from vaulttui.planners.following import warn_of_unread
 from vaulttui.planners.properties import notes_in, warn_of_unparsed_uses
@@ -29,7 +30,7 @@ class RenameTag(Request, tag="rename-tag", frozen=True):
     exact: bool = False  # Leave the tags that are nested under it.
 
     def title(self) -> str:
-        return f"Rename the tag #{_bare(self.old)} to #{_bare(self.new)}"
+        return tr("Rename the tag #{what} to #{other}", what=_bare(self.old), other=_bare(self.new))
 
     def stage(self, draft: Draft) -> None:
         old, new = _bare(self.old), _bare(self.new)

@@ -7,18 +7,19 @@ from typing import Any
 
 from vaulttui.audit.accepted import Accepted
 from vaulttui.errors import Invalid, VaultError
+from vaulttui.language import tr
 from vaulttui.planners.accept import Accept
 from vaulttui.planners.draft import Draft
 from vaulttui.planners.fill import CreateTargets
 from vaulttui.planners.lookup import find_file, find_note
 from vaulttui.planners.merge import Delete, KeepOne, keep_ones
-from vaulttui.planners.move import checked_moves, move_files
+from vaulttui.planners.move import checked_moves, move_files, move_title
 from vaulttui.planners.registry import decode_request, encode_request
 from vaulttui.planners.relink import LinkFix, fix_links
 from vaulttui.planners.request import Request
 from vaulttui.planners.spelling import new_link
 from vaulttui.syntax.spans import line_end_of
-from vaulttui.text import counted, encode
+from vaulttui.text import encode
 from vaulttui.vault.names import folder_of, join, name_of, stem_of
 
 
@@ -31,7 +32,7 @@ class Relocate(Request, tag="relocate", frozen=True):
     is_structural = True
 
     def title(self) -> str:
-        return f"Rename {self.path} to {self.name}" if self.name else f"Move {self.path} to {self.folder}/"
+        return move_title(self.path, self.name or f"{self.folder}/")
 
     def stage(self, draft: Draft) -> None:
         path = draft.whereabouts(self.path)
@@ -71,7 +72,7 @@ class AddLink(Request, tag="add-link", frozen=True):
     target: str
 
     def title(self) -> str:
-        return f"Link to {stem_of(self.target)} from {stem_of(self.source)}"
+        return tr("Link to {what} from {other}", what=stem_of(self.target), other=stem_of(self.source))
 
     def stage(self, draft: Draft) -> None:
         _add_links(draft, [self])
@@ -96,7 +97,7 @@ class Batch(Request, tag="batch", frozen=True):
     name: str = ""
 
     def title(self) -> str:
-        return self.name or counted(len(self.steps), "fix", "fixes")
+        return self.name or tr("{count:,} fix|{count:,} fixes", count=len(self.steps))
 
     def requests(self) -> list[Request]:
         return [decode_request(step) for step in self.steps]

@@ -21,6 +21,13 @@ def parse_date(value: object) -> date | None:
         return None
 
 
+def date_readings(text: str) -> list[date]:
+    """What a year-last date such as `03/04/2026` could mean, for a person to choose from."""
+    match = re.fullmatch(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})", text.strip(), re.ASCII)
+    readings = (parse_date(match.expand(order)) for order in (r"\3-\2-\1", r"\3-\1-\2")) if match else ()
+    return sorted(set(filter(None, readings)))
+
+
 def typed_value(text: str) -> object:
     """A value that someone typed as YAML. A lone `[[link]]` or `#tag` is meant as text, though YAML would differ."""
     if re.fullmatch(r"!?\[\[[^\[\]]+\]\]|#\S.*|", text.strip()):

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textual import on, work
+from textual import events, on, work
 from textual.app import App, SystemCommand
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
@@ -22,9 +22,11 @@ from vaulttui.tui.keys import bind
 from vaulttui.tui.screen import SCREENS, VaultScreen
 from vaulttui.tui.session import Closing, Session
 from vaulttui.tui.themes import DARK, LIGHT
+from vaulttui.tui.typeahead import TypeAhead
 from vaulttui.vault.settings import ProfileName, UserSettings
 
 if TYPE_CHECKING:
+    from vaulttui.audit.finding import Finding
     from vaulttui.guidance.offers import Offer
     from vaulttui.tui.review.subject import Subject
 
@@ -49,6 +51,13 @@ class ThemedApp(App[Path]):
         wanted = {"dark": DARK.name, "light": LIGHT.name}.get(settings.theme or "dark", settings.theme or "")
         self.theme = wanted if wanted in self.available_themes else DARK.name
         self.animation_level = "none"
+        self.type_ahead = TypeAhead(self)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            await self.type_ahead.take(event, super().on_event)
+        else:
+            await super().on_event(event)
 
     def on_ready(self) -> None:
         gc.enable()
@@ -154,7 +163,11 @@ class VaultApp(ThemedApp):
             if binding.id not in seen:
                 seen.add(binding.id)
                 command = partial(self.run_action, binding.action, node)
-                yield SystemCommand(tr(binding.tooltip), tr("Key: {key}", key=self.key_for(binding.id or "")), command)
+                yield SystemCommand(
+                    f"{tr(binding.description)}: {tr(binding.tooltip)}",
+                    tr("Key: {key}", key=self.key_for(binding.id or "")),
+                    command,
+                )
         for offer in vault_offers(self.session.workspace):
             yield SystemCommand(offer.label, tr("In the whole vault"), partial(self.start, offer))
         yield SystemCommand(tr("Change the theme"), tr("Light, dark and others"), self.action_change_theme)
@@ -179,6 +192,13 @@ class VaultApp(ThemedApp):
         await self.switch_mode("notes")
         assert isinstance(self.main_screen, NotesScreen)
         self.main_screen.visit(path, origin)
+
+    async def triage(self, finding: "Finding") -> None:
+        from vaulttui.tui.triage.screen import TriageScreen
+
+        await self.switch_mode("triage")
+        assert isinstance(self.main_screen, TriageScreen)
+        self.main_screen.findings_tree.reveal(finding)
 
     def start(self, offer: "Offer") -> None:
         from vaulttui.tui.flows import review_offer

@@ -64,3 +64,17 @@ KEYS = {
 def bind(name: str, action: str = "", *, show: bool = False, label: str = "") -> Binding:
     keys, own_label, sentence = KEYS[name]
     return Binding(keys, action or name, label or own_label, show=show, tooltip=sentence, id=name)
+
+
+def remapping_fault(remapped: dict[str, str]) -> str:
+    """What is wrong with the user's keys, or nothing."""
+    if unknown := sorted(remapped.keys() - KEYS.keys()):
+        return f"no key has the id {unknown[0]!r}"
+    owners: dict[str, str] = {}
+    for name, (keys, _, _) in KEYS.items():
+        if not all(map(str.strip, remapped.get(name, keys).split(","))):
+            return f"{name} is given an empty key"
+        for binding in Binding.make_bindings([Binding(remapped.get(name, keys), name)]):
+            if owners.setdefault(binding.key, name) != name:
+                return f"{binding.key!r} is the key of both {owners[binding.key]} and {name}"
+    return ""

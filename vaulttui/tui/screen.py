@@ -40,6 +40,9 @@ class VaultScreen(Screen[None]):
     def on_mount(self) -> None:
         self.vault_app.changed.subscribe(self, self._follow, immediate=True)
 
+    def on_screen_resume(self) -> None:
+        self.refresh_bars()
+
     def _follow(self, change: Session.Changed | None) -> None:
         self.refresh_bars()
         self.vault_changed(change)

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
@@ -44,6 +45,7 @@ class Session:
         def __init__(self, update: Update) -> None:
             super().__init__()
             self.update = update
+            self.is_from_outside = threading.current_thread().name == "watcher"
             self.board: Board | None = None  # It replaces the board, and holds this update already.
             self.facts: tuple[str, int] | None = None
             self.waiting: tuple[list[Proposal], list[Pending]] | None = None
@@ -64,13 +66,9 @@ class Session:
         self.repair: Offer | None = None
         self.unwritten: dict[str, str] = {}  # What is typed in the New note form.
         self.revision = 0  # It rises when any file changes.
-        self._first_total: int | None = None
+        self.fixed = 0
         self._listener = listener
         self._is_closing = False
-
-    @property
-    def fixed(self) -> int:
-        return max(0, (self._first_total or 0) - self.board.total) if self.board else 0
 
     async def call(
         self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
@@ -84,11 +82,14 @@ class Session:
         return await asyncio.to_thread(locked)
 
     def take(self, change: Changed) -> None:
+        before = self.board.total if self.board else None
         if change.board:
             self.board, self.failure = change.board, None
-            self._first_total = change.board.total if self._first_total is None else self._first_total
         elif self.board:
             self.board.change(change.update.removed, change.update.added)
+        if self.board and before is not None:  # An undo takes fixes back, but a new finding from outside does not.
+            gone = before - self.board.total
+            self.fixed = max(0, self.fixed + (max(0, gone) if change.is_from_outside else gone))
         if change.facts:
             self.profile, self.notes = change.facts
             self.repair = change.repair

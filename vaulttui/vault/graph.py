@@ -21,11 +21,16 @@ class LinkGraph:
 
     def naming(self, keys: Iterable[str]) -> set[str]:
         """The sources with a reference, resolved or not, that has one of these name keys."""
-        if self._naming is None:  # A one-off audit never asks.
+        index = self.index_names()
+        return set().union(*(index.get(key, ()) for key in set(keys)))
+
+    def index_names(self) -> dict[str, set[str]]:
+        """Made when first needed: a one-off audit never asks."""
+        if self._naming is None:
             self._naming = defaultdict(set)
             for source, references in self._references.items():
                 self._index_names(source, references)
-        return set().union(*(self._naming.get(key, ()) for key in set(keys)))
+        return self._naming
 
     def _index_names(self, source: str, references: list[Reference]) -> None:
         if self._naming is not None:

@@ -226,7 +226,9 @@ class Model:
             self._notice_renames(come_or_gone, delta)
             self._cache_is_behind = delta.names_changed = True
         for path in delta.changed:
-            is_unread = self.document(path).problem not in (None, "not_utf8")
+            problem = self.document(path).problem
+            # A Base's formulas are read even if its YAML does not parse.
+            is_unread = problem not in (None, "not_utf8") and (problem != "malformed" or path[-5:].lower() != ".base")
             self._unread.add(path) if is_unread else self._unread.discard(path)
         for source in stale:
             delta.backlinked.update(self.graph.link(source, self.document(source).references))

@@ -50,19 +50,19 @@ class FindPane(Source):
     def on_unmount(self) -> None:
         self._index.close()
 
-    def reload(self) -> None:
-        self._find(is_new=False)
+    def reload(self, shown: str | None) -> None:
+        self._find(shown, is_new=False)
 
     @on(Input.Changed)
     def _typed(self) -> None:
-        self._find(is_new=True)
+        self._find(None, is_new=True)
 
     @on(Input.Submitted)
     def _submitted(self) -> None:
         self.results.focus()
 
-    @work(exclusive=True)
-    async def _find(self, *, is_new: bool) -> None:
+    @work(exclusive=True, group="find")
+    async def _find(self, shown: str | None, *, is_new: bool) -> None:
         session, typed, revision = self.session, self.query_one(Input).value, self.session.revision
         if session.board is None:
             self.results.empty_text = line(tr("Reading the vault…"), MUTED)
@@ -77,7 +77,7 @@ class FindPane(Source):
             more = [heading(tr("Type to find the other {count:,}", count=len(names) - _LISTED))] * (
                 len(names) > _LISTED
             )
-            self.results.set_rows(items + more, cursor=0 if is_new else None)
+            self.results.set_rows(items + more, cursor=0) if is_new else self.refill(items + more, shown)
             return
         self.results.empty_text = line(tr("Searching the text…"), MUTED)
         if is_new:
@@ -88,7 +88,7 @@ class FindPane(Source):
             hits, items = [], [*items, heading(str(error))]
         self.results.empty_text = line(tr("Nothing fits."), MUTED)
         items += [heading(tr("In the text"))] * bool(hits) + [item for hit in hits for item in _hit_items(hit)]
-        self.results.set_rows(items)
+        self.refill(items, shown)
 
     async def _search(self, typed: str, revision: int) -> list[Hit]:
         if self._index_revision != revision:

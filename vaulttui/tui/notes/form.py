@@ -26,7 +26,9 @@ async def write_note(app: "VaultApp") -> None:
     session = app.session
     fields = await session.call(form_fields, session.workspace, session.unwritten)
     if request := await app.push_screen_wait(NoteForm(session, fields)):
-        await app.review(Subject(request, returns=True, on_settled=lambda _: session.unwritten.clear()))
+        await app.review(
+            Subject(request, returns=True, opens_note=True, on_settled=lambda _: session.unwritten.clear())
+        )
 
 
 class FieldRow(Horizontal):

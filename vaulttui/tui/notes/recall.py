@@ -40,13 +40,13 @@ class RecallPane(Source):
     def compose(self) -> ComposeResult:
         yield self.results
 
-    def reload(self) -> None:
-        self._load()
+    def reload(self, shown: str | None) -> None:
+        self._load(shown)
 
     @work(exclusive=True)
-    async def _load(self) -> None:
+    async def _load(self, shown: str | None) -> None:
         try:
-            self.results.set_rows(await self.session.call(_items, self.session.workspace))
+            self.refill(await self.session.call(_items, self.session.workspace), shown)
         except VaultError as error:
             self.results.empty_text = prose(str(error), BAD)
             self.results.set_rows([])

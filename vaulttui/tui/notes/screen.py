@@ -4,6 +4,7 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.style import Style
 from textual.widgets import ContentSwitcher, Input
 
 from vaulttui.audit.finding import Finding
@@ -63,7 +64,7 @@ class NotesScreen(VaultScreen):
     def __init__(self) -> None:
         super().__init__()
         self._path: str | None = None
-        self._trail: list[str] = []
+        self._trail: list[tuple[str, int]] = []  # The notes to go back to, each with its row among the links.
         self._origin: str | None = None
 
     def compose_body(self) -> ComposeResult:
@@ -84,10 +85,11 @@ class NotesScreen(VaultScreen):
         return self.query_one(f"#{self.query_one(ContentSwitcher).current}", Source)
 
     def on_mount(self) -> None:
+        self.query_one(ContentSwitcher).auto_links = False
         self._show_tabs()
 
     def on_screen_resume(self) -> None:
-        self._source.reload()
+        self._source.reload(self._path)
         self._load()
 
     def on_screen_suspend(self) -> None:
@@ -103,7 +105,12 @@ class NotesScreen(VaultScreen):
     def _show_tabs(self) -> None:
         switcher = self.query_one(ContentSwitcher)
         names = {"find": tr("Find"), "recall": tr(KEYS["recall"][1]), "ask": tr(KEYS["ask"][1])}
-        tabs = (line(label, "bold underline" if name == switcher.current else MUTED) for name, label in names.items())
+        tabs = (
+            line(label, "bold underline" if name == switcher.current else MUTED).stylize(
+                Style.from_meta({"@click": f"screen.source('{name}')"})
+            )
+            for name, label in names.items()
+        )
         switcher.border_title = Content(" · ").join(tabs)
         switcher.set_class(switcher.current == "ask", "-asking")
 
@@ -116,12 +123,12 @@ class NotesScreen(VaultScreen):
         self._go(path)
         self._preview.focus()
 
-    def _go(self, path: str) -> None:
+    def _go(self, path: str, row: int | None = None) -> None:
         self._path = path
-        self._load()
+        self._load(row)
 
     @work(exclusive=True, group="page")
-    async def _load(self) -> None:
+    async def _load(self, row: int | None = None) -> None:
         workspace, path = self.session.workspace, self._path
         if path is None:
             return
@@ -130,7 +137,7 @@ class NotesScreen(VaultScreen):
         self._preview.border_title = file_label(path) if shown else line(tr("{name} is gone", name=path))
         self._preview.show(shown)
         first_link = min(len(shown.findings), _MOST_LINKS) + 1 if shown else 0
-        self._links.set_rows(_link_items(shown) if shown else [], cursor=None if is_same else first_link)
+        self._links.set_rows(_link_items(shown) if shown else [], cursor=row or (None if is_same else first_link))
 
     @on(Source.Chosen)
     def _chosen(self, event: Source.Chosen) -> None:
@@ -144,7 +151,7 @@ class NotesScreen(VaultScreen):
     def _open_link(self) -> None:
         value = self._links.value
         if isinstance(value, Finding):
-            self.vault_app.tell(tr("{key} has the fixes.", key=f"{self.vault_app.key_for('triage')} {tr('Triage')}"))
+            self.app.call_next(self.vault_app.triage, value)
         else:
             self._follow_link(value if isinstance(value, str) else None)
 
@@ -156,7 +163,7 @@ class NotesScreen(VaultScreen):
         if path is None:
             self.vault_app.tell(tr("That link leads nowhere."))
         elif self._path and path != self._path:
-            self._trail.append(self._path)
+            self._trail.append((self._path, self._links.cursor))
             self._go(path)
 
     def action_filter(self) -> None:
@@ -167,7 +174,7 @@ class NotesScreen(VaultScreen):
         self.query_one(ContentSwitcher).current = name
         self._show_tabs()
         self._source.enter()
-        self._source.reload()
+        self._source.reload(self._path if name == "find" else None)
 
     @work(group="flow")
     async def action_refactor(self, verb: str) -> None:
@@ -183,7 +190,7 @@ class NotesScreen(VaultScreen):
     async def action_back(self) -> None:
         source = self._source
         if self._trail:
-            self._go(self._trail.pop())
+            self._go(*self._trail.pop())
         elif isinstance(self.focused, Input) and source.id == "find":
             self.focused.value = ""
             source.results.focus()

@@ -6,7 +6,7 @@ from textual.message import Message
 
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.picker import LIST_KEYS
-from vaulttui.tui.widgets.rows import ItemList
+from vaulttui.tui.widgets.rows import Item, ItemList
 
 
 class Source(Vertical):
@@ -28,8 +28,17 @@ class Source(Vertical):
         """The pane has come to the front."""
         self.results.focus()
 
-    def reload(self) -> None:
-        """The vault may have changed."""
+    def reload(self, shown: str | None) -> None:
+        """The vault may have changed. `shown` is the note that is being read."""
+
+    def refill(self, items: list[Item], shown: str | None) -> None:
+        """A list that changes by itself never changes the note that is being read."""
+        with self.results.prevent(*[ItemList.Highlighted] * bool(shown)):
+            self.results.set_rows(items)
+            if shown and self.results.value != shown:
+                self.results.move_to(
+                    next((at for at, item in enumerate(items) if item.value == shown), self.results.cursor)
+                )
 
     async def action_in_list(self, action: str) -> None:
         await self.results.run_action(action)

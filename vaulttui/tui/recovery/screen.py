@@ -193,8 +193,10 @@ class RecoveryScreen(VaultScreen):
         await self.vault_app.review(Subject(Recover(recovery), returns=True))
 
     async def action_undo(self) -> None:
-        if isinstance(operation := self._list.value, Operation):
+        if isinstance(operation := self._list.value, Operation) and operation.can_undo:
             await review_undo(self.vault_app, operation.operation_id)
+        else:
+            self.vault_app.tell(tr("This left no change to undo."))
 
     def action_copies(self) -> None:
         if isinstance(operation := self._list.value, Operation):

@@ -76,12 +76,15 @@ class ReviewScreen(VaultScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         subject, is_open = self._subject, self.phase in ("planning", "ready", "stale")
         request = subject and subject.request
+        has_mentions = getattr(request, "include_mentions", False) or bool(
+            self._planned and self._planned.plan.mentions
+        )
         return {
             "approve": is_open,
             "reject": is_open or self.phase == "refused",
             "mark": is_open,
             "move": isinstance(request, Move) and (is_open or self.phase == "refused"),
-            "mentions": is_open and hasattr(request, "include_mentions"),
+            "mentions": is_open and hasattr(request, "include_mentions") and has_mentions,
             "stage": is_open and bool(subject and subject.covers is not None and subject.choices == Choices()),
             "undo": self.phase == "written",
             "waiting": self.phase != "writing"
@@ -151,6 +154,8 @@ class ReviewScreen(VaultScreen):
             self._clear()  # It was decided elsewhere.
         elif subject and (change.update.paths or change.update.accepted):
             self._plan(subject, by_user=self.phase == "planning")
+        elif self._planned and change.waiting and self.phase in ("ready", "stale"):
+            self._say_plan(is_stale=self.phase == "stale")
         if self.phase == "empty" and self.is_current:
             self._take_up_waiting()
 
@@ -182,7 +187,16 @@ class ReviewScreen(VaultScreen):
             key=self.vault_app.key_for("approve"),
         )
         banner: list[Paragraph] = [prose(stale, f"bold reverse {WARNING}")] * is_stale
+        if self._is_blocked():
+            blocked = tr(
+                "An interrupted operation must be recovered first: press {key}.", key=self.vault_app.key_for("recovery")
+            )
+            banner.append(prose(blocked, f"bold {BAD}"))
         self._say("stale" if is_stale else "ready", banner + plan_summary(self._subject, self._planned.plan))
+
+    def _is_blocked(self) -> bool:
+        is_recovery = self._planned and self._planned.plan.recovery
+        return not is_recovery and any(each.recoverable and not each.foreign for each in self.session.pending)
 
     def _replan(self, **changes: object) -> None:
         if self._subject:
@@ -201,9 +215,7 @@ class ReviewScreen(VaultScreen):
         if self._subject:
             request = self._subject.request
             is_on = getattr(request, "include_mentions", False)
-            # Edits are numbered within their file, and mentions change the numbers.
-            choices = Choices(self._subject.choices.skipped_files)
-            self._replan(request=msgspec.structs.replace(request, include_mentions=not is_on), choices=choices)
+            self._replan(request=msgspec.structs.replace(request, include_mentions=not is_on))
 
     def action_fold(self) -> None:
         self._is_folded = not self._is_folded
@@ -214,12 +226,12 @@ class ReviewScreen(VaultScreen):
         if self._subject and isinstance(move := self._subject.request, Move):
             offer = Offer("move", "", lambda new: msgspec.structs.replace(move, new=new), [new_name_question(move.new)])
             if request := await request_of(self.vault_app, offer):
-                self._replan(request=request, choices=Choices(self._subject.choices.skipped_files))
+                self._replan(request=request)
 
     # Deciding
 
     def action_approve(self) -> None:
-        if self.phase == "stale":
+        if self._planned and (self.phase == "stale" or self._is_blocked()):
             self._say_plan(is_stale=False)
         elif self.phase == "ready" and self._subject and self._planned:
             self.phase = "writing"
@@ -261,8 +273,11 @@ class ReviewScreen(VaultScreen):
         if outcome.ok:
             self._settle(subject)
         if subject.returns and not outcome.exit_code:
-            app.tell(f"✓ {plan.title}. {outcome_line(outcome, app.key_for)}")
+            app.tell(f"✓ {plan.title}. {outcome_line(plan, outcome, app.key_for)}")
             await self._leave()
+            created = [change.path for change in plan.changes if change.before is None]
+            if subject.opens_note and created:
+                await app.read(created[0])
 
     def _settle(self, subject: Subject) -> None:
         if subject.is_staged:

@@ -18,6 +18,7 @@ class Subject(msgspec.Struct):
     choices: Choices = Choices()
     origin: str | None = None  # The screen to go back to.
     returns: bool = False  # Whether to go back as soon as it is written, without stopping at the result.
+    opens_note: bool = False  # Whether to show the note that it creates.
     covers: list[Identity] | None = None  # For a fix: the findings that it settles.
     on_settled: Callable[[bool], None] | None = None  # Called once it is written, or with True, staged.
 

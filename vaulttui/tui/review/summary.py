@@ -43,6 +43,8 @@ def plan_summary(subject: Subject, plan: Plan) -> list[Paragraph]:
         (len(plan.warnings), tr("{count:,} warning|{count:,} warnings", count=len(plan.warnings))),
     ]
     facts = [text for count, text in counts if count] or [tr("No file changes")]
+    if getattr(subject.request, "include_mentions", False):
+        facts.append(tr("mentions included"))
     if proposal := subject.proposal:
         facts.append(tr("proposed by {by}, {when}", by=proposal.by, when=ago(proposal.proposed_at)))
     breaks = [f"{edit.path}:{edit.line} {edit.before}" for edit in plan.left_out]
@@ -58,9 +60,12 @@ def plan_summary(subject: Subject, plan: Plan) -> list[Paragraph]:
     ]
 
 
-def outcome_line(outcome: Outcome, key_for: Callable[[str], str]) -> str:
-    checked = tr("All links verified.") + " " if outcome.verified else ""
-    return checked + (tr("{key} undoes it.", key=key_for("undo")) if outcome.undo_command else tr("Done."))
+def outcome_line(plan: Plan, outcome: Outcome, key_for: Callable[[str], str]) -> str:
+    may_break = plan.left_out or plan.discards or any(change.after is None for change in plan.changes)
+    checked = [tr("All other links verified.") if may_break else tr("All links verified.")] * bool(outcome.verified)
+    if plan.undoes:
+        return tr("{key} in the history redoes it.", key=key_for("undo"))
+    return " ".join([*checked, tr("{key} undoes it.", key=key_for("undo")) if outcome.undo_command else tr("Done.")])
 
 
 def outcome_summary(plan: Plan, outcome: Outcome, key_for: Callable[[str], str]) -> list[Paragraph]:
@@ -69,7 +74,7 @@ def outcome_summary(plan: Plan, outcome: Outcome, key_for: Callable[[str], str])
         return [line(f"✗ {plan.title}", f"bold {BAD}"), prose(outcome.message), *news]
     done = line(f"✓ {plan.title}", f"bold {GOOD}")
     if outcome.verified is not False:
-        return [done, prose(outcome_line(outcome, key_for)), *news]
+        return [done, prose(outcome_line(plan, outcome, key_for)), *news]
     doubt = tr("It is written, but not every link could be verified. {key} undoes it.", key=key_for("undo"))
     leftovers = [f"{edit.path}:{edit.line} {edit.before}" for edit in outcome.leftovers]
     return [done, prose(doubt, f"bold {WARNING}"), *remarks(leftovers, "✗", BAD), *news]

@@ -1,48 +1,26 @@
 """Beside the findings: the text in context, why it matters, and the fixes."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-import msgspec
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.style import Style
 
-from vaulttui.audit.finding import Finding
 from vaulttui.audit.wording import detail, importance, title
-from vaulttui.guidance.fixes import offers_for
-from vaulttui.guidance.offers import Offer
-from vaulttui.guidance.reading import ExcerptLine, excerpt
 from vaulttui.language import tr
 from vaulttui.text import one_line
 from vaulttui.tui.display import ACCENT, MUTED, PRIORITY_STYLES, file_label, line, prose
 from vaulttui.tui.widgets.hanging import Hanging, Paragraph
 from vaulttui.tui.widgets.rows import TextPane
-from vaulttui.workspace import Workspace
+
+if TYPE_CHECKING:  # The fixes and their planners load after the first frame.
+    from vaulttui.guidance.detail import Detail
+    from vaulttui.guidance.reading import ExcerptLine
 
 
-class Detail(msgspec.Struct):
-    findings: list[Finding]
-    offers: list[Offer]
-    lines: list[ExcerptLine]
-    other_suggestions: list[tuple[str, str]]
-
-
-def detail_of(workspace: Workspace, findings: list[Finding], around: int) -> Detail:
-    first = findings[0]
-    is_one_target = first.code == "E4" and all(finding.cause == first.cause for finding in findings)
-    others = workspace.suggester.of(first.text("target"))[1:] if is_one_target else []
-    suggestions = [(found.path, found.why()) for found in others]
-    return Detail(findings, offers_for(workspace, findings), excerpt(workspace, first, around), suggestions)
-
-
-def comparable(findings: list[Finding]) -> tuple[str, str] | None:
-    """The original and its copy, if the findings are about one such pair."""
-    other = findings[0].text("original") or findings[0].text("other") if len(findings) == 1 else ""
-    return (other, findings[0].path) if other else None
-
-
-def _excerpt_row(shown: ExcerptLine, style: str) -> tuple[Content, Content]:
+def _excerpt_row(shown: "ExcerptLine", style: str) -> tuple[Content, Content]:
     def text(start: int, end: int | None) -> str:
         return one_line(shown.text[start:end].replace("\t", "    "))
 
@@ -63,7 +41,7 @@ class DetailPane(Vertical):
             yield Hanging(id="context")
         yield Hanging(id="offers")
 
-    def show(self, shown: Detail | None, *, marked: bool = False) -> None:
+    def show(self, shown: "Detail | None", *, marked: bool = False) -> None:
         context, offers = self.query_one("#context", Hanging), self.query_one("#offers", Hanging)
         offers.display = shown is not None
         if shown is None:
@@ -87,12 +65,12 @@ class DetailPane(Vertical):
                 blank,
             ]
         rows.append(prose(importance(first.code), f"italic {MUTED}"))
-        if shown.other_suggestions:
-            rows += [blank, line(tr("It may also be:"), MUTED)]
-            rows += [(line("  "), file_label(path) + line(f"  {why}", MUTED)) for path, why in shown.other_suggestions]
+        if shown.related:
+            rows += [blank, line(tr("It may also be:") if first.code == "E4" else tr("The rarer is in:"), MUTED)]
+            rows += [(line("  "), file_label(path) + line(f"  {why}", MUTED)) for path, why in shown.related]
         context.show(rows)
         keys: list[tuple[str, str, str]] = [(offer.verb, offer.label, offer.note) for offer in shown.offers]
-        if comparable(shown.findings):
+        if shown.pair:
             keys.insert(0, ("compare", tr("Compare the two"), ""))
         if first.path and count == 1 and not any(offer.verb == "fix" for offer in shown.offers) and shown.lines:
             keys.insert(0, ("edit", tr("Edit at the line") if first.line else tr("Edit it"), ""))

@@ -1,5 +1,6 @@
 """Triage: the live audit, and a key for each fix."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -9,17 +10,18 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input
 
-from vaulttui.audit.finding import Finding
+from vaulttui.audit.finding import Finding, Identity
 from vaulttui.guidance.board import View
 from vaulttui.language import phrase, tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, line, prose, stack
 from vaulttui.tui.keys import bind
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
-from vaulttui.tui.triage.detail import DetailPane, comparable, detail_of
+from vaulttui.tui.triage.detail import DetailPane
 from vaulttui.tui.triage.tree import FindingTree
 
 if TYPE_CHECKING:
+    from vaulttui.guidance.detail import Detail
     from vaulttui.guidance.offers import Offer
 
 _VERBS = ("fix", "pick", "create", "remove", "move", "merge", "delete", "accept", "accept_more")
@@ -119,7 +121,13 @@ class TriageScreen(VaultScreen):
     @work(exclusive=True, group="detail")
     async def _load_detail(self) -> None:
         findings, around = self._chosen(), max(1, (self.size.height - 20) // 3)
-        shown = await self.session.call(detail_of, self.session.workspace, findings, around) if findings else None
+
+        def detail() -> "Detail":
+            from vaulttui.guidance.detail import detail_of
+
+            return detail_of(self.session.workspace, findings, around)
+
+        shown = await self.session.call(detail) if findings else None
         self.query_one(DetailPane).show(shown, marked=bool(self.findings_tree.marked))
 
     @on(FindingTree.Opened)
@@ -137,6 +145,7 @@ class TriageScreen(VaultScreen):
             )
 
     async def _compare(self, findings: list[Finding]) -> None:
+        from vaulttui.guidance.detail import comparable
         from vaulttui.tui.triage.compare import CompareScreen, comparison
 
         if pair := comparable(findings):
@@ -158,7 +167,7 @@ class TriageScreen(VaultScreen):
             self._explain(verb, offers)
         elif request := await request_of(app, offer):
             covers = [finding.identity for finding in findings] if offer.covers is None else offer.covers
-            subject = Subject(request, returns=True, covers=covers, on_settled=self._settled)
+            subject = Subject(request, returns=True, covers=covers, on_settled=partial(self._settled, set(covers)))
             if session.is_staging:
                 subject.stage(session)
                 self.refresh_bars()
@@ -174,11 +183,13 @@ class TriageScreen(VaultScreen):
             tr("{key} does not apply here. These do: {keys}", key=self.vault_app.key_for(verb), keys=keys)
         )
 
-    def _settled(self, is_staged: bool) -> None:
+    def _settled(self, covers: set[Identity], is_staged: bool) -> None:
         tree = self.findings_tree
         if is_staged and not tree.marked and tree.rows:
             tree.skip()
-        tree.marked.clear()
+        if tree.marked:  # The rows that the fix did not reach stay marked.
+            nodes = tree.chosen()
+            tree.marked &= {node.key for node in nodes if any(each.identity not in covers for each in node.findings())}
         tree.move_to(tree.cursor)
 
     def action_mark(self) -> None:

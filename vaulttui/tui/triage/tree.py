@@ -6,7 +6,7 @@ from textual.content import Content
 
 from vaulttui.audit.finding import Finding
 from vaulttui.audit.wording import detail, title
-from vaulttui.guidance.board import Board, Key, Node
+from vaulttui.guidance.board import Board, Key, Node, View
 from vaulttui.language import tr
 from vaulttui.tui.display import ACCENT, GOOD, MUTED, NOTHING, PRIORITY_STYLES, file_label, line
 from vaulttui.tui.keys import bind
@@ -31,22 +31,37 @@ class FindingTree(RowList[Node]):
         self._session = session
         self._board: Board | None = None
         self._opened: set[Key] = set()
+        self._places: dict[View, tuple[set[Key], Key | None]] = {}  # Each view's open groups and cursor.
         self._is_by_file = False
 
     def show(self, board: Board) -> None:
-        is_new_view = not self._board or self._board.view != board.view
+        before, shown = self.current, self._board
         self._board, self._is_by_file = board, board.view.by_file
-        tops = board.root.ordered()
-        if is_new_view and tops:
-            # A filter's few results are worth seeing at once.
-            self._opened.update(top.key for top in (tops if board.view.words and not self._is_by_file else tops[:1]))
-        was_on_rule = bool(self.current and not self.current.depth)
-        before = self.current
-        self.set_rows(board.rows(self._opened), cursor=0 if is_new_view else None)
+        if not shown or shown.view != board.view:
+            if shown and not shown.view.words:
+                self._places[shown.view] = self._opened, before.key if before else None
+            self._enter_view(board)
+            return
+        self.set_rows(board.rows(self._opened))
         # When a rule's last finding goes, work goes on in the next rule.
-        if not is_new_view and before and self.current and self.current.key != before.key and not self.current.depth:
+        if before and self.current and self.current.key != before.key and not self.current.depth:
             self.set_open(self.current, is_open=True)
-            self.move_to(self.cursor + (not was_on_rule))
+            self.move_to(self.cursor + bool(before.depth))
+
+    def _enter_view(self, board: Board) -> None:
+        """As it was left; a new one with its first group open, or with all if they are a filter's few results."""
+        tops = board.root.ordered()
+        first_opened = {top.key for top in (tops if board.view.words and not self._is_by_file else tops[:1])}
+        self._opened, cursor_key = self._places.get(board.view) or (first_opened, None)
+        rows = board.rows(self._opened)
+        self.set_rows(rows, cursor=next((at for at, row in enumerate(rows) if row.key == cursor_key), 0))
+
+    def reveal(self, finding: Finding) -> None:
+        if self._board:
+            keys = self._board.path_to(finding)
+            self._opened.update(keys[:-1])
+            rows = self._board.rows(self._opened)
+            self.set_rows(rows, cursor=max((at for at, row in enumerate(rows) if row.key in keys), default=0))
 
     def _surviving(self, rows: Sequence[Node]) -> int:
         node = self.current

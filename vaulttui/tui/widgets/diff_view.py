@@ -106,6 +106,9 @@ class DiffView(RowList[Piece]):
     def go_to_stop(self, stop: int) -> None:
         self._stop = stop
         self.go_to_row(self.diff.stops[stop][0])
+        height = self.size.height
+        if self.cursor - self.scroll_offset.y > height // 2:  # The line's new side is below it.
+            self.scroll_to(y=self.cursor - height // 3, animate=False, immediate=True)
 
     def action_step(self, step: int) -> None:
         stops = self.diff.stops

@@ -14,8 +14,9 @@ from vaulttui.tui.display import ACCENT, line
 
 def active_keys(screen: Screen[Any]) -> list[Binding]:
     """The most pressing first: the one that answers a notice, the screen's own, then its widgets' and the app's."""
-    keys = sorted(screen.active_bindings.values(), key=lambda key: (key.binding.id != "mend", key.node is not screen))
-    return [key.binding for key in keys if key.binding.id]
+    own = ["mend", *(binding.id for binding in screen.BINDINGS if isinstance(binding, Binding))]
+    keys = [key.binding for key in screen.active_bindings.values() if key.binding.id]
+    return sorted(keys, key=lambda binding: own.index(binding.id) if binding.id in own else len(own))
 
 
 class KeyBar(Widget):

@@ -1,0 +1,71 @@
+"""Keys that arrive faster than they are handled.
+
+Textual gives a key to the widget that has the focus when it arrives, even if an earlier key is about to move the focus
+or open a dialog. Text typed right after `/` would then run as commands. So each key waits for the one before it.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from textual.app import App
+from textual.events import Event
+from textual.message_pump import MessagePump
+
+_PATIENCE = 1.0  # Seconds. After that, the next key goes on and finds the app at work.
+_AWAITED_GROUPS = ("flow", "plan", "regroup", "find")
+
+
+class TypeAhead:
+    def __init__(self, app: App[Any]) -> None:
+        self._app = app
+        self._waiting: deque[Event] = deque()
+        self._released: Event | None = None
+        self._task: asyncio.Task[None] | None = None
+
+    @property
+    def is_idle(self) -> bool:
+        return self._task is None
+
+    async def take(self, event: Event, deliver: Callable[[Event], Awaitable[None]]) -> None:
+        if event is not self._released and self._task:
+            self._waiting.append(event)
+            return
+        await deliver(event)
+        self._task = asyncio.create_task(self._go_on())
+
+    async def _go_on(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE):
+                await self._handled()
+        if self._waiting:
+            self._released = self._waiting.popleft()
+            self._app.post_message(self._released)
+        else:
+            self._task = None
+
+    async def _handled(self) -> None:
+        app, was = self._app, None
+        # A key bubbles from the focus up to the app, where its action may change the screen or the focus again.
+        while app.screen_stack and (now := (app.screen, app.focused)) != was:
+            was = now
+            for pump in (app.focused or app.screen).ancestors_with_self:
+                await _emptied(pump)
+            await _emptied(app)
+            if len(app.screen_stack) == 1 and self._is_working():
+                await asyncio.sleep(0.005)
+                was = None
+
+    def _is_working(self) -> bool:
+        return any(not worker.is_finished and worker.group in _AWAITED_GROUPS for worker in self._app.workers)
+
+
+async def _emptied(pump: MessagePump) -> None:
+    """Wait until the messages that it has now are handled, or it is gone."""
+    done = asyncio.Event()
+    if pump.call_later(done.set):
+        while not done.is_set() and pump.is_running:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(done.wait(), 0.02)
