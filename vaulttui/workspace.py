@@ -167,7 +167,7 @@ class Workspace:
 
         with self.lock:
             if self._model:
-                self._model.graph.index_names()  # Or the first change would pay for it.
+                self._model.prepare_for_changes()
         self._on_change = on_change
         self._watcher = Watcher(self.root, self._follow)
         self._watcher.start()

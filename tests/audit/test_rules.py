@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from vaulttui.audit.wording import detail
-from vaulttui.syntax.document import MAX_FILE_BYTES
+from vaulttui.syntax.files import MAX_FILE_BYTES
 
 MANIFEST = ".vault-bridge/manifest.json"
 

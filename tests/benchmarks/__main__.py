@@ -1,12 +1,15 @@
 """Speed and memory, each as a ratio to a peer measured in the same run: python -m tests.benchmarks VAULT [NAME...]"""
 
 import argparse
+import compileall
 import inspect
 import os
 import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
+
+import vaulttui
 
 NAMES = ("audit", "rename", "refactoring", "bundle", "recall", "scale", "frames")
 
@@ -17,6 +20,7 @@ def main():
     parser.add_argument("names", nargs="*", metavar="name", help=f"some of: {', '.join(NAMES)}")
     options = parser.parse_args()
     missed = 0
+    compileall.compile_dir(Path(vaulttui.__file__).parent, quiet=1)  # As an install does.
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
         os.environ |= {f"XDG_{kind}_HOME": str(scratch / kind) for kind in ("CACHE", "CONFIG", "STATE")}

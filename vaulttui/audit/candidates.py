@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from vaulttui.audit.profile import Profile
-from vaulttui.syntax.document import is_note
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.values import tags_of
 from vaulttui.vault.model import Model
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
+from operator import itemgetter
 
 from vaulttui.audit.accepted import target_key
 from vaulttui.audit.finding import Finding
@@ -9,8 +10,8 @@ from vaulttui.audit.note_rules import is_readable
 from vaulttui.audit.profile import Profile
 from vaulttui.audit.tallies import conflict_original
 from vaulttui.language import phrase
-from vaulttui.syntax.document import is_note
 from vaulttui.syntax.facts import URL_FORMS, Reference
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.values import word
 from vaulttui.vault import tolvi
 from vaulttui.vault.graph import LINKED, SOFT
@@ -28,7 +29,7 @@ def _is_placeholder(link: Reference, text: str) -> bool:
 
 
 def check_links(model: Model, profile: Profile, path: str, rules: frozenset[str]) -> Iterator[Finding]:
-    return (finding for _, finding in link_findings(model, path))
+    return map(itemgetter(1), link_findings(model, path))
 
 
 def link_findings(model: Model, path: str) -> Iterator[tuple[Reference, Finding]]:
@@ -36,7 +37,7 @@ def link_findings(model: Model, path: str) -> Iterator[tuple[Reference, Finding]
         return link, Finding(code, path, message, {"target": link.target, **fields}, key, cause, link.line, link.column)
 
     for link, (target, fitting) in model.links(path):
-        if link.kind != "link":
+        if (fitting == 1 and not link.subpath) or link.kind != "link":
             continue
         if target is None:
             if not _is_placeholder(link, link.target) and not (model.resolver.slugs and tolvi.is_foreign(link.target)):

@@ -1,7 +1,7 @@
 """The findings of a model, kept up to date. A cold audit is an update in which every file is new."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from datetime import date
 
 import msgspec
@@ -66,20 +66,22 @@ class Audit:
 
     def _follow(self, delta: Delta) -> Difference:
         model, profile, difference = self._model, self.profile, Difference()
-        checks: list[tuple[str, Check, Iterable[str]]] = [
+        checks: list[tuple[str, Check, Collection[str]]] = [
             ("note", check_note, delta.changed),
             ("links", check_links, delta.relinked),
             ("backlinks", check_backlinks, delta.relinked | delta.backlinked),
-            ("tally", self._tallies.check, self._tallies.update(delta.changed) | delta.backlinked),
+            ("tally", self._tallies.check, self._tallies.update(delta)),
         ]
         rules_of: dict[str, frozenset[str]] = {}
-        for group, check, paths in checks:
-            for path in paths:
-                if (rules := rules_of.get(path)) is None:
-                    rules = rules_of[path] = profile.rules_for(path)
-                found = list(check(model, profile, path, rules)) if rules and path in model.files else []
-                if found or (group, path) in self._found:
-                    self._keep((group, path), [finding for finding in found if finding.code in rules], difference)
+        others = set[str]().union(*(paths for _, _, paths in checks)).difference(delta.changed)
+        for path in (*delta.changed, *others):  # One file at a time, while its records are at hand.
+            rules = rules_of[path] = profile.rules_for(path)
+            is_checked = rules and path in model.files
+            for group, check, paths in checks:
+                if path in paths:
+                    found = [*check(model, profile, path, rules)] if is_checked else []
+                    if found or (group, path) in self._found:
+                        self._keep((group, path), [finding for finding in found if finding.code in rules], difference)
 
         def properties(entries: Iterable[tuple[str, Entry | None]]) -> list[Properties]:
             return [

@@ -7,8 +7,8 @@ from vaulttui.audit.finding import Finding
 from vaulttui.audit.inference import inferred, suggested_name
 from vaulttui.audit.profile import Profile
 from vaulttui.language import phrase
-from vaulttui.syntax.document import is_note
 from vaulttui.syntax.facts import Document
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.values import Properties, is_blank, parse_date, word
 from vaulttui.vault import tolvi
 from vaulttui.vault.model import Model

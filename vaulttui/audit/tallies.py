@@ -10,10 +10,10 @@ from vaulttui.audit.finding import Finding
 from vaulttui.audit.note_rules import violation
 from vaulttui.audit.profile import Profile
 from vaulttui.language import phrase
-from vaulttui.syntax.document import is_note
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.values import strings_in
 from vaulttui.vault import tolvi
-from vaulttui.vault.model import Model
+from vaulttui.vault.model import Delta, Model
 from vaulttui.vault.names import fold, folder_of, is_media, name_of
 from vaulttui.vault.reading import Entry
 
@@ -36,7 +36,7 @@ def conflict_original(path: str) -> str | None:
 
 
 class Twins:
-    """Paths that share a key. Adding or removing one gives those whose first twin has changed."""
+    """Paths that share a key. Adding or removing one gives those that have another first twin than before."""
 
     def __init__(self) -> None:
         self.first: dict[Hashable, str] = {}
@@ -48,7 +48,7 @@ class Twins:
             return ()
         self._rest.setdefault(key, set()).add(max(first, path))
         self.first[key] = min(first, path)
-        return self._rest[key] if path < first else ()
+        return self._rest[key] if path < first else (path,)
 
     def remove(self, key: Hashable, path: str) -> Iterable[str]:
         rest = self._rest.get(key, set())
@@ -80,9 +80,12 @@ class Tallies:
         self._unreadable = 0  # Even a note that is merely not UTF-8 may name an attachment in its own encoding.
         self._is_blind = False
 
-    def update(self, changed: dict[str, Entry | None]) -> set[str]:
+    def update(self, delta: Delta) -> set[str]:
         """Gives the paths whose findings may differ."""
-        stale = set(changed)
+        changed = delta.changed
+        # A new note has a finding here only by its name, by the profile, or as a twin, which counting it tells.
+        is_tolvi = self._model.resolver.slugs
+        stale = {path for path, before in changed.items() if before or is_tolvi or "conflict" in path.lower()}
         # All leave before any enters, and in an order in which a group's first path changes at most once.
         in_order = sorted(changed)
         for path in reversed(in_order):
@@ -94,7 +97,7 @@ class Tallies:
         if self._is_blind != bool(self._unreadable or self._model.closed_folders):
             self._is_blind = not self._is_blind
             stale |= self._media
-        return stale
+        return stale | (self._media & delta.backlinked)
 
     def _count(self, path: str, entry: Entry, stale: set[str], *, entering: bool) -> None:
         change = Twins.add if entering else Twins.remove
@@ -105,6 +108,7 @@ class Tallies:
         if not entry.document:
             if is_media(path):
                 self._media.add(path) if entering else self._media.discard(path)
+                stale.add(path)
             return
         if entry.document.problem and not path.lower().endswith(".base"):  # A broken Base's formulas are still read.
             self._unreadable += 1 if entering else -1

@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from vaulttui.audit.finding import Finding
 from vaulttui.language import phrase
 from vaulttui.syntax.values import Properties, tags_of
 
 _ENOUGH_NOTES = 3
+
+_WORDS: dict[str, Callable[[Properties], Iterable[str]]] = {"tag": tags_of, "key": iter}
 
 Pair = tuple[str, str, str]  # "tag" or "key", and the two spellings.
 
@@ -25,9 +28,9 @@ class Vocabulary:
     def update(self, leaving: list[Properties], entering: list[Properties]) -> set[Pair]:
         """Gives the pairs whose counts may differ."""
         pairs: set[Pair] = set()
-        for kind, words_of in (("tag", tags_of), ("key", list)):
-            counts = Counter(word for properties in entering for word in words_of(properties))
-            counts.subtract(word for properties in leaving for word in words_of(properties))
+        for kind, words_of in _WORDS.items():
+            counts = Counter(chain.from_iterable(map(words_of, entering)))
+            counts.subtract(chain.from_iterable(map(words_of, leaving)))
             self._notes[kind].update(counts)
             for word, change in counts.items():
                 if change:

@@ -122,5 +122,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8")  # A pipe on Windows is otherwise in a legacy code page.
     try:
         commands(prog_name="vaulttui")
-    finally:
-        gc.freeze()  # Or the interpreter walks the whole model once more as it ends.
+    except SystemExit as ending:
+        # Its traceback holds the model. In a frozen cycle, that is not taken apart object by object at the end.
+        ending.__dict__["itself"] = ending
+        gc.freeze()
+        raise

@@ -10,7 +10,7 @@ from vaulttui.language import tr
 from vaulttui.planners.merge import Delete, KeepOne, Merge
 from vaulttui.planners.request import Request
 from vaulttui.planners.tidy import AddLink, Relocate, together
-from vaulttui.syntax.document import is_note
+from vaulttui.syntax.files import is_note
 from vaulttui.vault.names import stem_of
 from vaulttui.workspace import Workspace
 

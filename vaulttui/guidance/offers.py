@@ -8,7 +8,7 @@ import msgspec
 from vaulttui.errors import Invalid, VaultError
 from vaulttui.language import tr
 from vaulttui.planners.request import Request
-from vaulttui.syntax.document import is_note
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.values import aliases_of
 from vaulttui.vault.names import folder_of, is_hidden, stem_of
 from vaulttui.workspace import Workspace

@@ -6,8 +6,9 @@ from pathlib import Path
 import msgspec
 
 from vaulttui.audit.finding import Finding
-from vaulttui.syntax.document import MAX_FILE_BYTES, is_note, is_parsed, parse
+from vaulttui.syntax.document import parse
 from vaulttui.syntax.facts import WIKI_FORMS, Reference
+from vaulttui.syntax.files import MAX_FILE_BYTES, is_note, is_parsed
 from vaulttui.syntax.frontmatter import body_start
 from vaulttui.syntax.spans import Splice, spliced
 from vaulttui.syntax.values import tags_of

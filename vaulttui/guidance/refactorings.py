@@ -12,7 +12,7 @@ from vaulttui.planners.properties import RemoveProperty, RenameProperty, SetProp
 from vaulttui.planners.relink import Relink, Unlink
 from vaulttui.planners.request import Request
 from vaulttui.planners.tags import RenameTag
-from vaulttui.syntax.document import is_note
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.values import tags_of, typed_value
 from vaulttui.vault.names import name_of, stem_of
 from vaulttui.workspace import Workspace

@@ -15,7 +15,7 @@ from vaulttui.changes.paths import check_path
 from vaulttui.changes.plan import Change, Discard, Edit, Plan
 from vaulttui.errors import Invalid, VaultError
 from vaulttui.planners.overlay import Overlay
-from vaulttui.syntax.document import is_parsed
+from vaulttui.syntax.files import is_parsed
 from vaulttui.syntax.spans import Lines, Splice, changed_lines, spliced
 from vaulttui.text import decode
 from vaulttui.vault.model import Model

@@ -10,8 +10,8 @@ from vaulttui.planners.draft import Draft
 from vaulttui.planners.lookup import symlinks
 from vaulttui.planners.rewriting import Reach, follow_headings, rewrite_references, touches_heading
 from vaulttui.planners.spelling import is_by_slug, is_right_relative, respell, still_leads
-from vaulttui.syntax.document import is_parsed
 from vaulttui.syntax.facts import URL_FORMS, Document, Reference
+from vaulttui.syntax.files import is_parsed
 from vaulttui.syntax.rewrite import Rewriter
 from vaulttui.vault import tolvi
 from vaulttui.vault.names import fold, folder_of, is_hidden, name_of

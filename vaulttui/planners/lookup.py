@@ -9,7 +9,7 @@ from itertools import count
 from vaulttui.changes.paths import FOREIGN_JOURNALS, MAX_NAME_BYTES, ancestors, check_shape
 from vaulttui.errors import Ambiguous, Conflict, Exists, Invalid, NotFound
 from vaulttui.planners.draft import Draft
-from vaulttui.syntax.document import is_note
+from vaulttui.syntax.files import is_note
 from vaulttui.vault.names import (
     MEDIA_SUFFIXES,
     fold,

@@ -27,7 +27,7 @@ from vaulttui.planners.lookup import (
 )
 from vaulttui.planners.request import Request, titled
 from vaulttui.planners.rewriting import Reach
-from vaulttui.syntax.document import is_note
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.values import aliases_of, key_of
 from vaulttui.vault.names import fold, folder_of, is_hidden, is_under, join, name_of, stem_of
 

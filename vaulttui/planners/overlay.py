@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vaulttui.errors import CannotEdit
-from vaulttui.syntax.document import is_parsed, parse
+from vaulttui.syntax.document import parse
 from vaulttui.syntax.facts import Document
+from vaulttui.syntax.files import is_parsed
 from vaulttui.syntax.spans import Shift, Splice
 from vaulttui.vault.model import Model
 from vaulttui.vault.names import fold, folder_of, is_hidden

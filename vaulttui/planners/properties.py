@@ -9,7 +9,7 @@ from vaulttui.planners.draft import Draft
 from vaulttui.planners.following import warn_of_unread
 from vaulttui.planners.lookup import find_folder, find_note, matching_files, typed_path
 from vaulttui.planners.request import Request, titled
-from vaulttui.syntax.document import is_note
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.frontmatter import body_start
 from vaulttui.syntax.properties import (
     editable_properties,

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from vaulttui.errors import CannotEdit
-from vaulttui.syntax.document import is_note
+from vaulttui.syntax.files import is_note
 from vaulttui.text import encode
 
 Name = Annotated[str, msgspec.Meta(pattern=r"\S")]

@@ -14,7 +14,7 @@ from vaulttui.errors import SettingsError, VaultError
 from vaulttui.recall import terms
 from vaulttui.recall.notes import read_note
 from vaulttui.recall.snippet import snippets
-from vaulttui.syntax.document import is_note
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.frontmatter import YamlError, body_start, read_properties
 from vaulttui.syntax.values import aliases_of, strings_in, word
 from vaulttui.text import decode, encode

@@ -9,7 +9,7 @@ import msgspec
 
 from vaulttui.errors import Invalid, VaultError
 from vaulttui.recall.notes import properties_of, read_note
-from vaulttui.syntax.document import is_note
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.values import word
 from vaulttui.vault import tolvi
 from vaulttui.vault.names import fold, stem_of, without_md

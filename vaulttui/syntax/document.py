@@ -3,7 +3,8 @@
 import json
 from operator import attrgetter
 
-from vaulttui.syntax.facts import Document
+from vaulttui.syntax.facts import Document, Reference
+from vaulttui.syntax.files import BOOKMARKS, MAX_FILE_BYTES, is_note
 from vaulttui.syntax.frontmatter import BOM, YamlError, load_yaml, locate, read_block
 from vaulttui.syntax.json_links import bookmark_references, canvas_references
 from vaulttui.syntax.links import PLACEHOLDER
@@ -11,19 +12,7 @@ from vaulttui.syntax.markdown import read_markdown
 from vaulttui.syntax.spans import Lines
 from vaulttui.syntax.yaml_links import base_references, property_references
 
-MAX_FILE_BYTES = 32 << 20
-BOOKMARKS = ".obsidian/bookmarks.json"
-
 _BY_START = attrgetter("start")
-
-
-def is_note(path: str) -> bool:
-    return path[-3:].lower() == ".md"
-
-
-def is_parsed(path: str) -> bool:
-    """Whether such a file can refer to others."""
-    return path[-7:].lower().endswith((".md", ".canvas", ".base")) or path == BOOKMARKS
 
 
 def parse(path: str, data: bytes) -> Document:
@@ -37,9 +26,7 @@ def parse(path: str, data: bytes) -> Document:
         document = _json(data, is_bookmarks=path == BOOKMARKS)
     if document.references:
         document.references.sort(key=_BY_START)
-        place = Lines(data).place
-        for reference in document.references:
-            reference.line, reference.column = place(reference.start)
+        _place(document.references, data)
     try:
         data.decode()
     except UnicodeDecodeError as error:
@@ -48,6 +35,20 @@ def parse(path: str, data: bytes) -> Document:
         document.problem_line = data.count(b"\n", 0, error.start) + 1
         document.problem_detail = f"0x{data[error.start]:02X}"
     return document
+
+
+def _place(references: list[Reference], data: bytes) -> None:
+    if not data.isascii():
+        place = Lines(data).place
+        for reference in references:
+            reference.line, reference.column = place(reference.start)
+        return
+    line, line_start, done = 1, -1, 0  # In most notes, a column is a count of bytes.
+    for reference in references:
+        start = reference.start
+        if breaks := data.count(b"\n", done, start):
+            line, line_start = line + breaks, data.rfind(b"\n", done, start)
+        reference.line, reference.column, done = line, start - line_start, start
 
 
 def _note(data: bytes) -> Document:

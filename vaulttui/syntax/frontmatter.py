@@ -18,6 +18,8 @@ _CLOSING = re.compile(rb"\n(---[ \t]*(?:\r?\n|\r?\Z))")
 _DEEP_LINE = re.compile(rf"^(?: *+[-?:] ){{{MAX_YAML_DEPTH + 1}}}", re.MULTILINE)
 _TAB_FIRST = re.compile(r"(?:[ \t]*+(?:#.*+|\r)?\n)*+ *+\t[ \t]*+[^\s#\[{]")
 _PLACE = re.compile(r"YAML parse error at line (\d+)")
+_Usual = dict[str, str | bool | list[str | None] | None]
+_SURELY_INVALID = ("unexpected character", "mapping values are not allowed")
 _TOO_DEEP = f"nested deeper than the limit of {MAX_YAML_DEPTH} levels"
 
 
@@ -69,7 +71,7 @@ def load_yaml(text: str) -> object:
     """The value of a YAML text, made only of what JSON can hold."""
     if len(text) > MAX_YAML_CHARACTERS:
         raise YamlError(f"longer than the limit of {MAX_YAML_CHARACTERS:,} characters")
-    if len(text) > 2 * MAX_YAML_DEPTH and _DEEP_LINE.search(text):
+    if text.count(" ") > MAX_YAML_DEPTH and _DEEP_LINE.search(text):
         raise YamlError(_TOO_DEEP)
     if "\0" in text:  # yaml-rs would take it for the end, and drop the rest.
         raise YamlError("it holds a NUL character", text.count("\n", 0, text.index("\0")) + 1)
@@ -83,7 +85,15 @@ def load_yaml(text: str) -> object:
         if (spaced := spaces_for_separating_tabs(text)) != text:  # yaml-rs rejects the valid `key:<tab>value`.
             return load_yaml(spaced)
         return _second_opinion(text, str(error))
-    return _plain(value, 0, [MAX_YAML_VALUES])
+    return value if _is_usual(value, text) else _plain(value, 0, [MAX_YAML_VALUES])
+
+
+def _is_usual(value: object, text: str) -> bool:
+    """Whether it is flat, small and plain already, which msgspec sees several times faster than a walk."""
+    try:
+        return len(text) < _SECOND_OPINION_CHARACTERS and "*" not in text and msgspec.convert(value, _Usual) == value
+    except msgspec.ValidationError:
+        return False
 
 
 def _quick_value(text: str) -> object:
@@ -101,6 +111,8 @@ def _second_opinion(text: str, complaint: str) -> object:
     if "alias replay" in cause:
         raise YamlError("its aliases expand past the limit")
     if "recursion" in cause or len(text) > _SECOND_OPINION_CHARACTERS or not (place or "duplicate" in cause):
+        raise refusal
+    if cause.startswith(_SURELY_INVALID):
         raise refusal
     # ruamel.yaml puts no limit on aliases, prints warnings about anchors, and is quadratic in open brackets.
     if re.search(r"(?<!\w)&\S", text) or text.count("[") + text.count("{") > _SECOND_OPINION_BRACKETS:
@@ -136,11 +148,11 @@ def spaces_for_separating_tabs(text: str) -> str:
 
 
 def _plain(value: object, depth: int, allowance: list[int]) -> object:
-    if value is None or isinstance(value, str | float):
+    if value is None or type(value) in (str, bool, float):
         return value
     if isinstance(value, int):
         return value if -(1 << 63) <= value < 1 << 63 else hex(value) if value.bit_length() > 9000 else str(value)
-    if not isinstance(value, dict | list | tuple | set | frozenset):
+    if not isinstance(value, (dict, list, tuple, set, frozenset)):
         return str(value)
     allowance[0] -= len(value)
     if depth >= MAX_YAML_DEPTH:
@@ -154,7 +166,7 @@ def _plain(value: object, depth: int, allowance: list[int]) -> object:
             else _plain(item, depth + 1, allowance)
             for key, item in value.items()
         }
-    items = sorted(value, key=repr) if isinstance(value, set | frozenset) else value
+    items = sorted(value, key=repr) if isinstance(value, (set, frozenset)) else value
     return [item if type(item) is str else _plain(item, depth + 1, allowance) for item in items]
 
 

@@ -10,6 +10,7 @@ from vaulttui.text import decode, encode
 
 # No pattern here looks past the next opening of its own kind, so that none is quadratic.
 WIKILINK = re.compile(rb"\[\[(?!\[)((?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++)\]\]")
+_PLAIN_NAME = re.compile(rb"[!\"$-~][ !\"$-~]*+(?<![ \\])").fullmatch  # Most are so: ASCII, unpadded, with no subpath.
 _PLAIN = rb"[^\s()\\]++|\\."
 _DESTINATION = rb"(?:<([^<>\n]*+)>|((?:%b|\((?:%b|\((?:%b|\((?:%b)*+\))*+\))*+\))*+))" % ((_PLAIN,) * 4)
 _TITLE = rb"""(?:\s[\s>]*+(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\((?:[^()\\]|\\.)*+\)))?"""
@@ -52,6 +53,8 @@ def wikilink(data: bytes, match: re.Match[bytes], kind: Kind) -> Reference | Non
     if before in _URL_SEPARATORS and _continues_url(data, start):
         return None
     address, pipe, _ = match[1].partition(b"|")
+    if before != 33 and _PLAIN_NAME(address):
+        return Reference(kind, "wikilink", address.decode(), start, end, start + 2, start + 2 + len(address))
     if pipe:
         address = address.removesuffix(b"\\")
     embed = before == 33 and not is_escaped(data, start - 1)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator
 from operator import itemgetter
 
@@ -39,7 +40,7 @@ def read_markdown(data: bytes, start: int) -> Document:
     headings = [_heading(data, *heading) for heading in structure.headings]
     if references and (comments := _comments(data, start, structure)):
         for reference in references:
-            reference.in_comment = span_at(comments, reference.start) >= 0
+            reference.in_comment = bisect_right(comments, reference.start) & 1 == 1
     return Document(
         references,
         headings,
@@ -52,10 +53,10 @@ def read_markdown(data: bytes, start: int) -> Document:
 def _references(data: bytes, start: int, structure: Structure) -> list[Reference]:
     bounds, wikilinks = structure.bounds, []
     for match in WIKILINK.finditer(data, start):
-        index = span_at(bounds, match.start())
-        if index < 0:
+        index = bisect_right(bounds, match.start())
+        if not index & 1:
             link = wikilink(data, match, "link")
-        elif match.end() <= bounds[index + 1] and structure.kinds[index // 2] != "base":
+        elif match.end() <= bounds[index] and structure.kinds[index // 2] != "base":
             link = wikilink(data, match, "mention")
         else:
             continue
@@ -66,7 +67,8 @@ def _references(data: bytes, start: int, structure: Structure) -> list[Reference
         if (line := DEFINITION.match(data, first, last)) and (link := destination("soft", "definition", line, first)):
             others.append(link)
     has_tags = _LINKING_TAG.search(data, start)
-    for kind, first, last in zip(structure.kinds, bounds[::2], bounds[1::2], strict=True):
+    may_link = has_tags or structure.has_local_links or "base" in structure.kinds
+    for kind, first, last in zip(structure.kinds, bounds[::2], bounds[1::2], strict=True) if may_link else ():
         if kind == "base":
             others += _base_fence(data, first, last)
         elif has_tags or (structure.has_local_links and LOCAL_TAIL.search(data, first, last)):
@@ -116,7 +118,9 @@ def _comments(data: bytes, start: int, structure: Structure) -> list[int]:
     marks = [mark.start() for mark in _COMMENT_MARK.finditer(data, start)]
     bounds = structure.bounds
     if bounds:
-        marks = [at for at in marks if (index := span_at(bounds, at)) < 0 or structure.kinds[index // 2] == "html"]
+        marks = [
+            at for at in marks if not (index := bisect_right(bounds, at)) & 1 or structure.kinds[index // 2] == "html"
+        ]
     if len(marks) & 1 and marks[-1] > start and data[marks[-1] - 1] != 10:
         marks.pop()  # Only a comment that opens a line runs to the end of the note unclosed.
     return marks

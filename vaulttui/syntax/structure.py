@@ -70,17 +70,14 @@ class Structure:
                     self.breaks.add(base + span["end"])
                 continue
             tag = event.get("Start")
-            if tag == "Paragraph" or tag == "Item":
+            if type(tag) is str and tag != "HtmlBlock":
                 continue
             start, end = base + span["start"], base + span["end"]
-            if tag is None:
-                if "InlineHtml" in event:
-                    self._verbatim("html", start, end)
-                elif "Code" in event or "InlineMath" in event or "DisplayMath" in event:
+            if tag == "HtmlBlock" or "InlineHtml" in event:
+                self._verbatim("html", start, end)
+            elif tag is None:
+                if "Code" in event or "InlineMath" in event or "DisplayMath" in event:
                     self._verbatim("code", start, end)
-            elif type(tag) is str:
-                if tag == "HtmlBlock":
-                    self._verbatim("html", start, end)
             elif "Heading" in tag:
                 self.headings.append((int(tag["Heading"]["level"][1]), start, end))
             elif "CodeBlock" in tag:

@@ -55,7 +55,10 @@ class LinkGraph:
             self._references[source] = references
             self.resolutions[source] = resolutions = self._resolver.resolve_all(references, source)
             self._index_names(source, references)
+            incoming = self.incoming
             for reference, (target, _) in zip(references, resolutions, strict=True):
-                if target and target != source and _STRENGTH[reference.kind] > strengths.get(target, 0):
-                    strengths[target] = self.incoming[target][source] = _STRENGTH[reference.kind]
+                if target and target != source:
+                    strength = _STRENGTH[reference.kind]
+                    if target not in strengths or strength > strengths[target]:
+                        strengths[target] = incoming[target][source] = strength
         return {target for target, _ in before.items() ^ strengths.items()} if before else strengths

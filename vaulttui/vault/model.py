@@ -10,8 +10,8 @@ import msgspec
 
 from vaulttui.errors import VaultError
 from vaulttui.syntax.anchors import Anchors
-from vaulttui.syntax.document import BOOKMARKS, is_note
 from vaulttui.syntax.facts import Document, Reference
+from vaulttui.syntax.files import BOOKMARKS, is_note
 from vaulttui.syntax.values import aliases_of
 from vaulttui.vault.cache import load_cache, save_cache
 from vaulttui.vault.conventions import Conventions
@@ -64,7 +64,7 @@ class Model:
         self.note_count = 0
         self.resolver = Resolver(slugs=self.conventions.profile == "tolvi")
         self.graph = LinkGraph(self.resolver)
-        self._children: defaultdict[str, set[str]] = defaultdict(set)  # By folder: its files and folders.
+        self._children: defaultdict[str, set[str]] | None = None  # By folder: its files and folders.
         self._anchors: dict[str, Anchors] = {}
         self._unread: set[str] = set()
         self._scanned_ns = 0
@@ -92,13 +92,25 @@ class Model:
         return sorted([*files, *(f"{folder}/" for folder in self.closed_folders)])
 
     def under(self, folder: str) -> Iterator[str]:
-        waiting = [folder]
+        children, waiting = self._index_folders(), [folder]
         while waiting:
-            for child in self._children.get(waiting.pop(), ()):
+            for child in children.get(waiting.pop(), ()):
                 if child in self.files:
                     yield child
-                if child in self._children:
+                if child in children:
                     waiting.append(child)
+
+    def prepare_for_changes(self) -> None:
+        """Make the indexes that a one-off audit does without, so that the first change need not."""
+        self._index_folders()
+        self.graph.index_names()
+
+    def _index_folders(self) -> dict[str, set[str]]:
+        if self._children is None:
+            self._children = defaultdict(set)
+            for path in self.files:
+                _add_to_folders(self._children, path)
+        return self._children
 
     def load(self, *, use_cache: bool = True, progress: Progress | None = None) -> Delta:
         """The first reading: an update in which every path is new, helped by the cache."""
@@ -220,34 +232,32 @@ class Model:
                 delta.names_changed |= _aliases(before) != _aliases(entry)
                 if _anchor_names(before) != _anchor_names(entry):
                     delta.relinked.update(self.graph.incoming.get(path, ()))
-        stale = set(delta.changed)
+        naming: set[str] = set()  # The other files whose links could mean one that came or went.
         if come_or_gone and not was_empty:
-            stale |= self.graph.naming(key for path in come_or_gone for key in self.resolver.keys_of(path))
+            naming = self.graph.naming(key for path in come_or_gone for key in self.resolver.keys_of(path))
             self._notice_renames(come_or_gone, delta)
             self._cache_is_behind = delta.names_changed = True
-        for path in delta.changed:
-            problem = self.document(path).problem
-            # A Base's formulas are read even if its YAML does not parse.
-            is_unread = problem not in (None, "not_utf8") and (problem != "malformed" or path[-5:].lower() != ".base")
-            self._unread.add(path) if is_unread else self._unread.discard(path)
-        for source in stale:
-            delta.backlinked.update(self.graph.link(source, self.document(source).references))
-        delta.relinked |= stale
+        # In the order in which they were read, which is their order in memory, and much faster than a set's.
+        for path in (*delta.changed, *naming.difference(delta.changed)):
+            document = self.document(path)
+            delta.backlinked.update(self.graph.link(path, document.references))
+            if document.problem or self._unread:
+                self._unread.add(path) if _hides_links(path, document) else self._unread.discard(path)
+        delta.relinked.update(delta.changed, naming)
         return delta
 
     def _enter(self, path: str) -> None:
         self.resolver.add(path)
         self.note_count += is_note(path)
-        while path and path not in (siblings := self._children[folder := folder_of(path)]):
-            siblings.add(path)
-            path = folder
+        if self._children is not None:
+            _add_to_folders(self._children, path)
 
     def _leave(self, path: str) -> None:
         del self.files[path]
         self._anchors.pop(path, None)
         self.resolver.remove(path)
         self.note_count -= is_note(path)
-        if path not in self._children:
+        if self._children is not None and path not in self._children:
             self._children[folder_of(path)].discard(path)
 
     def _notice_renames(self, paths: list[str], delta: Delta) -> None:
@@ -259,6 +269,17 @@ class Model:
             if (entry := self.files.get(path)) and (old := gone.get(identity(entry))) and fold(old) != fold(path):
                 self.renames.pop(path, None)
                 self.renames[old] = delta.renames[old] = path
+
+
+def _add_to_folders(children: defaultdict[str, set[str]], path: str) -> None:
+    while path and path not in (siblings := children[folder := folder_of(path)]):
+        siblings.add(path)
+        path = folder
+
+
+def _hides_links(path: str, document: Document) -> bool:
+    is_base = document.problem == "malformed" and path[-5:].lower() == ".base"  # Its formulas are read all the same.
+    return document.problem not in (None, "not_utf8") and not is_base
 
 
 def _aliases(entry: Entry) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from vaulttui.text import encode
 
@@ -10,10 +11,7 @@ _MEDIA = (
 )
 MEDIA_SUFFIXES = tuple(f".{extension}" for extension in _MEDIA.split())
 _UNLINKABLE = re.compile(r"[#^\[\]|\\:\x00-\x1f\x7f-\x9f]|%%")
-_UNPORTABLE = re.compile(
-    r'[*?<>":|\\\x00-\x1f\udc80-\udcff]|[. ](?=/|$)|(?<![^/])(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?=[./]|$)',
-    re.IGNORECASE,
-)
+_UNPORTABLE = re.compile(r'[*?<>":|\\\x00-\x1f\udc80-\udcff]|[. ]$|^(?i:con|prn|aux|nul|com[1-9]|lpt[1-9])(?=\.|$)')
 
 
 def fold(name: str) -> str:
@@ -64,8 +62,18 @@ def unlinkable_part(name: str) -> str:
 
 def unportable_part(path: str) -> str:
     """What Windows or Android would refuse in this path, or nothing."""
-    match = _UNPORTABLE.search(path)
+    folder, _, name = path.rpartition("/")
+    return (folder and _unportable_in_folder(folder)) or _unportable_in_name(name)
+
+
+def _unportable_in_name(name: str) -> str:
+    match = _UNPORTABLE.search(name)
     return match[0] if match else ""
+
+
+@lru_cache(maxsize=4096)
+def _unportable_in_folder(folder: str) -> str:
+    return next(filter(None, map(_unportable_in_name, folder.split("/"))), "")
 
 
 def portable(name: str) -> str:

@@ -3,12 +3,14 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterator
+from functools import cache
+from io import FileIO
 from pathlib import Path
 
 import msgspec
 
-from vaulttui.syntax.document import MAX_FILE_BYTES, is_parsed, parse
 from vaulttui.syntax.facts import Document
+from vaulttui.syntax.files import MAX_FILE_BYTES, is_parsed
 from vaulttui.vault.scan import OFFLOADED, Stamp
 from vaulttui.vault.workers import in_workers, usable_cores
 
@@ -30,6 +32,18 @@ def digest_of(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()[:16]
 
 
+@cache
+def _parser() -> Callable[[str, bytes], Document]:
+    """An audit that finds every note in the cache never loads the parsers."""
+    from vaulttui.syntax.document import parse
+
+    return parse
+
+
+def parse(path: str, data: bytes) -> Document:
+    return _parser()(path, data)
+
+
 def _parse(path: str, data: bytes) -> Document:
     """The Markdown parser aborts the process when memory runs out, so a large file gets a process of its own."""
     if len(data) > _RISKY_BYTES and usable_cores():
@@ -48,7 +62,7 @@ def read_entry(root: str, path: str, stamp: Stamp, known_digest: bytes) -> Entry
     if stamp == OFFLOADED or stamp[0] > MAX_FILE_BYTES:
         return Entry(stamp, b"", Document(problem="offloaded" if stamp == OFFLOADED else "too_large"))
     try:
-        with open(f"{root}/{path}", "rb", buffering=0) as file:
+        with FileIO(f"{root}/{path}") as file:
             data = file.readall()
         digest = digest_of(data)
         return Entry(stamp, digest, None if digest == known_digest else _parse(path, data))
@@ -68,6 +82,7 @@ def _read_batch(root: str, jobs: list[Job]) -> list[Entry | None]:
 
 
 def _batches_in_parallel(root: str, batches: list[list[Job]], cores: int) -> Iterator[list[Entry | None]]:
+    _parser()  # Loaded once, before the workers fork.
     decoder = msgspec.msgpack.Decoder(list[Entry | None])
     results = in_workers(lambda batch: msgspec.msgpack.encode(_read_batch(root, batch)), batches, cores)
     for batch, packed in zip(batches, results, strict=True):

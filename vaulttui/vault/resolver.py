@@ -1,7 +1,8 @@
 """Where a link leads, by Obsidian's rules."""
 
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
 from vaulttui.syntax.facts import URL_FORMS, WIKI_FORMS, Form, Reference
 from vaulttui.vault import tolvi
@@ -14,6 +15,7 @@ NOWHERE: Resolution = (None, 0)
 Endings = dict[str, tuple[int, dict[str, str]]]
 
 
+@lru_cache(maxsize=1 << 14)
 def name_key(target: str) -> str:
     """What a link and every file that it could mean have in common."""
     name = fold(target.rpartition("/")[2])
@@ -86,26 +88,23 @@ class Resolver:
         slug = self.slugs and tolvi.slug_of(path)
         return (name_key(path), fold(slug)) if slug else (name_key(path),)
 
-    def _filed_under(self, path: str) -> list[set[str]]:
+    def _file(self, path: str, change: Callable[[set[str], str], None]) -> None:
         if is_hidden(path):
-            return []
+            return
         slug = self.slugs and tolvi.slug_of(path)
-        groups = []
         self._settled.clear()
         for name in (fold(name_of(path)), "/" + fold(slug)) if slug else (fold(name_of(path)),):
-            if name not in self._paths:
-                self._paths[name] = set(self._below.named(name)) if self._below else set()
+            group = self._paths.get(name)
+            if group is None:
+                group = self._paths[name] = set(self._below.named(name)) if self._below else set()
             self._indexed.pop(name, None)
-            groups.append(self._paths[name])
-        return groups
+            change(group, path)
 
     def add(self, path: str) -> None:
-        for group in self._filed_under(path):
-            group.add(path)
+        self._file(path, set.add)
 
     def remove(self, path: str) -> None:
-        for group in self._filed_under(path):
-            group.discard(path)
+        self._file(path, set.discard)
 
     def named(self, name: str) -> set[str]:
         """The files whose folded name this is."""
@@ -169,8 +168,10 @@ class Resolver:
         name = folded.rpartition("/")[2]
         if self.slugs and form in WIKI_FORMS and (slugged := self.named("/" + folded)):
             return (min(slugged), 1) if len(slugged) == 1 else NOWHERE
-        if name == folded and "." not in name and len(paths := self.named(name + ".md")) == 1:
-            return min(paths), 1  # Most links: the bare name of one note.
+        if len(paths := self.named(name + ".md")) == 1 and not ("." in name and self.named(name)):
+            (path,) = paths
+            if name == folded or path == target + ".md":  # Most links: the name or the path of one note.
+                return path, 1
         namesakes = self._namesakes(name) if "." in name else None
         if namesakes is None:
             namesakes = self._namesakes(name + ".md")

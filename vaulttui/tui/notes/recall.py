@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from vaulttui.errors import VaultError
 from vaulttui.language import tr
 from vaulttui.recall.summary import recall
-from vaulttui.syntax.document import is_note
+from vaulttui.syntax.files import is_note
 from vaulttui.tui.display import BAD, MUTED, file_label, line, prose
 from vaulttui.tui.notes.sources import Source
 from vaulttui.tui.widgets.rows import Item, heading
