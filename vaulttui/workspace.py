@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from vaulttui.audit.finding import Finding
     from vaulttui.audit.live import Audit
     from vaulttui.audit.report import Report
+    from vaulttui.audit.result import Result
     from vaulttui.audit.suggestions import Suggester
     from vaulttui.changes.outcome import Outcome
     from vaulttui.changes.plan import Plan
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from vaulttui.planners.draft import Choices
     from vaulttui.planners.request import Request
     from vaulttui.vault.model import Delta, Model
+    from vaulttui.vault.scan import Listing
     from vaulttui.vault.watcher import Watcher
 
 Progress = Callable[[int, int], None]
@@ -71,19 +73,21 @@ class Workspace:
     @property
     def model(self) -> "Model":
         with self.lock:
-            if self._model is None:
-                from vaulttui.vault.model import Model
+            return self._model or self._load()
 
-                model = Model(self.root, self._profile)
-                was_collecting = gc.isenabled()
-                gc.disable()  # Millions of new objects, and no garbage among them.
-                try:
-                    model.load(use_cache=self._use_cache, progress=self.progress)
-                finally:
-                    if was_collecting:
-                        gc.enable()
-                self._model = model
-            return self._model
+    def _load(self, listing: "Listing | None" = None) -> "Model":
+        from vaulttui.vault.model import Model
+
+        model = Model(self.root, self._profile)
+        was_collecting = gc.isenabled()
+        gc.disable()  # Millions of new objects, and no garbage among them.
+        try:
+            model.load(use_cache=self._use_cache, progress=self.progress, listing=listing)
+        finally:
+            if was_collecting:
+                gc.enable()
+        self._model = model
+        return model
 
     @property
     def audit(self) -> "Audit":
@@ -137,27 +141,55 @@ class Workspace:
         """The audit, limited to a file or folder and to some rules."""
         from vaulttui.audit.report import Report
         from vaulttui.vault import git
+        from vaulttui.vault.model import Freshness
         from vaulttui.vault.names import fold, is_under
 
         with self.lock:
-            model, accepted, under = self.model, self.accepted, fold(under)
-            chosen = [finding for finding in self.audit if codes is None or finding.code in codes]
+            result, accepted, under = (
+                self._result(with_candidates=codes is None or "E5" in codes),
+                self.accepted,
+                fold(under),
+            )
+            chosen = [finding for finding in result.findings if codes is None or finding.code in codes]
             if under:
                 chosen = [finding for finding in chosen if is_under(fold(finding.path) + "/", under)]
             findings = sorted((each for each in chosen if not accepted.covers(each)), key=lambda each: each.order)
+            known = result.candidates
             return Report(
-                profile=self.audit.profile.name,
-                notes=model.note_count,
-                freshness=model.freshness,
-                manifest=self.audit.profile.manifest,
+                profile=result.profile,
+                notes=result.notes,
+                freshness=self._model.freshness if self._model else Freshness(clean=result.notes),
+                manifest=result.manifest,
                 commits=git.recent_commits(self.root, activity_days) if activity_days else 0,
                 activity_days=activity_days,
                 findings=findings,
                 accepted=len(chosen) - len(findings),
-                warnings=self.audit.profile.warnings,
-                candidates=self.candidates,
+                warnings=result.warnings,
+                candidates=lambda path: known[path] if path in known else self.candidates(path),
                 suggestions=self.suggester.of if suggest else None,
             )
+
+    def _result(self, *, with_candidates: bool) -> "Result":
+        """Before the model is loaded, the last run's result may still hold; then the model is not needed."""
+        from vaulttui.audit.result import Result, inputs_of, recall_result, remember_result
+        from vaulttui.vault.scan import scan
+
+        inputs = b""
+        if self._model is None:
+            inputs = inputs_of(self.root, self._profile, listing := scan(self.root))
+            if self._use_cache and (remembered := recall_result(self.root, inputs)):
+                return remembered
+            self._load(listing)
+        profile = self.audit.profile
+        result = Result(
+            profile.name, self.model.note_count, profile.manifest, profile.warnings, list(self.audit), {}, inputs
+        )
+        if inputs and self._save_cache and not self.model.unread():  # What could not be read now may be next time.
+            orphans = [finding.path for finding in result.findings if finding.code == "E5" and with_candidates]
+            result.candidates = {path: self.candidates(path) for path in orphans}
+            self.save()
+            remember_result(self.root, result)
+        return result
 
     # Staying live
 

@@ -15,10 +15,11 @@ def seconds(command, **options):
     return time.perf_counter() - start, done
 
 
-def best_of(rounds, commands):
+def best_of(rounds, commands, between=lambda: None):
     """Each command's best time, from runs taken in turn. Its output must hold the bytes that stand beside it."""
     best = dict.fromkeys(commands, float("inf"))
     for _ in range(rounds):
+        between()
         for name, (command, expected) in commands.items():
             taken, done = seconds(command)
             assert expected in done.stdout, (name, done.stdout[-300:], done.stderr[-300:])

@@ -1,18 +1,22 @@
-"""Parsed files, kept between runs in the user's cache folder. Losing it costs only time."""
+"""What is kept between runs in the user's cache folder. Losing it costs only time."""
 
 import contextlib
 import hashlib
 import os
 import zlib
+from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 import platformdirs
 
-from vaulttui import syntax
 from vaulttui.vault.reading import Entry
 
 _FORMAT = 1
+_NOTES, _PARSERS = "notes", ("syntax",)
+
+Value = TypeVar("Value")
 
 
 class Snapshot(msgspec.Struct, array_like=True):
@@ -26,35 +30,45 @@ def cache_folder(root: Path) -> Path:
     return platformdirs.user_cache_path("vaulttui", appauthor=False) / name
 
 
-def _header(payload: bytes | memoryview) -> bytes:
-    # An install from git changes the parsers without changing the version, so their source stands for it.
-    parsers = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(syntax.__path__[0]).glob("*.py")))))
-    return f"vaulttui {_FORMAT} {parsers} {zlib.crc32(payload)}\n".encode()
+@cache
+def _source_sum(package: str) -> int:
+    # An install from git changes the code without changing the version, so the source stands for it.
+    return zlib.crc32(b"".join(map(Path.read_bytes, sorted((Path(__file__).parents[1] / package).glob("*.py")))))
+
+
+def _header(payload: bytes | memoryview, made_by: tuple[str, ...]) -> bytes:
+    return f"vaulttui {_FORMAT} {list(map(_source_sum, made_by))} {zlib.crc32(payload)}\n".encode()
+
+
+def read_cached(root: Path, name: str, shape: type[Value], made_by: tuple[str, ...]) -> Value | None:
+    """None if it is missing or damaged, or if the packages that it was `made_by` have changed."""
+    try:
+        data = (cache_folder(root) / name).read_bytes()
+        start = data.index(b"\n") + 1
+        payload = memoryview(data)[start:]
+        return msgspec.msgpack.decode(payload, type=shape) if data[:start] == _header(payload, made_by) else None
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
+
+
+def write_cached(root: Path, name: str, value: object, made_by: tuple[str, ...]) -> None:
+    folder = cache_folder(root)
+    partial = folder / f"{name}.{os.getpid()}"
+    try:
+        payload = msgspec.msgpack.encode(value)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # It holds text from private notes.
+        with partial.open("wb") as file:
+            file.writelines((_header(payload, made_by), payload))
+        partial.replace(folder / name)
+    except (OSError, MemoryError, OverflowError, UnicodeError):  # A time past 64 bits, or a name that is not UTF-8.
+        with contextlib.suppress(OSError):
+            partial.unlink()
 
 
 def load_cache(root: Path) -> tuple[int, dict[str, Entry]]:
-    try:
-        data = (cache_folder(root) / "notes").read_bytes()
-        start = data.index(b"\n") + 1
-        payload = memoryview(data)[start:]
-        if data[:start] == _header(payload):
-            snapshot = msgspec.msgpack.decode(payload, type=Snapshot)
-            return snapshot.taken_ns, dict(zip(os.fsdecode(snapshot.paths).split("\0"), snapshot.entries, strict=True))
-    except (OSError, ValueError, msgspec.DecodeError):
-        pass
-    return 0, {}
+    snapshot = read_cached(root, _NOTES, Snapshot, _PARSERS) or Snapshot()
+    return snapshot.taken_ns, dict(zip(os.fsdecode(snapshot.paths).split("\0"), snapshot.entries, strict=False))
 
 
 def save_cache(root: Path, taken_ns: int, entries: dict[str, Entry]) -> None:
-    snapshot = Snapshot(taken_ns, os.fsencode("\0".join(entries)), list(entries.values()))
-    folder = cache_folder(root)
-    partial = folder / f"notes.{os.getpid()}"
-    try:
-        payload = msgspec.msgpack.encode(snapshot)
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # It holds text from private notes.
-        with partial.open("wb") as file:
-            file.writelines((_header(payload), payload))
-        partial.replace(folder / "notes")
-    except (OSError, MemoryError, OverflowError):  # A file's time can be past what 64 bits hold.
-        with contextlib.suppress(OSError):
-            partial.unlink()
+    write_cached(root, _NOTES, Snapshot(taken_ns, os.fsencode("\0".join(entries)), list(entries.values())), _PARSERS)

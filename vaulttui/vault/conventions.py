@@ -29,7 +29,7 @@ def detect_profile(root: Path) -> ProfileName:
     return "inbox-notes" if folders & {".vault-bridge", ".ovm"} or folders >= {"inbox", "notes"} else "obsidian"
 
 
-def _contents(root: Path) -> list[bytes | None]:
+def convention_contents(root: Path) -> list[bytes | None]:
     def content(name: str) -> bytes | None:
         try:
             return (root / name).read_bytes()
@@ -42,7 +42,7 @@ def _contents(root: Path) -> list[bytes | None]:
 class Conventions:
     def __init__(self, root: Path, profile: ProfileName | None = None) -> None:
         self._root = root
-        self._contents = _contents(root)
+        self._contents = convention_contents(root)
         self._has_folder = {name: os.path.isdir(root / name) for name in _LAYOUT_FOLDERS}
         self.settings = vault_settings(root)
         self._detected = None if profile or self.settings.profile else detect_profile(root)
@@ -60,7 +60,7 @@ class Conventions:
 
     def are_current(self) -> bool:
         return (
-            self._contents == _contents(self._root)
+            self._contents == convention_contents(self._root)
             and all(known == os.path.isdir(self._root / name) for name, known in self._has_folder.items())
             and (self._detected is None or self._detected == detect_profile(self._root))
         )

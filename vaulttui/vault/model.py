@@ -1,7 +1,6 @@
 """The live model of a vault. It takes the paths that may have changed, and says what did."""
 
 import os
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -19,7 +18,7 @@ from vaulttui.vault.graph import SOFT, LinkGraph
 from vaulttui.vault.names import fold, folder_of, is_under, name_of
 from vaulttui.vault.reading import Entry, Job, Progress, read_entries
 from vaulttui.vault.resolver import Resolution, Resolver
-from vaulttui.vault.scan import Listing, Stamp, look_at, offloaded_path, scan
+from vaulttui.vault.scan import Listing, is_settled, look_at, offloaded_path, scan
 from vaulttui.vault.settings import ProfileName
 
 _NO_DOCUMENT = Document()
@@ -44,12 +43,6 @@ class Freshness(msgspec.Struct):
     clean: int = 0
     dirty: int = 0
     untracked: int = 0
-
-
-def _is_settled(stamp: Stamp, seen_ns: int) -> bool:
-    """Whether a later edit must show in the stamp. File times tick coarsely, by two seconds on some disks."""
-    changed_ns = stamp[2]
-    return changed_ns + (50_000_000 if changed_ns % 10_000_000 else 2_000_000_000) < seen_ns
 
 
 class Model:
@@ -112,10 +105,12 @@ class Model:
                 _add_to_folders(self._children, path)
         return self._children
 
-    def load(self, *, use_cache: bool = True, progress: Progress | None = None) -> Delta:
+    def load(
+        self, *, use_cache: bool = True, progress: Progress | None = None, listing: Listing | None = None
+    ) -> Delta:
         """The first reading: an update in which every path is new, helped by the cache."""
         cached_ns, cached = load_cache(self.root) if use_cache else (0, {})
-        delta = self._rescan(cached, cached_ns, progress)
+        delta = self._take_all(listing or scan(self.root), cached, cached_ns, progress)
         self._cache_is_behind |= len(cached) != len(self.files)
         for path, entry in self.files.items():
             if is_note(path):
@@ -133,18 +128,17 @@ class Model:
             save_cache(self.root, self._scanned_ns, self.files)
             self._cache_is_behind = False
 
-    def _rescan(self, known: dict[str, Entry], known_ns: int, progress: Progress | None) -> Delta:
-        started_ns = time.time_ns()
-        listing = scan(self.root)
+    def _take_all(self, listing: Listing, known: dict[str, Entry], known_ns: int, progress: Progress | None) -> Delta:
         delta = self._take(listing, set(self.files), known, known_ns, progress)
         delta.conventions = self.closed_folders != listing.closed_folders
-        self.closed_folders, self._scanned_ns = listing.closed_folders, started_ns
+        self.closed_folders, self._scanned_ns = listing.closed_folders, listing.taken_ns
         return delta
 
     def update(self, paths: Iterable[str]) -> Delta:
         """Look again at these files and folders, whether or not they still exist."""
         paths = {offloaded_path(path) or path for path in paths}
-        delta = self._rescan(self.files, self._scanned_ns, None) if "" in paths else self._look_at(paths)
+        is_all = "" in paths
+        delta = self._take_all(scan(self.root), self.files, self._scanned_ns, None) if is_all else self._look_at(paths)
         try:
             delta.conventions |= any(map(self.conventions.may_depend_on, paths)) and self._reread_conventions()
         except VaultError as error:
@@ -202,7 +196,7 @@ class Model:
         jobs: list[Job] = []
         for path, stamp in listing.files.items():
             entry = known.get(path)
-            if entry and entry.stamp == stamp and (not entry.document or entry.digest) and _is_settled(stamp, known_ns):
+            if entry and entry.stamp == stamp and (not entry.document or entry.digest) and is_settled(stamp, known_ns):
                 entries[path] = entry
             else:
                 jobs.append((path, stamp, entry.digest if entry else b""))

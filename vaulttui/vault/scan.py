@@ -2,6 +2,7 @@
 
 import os
 import stat
+import time
 from pathlib import Path
 
 import msgspec
@@ -18,10 +19,17 @@ UNREADABLE: Stamp = (-2, 0, 0, 0)
 class Listing(msgspec.Struct):
     files: dict[str, Stamp] = {}
     closed_folders: dict[str, str] = {}  # Those that cannot be listed, and why.
+    taken_ns: int = msgspec.field(default_factory=time.time_ns)
 
 
 def stamp_of(status: os.stat_result) -> Stamp:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino & (1 << 63) - 1
+
+
+def is_settled(stamp: Stamp, seen_ns: int) -> bool:
+    """Whether a later edit must show in the stamp. File times tick coarsely, by two seconds on some disks."""
+    changed_ns = stamp[2]
+    return changed_ns + (50_000_000 if changed_ns % 10_000_000 else 2_000_000_000) < seen_ns
 
 
 def offloaded_path(path: str) -> str | None:
