@@ -48,7 +48,7 @@ class Bundle(Request, tag="bundle", frozen=True):
         if len(self.steps) == 1:
             return f"Bundle: {self.steps[0].op} {paths[0]}"
         others = f" and {counted(len(paths) - 1, 'other file')}" * (len(paths) > 1)
-        return f"Bundle: {len(self.steps):,} steps on {paths[0] if paths else 'nothing'}{others}"
+        return f"Bundle: {len(self.steps):,} steps on {paths[0].rpartition('/')[2] if paths else 'nothing'}{others}"
 
     def plan(self, draft: Draft) -> Plan:
         run = _Run(draft, self.steps)

@@ -24,7 +24,13 @@ def prose(text: str, style: str = "") -> Content:
     return _styled(printable(text.replace("\r\n", "\n")).expandtabs(4), style)
 
 
+def steady(text: str) -> str:
+    """Without the emoji selector, after which terminals disagree on a symbol's width and columns stop lining up."""
+    return text.replace("\ufe0f", "")
+
+
 def _styled(text: str, style: str) -> Content:
+    text = steady(text)
     return Content(text).stylize(style) if style else Content(text)
 
 

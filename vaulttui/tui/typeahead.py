@@ -13,6 +13,8 @@ from typing import Any
 from textual.app import App
 from textual.events import Event
 from textual.message_pump import MessagePump
+from textual.widgets import Input
+from textual.worker import Worker
 
 _PATIENCE = 1.0  # Seconds. After that, the next key goes on and finds the app at work.
 _AWAITED_GROUPS = ("flow", "plan", "regroup", "find")
@@ -33,20 +35,22 @@ class TypeAhead:
         if event is not self._released and self._task:
             self._waiting.append(event)
             return
+        # What was running already is not this key's doing, except a flow that waits for the dialog which is open.
+        earlier = set(self._app.workers) if len(self._app.screen_stack) == 1 else set()
         await deliver(event)
-        self._task = asyncio.create_task(self._go_on())
+        self._task = asyncio.create_task(self._go_on(earlier))
 
-    async def _go_on(self) -> None:
+    async def _go_on(self, earlier: set[Worker[Any]]) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(_PATIENCE):
-                await self._handled()
+                await self._handled(earlier)
         if self._waiting:
             self._released = self._waiting.popleft()
             self._app.post_message(self._released)
         else:
             self._task = None
 
-    async def _handled(self) -> None:
+    async def _handled(self, earlier: set[Worker[Any]]) -> None:
         app, was = self._app, None
         # A key bubbles from the focus up to the app, where its action may change the screen or the focus again.
         while app.screen_stack and (now := (app.screen, app.focused)) != was:
@@ -54,12 +58,17 @@ class TypeAhead:
             for pump in (app.focused or app.screen).ancestors_with_self:
                 await _emptied(pump)
             await _emptied(app)
-            if len(app.screen_stack) == 1 and self._is_working():
+            if len(app.screen_stack) == 1 and self._is_working(earlier):
                 await asyncio.sleep(0.005)
                 was = None
 
-    def _is_working(self) -> bool:
-        return any(not worker.is_finished and worker.group in _AWAITED_GROUPS for worker in self._app.workers)
+    def _is_working(self, earlier: set[Worker[Any]]) -> bool:
+        is_text_next = bool(self._waiting) and getattr(self._waiting[0], "is_printable", False)
+        if is_text_next and isinstance(self._app.focused, Input):
+            return False
+        return any(
+            not worker.is_finished and worker.group in _AWAITED_GROUPS for worker in set(self._app.workers) - earlier
+        )
 
 
 async def _emptied(pump: MessagePump) -> None:

@@ -64,6 +64,7 @@ class FindPane(Source):
     @work(exclusive=True, group="find")
     async def _find(self, shown: str | None, *, is_new: bool) -> None:
         session, typed, revision = self.session, self.query_one(Input).value, self.session.revision
+        self.workers.cancel_group(self, "search")
         if session.board is None:
             self.results.empty_text = line(tr("Reading the vault…"), MUTED)
             return
@@ -82,8 +83,13 @@ class FindPane(Source):
         self.results.empty_text = line(tr("Searching the text…"), MUTED)
         if is_new:
             self.results.set_rows(items, cursor=0)
+        self._add_text_hits(typed, items, shown)
+
+    @work(exclusive=True, group="search")
+    async def _add_text_hits(self, typed: str, items: list[Item], shown: str | None) -> None:
+        """The first search waits for the index, so the names do not wait for it."""
         try:
-            hits = await self._search(typed, revision)
+            hits = await self._search(typed, self.session.revision)
         except VaultError as error:
             hits, items = [], [*items, heading(str(error))]
         self.results.empty_text = line(tr("Nothing fits."), MUTED)

@@ -21,6 +21,7 @@ from textual.theme import Theme as AppTheme
 from vaulttui.guidance.reading import LINK_SCHEME, Page
 from vaulttui.language import tr
 from vaulttui.text import one_line, printable
+from vaulttui.tui.display import steady
 from vaulttui.tui.widgets.rows import Scroller
 
 _MOST_PROPERTIES = 60
@@ -40,7 +41,7 @@ def _renderable(page: Page, is_dark: bool) -> RenderableType:
             table.add_row(Text(one_line(key), "dim"), Text(one_line(_value(value))[:400]))
         parts += [table, Rule(style="dim")]
     # Obsidian keeps a paragraph's line breaks.
-    text = re.sub(r"(?<=\S)\n", "  \n", printable(page.markdown.replace("\r\n", "\n")))
+    text = re.sub(r"(?<=\S)\n", "  \n", steady(printable(page.markdown.replace("\r\n", "\n"))))
     parts.append(Markdown(text, code_theme="ansi_dark" if is_dark else "ansi_light"))
     if page.is_cut:
         parts.append(Text("\n" + tr("The preview ends here; the editor has the rest."), "dim italic"))

@@ -93,7 +93,7 @@ class RecoveryScreen(VaultScreen):
             items.append(
                 Item((pending.operation_id, ""), line("! ", f"bold {BAD}") + line(pending.title, "bold"), value=pending)
             )
-            for file in pending.files:
+            for file in sorted(pending.files, key=lambda file: file.verdict != "edited"):
                 label, style, _ = story.VERDICTS[file.verdict]
                 mark = line("  ● ", ACCENT) if self._is_marked(pending, file) else line("  ○ ", MUTED)
                 items.append(

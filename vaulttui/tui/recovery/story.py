@@ -13,6 +13,7 @@ from vaulttui.language import phrase, tr
 from vaulttui.tui.display import ACCENT, GOOD, MUTED, WARNING, ago, line, prose
 from vaulttui.tui.widgets.diff_rows import Diff
 from vaulttui.tui.widgets.hanging import Paragraph
+from vaulttui.vault.names import name_of
 
 KeyFor = Callable[[str], str]
 
@@ -48,12 +49,17 @@ def pending_story(pending: Pending, key_for: KeyFor) -> list[Paragraph]:
             *[dismiss] * (pending.state != "running"),
         ]
     verdicts = Counter(file.verdict for file in pending.files)
-    progress = tr(
-        "It began {when}, and was cut off with {done:,} of {total:,} files changed.",
-        when=ago(pending.started_at),
-        done=len(pending.files) - verdicts["untouched"],
-        total=len(pending.files),
-    )
+    if verdicts["edited"] and not verdicts["written"]:
+        progress = tr("Apart from the edited files, all is as it was before. To keep the edits, dismiss it.")
+    elif verdicts["edited"] and not verdicts["untouched"]:
+        progress = tr("Apart from the edited files, it is finished. To keep the edits, dismiss it.")
+    else:
+        progress = tr(
+            "It began {when}, and was cut off with {done:,} of {total:,} files changed.",
+            when=ago(pending.started_at),
+            done=len(pending.files) - verdicts["untouched"],
+            total=len(pending.files),
+        )
     story: list[Paragraph] = [
         line(pending.title, "bold"),
         prose(progress) + prose(" " + tr("Nothing is lost, whichever you choose."), GOOD),
@@ -80,14 +86,14 @@ def file_story(file: FileState) -> list[Paragraph]:
 
 def files_diff(files: list[FileState], *, knows_intent: bool) -> Diff:
     diff = Diff()
-    for file in files:
-        path = file.path
+    for file in sorted(files, key=lambda file: file.verdict != "edited"):
+        path, name = file.path, name_of(file.path)
         if file.moved_to or file.moved_from:
             diff.add(FileDiff(file.moved_from or path, file.moved_to or path))
         if knows_intent and file.before != file.intended:
-            diff.add(FileDiff(path, path, file.before, file.intended), title=tr("{path}: before → intended", path=path))
+            diff.add(FileDiff(path, path, file.before, file.intended), title=tr("{path}: before → intended", path=name))
         if file.verdict in ("edited", "unknown"):
-            diff.add(FileDiff(path, path, file.before, file.present), title=tr("{path}: before → now", path=path))
+            diff.add(FileDiff(path, path, file.before, file.present), title=tr("{path}: before → now", path=name))
     return diff
 
 

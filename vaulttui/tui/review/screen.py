@@ -20,7 +20,7 @@ from vaulttui.tui.keys import bind
 from vaulttui.tui.review import gate
 from vaulttui.tui.review.panes import PlanPanes
 from vaulttui.tui.review.subject import Subject
-from vaulttui.tui.review.summary import outcome_line, outcome_summary, plan_summary
+from vaulttui.tui.review.summary import only_spared_edits, outcome_line, outcome_summary, plan_summary
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.dialogs import Confirm
@@ -272,7 +272,7 @@ class ReviewScreen(VaultScreen):
         self._say("written", outcome_summary(plan, outcome, app.key_for))
         if outcome.ok:
             self._settle(subject)
-        if subject.returns and not outcome.exit_code:
+        if subject.returns and (not outcome.exit_code or only_spared_edits(plan, outcome)):
             app.tell(f"✓ {plan.title}. {outcome_line(plan, outcome, app.key_for)}")
             await self._leave()
             created = [change.path for change in plan.changes if change.before is None]

@@ -1,5 +1,6 @@
 """A plan and its outcome in a few lines."""
 
+import re
 from collections.abc import Callable
 
 from vaulttui.changes.outcome import Outcome
@@ -47,6 +48,8 @@ def plan_summary(subject: Subject, plan: Plan) -> list[Paragraph]:
         facts.append(tr("mentions included"))
     if proposal := subject.proposal:
         facts.append(tr("proposed by {by}, {when}", by=proposal.by, when=ago(proposal.proposed_at)))
+    # A recovery tells a user of the command line how to take an edited file too. Here that is done with a mark.
+    warnings = [re.sub(r"(?s)(?<=\. )[^.]*--expect .*", "", text) if plan.recovery else text for text in plan.warnings]
     breaks = [f"{edit.path}:{edit.line} {edit.before}" for edit in plan.left_out]
     if breaks and plan.keeps_links:
         breaks = [tr("Left out, so this link will break: {link}", link=link) for link in breaks]
@@ -56,13 +59,21 @@ def plan_summary(subject: Subject, plan: Plan) -> list[Paragraph]:
         line(plan.title, "bold"),
         line(" · ".join(facts), MUTED),
         *remarks(breaks, "✗", BAD),
-        *remarks(plan.warnings),
+        *remarks(warnings),
     ]
+
+
+def only_spared_edits(plan: Plan, outcome: Outcome) -> bool:
+    """Whether a recovery did all that it showed, and is partial only for the files that the user did not mark."""
+    left = [path.status for path in outcome.paths or () if not path.clean]
+    return bool(plan.recovery and left) and "restore-failed" not in left
 
 
 def outcome_line(plan: Plan, outcome: Outcome, key_for: Callable[[str], str]) -> str:
     may_break = plan.left_out or plan.discards or any(change.after is None for change in plan.changes)
     checked = [tr("All other links verified.") if may_break else tr("All links verified.")] * bool(outcome.verified)
+    if only_spared_edits(plan, outcome):
+        return tr("The files that were edited since are left as they are.")
     if plan.undoes:
         return tr("{key} in the history redoes it.", key=key_for("undo"))
     return " ".join([*checked, tr("{key} undoes it.", key=key_for("undo")) if outcome.undo_command else tr("Done.")])

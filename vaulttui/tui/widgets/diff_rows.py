@@ -13,6 +13,8 @@ from vaulttui.changes.diff import FileDiff, Hunk, file_diffs
 from vaulttui.changes.plan import Edit, Plan
 from vaulttui.language import tr
 from vaulttui.text import one_line, revealed
+from vaulttui.tui.display import steady
+from vaulttui.vault.names import folder_of, name_of
 
 Kind = Literal["file", "gap", " ", "-", "+", "note", "left out"]
 _WORDS = re.compile(r"\w+|\s+|.")
@@ -44,7 +46,7 @@ class Diff(msgspec.Struct):
         path, rows = file.path, self.rows
         kind = "left out" if file.kind == "edit" and file.before == file.after and left_out else file.kind
         self.files.append(DiffFile(path, kind, len(rows), len(edits), len(left_out)))
-        rows.append(DiffRow("file", path, title or _title(file)))
+        rows.append(DiffRow("file", path, _shown(title or _title(file))))
         if file.binary:
             rows.append(DiffRow("note", path, tr("Not text, so no lines are shown.")))
         first = len(rows)
@@ -74,13 +76,16 @@ class Diff(msgspec.Struct):
 
 
 def _title(file: FileDiff) -> str:
-    if file.kind == "move":
-        return f"{file.old} → {file.new}"
-    return file.path + {"create": "  " + tr("(new)"), "delete": "  " + tr("(deleted)")}.get(file.kind, "")
+    name, folder = name_of(file.path), folder_of(file.path)
+    if file.kind == "move" and file.new:
+        name += f" → {name_of(file.new)}" * (name != name_of(file.new))
+        folder += f"/ → {folder_of(file.new)}/" * (folder != folder_of(file.new))
+    remark = {"create": tr("(new)"), "delete": tr("(deleted)")}.get(file.kind)
+    return "  ".join(filter(None, (name, remark, folder)))
 
 
 def _shown(text: str) -> str:
-    return one_line(revealed(text).replace("\t", "⇥ "))
+    return steady(one_line(revealed(text).replace("\t", "⇥ ")))
 
 
 def _hunk_rows(path: str, hunk: Hunk) -> list[DiffRow]:
