@@ -14,7 +14,7 @@ MADE = "<!-- Made by `python -m tests.references`. -->"
 COMMANDS_INTRODUCTION = """\
 Results go to standard output; progress, warnings and errors go to standard error. `NO_COLOR` turns colour off, and
 `python -m vaulttui` is the same program. [Settings](settings.md) says how the vault is found, and
-[Refactoring](refactoring.md) how a change is approved. Flags, JSON fields and exit codes are only ever added to.
+[Safety](safety.md#approval) how a change is approved. Flags, JSON fields and exit codes are only ever added to.
 
 For completion, put `eval "$(_VAULTTUI_COMPLETE=bash_source vaulttui)"` in your shell's start-up file; zsh takes
 `zsh_source`, and fish `_VAULTTUI_COMPLETE=fish_source vaulttui | source`.
@@ -27,7 +27,7 @@ For completion, put `eval "$(_VAULTTUI_COMPLETE=bash_source vaulttui)"` in your 
 | 3 | The vault's state: none found, a taken name, a stale plan, a pending journal, busy, not approved |
 | 4 | Settings |
 | 5 | The network or the API |
-| 6 | Partly done, or done but not verified: look at the files |
+| 6 | Partly done, done but not verified, or the output could not be written: look at the files |
 | 70 | An internal error; `VAULTTUI_DEBUG=1` shows its traceback |
 | 130 | Ctrl-C |
 """

@@ -4,14 +4,16 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 import click
 
 from vaulttui import __version__
 from vaulttui.cli.options import JSON_REPLIES
-from vaulttui.cli.output import say_json, tell
-from vaulttui.errors import VaultError
+from vaulttui.cli.output import OutputLost, say_json, silence, tell
+from vaulttui.errors import Invalid, VaultError
 
 # Each command's module in this package, and its function there.
 COMMANDS = {
@@ -52,6 +54,41 @@ def _is_path(word: str) -> bool:
     return word in (".", "..") or (not word.startswith("-") and ("/" in word or os.sep in word))
 
 
+def _reply_if_json(ctx: click.Context, error: VaultError) -> None:
+    if ctx.meta.get(JSON_REPLIES):
+        with suppress(OutputLost):
+            say_json(error.reply())
+
+
+@contextmanager
+def _errors_reported(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except VaultError as error:
+        _reply_if_json(ctx, error)
+        tell(f"error: {error.message}", colour="red")
+        if error.hint:
+            tell(error.hint)
+        ctx.exit(error.exit_code)
+    except (KeyboardInterrupt, click.Abort):
+        tell("Interrupted.")
+        ctx.exit(130)
+    except BrokenPipeError:  # From help and the version, which click prints itself.
+        silence(sys.stdout)
+        ctx.exit(0)
+    except click.UsageError as error:
+        _reply_if_json(ctx, Invalid(error.format_message()))
+        raise
+    except (click.ClickException, click.exceptions.Exit):
+        raise
+    except Exception as error:
+        if os.environ.get("VAULTTUI_DEBUG"):
+            raise
+        tell(f"internal error: {type(error).__name__}: {error}", colour="red")
+        tell("Please report it. VAULTTUI_DEBUG=1 prints the details.")
+        ctx.exit(70)
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -65,7 +102,8 @@ class Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         opens_app = not args or _is_path(args[0]) or args[0].split("=")[0] in ("--vault", "--lang", "--profile")
-        return super().parse_args(ctx, ["open", *args] if opens_app and not ctx.resilient_parsing else args)
+        with _errors_reported(ctx):
+            return super().parse_args(ctx, ["open", *args] if opens_app and not ctx.resilient_parsing else args)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -78,26 +116,8 @@ class Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:
-        try:
+        with _errors_reported(ctx):
             super().invoke(ctx)
-        except VaultError as error:
-            if ctx.meta.get(JSON_REPLIES):
-                say_json(error.reply())
-            tell(f"error: {error.message}", colour="red")
-            if error.hint:
-                tell(error.hint)
-            ctx.exit(error.exit_code)
-        except (KeyboardInterrupt, click.Abort):
-            tell("Interrupted.")
-            ctx.exit(130)
-        except (click.ClickException, click.exceptions.Exit):
-            raise
-        except Exception as error:
-            if os.environ.get("VAULTTUI_DEBUG"):
-                raise
-            tell(f"internal error: {type(error).__name__}: {error}", colour="red")
-            tell("Please report it. VAULTTUI_DEBUG=1 prints the details.")
-            ctx.exit(70)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -117,6 +137,9 @@ def main() -> None:
     gc.disable()  # Most commands build one model and end. Those that stay running turn it on again.
     # The allocator inside yaml-rs would reserve a gigabyte of addresses, and so starve Python under `ulimit -v`.
     os.environ.setdefault("MIMALLOC_ARENA_RESERVE", "32MiB")
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # The caller closed it.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")  # A pipe on Windows is otherwise in a legacy code page.

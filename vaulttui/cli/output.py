@@ -7,16 +7,31 @@ from typing import TextIO
 
 import click
 
+from vaulttui.errors import VaultError
 from vaulttui.text import printable
+
+
+class OutputLost(VaultError):
+    """It may come before the command's work or after it, so the files have to be looked at."""
+
+    exit_code = 6
+
+
+def silence(stream: TextIO) -> None:
+    """So that neither a later write nor the flush at exit fails again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _write(stream: TextIO, text: str) -> None:
     try:
         stream.write(text)
         stream.flush()
-    except BrokenPipeError:
-        # The reader has seen enough. The command still ends with its own exit code.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    except OSError as error:
+        silence(stream)
+        # A reader that closes its pipe has seen enough, and the command still ends with its own exit code.
+        if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+            hint = "If the command writes to the vault, `vaulttui history` shows whether it did."
+            raise OutputLost(f"Cannot write to standard output: {error.strerror}.", hint) from error
 
 
 def _styled(stream: TextIO, text: str, colour: str | None, bold: bool) -> str:
