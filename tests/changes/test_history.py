@@ -37,6 +37,13 @@ def test_undo_walks_back_and_undoing_an_undo_redoes(store):
     assert store.operation_plan(first).changes[0].after == b"1"
 
 
+def test_undo_and_redo_take_turns_whatever_the_title_says(store):
+    operation = store.apply(Plan(title="Undo: the knot", changes=[Change("a.md", b"0", b"1")])).operation_id
+    for verb in ("Undo", "Redo", "Undo", "Redo"):
+        operation = undo(store, operation)
+        assert store.history()[0].title == f"{verb}: Undo: the knot"
+
+
 def test_undo_names_a_file_that_was_edited_since(store):
     change(store, "a.md", b"0", b"1")
     (store.root / "a.md").write_text("mine")

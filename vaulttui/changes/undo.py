@@ -25,10 +25,17 @@ def undo_plan(history: History, operation_id: str | None) -> Plan:
             paths=changed,
         )
     plan = journal.plan(forward=False)
-    verb, _, rest = operation.title.partition(": ")
-    plan.title = f"{'Redo' if verb == 'Undo' else 'Undo'}: {rest if operation.undoes else operation.title}"
-    plan.undoes = operation.operation_id
+    plan.title, plan.undoes = _title(operation, operations), operation.operation_id
     return plan
+
+
+def _title(operation: Operation, operations: list[Operation]) -> str:
+    """After the first operation of its chain of undos that the history still has."""
+    is_redo = False
+    for older in operations:
+        if older.operation_id == operation.undoes:
+            operation, is_redo = older, not is_redo
+    return f"{'Redo' if is_redo else 'Undo'}: {operation.title}"
 
 
 def _chosen(operations: list[Operation], operation_id: str | None) -> Operation:
