@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from datetime import date
 
 import pytest
@@ -210,3 +212,23 @@ def test_schema_prints_what_was_understood(root, run):
     reply = json.loads(run(root, "schema", "--json").stdout)
     assert reply["domains"] == ["baking", "bees"]
     assert [field["name"] for field in reply["fields"]["recipe"]][-3:] == ["serves", "course", "oven"]
+
+
+def test_each_field_is_a_flag_of_its_own_name(root, run):
+    flags = (
+        "--artifact-body Oats. --target-type note --target-domain baking --target-folder Notes --slug oat --tags a,b"
+        ' --frontmatter-extra {"confidence":"low"} --log-op fix --log-details oats --index-entry --index-section Notes'
+        " --index-entry-text [[oat]] --known-skill-refs knead"
+    )
+    assert run(None, "write", *flags.split(), "--vault-path", root).exit_code == 0
+    files = read_files(root)
+    assert files["Notes/oat.md"].endswith(b"confidence: low\ntags: [a, b]\n---\n\nOats.\n")
+    assert b"- [[oat]]\n" in files["index.md"]
+
+
+def test_notes_written_at_the_same_time_all_land(root, tmp_path):
+    (tmp_path / "request.json").write_text(json.dumps(REQUEST))
+    command = [sys.executable, "-m", "vaulttui", "write", tmp_path / "request.json", "--vault", root]
+    writers = [subprocess.Popen([*command, "--slug", name, "--log-details", name]) for name in "abcd"]
+    assert [writer.wait() for writer in writers] == [0] * 4
+    assert sorted(line[-1] for line in (root / "log.md").read_text().splitlines()[3:]) == list("abcd")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import wraps
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,7 +11,7 @@ import click
 
 from vaulttui.cli.options import json_option
 from vaulttui.cli.output import say, say_json, tell, warn
-from vaulttui.errors import Ambiguous, CannotEdit, Exists, NotApproved, NotFound
+from vaulttui.errors import Ambiguous, CannotEdit, Conflict, Exists, NotApproved, NotFound
 from vaulttui.text import counted, one_line, revealed
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from vaulttui.workspace import Workspace
 
 _MENTIONS_SHOWN = 10
+_REPLANS = 20
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -87,6 +89,16 @@ def _run(workspace: "Workspace", request: "Request", approval: Approval, *, at_o
         # The vault may have changed while the question waited, so a yes counts as approving that seal.
         plan = _plan(workspace, request, approval._replace(seal=seal(plan)))
     return report(workspace.apply(plan), approval, shown=plan.warnings if not at_once else [])
+
+
+def apply_replanning(workspace: "Workspace", request: "Request", approval: Approval) -> "Outcome":
+    """Agents side by side add to one log. Whoever loses the race plans again, on the winner's bytes."""
+    workspace.store.check_writable()
+    for _ in range(_REPLANS):
+        plan = _plan(workspace, request, approval)
+        with suppress(Conflict, Exists):
+            return workspace.apply(plan)
+    return workspace.apply(plan)
 
 
 def name_vault(workspace: "Workspace") -> None:

@@ -1,26 +1,23 @@
 """`init` and `sync`."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from vaulttui.cli.approval import Approval, name_vault, report, run_at_once
+from vaulttui.cli.approval import Approval, apply_replanning, name_vault, report, run_at_once
 from vaulttui.cli.options import json_option, read_request, vault_option
 from vaulttui.cli.output import say, warn
-from vaulttui.errors import Conflict, Exists, VaultError
+from vaulttui.errors import Exists, VaultError
 from vaulttui.text import decode, one_line
 from vaulttui.vault.tolvi import FOLDERS, META_FILE, STATUSES
 from vaulttui.vault.tolvi_settings import is_repo_vault, nearest_repo_vault, required
 
 if TYPE_CHECKING:
-    from vaulttui.changes.outcome import Outcome
     from vaulttui.planners.request import Request
     from vaulttui.planners.tolvi_sync import Sync
     from vaulttui.workspace import Workspace
 
-_REPLANS = 20
 _ACTIONS = {"created": "Wrote", "appended": "Appended to", "superseded": "Superseded"}
 
 
@@ -132,21 +129,12 @@ def _record_from_editor(workspace: "Workspace", request: "Sync", approval: Appro
     return exit_code
 
 
-def _applied(workspace: "Workspace", request: "Request") -> "Outcome":
-    """Agents side by side append to one day's file. Whoever loses the race plans again, on the winner's bytes."""
-    for _ in range(_REPLANS):
-        plan = workspace.plan(request)
-        with suppress(Conflict, Exists):
-            return workspace.apply(plan)
-    return workspace.apply(plan)
-
-
 def _record(workspace: "Workspace", request: "Request", approval: Approval, print_path: bool) -> int:
     if approval.preview or approval.propose:
         return run_at_once(workspace, request, approval)
     if not print_path:
         name_vault(workspace)
-    outcome = _applied(workspace, request)
+    outcome = apply_replanning(workspace, request, approval)
     if approval.as_json or not outcome.ok:
         return report(outcome, approval, [])
     for warning in outcome.warnings:

@@ -1,17 +1,18 @@
 """`vaulttui write` and `vaulttui schema`."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
 
-from vaulttui.cli.approval import Approval, approval_options, name_vault, run_at_once
+from vaulttui.cli.approval import Approval, apply_replanning, approval_options, name_vault, run_at_once
 from vaulttui.cli.options import json_option, read_request, vault_option
 from vaulttui.cli.output import say, say_json, tell
 from vaulttui.errors import Conflict, Invalid, VaultError
-from vaulttui.text import decode, one_line
+from vaulttui.text import decode, encode, one_line
 from vaulttui.vault.locate import existing_folder, find_vault
 
 if TYPE_CHECKING:
@@ -20,26 +21,34 @@ if TYPE_CHECKING:
 _PARTLY_DONE = 6
 
 
+def _field(name: str, *short: str, **settings: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """A field of the request, as a flag of its own name and any shorter one."""
+    return click.option(*short, f"--{name.replace('_', '-')}", name, **settings)
+
+
 @click.command()
 @click.argument("file", required=False)
-@click.option("--type", "target_type", metavar="TYPE", help="One of the schema's types.")
-@click.option("--domain", "target_domain", metavar="DOMAIN", help="One of the schema's domains.")
-@click.option("--slug", metavar="SLUG", help="The file's name: a-z, 0-9 and hyphens.")
-@click.option("--folder", "target_folder", metavar="FOLDER", help="An existing folder, if not the type's default.")
-@click.option("--tag", "tags", metavar="TAG", multiple=True, help="A tag. Give one or more.")
-@click.option("--set", "extra", metavar="KEY=VALUE", multiple=True, help="Another property. VALUE is YAML.")
-@click.option("--body", "artifact_body", metavar="TEXT", help="The note's Markdown, without frontmatter.")
+@_field("artifact_body", "--body", metavar="TEXT", help="The note's Markdown, without frontmatter.")
 @click.option("--body-file", metavar="FILE", help="Read the body from FILE, or from standard input for -.")
-@click.option("--companion-path", "companion_source_path", metavar="PATH", help="The raw file that a companion is of.")
-@click.option("--companion-body", metavar="TEXT", help="The companion's Markdown.")
-@click.option("--log-op", metavar="OP", help="What the log calls it, such as ingest or query.")
-@click.option("--log-details", metavar="TEXT", help="One line for the log.")
-@click.option("--index-section", metavar="HEADING", help="The heading of index.md to add a bullet under.")
-@click.option("--index-subsection", metavar="TEXT", help='The bullet to nest it under, or "" for none.')
-@click.option("--index-text", "index_entry_text", metavar="TEXT", help="The bullet's text.")
-@click.option("--overwrite-policy", metavar="POLICY", help="If the note exists: fail (default), overwrite or append.")
-@click.option("--skill-ref", "known_skill_refs", metavar="NAME", multiple=True, help="A link that need not resolve.")
-@click.option("--allow-partial", is_flag=True, default=None, help="Skip a companion or a bullet that has no place.")
+@_field("target_type", "--type", metavar="TYPE", help="One of the schema's types.")
+@_field("target_domain", "--domain", metavar="DOMAIN", help="One of the schema's domains.")
+@_field("slug", metavar="SLUG", help="The file's name: a-z, 0-9 and hyphens.")
+@_field("target_folder", "--folder", metavar="FOLDER", help="An existing folder, if not the type's default.")
+@_field("tags", "--tag", metavar="TAGS", multiple=True, help="One or more: repeat it, or use commas.")
+@_field("frontmatter_extra", metavar="JSON", help="The other properties, as an object.")
+@click.option("--set", "extra", metavar="KEY=VALUE", multiple=True, help="One other property. VALUE is YAML.")
+@_field("companion_source_path", "--companion-path", metavar="PATH", help="The raw file that a companion is of.")
+@_field("companion_body", metavar="TEXT", help="The companion's Markdown.")
+@_field("log_op", metavar="OP", help="What the log calls it, such as ingest or query.")
+@_field("log_details", metavar="TEXT", help="One line for the log.")
+@click.option("--index-entry/--no-index-entry", default=None, help="Add a bullet to index.md. The next three imply it.")
+@_field("index_section", metavar="HEADING", help="The heading of index.md to add a bullet under.")
+@_field("index_subsection", metavar="TEXT", help='The bullet to nest it under, or "" for none.')
+@_field("index_entry_text", "--index-text", metavar="TEXT", help="The bullet's text.")
+@_field("overwrite_policy", metavar="POLICY", help="If the note exists: fail (default), overwrite or append.")
+@_field("known_skill_refs", "--skill-ref", metavar="NAME", multiple=True, help="A link that need not resolve.")
+@_field("allow_partial", is_flag=True, default=None, help="Skip a companion or a bullet that has no place.")
+@_field("vault_path", metavar="PATH", help="As --vault.")
 @vault_option
 @approval_options
 def write(file: str | None, vault: str | None, approval: Approval, **flags: Any) -> None:
@@ -53,7 +62,6 @@ def write(file: str | None, vault: str | None, approval: Approval, **flags: Any)
       vaulttui write --type note --domain baking --slug rye --tag bread \\
         --body-file draft.md --log-op ingest --log-details 'first loaf'
     """
-    from vaulttui.changes.seal import check_seal
     from vaulttui.planners.schema_note import note_request
     from vaulttui.planners.schema_note_report import failed_report, outcome_report, report_lines
     from vaulttui.workspace import Workspace
@@ -63,17 +71,13 @@ def write(file: str | None, vault: str | None, approval: Approval, **flags: Any)
     if file is None and not flags:
         raise click.UsageError("Give a JSON file, - for standard input, or the note's fields as flags.")
     try:
-        fields = _with_flags({"index_entry": False} if file is None else _read_fields(file), flags)
+        fields = _with_flags({"index_entry": False} if file is None else _object(read_request(file)), flags)
         workspace = Workspace(_root(vault, fields.get("vault_path")))
         request = note_request(fields, workspace.root)
         if approval.preview or approval.propose:
             context.exit(run_at_once(workspace, request, approval))
         name_vault(workspace)
-        workspace.store.check_writable()
-        plan = workspace.plan(request)
-        if approval.seal is not None:
-            check_seal(plan, approval.seal)
-        outcome = workspace.apply(plan)
+        outcome = apply_replanning(workspace, request, approval)
         workspace.save()
         report = outcome_report(outcome)
         exit_code = _PARTLY_DONE if report["status"] == "partial" else outcome.exit_code
@@ -88,11 +92,11 @@ def write(file: str | None, vault: str | None, approval: Approval, **flags: Any)
     context.exit(exit_code)
 
 
-def _read_fields(file: str) -> dict[str, object]:
+def _object(data: bytes, what: str = "The request") -> dict[str, object]:
     try:
-        return msgspec.json.decode(read_request(file), type=dict[str, object])
+        return msgspec.json.decode(data, type=dict[str, object])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise Invalid(f"The request is not a JSON object: {error}.", "See `vaulttui write --help`.") from error
+        raise Invalid(f"{what} is not a JSON object: {error}.", "See `vaulttui write --help`.") from error
 
 
 def _with_flags(fields: dict[str, object], flags: dict[str, Any]) -> dict[str, object]:
@@ -102,6 +106,10 @@ def _with_flags(fields: dict[str, object], flags: dict[str, Any]) -> dict[str, o
         if "artifact_body" in flags:
             raise Invalid("Both --body and --body-file were given.", "Give one of them.")
         flags["artifact_body"] = decode(read_request(flags.pop("body_file")))
+    if "tags" in flags:
+        flags["tags"] = ",".join(flags["tags"]).split(",")
+    if "frontmatter_extra" in flags:
+        fields["frontmatter_extra"] = _object(encode(flags.pop("frontmatter_extra")), "--frontmatter-extra")
     for setting in flags.pop("extra", ()):
         key, equals, value = setting.partition("=")
         if not equals:
@@ -109,7 +117,7 @@ def _with_flags(fields: dict[str, object], flags: dict[str, Any]) -> dict[str, o
         if isinstance(extra := fields.get("frontmatter_extra") or {}, dict):
             fields["frontmatter_extra"] = extra | {key: typed_value(value) if value else ""}
     if any(name.startswith("index_") for name in flags):
-        flags["index_entry"] = True
+        flags.setdefault("index_entry", True)
     return fields | flags
 
 
