@@ -47,6 +47,14 @@ UNIVERSAL = "Universal fields"
 STATUSES = "Status values by type"
 SPELLINGS = {
     "BOM and CRLF": "\ufeff" + SCHEMA.replace("\n", "\r\n"),
+    "CR": SCHEMA.replace("\n", "\r"),
+    "indented comments": SCHEMA.replace("\n# summary", "\n  # summary"),
+    "statuses with slashes": with_section(STATUSES, "- note/source: active/archived\n- recipe: untried/tested"),
+    "code in a status's remark": with_section(
+        STATUSES,
+        "- `note`, `source`: `active`, `archived` — once `url` is dead\n"
+        "- `recipe`: `untried` — no `serves` yet; `tested` - cooked twice",
+    ),
     "frontmatter": "---\ntype: meta\n---\n" + SCHEMA,
     "upper case": re.sub(r"(?m)^##.*", lambda match: match[0].upper(), SCHEMA),
     "numbered, with remarks": re.sub(r"(?m)^## (.*)", r"## 2. **\1** (read this) ##", SCHEMA),

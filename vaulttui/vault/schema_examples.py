@@ -62,7 +62,8 @@ def _key_lines(examples: list[str]) -> list[tuple[bool, str, str]]:
         margin = min((len(line) - len(line.lstrip()) for line in lines), default=0)
         holds_nested = False
         for line in lines:
-            if not (match := _KEY_LINE.fullmatch(line[margin:].rstrip())):
+            is_own_comment = line.lstrip().startswith("#") and not holds_nested
+            if not (match := _KEY_LINE.fullmatch(line.strip() if is_own_comment else line[margin:].rstrip())):
                 continue
             mark, name, rest = match[1] or "", match[2], match[3] or ""
             is_remark = name.lower() in _LABELS or (name.istitle() and (not rest or " " in rest)) or name.isupper()

@@ -34,6 +34,7 @@ _TITLES = {
 _ASIDES = re.compile(r"\b(?:add(?:ing)?|how|retired|deprecated|removed|proposed|examples?|rules|history)\b", re.I)
 _TICK = re.compile(r"[✓✔✅☑√🗸●•]|\[x\]|(?:x|y|yes|true|always|required|req)\b|:[a-z_]*check[a-z_]*:", re.I)
 _ALL_OTHERS = re.compile(r"\b(?:all|any|others?|default|else|every\w*)\b|^\W*\*\W*$", re.I)
+_REMARK_ON_VALUE = re.compile(r"(?<=`)\s*(?:[—–]|--?\s)(?!\s*`)(?:(?![,;|]\s*`).)*")  # It may hold code too.
 _USUAL_FIELDS = ("type", "domain", "status", "created", "tags")
 # The writer leaves these empty, whatever the example shows.
 _OFTEN_UNKNOWN = ("url", "author", "last_verified")
@@ -229,6 +230,8 @@ def _statuses(sections: list[Section], types: list[str]) -> dict[str, list[str]]
     for section in sections:
         for head, text in _status_entries(section):
             names = [known[name.lower()] for name in listed_values(head.replace("/", " / ")) if name.lower() in known]
+            text = _REMARK_ON_VALUE.sub("", text)
+            text = re.sub(r"(?<=\w)/(?=\w\w)", ", ", text)  # As in draft/active, but not n/a.
             values = listed_values(re.sub(r"(?i)^\W*(?:also|adds?|plus|additionally)\b:?", "", text))
             if re.search(r"(?i)\bsame as\b", text):
                 values = listed_values(re.sub(r"(?i)\bsame as\b", "", text))

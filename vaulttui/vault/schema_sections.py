@@ -37,8 +37,8 @@ class Section(msgspec.Struct):
 
 
 def read_sections(text: str) -> list[Section]:
-    data = text.encode("utf-8", "replace")
-    text = data[body_start(data) :].decode().replace("\r\n", "\n").replace("\xa0", " ")
+    data = re.sub(r"\r\n?", "\n", text).encode("utf-8", "replace")
+    text = data[body_start(data) :].decode().replace("\xa0", " ")
     text = _COMMENT.sub("", text)
     data = text.encode()
     sections = [Section("", 0)]
