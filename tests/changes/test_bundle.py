@@ -235,3 +235,16 @@ def test_any_bundles_followed_by_undos_restore_every_byte(bundles):
             assert workspace.apply(workspace.plan(Undo())).ok
             assert read_files(root) == state
         assert holds(root, files)
+
+
+def test_a_null_option_is_left_out_but_a_null_value_is_set(send, root):
+    code, _ = send(
+        step("write", "new.md", content="x", ifNew=None, ifMatch=None),
+        step("set_frontmatter", "new.md", key="cone", value=None, createIfMissing=None),
+    )
+    assert (code, read_files(root)["new.md"]) == (0, b"---\ncone: null\n---\nx")
+
+
+def test_a_move_to_a_folder_keeps_the_name(send, root):
+    assert send(step("move", "log.md", to="old/"))[0] == 0
+    assert read_files(root) == {"old/log.md": b"one", "note.md": NOTE, "d/link.md": b"[[log]]\n"}

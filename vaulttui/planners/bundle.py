@@ -77,7 +77,7 @@ class _Run:
         checked: dict[str, str] = {}
         for index, step in enumerate(self.steps):
             try:
-                for path in (step.path, step.to) if isinstance(step, MoveStep) else (step.path,):
+                for path in (step.path, step.goal) if isinstance(step, MoveStep) else (step.path,):
                     if path not in checked:
                         checked[path] = self.places.check(path)
                 self.paths.append(checked[step.path])
@@ -141,9 +141,9 @@ class _Run:
             from vaulttui.planners.move import move_files
 
             self._flush()
-            moved = move_files(draft, [(path, self.places.check(step.to))], step.update_links)
+            moved = move_files(draft, [(path, self.places.check(step.goal))], step.update_links)
             self._freed.update(moved)
-            return bool(moved) or path != step.to
+            return bool(moved) or path != step.goal
         if path not in self._freed:  # So that a symlink and its target are one file.
             path = self.places.of_name(path) if isinstance(step, Delete) else self.places.of_content(path)
         if isinstance(step, Append):

@@ -91,6 +91,7 @@ def _recovery(operation_id: str, fields: _Fields) -> Request:
 def _bundle(raw_steps: list[Any]) -> Bundle:
     if not 0 < len(raw_steps) <= MAX_STEPS:
         raise Invalid(f"A bundle has 1 to {MAX_STEPS:,} steps, and this one has {len(raw_steps):,}.", _HINT)
+    raw_steps = list(map(_without_nulls, raw_steps))
     try:
         steps = msgspec.convert(raw_steps, tuple[AnyStep, ...])
     except msgspec.ValidationError as error:
@@ -106,6 +107,13 @@ def _bundle(raw_steps: list[Any]) -> Bundle:
                 raise Invalid(f"Step {index} has the field {name}.", "It belongs to the request, beside `steps`.")
             warnings.add(f"{step.op} has no field {name}, so it was passed over.")
     return Bundle(steps, tuple(sorted(warnings)))
+
+
+def _without_nulls(raw: Any) -> Any:
+    """Many clients send null for an option that they leave out. Only a property's value can be null."""
+    if isinstance(raw, dict) and None in raw.values():
+        return {name: value for name, value in raw.items() if value is not None or name in ("value", "content")}
+    return raw
 
 
 def _plain(name: str) -> str:

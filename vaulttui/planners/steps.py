@@ -7,6 +7,7 @@ import msgspec
 from vaulttui.errors import CannotEdit
 from vaulttui.syntax.files import is_note
 from vaulttui.text import encode
+from vaulttui.vault.names import name_of
 
 Name = Annotated[str, msgspec.Meta(pattern=r"\S")]
 
@@ -45,6 +46,10 @@ class Delete(Step, tag="delete", frozen=True):
 class MoveStep(Step, tag="move", frozen=True):
     to: str
     update_links: bool = True
+
+    @property
+    def goal(self) -> str:
+        return self.to + name_of(self.path) if self.to.endswith("/") else self.to
 
 
 class NoteEdit(Step, frozen=True):
