@@ -19,6 +19,7 @@ from vaulttui import Move, Workspace
 RATIOS = [
     ("first frame", "trivial app's first frame", 2),
     ("key, 100,000 findings", "key, 100 findings", 1.5),
+    ("key onto a group of 100,000", "key onto a group of 100", 1.5),
     ("key, 2,000-file diff", "key, 100-file diff", 1.5),
 ]
 TRIVIAL = """
@@ -45,11 +46,13 @@ class Terminal:
         while select.select([self.end], [], [], quiet)[0]:
             os.read(self.end, 1 << 16)
 
-    def key_to_frame(self, key):
+    def key_to_frame(self, key, after=b""):
         """The median time until the cursor's bar is painted again."""
         times = []
         self.drain(2)
         for _ in range(60):
+            os.write(self.end, after)
+            self.drain(0.5 if after else 0)
             start = time.perf_counter()
             os.write(self.end, key)
             self.wait_for("▌".encode())
@@ -90,6 +93,7 @@ def measure(scratch, vault):
         with running([*VAULTTUI, str(write_files(scratch / f"findings-{count}", files))]) as terminal:
             terminal.wait_for(b"Broken links")
             results[f"key, {count:,} findings"] = terminal.key_to_frame(b"j")
+            results[f"key onto a group of {count:,}"] = terminal.key_to_frame(b"g", after=b"j")
     for count in (100, 2000):
         files = {f"{note}.md": f"One.\nSee [[Kiln]] for load {note}.\nThree.\n" for note in range(count)}
         root = write_files(scratch / f"diff-{count}", files | {"Kiln.md": "x"})

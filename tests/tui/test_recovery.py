@@ -32,7 +32,7 @@ async def test_an_edited_file_is_left_alone_until_it_is_marked_and_then_kept(cra
         assert "a.md was changed since" in user.text
         assert "--expect" not in user.text
         await user.press("y")
-        assert "To keep the edits" in user.text
+        assert "Apart from the edited files" in user.text
         assert read_files(crashed) == dict.fromkeys(NAMES, b"old\n") | {"a.md": b"mine\n"}
         await user.press("j space B y")
         assert read_files(crashed) == dict.fromkeys(NAMES, b"old\n")

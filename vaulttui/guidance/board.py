@@ -1,7 +1,7 @@
 """Findings as a tree of decisions, kept up to date from the audit's differences."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 
 import msgspec
@@ -23,7 +23,7 @@ class View(msgspec.Struct, frozen=True):
 class Node:
     """A rule, a cause or a file with findings under it; or one finding."""
 
-    __slots__ = ("_order", "children", "count", "depth", "finding", "key", "parent")
+    __slots__ = ("_findings", "_order", "children", "count", "depth", "finding", "key", "parent")
 
     def __init__(self, key: Key, parent: "Node | None", finding: Finding | None = None) -> None:
         self.key, self.parent, self.finding = key, parent, finding
@@ -31,6 +31,7 @@ class Node:
         self.children: dict[Key, Node] = {}
         self.count = 0
         self._order: list[Node] | None = None
+        self._findings: list[Finding] | None = None
 
     @property
     def is_group(self) -> bool:
@@ -53,8 +54,13 @@ class Node:
             return RULES[code := str(self.key[1])].priority, -self.count, RANK[code]
         return -self.count, 0, self.key
 
-    def findings(self) -> Iterator[Finding]:
-        return iter([self.finding]) if self.finding else chain.from_iterable(map(Node.findings, self.ordered()))
+    def findings(self) -> list[Finding]:
+        """A list is never changed once it is given out, so another thread may read it."""
+        if self.finding:
+            return [self.finding]
+        if self._findings is None:
+            self._findings = list(chain.from_iterable(map(Node.findings, self.ordered())))
+        return self._findings
 
 
 class Board:
@@ -66,6 +72,7 @@ class Board:
         self._accepted = accepted
         self._words = fold(view.words).split()
         self.change((), findings)
+        self.root.findings()  # Sorts it all now, off the UI thread.
 
     @property
     def total(self) -> int:
@@ -102,7 +109,7 @@ class Board:
             if child is None:
                 child = node.children[key] = Node(key, node, finding if key is keys[-1] else None)
             child.count += step
-            node._order = None
+            node._order = node._findings = None
             if not child.count:
                 del node.children[key]
             node = child

@@ -11,6 +11,7 @@ from vaulttui.workspace import Workspace
 
 class Detail(msgspec.Struct):
     findings: list[Finding]
+    is_mixed: bool  # Of several rules.
     offers: list[Offer]
     lines: list[ExcerptLine]
     pair: tuple[str, str] | None  # An original and its copy, to compare.
@@ -24,8 +25,14 @@ def detail_of(workspace: Workspace, findings: list[Finding], around: int) -> Det
     suggestions = [(found.path, found.why()) for found in others]
     if first.code == "E9":
         suggestions = [(path, "") for path in notes_with_rarer_spelling(workspace, first)]
+    is_mixed = any(finding.code != first.code for finding in findings)
     return Detail(
-        findings, offers_for(workspace, findings), excerpt(workspace, first, around), comparable(findings), suggestions
+        findings,
+        is_mixed,
+        offers_for(workspace, findings),
+        excerpt(workspace, first, around),
+        comparable(findings),
+        suggestions,
     )
 
 

@@ -49,7 +49,7 @@ class DetailPane(Vertical):
             return
         first, count = shown.findings[0], len(shown.findings)
         style, blank = PRIORITY_STYLES[first.priority], Content()
-        is_mixed = any(finding.code != first.code for finding in shown.findings)
+        is_mixed = shown.is_mixed
         heading = line(tr("Several rules") if is_mixed else title(first.code), "bold")
         heading += line("" if is_mixed else f"  {first.code}", MUTED)
         if count > 1 or marked:

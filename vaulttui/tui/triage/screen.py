@@ -1,5 +1,6 @@
 """Triage: the live audit, and a key for each fix."""
 
+import asyncio
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 _VERBS = ("fix", "pick", "create", "remove", "move", "merge", "delete", "accept", "accept_more")
 _BAR = 24
+_MANY = 2000
 
 
 class TriageScreen(VaultScreen):
@@ -112,7 +114,8 @@ class TriageScreen(VaultScreen):
         return (node.first.path, node.first.line or 1) if node and node.first.path else None
 
     def _chosen(self) -> list[Finding]:
-        return [finding for node in self.findings_tree.chosen() for finding in node.findings()]
+        nodes = self.findings_tree.chosen()
+        return nodes[0].findings() if len(nodes) == 1 else [finding for node in nodes for finding in node.findings()]
 
     @on(FindingTree.Highlighted)
     def _show_detail(self) -> None:
@@ -127,6 +130,8 @@ class TriageScreen(VaultScreen):
 
             return detail_of(self.session.workspace, findings, around)
 
+        if len(findings) > _MANY:  # Working out their fixes would slow the frame that moves the cursor.
+            await asyncio.sleep(0.1)
         shown = await self.session.call(detail) if findings else None
         self.query_one(DetailPane).show(shown, marked=bool(self.findings_tree.marked))
 
