@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from vaulttui.syntax.facts import Document, Reference
 from vaulttui.syntax.files import BOOKMARKS, MAX_FILE_BYTES, is_note
-from vaulttui.syntax.frontmatter import BOM, YamlError, load_yaml, locate, read_block
+from vaulttui.syntax.frontmatter import YamlError, load_yaml, locate, read_block, text_start
 from vaulttui.syntax.json_links import bookmark_references, canvas_references
 from vaulttui.syntax.links import PLACEHOLDER
 from vaulttui.syntax.markdown import read_markdown
@@ -53,7 +53,7 @@ def _place(references: list[Reference], data: bytes) -> None:
 
 def _note(data: bytes) -> Document:
     block = locate(data)
-    start = block.body if block else len(BOM) * data.startswith(BOM)
+    start = block.body if block else text_start(data)
     document = read_markdown(data, start)
     if block:
         document.has_frontmatter = True
@@ -69,7 +69,7 @@ def _note(data: bytes) -> Document:
 
 
 def _base(data: bytes) -> Document:
-    start = len(BOM) * data.startswith(BOM)
+    start = text_start(data)
     document = Document()
     try:
         if not isinstance(load_yaml(data[start:].decode("utf-8", "replace")), dict | None):

@@ -44,9 +44,13 @@ def locate(data: bytes) -> Block | None:
     return Block(opening.end(), closing.start(1), closing.end()) if opening and closing else None
 
 
+def text_start(data: bytes) -> int:
+    return len(BOM) * data.startswith(BOM)
+
+
 def body_start(data: bytes) -> int:
     block = locate(data)
-    return block.body if block else len(BOM) * data.startswith(BOM)
+    return block.body if block else text_start(data)
 
 
 def read_properties(data: bytes) -> dict[str, object]:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from vaulttui.errors import CannotEdit
-from vaulttui.syntax.frontmatter import BOM, YamlError, locate, read_properties
+from vaulttui.syntax.frontmatter import YamlError, locate, read_properties, text_start
 from vaulttui.syntax.spans import line_end_of
 from vaulttui.syntax.values import is_blank
 from vaulttui.syntax.yaml_nodes import Entry, outline
@@ -125,8 +125,8 @@ def _set(data: bytes, properties: dict[str, object], key: str, value: object, or
 def _appended(data: bytes, key: str, value: object) -> bytes:
     block, line_end = locate(data), line_end_of(data)
     if not block:
-        body = data.removeprefix(BOM)
-        return BOM * (len(body) < len(data)) + line_end.join([b"---", encode(pair(key, value)), b"---", body])
+        start = text_start(data)
+        return data[:start] + line_end.join([b"---", encode(pair(key, value)), b"---", data[start:]])
     source = data[block.start : block.end]
     first = _FIRST_CONTENT.search(source)
     if first and (first[2] in b"{&!" or b"\n..." in source):

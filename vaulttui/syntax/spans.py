@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from vaulttui.errors import CannotEdit
-from vaulttui.syntax.frontmatter import BOM
+from vaulttui.syntax.frontmatter import text_start
 from vaulttui.text import decode
 
 
@@ -64,13 +64,13 @@ class Lines:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self._offset, self._line, self._column = len(BOM) * data.startswith(BOM), 1, 1
+        self._offset, self._line, self._column = text_start(data), 1, 1
 
     def place(self, offset: int) -> tuple[int, int]:
         data, start = self._data, self._offset
         if offset < start:
             self._line -= data.count(b"\n", offset, start)
-            start = data.rfind(b"\n", 0, offset) + 1 or min(offset, len(BOM) * data.startswith(BOM))
+            start = data.rfind(b"\n", 0, offset) + 1 or min(offset, text_start(data))
             self._column = 1
         elif breaks := data.count(b"\n", start, offset):
             self._line += breaks
