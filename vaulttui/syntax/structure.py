@@ -27,6 +27,8 @@ _DEFINITION_MARK = re.compile(rb"\]:(?<![^\\]\]\]:)")
 _DEFUSED = bytes.maketrans(b"$`<", b",,,")
 LIST_MARK = re.compile(rb"[ \t>]*+(?:[-*+]|\d{1,9}[.)])(?:[ \t]|\r?$)", re.MULTILINE)
 _INDENT = re.compile(rb"^[ \t>]*+(?=\S)", re.MULTILINE)
+_ROW = re.compile(r"[ \t>]*+\|?+([^\r\n]++)")
+_CELL_END = re.compile(r"(?<!\\)\|")
 
 Verbatim = Literal["code", "base", "html"]
 Event = tuple[Any, Any]
@@ -62,6 +64,7 @@ class Structure:
 
     def _read(self, text: str, base: int) -> None:
         events: Iterator[Event] = _PARSER.events_with_range(text)
+        tables = []
         for event, span in events:
             if "Text" in event or "End" in event or "Html" in event:
                 continue
@@ -82,8 +85,23 @@ class Structure:
                 self.headings.append((int(tag["Heading"]["level"][1]), start, end))
             elif "CodeBlock" in tag:
                 self._code_block(tag["CodeBlock"], start, end)
+            elif "Table" in tag:
+                tables.append((len(tag["Table"]), span["start"], span["end"]))
             elif (link := tag.get("Link") or tag.get("Image")) and link["link_type"] == "Inline":
                 self.links.append((start, end))
+        if tables and self.has_local_links:
+            self._read_surplus_cells(text, base, tables)
+
+    def _read_surplus_cells(self, text: str, base: int, tables: list[tuple[int, int, int]]) -> None:
+        """The parser drops the cells that the header has no column for, as after the bare `|` of a wikilink."""
+        for columns, start, end in tables:
+            for row in _ROW.finditer(text, start, end):
+                *cells, surplus = _CELL_END.split(row[1], columns)
+                if len(cells) == columns and "](" in surplus:
+                    self._read("," + surplus, base + row.end() - len(surplus) - 1)
+        spans = sorted(zip(self.bounds[::2], self.bounds[1::2], self.kinds, strict=True))
+        self.bounds = [bound for span in spans for bound in span[:2]]
+        self.kinds = [span[2] for span in spans]
 
     def _verbatim(self, kind: Verbatim, start: int, end: int) -> None:
         self.bounds += start, end
