@@ -53,6 +53,12 @@ ESCAPES = [
     ("a`b", "[[Urn]] [[Urn]] [x](Urn.md) [x](Urn.md)", "[[a`b]] [[a`b]] [x](a`b.md) [x](a`b.md)"),
     ("v1.2", "[[Urn]] [[Urn.md]] [x](Urn)", "[[v1.2]] [[v1.2.md]] [x](v1.2)"),
     ("Jar", "a | b\n-|-\n[[Urn\\|x]] | x[^1]\n\n[^1]: [[Urn]]", "a | b\n-|-\n[[Jar\\|x]] | x[^1]\n\n[^1]: [[Jar]]"),
+    ("Jar", "|a|b|\n|-|-|\n|[[Urn|x]]|[u](Urn.md)|", "|a|b|\n|-|-|\n|[[Jar|x]]|[u](Jar.md)|"),
+    (
+        "Jar",
+        "> a|b\r\n> -|-\r\n> a\\|b|c|`[u](Urn.md)`|[u](Urn.md)\r\n> `[[Urn]]`|[u](Urn.md)",
+        "> a|b\r\n> -|-\r\n> a\\|b|c|`[u](Urn.md)`|[u](Jar.md)\r\n> `[[Urn]]`|[u](Jar.md)",
+    ),
     ("Jar", "[![[Urn]]](Urn.md) \\[[Urn]] $[[Urn]]$", "[![[Jar]]](Jar.md) \\[[Urn]] $[[Urn]]$"),
 ]
 
@@ -66,7 +72,7 @@ def test_the_new_name_is_written_as_its_place_needs(make_vault, run, name, befor
 # The arguments, the files, and those that differ afterwards: None for one that is gone.
 MOVES = {
     "a path in the root wins over a name": (
-        ["Urn", "Jar"],
+        ["Urn.md", "Jar"],
         {"Urn.md": "", "a/Urn.md": "[[Urn]]"},
         {"Urn.md": None, "Jar.md": "", "a/Urn.md": "[[Jar]]"},
     ),
@@ -307,6 +313,22 @@ def test_a_batch_is_refused_whole(make_vault, run, pairs, code):
     root = make_vault({"a.md": "", "b.md": ""})
     assert run(root, "move", "--batch", "-", "--yes", stdin=pairs).exit_code == code
     assert read_files(root).keys() == {"a.md", "b.md"}
+
+
+def test_a_name_that_a_root_note_shares_is_not_guessed(make_vault, run):
+    root = make_vault({"Urn.md": "root", "a/Urn.md": "other"})
+    for command in (["move", "urn", "Jar"], ["delete", "Urn"]):
+        result = run(root, *command, "--yes", "--json")
+        assert (result.exit_code, json.loads(result.stdout)["candidates"]) == (2, ["Urn.md", "a/Urn.md"])
+    for arguments in (["/Urn", "Jar"], ["./Urn", "Jar"], ["urn.md", "Jar"], ["--batch", "-"]):
+        after = moved_and_undone(run, root, *arguments, stdin='[["Urn", "Jar"]]')
+        assert after == {"Jar.md": "root", "a/Urn.md": "other"}
+
+
+def test_the_preview_of_a_very_long_link_shows_what_changes(make_vault, run):
+    root = make_vault({"Urn.md": "", "n.md": f"[{'word ' * 500}](Urn.md)"})
+    (edit,) = json.loads(run(root, "move", "Urn", "Jar", "--preview", "--json").stdout)["edits"]
+    assert (edit["before"], edit["after"]) == ("Urn.md", "Jar.md")
 
 
 def test_empty_folders_move_too(make_vault, run):

@@ -82,7 +82,7 @@ class _HeadingRenamer:
         if b"\n" in line.strip():
             start, end = 0, len(line.strip().rpartition(b"\n")[0].rstrip())
         else:
-            text = re.match(rb"(?s)\s*#+[ \t]*(.*?)(?:[ \t]+#+)?\s*\Z", line)
+            text = re.match(rb"(?s)\s*#+[ \t]*(|.*?\S)(?:[ \t]+#+)?\s*\Z", line)
             start, end = text.span(1) if text else (0, len(line))
         splice = Splice(heading.start + start, heading.start + end, encode(self._new))
         headings = parse(self._path, spliced(data, [splice])).headings

@@ -20,7 +20,7 @@ from vaulttui.syntax.spans import Lines, Splice, changed_lines, spliced
 from vaulttui.text import decode
 from vaulttui.vault.model import Model
 
-_LONGEST_QUOTE = 2000  # Bytes of an edit that a preview quotes; the diff has all.
+LONGEST_QUOTE = 2000  # Bytes of an edit that a preview quotes; the diff has all.
 _LARGEST_READ = 8 << 20  # A bigger attachment is deleted unread.
 
 Known = TypeVar("Known")
@@ -138,7 +138,7 @@ class Draft(Overlay):
             before = data[start:end]
             after = spliced(before, inside)
             if before != after:
-                quotes = [decode(text[:_LONGEST_QUOTE]).rstrip("\r\n") for text in (before, after)]
+                quotes = [decode(text[:LONGEST_QUOTE]).rstrip("\r\n") for text in (before, after)]
                 edit_id = self._edit_id(path, start) if with_ids else ""
                 yield rewrite, Edit(origin, *lines.place(start), rewrite.form, quotes[0], quotes[1], edit_id)
 

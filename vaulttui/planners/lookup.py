@@ -81,9 +81,9 @@ def only(text: str, found: list[str], kind: str) -> str:
 
 def find_file(draft: Draft, text: str) -> str:
     if found := matching_files(draft, text):
-        if "/" not in text + found[0] and text != found[0] and len(rivals := draft.resolver.fitting(text)) > 1:
-            draft.warn(f"{text!r} is taken to mean {found[0]} in the root, of {len(rivals)} files with that name.")
-        return only(text, found, "file")
+        # A link would take the root's note over its namesakes, but a person may have meant any of them.
+        is_bare = "/" not in text.replace(os.sep, "/") and is_note(found[0]) and not is_note(text)
+        return only(text, (is_bare and draft.resolver.fitting(text)) or found, "file")
     if folder := find_folder(draft, text):
         raise NotFound(f"{folder} is a folder, and a file is needed.", "Give a file's name, or its path in the vault.")
     raise not_found(draft, text)

@@ -89,7 +89,8 @@ class MoveBatch(MoveOptions, tag="move-batch", frozen=True):
     def stage(self, draft: Draft) -> None:
         pairs = []
         for typed, new in self.pairs:
-            old, is_folder = _subject(draft, typed)
+            is_path = draft.resolver.spelled_like(typed + ".md")
+            old, is_folder = _subject(draft, "/" + typed if is_path else typed)
             pairs.append((old, _goal(draft, old, new, is_folder)))
         self._move(draft, _with_recased_folders(draft, pairs))
 

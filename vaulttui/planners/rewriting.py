@@ -8,7 +8,7 @@ from itertools import starmap
 import msgspec
 
 from vaulttui.errors import CannotEdit
-from vaulttui.planners.draft import Draft, Rewrite
+from vaulttui.planners.draft import LONGEST_QUOTE, Draft, Rewrite
 from vaulttui.syntax.facts import Document, Reference
 from vaulttui.syntax.quoting import Changes, with_quotes
 from vaulttui.syntax.rewrite import Rewriter
@@ -39,6 +39,8 @@ def _as_rewrite(reference: Reference, splices: list[Splice], shared: Sequence[Sp
     start, end = reference.start, reference.end
     if reference.form == "path" and not start <= splices[0].start <= end:  # A canvas keeps a subpath apart.
         start, end = splices[0].start, splices[0].end
+    elif end - start > LONGEST_QUOTE:  # Its target would be cut off, and nested images would be quoted over and over.
+        start, end = min(splices).start, max(splices).end
     return Rewrite(reference.form, start, end, splices, shared)
 
 
