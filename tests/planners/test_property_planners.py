@@ -101,6 +101,12 @@ def test_quoting_repairs_what_it_can_and_names_the_rest(plan):
         plan(QuoteValues(["b.md"]), files)
 
 
+def test_a_negative_number_is_a_value_and_not_an_option(make_vault, run):
+    root = make_vault({"a.md": "text"})
+    assert run(root, "set-property", "offset", "-1.5", "a", "-y").exit_code == 0
+    assert (root / "a.md").read_text() == note("offset: -1.5", "text")
+
+
 @pytest.mark.parametrize(
     "request_",
     [RenameTag("a", "b", True), RenameProperty("a", "b"), SetProperty("k", None, ["a"]), QuoteValues(["a"])],

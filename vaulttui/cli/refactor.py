@@ -1,5 +1,6 @@
 """The refactoring commands. Each makes a request, which goes through the approval gate."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -64,7 +65,7 @@ def move(old: str | None, new: str | None, batch: str | None, **options: Any) ->
         return MoveBatch(pairs, **options)
     if old is not None and new is None and old.count("::") == 1:
         old, new = (name.strip() for name in old.split("::"))
-    if not old or new is None:
+    if not old or not new:
         raise Invalid("Both the old name and the new one are needed.", "Write `move OLD NEW` or `move 'OLD::NEW'`.")
     return Move(old, new, **options)
 
@@ -168,7 +169,13 @@ def rename_property(old: str, new: str) -> Request:
     return RenameProperty(old, new)
 
 
-@click.command("set-property")
+class _TakesNegativeNumbers(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Click would take `-1` for an option. After a space it does not, and YAML reads the same.
+        return super().parse_args(ctx, [re.sub(r"^(?=-[\d.]+$)", " ", word) for word in args])
+
+
+@click.command("set-property", cls=_TakesNegativeNumbers)
 @click.argument("key")
 @click.argument("words", metavar="[VALUE] PATH...", nargs=-1, required=True)
 @click.option("--remove", is_flag=True, help="Drop the key; no VALUE is given.")
