@@ -1,6 +1,7 @@
 """Users' bytes as text, and users' text made safe to show."""
 
 import re
+from collections.abc import Iterable
 
 _CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069"
 # The joiner and the variation selectors are left out: emoji need them.
@@ -43,3 +44,10 @@ def revealed(text: str) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def nearest(word: str, names: Iterable[str]) -> str:
+    """A sentence to add to a refusal, if one of the names is close."""
+    from difflib import get_close_matches
+
+    return "".join(f" Did you mean {name}?" for name in get_close_matches(word[:80].lower(), names, 1))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vaulttui.errors import Conflict, Invalid
+from vaulttui.vault.names import folder_of, is_hidden
 
 STATE_FOLDER = ".vaulttui"
 FOREIGN_JOURNALS = "wiki-meta/write-journal"
@@ -20,13 +21,9 @@ _ODD = re.compile(r"[\x00-\x1f\x7f\\]")
 _NOT_ON_WINDOWS = r'(?i)[<>:"|?*\\]|[. ](/|$)|(^|/)(con|prn|aux|nul|com\d|lpt\d)([./]|$)'
 
 
-def parent(path: str) -> str:
-    return path.rpartition("/")[0]
-
-
 def ancestors(path: str) -> Iterator[str]:
     """The folders above a path, nearest first, without the root."""
-    while path := parent(path):
+    while path := folder_of(path):
         yield path
 
 
@@ -87,7 +84,7 @@ class Places:
         """See `check_path`."""
         path = re.sub("//+", "/", path) if "//" in path else path
         for place in {path, self.of_content(path)}:
-            if "/." in f"/{place}":
+            if is_hidden(place):
                 raise Invalid(f"{path} is, or leads to, a hidden path.", "Names that start with a dot are not written.")
             if f"{folded(place)}/".startswith(f"{FOREIGN_JOURNALS}/"):
                 raise Invalid(f"{path} is in the journal folder {FOREIGN_JOURNALS}.", "Write somewhere else.")

@@ -7,11 +7,12 @@ import time
 
 from vaulttui.changes import disk
 from vaulttui.changes.journal import Body, File, Header, Journal, stamp_of, timestamp
-from vaulttui.changes.paths import Places, ancestors, folded, in_state_folder, parent
+from vaulttui.changes.paths import Places, ancestors, folded, in_state_folder
 from vaulttui.changes.plan import Change, Plan
 from vaulttui.changes.slots import DELETED, LINK, slot_path
 from vaulttui.changes.state import FILES, State
 from vaulttui.errors import Conflict, Exists, Invalid
+from vaulttui.vault.names import folder_of
 
 MAX_DELETED_IMAGE = 1 << 20  # A bigger file is renamed into the history instead of being copied there.
 _KEPT_FILE = re.compile(rf"{re.escape(FILES)}/op-[0-9a-f]{{16}}/[0-9a-f]{{20}}(\{DELETED}|\{LINK})")
@@ -122,8 +123,8 @@ class Preparation:
     def _repoint(self, file: File, old: str, new: str, moves: dict[str, str]) -> None:
         """A relative symlink that would dangle at its new place is replaced by one that leads to the same file."""
         base, text = self.state.base, os.readlink(self.state.base + old)
-        target = os.path.relpath(os.path.join(base, parent(old), text), base).replace(os.sep, "/")
-        wanted = os.path.relpath(base + moves.get(target, target), base + parent(new))
+        target = os.path.relpath(os.path.join(base, folder_of(old), text), base).replace(os.sep, "/")
+        wanted = os.path.relpath(base + moves.get(target, target), base + folder_of(new))
         if not os.path.isabs(text) and not os.path.isdir(base + old) and wanted != os.path.normpath(text):
             file.new, staged = slot_path(self.id, old, DELETED), slot_path(self.id, new, LINK)
             self.links[staged] = wanted
@@ -150,7 +151,7 @@ class Preparation:
                 if key(file.new) not in vacated:
                     old |= self._make_room(file.new, vacated)
                 # A folder that moves keeps its mode.
-                wanted[parent(file.new)] = old.get(parent(file.old or ""), wanted.get(parent(file.new), 0o777))
+                wanted[folder_of(file.new)] = old.get(folder_of(file.old or ""), wanted.get(folder_of(file.new), 0o777))
         wanted = {above: 0o777 for folder in wanted for above in ancestors(folder)} | wanted
         wanted.pop("", None)
         respelled = {key(folder) for folder in old.keys() - wanted.keys()}

@@ -12,7 +12,7 @@ import msgspec
 
 from vaulttui.changes import disk
 from vaulttui.changes.journal import Carry, Journal, Stamp, stamp_of
-from vaulttui.changes.paths import folded, parent
+from vaulttui.changes.paths import folded
 from vaulttui.changes.seal import digest
 from vaulttui.changes.slots import PARKED, slot_path
 from vaulttui.changes.state import State
@@ -76,7 +76,7 @@ class Survey:
                 self._listings[folder] = set(disk.names_in(self.base + folder))
             if name not in self._listings[folder]:
                 return False
-            path = parent(path)
+            path = folder
         return True
 
     def _locate(self) -> None:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from vaulttui.changes import disk
 from vaulttui.changes.journal import Carry
-from vaulttui.changes.paths import ancestors, folded, parent
+from vaulttui.changes.paths import ancestors, folded
 from vaulttui.changes.slots import PARKED, Slots, slot_path
+from vaulttui.vault.names import folder_of
 
 
 class Action(NamedTuple):
@@ -35,12 +36,12 @@ class Transfer:
         spellings: dict[str, list[str]] = {}
         for path in paths:
             spellings.setdefault(key(path), []).append(path)
-        above = {folder: list(ancestors(f"{folder}/")) for folder in set(map(parent, spellings))}
+        above = {folder: list(ancestors(f"{folder}/")) for folder in set(map(folder_of, spellings))}
         both = spellings.keys() & {folder for folders in above.values() for folder in folders}
         return {
             path
             for name, same in spellings.items()
-            if len(same) > 1 or name in both or not both.isdisjoint(above[parent(name)])
+            if len(same) > 1 or name in both or not both.isdisjoint(above[folder_of(name)])
             for path in same
         }
 
@@ -95,12 +96,12 @@ class Transfer:
             self._move(carry, spot)
 
     def _move(self, carry: Carry, goal: str) -> None:
-        self._make_folder(parent(goal))
+        self._make_folder(folder_of(goal))
         disk.rename(self.base + self.places[carry], self.base + goal)
         self.places[carry] = goal
 
     def _create(self, path: str) -> None:
-        self._make_folder(parent(path))
+        self._make_folder(folder_of(path))
         disk.rename(self.slots.of(path), self.base + path)
 
     def _make_folder(self, folder: str) -> None:
@@ -124,5 +125,5 @@ class Transfer:
 
     def sync_folders(self) -> None:
         paths = self.journal.images.keys() | self.journal.carry_paths | self._modes.keys()
-        folders = {self.base + folder for folder in set(map(parent, paths))} | {self.slots.folder}
+        folders = {self.base + folder for folder in set(map(folder_of, paths))} | {self.slots.folder}
         disk.sync(sorted(filter(os.path.isdir, folders)))

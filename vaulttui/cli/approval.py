@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import wraps
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -69,7 +70,7 @@ def _run(workspace: "Workspace", request: "Request", approval: Approval, *, at_o
     if approval.writes:
         from vaulttui.planners.recovery import Recover
 
-        name_vault(workspace)
+        name_vault(workspace.root)
         if not approval.propose and not isinstance(request, Recover):
             workspace.store.check_writable()  # A half-changed vault would give a misleading plan, or error.
     plan = _plan(workspace, request, approval)
@@ -101,8 +102,8 @@ def apply_replanning(workspace: "Workspace", request: "Request", approval: Appro
     return workspace.apply(plan)
 
 
-def name_vault(workspace: "Workspace") -> None:
-    tell(f"Vault: {one_line(str(workspace.root))}")
+def name_vault(root: Path) -> None:
+    tell(f"Vault: {one_line(str(root))}")
 
 
 def _plan(workspace: "Workspace", request: "Request", approval: Approval) -> "Plan":

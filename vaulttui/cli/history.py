@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from vaulttui.cli.approval import Approval, approval_options, confirm, has_terminal, run_request, say_diff
+from vaulttui.cli.approval import Approval, approval_options, confirm, has_terminal, name_vault, run_request, say_diff
 from vaulttui.cli.options import json_option, vault_option
 from vaulttui.cli.output import say, say_json, tell
 from vaulttui.errors import Ambiguous, Invalid, NotApproved, NotFound
@@ -64,7 +64,7 @@ def _row(operation: "Operation") -> str:
 
 
 def _prune(store: "Store", operations: list["Operation"], days: int | None, yes: bool, as_json: bool) -> None:
-    tell(f"Vault: {one_line(str(store.root))}")
+    name_vault(store.root)
     holding = [operation for operation in operations if operation.keeps_copies]
     if holding and not yes and has_terminal():
         tell("\n".join(map(_row, holding)))

@@ -14,6 +14,7 @@ from vaulttui import __version__
 from vaulttui.cli.options import JSON_REPLIES
 from vaulttui.cli.output import OutputLost, say_json, silence, tell
 from vaulttui.errors import Invalid, VaultError
+from vaulttui.text import nearest
 
 # Each command's module in this package, and its function there.
 COMMANDS = {
@@ -109,9 +110,7 @@ class Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            from difflib import get_close_matches
-
-            near = "".join(f" Did you mean {name}?" for name in get_close_matches(args[0], COMMANDS, 1))
+            near = nearest(args[0], COMMANDS)
             ctx.fail(f"No such command {args[0]!r}.{near} To open a folder of that name, write ./ before it.")
         return super().resolve_command(ctx, args)
 

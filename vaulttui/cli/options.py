@@ -1,6 +1,7 @@
 """Options that many commands share."""
 
 import sys
+from codecs import BOM_UTF8
 
 import click
 
@@ -43,4 +44,4 @@ def read_request(file: str) -> bytes:
         raise Invalid(f"Cannot read {file}: {error.strerror}.", "Give a file, or - for standard input.") from error
     if len(data) > MAX_REQUEST_BYTES:
         raise Invalid("The request is larger than the limit of 1 GiB.", "Split it into smaller ones.")
-    return data.removeprefix(b"\xef\xbb\xbf")
+    return data.removeprefix(BOM_UTF8)

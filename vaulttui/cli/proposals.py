@@ -70,7 +70,7 @@ def approve(proposal_id: str, vault: str | None, approval: Approval) -> None:
     if approval.preview:
         is_approved(workspace.plan_proposal(proposal_id), approval)
         return
-    name_vault(workspace)
+    name_vault(workspace.root)
     click.get_current_context().exit(report(workspace.approve(proposal_id, approval.seal), approval, shown=[]))
 
 

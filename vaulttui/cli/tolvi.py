@@ -133,7 +133,7 @@ def _record(workspace: "Workspace", request: "Request", approval: Approval, prin
     if approval.preview or approval.propose:
         return run_at_once(workspace, request, approval)
     if not print_path:
-        name_vault(workspace)
+        name_vault(workspace.root)
     outcome = apply_replanning(workspace, request, approval)
     if approval.as_json or not outcome.ok:
         return report(outcome, approval, [])

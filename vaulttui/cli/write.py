@@ -76,7 +76,7 @@ def write(file: str | None, vault: str | None, approval: Approval, **flags: Any)
         request = note_request(fields, workspace.root)
         if approval.preview or approval.propose:
             context.exit(run_at_once(workspace, request, approval))
-        name_vault(workspace)
+        name_vault(workspace.root)
         outcome = apply_replanning(workspace, request, approval)
         workspace.save()
         report = outcome_report(outcome)

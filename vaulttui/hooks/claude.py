@@ -100,6 +100,7 @@ def _read(file: Path) -> tuple[str, Json]:
 def _write(file: Path, before: str, settings: Json) -> None:
     """In the layout that the file had, atomically, and through a symbolic link (as to a dotfiles repository)."""
     indent = re.search(r'\n([ \t]+)"', before)
+    line_end = "\r\n" if "\r\n" in before else "\n"
     target = Path(os.path.realpath(file))
     staged = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
@@ -107,7 +108,7 @@ def _write(file: Path, before: str, settings: Json) -> None:
         text = "\ufeff" * before.startswith("\ufeff") + text + "\n" * (before.endswith("\n") or not before)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with open(staged, "x", encoding="utf-8", errors="backslashreplace", newline=_line_end(before)) as stream:
+            with open(staged, "x", encoding="utf-8", errors="backslashreplace", newline=line_end) as stream:
                 if target.exists():
                     shutil.copymode(target, staged)  # Before any text: the file may hold secrets.
                 stream.write(text)
@@ -118,7 +119,3 @@ def _write(file: Path, before: str, settings: Json) -> None:
             staged.unlink(missing_ok=True)
     except (OSError, ValueError) as error:
         raise SettingsError(f"Cannot write {file}: {error}.", _UNTOUCHED) from error
-
-
-def _line_end(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"

@@ -1,11 +1,11 @@
 """The tools that change nothing."""
 
-import hashlib
 from typing import Annotated
 
 import msgspec
 
 from vaulttui.audit.finding import RULES
+from vaulttui.changes.seal import digest
 from vaulttui.errors import Invalid
 from vaulttui.mcp.served import Reply, ServedVault
 from vaulttui.mcp.tool import Offset, PageSize, Tool, page
@@ -76,7 +76,7 @@ class ReadNote(Tool):
         text = data.decode("utf-8", "replace")
         return {
             "path": path,
-            "sha256": hashlib.sha256(data).hexdigest(),
+            "sha256": digest(data),
             "content": text[self.offset : self.offset + self.limit],
             "utf8": text.encode() == data,
             **page(len(text), self.offset, self.limit),

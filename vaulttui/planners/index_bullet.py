@@ -12,9 +12,9 @@ from vaulttui.syntax.document import parse
 from vaulttui.syntax.frontmatter import body_start
 from vaulttui.syntax.spans import span_at
 from vaulttui.syntax.structure import Structure
-from vaulttui.text import decode
+from vaulttui.text import decode, nearest
 from vaulttui.vault.names import fold
-from vaulttui.vault.schema import Violation, nearest, shown
+from vaulttui.vault.schema import Violation, shown
 
 INDEX_FILE = "index.md"
 NO_SUCH_PLACE = "index_place"  # The rule that a missing heading or parent bullet breaks.

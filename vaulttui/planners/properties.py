@@ -19,8 +19,7 @@ from vaulttui.syntax.properties import (
     set_property,
 )
 from vaulttui.syntax.yaml_render import needs_escapes
-from vaulttui.text import decode
-from vaulttui.vault.schema import nearest
+from vaulttui.text import decode, nearest
 
 
 class RenameProperty(Request, tag="rename-property", frozen=True):

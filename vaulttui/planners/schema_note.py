@@ -10,8 +10,9 @@ from vaulttui.changes.plan import Plan
 from vaulttui.errors import Invalid
 from vaulttui.planners.draft import Draft
 from vaulttui.planners.request import Request
+from vaulttui.text import nearest
 from vaulttui.vault.model import Model
-from vaulttui.vault.schema import Violation, nearest, shown
+from vaulttui.vault.schema import Violation, shown
 
 
 def _today() -> str:

@@ -13,12 +13,12 @@ from vaulttui.syntax.frontmatter import YamlError, read_properties
 from vaulttui.syntax.properties import set_property
 from vaulttui.syntax.values import is_blank, parse_date, strings_in
 from vaulttui.text import encode
+from vaulttui.vault import tolvi
 from vaulttui.vault.schema import DATE_FIELDS, Field, Schema, Violation, not_a_date, not_allowed, shown
 
 POLICIES = ("fail", "overwrite", "append")
 MAX_SLUG_LENGTH = 240  # Most disks take 255 bytes for a name.
 
-_SLUG = re.compile(r"[a-z0-9](?:[a-z0-9-]*[a-z0-9])?")
 _TAG = re.compile(r"[^\W_]+(?:[-/][^\W_]+)*")
 _NOT_ONE_LINE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
 _NOT_UNICODE = re.compile(r"[\ud800-\udfff]")
@@ -27,7 +27,7 @@ _OWN_FIELDS = {"type": "target_type", "domain": "target_domain", "tags": "tags"}
 
 
 def is_slug(slug: str) -> bool:
-    return len(slug) <= MAX_SLUG_LENGTH and bool(_SLUG.fullmatch(slug))
+    return tolvi.is_slug(slug, MAX_SLUG_LENGTH)
 
 
 def required(field: str, choices: list[str], why: str = "") -> Violation:
@@ -62,8 +62,8 @@ def request_violations(request: WriteNote, schema: Schema, log: bytes) -> Iterat
 
 
 def _suggestion(text: str) -> str:
-    words = "-".join(re.findall("[a-z0-9]+", text.lower()))
-    return f" Try {words}." if words and words != text and text.isascii() and len(words) <= 80 else ""
+    slug = tolvi.slugify(text)
+    return f" Try {slug}." if slug and slug != text and text.isascii() else ""
 
 
 def _slug(slug: str) -> Iterator[Violation]:

@@ -20,10 +20,10 @@ from vaulttui.planners.schema_note_text import (
     note_text,
 )
 from vaulttui.syntax.document import parse
-from vaulttui.text import encode
+from vaulttui.text import encode, nearest
 from vaulttui.vault.conventions import SCHEMA_FILE
 from vaulttui.vault.names import fold, is_hidden, join
-from vaulttui.vault.schema import Violation, load_schema, nearest, shown
+from vaulttui.vault.schema import Violation, load_schema, shown
 from vaulttui.vault.settings import vault_settings
 
 RULES_FILE = "CLAUDE.md"

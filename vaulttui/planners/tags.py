@@ -11,9 +11,8 @@ from vaulttui.syntax.markdown import tag_prefix
 from vaulttui.syntax.properties import map_items
 from vaulttui.syntax.spans import Splice, changed_lines
 from vaulttui.syntax.values import tags_of
-from vaulttui.text import encode
+from vaulttui.text import encode, nearest
 from vaulttui.vault.names import fold
-from vaulttui.vault.schema import nearest
 
 
 def _bare(tag: str) -> str:

@@ -7,6 +7,7 @@ import msgspec
 
 from vaulttui.errors import Invalid, NoVault
 from vaulttui.syntax.values import Properties, is_blank, key_of, parse_date
+from vaulttui.text import nearest
 from vaulttui.vault.conventions import SCHEMA_FILE
 
 MAX_SCHEMA_BYTES = 1 << 20
@@ -84,12 +85,6 @@ def shown(value: object) -> str:
     """A value as a message quotes it."""
     text = f'"{value}"' if isinstance(value, str) else _spelling(value)
     return text if len(text) <= 80 else text[:79] + "…"
-
-
-def nearest(word: str, names: Sequence[str]) -> str:
-    from difflib import get_close_matches
-
-    return "".join(f" Did you mean {name}?" for name in get_close_matches(word[:80].lower(), names, 1))
 
 
 def not_allowed(name: str, value: object, choices: Sequence[str]) -> Violation:

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from vaulttui.errors import NotFound, NoVault, SettingsError
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.values import Properties, is_blank, parse_date, tags_of, word
 from vaulttui.vault.names import folder_of, name_of, stem_of
 
@@ -71,11 +72,11 @@ def document_paths(root: Path, doc_type: str) -> list[str]:
         return []  # Git keeps no empty folder.
     except OSError as error:
         raise NotFound(f"Cannot list {root / folder}: {error.strerror}.") from error
-    return [f"{folder}/{name}" for name in sorted(names) if name[-3:].lower() == ".md" and name[0] != "."]
+    return [f"{folder}/{name}" for name in sorted(names) if is_note(name) and name[0] != "."]
 
 
-def is_slug(text: object) -> bool:
-    return isinstance(text, str) and len(text) <= MAX_SLUG and re.fullmatch(_SLUG, text) is not None
+def is_slug(text: object, longest: int = MAX_SLUG) -> bool:
+    return isinstance(text, str) and len(text) <= longest and re.fullmatch(_SLUG, text) is not None
 
 
 def slugify(title: str) -> str:
@@ -91,7 +92,7 @@ def is_foreign(target: str) -> bool:
 
 def type_of(path: str) -> str | None:
     """By folder. A file in a subfolder is no document, since no Tolvi reader looks there."""
-    return _TYPES.get(folder_of(path)) if path[-3:].lower() == ".md" else None
+    return _TYPES.get(folder_of(path)) if is_note(path) else None
 
 
 def path_of(doc_type: str, day: str, slug: str) -> str:
