@@ -1,11 +1,14 @@
 import sys
+from functools import partial
 
 import pytest
 
 from tests.driver import using
 from tests.vaults import read_files, write_files
+from vaulttui.tui.app import VaultApp
 from vaulttui.tui.keys import remapping_fault
 from vaulttui.tui.outside import editor_command, obsidian_url
+from vaulttui.vault.settings import UserSettings
 
 VAULT = {
     "Home.md": "[[Kiln schedule]] [[Log]] [[Tests]]\n",
@@ -220,3 +223,16 @@ def test_a_remapping_that_clashes_is_named():
     assert remapping_fault({"undo": "j"}) == "'j' is the key of both down and undo"
     assert "empty" in remapping_fault({"undo": ""})
     assert remapping_fault({"undo": "j", "down": "down"}) == ""
+
+
+def test_a_crash_is_reported_without_a_dump_of_variables(make_vault, monkeypatch, capsys):
+    def fail(session):
+        secret = "sk-secret"
+        raise RuntimeError(len(secret))
+
+    monkeypatch.setattr("vaulttui.tui.session.Session.open", fail)
+    app = VaultApp(make_vault(VAULT), UserSettings())
+    monkeypatch.setattr(app, "run", partial(app.run, headless=True))
+    with pytest.raises(RuntimeError, match="9"):
+        app.run_to_the_end()
+    assert "sk-secret" not in "".join(capsys.readouterr())

@@ -30,10 +30,7 @@ def _prepare(lang: str | None) -> UserSettings:
 def _run(root: Path, settings: UserSettings, profile: ProfileName | None = None, *, keep_cache: bool = True) -> None:
     from vaulttui.tui.app import VaultApp
 
-    app = VaultApp(root, settings, profile, keep_cache=keep_cache)
-    app.run()
-    if app.return_code:
-        raise click.exceptions.Exit(70)
+    VaultApp(root, settings, profile, keep_cache=keep_cache).run_to_the_end()
 
 
 def _run_demo(settings: UserSettings) -> None:
@@ -69,7 +66,7 @@ def open_app(folder: str | None, vault: str | None, profile: ProfileName | None,
             raise
         from vaulttui.tui.welcome import DEMO, WelcomeApp
 
-        chosen = WelcomeApp(settings := _prepare(lang)).run()
+        chosen = WelcomeApp(settings := _prepare(lang)).run_to_the_end()
         if chosen == DEMO:
             _run_demo(settings)
         if chosen in (None, DEMO):

@@ -59,6 +59,17 @@ class ThemedApp(App[Path]):
         else:
             await super().on_event(event)
 
+    def _fatal_error(self) -> None:
+        """Textual's own report prints local variables, which hold notes' text and may hold an API key."""
+        self.panic()
+
+    def run_to_the_end(self) -> Path | None:
+        """As `run`, but a crash is raised once the terminal is back, and so reported as any command's is."""
+        result = self.run()
+        if self._exception:
+            raise getattr(self._exception, "error", self._exception)
+        return result
+
     def on_ready(self) -> None:
         gc.enable()
 
@@ -181,6 +192,7 @@ class VaultApp(ThemedApp):
 
         if self.current_mode != "review":
             subject.origin = self.current_mode
+        self.clear_notifications()  # The last plan's tick must not seem to be this one's.
         await self.switch_mode("review")
         assert isinstance(self.main_screen, ReviewScreen)
         self.main_screen.show(subject)

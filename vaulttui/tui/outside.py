@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+import sys
 import webbrowser
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -55,10 +56,10 @@ def obsidian_url(file: Path) -> str:
 
 def open_in_obsidian(app: "VaultApp", file: Path, line: int) -> None:
     url = obsidian_url(file)
-    if os.name == "nt":
+    if sys.platform == "win32":
         webbrowser.open(url)
         return
-    opener = "open" if os.uname().sysname == "Darwin" else "xdg-open"  # `webbrowser` may start a text browser.
+    opener = "open" if sys.platform == "darwin" else "xdg-open"  # `webbrowser` may start a text browser.
     try:
         quiet = subprocess.DEVNULL
         subprocess.Popen([opener, url], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)

@@ -43,6 +43,10 @@ class VaultScreen(Screen[None]):
     def on_screen_resume(self) -> None:
         self.refresh_bars()
 
+    def on_screen_suspend(self) -> None:
+        if len(self.app.screen_stack) > 1:  # A notice would cover the dialog's last line.
+            self.app.clear_notifications()
+
     def _follow(self, change: Session.Changed | None) -> None:
         self.refresh_bars()
         self.vault_changed(change)

@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from vaulttui.language import phrase, tr
+from vaulttui.language import phrase
 from vaulttui.tui.display import prose
 from vaulttui.tui.keys import bind
 from vaulttui.tui.widgets.key_bar import KeyBar
@@ -22,7 +22,6 @@ class Confirm(ModalScreen[bool]):
         self._text, self._question = text, question
 
     def compose(self) -> ComposeResult:
-        with TextPane(classes="dialog") as pane:
-            pane.border_subtitle = tr("y yes · esc no")
+        with TextPane(classes="dialog"):
             yield Static(prose(f"{self._question}?\n\n", "bold") + prose(self._text))
         yield KeyBar()
