@@ -72,6 +72,14 @@ async def test_a_move_is_proposed_rejected_and_approved(make_vault, run, mode):
         assert "[[Dark rye]]" in (await call("read_note", path="Menu"))["content"]
 
 
+async def test_a_write_that_changes_nothing_is_not_queued_for_review(make_vault):
+    root = make_vault(NOTES)
+    async with connected(root) as call:
+        reply = await call("write_bundle", steps=[{"op": "write", "path": "Rye.md", "content": "Dense.\n"}])
+        assert (reply["skipped"], (await call("proposal_status"))["proposals"]) == (1, [])
+    assert not (root / ".vaulttui").exists()
+
+
 async def test_reading(make_vault):
     async with connected(make_vault(NOTES | {"old.md": b"caf\xe9", "a.png": b"\0"})) as call:
         first = await call("audit", codes=["e4"], limit=1)

@@ -74,7 +74,7 @@ class ServedVault:
                 check_seal(plan, sealed)
             if only_preview:
                 return self._preview(plan)
-            if self.allow_writes:
+            if self.allow_writes or plan.is_empty:  # An empty plan writes nothing, and needs no review.
                 return self.shown_result(self.workspace.apply(plan).reply())
             proposal = self.workspace.propose(request, self.client)
         touched = [change.path for change in plan.changes if self.may_show(change.path)]
