@@ -17,6 +17,7 @@ async def main(scratch):
     os.environ |= {f"XDG_{kind}_HOME": str(scratch / kind) for kind in ("CACHE", "CONFIG", "STATE")}
     assert Path(vaulttui.__file__).is_relative_to(sys.prefix), vaulttui.__file__
     assert korean()
+    asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))  # As `App.run` does.
     app = VaultApp(make_demo(scratch / "pottery"), UserSettings())
     async with asyncio.timeout(60), app.run_test() as pilot:
         while not app.session.board:

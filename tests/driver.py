@@ -75,6 +75,8 @@ class User:
 
 @asynccontextmanager
 async def using(root, size=(80, 24), **settings):
+    # As `App.run` does, where Python has them.
+    asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))
     async with VaultApp(root, UserSettings(**settings)).run_test(size=size, notifications=True) as pilot:
         user = User(pilot)
         await user.loaded()

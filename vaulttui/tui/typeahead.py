@@ -26,17 +26,15 @@ class TypeAhead:
         self._waiting: deque[Event] = deque()
         self._released: Event | None = None
         self._task: asyncio.Task[None] | None = None
-
-    @property
-    def is_idle(self) -> bool:
-        return self._task is None
+        self.is_idle = True
 
     async def take(self, event: Event, deliver: Callable[[Event], Awaitable[None]]) -> None:
-        if event is not self._released and self._task:
+        if event is not self._released and not self.is_idle:
             self._waiting.append(event)
             return
         # What was running already is not this key's doing, except a flow that waits for the dialog which is open.
         earlier = set(self._app.workers) if len(self._app.screen_stack) == 1 else set()
+        self.is_idle = False
         await deliver(event)
         self._task = asyncio.create_task(self._go_on(earlier))
 
@@ -48,7 +46,7 @@ class TypeAhead:
             self._released = self._waiting.popleft()
             self._app.post_message(self._released)
         else:
-            self._task = None
+            self.is_idle = True
 
     async def _handled(self, earlier: set[Worker[Any]]) -> None:
         app, was = self._app, None

@@ -53,7 +53,6 @@ class TriageScreen(VaultScreen):
         with Horizontal(classes="body"):
             with Vertical(id="findings", classes="pane"):
                 yield FindingTree(self.session)
-                yield Input(placeholder=tr("Words, a folder, E4, P0…"), compact=True, classes="filter")
             yield DetailPane(self.vault_app.key_for).add_class("pane")
 
     @property
@@ -211,8 +210,11 @@ class TriageScreen(VaultScreen):
                 )
             )
 
-    def action_filter(self) -> None:
-        self.query_one(Input).add_class("-shown").focus()
+    async def action_filter(self) -> None:
+        # From Python 3.12 on, Textual fails on an input that is part of the first screen from the start.
+        if not self.query(Input):
+            await self.query_one("#findings").mount(Input(placeholder=tr("Words, a folder, E4, P0…"), compact=True))
+        self.query_one(Input).focus()
 
     @on(Input.Changed)
     def _filter(self, event: Input.Changed) -> None:
@@ -236,15 +238,16 @@ class TriageScreen(VaultScreen):
             self.findings_tree.marked.clear()
             self.run_worker(session.call(session.regroup), group="regroup", exclusive=True)
 
-    def action_back(self) -> None:
-        box, tree = self.query_one(Input), self.findings_tree
+    async def action_back(self) -> None:
+        tree = self.findings_tree
         if self.session.failure:
             self.vault_app.open_vault()
-        elif tree.marked and not box.has_focus:
+        elif tree.marked and not isinstance(self.focused, Input):
             tree.marked.clear()
             tree.move_to(tree.cursor)
-        elif box.has_class("-shown"):
-            box.remove_class("-shown").value = ""
+        elif self.query(Input):
+            await self.query(Input).remove()
+            self._change_view(words="")
         else:
             self._change_view(accepted=False)
         tree.focus()
