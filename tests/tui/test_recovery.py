@@ -1,9 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.driver import using
 from tests.vaults import read_files, write_files
 from vaulttui.changes.crash import interrupt
 from vaulttui.changes.plan import Change, Plan
+from vaulttui.changes.store import Store
 
 NAMES = ("a.md", "b.md", "c.md", "d.md")
 
@@ -53,3 +56,9 @@ async def test_an_operation_is_undone_from_the_history(crashed):
         await user.press("F y u y")
         assert read_files(crashed) == dict.fromkeys(NAMES, b"old\n")
         assert "undone" in user.text
+
+
+def test_two_that_list_the_journals_at_once_do_not_take_each_other_for_a_writer(crashed):
+    with ThreadPoolExecutor(4) as pool:
+        states = pool.map(lambda _: Store(crashed).pending()[0].state, range(200))
+    assert set(states) == {"pending"}

@@ -103,7 +103,8 @@ class State:
         """Whether another process or thread holds the lock now."""
         if os.path.exists(self._lock.lock_file):
             try:
-                self._lock.acquire(timeout=0)
+                # Someone else who is only asking this holds the lock for a moment too, and is no writer.
+                self._lock.acquire(timeout=0.3, poll_interval=0.005)
                 self._lock.release()
             except OSError as error:
                 return isinstance(error, TimeoutError)
