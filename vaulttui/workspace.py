@@ -136,20 +136,24 @@ class Workspace:
         return self.report(activity_days=0).findings
 
     def report(
-        self, *, under: str = "", codes: Collection[str] | None = None, suggest: bool = False, activity_days: int = 7
+        self,
+        *,
+        under: str = "",
+        codes: Collection[str] | None = None,
+        suggest: bool = False,
+        activity_days: int = 7,
+        once: bool = False,
     ) -> "Report":
-        """The audit, limited to a file or folder and to some rules."""
+        """The audit, limited to a file or folder and to some rules. `once` says that nothing will be asked after it."""
         from vaulttui.audit.report import Report
         from vaulttui.vault import git
         from vaulttui.vault.model import Freshness
         from vaulttui.vault.names import fold, is_under
 
         with self.lock:
-            result, accepted, under = (
-                self._result(with_candidates=codes is None or "E5" in codes),
-                self.accepted,
-                fold(under),
-            )
+            with_candidates = codes is None or "E5" in codes
+            result = self._result_for_once(with_candidates) if once and not self._model else self._result()
+            accepted, under = self.accepted, fold(under)
             chosen = [finding for finding in result.findings if codes is None or finding.code in codes]
             if under:
                 chosen = [finding for finding in chosen if is_under(fold(finding.path) + "/", under)]
@@ -169,25 +173,25 @@ class Workspace:
                 suggestions=self.suggester.of if suggest else None,
             )
 
-    def _result(self, *, with_candidates: bool) -> "Result":
-        """Before the model is loaded, the last run's result may still hold; then the model is not needed."""
-        from vaulttui.audit.result import Result, inputs_of, recall_result, remember_result
+    def _result(self) -> "Result":
+        from vaulttui.audit.result import Result
+
+        profile = self.audit.profile
+        return Result(profile.name, self.model.note_count, profile.manifest, profile.warnings, list(self.audit))
+
+    def _result_for_once(self, with_candidates: bool) -> "Result":
+        """The last run's result may still hold, and then no model is needed."""
+        from vaulttui.audit.result import inputs_of, recall_result, remember_result
         from vaulttui.vault.scan import scan
 
-        inputs = b""
-        if self._model is None:
-            inputs = inputs_of(self.root, self._profile, listing := scan(self.root))
-            if self._use_cache and (remembered := recall_result(self.root, inputs)):
-                return remembered
-            self._load(listing)
-        profile = self.audit.profile
-        result = Result(
-            profile.name, self.model.note_count, profile.manifest, profile.warnings, list(self.audit), {}, inputs
-        )
-        if inputs and self._save_cache and not self.model.unread():  # What could not be read now may be next time.
+        inputs = inputs_of(self.root, self._profile, listing := scan(self.root))
+        if self._use_cache and (remembered := recall_result(self.root, inputs)):
+            return remembered
+        model = self._load(listing)
+        result = self._result()
+        if inputs and self._save_cache and not model.unread():  # What could not be read now may be next time.
             orphans = [finding.path for finding in result.findings if finding.code == "E5" and with_candidates]
-            result.candidates = {path: self.candidates(path) for path in orphans}
-            self.save()
+            result.inputs, result.candidates = inputs, {path: self.candidates(path) for path in orphans}
             remember_result(self.root, result)
         return result
 
@@ -295,7 +299,7 @@ class Workspace:
             if not plan.keeps_links:
                 outcome = write()
                 touched = [change.path for change in plan.changes] + [path for pair in plan.moves for path in pair]
-                if self._model:
+                if self._model or self._accepted is not None:
                     self.refresh([""] if plan.recovery else [*touched, ".vaulttui"])
                 return outcome
             from vaulttui.planners.verification import LinksBefore

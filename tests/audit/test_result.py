@@ -17,18 +17,18 @@ def audited(make_vault, monkeypatch):
     """A vault whose result is in the cache, and the list of the models loaded since."""
     monkeypatch.setattr(result, "is_settled", lambda stamp, seen: True)
     root, loads, load = make_vault(VAULT), [], Model.load
-    Workspace(root).report()
+    Workspace(root).report(once=True)
     monkeypatch.setattr(Model, "load", lambda model, **options: loads.append(model) or load(model, **options))
     return root, loads
 
 
 def findings(root, **options):
-    return Workspace(root, **options).report().json()["findings"]
+    return Workspace(root, **options).report(once=True).json()["findings"]
 
 
 def test_an_unchanged_vault_gives_the_same_report_without_a_model(audited):
     root, loads = audited
-    report = Workspace(root).report().json()
+    report = Workspace(root).report(once=True).json()
     assert (loads, report["summary"]["clean"]) == ([], 2)
     assert report["findings"] == findings(root, use_cache=False)
     assert report["findings"][-1]["candidates"] == [{"path": "b.md", "shared_tags": ["x"]}]
@@ -65,3 +65,11 @@ def test_a_stamp_that_is_too_new_vouches_for_nothing(make_vault):
     listing = scan(root := make_vault(VAULT))
     listing.taken_ns = listing.files["a.md"][2]
     assert result.inputs_of(root, None, listing) == b""
+
+
+def test_a_workspace_that_stays_open_has_its_model_and_follows_changes(audited):
+    root, _ = audited
+    workspace = Workspace(root)
+    workspace.findings()
+    write_files(root, {"Gone.md": "x"})
+    assert [finding.code for finding in workspace.refresh(["Gone.md"]).removed] == ["E4"]

@@ -86,7 +86,9 @@ def audit(
     root = find_vault(vault, writing=(fix or accept_all) and approval.writes)
     workspace = Workspace(root, profile=profile, use_cache=not force, save_cache=not dry_run, progress=show_progress)
     scope, codes = _scope(workspace, under), (select or RULES.keys()) - ignore
-    report = workspace.report(under=scope, codes=codes, suggest=suggest, activity_days=_activity_days())
+    report = workspace.report(
+        under=scope, codes=codes, suggest=suggest, activity_days=_activity_days(), once=not (fix or accept_all)
+    )
     workspace.save()
     for warning in report.warnings:
         warn(warning)
