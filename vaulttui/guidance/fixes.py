@@ -61,7 +61,6 @@ def offers_for(workspace: Workspace, findings: list[Finding]) -> list[Offer]:
 
 
 def _accepting(workspace: Workspace, findings: list[Finding], codes: set[str]) -> Iterator[Offer]:
-    scopes = [Option("these", tr("Only this finding|Only these {count:,} findings", count=len(findings)))]
     if codes == {"E4"}:
         targets = frozenset(finding.key for finding in findings)
         label = tr("Accept: not written yet|Accept all {count:,}: not written yet", count=len(targets))
@@ -69,20 +68,23 @@ def _accepting(workspace: Workspace, findings: list[Finding], codes: set[str]) -
     else:
         yield Offer("accept", tr("Accept it|Accept all {count:,}", count=len(findings)), lambda: accept_each(findings))
     code = findings[0].code
-    if len(codes) == 1:
-        folder = commonpath([folder_of(finding.path) for finding in findings])
-        while folder:
-            scopes.append(Option(f"/{folder}", tr("{rule} under {folder}/", rule=title(code), folder=folder)))
-            folder = folder_of(folder)
-        scopes.append(Option("/", tr("{rule} anywhere", rule=title(code))))
-    scopes.append(Option("all", tr("All of today's findings"), tr("so that CI fails only on new ones")))
+
+    def scopes() -> list[Option]:
+        options = [Option("these", tr("Only this finding|Only these {count:,} findings", count=len(findings)))]
+        if len(codes) == 1:
+            folder = commonpath([folder_of(finding.path) for finding in findings])
+            while folder:
+                options.append(Option(f"/{folder}", tr("{rule} under {folder}/", rule=title(code), folder=folder)))
+                folder = folder_of(folder)
+            options.append(Option("/", tr("{rule} anywhere", rule=title(code))))
+        return [*options, Option("all", tr("All of today's findings"), tr("so that CI fails only on new ones"))]
 
     def accepted(scope: str) -> Request:
         if scope.startswith("/"):
             return Accept(Accepted(rules=frozenset({UnderFolder(code, scope[1:])})))
         return accept_each(findings if scope == "these" else workspace.findings())
 
-    yield Offer("accept_more", tr("Accept more or less…"), accepted, [Question(tr("Accept what?"), lambda: scopes)])
+    yield Offer("accept_more", tr("Accept more or less…"), accepted, [Question(tr("Accept what?"), scopes)])
 
 
 def repair_after_renames(workspace: Workspace) -> Offer | None:
@@ -91,9 +93,7 @@ def repair_after_renames(workspace: Workspace) -> Offer | None:
     sources = model.graph.naming(key for old in model.renames for key in model.resolver.keys_of(old))
     findings = (finding for source in sorted(sources) for finding in workspace.audit.of_file(source))
     broken = [finding for finding in findings if finding.code == "E4" and not workspace.accepted.covers(finding)]
-    repairs = [
-        repair for repair in link.sure_repairs(workspace, link.by_cause(broken)) if repair[1].reason == "renamed"
-    ]
+    repairs = [repair for repair in link.sure_repairs(workspace, broken) if repair[1].reason == "renamed"]
     if not repairs:
         return None
     label = tr(

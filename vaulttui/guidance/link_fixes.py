@@ -36,8 +36,8 @@ def _repoint(findings: list[Finding], suggestion: Suggestion) -> Request:
     return Repoint(spots(findings), suggestion.path, keep_text=suggestion.reason == "alias")
 
 
-def sure_repairs(workspace: Workspace, groups: list[list[Finding]]) -> list[tuple[list[Finding], Suggestion]]:
-    best = ((group, workspace.suggester.firm(group[0].text("target"))[:1]) for group in groups)
+def sure_repairs(workspace: Workspace, findings: list[Finding]) -> list[tuple[list[Finding], Suggestion]]:
+    best = ((group, workspace.suggester.firm(group[0].text("target"))[:1]) for group in by_cause(findings))
     return [(group, found[0]) for group, found in best if found and found[0].is_sure]
 
 
@@ -50,37 +50,39 @@ def repair_request(repairs: list[tuple[list[Finding], Suggestion]]) -> Request:
 
 
 def broken_links(workspace: Workspace, findings: list[Finding]) -> Iterator[Offer]:
-    groups, links = by_cause(findings), spots(findings)
-    suggestions = workspace.suggester.of(findings[0].text("target")) if len(groups) == 1 else []
+    """The findings may be a hundred thousand, so a request is made only when its key is pressed."""
+    targets, first = {finding.cause for finding in findings}, findings[0].text("target")
+    suggestions = workspace.suggester.of(first) if len(targets) == 1 else []
     if suggestions:
         best = suggestions[0]
-        label = tr("Point it at {name}|Point all {count:,} at {name}", count=len(links), name=stem_of(best.path))
+        label = tr("Point it at {name}|Point all {count:,} at {name}", count=len(findings), name=stem_of(best.path))
         yield Offer("fix", label, lambda: _repoint(findings, best), note=best.why())
-    elif len(groups) > _COUNTED_AHEAD:
+    elif len(targets) > _COUNTED_AHEAD:
         label = tr("Mend those that have a sure suggestion")
-        yield Offer("fix", label, lambda: repair_request(sure_repairs(workspace, groups)), covers=[])
-    elif repairs := sure_repairs(workspace, groups):
+        yield Offer("fix", label, lambda: repair_request(sure_repairs(workspace, findings)), covers=[])
+    elif repairs := sure_repairs(workspace, findings):
         covers = [finding.identity for group, _ in repairs for finding in group]
         label = tr("Mend the one with a sure suggestion|Mend the {count:,} with a sure suggestion", count=len(covers))
         yield Offer("fix", label, lambda: repair_request(repairs), covers=covers)
 
     def picked(path: str) -> Request:
-        return _repoint(
-            findings, next((found for found in suggestions if found.path == path), Suggestion(path, "similar"))
-        )
+        suggested = (found for found in suggestions if found.path == path)
+        return _repoint(findings, next(suggested, Suggestion(path, "similar")))
 
-    suggested = [file_option(workspace, found.path, found.why()) for found in suggestions]
-    question = Question(tr("Which file was meant?"), lambda: files(workspace, first=suggested))
+    options = [file_option(workspace, found.path, found.why()) for found in suggestions]
+    question = Question(tr("Which file was meant?"), lambda: files(workspace, first=options))
     yield Offer("pick", tr("Pick a file…"), picked, [question])
-    notes = [group for group in groups if not is_media(group[0].text("target"))]
-    if notes and workspace.audit.profile.name != "tolvi":
-        waiting = [finding for group in notes for finding in group]
-        created = CreateTargets(
-            spots(waiting), str(date.today()), notes[0][0].text("target") if len(notes) == 1 else ""
+    media = {target for target in targets if "." in target and is_media(target)}
+    if media != targets and workspace.audit.profile.name != "tolvi":
+        waiting = [finding for finding in findings if finding.cause not in media] if media else findings
+        name = waiting[0].text("target") if len(targets) - len(media) == 1 else ""
+        yield Offer(
+            "create",
+            tr("Create it|Create all {count:,} notes", count=len(targets) - len(media)),
+            lambda: CreateTargets(spots(waiting), str(date.today()), name),
+            covers=[finding.identity for finding in waiting] if media else None,
         )
-        label = tr("Create it|Create all {count:,} notes", count=len(notes))
-        yield Offer("create", label, lambda: created, covers=[finding.identity for finding in waiting])
-    yield Offer("remove", tr("Make plain text"), lambda: MakeText(links))
+    yield Offer("remove", tr("Make plain text"), lambda: MakeText(spots(findings)))
 
 
 def anchor_options(workspace: Workspace, path: str, near: str = "") -> list[tuple[float, Option]]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -72,6 +73,7 @@ class ThemedApp(App[Path]):
 
     def on_ready(self) -> None:
         gc.enable()
+        sys.setswitchinterval(0.001)  # A frame takes the interpreter back from a busy worker many times.
 
     def tell(self, message: object, severity: SeverityLevel = "information") -> None:
         self.clear_notifications()
