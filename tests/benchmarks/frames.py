@@ -84,7 +84,7 @@ def first_frame(command):
 
 def measure(scratch, vault):
     commands = {"first frame": [*VAULTTUI, str(vault)], "trivial app's first frame": [sys.executable, "-c", TRIVIAL]}
-    rounds = [{name: first_frame(command) for name, command in commands.items()} for _ in range(9)]
+    rounds = [{name: first_frame(command) for name, command in commands.items()} for _ in range(25)]
     results = {name: min(times[name] for times in rounds) for name in commands}
     for count in (100, 100_000):
         files = {

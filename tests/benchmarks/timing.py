@@ -1,6 +1,5 @@
 """Running commands for their time and their memory."""
 
-import os
 import subprocess
 import sys
 import time
@@ -27,21 +26,26 @@ def best_of(rounds, commands, between=lambda: None):
     return best
 
 
-def _megabytes_now(pid):
+def _megabytes(pid, file, label):
     try:
-        children = " ".join(file.read_text() for file in Path(f"/proc/{pid}/task").glob("*/children")).split()
-        rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
-        return int(rollup.partition("Pss:")[2].split()[0]) / 1024 + sum(map(_megabytes_now, children))
+        return int(Path(f"/proc/{pid}/{file}").read_text().partition(label)[2].split()[0]) / 1024
     except (OSError, IndexError):
         return 0
 
 
+def _megabytes_with_children(pid):
+    try:
+        children = " ".join(file.read_text() for file in Path(f"/proc/{pid}/task").glob("*/children")).split()
+    except OSError:
+        children = []
+    return _megabytes(pid, "smaps_rollup", "Pss:") + sum(map(_megabytes_with_children, children))
+
+
 def peak_megabytes(command):
-    """The larger of the biggest process's peak and the sampled peak of all its processes together. Linux only."""
-    quiet = subprocess.DEVNULL
-    process, peak = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet), 0
-    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-        peak = max(peak, _megabytes_now(process.pid))
-        time.sleep(0.005)
-    process.returncode = 0
-    return max(peak, ended[2].ru_maxrss / 1024)
+    """The larger of the process's own peak and the sampled peak of it and its children together. Linux only."""
+    quiet, peak = subprocess.DEVNULL, 0
+    with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as process:
+        while process.poll() is None:  # The peak that `wait4` gives would include this process's own.
+            peak = max(peak, _megabytes_with_children(process.pid), _megabytes(process.pid, "status", "VmHWM:"))
+            time.sleep(0.005)
+    return peak
