@@ -236,3 +236,13 @@ def test_a_crash_is_reported_without_a_dump_of_variables(make_vault, monkeypatch
     with pytest.raises(RuntimeError, match="9"):
         app.run_to_the_end()
     assert "sk-secret" not in "".join(capsys.readouterr())
+
+
+async def test_the_biggest_rule_comes_first_and_keeps_its_place_as_it_shrinks(make_vault):
+    broken = {f"{name}.md": "---\nby: @x\n---\n" + name for name in "abcdefg"}
+    root = make_vault(VAULT | broken)
+    async with using(root) as user:
+        assert "Invalid frontmatter" in user.lines[3]
+        await user.press("j l j a y f y")
+        assert "Invalid frontmatter" in user.lines[3]
+        assert "P0 11" in user.text

@@ -23,13 +23,14 @@ class View(msgspec.Struct, frozen=True):
 class Node:
     """A rule, a cause or a file with findings under it; or one finding."""
 
-    __slots__ = ("_findings", "_order", "children", "count", "depth", "finding", "key", "parent")
+    __slots__ = ("_findings", "_order", "children", "count", "depth", "finding", "key", "parent", "size")
 
     def __init__(self, key: Key, parent: "Node | None", finding: Finding | None = None) -> None:
         self.key, self.parent, self.finding = key, parent, finding
         self.depth: int = parent.depth + 1 if parent else -1
         self.children: dict[Key, Node] = {}
         self.count = 0
+        self.size = 0  # A rule's count when it was first shown, so that it keeps its place while it is worked through.
         self._order: list[Node] | None = None
         self._findings: list[Finding] | None = None
 
@@ -51,7 +52,7 @@ class Node:
         if self.finding:
             return -1, 1, self.finding.order
         if self.key[0] == "rule":
-            return RULES[code := str(self.key[1])].priority, -self.count, RANK[code]
+            return RULES[code := str(self.key[1])].priority, -self.size, RANK[code]
         return -self.count, 0, self.key
 
     def findings(self) -> list[Finding]:
@@ -64,7 +65,10 @@ class Node:
 
 
 class Board:
-    def __init__(self, findings: Iterable[Finding], accepted: Accepted, view: View) -> None:
+    def __init__(
+        self, findings: Iterable[Finding], accepted: Accepted, view: View, sizes: dict[Key, int] | None = None
+    ) -> None:
+        """`sizes` carries the rules' first sizes from one board to the next."""
         self.view = view
         self.left: Counter[str] = Counter()  # By priority, whatever the view.
         self.accepted_count = 0
@@ -72,6 +76,9 @@ class Board:
         self._accepted = accepted
         self._words = fold(view.words).split()
         self.change((), findings)
+        if sizes is not None and not view.by_file:
+            for key, top in self.root.children.items():
+                top.size = sizes.setdefault(key, top.count)
         self.root.findings()  # Sorts it all now, off the UI thread.
 
     @property

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from vaulttui.audit.finding import Identity
     from vaulttui.changes.pending import Pending
     from vaulttui.changes.proposals import Proposal
-    from vaulttui.guidance.board import Board, View
+    from vaulttui.guidance.board import Board, Key, View
     from vaulttui.guidance.offers import Offer
     from vaulttui.planners.request import Request
 
@@ -69,6 +69,7 @@ class Session:
         self.fixed = 0
         self._listener = listener
         self._is_closing = False
+        self._rule_sizes: dict[Key, int] = {}
 
     async def call(
         self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
@@ -136,7 +137,7 @@ class Session:
             from vaulttui.guidance.board import Board, View
 
             if update.accepted or len(update.removed) + len(update.added) > _REGROUP_ABOVE:
-                change.board = Board(workspace.audit, workspace.accepted, self.view or View())
+                change.board = Board(workspace.audit, workspace.accepted, self.view or View(), self._rule_sizes)
             change.facts = workspace.audit.profile.name, workspace.model.note_count
             if workspace.model.renames:
                 from vaulttui.guidance.fixes import repair_after_renames
