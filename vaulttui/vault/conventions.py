@@ -9,7 +9,7 @@ from vaulttui.language import tr
 from vaulttui.names import folder_of
 from vaulttui.syntax.files import VAULT_SETTINGS_FILE
 from vaulttui.vault.manifest import MANIFEST_FILE
-from vaulttui.vault.obsidian import SETTINGS_FILES, ObsidianSettings
+from vaulttui.vault.obsidian import SETTINGS_FILES, SETTINGS_FOLDER, ObsidianSettings
 from vaulttui.vault.profile import Profile, detect_profile, profile_types
 from vaulttui.vault.settings import vault_settings
 
@@ -64,6 +64,8 @@ class Conventions:
         return self._has_folder[folder] != os.path.isdir(self._root / folder)
 
     def are_current(self) -> bool:
+        if self.obsidian.is_present != os.path.isdir(self._root / SETTINGS_FOLDER):
+            return False
         if self._contents != convention_contents(self._root) or any(map(self._has_come_or_gone, self._has_folder)):
             return False
         return not self._is_detected or self.profile.name == detect_profile(self._root)

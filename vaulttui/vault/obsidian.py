@@ -1,13 +1,16 @@
 """What Obsidian's own settings say about a vault. Every file and key may be absent."""
 
 import json
+import os
 import re
 from pathlib import Path
 
 from vaulttui.language import tr
 from vaulttui.names import fold, folder_of, join
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.yaml.types import OBSIDIAN_TYPES, PropertyType
 
+SETTINGS_FOLDER = ".obsidian"
 SETTINGS_FILES = (
     ".obsidian/app.json",
     ".obsidian/templates.json",
@@ -20,6 +23,7 @@ _TEMPLATES_FOLDER = re.compile(r"(?<![^/])_?templates/")
 class ObsidianSettings:
     def __init__(self, root: Path) -> None:
         self.warnings: list[str] = []
+        self.is_present = os.path.isdir(root / SETTINGS_FOLDER)  # The vault is read in Obsidian.
         app, templates, daily, types = (self._read(root, name) for name in SETTINGS_FILES)
         self.markdown_links = app.get("useMarkdownLinks") is True
         self.link_format = str(app.get("newLinkFormat", "shortest"))
@@ -62,12 +66,20 @@ class ObsidianSettings:
             )
             return None
 
+    def is_among_templates(self, path: str) -> bool:
+        """Tell whether the path lies under a folder of templates."""
+        folded = fold(path)
+        return folded.startswith(self._templates) or ("templates/" in folded and bool(_TEMPLATES_FOLDER.search(folded)))
+
+    def is_template(self, path: str) -> bool:
+        """Tell whether the file is a template. A Base or a picture that is kept with the templates is none."""
+        return is_note(path) and self.is_among_templates(path)
+
     def is_quiet(self, path: str) -> bool:
         """Whether the file is a template or excluded, and so has no findings."""
-        folded = fold(path)
         return (
-            folded.startswith(self._templates + self._ignored_prefixes)
-            or ("templates/" in folded and bool(_TEMPLATES_FOLDER.search(folded)))
+            self.is_among_templates(path)
+            or (bool(self._ignored_prefixes) and fold(path).startswith(self._ignored_prefixes))
             or (bool(self._ignored_patterns) and any(pattern.search(path) for pattern in self._ignored_patterns))
         )
 

@@ -55,6 +55,7 @@ class Clue(NamedTuple):
     reason: str
     strength: float
     detail: str = ""
+    is_misspelling: bool = False
 
 
 class Suggestion(msgspec.Struct, frozen=True):
@@ -68,6 +69,11 @@ class Suggestion(msgspec.Struct, frozen=True):
     @property
     def reason(self) -> str:
         return self.clues[0].reason if self.clues else ""
+
+    @property
+    def is_misspelling(self) -> bool:
+        """Tell whether the link's own words were misspelled, so that a fix need not keep them."""
+        return any(clue.is_misspelling for clue in self.clues)
 
     @property
     def name(self) -> str:
@@ -98,7 +104,10 @@ class Evidence:
         self, path: str, source: ClueSource, reason: str, share: float = 1, *, detail: str = "", anchor: str = ""
     ) -> None:
         """`share` is for a clue that fits only in part."""
-        clues, clue = self._clues[path, anchor], Clue(reason, REASONS[reason][0] * share, detail)
+        self.add_clue(path, source, Clue(reason, REASONS[reason][0] * share, detail), anchor=anchor)
+
+    def add_clue(self, path: str, source: ClueSource, clue: Clue, *, anchor: str = "") -> None:
+        clues = self._clues[path, anchor]
         if source not in clues or clue.strength > clues[source].strength:
             clues[source] = clue
 

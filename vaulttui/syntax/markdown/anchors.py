@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 import msgspec
 
 from vaulttui.syntax.facts import DEEPEST_HEADING, URL_FORMS, Document, Heading, Reference
+from vaulttui.syntax.markdown.attributes import without_attribute_list
 
 _IGNORED = str.maketrans(dict.fromkeys('!"#$%&()*+,.:;<=>?@^`{|}~/[]\\', " "))
 # A link's destination, an HTML tag, the underscores of emphasis, or the entity of a punctuation mark.
@@ -86,8 +87,16 @@ class Anchors:
 
     def slug(self, subpath: str) -> int | None:
         if self._by_slug is None:
-            self._by_slug = {slug: index for index, slug in enumerate(self._slugs)}
+            spellings = (self._slugs_without_attributes(), self._slugs)
+            self._by_slug = {slug: index for slugs in spellings for index, slug in enumerate(slugs)}
         return self._by_slug.get(unicodedata.normalize("NFC", subpath).lower())
+
+    def _slugs_without_attributes(self) -> list[str]:
+        """List the slugs that a renderer makes if it reads attribute lists, as GitHub does not."""
+        if not any(heading.text.endswith("}") for heading in self._headings):
+            return []
+        shown = [msgspec.structs.replace(each, text=without_attribute_list(each.text)) for each in self._headings]
+        return github_slugs(shown)
 
     def heading_of(self, link: Reference) -> int | None:
         """The index of the heading that a link's subpath means."""

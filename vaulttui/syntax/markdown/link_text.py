@@ -3,6 +3,8 @@
 import re
 from html import unescape
 
+from vaulttui.syntax.markdown.attributes import without_attribute_list
+
 # What Markdown, Obsidian or Dataview would take as markup and not show.
 _MARKUP = re.compile(
     r"[\[\]\\`*$]|<(?=\S)|(?<![^\W_])_|_(?![^\W_])|~(?=~)|=(?==)|&(?=#?\w+;)|(?<!\S)#(?=\S)|\A\^|(?<=:):"
@@ -34,5 +36,5 @@ def as_plain(markdown: str) -> str | None:
 
 def plain_words(markdown: str) -> str:
     """The words of a heading, without its markup."""
-    text = _MARKDOWN_LINK.sub(r"\1", _WIKILINK.sub(r"\1", markdown))
+    text = _MARKDOWN_LINK.sub(r"\1", _WIKILINK.sub(r"\1", without_attribute_list(markdown)))
     return " ".join(unescape(_ESCAPE.sub(r"\1", _UNSEEN.sub("", text))).split())
