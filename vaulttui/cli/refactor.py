@@ -69,6 +69,9 @@ def _option(field: DeclaredField) -> click.Option:
     flag = "--" + field.name.replace("_", "-")
     if field.type is bool:
         return click.Option([flag], is_flag=True, help=field.input.help)
+    if field.is_switch:
+        help_text = f"{field.input.help} The default is the setting `{field.name}`."
+        return click.Option([f"{flag}/--no-{flag.removeprefix('--')}"], default=None, help=help_text)
     metavar = field.input.metavar or field.name.upper()
     return click.Option([flag], multiple=True, required=field.is_required, metavar=metavar, help=field.input.help)
 
@@ -106,16 +109,16 @@ def _request(kind: type[Refactoring], words: list[str], flags: dict[str, Any]) -
 
 
 def _options(kind: type[Refactoring], flags: dict[str, Any]) -> dict[str, object]:
-    options = {}
+    options: dict[str, object] = {}
     for field in kind.declared_fields():
-        if not field.is_argument and flags.get(field.name):
+        if field.is_switch and flags.get(field.name) not in (None, field.default):
+            options[field.name] = flags[field.name]
+        elif not field.is_argument and flags.get(field.name):
             options[field.name] = _option_value(field, flags[field.name])
     return options
 
 
 def _option_value(field: DeclaredField, given: Any) -> object:
-    if field.type is bool:
-        return True
     if field.is_many:
         return field.value_of(given)
     if len(set(given)) > 1:

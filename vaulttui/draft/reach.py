@@ -1,4 +1,4 @@
-"""Which references a refactoring rewrites."""
+"""Which references a refactoring rewrites, and whether they keep their words."""
 
 import msgspec
 
@@ -10,6 +10,7 @@ class Reach(msgspec.Struct, frozen=True):
     excluded: Selection = NO_FILES  # The files whose references are left as they are.
     mentions: bool = False
     keeps_settings: bool = False
+    keeps_words: bool = False  # A link that would read otherwise gets its old words as display text.
 
     def leaves(self, path: str) -> bool:
         return self.excluded.includes(path) or (self.keeps_settings and path in HIDDEN_SOURCES)

@@ -8,8 +8,10 @@ from vaulttui.draft.queries import sound_changes
 from vaulttui.draft.reach import Reach
 from vaulttui.errors import CannotEdit
 from vaulttui.language import tr
+from vaulttui.syntax.display_text import WordKeeper
 from vaulttui.syntax.document import parse
 from vaulttui.syntax.facts import Document, Reference
+from vaulttui.syntax.markdown.anchors import is_drawing
 from vaulttui.syntax.spans import Splice
 from vaulttui.syntax.yaml.causes import worded_cause
 from vaulttui.syntax.yaml.quoting import Changes, with_quotes
@@ -26,6 +28,9 @@ def _as_rewrite(reference: Reference, splices: list[Splice], shared: Sequence[Sp
 
 def rewrite_references(draft: Draft, path: str, changes: Changes, reach: Reach, *, keeps_links: bool) -> None:
     data, before = draft.bytes_of(path), draft.document(path)
+    if reach.keeps_words and not is_drawing(before):  # Its plugin reads what follows a pipe as a size.
+        keeper = WordKeeper(data)
+        changes = [(reference, keeper.keeping_words(reference, splices)) for reference, splices in changes]
     mentions = [change for change in changes if change[0].kind == "mention"]
     if mentions and not reach.mentions:
         draft.leave_mentions(path, [_as_rewrite(*change) for change in mentions])

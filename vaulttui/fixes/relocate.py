@@ -5,6 +5,7 @@ from typing import Self
 
 from vaulttui.draft.draft import Draft
 from vaulttui.draft.moving import checked_moves, move_files
+from vaulttui.draft.reach import Reach
 from vaulttui.errors import Invalid, VaultError
 from vaulttui.language import tr
 from vaulttui.names import folder_of, join, name_of
@@ -18,6 +19,7 @@ class Relocate(Request, tag="relocate", frozen=True):
     path: str
     name: str | None = None
     folder: str | None = None
+    keep_words: bool | None = None
     turn = Turn.RELOCATE
 
     def title(self) -> str:
@@ -25,7 +27,11 @@ class Relocate(Request, tag="relocate", frozen=True):
 
     def stage(self, draft: Draft) -> None:
         path = draft.whereabouts(self.path)
-        move_files(draft, [(path, self.goal(path))])
+        move_files(draft, [(path, self.goal(path))], reach=self.reach)
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(keeps_words=bool(self.keep_words))
 
     def goal(self, path: str) -> str:
         name = self.name or name_of(path)
@@ -34,7 +40,7 @@ class Relocate(Request, tag="relocate", frozen=True):
         return join(self.folder.strip("/"), name)
 
     def group(self) -> Hashable:
-        return Relocate
+        return Relocate, self.reach.keeps_words
 
     @classmethod
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
@@ -55,6 +61,6 @@ class Relocate(Request, tag="relocate", frozen=True):
             draft.move(list(moved.items()))
             goals[paths[request.path]] = moved.get(path, path)
         go_back()
-        move_files(draft, list(goals.items()))
+        move_files(draft, list(goals.items()), reach=requests[0].reach)
         for title, why in refused:
             draft.leave_alone(title, why)

@@ -16,9 +16,10 @@ from vaulttui.draft.spelling import is_right_relative, respell, still_leads
 from vaulttui.draft.uniting import united_properties
 from vaulttui.errors import CannotEdit, Invalid
 from vaulttui.language import phrase, tr
-from vaulttui.requests.inputs import ExistingFile, Flag, KeepSettings
+from vaulttui.requests.inputs import ExistingFile, Flag, KeepSettings, KeepWords
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import Turn, titled
+from vaulttui.syntax.display_text import WordKeeper
 from vaulttui.syntax.facts import Document, Reference
 from vaulttui.syntax.lines import appended, line_end_of, with_line_ends
 from vaulttui.syntax.markdown.anchors import Anchors, heading_key, is_drawing
@@ -46,6 +47,7 @@ class Merge(Refactoring, tag="merge", frozen=True):
     heading: Annotated[bool, Flag(phrase("Put its text under a heading of its name, and send its links there."))] = (
         False
     )
+    keep_words: KeepWords = None
 
     examples = ("'Glaze notes' Glazes", "Shino Glazes --heading")
     label = phrase("Merge into…")
@@ -70,8 +72,10 @@ class Merge(Refactoring, tag="merge", frozen=True):
         _warn_of_plugins_and_fences(draft, source, into)
         data = draft.bytes_of(source)
         leading = [(link, draft.resolver.resolve(link, source)) for link in draft.document(source).references]
-        give_way(draft, {source: into}, Reach(keeps_settings=self.keep_settings), to_its_heading)
-        moving = _with_own_labels(_as_if_in(draft, data, leading, source, into, to_its_heading), draft.bytes_of(into))
+        reach = Reach(keeps_settings=self.keep_settings, keeps_words=bool(self.keep_words))
+        give_way(draft, {source: into}, reach, to_its_heading)
+        moving = _as_if_in(draft, data, leading, source, into, to_its_heading, keeps_words=reach.keeps_words)
+        moving = _with_own_labels(moving, draft.bytes_of(into))
         if nesting:
             moving = nesting.nested(moving)
 
@@ -197,6 +201,8 @@ def _as_if_in(
     source: str,
     into: str,
     to_its_heading: LinkChange | None,
+    *,
+    keeps_words: bool,
 ) -> bytes:
     """The note's bytes, with each link spelled so that it leads from `into` to where it led."""
     resolver, rewriter, changes = draft.resolver, Rewriter(data), []
@@ -214,6 +220,9 @@ def _as_if_in(
             splices += to_its_heading(rewriter, source, link)
         if splices:
             changes.append((link, splices))
+    if keeps_words:
+        keeper = WordKeeper(data)
+        changes = [(link, keeper.keeping_words(link, splices)) for link, splices in changes]
     quoted = with_quotes(data, changes)
     shared = {link.scalar: splices for link, _, splices in quoted}
     return spliced(data, chain(*(own for _, own, _ in quoted), *shared.values()))

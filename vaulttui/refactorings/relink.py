@@ -11,7 +11,7 @@ from vaulttui.draft.unread import warn_of_unread
 from vaulttui.language import phrase, tr
 from vaulttui.names import without_md
 from vaulttui.requests.choosing import Where, chosen_links, limited_title
-from vaulttui.requests.inputs import Excluded, ExistingFile, IncludeMentions, KeepSettings, LinkTarget
+from vaulttui.requests.inputs import Excluded, ExistingFile, IncludeMentions, KeepSettings, KeepWords, LinkTarget
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import titled
 from vaulttui.vault.selection import from_globs
@@ -26,6 +26,7 @@ class Relink(Refactoring, tag="relink", frozen=True):
     include_mentions: IncludeMentions = False
     keep_settings: KeepSettings = False
     where: Where = None
+    keep_words: KeepWords = None
     examples = ("'Kiln shedule' 'Kiln schedule'",)
     label = phrase("Point links at another file…")
 
@@ -35,7 +36,7 @@ class Relink(Refactoring, tag="relink", frozen=True):
 
     def stage(self, draft: Draft) -> None:
         new = find_file(draft, self.new)
-        reach = Reach(from_globs(self.exclude), self.include_mentions, self.keep_settings)
+        reach = Reach(from_globs(self.exclude), self.include_mentions, self.keep_settings, bool(self.keep_words))
         links = chosen_links(draft, links_named(draft, self.old), self.where)
         change_links(draft, links, pointing_at(draft, new), reach)
         if self.where is None:  # If not, the old name is meant to stay elsewhere.

@@ -196,6 +196,9 @@ def _documents(form: FormContext) -> Iterator[Document]:
 # The options of every refactoring that rewrites links.
 Excluded = Annotated[tuple[str, ...], Globs(phrase("Leave the links in these files alone."), metavar="GLOB")]
 KeepSettings = Annotated[bool, Flag(phrase("Leave the settings that name it, and list them."))]
+KeepWords = Annotated[  # None is whatever the settings say.
+    bool | None, Flag(phrase("Keep the words that links show, as in [[New name|old name]]."))
+]
 IncludeMentions = Annotated[bool, Flag(phrase("Rewrite links in code, math and HTML too."))]
 
 

@@ -10,7 +10,7 @@ from vaulttui.draft.reach import Reach
 from vaulttui.errors import Invalid
 from vaulttui.language import phrase, tr
 from vaulttui.names import fold, is_hidden, stem_of
-from vaulttui.requests.inputs import Excluded, Flag, IncludeMentions, KeepSettings
+from vaulttui.requests.inputs import Excluded, Flag, IncludeMentions, KeepSettings, KeepWords
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import Turn
 from vaulttui.syntax.files import is_note
@@ -31,13 +31,14 @@ class MoveOptions(Refactoring, frozen=True, kw_only=True):
     keep_alias: Annotated[bool, Flag(phrase("Add the old name to the note's aliases."))] = False
     keep_mtime: Annotated[bool, Flag(phrase("Keep the modified time of files in which only links change."))] = False
     keep_settings: KeepSettings = False
+    keep_words: KeepWords = None
     prune_folders: Annotated[bool, Flag(phrase("Remove the folders that the move empties."))] = False
 
     turn = Turn.REMOVE
 
     @property
     def reach(self) -> Reach:
-        return Reach(from_globs(self.exclude), self.include_mentions, self.keep_settings)
+        return Reach(from_globs(self.exclude), self.include_mentions, self.keep_settings, bool(self.keep_words))
 
     def move(self, draft: Draft, pairs: Sequence[tuple[str, str]]) -> None:
         folders = len(draft.log.new_folders)

@@ -32,6 +32,11 @@ class DeclaredField(NamedTuple):
         return get_origin(self.type) in (list, tuple) and not self.input.comes_from_a_file
 
     @property
+    def is_switch(self) -> bool:
+        """Tell whether it is on or off. One that may be None leaves the choice to a setting."""
+        return self.type in (bool, bool | None)
+
+    @property
     def is_argument(self) -> bool:
         """On the command line, a word and not a flag. The app asks for it."""
         if self.input.is_flag:
@@ -169,13 +174,13 @@ class Refactoring(Request, frozen=True):
         label, value = tr(field.input.help).removesuffix("."), getattr(self, field.name)
 
         def changed(answer: str = "") -> Request:
-            if field.type is bool:
+            if field.is_switch:
                 return msgspec.structs.replace(self, **{field.name: not value})
             if not answer:
                 return msgspec.structs.replace(self, **{field.name: field.default})
             return msgspec.structs.replace(self, **{field.name: field.value_of([answer])})
 
-        if field.type is bool:
+        if field.is_switch:
             return Offer("pick", label, changed, note=tr("on") if value else tr("off"))
         if isinstance(field.input, OneOfWords):
             words = word_options(field.input.words)

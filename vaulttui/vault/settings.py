@@ -83,6 +83,7 @@ class VaultSettings(SettingsTable):
     version: Literal[1] = 1
     profile: str | None = None
     keep_mtime: bool | None = None
+    keep_words: bool | None = None
     audit: AuditSettings = msgspec.field(default_factory=AuditSettings)
     write: WriteSettings = msgspec.field(default_factory=WriteSettings)
     ask: AskSettings = msgspec.field(default_factory=AskSettings)
@@ -108,6 +109,7 @@ class UserSettings(SettingsTable):
     lang: Literal["en", "ko"] | None = None
     theme: str | None = None
     keep_mtime: bool = False
+    keep_words: bool = False
     history: HistorySettings = msgspec.field(default_factory=HistorySettings)
     keys: dict[str, str] = {}
 
@@ -137,3 +139,11 @@ def user_settings_file() -> Path:
 
 def user_settings() -> UserSettings:
     return read_toml(user_settings_file(), UserSettings)
+
+
+def keeps_words_by_default(root: Path) -> bool:
+    """Read `keep_words` from the vault's settings or, if they are silent, from the user's."""
+    by_vault = vault_settings(root).keep_words
+    if by_vault is None:
+        return user_settings().keep_words
+    return by_vault

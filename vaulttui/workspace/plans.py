@@ -13,6 +13,7 @@ from vaulttui.changes.warnings import EditedSince, LeftAlone, SkippedByUndo, Sti
 from vaulttui.errors import Ambiguous, CannotEdit, Conflict, Exists, NotFound
 from vaulttui.language import phrase, tr
 from vaulttui.requests.request import Request
+from vaulttui.requests.word_choice import keeps_words, with_keep_words
 from vaulttui.workspace.core import Workspace
 
 __all__ = [
@@ -35,10 +36,12 @@ __all__ = [
     "edit_counts",
     "file_diffs",
     "is_binary",
+    "keeps_words",
     "preview",
     "seal",
     "unified",
     "unified_lines",
+    "with_keep_words",
 ]
 
 

@@ -16,12 +16,12 @@ from vaulttui.errors import VaultError
 from vaulttui.language import tr
 from vaulttui.requests.planning import plan_of
 from vaulttui.requests.request import Request
-from vaulttui.requests.stored import decode_request
+from vaulttui.requests.word_choice import decode_proposed, with_default_keep_words
 from vaulttui.vault.model import Model
 from vaulttui.vault.scan.ahead import parsing_ahead
 from vaulttui.vault.scan.reading import Progress
 from vaulttui.vault.scan.watcher import EVERYTHING
-from vaulttui.vault.settings import user_settings, vault_settings
+from vaulttui.vault.settings import keeps_words_by_default, user_settings, vault_settings
 from vaulttui.workspace.live import LiveVault
 
 _UNREAD_SHOWN = 20
@@ -51,6 +51,10 @@ class Writer:
     def __init__(self, vault: LiveVault, store: Store) -> None:
         self._vault, self._store = vault, store
 
+    def with_settings(self, request: Request) -> Request:
+        """Fill in the options that the request leaves to the settings."""
+        return with_default_keep_words(request, cache(lambda: keeps_words_by_default(self._vault.root)))
+
     def plan(
         self, request: Request, choices: Choices | None = None, *, live: bool = False, is_forecast: bool = False
     ) -> Plan:
@@ -66,7 +70,7 @@ class Writer:
             return vault.model
 
         draft = Draft(vault.root, current_model, choices, vault.files_with_finding)
-        plan = plan_of(request, draft, is_forecast=is_forecast)
+        plan = plan_of(self.with_settings(request), draft, is_forecast=is_forecast)
         if plan.keeps_links and not plan.keep_mtime:
             plan.keep_mtime = _settings_keep_mtime(vault.root)
         if plan.keep_mtime and any(change.links_only for change in plan.changes):
@@ -114,7 +118,7 @@ class Writer:
         proposals = self._store.proposals
         proposals.get_open(proposal_id)
         try:
-            return self.plan(decode_request(proposals.request(proposal_id)))
+            return self.plan(decode_proposed(proposals.request(proposal_id)))
         except VaultError as error:
             if mark_stale:
                 proposals.mark_stale(proposal_id, error.message)

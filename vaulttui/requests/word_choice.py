@@ -1,0 +1,42 @@
+"""Reading and setting `keep_words` on any request. Left at None, it means what the settings say."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from vaulttui.requests.batch import Batch
+from vaulttui.requests.request import Request
+from vaulttui.requests.stored import decode_request, encode_request
+
+_FIELD = "keep_words"
+
+
+def keeps_words(request: Request) -> bool | None:
+    """Tell whether the request, or any step of it, keeps the links' words. None means that it has no such option."""
+    steps = request.requests() if isinstance(request, Batch) else [request]
+    choices = [bool(getattr(step, _FIELD)) for step in steps if hasattr(step, _FIELD)]
+    return any(choices) if choices else None
+
+
+def with_keep_words(request: Request, is_on: bool) -> Request:
+    """Switch the option on or off, in each step that has it."""
+    return _with_choice(request, lambda _: is_on)
+
+
+def with_default_keep_words(request: Request, default: Callable[[], bool]) -> Request:
+    """Fill in the option where it was left open. `default` is called only then."""
+    return _with_choice(request, lambda chosen: default() if chosen is None else chosen)
+
+
+def decode_proposed(encoded: object) -> Request:
+    """Decode a proposal's request. The settings had their say when it was proposed, and have none now."""
+    return with_default_keep_words(decode_request(encoded), lambda: False)
+
+
+def _with_choice(request: Request, choose: Callable[[bool | None], bool]) -> Request:
+    if isinstance(request, Batch):
+        steps = (encode_request(_with_choice(step, choose)) for step in request.requests())
+        return msgspec.structs.replace(request, steps=tuple(steps))
+    if not hasattr(request, _FIELD):
+        return request
+    return msgspec.structs.replace(request, **{_FIELD: choose(getattr(request, _FIELD))})
