@@ -4,6 +4,7 @@ from typing import Literal
 
 import msgspec
 
+from vaulttui.changes.undo_hints import UndoHints
 from vaulttui.changes.warnings import PlanWarning, Remark
 from vaulttui.names import is_hidden
 
@@ -101,6 +102,7 @@ class Plan(msgspec.Struct, kw_only=True):
     report: dict[str, object] = {}  # What the planner adds to the reply, such as a bundle's steps.
     preview_report: dict[str, object] = {}  # What it adds to a preview only.
     undoes: str | None = None  # The operation that this plan reverses.
+    undo_hints: UndoHints | None = None  # Kept in the journal, for its own undo.
     later_edits: list[LaterEdit] = []
     recovery: Recovery | None = None  # If set, this is what runs; the changes and moves only show its effect.
 

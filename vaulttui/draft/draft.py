@@ -14,6 +14,7 @@ import msgspec
 
 from vaulttui.changes.paths import check_path
 from vaulttui.changes.plan import Change, Choices, Discard, Edit, Plan
+from vaulttui.changes.undo_hints import Rename
 from vaulttui.changes.warnings import LeftAlone, PlanWarning, Remark
 from vaulttui.draft.overlay import Overlay
 from vaulttui.draft.reach import EVERY_LINK, Reach
@@ -84,6 +85,7 @@ class DraftLog(msgspec.Struct):
     retitled: list[Retitled] = []
     followed: list[Retitled] = []  # Those of `retitled` whose links have followed.
     old_names: list[OldName] = []
+    renames: list[Rename] = []
     warnings: list[PlanWarning] = []
     failures: list[tuple[str, VaultError]] = []
 

@@ -6,6 +6,7 @@ from vaulttui.draft.draft import Draft
 from vaulttui.draft.headings import follow_headings
 from vaulttui.draft.queries import ask_for_a_reload
 from vaulttui.draft.still_named import add_still_named
+from vaulttui.draft.undo_hints import undo_hints_of
 from vaulttui.requests.request import Request
 
 
@@ -16,6 +17,8 @@ def plan_of(request: Request, draft: Draft, *, is_forecast: bool = False) -> Pla
     name_harmed_links(draft)
     ask_for_a_reload(draft)
     plan = draft.plan(request.title())
+    if not is_forecast:
+        plan.undo_hints = undo_hints_of(draft)
     if draft.log.old_names and not is_forecast:
         add_still_named(plan, draft)
     return plan

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import msgspec
 
@@ -29,12 +29,20 @@ from vaulttui.text import decode
 from vaulttui.vault.spellings import folded
 
 _WORD = re.compile(rb"[\w\x80-\xff]++")
+# Gives the operation's files with the links in their images brought up to date.
+ImageUpdate = Callable[["Reversal"], list[JournalFile]]
 
 
 class Reversal:
     """`skipped` has the files to leave as they are, each by a path that it has or had."""
 
-    def __init__(self, history: History, operation_id: str | None, skipped: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        history: History,
+        operation_id: str | None,
+        skipped: Collection[str] = (),
+        update: ImageUpdate | None = None,
+    ) -> None:
         operations = history.operations()
         operation = chosen_operation(operations, operation_id)
         journal = history.journal(operation.operation_id)
