@@ -10,36 +10,30 @@ from vaulttui.draft.lookup import find_folder
 from vaulttui.draft.moving import old_name
 from vaulttui.draft.reach import EVERY_LINK, Reach
 from vaulttui.draft.renamings import PathRenaming
-from vaulttui.draft.rewriting import rewrite_references
+from vaulttui.draft.rewriting import rewrite_references, rewriter_for
 from vaulttui.draft.spelling import is_right_relative, respell
 from vaulttui.errors import CannotEdit
 from vaulttui.language import tr
-from vaulttui.names import folder_of, join, name_of
+from vaulttui.names import fold, folder_of, join, name_of, stem_of, without_md
+from vaulttui.syntax.display_text import DisplayRewriter, address_of
 from vaulttui.syntax.facts import URL_FORMS, WIKI_FORMS, Reference
-from vaulttui.syntax.link_text import address_as_shown
-from vaulttui.syntax.rewrite import Rewriter
 from vaulttui.syntax.spans import Splice
 
-LinkChange = Callable[[Rewriter, str, Reference], list[Splice]]
+LinkChange = Callable[[DisplayRewriter, str, Reference], list[Splice]]
 
 
 def change_links(draft: Draft, links: Links, change: LinkChange, reach: Reach = EVERY_LINK) -> None:
     for source, references in links.items():
         with draft.attempt(source):
-            rewriter = Rewriter(draft.bytes_of(source))
+            rewriter = rewriter_for(draft, source)
             changes = [(link, splices) for link in references if (splices := change(rewriter, source, link))]
             rewrite_references(draft, source, changes, reach, keeps_links=False)
 
 
-def pointing_at(
-    draft: Draft, path: str, *, keep_text: bool = False, hide_folders: bool = False, led_to: str | None = None
-) -> LinkChange:
-    """With `hide_folders`, a link whose target gains some shows what it showed before.
+def pointing_at(draft: Draft, path: str, *, led_to: str | None = None) -> LinkChange:
+    """Make the change that gives a link this target. `led_to` is for links to a file that was just deleted."""
 
-    `led_to` is for links to a file that the draft has just deleted.
-    """
-
-    def change(rewriter: Rewriter, source: str, link: Reference) -> list[Splice]:
+    def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
         old = led_to or draft.resolver.resolve(link, source)[0]
         if old:
             relative = is_right_relative(link, source, old)
@@ -50,12 +44,29 @@ def pointing_at(
             raise CannotEdit(
                 tr("{source}:{line}: no link of this kind can spell {path}.", source=source, line=link.line, path=path)
             )
-        splices = rewriter.target(link, target, old)
-        if keep_text:
-            splices += rewriter.display(link, name_of(link.target))
-        elif hide_folders and target.count("/") > link.target.count("/"):
-            splices += rewriter.display(link, address_as_shown(link))
-        return splices
+        return rewriter.target(link, target, old)
+
+    return change
+
+
+def mending_towards(draft: Draft, path: str, *, keep_text: bool) -> LinkChange:
+    """Make the change that points a faulty link at this file, and hides any folders that its target gains.
+
+    With `keep_text`, a link that called the file by another name goes on showing that name.
+    """
+    point = pointing_at(draft, path)
+
+    def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
+        splices = point(rewriter, source, link)
+        before, after = address_of(link), rewriter.address_after(link, splices)
+        has_its_name = fold(stem_of(before.target)) == fold(stem_of(path))
+        if keep_text and not has_its_name:
+            return rewriter.showing(link, splices, before._replace(target=name_of(before.target)))
+        if after.target.count("/") <= before.target.count("/"):
+            return splices
+        if fold(without_md(name_of(before.target))) == fold(without_md(name_of(path))):
+            return rewriter.keeping_words(link, splices)
+        return rewriter.showing(link, splices, after._replace(target=name_of(after.target)))
 
     return change
 
@@ -74,7 +85,7 @@ def _seems_relative(draft: Draft, link: Reference, source: str) -> bool:
 
 
 def as_text(draft: Draft) -> LinkChange:
-    def change(rewriter: Rewriter, source: str, link: Reference) -> list[Splice]:
+    def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
         if link.form in (*WIKI_FORMS, "markdown", "image"):
             return rewriter.plain_text(link)
         if link.kind != "mention":
@@ -103,7 +114,7 @@ def give_way(draft: Draft, kept: Mapping[str, str], reach: Reach = EVERY_LINK, a
     for gone, path in kept.items():
         draft.delete(gone, successor=path)  # First, so that the other's name is not ambiguous.
 
-    def change(rewriter: Rewriter, source: str, link: Reference) -> list[Splice]:
+    def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
         splices = chosen[source, link.start](rewriter, source, link)
         return splices + also(rewriter, source, link) if also else splices
 

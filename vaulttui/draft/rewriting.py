@@ -8,7 +8,7 @@ from vaulttui.draft.queries import sound_changes
 from vaulttui.draft.reach import Reach
 from vaulttui.errors import CannotEdit
 from vaulttui.language import tr
-from vaulttui.syntax.display_text import WordKeeper
+from vaulttui.syntax.display_text import DisplayRewriter
 from vaulttui.syntax.document import parse
 from vaulttui.syntax.facts import Document, Reference
 from vaulttui.syntax.markdown.anchors import is_drawing
@@ -26,11 +26,15 @@ def _as_rewrite(reference: Reference, splices: list[Splice], shared: Sequence[Sp
     return Rewrite(reference.form, start, end, splices, shared, reference, reference.language)
 
 
+def rewriter_for(draft: Draft, path: str) -> DisplayRewriter:
+    return DisplayRewriter(draft.bytes_of(path), is_drawing=is_drawing(draft.document(path)))
+
+
 def rewrite_references(draft: Draft, path: str, changes: Changes, reach: Reach, *, keeps_links: bool) -> None:
     data, before = draft.bytes_of(path), draft.document(path)
-    if reach.keeps_words and not is_drawing(before):  # Its plugin reads what follows a pipe as a size.
-        keeper = WordKeeper(data)
-        changes = [(reference, keeper.keeping_words(reference, splices)) for reference, splices in changes]
+    if reach.keeps_words:
+        rewriter = rewriter_for(draft, path)
+        changes = [(reference, rewriter.keeping_words(reference, splices)) for reference, splices in changes]
     mentions = [change for change in changes if change[0].kind == "mention"]
     if mentions and not reach.mentions:
         draft.leave_mentions(path, [_as_rewrite(*change) for change in mentions])

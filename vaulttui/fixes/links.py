@@ -8,15 +8,15 @@ import msgspec
 from vaulttui.draft.draft import Draft
 from vaulttui.draft.linking import Links
 from vaulttui.draft.lookup import find_file, find_folder
-from vaulttui.draft.relinking import LinkChange, as_text, by_place, change_links, pointing_at
+from vaulttui.draft.relinking import LinkChange, as_text, by_place, change_links, mending_towards, pointing_at
 from vaulttui.errors import CannotEdit, NotFound
 from vaulttui.fixes.located import located
 from vaulttui.language import tr
 from vaulttui.names import name_of, stem_of
 from vaulttui.requests.request import Request, Turn
+from vaulttui.syntax.display_text import DisplayRewriter
 from vaulttui.syntax.facts import URL_FORMS, Reference
 from vaulttui.syntax.markdown.anchors import linkable
-from vaulttui.syntax.rewrite import Rewriter
 from vaulttui.syntax.spans import Splice
 from vaulttui.vault.accepted import FindingId
 
@@ -62,7 +62,7 @@ class LinkFix(Request, frozen=True):
 
 
 class Repoint(LinkFix, tag="repoint", frozen=True):
-    """With `keep_text`, a reader sees what they saw before."""
+    """Points links at a file. With `keep_text`, a reader sees the name that they saw before."""
 
     path: str
     keep_text: bool = False
@@ -75,7 +75,7 @@ class Repoint(LinkFix, tag="repoint", frozen=True):
         )
 
     def change(self, draft: Draft) -> LinkChange:
-        return pointing_at(draft, _present(draft, self.path), keep_text=self.keep_text, hide_folders=True)
+        return mending_towards(draft, _present(draft, self.path), keep_text=self.keep_text)
 
 
 class RepointAtFolder(LinkFix, tag="repoint-at-folder", frozen=True):
@@ -94,7 +94,7 @@ class RepointAtFolder(LinkFix, tag="repoint-at-folder", frozen=True):
                 tr("Pick one below the vault's root."),
             )
 
-        def change(rewriter: Rewriter, source: str, link: Reference) -> list[Splice]:
+        def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
             if link.form not in ("folder", "source"):
                 raise CannotEdit(
                     tr(
@@ -114,6 +114,7 @@ class Reanchor(LinkFix, tag="reanchor", frozen=True):
 
     anchor: str = ""
     path: str = ""  # The note that has it, if that is another.
+    keep_text: bool = False  # Whether a link that gets another heading goes on showing the old one.
 
     def title(self) -> str:
         if self.anchor:
@@ -123,7 +124,7 @@ class Reanchor(LinkFix, tag="reanchor", frozen=True):
         return tr("Point {count:,} link at {what}|Point {count:,} links at {what}", count=len(self.links), what=what)
 
     def change(self, draft: Draft) -> LinkChange:
-        def to_its_note(rewriter: Rewriter, source: str, link: Reference) -> list[Splice]:
+        def to_its_note(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
             if not self.path:
                 return []
             if not link.target:  # It is spelled as if it had named its own note.
@@ -131,12 +132,13 @@ class Reanchor(LinkFix, tag="reanchor", frozen=True):
                 link = msgspec.structs.replace(link, target=own_name)
             return pointing_at(draft, _present(draft, self.path))(rewriter, source, link)
 
-        def change(rewriter: Rewriter, source: str, link: Reference) -> list[Splice]:
+        def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
             if not link.subpath:
                 return []
             if self.anchor:
                 anchor = self.anchor if self.anchor.startswith("^") else linkable(self.anchor)
-                return to_its_note(rewriter, source, link) + rewriter.subpath(link, [anchor])
+                splices = to_its_note(rewriter, source, link) + rewriter.subpath(link, [anchor])
+                return rewriter.keeping_words(link, splices) if self.keep_text else splices
             if link.target:
                 return rewriter.without_subpath(link)
             return rewriter.plain_text(link)

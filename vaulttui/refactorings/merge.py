@@ -19,13 +19,12 @@ from vaulttui.language import phrase, tr
 from vaulttui.requests.inputs import ExistingFile, Flag, KeepSettings, KeepWords
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import Turn, titled
-from vaulttui.syntax.display_text import WordKeeper
+from vaulttui.syntax.display_text import DisplayRewriter
 from vaulttui.syntax.facts import Document, Reference
 from vaulttui.syntax.lines import appended, line_end_of, with_line_ends
 from vaulttui.syntax.markdown.anchors import Anchors, heading_key, is_drawing
 from vaulttui.syntax.markdown.body import swallows_what_follows
 from vaulttui.syntax.markdown.labels import Labels
-from vaulttui.syntax.rewrite import Rewriter
 from vaulttui.syntax.spans import spliced
 from vaulttui.syntax.yaml.causes import worded_cause
 from vaulttui.syntax.yaml.frontmatter import body_start
@@ -205,7 +204,7 @@ def _as_if_in(
     keeps_words: bool,
 ) -> bytes:
     """The note's bytes, with each link spelled so that it leads from `into` to where it led."""
-    resolver, rewriter, changes = draft.resolver, Rewriter(data), []
+    resolver, rewriter, changes = draft.resolver, DisplayRewriter(data), []
     for link, (old, fitted) in leading:
         if old is None or link.kind == "mention":
             continue
@@ -221,8 +220,7 @@ def _as_if_in(
         if splices:
             changes.append((link, splices))
     if keeps_words:
-        keeper = WordKeeper(data)
-        changes = [(link, keeper.keeping_words(link, splices)) for link, splices in changes]
+        changes = [(link, rewriter.keeping_words(link, splices)) for link, splices in changes]
     quoted = with_quotes(data, changes)
     shared = {link.scalar: splices for link, _, splices in quoted}
     return spliced(data, chain(*(own for _, own, _ in quoted), *shared.values()))

@@ -8,13 +8,13 @@ from vaulttui.requests.batch import Batch
 from vaulttui.requests.request import Request
 from vaulttui.requests.stored import decode_request, encode_request
 
-_FIELD = "keep_words"
+_FIELDS = ("keep_words", "keep_text")  # The second is its name in the fixes for broken links.
 
 
 def keeps_words(request: Request) -> bool | None:
     """Tell whether the request, or any step of it, keeps the links' words. None means that it has no such option."""
     steps = request.requests() if isinstance(request, Batch) else [request]
-    choices = [bool(getattr(step, _FIELD)) for step in steps if hasattr(step, _FIELD)]
+    choices = [bool(getattr(step, field)) for step in steps for field in _FIELDS if hasattr(step, field)]
     return any(choices) if choices else None
 
 
@@ -37,6 +37,5 @@ def _with_choice(request: Request, choose: Callable[[bool | None], bool]) -> Req
     if isinstance(request, Batch):
         steps = (encode_request(_with_choice(step, choose)) for step in request.requests())
         return msgspec.structs.replace(request, steps=tuple(steps))
-    if not hasattr(request, _FIELD):
-        return request
-    return msgspec.structs.replace(request, **{_FIELD: choose(getattr(request, _FIELD))})
+    choices = {field: choose(getattr(request, field)) for field in _FIELDS if hasattr(request, field)}
+    return msgspec.structs.replace(request, **choices) if choices else request

@@ -1,5 +1,6 @@
 """Giving a wikilink whose address changes a display text, so that a reader sees the same words."""
 
+import re
 import unicodedata
 from bisect import bisect_right
 from functools import cached_property
@@ -11,6 +12,9 @@ from vaulttui.syntax.rewrite import Rewriter
 from vaulttui.syntax.spans import Splice, spliced
 from vaulttui.syntax.wrapped import Wrapped
 from vaulttui.text import decode
+
+# A drawing lists its pictures and its elements' links as `id: [[…]]`. Excalidraw reads a size after a pipe there.
+_DRAWING_ENTRY = re.compile(rb"(?m)^[\w-]+: *(?=\[\[)")
 
 
 class Address(NamedTuple):
@@ -31,6 +35,14 @@ class Address(NamedTuple):
         return tuple(unicodedata.normalize("NFC", part) for part in parts)
 
 
+def address_of(link: Reference) -> Address:
+    return _address(link.target, link.subpath)
+
+
+def _address(target: str, subpath: str) -> Address:
+    return Address(target.strip(), tuple(filter(None, map(str.strip, subpath.split("#")))))
+
+
 class _Wikilink(NamedTuple):
     address: Address
     display: str | None  # None without a pipe.
@@ -40,75 +52,87 @@ def _read_wikilink(written: bytes, link: Reference) -> _Wikilink:
     for wrapper in reversed(link.wrappers):
         written = Wrapped(written, 0, len(written), wrapper).text
     address, pipe, display = decode(written).removeprefix("[[").removesuffix("]]").partition("|")
-    target, *anchors = map(str.strip, address.removesuffix("\\").split("#"))
-    return _Wikilink(Address(target, tuple(filter(None, anchors))), display if pipe else None)
+    target, _, subpath = address.removesuffix("\\").partition("#")
+    return _Wikilink(_address(target, subpath), display if pipe else None)
 
 
-class WordKeeper:
-    """Completes the changes to the links of one file."""
+class _Card(NamedTuple):
+    """A canvas card, which is Markdown inside a JSON string."""
 
-    def __init__(self, data: bytes) -> None:
-        self._data, self._rewriter = data, Rewriter(data)
+    string: Wrapped
+    rewriter: Rewriter
 
-    def addresses(self, link: Reference, splices: list[Splice]) -> tuple[Address, Address] | None:
-        """Give the link's address before and after the splices, or None if it is no link that shows its address."""
-        if not _can_have_display_text(link) or not splices:
-            return None
-        before, after = self._before_and_after(link, splices)
-        return (before.address, after.address) if before.display is None else None
+
+class DisplayRewriter(Rewriter):
+    """A rewriter that can also say what the links that it changes are to show."""
+
+    def __init__(self, data: bytes, *, is_drawing: bool = False) -> None:
+        super().__init__(data)
+        self._is_drawing = is_drawing
 
     def keeping_words(self, link: Reference, splices: list[Splice]) -> list[Splice]:
-        """Add the old words as the link's display text, or drop a display text that the new address repeats."""
-        if not _can_have_display_text(link) or not splices:
+        """Complete a change to a link's address, so that the link reads as it did."""
+        return self.showing(link, splices, address_of(link))
+
+    def showing(self, link: Reference, splices: list[Splice], words: Address) -> list[Splice]:
+        """Complete a change to a link's address, so that the link shows these words, unless it has its own.
+
+        A display text that the new address only repeats is dropped.
+        """
+        if not splices or not self._takes_display_text(link):
             return splices
-        before, after = self._before_and_after(link, splices)
-        if before.address.words == after.address.words:
+        after = self._after(link, splices)
+        if after.address.words == words.words:
             return splices
         if after.display is None:
-            return splices + self.display(link, before.address.shown)
-        if before.display == after.address.shown:
+            return splices + self._with_display(link, words.shown)
+        if after.display == after.address.shown:
             return splices + self._without_display(link)
         return splices
 
-    def display(self, link: Reference, text: str) -> list[Splice]:
-        """Give a display text to a link that has none."""
-        end = link.end - len("]]")
-        pipe = "\\|" if self._is_in_table(link) else "|"
-        return self._rewriter.replace(link, end, end, pipe + text)
+    def address_after(self, link: Reference, splices: list[Splice]) -> Address:
+        """Give the address that a wikilink would have. Any other link counts as unchanged, since it shows none."""
+        return self._after(link, splices).address if link.form == "wikilink" else address_of(link)
 
-    def _before_and_after(self, link: Reference, splices: list[Splice]) -> tuple[_Wikilink, _Wikilink]:
-        written = self._data[link.start : link.end]
-        inside = (each for each in splices if link.start <= each.start and each.end <= link.end)
-        changed = spliced(written, (Splice(start - link.start, end - link.start, text) for start, end, text in inside))
-        return _read_wikilink(written, link), _read_wikilink(changed, link)
+    def _takes_display_text(self, link: Reference) -> bool:
+        """Tell whether it is a link that is read. An embed shows a file, code its source, and a query nothing."""
+        if link.form != "wikilink" or link.kind == "mention" or link.language:
+            return False
+        return not (self._is_drawing and link.start in self._drawing_entries)
+
+    @cached_property
+    def _drawing_entries(self) -> set[int]:
+        return {entry.end() for entry in _DRAWING_ENTRY.finditer(self._data)}
+
+    def _after(self, link: Reference, splices: list[Splice]) -> _Wikilink:
+        inside = (
+            Splice(start - link.start, end - link.start, text)
+            for start, end, text in splices
+            if link.start <= start and end <= link.end
+        )
+        return _read_wikilink(spliced(self._data[link.start : link.end], inside), link)
+
+    def _with_display(self, link: Reference, text: str) -> list[Splice]:
+        end = link.end - len("]]")
+        pipe = "\\|" if self._stands_in_a_table(link) else "|"
+        return self.replace(link, end, end, pipe + text)
 
     def _without_display(self, link: Reference) -> list[Splice]:
         pipe = self._data.find(b"|", link.target_end, link.end)
         if pipe < 0:  # It is written as an escape.
             return []
         start = link.start + len(self._data[link.start : pipe].rstrip(b"\\"))
-        return self._rewriter.replace(link, start, link.end - len("]]"), "")
+        return self.replace(link, start, link.end - len("]]"), "")
 
-    def _is_in_table(self, link: Reference) -> bool:
+    def _stands_in_a_table(self, link: Reference) -> bool:
         if link.in_properties:
             return False
         if link.wrappers != ("json",):
-            return self._rewriter.is_in_table(link.start)
-        # A canvas card is Markdown inside a JSON string.
+            return self.is_in_table(link.start)
         card = self._cards[bisect_right(self._cards, link.start, key=lambda card: card.string.offset(0)) - 1]
-        inner = bisect_right(range(len(card.string.text)), link.start, key=card.string.offset) - 1
-        return card.rewriter.is_in_table(inner)
+        place_in_card = bisect_right(range(len(card.string.text)), link.start, key=card.string.offset) - 1
+        return card.rewriter.is_in_table(place_in_card)
 
     @cached_property
-    def _cards(self) -> list["_Card"]:
+    def _cards(self) -> list[_Card]:
         return [_Card(string, Rewriter(string.text)) for string, is_key in json_strings(self._data) if not is_key]
-
-
-class _Card(NamedTuple):
-    string: Wrapped
-    rewriter: Rewriter
-
-
-def _can_have_display_text(link: Reference) -> bool:
-    """An embed shows the file itself, code shows what is typed, and a query reads the address."""
-    return link.form == "wikilink" and link.kind != "mention" and not link.language
