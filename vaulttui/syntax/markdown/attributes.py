@@ -39,7 +39,7 @@ def _is_markup(data: bytes, offset: int, structure: Structure) -> bool:
     index = span_at(structure.bounds, offset)
     if index < 0:
         return True
-    return _OPENS_A_FENCE.fullmatch(data, structure.bounds[2 * index], offset) is not None
+    return _OPENS_A_FENCE.fullmatch(data, structure.bounds[index], offset) is not None
 
 
 def _ids_in(attributes: str) -> Iterator[str]:
