@@ -24,10 +24,16 @@ Match = regex.Match[str]
 class UserRegex:
     """`^` and `$` match at each line. Make one for each job, since its searches share one allowance of time."""
 
-    def __init__(self, pattern: str, *, ignore_case: bool = False) -> None:
+    def __init__(
+        self, pattern: str, *, ignore_case: bool = False, translate: Callable[[str], str] | None = None
+    ) -> None:
+        """Compile the pattern. If it is in another dialect than Python's, `translate` turns it into that."""
         self.pattern = pattern
         self._seconds_left = _SECONDS
-        if len(pattern) > MAX_REGEX_LENGTH or _repeats(pattern) > _MOST_REPEATS:
+        source = pattern
+        if translate and len(pattern) <= MAX_REGEX_LENGTH:
+            source = translate(pattern)
+        if len(pattern) > MAX_REGEX_LENGTH or _repeats(source) > _MOST_REPEATS:
             message = tr(
                 "A regular expression may have {length:,} characters and {repeats:,} counted repeats at most.",
                 length=MAX_REGEX_LENGTH,
@@ -38,9 +44,12 @@ class UserRegex:
         if ignore_case:
             flags |= regex.IGNORECASE
         try:
-            self._compiled = regex.compile(pattern, flags)
+            self._compiled = regex.compile(source, flags)
         except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
-            message = tr("{pattern} is no regular expression: {cause}.", pattern=shortened(pattern, 80), cause=error)
+            cause = str(error)
+            if translate and isinstance(error, regex.error):
+                cause = error.msg  # Without its position, which is in the translation.
+            message = tr("{pattern} is no regular expression: {cause}.", pattern=shortened(pattern, 80), cause=cause)
             raise Invalid(message, tr("Put a \\ before a mark that is meant as text.")) from error
 
     @property

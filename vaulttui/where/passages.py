@@ -11,9 +11,10 @@ from vaulttui.syntax.markdown.structure import Structure
 from vaulttui.syntax.spans import Lines
 from vaulttui.syntax.yaml.frontmatter import body_start
 from vaulttui.text import searchable
+from vaulttui.where.blocks import Blocks
 
-# A list item's mark, and its box with the state in it.
-_TASK = re.compile(r"[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]++\[(?P<state>.)\](?:\s|\Z)")
+# A list item's mark, or several on one line, and its box with the state in it.
+_TASK = re.compile(r"(?:[ \t>]*+(?:[-*+]|[0-9]{1,9}[.)])[ \t]++)++\[(?P<state>.)\](?:\s|\Z)")
 _BOX = re.compile(r"\[.\]")
 
 
@@ -43,7 +44,7 @@ def composed(text: str) -> str:
 def _plain(data: bytes) -> str:
     text = composed(data.decode("utf-8", "replace")).removeprefix("\ufeff")
     if "\r" in text:
-        return text.replace("\r\n", "\n")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
     return text
 
 
@@ -72,9 +73,7 @@ def _at_spans(passage: Passage, data: bytes, spans: Iterable[tuple[int, int]]) -
 def blocks(passage: Passage) -> Iterator[Passage]:
     """The properties are one block."""
     data = passage.text.encode()
-    body = body_start(data)
-    spans = [(block.start, block.end) for block in Structure(data, body).blocks()]
-    return _at_spans(passage, data, [(0, body), *spans])
+    return _at_spans(passage, data, Blocks(data, is_excerpt=passage.line > 1).all())
 
 
 def sections(passage: Passage) -> Iterator[Passage]:
@@ -91,8 +90,7 @@ def tasks(is_wanted: Callable[[str], bool]) -> Parts:
         if not _BOX.search(passage.text):
             return
         data = passage.text.encode()
-        items = [(block.start, block.end) for block in Structure(data, body_start(data)).blocks() if block.is_item]
-        for item in _at_spans(passage, data, items):
+        for item in _at_spans(passage, data, Blocks(data, is_excerpt=passage.line > 1).items()):
             if (task := _TASK.match(item.text)) and is_wanted(task["state"]):
                 yield Passage(item.text[task.end() :], item.line)
 

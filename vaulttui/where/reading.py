@@ -25,7 +25,7 @@ from vaulttui.syntax.wrapped import Wrapped
 from vaulttui.text import decode, encode
 from vaulttui.vault.catalogue import KINDS
 from vaulttui.vault.settings import rule_codes
-from vaulttui.where import bounds, terms, text_tests
+from vaulttui.where import bounds, javascript_regex, terms, text_tests
 from vaulttui.where.passages import PARTS, Passage, composed
 from vaulttui.where.terms import FileTerm, FileTexts, ValueTest
 from vaulttui.where.text_tests import TextTest
@@ -35,8 +35,6 @@ FINDING_LABELS = (*rule_codes(), "P0", "P1", "P2")
 _ANY_CASE = {"match-case": False, "ignore-case": True}
 _FILE_OPERATORS = ("in", "tag", "is", "file", "path", "links-to", "linked-from", "finding", "modified", "size")
 OPERATORS = (*_FILE_OPERATORS, *PARTS, *_ANY_CASE)
-# What JavaScript spells otherwise: any character, and a named group's text. Other escapes only pass by.
-_JAVASCRIPT = re.compile(r"(?P<any>\[\^\])|\\k(?P<name><\w+>)|\\.")
 
 _Leaf = Callable[[SearchText, bool], TextTest]
 
@@ -54,14 +52,6 @@ def _nearest(word: str, names: list[str], otherwise: str = "") -> str:
     for near in get_close_matches(word[:80].lower(), by_lower, 1, cutoff=0.6):
         return tr("Did you mean {name}?", name=by_lower[near])
     return otherwise
-
-
-def _in_python(match: re.Match[str]) -> str:
-    if match["any"]:
-        return r"[\s\S]"
-    if match["name"]:
-        return rf"\g{match['name']}"
-    return match[0]
 
 
 class QueryReader:
@@ -311,15 +301,17 @@ class QueryReader:
 
     def _tag_in_text(self, written: SearchText, any_case: bool) -> TextTest:
         tag = re.escape(self._text(written).removeprefix("#"))
-        return self._compiled(rf"(?<!\S)#{tag}(?![\w-])", written, any_case)
+        return self._compiled(composed(rf"(?<!\S)#{tag}(?![\w-])"), written, any_case)
 
     def _regex(self, written: SearchText, any_case: bool) -> TextTest:
-        return self._compiled(_JAVASCRIPT.sub(_in_python, self._text(written)[1:-1]), written, any_case)
+        return self._compiled(composed(self._text(written)[1:-1]), written, any_case, javascript_regex.translate)
 
-    def _compiled(self, pattern: str, written: SearchText, any_case: bool) -> TextTest:
+    def _compiled(
+        self, pattern: str, written: SearchText, any_case: bool, translate: Callable[[str], str] | None = None
+    ) -> TextTest:
         from vaulttui.vault.user_regex import UserRegex  # Its library is slow to load.
 
         try:
-            return text_tests.MatchesRegex(UserRegex(composed(pattern), ignore_case=any_case))
+            return text_tests.MatchesRegex(UserRegex(pattern, ignore_case=any_case, translate=translate))
         except Invalid as error:
             raise self._fault(written.start, error.message, error.hint) from error
