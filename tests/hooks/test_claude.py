@@ -101,3 +101,63 @@ def test_settings_that_are_not_understood_are_left_alone(project, run, text, act
 
 def test_uninstall_makes_no_file(project, run):
     assert run(None, "hooks", "uninstall").exit_code == 0 and not (project / ".claude").exists()
+
+
+def with_args(program, *words):
+    return lambda ours: {"type": "command", "command": program, "args": [*words, *ours.split()]}
+
+
+def in_a_shell(line):
+    return lambda ours: {"type": "command", "command": line.format(ours)}
+
+
+def settings_with(project, spelled):
+    hooks = {
+        "SessionStart": [{"hooks": [spelled("recall --format hook-json")]}],
+        "PreToolUse": [group("Bash|PowerShell", spelled("hooks guard"))],
+    }
+    return write_files(project / ".claude", {"settings.json": json.dumps({"hooks": hooks})}) / "settings.json"
+
+
+@pytest.mark.parametrize(
+    "spelled",
+    [
+        with_args("vaulttui"),
+        with_args("${CLAUDE_PROJECT_DIR}/R&D tools/vaulttui"),
+        with_args(r"C:\Program Files\Python\Scripts\vaulttui.EXE"),
+        with_args("/usr/bin/python3.12", "-I", "-m", "vaulttui"),
+        with_args("uvx", "--from", "vaulttui", "vaulttui"),
+        lambda ours: {"type": "command", "command": "sh", "args": ["-c", f"vaulttui {ours}"]},
+        lambda ours: {"type": "command", "command": "vaulttui", "args": [*ours.split(), "--vault", "a;b"]},
+        in_a_shell("uv run vaulttui {}"),
+        in_a_shell("'/my tools/vaulttui' {}"),
+        in_a_shell('"$CLAUDE_PROJECT_DIR"/.venv/bin/vaulttui {}'),
+        in_a_shell("TOLVI_VAULT=notes/vault vaulttui {}"),
+        in_a_shell(r'& "C:\my tools\vaulttui.exe" {}'),
+    ],
+)
+def test_our_hook_is_known_however_it_is_written(project, run, spelled):
+    file = settings_with(project, spelled)
+    before = file.read_bytes()
+    run(None, "hooks", "install")
+    assert file.read_bytes() == before
+    run(None, "hooks", "uninstall")
+    assert json.loads(file.read_text()) == {}
+
+
+@pytest.mark.parametrize(
+    "spelled",
+    [
+        with_args("echo", "vaulttui"),
+        with_args("vaulttui", "find"),
+        lambda ours: {"type": "command", "command": "sh", "args": ["-c", f"vaulttui {ours} && lint"]},
+        lambda ours: {"type": "command", "command": "vaulttui", "args": [1]},
+    ],
+)
+def test_a_hook_that_runs_something_else_is_kept(project, run, spelled):
+    file = settings_with(project, spelled)
+    before = json.loads(file.read_text())
+    run(None, "hooks", "install")
+    assert commands(file, "PreToolUse")[1:] == ["vaulttui hooks guard"]
+    run(None, "hooks", "uninstall")
+    assert json.loads(file.read_text()) == before

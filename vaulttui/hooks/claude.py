@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vaulttui.errors import SettingsError
+from vaulttui.hooks.command_line import vaulttui_arguments
 from vaulttui.language import phrase, tr
 
 
@@ -21,7 +22,6 @@ _ENTRIES = {
     "SessionStart": _HookEntry("vaulttui recall --format hook-json --no-default-vault", r"recall\b.*\bhook-json"),
     "PreToolUse": _HookEntry("vaulttui hooks guard", r"hooks\s+guard", matcher="Bash|PowerShell"),
 }
-_PROGRAM = r"""(?:"[^"]*[/\\]|\S*[/\\]|\S*python\S* -m )?vaulttui(?:\.exe)?"?\s+"""
 _UNTOUCHED = phrase("It was left as it is. Correct it and try again.")
 
 Json = dict[str, Any]
@@ -111,11 +111,8 @@ def _our_hooks(event: str, group: object) -> list[Json]:
 
 
 def _is_ours(event: str, hook: object) -> bool:
-    """A command that chains ours with others is the user's own."""
-    if not isinstance(hook, dict) or not isinstance(hook.get("command"), str):
-        return False
-    command = hook["command"].strip()
-    return bool(re.match(_PROGRAM + _ENTRIES[event].arguments + r"\b", command)) and not re.search(r"[;&|\n]", command)
+    """Tell whether the hook runs our command for the event. One that chains it with others is the user's own."""
+    return bool(re.match(_ENTRIES[event].arguments + r"\b", " ".join(vaulttui_arguments(hook))))
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> Json:
