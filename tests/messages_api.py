@@ -29,16 +29,20 @@ def answer(*pieces, stop_reason="end_turn", **counts):
     ]
 
 
+def _error(kind, message, **fields):
+    return json.dumps({"type": "error", "error": {"type": kind, "message": message, **fields}})
+
+
 class Api(ThreadingHTTPServer):
     """`chunks` are sent in turn; a callable among them is called instead, and None drops the connection."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.requests, self.status, self.chunks = [], 200, answer("Fine.")
+        self.most_output_tokens = 64_000
 
     def refuse(self, status, kind, message, **fields):
-        error = {"type": kind, "message": message, **fields}
-        self.status, self.chunks = status, [json.dumps({"type": "error", "error": error})]
+        self.status, self.chunks = status, [_error(kind, message, **fields)]
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -48,13 +52,17 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         key = self.headers["x-api-key"] or self.headers["authorization"].removeprefix("Bearer ")
         self.server.requests.append({"path": self.path, "key": key, **body})
-        self.send_response(self.server.status)
-        self.send_header("content-type", "text/event-stream" if self.server.status == 200 else "application/json")
+        status, chunks = self.server.status, self.server.chunks
+        if body["max_tokens"] > self.server.most_output_tokens:
+            message = f"max_tokens: {body['max_tokens']} > {self.server.most_output_tokens}"
+            status, chunks = 400, [_error("invalid_request_error", message)]
+        self.send_response(status)
+        self.send_header("content-type", "text/event-stream" if status == 200 else "application/json")
         self.send_header("transfer-encoding", "chunked")
         self.send_header("retry-after-ms", "1")
         self.send_header("connection", "close")
         self.end_headers()
-        for chunk in [*self.server.chunks, ""]:
+        for chunk in [*chunks, ""]:
             if chunk is None:
                 break
             if callable(chunk):

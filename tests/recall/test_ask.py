@@ -111,9 +111,11 @@ def test_a_shared_slug_is_cited_by_path(api, make_vault):
     )
 
 
-@pytest.mark.parametrize(("filler", "characters_per_token"), [("flour and water ", 4), ("밀가루와물을섞는다", 1)])
+@pytest.mark.parametrize(
+    ("filler", "characters_per_token"), [("flour and water ", 2.5), ("밀가루와물을섞는다", 1 / 1.3)]
+)
 def test_a_large_vault_sends_the_best_that_fit(api, make_vault, run, filler, characters_per_token):
-    body = filler * (10_000 * characters_per_token // len(filler))
+    body = filler * int(10_000 * characters_per_token / len(filler))
     files = META | decision("2020-01-01", "oldest", body + " Spelt.")
     for number in range(25):
         files |= decision("2025-01-01", f"d{number}", body)
@@ -297,3 +299,21 @@ def test_each_refusal_has_its_own_advice(api, bakery, run, status, kind, code, c
 def test_an_error_in_the_stream_is_known_by_its_type(api, bakery, run, kind, cause):
     api.chunks = [*answer("Half")[:4], event("error", error={"type": kind, "message": "No"})]
     assert failure(run, bakery) == (5, cause)
+
+
+def test_the_reply_has_room_for_thinking_which_is_not_printed(api, bakery):
+    thought = event("content_block_delta", index=0, delta={"type": "thinking_delta", "thinking": "Hm."})
+    api.chunks.insert(1, thought)
+    assert ask(bakery, "?").answer == "Fine."
+    assert [request["max_tokens"] for request in api.requests] == [64_000]
+
+
+def test_a_model_with_a_lower_limit_is_asked_for_less(api, bakery):
+    api.most_output_tokens = 32_000
+    assert ask(bakery, "?").answer == "Fine."
+    assert [request["max_tokens"] for request in api.requests] == [64_000, 8192]
+
+
+def test_a_request_that_is_refused_for_another_cause_is_sent_once(api, bakery, run):
+    api.refuse(400, "invalid_request_error", "Your credit balance is too low")
+    assert (run(bakery, "ask", "?").exit_code, len(api.requests)) == (5, 1)

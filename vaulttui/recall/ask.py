@@ -28,6 +28,8 @@ from vaulttui.vault.shared_notes import Source
 
 TOKEN_BUDGET = 180_000
 MAX_QUESTION_TOKENS = 10_000
+_TOKENS_PER_CHARACTER = 0.4  # Anthropic gives 2.5 million characters for a million tokens.
+_TOKENS_PER_EXTRA_BYTE = 0.45  # In UTF-8, beyond a character's first. So a Korean or Japanese one is 1.3 tokens.
 
 _INSTRUCTIONS = """\
 You answer questions from the documents below, which come from one vault of notes. Today is {today}.
@@ -163,8 +165,9 @@ def _tagged(source: Source) -> str:
 
 
 def _tokens_in(text: str) -> int:
-    """Four ASCII characters make a token, and so does one Korean or Japanese character."""
-    return (len(text) + (len(text.encode()) - len(text)) * 3 // 2) // 4 + 1
+    """Estimate how many tokens the text takes, with the tokenizer of Claude 4.7 and later. Older ones take fewer."""
+    extra_bytes = len(text.encode()) - len(text)
+    return int(len(text) * _TOKENS_PER_CHARACTER + extra_bytes * _TOKENS_PER_EXTRA_BYTE) + 1
 
 
 def _fitting(root: Path, sources: list[Source], question: str, warn: Callable[[str], None]) -> list[Source]:

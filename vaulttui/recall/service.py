@@ -15,12 +15,14 @@ from vaulttui.language import tr
 from vaulttui.recall.refusals import explained, key_hint
 
 if TYPE_CHECKING:
-    from anthropic import APIStatusError
+    from anthropic import Anthropic, APIStatusError, Stream
     from anthropic.types import MessageDeltaUsage, RawMessageStreamEvent, Usage
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 DEFAULT_URL = "https://api.anthropic.com"
-MAX_ANSWER_TOKENS = 8192
+MAX_ANSWER_TOKENS = 64_000  # The model's thinking counts toward it. Every model since Claude 4.5 allows as many.
+SMALL_ANSWER_TOKENS = 8192  # For an older model or a local server that refuses that.
+_ABOUT_THE_LIMIT = re.compile(r"max_(?:\w+_)?tokens|context (?:length|limit|size|window)", re.IGNORECASE)
 
 
 class Service(msgspec.Struct, frozen=True):
@@ -96,13 +98,7 @@ def stream_text(service: Service, system: str, question: str, reply: ModelReply)
     try:
         with (
             anthropic.Anthropic(api_key=service.key, base_url=service.url, open_telemetry=False) as client,
-            client.messages.create(
-                model=service.model,
-                max_tokens=MAX_ANSWER_TOKENS,
-                system=[{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
-                messages=[{"role": "user", "content": question}],
-                stream=True,
-            ) as events,
+            _open_stream(client, service.model, system, question) as events,
         ):
             for event in events:
                 if text := _read_event(event, reply):
@@ -125,6 +121,27 @@ def stream_text(service: Service, system: str, question: str, reply: ModelReply)
         raise ServiceError(
             tr("The stream broke off, so the answer is incomplete."), tr("Ask again."), cause="broken_stream"
         )
+
+
+def _open_stream(client: "Anthropic", model: str, system: str, question: str) -> "Stream[RawMessageStreamEvent]":
+    """Send the question, and once more with a small limit on the reply if the usual one is refused."""
+    from anthropic import BadRequestError
+
+    def send(max_tokens: int) -> "Stream[RawMessageStreamEvent]":
+        return client.messages.create(
+            model=model,
+            max_tokens=max_tokens,
+            system=[{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
+            messages=[{"role": "user", "content": question}],
+            stream=True,
+        )
+
+    try:
+        return send(MAX_ANSWER_TOKENS)
+    except BadRequestError as error:
+        if not _ABOUT_THE_LIMIT.search(str(error.api_message or error.message)):
+            raise
+    return send(SMALL_ANSWER_TOKENS)
 
 
 def _read_event(event: "RawMessageStreamEvent", reply: ModelReply) -> str:
