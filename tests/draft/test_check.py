@@ -42,7 +42,7 @@ def lines(*numbers, to=None):
         (Merge("Kiln", "Pot"), []),
         (Delete(("Kiln",), unlink=True), []),
         (Delete(("Kiln",)), lines(1, 2, 3, 4)),
-        (Relink("Kiln", "Pot"), lines(2, 3, 4)),
+        (Relink("Kiln", "Pot"), lines(2, 3)),
         (KeepOne("Pot.md", "a/Kiln.md", take_copy=True), lines(2, 3)),
         (NewNote("/Kiln", "", [], {}, "2026-01-01"), lines(1, 2, 3, 4, to="Kiln.md")),
         (bundle({"op": "write", "path": "Kiln.md", "content": ""}), lines(1, 2, 3, 4, to="Kiln.md")),
@@ -111,3 +111,18 @@ def test_a_bundle_says_so_if_broken_settings_keep_it_from_checking(make_vault):
     root = make_vault(VAULT | {".vaulttui.toml": "nonsense"})
     (warning,) = Workspace(root).plan(bundle({"op": "delete", "path": "a/Kiln.md", "confirm": True})).warnings
     assert warning.startswith("The links to these files were not checked.")
+
+
+@pytest.mark.parametrize("link", ["[[Klin#Never]]", "![[Klin#^never]]", "[k](Klin.md#never)"])
+def test_a_broken_link_that_is_half_mended_is_not_said_to_break(make_vault, link):
+    plan = Workspace(make_vault({"Kiln.md": "# Heat\n", "Log.md": f"{link}\n[[Klin#Heat]]\n"})).plan(
+        Relink("Klin", "Kiln")
+    )
+    (warning,) = plan.warnings
+    assert warning.startswith("Log.md:1 will lead to Kiln.md, but") and "harmedLinks" not in plan.report
+
+
+def test_a_link_that_lacked_its_heading_is_not_said_to_break_when_its_note_goes(make_vault):
+    plan = Workspace(make_vault(VAULT)).plan(Delete(("Kiln",)))
+    assert [each[:8] for each in plan.warnings if "will break" in each] == ["Log.md:1", "Log.md:2", "Log.md:3"]
+    assert any(each.startswith("Log.md:4 links to a missing part of Kiln") for each in plan.warnings)

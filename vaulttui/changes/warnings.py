@@ -69,6 +69,7 @@ class HarmedLink(PlanWarning, frozen=True):
     column: int
     written: str
     new_target: str | None = None
+    lacked_anchor: bool = False  # It led to its note, but not to the heading or block that it names.
 
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}"
@@ -79,7 +80,30 @@ class HarmedLink(PlanWarning, frozen=True):
                 what=self.written,
                 other=self.new_target,
             )
+        if self.lacked_anchor:
+            return tr(
+                "{place} links to a missing part of {what}, and will no longer reach the note either.",
+                place=place,
+                what=self.written,
+            )
         return tr("{place} links to {what}, and will break.", place=place, what=self.written)
+
+
+class StillBrokenLink(PlanWarning, frozen=True):
+    """A broken link that the plan points at a note, which lacks the heading or block that the link names."""
+
+    path: str
+    line: int
+    note: str
+    subpath: str
+
+    def __str__(self) -> str:
+        return tr(
+            "{place} will lead to {note}, but its #{subpath} is still missing.",
+            place=f"{self.path}:{self.line}",
+            note=self.note,
+            subpath=self.subpath,
+        )
 
 
 class StillNamedCount(PlanWarning, frozen=True):

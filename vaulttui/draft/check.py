@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from vaulttui.changes.warnings import HarmedLink
+from vaulttui.changes.warnings import HarmedLink, StillBrokenLink
 from vaulttui.draft.draft import Draft
 from vaulttui.draft.linked_anchors import anchors_matter_in
 from vaulttui.draft.lookup import shares_another_notes_text
@@ -30,7 +30,8 @@ def name_harmed_links(draft: Draft) -> None:
         effects = _Effects(draft)
         if not effects.may_harm():
             return
-        harmed = list(_Check(draft, effects).harmed_links())
+        check = _Check(draft, effects)
+        harmed = list(check.harmed_links())
     except SettingsError as error:  # A bundle or a recovery needs no settings, and may be what mends them.
         draft.warn(tr("The links to these files were not checked. {message}", message=error.message))
         return
@@ -44,6 +45,7 @@ def name_harmed_links(draft: Draft) -> None:
                 count=len(harmed) - _NAMED,
             )
         )
+    _warn_of_still_broken(draft, check.still_broken)
     if harmed:
         draft.report["harmedLinks"] = [
             {
@@ -55,6 +57,19 @@ def name_harmed_links(draft: Draft) -> None:
             }
             for each in harmed
         ]
+
+
+def _warn_of_still_broken(draft: Draft, links: list[StillBrokenLink]) -> None:
+    for link in links[:_NAMED]:
+        draft.warn(link)
+    if len(links) > _NAMED:
+        draft.warn(
+            tr(
+                "{count:,} more link will still lack its heading or block."
+                "|{count:,} more links will still lack their heading or block.",
+                count=len(links) - _NAMED,
+            )
+        )
 
 
 class _Effects:
@@ -131,6 +146,7 @@ class _Check:
         self._keys = {key for path in paths for key in draft.resolver.keys_of(path)}
         self._anchors: dict[str, Anchors] = {}
         self._by_start: dict[str, dict[int, Reference]] = {}
+        self.still_broken: list[StillBrokenLink] = []  # Filled in by `harmed_links`.
 
     def harmed_links(self) -> Iterator[HarmedLink]:
         draft, effects, model = self._draft, self._effects, self._model
@@ -189,7 +205,7 @@ class _Check:
             return None  # The definition is checked by itself.
         now = resolver.resolve(link, here)[0]
         if now is None or now != self._expected(old):
-            return HarmedLink(source, link.line, link.column, link.target, now)
+            return HarmedLink(source, link.line, link.column, link.target, now, self._lacked_anchor(link, old))
         has_other_text = old in self._effects.reanchored or old in self._effects.deleted
         if has_other_text and self._had_anchor(link, old) and self._lacks_anchor(link, now):
             return HarmedLink(source, link.line, link.column, f"{link.target}#{link.subpath}")
@@ -204,10 +220,16 @@ class _Check:
             self._by_start[source] = {each.start: each for each in draft.document(here).references}
         present = self._by_start[source].get(draft.trace(here, link.start)[0])
         now = present and draft.resolver.resolve(present, here)[0]
-        if present and now and self._lacks_anchor(present, now):
-            was_broken_alike = old and now == self._expected(old) and not self._had_anchor(link, old)
-            if not was_broken_alike:
-                yield HarmedLink(source, link.line, link.column, f"{present.target}#{present.subpath}")
+        if not (present and now and self._lacks_anchor(present, now)):
+            return
+        if old and not self._lacked_anchor(link, old):
+            yield HarmedLink(source, link.line, link.column, f"{present.target}#{present.subpath}")
+        elif old is None or now != self._expected(old):
+            self.still_broken.append(StillBrokenLink(source, link.line, now, present.subpath))
+
+    def _lacked_anchor(self, link: Reference, old: str) -> bool:
+        """Tell whether the link named a heading or block that its note did not have, before the plan."""
+        return bool(link.subpath) and has_anchors(old) and not self._had_anchor(link, old)
 
     def _had_anchor(self, link: Reference, old: str) -> bool:
         return bool(link.subpath) and self._model.anchors(old).has(link.subpath, slugs=link.form in URL_FORMS)
