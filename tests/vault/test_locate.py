@@ -51,3 +51,13 @@ def test_the_users_settings():
     write_files(file.parent, {file.name: "language = 1"})
     with pytest.raises(SettingsError, match="language"):
         user_settings()
+
+
+@pytest.mark.parametrize(
+    ("file", "holds_notes"), [("a.md", True), ("x/y/B.MD", True), ("a.txt", False), (".trash/a.md", False)]
+)
+def test_a_folder_of_notes_is_told_that_a_dot_would_do(tmp_path, monkeypatch, run, file, holds_notes):
+    monkeypatch.chdir(write_files(tmp_path / "plain", {file: ""}))
+    result = run(None, "audit")
+    assert (result.exit_code, "--vault ." in result.stderr) == (3, holds_notes)
+    assert run(".", "audit").exit_code == 0

@@ -5,7 +5,6 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from vaulttui.cli.launch import run_app, settings_for_the_app
 from vaulttui.cli.options import lang_option
 from vaulttui.cli.output import print_result
 from vaulttui.demo import make_demo
@@ -13,6 +12,8 @@ from vaulttui.workspace.opening import UserSettings, forget_cache
 
 
 def run_demo(settings: UserSettings) -> None:
+    from vaulttui.cli.launch import run_app  # It loads Textual, which `--help` must not wait for.
+
     with TemporaryDirectory(prefix="vaulttui-") as scratch:
         root = make_demo(Path(scratch) / "pottery")
         run_app(root, settings, keep_cache=False)
@@ -30,6 +31,8 @@ def demo(into: Path | None, lang: str | None) -> None:
       vaulttui demo --into /tmp/pottery
     """
     if into is None:
+        from vaulttui.cli.launch import settings_for_the_app
+
         run_demo(settings_for_the_app(lang))
         return
 

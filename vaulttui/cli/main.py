@@ -12,6 +12,7 @@ from types import ModuleType
 import click
 
 from vaulttui import __version__
+from vaulttui.cli.command_groups import write_command_groups
 from vaulttui.cli.output import JSON_REPLIES, OutputLost, print_error, print_json, print_remark, silence
 from vaulttui.errors import Invalid, VaultError
 from vaulttui.language import current_language, tr, use_language_later
@@ -57,7 +58,7 @@ def _language_setting() -> str | None:
 
 
 def _is_path(word: str) -> bool:
-    return word in (".", "..") or (not word.startswith("-") and ("/" in word or os.sep in word))
+    return word in (".", "..") or "/" in word or os.sep in word
 
 
 def _reply_if_json(ctx: click.Context, error: VaultError) -> None:
@@ -114,18 +115,29 @@ class Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         use_language_later(_language_setting)
-        opens_app = not args or _is_path(args[0]) or args[0].split("=")[0] in ("--vault", "--lang", "--profile")
-        if opens_app and not ctx.resilient_parsing:
+        if not ctx.resilient_parsing and (not args or self._opens_app(ctx, args[0])):
             args = ["open", *args]
         with _errors_reported(ctx):
             return super().parse_args(ctx, args)
+
+    def _opens_app(self, ctx: click.Context, word: str) -> bool:
+        """Tell whether the first word is a flag or a folder for the app. A command wins over a folder of its name."""
+        if word.startswith("-"):
+            return word.partition("=")[0] in ("--vault", "--lang", "--profile")
+        if _is_path(word):
+            return True
+        return os.path.isdir(os.path.expanduser(word)) and self.get_command(ctx, word) is None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        found = {name: command for name in self.list_commands(ctx) if (command := self.get_command(ctx, name))}
+        write_command_groups(found, formatter)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
             near = nearest(args[0], self.list_commands(ctx))
-            hint = tr("To open a folder of that name, write ./ before it.")
+            hint = tr("There is no folder of that name here either.")
             ctx.fail(tr("No such command {name!r}.", name=args[0]) + f"{near} {hint}")
         return super().resolve_command(ctx, args)
 
@@ -141,9 +153,10 @@ def commands() -> None:
 
     \b
     Examples:
-      vaulttui ~/notes     open the app (a vault's path holds a / or is .)
+      vaulttui notes       open the app on the folder notes
       vaulttui demo        try it on a sample vault
       vaulttui audit       print the findings
+      vaulttui move -h     a command's flags and examples
     """
 
 

@@ -1,15 +1,18 @@
 """Which folder is the vault."""
 
 import os
+from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 from vaulttui.errors import Conflict, NoVault
 from vaulttui.language import tr
-from vaulttui.syntax.files import VAULT_SETTINGS_FILE
+from vaulttui.syntax.files import VAULT_SETTINGS_FILE, is_note
 from vaulttui.vault.folders import existing_folder
 from vaulttui.vault.profile import profile_types
 
 VARIABLES = ("OBSIDIAN_VAULT_PATH", "MZ_VAULT_PATH", "VAULT_BRIDGE_VAULT_ROOT", "VAULT_BRIDGE_VAULT_PATH")
+_MOST_ENTRIES_SEEN = 5000  # In looking for a note, so that a huge folder does not hold up an error.
 
 
 def is_vault(folder: Path) -> bool:
@@ -39,6 +42,30 @@ def _around_working_folder() -> Path | None:
     return None
 
 
+def _holds_notes(top: str) -> bool:
+    """Look for a note in the folder and below it, the nearest folders first."""
+    folders, seen = deque([top]), 0
+    while folders:
+        with suppress(OSError), os.scandir(folders.popleft()) as entries:
+            for entry in entries:
+                seen += 1
+                if seen > _MOST_ENTRIES_SEEN:
+                    return False
+                if entry.name.startswith("."):
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+                elif is_note(entry.name):
+                    return True
+    return False
+
+
+def _no_vault_hint() -> str:
+    if _holds_notes(os.curdir):
+        return tr("This folder holds notes, but no .obsidian/. To take it as the vault, pass --vault .")
+    return tr("Pass --vault PATH, or set OBSIDIAN_VAULT_PATH.")
+
+
 def find_vault(given: str | Path | None = None, *, writing: bool = False) -> Path:
     if given == "":  # As from a script's unset variable, which must not come to mean the working folder.
         raise NoVault(tr("The vault's path is empty."), tr("Give the path of a vault."))
@@ -63,7 +90,7 @@ def find_vault(given: str | Path | None = None, *, writing: bool = False) -> Pat
         return nearby
     if not writing and (fallback := Path.home() / "vault").is_dir():
         return fallback.resolve()
-    raise NoVault(tr("No vault was found here."), tr("Pass --vault PATH, or set OBSIDIAN_VAULT_PATH."))
+    raise NoVault(tr("No vault was found here."), _no_vault_hint())
 
 
 def names_vault(typed: str, root: Path) -> bool:
