@@ -26,6 +26,9 @@ def styled_target(resolver: Resolver, form: Form, style: PathStyle, source: str,
 
 
 def _spellings(resolver: Resolver, form: Form, style: PathStyle, source: str, path: str) -> Iterator[str]:
+    if form == "markdown" and ":" in path:  # Only after `./` can a colon stand as it is, and Obsidian decodes none.
+        relative = _relative(path, folder_of(source))
+        yield relative if relative.startswith("../") else "./" + relative
     if style == "shortest":
         if form == "wikilink" and (slug := resolver.slug_of(path)):
             yield slug

@@ -8,7 +8,7 @@ from vaulttui import fixes
 from vaulttui.audit.finding import Finding, by_cause, identities
 from vaulttui.audit.suggestions.ranking import Suggestion
 from vaulttui.language import tr
-from vaulttui.names import fold, folder_of, is_media, name_of, stem_of, telling_endings, without_md
+from vaulttui.names import fold, folder_of, is_hidden, is_media, name_of, stem_of, telling_endings, without_md
 from vaulttui.requests.offers import Offer, Option, Question
 from vaulttui.requests.options import file_option, file_options
 from vaulttui.requests.request import Request
@@ -37,7 +37,11 @@ class MissingTargetRule(SuggestingRule):
     """A rule whose findings have a `MissingFile`."""
 
     def suggestions(self, finding: Finding) -> list[Suggestion]:
-        return self.scope.suggester.files_for(_target(finding))
+        return self.scope.suggester.files_for(_target(finding), with_templates=self.may_mean_a_template(finding))
+
+    def may_mean_a_template(self, finding: Finding) -> bool:
+        """Tell whether a setting names the file, or a query looks for it among the templates."""
+        return is_hidden(finding.path) or self.model.conventions.obsidian.is_among_templates(_target(finding))
 
     def repointing(self, findings: list[Finding], suggestion: Suggestion) -> Request:
         if suggestion.path.endswith("/"):

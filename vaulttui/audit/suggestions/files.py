@@ -2,11 +2,12 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from vaulttui.audit.suggestions.history import RenameHistory
 from vaulttui.audit.suggestions.index import OWN_NAMES, NameIndex, TargetKind, UnresolvedLink, anchor_of, bare_name
 from vaulttui.audit.suggestions.ranking import WORTH_SAYING, ClueSource, Evidence, Suggestion, never_sure
+from vaulttui.audit.suggestions.real_words import WrittenName
 from vaulttui.audit.suggestions.similar import add_likeness, worth_of
 from vaulttui.audit.suggestions.words import letters_of, words_of
 from vaulttui.names import fold, folder_of, is_media, is_picture, name_of, without_md
@@ -20,17 +21,27 @@ _HEARSAY = 0.7  # What is left of a likeness that is the text's, and not the tar
 
 
 def file_suggestions(
-    target: str, links: list[UnresolvedLink], index: NameIndex, history: RenameHistory
+    target: str, links: list[UnresolvedLink], index: NameIndex, history: RenameHistory, *, with_templates: bool
 ) -> list[Suggestion]:
     """`links` are all that have this target: they take one decision, so they pool what they know."""
     if "://" in target:  # A web address with a slip in its brackets.
         return []
-    return _Search(target, links, index, history).ranked()
+    return _Search(target, links, index, history, with_templates=with_templates).ranked()
 
 
 class _Search:
-    def __init__(self, target: str, links: list[UnresolvedLink], index: NameIndex, history: RenameHistory) -> None:
+    def __init__(
+        self,
+        target: str,
+        links: list[UnresolvedLink],
+        index: NameIndex,
+        history: RenameHistory,
+        *,
+        with_templates: bool,
+    ) -> None:
+        self._with_templates = with_templates
         self._target, self._links, self._index, self._history = without_md(target), links, index, history
+        self._sources = {link.source for link in links}
         self._evidence = Evidence()
         self._name, self._extension = name_of(self._target), ""
         if not is_note(target) and self._ends_in_an_extension(self._name):
@@ -50,7 +61,15 @@ class _Search:
 
     def _called(self, kind: TargetKind, text: str) -> Collection[str]:
         paths = self._index.called(kind, text)
-        return paths if len(paths) <= _MOST_NAMESAKES else ()
+        return list(filter(self._may_be_meant, paths)) if len(paths) <= _MOST_NAMESAKES else ()
+
+    def _may_be_meant(self, path: str) -> bool:
+        return self._with_templates or not self._index.is_template(path)
+
+    def _names_like(self, written: WrittenName) -> Iterator[tuple[str, str, float]]:
+        for path, name, alike in self._index.similar.like(written):
+            if self._may_be_meant(path):
+                yield path, name, alike
 
     def _ends_in_an_extension(self, name: str) -> bool:
         """`Node.js` and `v1.2` may be notes, unless the vault has such a file."""
@@ -65,9 +84,9 @@ class _Search:
         return is_note(path)
 
     def _weigh_renames(self) -> None:
-        for path in self._history.seen_renamed(self._target):
+        for path in filter(self._may_be_meant, self._history.seen_renamed(self._target)):
             self._evidence.add(path, "name", "renamed")
-        for path in self._history.renamed_in_git(self._target):
+        for path in filter(self._may_be_meant, self._history.renamed_in_git(self._target)):
             self._evidence.add(path, "name", "git")
 
     def _weigh_name(self) -> None:
@@ -109,7 +128,7 @@ class _Search:
         counts = self._index.called("shown", text)
         if len(counts) <= _MOST_NAMESAKES:
             total = sum(counts.values())
-            for path in filter(is_note, counts):
+            for path in filter(is_note, self._called("shown", text)):
                 self._evidence.add(path, source, "shown", counts[path] / (total + 0.4), detail=text)
 
     def _weigh_texts(self) -> None:
@@ -120,7 +139,7 @@ class _Search:
             by_name = set(filter(is_note, self._called("name", text)))
             self._evidence.share_out(by_name or named, "text", "text")
             self._weigh_shown(text, "text")
-            for path, name, alike in self._index.similar.like(text):
+            for path, name, alike in self._names_like(self._as_written(text)):
                 if is_note(path):
                     self._evidence.add(path, "text", "words", worth_of(alike) * _HEARSAY, detail=name)
 
@@ -129,15 +148,18 @@ class _Search:
         for anchor, _ in anchors.most_common(_MOST_LINKS_READ):
             self._evidence.share_out(self._called("anchor", anchor), "anchor", "anchor", detail=f"#{anchor}")
 
+    def _as_written(self, text: str) -> WrittenName:
+        return WrittenName(text, self._index.prose, is_repeated=len(self._sources) > 1)
+
     def _weigh_likeness(self) -> None:
-        for path, name, alike in self._index.similar.like(self._name):
+        written = self._as_written(self._name)
+        for path, name, alike in self._names_like(written):
             if self._is_of_its_kind(path) and letters_of(name) != letters_of(self._name):
-                add_likeness(self._evidence, path, self._name, name, alike)
+                add_likeness(self._evidence, path, written, name, alike)
 
     def _seen_from_the_links(self) -> list[Suggestion]:
         """A note seldom links to itself, and often to those beside it."""
-        evidence = self._evidence
-        sources = {link.source for link in self._links}
+        evidence, sources = self._evidence, self._sources
         folders = set(map(folder_of, sources))
         itself = None
         if len(sources) == 1 and not any(link.subpath for link in self._links):
@@ -148,16 +170,6 @@ class _Search:
             elif folders == {folder_of(path)} != {""} and evidence.strength(path, "name") >= WORTH_SAYING:
                 evidence.add(path, "neighbours", "nearby")
         found = evidence.ranked()
-        if found and _is_open_to_doubt(found, itself):
+        if found and found[0].path == itself and found[0].reason not in ("renamed", "git"):
             return never_sure(found)
         return found
-
-
-def _is_open_to_doubt(found: list[Suggestion], itself: str | None) -> bool:
-    """Whether the best is the links' own note, or is only called so while another is all but named so."""
-    best, *others = found
-    if best.reason in ("renamed", "git"):
-        return False
-    if best.path == itself:
-        return True
-    return best.reason in _IN_PROPERTIES and any(other.reason == "similar" for other in others)

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from vaulttui.audit.suggestions.history import RenameHistory
+from vaulttui.audit.suggestions.prose import ProseIndex
 from vaulttui.audit.suggestions.ranking import MOST, Evidence, Suggestion
+from vaulttui.audit.suggestions.real_words import WrittenName
 from vaulttui.audit.suggestions.similar import add_likeness
-from vaulttui.audit.suggestions.words import letters_of, word_likeness, words_of
+from vaulttui.audit.suggestions.words import letters_of, words_of
 from vaulttui.fuzzy import similar_names
 from vaulttui.names import ancestors, fold, folder_of, is_hidden, is_under, name_of
 from vaulttui.vault.model import Model
@@ -17,7 +19,8 @@ _WORTH_A_LOOK = 60
 class FolderSuggester:
     """Indexes the vault as it is now."""
 
-    def __init__(self, model: Model, history: RenameHistory) -> None:
+    def __init__(self, model: Model, history: RenameHistory, prose: ProseIndex) -> None:
+        self._prose, self._prose_revision = prose, prose.revision()
         folders = {folder_of(path) for path in model.files if not is_hidden(path)}
         self._folders = sorted({above for folder in folders for above in ancestors(folder + "/")})
         self._by_path = {fold(folder): folder for folder in self._folders}
@@ -27,6 +30,8 @@ class FolderSuggester:
 
     def of(self, target: str) -> list[Suggestion]:
         target = fold(target.strip("/"))
+        if self._prose_revision != self._prose.revision():
+            self._known, self._prose_revision = {}, self._prose.revision()
         if target not in self._known:
             self._known[target] = self._ranked(target)
         return self._known[target]
@@ -39,9 +44,10 @@ class FolderSuggester:
         for reason, folders in self._by_reason(target):
             for folder in folders:
                 evidence.add(folder + "/", "name", reason)
+        written = WrittenName(name, self._prose)
         for index, _ in similar_names(name, self._names, limit=MOST, at_least=_WORTH_A_LOOK):
-            alike = word_likeness(words_of(name), words_of(self._names[index]))
-            add_likeness(evidence, self._folders[index] + "/", name, self._names[index], alike)
+            alike = written.likeness(words_of(self._names[index]))
+            add_likeness(evidence, self._folders[index] + "/", written, self._names[index], alike)
         return evidence.ranked()
 
     def _by_reason(self, target: str) -> Iterator[tuple[str, list[str]]]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from vaulttui.audit.suggestions.history import RenameHistory
 from vaulttui.audit.suggestions.index import NameIndex, anchor_of
 from vaulttui.audit.suggestions.ranking import MOST, Evidence, Suggestion
+from vaulttui.audit.suggestions.real_words import WrittenName
 from vaulttui.audit.suggestions.similar import SimilarNames, add_likeness
-from vaulttui.audit.suggestions.words import is_respelling, letters_of, words_of
+from vaulttui.audit.suggestions.words import letters_of, words_of
 from vaulttui.fuzzy import likeness
 from vaulttui.syntax.document import parse
 from vaulttui.syntax.facts import Heading
@@ -79,9 +80,10 @@ class NoteAnchors:
         if same := self._now.get(letters_of(anchor)):
             reason = "elsewhere" if same.heading == anchor else "punctuation"
             evidence.add(self._path, "name", reason, anchor=same.heading)
-        for _, heading, alike in self._similar.like(anchor):
-            add_likeness(evidence, self._path, anchor, heading, alike, anchor=heading)
-            if is_respelling(words_of(anchor), words_of(heading)):  # Among a note's few headings, that is no chance.
+        written = WrittenName(anchor, self._index.prose)
+        for _, heading, alike in self._similar.like(written):
+            add_likeness(evidence, self._path, written, heading, alike, anchor=heading)
+            if written.is_respelling_of(words_of(heading)):  # Among a note's few headings, that is no chance.
                 evidence.add(self._path, "folder", "in_the_note", anchor=heading)
 
     def _read_versions(self) -> Iterator[dict[str, _Section]]:
@@ -114,9 +116,10 @@ class NoteAnchors:
 
     def _others_with(self, anchor: str) -> list[str]:
         paths = self._index.called("anchor", anchor)
-        if len(paths) > MOST:
+        if len(paths) > _MOST_COMPARED:
             return []
-        return [path for path in paths if path != self._path]
+        others = [path for path in paths if path != self._path and not self._index.is_template(path)]
+        return others if len(others) <= MOST else []
 
     def _weigh_moved_heading(self, anchor: str, evidence: Evidence) -> None:
         letters, others = letters_of(anchor), self._others_with(anchor)

@@ -1,9 +1,10 @@
 """All that a vault's files are called, by themselves and by their links. It follows changes one file at a time."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from vaulttui.audit.suggestions.prose import ProseIndex
 from vaulttui.audit.suggestions.similar import SimilarNames
 from vaulttui.audit.suggestions.words import letters_of
 from vaulttui.names import folder_of, is_hidden, name_of, without_md
@@ -53,6 +54,7 @@ class NameIndex:
 
     def __init__(self, model: Model) -> None:
         self.similar = SimilarNames()
+        self.prose = ProseIndex(model)
         self.revision = 0  # It rises when what any file is called changes.
         self._model = model
         self._behind: set[str] | None = None  # None stands for every file.
@@ -65,6 +67,9 @@ class NameIndex:
         """The files, each with how often it is called so."""
         return self._paths.get(_key(kind, text), _NONE)
 
+    def is_template(self, path: str) -> bool:
+        return self._model.conventions.obsidian.is_template(path)
+
     def links_to(self, target: str) -> list[UnresolvedLink]:
         by_source = self._broken.get(target_key(target), {})
         return [link for source in sorted(by_source) for link in by_source[source]]
@@ -73,11 +78,15 @@ class NameIndex:
     def files_behind(self) -> int:
         return len(self._model.files if self._behind is None else self._behind)
 
-    def follow(self, paths: Iterable[str]) -> None:
+    def follow(self, paths: Collection[str]) -> None:
+        self.prose.follow(paths)
         if self._behind is not None:
             self._behind.update(paths)
 
     def catch_up(self, at_most: int | None = None) -> None:
+        """Read the files that have changed. Done in steps, it reads their prose too, so that no later call is long."""
+        if at_most:
+            self.prose.catch_up(at_most)
         if self._behind is None:
             self._behind = set(self._model.files)
         for _ in range(min(len(self._behind), at_most or len(self._behind))):

@@ -23,8 +23,10 @@ class NamesakeRanker:
     def __init__(self, target: str, model: Model, index: NameIndex, text_of: Callable[[str], bytes]) -> None:
         self._model, self._index, self._text_of = model, index, text_of
         self._ambiguous_in: dict[str, set[str]] = {}  # By path: the names of its ambiguous links.
-        self._paths = set(model.resolver.fitting(target))
-        self._endings = telling_endings(self._paths)
+        fitting = model.resolver.fitting(target)
+        self._templates = set(filter(index.is_template, fitting))
+        self._paths = set(fitting) - self._templates
+        self._endings = telling_endings(fitting)
         self._by_folder: defaultdict[str, list[str]] = defaultdict(list)
         self._by_spelling: defaultdict[str, list[str]] = defaultdict(list)
         for path in self._paths:
@@ -38,6 +40,8 @@ class NamesakeRanker:
     def suggestions(self, source: str, at: int) -> list[Suggestion]:
         """For the reference with this index in its file."""
         link = self._model.document(source).references[at]
+        if self._needs_a_template(link):
+            return []
         evidence = Evidence()
         # A note links to itself only for one of its headings.
         ruled_out = source
@@ -53,7 +57,7 @@ class NamesakeRanker:
                     evidence.share_out(others, origin, reason, detail=detail)
 
         if contenders == 1:
-            add(self._paths, "itself", "not_itself")
+            add(self._paths, "itself", "not_template" if self._templates else "not_itself")
         add(self._by_spelling.get(without_md(name_of(link.target)), ()), "name", "case")
         if text := self._telling_text(source, link):
             add({path for kind in OWN_NAMES for path in self._among(self._index.called(kind, text))}, "text", "text")
@@ -65,6 +69,13 @@ class NamesakeRanker:
         self._weigh_neighbours(source, at, evidence)
         evidence.drop(ruled_out)
         return evidence.ranked()
+
+    def _needs_a_template(self, link: Reference) -> bool:
+        """Tell whether only templates have the link's heading, so that any other file would break it."""
+        if not link.subpath:
+            return False
+        having = self._index.called("anchor", anchor_of(link.subpath))
+        return not self._among(having) and any(path in having for path in self._templates)
 
     def _among(self, paths: Collection[str]) -> list[str]:
         if len(paths) < len(self._paths):

@@ -14,6 +14,7 @@ from vaulttui.names import stem_of
 REASONS = {
     "renamed": (0.9999, phrase("renamed just now")),
     "git": (0.999, phrase("renamed in git")),
+    "encoding": (0.99, phrase("the same name, as Obsidian reads it")),
     "moved": (0.99, phrase("moved there, as git shows")),
     "alias": (0.98, phrase("has this alias")),
     "elsewhere": (0.98, phrase("same name, elsewhere")),
@@ -21,6 +22,7 @@ REASONS = {
     "title": (0.97, phrase("has this title")),
     "permalink": (0.97, phrase("has this permalink")),
     "not_itself": (0.95, phrase("the only other file of this name")),
+    "not_template": (0.95, phrase("the only one that is no template")),
     "only_anchor": (0.95, phrase('only this one has "{detail}"')),
     "similar": (0.85, phrase("similar name, {detail}%")),
     "words": (0.85, phrase('shares words with "{detail}"')),
@@ -49,6 +51,8 @@ _SURE = 0.92
 _AHEAD, _FAR_AHEAD = 1.2, 4
 _REASONS_GIVEN = 2
 _ASIDES = ("folder", "in_the_note", "linked", "nearby")  # They only back up another reason, and so are given last.
+# These tell which file was meant however many others have a name like it.
+_DECISIVE = ("renamed", "git", "moved", "elsewhere", "only_anchor")
 
 
 class Clue(NamedTuple):
@@ -139,8 +143,9 @@ class Evidence:
         if lead < _AHEAD and not is_strong:
             return []
         best, *others = (self._suggestion(doubt, *key) for doubt, key in likely[:MOST])
-        best = msgspec.structs.replace(best, is_ahead=lead >= _AHEAD, is_sure=is_strong and lead >= _FAR_AHEAD)
-        return [best, *others]
+        has_close_rival = best.reason not in _DECISIVE and any("name" in self._clues[key] for _, key in likely[1:])
+        is_sure = is_strong and lead >= _FAR_AHEAD and not has_close_rival
+        return [msgspec.structs.replace(best, is_ahead=lead >= _AHEAD, is_sure=is_sure), *others]
 
     def _suggestion(self, doubt: float, path: str, anchor: str) -> Suggestion:
         clues = sorted(self._clues[path, anchor].values(), key=lambda clue: (clue.reason in _ASIDES, -clue.strength))

@@ -5,16 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from heapq import nlargest
 
-from vaulttui.audit.suggestions.ranking import Evidence
-from vaulttui.audit.suggestions.words import (
-    Words,
-    is_only_numbers,
-    is_respelling,
-    kinship,
-    signatures,
-    word_likeness,
-    words_of,
-)
+from vaulttui.audit.suggestions.ranking import REASONS, Clue, Evidence
+from vaulttui.audit.suggestions.real_words import WrittenName
+from vaulttui.audit.suggestions.words import Words, is_only_numbers, kinship, signatures, word_likeness, words_of
 from vaulttui.fuzzy import likeness
 from vaulttui.names import fold
 
@@ -29,11 +22,16 @@ def worth_of(alike: float) -> float:
     return math.pow(alike, 1.5)
 
 
-def add_likeness(evidence: Evidence, path: str, wanted: str, name: str, alike: float, *, anchor: str = "") -> None:
-    """The clue of a name that is like the one wanted."""
-    if is_respelling(words_of(wanted), words_of(name)):
-        per_cent = round(likeness(fold(wanted), fold(name)))
-        evidence.add(path, "name", "similar", alike, detail=str(per_cent), anchor=anchor)
+def add_likeness(
+    evidence: Evidence, path: str, written: WrittenName, name: str, alike: float, *, anchor: str = ""
+) -> None:
+    """Add the clue of a name that is like the one written."""
+    words = words_of(name)
+    if written.is_respelling_of(words):
+        per_cent = round(likeness(fold(written.text), fold(name)))
+        trust, _ = REASONS["similar"]
+        clue = Clue("similar", trust * alike, str(per_cent), written.is_misspelling_of(words))
+        evidence.add_clue(path, "name", clue, anchor=anchor)
     elif alike >= _ALIKE:
         evidence.add(path, "name", "words", worth_of(alike), detail=name, anchor=anchor)
 
@@ -72,13 +70,13 @@ class SimilarNames:
             for word in words:
                 self._with_word[word].discard(words)
 
-    def like(self, name: str) -> Iterator[tuple[str, str, float]]:
+    def like(self, written: WrittenName) -> Iterator[tuple[str, str, float]]:
         """Each path, its name that is like this one, and their likeness."""
-        wanted = words_of(name)
+        wanted = written.words
         if len(wanted) > _MOST_WORDS or is_only_numbers(wanted):
             return
         for words in self._closest(wanted):
-            alike = word_likeness(wanted, words, self._weight)
+            alike = word_likeness(wanted, words, self._weight, kinship=written.kinship)
             if alike >= _ALIKE and len(self._files[words]) <= _RARE:
                 for path, spelled in sorted(self._files[words]):
                     yield path, spelled, alike

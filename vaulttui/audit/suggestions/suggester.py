@@ -1,6 +1,7 @@
 """The suggestions of one live model, each worked out when it is first asked for."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from vaulttui.audit.suggestions.files import file_suggestions
 from vaulttui.audit.suggestions.folders import FolderSuggester
@@ -13,13 +14,23 @@ from vaulttui.names import fold
 from vaulttui.vault.model import Delta, Model
 
 
+class _Wanted(NamedTuple):
+    target: str
+    with_templates: bool
+
+
+class _Known(NamedTuple):
+    links: list[UnresolvedLink]  # Those that the suggestions rest on.
+    suggestions: list[Suggestion]
+
+
 class Suggester:
     def __init__(self, model: Model) -> None:
         self.index, self.history = NameIndex(model), RenameHistory(model)
         self._model = model
-        self._files: dict[str, tuple[list[UnresolvedLink], list[Suggestion]]] = {}  # With the links that they rest on.
-        self._files_checked: set[str] = set()  # Since the last change.
-        self._revision = 0  # Of the index, when those were worked out.
+        self._files: dict[_Wanted, _Known] = {}
+        self._files_checked: set[_Wanted] = set()  # Since the last change.
+        self._revisions = 0, 0  # Of the names and of the prose, when those were worked out.
         self._folders: FolderSuggester | None = None
         self._anchors: dict[str, NoteAnchors] = {}
         self._namesakes: dict[str, NamesakeRanker] = {}
@@ -34,15 +45,18 @@ class Suggester:
             self._anchors, self._namesakes, self._files_checked = {}, {}, set()
             self._text_of.cache_clear()
 
-    def files_for(self, target: str) -> list[Suggestion]:
-        if target not in self._files_checked:
+    def files_for(self, target: str, *, with_templates: bool = False) -> list[Suggestion]:
+        wanted = _Wanted(target, with_templates)
+        if wanted not in self._files_checked:
             links = self.links_to(target)
-            if self._revision != self.index.revision:
-                self._files, self._revision = {}, self.index.revision
-            if target not in self._files or self._files[target][0] != links:
-                self._files[target] = links, file_suggestions(target, links, self.index, self.history)
-            self._files_checked.add(target)
-        return self._files[target][1]
+            revisions = self.index.revision, self.index.prose.revision()
+            if self._revisions != revisions:
+                self._files, self._revisions = {}, revisions
+            if wanted not in self._files or self._files[wanted].links != links:
+                found = file_suggestions(target, links, self.index, self.history, with_templates=with_templates)
+                self._files[wanted] = _Known(links, found)
+            self._files_checked.add(wanted)
+        return self._files[wanted].suggestions
 
     def links_to(self, target: str) -> list[UnresolvedLink]:
         self.index.catch_up()
@@ -50,7 +64,7 @@ class Suggester:
 
     def folders_for(self, target: str) -> list[Suggestion]:
         if self._folders is None:
-            self._folders = FolderSuggester(self._model, self.history)
+            self._folders = FolderSuggester(self._model, self.history, self.index.prose)
         return self._folders.of(target)
 
     def anchors_for(self, path: str, subpath: str) -> list[Suggestion]:

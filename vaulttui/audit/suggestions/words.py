@@ -16,6 +16,7 @@ _ASCII_WORD = re.compile(r"[a-z]+(?:\+\+|#(?!\w))?|\d+")  # `C++` and `C#` are n
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _STEM = 4  # Letters that two forms of a word share at the least.
+SHORTEST_WORD = 3  # A shorter one has no other forms.
 _LONGEST_WORD = 30
 # What is left of a word's worth after a slip or a short ending, and after a long ending.
 _ANOTHER_FORM, _SAME_STEM = 0.8, 0.6
@@ -71,7 +72,7 @@ def _is_unspaced(run: str) -> bool:
 
 def signatures(word: str) -> Iterator[str]:
     """A word shares one of these with each of its other forms, so that an index finds them."""
-    if _STEM - 1 <= len(word) <= _LONGEST_WORD and not word.isdecimal():
+    if SHORTEST_WORD <= len(word) <= _LONGEST_WORD and not word.isdecimal():
         yield word
         yield word[:_STEM] + "…"
         yield from (word[:at] + word[at + 1 :] for at in range(len(word)))
@@ -97,7 +98,9 @@ def kinship(one: str, other: str) -> float:
     return 0
 
 
-def word_likeness(wanted: Words, name: Words, weight: Callable[[str], float] = lambda word: 1) -> float:
+def word_likeness(
+    wanted: Words, name: Words, weight: Callable[[str], float] = lambda word: 1, *, kinship: Callable[[str, str], float]
+) -> float:
     """From 0 to 1: how much of the two names' weight is in words that both have."""
     unmatched = list(name)
     missing = []
@@ -129,13 +132,6 @@ def _is_another_of_a_series(missing: list[str], unmatched: list[str]) -> bool:
     if any(map(str.isdecimal, missing)):
         return True
     return len(missing) == len(unmatched) == 1 and missing[0].isascii() and len(missing[0] + unmatched[0]) <= 5
-
-
-def is_respelling(wanted: Words, name: Words) -> bool:
-    """Whether the names have the same words in the same order, but for slips and endings."""
-    if len(wanted) != len(name):
-        return False
-    return all(map(kinship, wanted, name))
 
 
 def is_only_numbers(words: Words) -> bool:

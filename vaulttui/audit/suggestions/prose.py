@@ -1,0 +1,83 @@
+"""The words that a vault's own prose uses. It follows changes one file at a time."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from vaulttui.audit.suggestions.words import SHORTEST_WORD, words_of
+from vaulttui.names import is_hidden, stem_of
+from vaulttui.syntax.facts import WIKI_FORMS
+from vaulttui.syntax.files import is_note
+from vaulttui.syntax.yaml.frontmatter import body_start
+from vaulttui.vault.model import Model
+
+# It lowers the letters of ASCII and makes a space of the rest of it, many times faster than a pattern could.
+_ONLY_LETTERS = bytes(byte if chr(byte).isalpha() else ord(" ") for byte in range(128)).lower() + bytes(range(128, 256))
+_WEB_ADDRESS = re.compile(rb"://[^\s)>\]]++")
+
+
+class ProseIndex:
+    """How many notes use each word. It reads nothing until it is asked for a word, or to `catch_up`."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._behind: set[str] | None = None  # None stands for every file.
+        self._words_in: dict[str, str] = {}  # By path. Joined by spaces, they take a tenth of a set's memory.
+        self._notes_using: Counter[str] = Counter()
+        self._asked: set[str] = set()
+        self._revision = 0
+
+    def notes_using(self, word: str) -> int:
+        """Count the notes that have this word, as `words_of` spells it, in their name or outside their links."""
+        self.catch_up()
+        self._asked.add(word)
+        return self._notes_using[word]
+
+    def revision(self) -> int:
+        """Give a number that rises when the count of a word that was asked for changes."""
+        if self._asked:
+            self.catch_up()
+        return self._revision
+
+    def follow(self, paths: Iterable[str]) -> None:
+        if self._behind is not None:
+            self._behind.update(paths)
+
+    def catch_up(self, at_most: int | None = None) -> None:
+        if self._behind is None:
+            self._behind = set(self._model.files)
+        for _ in range(min(len(self._behind), at_most or len(self._behind))):
+            self._read(self._behind.pop())
+
+    def _read(self, path: str) -> None:
+        before = set(self._words_in.pop(path, "").split())
+        words: set[str] = set()
+        if path in self._model.files and is_note(path) and not is_hidden(path):
+            words = _words(b" ".join(self._outside_links(path))).union(words_of(stem_of(path)))
+            self._words_in[path] = " ".join(words)
+        self._notes_using.update(words)
+        for word in before:
+            self._notes_using[word] -= 1
+            if not self._notes_using[word]:
+                del self._notes_using[word]
+        if self._asked and not self._asked.isdisjoint(words ^ before):
+            self._revision += 1
+
+    def _outside_links(self, path: str) -> Iterator[bytes]:
+        """Yield a note's body less its links, since a slip in a link must not vouch for itself."""
+        data = self._model.text_of(path)
+        start = body_start(data)
+        for link, (file, _) in self._model.links(path):
+            yield data[start : link.start]
+            if file and link.kind == "link" and link.form in WIKI_FORMS and not link.subpath and link.start >= start:
+                yield data[link.target_end : link.end]  # The words that a working link shows are prose.
+            start = max(start, link.end)
+        yield data[start:]
+
+
+def _words(text: bytes) -> set[str]:
+    runs = set(_WEB_ADDRESS.sub(b" ", text).translate(_ONLY_LETTERS).decode("utf-8", "replace").split())
+    beyond_ascii = [run for run in runs if not run.isascii()]
+    runs.difference_update(beyond_ascii)
+    runs.update(word for word in words_of(" ".join(beyond_ascii)) if len(word) >= SHORTEST_WORD)
+    return runs

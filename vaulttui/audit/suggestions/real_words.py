@@ -1,0 +1,82 @@
+"""Telling a slip of the hand from another word that only looks alike, as `medication` does beside `meditation`."""
+
+import re
+
+from vaulttui.audit.suggestions.prose import ProseIndex
+from vaulttui.audit.suggestions.words import Words, kinship, word_likeness, words_of
+from vaulttui.fuzzy import edit_distance
+
+_RARE_SLIP = 20  # A spelling that one note uses is still a slip if so many use the right one.
+_LONG_WORD = 8  # From this many letters, few real words are one slip apart.
+_PLURAL_IN_ES = ("s", "x", "z", "ch", "sh", "o")
+# The English endings that make a word of its own from a stem: `communism` is no form of `community`.
+_WORD_ENDING = re.compile(r"(?:is[mt]|ity|ion|ive|ment|ness|[ae]nc[ey]|ship|hood|ic|al|ous|ful|less|[ai]ble)s?\Z")
+# Letters that sound alike, and the rows of a keyboard, in which a finger slips to the next key.
+_SOUNDING_ALIKE = ("aeiouy", "ckq", "csz", "gj", "mn")
+_KEY_ROWS = "qwertyuiop asdfghjkl zxcvbnm"
+
+
+class WrittenName:
+    """A name as links write it, which knows what each of its words may stand for."""
+
+    def __init__(self, text: str, prose: ProseIndex, *, is_repeated: bool = False) -> None:
+        """`is_repeated` says that several notes write it so."""
+        self.text, self.words = text, words_of(text)
+        self._prose, self._is_repeated = prose, is_repeated
+
+    def kinship(self, written: str, meant: str) -> float:
+        """Give the two words' `kinship`, or 0 if the written one is a word in its own right."""
+        alike = kinship(written, meant)
+        if not alike or written == meant or _differ_in_number(written, meant):
+            return alike
+        if edit_distance(written, meant) == 1:
+            return alike if self._is_slip(written, meant) else 0
+        return alike if self._is_another_form(written, meant) else 0
+
+    def likeness(self, name: Words) -> float:
+        return word_likeness(self.words, name, kinship=self.kinship)
+
+    def is_respelling_of(self, name: Words) -> bool:
+        """Tell whether the names have the same words in the same order, but for slips and endings."""
+        return len(self.words) == len(name) and all(map(self.kinship, self.words, name))
+
+    def is_misspelling_of(self, name: Words) -> bool:
+        """Tell whether a respelling mends a slip or an accent. Another ending is no mistake."""
+        differing = [(written, meant) for written, meant in zip(self.words, name, strict=True) if written != meant]
+        return not differing or any(
+            edit_distance(written, meant) == 1 and not _differ_in_number(written, meant) for written, meant in differing
+        )
+
+    def _is_slip(self, written: str, meant: str) -> bool:
+        if uses := self._prose.notes_using(written):
+            is_outnumbered = uses == 1 and self._prose.notes_using(meant) >= _RARE_SLIP
+            return is_outnumbered and _is_common_slip(written, meant)
+        if not self._is_repeated:
+            return True
+        # Several notes agree on it. Completion copies a slip too, but it takes more to call it one.
+        is_in_use = self._prose.notes_using(meant) > 1  # Beside the note that has it as its name.
+        return _is_common_slip(written, meant) and (len(self.words) > 1 or len(meant) >= _LONG_WORD or is_in_use)
+
+    def _is_another_form(self, written: str, meant: str) -> bool:
+        """Tell whether another ending may be grammar's. Only the other words of a name can speak for that."""
+        if len(self.words) == 1 or _WORD_ENDING.search(written):
+            return False
+        return not self._prose.notes_using(written)
+
+
+def _differ_in_number(one: str, other: str) -> bool:
+    singular, plural = sorted((one, other), key=len)
+    if singular.endswith(_PLURAL_IN_ES) and plural == singular + "es":
+        return True
+    if singular.endswith("y") and plural == singular[:-1] + "ies":
+        return True
+    return plural == singular + "s" and not singular.endswith("s")
+
+
+def _is_common_slip(written: str, meant: str) -> bool:
+    """Tell whether one edit drops, adds or swaps letters, or puts one for another that is easily taken for it."""
+    if len(written) != len(meant) or sorted(written) == sorted(meant):
+        return True
+    one, other = next((one, other) for one, other in zip(written, meant, strict=True) if one != other)
+    sound_alike = any(one in letters and other in letters for letters in _SOUNDING_ALIKE)
+    return sound_alike or one + other in _KEY_ROWS or other + one in _KEY_ROWS
