@@ -73,13 +73,16 @@ class AuditScope:
         return code in self.rules or any(code in enabled for _, enabled, _ in self._switches)
 
     def doubtful_links(self, source: str) -> ResolvedLinks:
-        """Those that are broken, ambiguous or have a subpath. Each rule for links asks in turn, so the last is kept."""
+        """List the links that are broken or ambiguous, have a subpath, or decode in two ways.
+
+        Each rule for links asks in turn, so the last list is kept.
+        """
         resolutions = self.model.graph.resolutions.get(source)
         if resolutions is not self._doubtful[0]:
             links = [
                 (link, resolution)
                 for link, resolution in self.model.links(source)
-                if (resolution[1] != 1 or link.subpath) and link.kind == "link"
+                if (resolution[1] != 1 or link.subpath or link.fallback) and link.kind == "link"
             ]
             self._doubtful = resolutions, links
         return self._doubtful[1]

@@ -3,11 +3,12 @@
 import re
 
 from vaulttui.audit.suggestions.prose import ProseIndex
-from vaulttui.audit.suggestions.words import Words, kinship, word_likeness, words_of
+from vaulttui.audit.suggestions.words import Words, kinship, letters_of, word_likeness, words_of
 from vaulttui.fuzzy import edit_distance
 
 _RARE_SLIP = 20  # A spelling that one note uses is still a slip if so many use the right one.
 _LONG_WORD = 8  # From this many letters, few real words are one slip apart.
+_SHORT_ENDING = 2
 _PLURAL_IN_ES = ("s", "x", "z", "ch", "sh", "o")
 # The English endings that make a word of its own from a stem: `communism` is no form of `community`.
 _WORD_ENDING = re.compile(r"(?:is[mt]|ity|ion|ive|ment|ness|[ae]nc[ey]|ship|hood|ic|al|ous|ful|less|[ai]ble)s?\Z")
@@ -58,10 +59,20 @@ class WrittenName:
         return _is_common_slip(written, meant) and (len(self.words) > 1 or len(meant) >= _LONG_WORD or is_in_use)
 
     def _is_another_form(self, written: str, meant: str) -> bool:
-        """Tell whether another ending may be grammar's. Only the other words of a name can speak for that."""
-        if len(self.words) == 1 or _WORD_ENDING.search(written):
+        """Tell whether another ending may be grammar's. A name's other words speak for that, or a long word's whole."""
+        if _WORD_ENDING.search(written) or _WORD_ENDING.search(meant):
             return False
-        return not self._prose.notes_using(written)
+        shorter, longer = sorted((written, meant), key=len)
+        only_adds = (
+            len(shorter) >= _LONG_WORD and longer.startswith(shorter) and len(longer) - len(shorter) <= _SHORT_ENDING
+        )
+        return (len(self.words) > 1 or only_adds) and not self._prose.notes_using(written)
+
+
+def is_misspelling(written: str, meant: str, prose: ProseIndex) -> bool:
+    """Tell whether one name is the other with a slip or a wrong accent. Letter case and punctuation are no slip."""
+    name, words = WrittenName(written, prose), words_of(meant)
+    return letters_of(written) != letters_of(meant) and name.is_respelling_of(words) and name.is_misspelling_of(words)
 
 
 def _differ_in_number(one: str, other: str) -> bool:
