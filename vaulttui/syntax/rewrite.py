@@ -49,14 +49,18 @@ class Rewriter:
     def __init__(self, data: bytes) -> None:
         self._data = data
 
-    def target(self, reference: Reference, target: str, led_to: str | None = None) -> list[Splice]:
+    def target(
+        self, reference: Reference, target: str, led_to: str | None = None, *, keep_query: bool = True
+    ) -> list[Splice]:
         """`led_to` is the file that it meant, which tells a `?query` from a `?` in a name."""
         end = reference.target_end
         if reference.form in URL_FORMS:
-            target = percent_encoded(target, reference.wrappers).replace(":", "%3A")
+            target = percent_encoded(target, reference.wrappers)
+            if not target.startswith(("./", "../")):  # A colon would make it an address with a scheme.
+                target = target.replace(":", "%3A")
             if reference.form == "html" and self._data[reference.target_start - 1] not in b"\"'":
                 target = target.replace("=", "%3D").replace("`", "%60")  # An attribute without quotes takes neither.
-            if b"?" in self._data[reference.target_start : end] and _has_query(reference, led_to):
+            if keep_query and b"?" in self._data[reference.target_start : end] and _has_query(reference, led_to):
                 end = self._data.index(b"?", reference.target_start, end)
                 target = target.replace("?", "%3F")
         return self.replace(reference, reference.target_start, end, target)
