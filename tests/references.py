@@ -226,7 +226,8 @@ The settings of Obsidian and its plugins that [follow a rename](queries.md#setti
 _NAMED = {
     "folder": "a folder",
     "path": "a file",
-    "note": "a note",
+    "file": "a note or another file",
+    "note": "a file, as a link would",
     "source": "a folder or a note",
     "prefix": "the start of a path",
     "tag": "a tag",
@@ -234,6 +235,11 @@ _NAMED = {
     "property": "a property",
     "search": "what a search does",
     "tasks": "what a Tasks query does",
+    "date format": "the folders before its first date",
+    "capture target": "a note, else a folder; or tags, folders and a property to filter by",
+    "capture heading": "a heading of the note that is captured to",
+    "file name format": "the folders before its first `{{…}}`",
+    "included templates": "the file of each `{{TEMPLATE:…}}`",
 }
 
 

@@ -37,6 +37,10 @@ class Renaming:
         """Whether the user means this one to leave or join what the test selects."""
         return False
 
+    def follow_settings(self, reach: Reach, among: Callable[[str], bool]) -> bool:
+        """Rewrite the settings that hold part of an old name and are no tests. Say whether there were any."""
+        return False
+
     def label(self, item: str) -> str:
         return item
 
@@ -67,7 +71,7 @@ def follow_comparisons(draft: Draft, renaming: Renaming, reach: Reach, among: Ca
             rewrite_uses(draft, path, [(use, text) for use in uses if (text := verdict_on(use).text)], reach)
             for use in uses:
                 _name_difference(draft, f"{draft.origin(path)}:{use.line}", use, verdict_on(use), renaming)
-    return len(draft.log.edits) > edits
+    return renaming.follow_settings(reach, among) or len(draft.log.edits) > edits
 
 
 def _verdict(renaming: Renaming, use: Use) -> _Verdict:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 
 from vaulttui.changes.warnings import HarmedLink
+from vaulttui.draft.captures import follow_capture_headings
 from vaulttui.draft.draft import Draft
 from vaulttui.draft.reach import Reach
 from vaulttui.draft.rewriting import rewrite_references
@@ -27,6 +28,7 @@ class HeadingChange:
             index: linkable(new.text) for index, new in enumerate(after) if new.text != before.headings[index].text
         }
         self._headings, self._slugs = after, github_slugs(after)
+        self.old_headings = before.headings
 
     def subpath(self, reference: Reference) -> list[str] | None:
         """The parts of the reference's new subpath, or None if it stays."""
@@ -117,6 +119,7 @@ def follow_headings(draft: Draft) -> None:
         for reach, changes in by_reach.items():
             _name_usurped_links(draft, changes)
             rewrite_subpaths(draft, {path: change.subpath for path, change in changes.items()}, reach)
+            follow_capture_headings(draft, {path: change.old_headings for path, change in changes.items()}, reach)
 
 
 def _texts(headings: list[Heading]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from vaulttui.draft.captures import disambiguate_targets
 from vaulttui.draft.draft import Draft, OldName
 from vaulttui.draft.following import follow, follow_accepted
 from vaulttui.draft.lookup import (
@@ -58,6 +59,7 @@ def move_files(
         draft.log.old_folders += folders
         draft.log.new_folders += folders.values()
         if update_links:
+            disambiguate_targets(draft, moved, folders, reach)
             follow(draft, moved, reach, folders)
             draft.log.old_names += (
                 old_name(old, new) for old, _ in pairs if (new := moved.get(old) or folders.get(old))

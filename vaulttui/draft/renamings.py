@@ -1,11 +1,13 @@
 """The renamings that a query's tests follow: of files and folders, and of a heading."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from vaulttui.draft.comparisons import Renaming
 from vaulttui.draft.draft import Draft
 from vaulttui.draft.lookup import notes_in
+from vaulttui.draft.reach import Reach
+from vaulttui.draft.subfolders import follow_subfolders
 from vaulttui.language import tr
 from vaulttui.names import fold, folder_of, is_hidden, join, name_of, without_md
 from vaulttui.syntax.facts import Use
@@ -20,6 +22,7 @@ class PathRenaming(Renaming):
     def __init__(self, draft: Draft, moved: Mapping[str, str], folders: Mapping[str, str]) -> None:
         super().__init__({old: new for old, new in moved.items() if not is_hidden(old)})
         self._draft = draft
+        self._old_folders = {fold(new): old for old, new in folders.items()}
         self._folders = {fold(old): new for old, new in folders.items()}
 
     @cached_property
@@ -72,6 +75,14 @@ class PathRenaming(Renaming):
         segments = f"/{fold(without_md(text)).strip('/')}/"
         has_namesake = any(segments in f"/{fold(without_md(path))}/" for path in self._others)
         return None if has_namesake else new
+
+    def follow_settings(self, reach: Reach, among: Callable[[str], bool]) -> bool:
+        return bool(self._folders) and follow_subfolders(self._draft, self._new_place, reach, among)
+
+    def _new_place(self, parent: str, subfolder: str) -> str:
+        """Give a subfolder's whole path after the move, where `parent` has its new path already."""
+        old = join(with_new_start(parent, self._old_folders) or parent, subfolder)
+        return with_new_start(old, self._folders) or old
 
     def is_asked_for(self, use: Use, old: str) -> bool:
         """So it is with a note that merely leaves a folder, or enters one."""

@@ -1,19 +1,18 @@
 """How a reference should spell a file, so that it leads there and keeps its form."""
 
 import posixpath
-import re
 from collections.abc import Iterator
-from urllib.parse import quote
 
 import msgspec
 
 from vaulttui.names import fold, folder_of, is_under, name_of, stem_of, without_md
 from vaulttui.syntax.facts import PATH_FORMS, URL_FORMS, WIKI_FORMS, Form, Reference
 from vaulttui.syntax.files import is_note
+from vaulttui.syntax.link_forms import destination
 from vaulttui.vault.obsidian import ObsidianSettings
 from vaulttui.vault.resolver import Resolution, Resolver, beside, is_relative, script_names
 
-_EXACT_FORMS = ("path", "note", "source")  # Those that mind even the letter case.
+_EXACT_FORMS = ("path", "note", "file", "capture", "source")  # Those that mind even the letter case.
 
 
 def is_right_relative(reference: Reference, source: str, path: str, *, exactly: bool = False) -> bool:
@@ -60,6 +59,8 @@ def _relative(source: str, path: str, *, marked: bool) -> Iterator[str]:
 def _candidates(reference: Reference, source: str, old: str | None, new: str, relative: bool) -> Iterator[str]:
     target = reference.fallback or reference.target
     segments, parts = target.count("/") + 1, new.split("/")
+    if reference.form in URL_FORMS and ":" in new:  # Only after `./` can a colon stand, and Obsidian decodes none.
+        yield from _relative(source, new, marked=True)
     if relative or is_relative(target):
         yield from _relative(source, new, marked=target.startswith("./") or not relative)
     elif target.startswith("/"):
@@ -146,8 +147,8 @@ def new_link(resolver: Resolver, settings: ObsidianSettings, source: str, path: 
     if not settings.markdown_links:
         return f"[[{target_like('wikilink', stem_of(path))}]]"
     label = stem_of(path).replace("[", "\\[").replace("]", "\\]")
-    destination = re.sub(r"[\0-\x7f]+", lambda ascii_run: quote(ascii_run[0]), target_like("markdown", name_of(path)))
-    return f"[{label}]({destination})"
+    target = target_like("markdown", name_of(path))
+    return f"[{label}]({destination(target, [])})"
 
 
 def written_path(reference: Reference, source: str) -> str:

@@ -8,10 +8,12 @@ from operator import attrgetter
 
 from vaulttui.changes.plan import Plan, StillNamed
 from vaulttui.changes.warnings import Remark, StillNamedCount
+from vaulttui.draft.captures import has_its_heading
 from vaulttui.draft.draft import Draft
 from vaulttui.draft.old_names import OldNames, OldSpelling
 from vaulttui.errors import VaultError
 from vaulttui.language import tr
+from vaulttui.names import join
 from vaulttui.syntax.facts import PATH_FORMS, UseSubject
 from vaulttui.syntax.files import PLUGINS_FOLDER, is_base, is_note, is_parsed, may_hold_secrets
 from vaulttui.syntax.json_links import canvas_cards, json_strings
@@ -179,7 +181,7 @@ class _Understood:
         self._subpaths = _bounds(
             (link.subpath_start, link.subpath_end) for link in document.references if link.kind == "link"
         )
-        self._uses = document.uses
+        self._draft, self._uses = draft, document.uses
 
     def holds(self, occurrence: OldSpelling) -> bool:
         start, kind = occurrence.start, occurrence.name.kind
@@ -188,7 +190,12 @@ class _Understood:
         index = bisect_right(self._uses, start, key=attrgetter("start")) - 1
         if index < 0 or self._uses[index].end <= start:
             return False
-        return self._uses[index].subject not in _USES_OF.get(kind, (kind,))
+        use = self._uses[index]
+        if use.subject == "subfolder":
+            return all(self._draft.resolver.has_folder(join(parent, use.text)) for parent in use.within)
+        if use.subject == "capture heading":
+            return has_its_heading(self._draft, use)
+        return use.subject not in _USES_OF.get(kind, (kind,))
 
 
 def _bounds(spans: Iterable[_Span]) -> list[int]:

@@ -20,6 +20,8 @@ Form = Literal[
     # The rest are whole paths from the vault's root.
     "path",
     "note",  # With or without `.md`. A link's spelling is understood too.
+    "file",  # With or without `.md`, and by no other spelling.
+    "capture",  # The same or, if there is no such file, a folder.
     "folder",
     "source",  # A folder or, if there is none, a file with or without `.md`.
     "data",  # Tried from the note's folder first.
@@ -46,7 +48,20 @@ Language = Literal["", "dataview", "tasks", "bases", "search", "script", "uri", 
 # A query may pick notes by what it names, or by all below that folder. What an optional setting names need not exist.
 Role = Literal["", "selects", "selects below", "optional"]
 # `name` is without `.md`. `folder/` ends in a slash, as `root` does.
-UseSubject = Literal["path", "folder", "folder/", "root", "name", "filename", "heading", "tag", "property", "view"]
+UseSubject = Literal[
+    "path",
+    "folder",
+    "folder/",
+    "root",
+    "name",
+    "filename",
+    "heading",
+    "tag",
+    "property",
+    "view",
+    "subfolder",  # A folder's path from each of the folders in `Use.within`.
+    "capture heading",  # A heading that QuickAdd looks for in the notes of `Use.within`, or else in any.
+]
 Extent = Literal["whole", "nested", "start", "end", "part"]
 # How a name stands in its language, which decides how another is written there.
 Spelling = Literal[
@@ -57,6 +72,7 @@ Spelling = Literal[
     "word",  # Unquoted, in a search.
     "id",  # A Base's property id, without `note.`.
     "field",  # The key of an inline field.
+    "date format",  # The start of a moment.js format.
 ]
 Problem = Literal["unreadable", "offloaded", "too_large", "not_utf8", "not_text", "malformed"]
 
@@ -64,7 +80,7 @@ Misplacement = Literal["late", "unclosed", "cr"]
 
 WIKI_FORMS = ("wikilink", "embed")
 URL_FORMS = ("markdown", "image", "definition", "html")
-PATH_FORMS = ("path", "note", "folder", "source", "data")
+PATH_FORMS = ("path", "note", "file", "capture", "folder", "source", "data")
 DEEPEST_HEADING = 6
 
 
@@ -108,6 +124,8 @@ class Use(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     line: int = 0
     scope: int = 0  # Where its query starts.
     scalar: tuple[int, int] | None = None
+    within: tuple[str, ...] = ()  # The paths, from other settings, that it is relative to.
+    pattern: str = ""  # The whole date format that it starts, or the `#` marks before a heading.
 
 
 class Heading(msgspec.Struct, array_like=True, gc=False):
@@ -150,7 +168,7 @@ class Document(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     problem_detail: str = ""
     problem_line: int = 0
     misplaced_block: Misplacement | None = None  # Why what was meant as frontmatter is only text.
-    html_ids: list[str] = []  # Each `id` or `name` of a tag, and each `{#id}` of a heading.
+    html_ids: list[str] = []  # Each `id` or `name` of a tag, and each id of an attribute list.
     media_words: list[str] = []  # The text that leads up to each attachment's extension, outside references.
     uses: list[Use] = []  # In file order.
     has_queries: bool = False  # Whether a query or a setting in it names anything.

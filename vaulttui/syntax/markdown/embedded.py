@@ -9,10 +9,15 @@ from vaulttui.syntax.spans import span_at
 
 QUERY_FENCES = frozenset(("dataview", "dataviewjs", "tasks", "base", "query"))
 _FIELD_OR_URI = re.compile(rb":(?::|//(?<=obsidian://)(?:open|vault))")
+_INCLUDED_TEMPLATE = re.compile(rb"\{\{(?i:TEMPLATE):")
+
+
+def _includes_a_template(data: bytes) -> bool:
+    return b"{" in data and bool(_INCLUDED_TEMPLATE.search(data))  # One byte is found many times faster.
 
 
 def _may_have_any(data: bytes, structure: Structure) -> bool:
-    if structure.inline_queries or _FIELD_OR_URI.search(data):
+    if structure.inline_queries or _FIELD_OR_URI.search(data) or _includes_a_template(data):
         return True
     if structure.fences and any(language in QUERY_FENCES for language, _, _ in structure.fences):
         return True
@@ -25,7 +30,7 @@ def add_embedded(document: Document, data: bytes, start: int, structure: Structu
     """The frontmatter, before `start`, may hold scripts and addresses too."""
     if not _may_have_any(data, structure):
         return
-    from vaulttui.syntax.queries import in_notes, inline_fields, reading, uris
+    from vaulttui.syntax.queries import in_notes, inline_fields, quickadd, reading, uris
 
     found = reading.Reading("")
     in_notes.read_fences(found, data, structure.fences)
@@ -39,6 +44,8 @@ def add_embedded(document: Document, data: bytes, start: int, structure: Structu
 
     found.take_at(inline_fields.read_inline_fields(data, start, is_verbatim), 0)
     addresses = uris.read_uris(data, 0, len(data))
+    if _includes_a_template(data):
+        addresses.take_at(quickadd.read_included_templates(data, "script", "optional"), 0)
     for address in addresses.references:
         if structure.is_code(address.start):
             address.kind = "mention"

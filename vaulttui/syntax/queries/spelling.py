@@ -5,6 +5,7 @@ import re
 from vaulttui.syntax.facts import Use
 from vaulttui.syntax.queries.dataview_names import can_stand_bare, is_identifier
 from vaulttui.syntax.queries.formulas import RESERVED_IN_FORMULAS
+from vaulttui.syntax.queries.moment import respell_folder
 from vaulttui.syntax.spans import Splice
 from vaulttui.syntax.wrapped import escaped
 from vaulttui.text import encode
@@ -21,6 +22,8 @@ def _written(use: Use, name: str) -> str:
     match use.spelling:
         case "word" if not _SEARCH_WORD.fullmatch(name):
             return _in_quotes(name)
+        case "date format":
+            return respell_folder(use.pattern, name)
         case "id" if name.startswith(("file.", "formula.", "note.")):
             return f"note.{name}"
         case "member" if _is_plain(use, name):
