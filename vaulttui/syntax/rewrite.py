@@ -14,10 +14,10 @@ from vaulttui.text import encode
 
 # What a URL cannot hold as it is. `{also}` is for what would end it in the place where it stands.
 _UNSAFE_IN_URL = r"[{also}%#<>|\\\x00-\x1f]|&(?=#?\w+;)"
-# A run of lines that are not blank.
-_PARAGRAPH = re.compile(rb"(?m)(?:^[ \t>]*+[^\s].*+\n?)++")
 # The `|---|:-:|` under a table's header.
 _TABLE_RULE = re.compile(rb"(?m)^(?=.*\|)(?=.*-)[-|: \t>]++\r?$")
+# The rows below that rule, which end at a blank line or a heading.
+_TABLE_BODY = re.compile(rb"(?:\n[ \t>]*+(?!#{1,6}\s)\S.*+)*+")
 _IMAGE_SIZE = re.compile(rb"\d+(x\d+)?")
 
 
@@ -83,24 +83,18 @@ class Rewriter:
         sign = self._data.rfind(b"#", 0, reference.subpath_start)
         return [Splice(sign, reference.subpath_end, b"")]
 
-    def display(self, reference: Reference, text: str) -> list[Splice]:
-        """Give a wikilink a display text, unless it has one."""
-        data, end = self._data, reference.end - 2
-        if reference.form != "wikilink" or data.find(b"|", reference.target_end, end) >= 0:
-            return []
-        in_table = not reference.in_properties and self.is_in_table(end)
-        pipe = "\\|" if in_table else "|"
-        return self.replace(reference, end, end, pipe + text)
-
     def is_in_table(self, offset: int) -> bool:
         return span_at(self._tables, offset) >= 0
 
     @cached_property
     def _tables(self) -> list[int]:
-        if not _TABLE_RULE.search(self._data):
-            return []
-        spans = (paragraph.span() for paragraph in _PARAGRAPH.finditer(self._data))
-        return [bound for span in spans if _TABLE_RULE.search(self._data, *span) for bound in span]
+        data, bounds, end = self._data, [], 0
+        while rule := _TABLE_RULE.search(data, end):
+            header = data.rfind(b"\n", 0, max(rule.start() - 1, 0)) + 1
+            body = _TABLE_BODY.match(data, rule.end())
+            end = body.end() if body else rule.end()
+            bounds += header, end
+        return bounds
 
     def replace(self, reference: Reference, start: int, end: int, text: str) -> list[Splice]:
         splice = Splice(start, end, encode(escaped(text, reference.wrappers)))
