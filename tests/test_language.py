@@ -35,6 +35,7 @@ STAYS_ENGLISH = {
     # It is a program.
     "vault/scan/readers.py": "_PROGRAM",
     # Help, and an error for a programmer.
+    "cli/command_groups.py": "_EDITING _GROUPS _summary",
     "cli/refactor.py": "_variant_option",
     "__init__.py": "__getattr__",
 }

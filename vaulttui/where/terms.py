@@ -318,4 +318,4 @@ class HasText(FileTerm):
         self._kinds = model.catalogue.kinds
 
     def select(self, among: set[str]) -> set[str]:
-        return among - self._kinds["attachment"] - self._kinds["base"]
+        return (among & self._kinds["note"]) | (among & self._kinds["canvas"])
