@@ -25,6 +25,17 @@ def edit_distance(one: str, other: str) -> int:
     return distance
 
 
+def differing_ranges(old: Sequence[str], new: Sequence[str]) -> list[tuple[range, range]]:
+    """List the places where two lists of words differ, each as its range in the old list and in the new."""
+    ranges = []
+    old_done = new_done = 0
+    for same in _rapidfuzz().distance.Indel.editops(old, new).as_matching_blocks():  # The last is empty, at the end.
+        if (same.a, same.b) != (old_done, new_done):
+            ranges.append((range(old_done, same.a), range(new_done, same.b)))
+        old_done, new_done = same.a + same.size, same.b + same.size
+    return ranges
+
+
 def similar_names(name: str, names: Sequence[str], *, limit: int, at_least: int) -> list[tuple[int, float]]:
     """The index and the likeness of the closest names, each taken whole."""
     found = _rapidfuzz().process.extract(

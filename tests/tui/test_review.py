@@ -1,7 +1,7 @@
 from tests.driver import using
 from tests.vaults import read_files, write_files
 from vaulttui import Move, Workspace
-from vaulttui.tui.widgets.changed_words import changed_spans
+from vaulttui.workspace.changed_words import compare_lines
 
 VAULT = {
     "Kiln.md": "x\n",
@@ -129,8 +129,8 @@ async def test_a_diff_hides_nothing(make_vault):
 
 def test_only_the_changed_words_are_highlighted():
     text = "see [[Wood kiln]] and [[Wood kiln|it]]"
-    spans = changed_spans(text, "see [[Gas kiln]] and [[Gas kiln|it]]")
-    assert [text[start:end] for start, end in spans] == ["Wood", "Wood"]
+    old, _ = compare_lines(text, "see [[Gas kiln]] and [[Gas kiln|it]]")
+    assert [text[start:end] for start, end in old.spans] == ["Wood", "Wood"]
 
 
 async def test_edits_are_grouped_by_kind_and_what_is_still_named_can_be_opened(make_vault):

@@ -29,6 +29,7 @@ class Report(msgspec.Struct, kw_only=True):
     accepted: int
     warnings: list[str]
     full_detail: Callable[[Finding], Detail]  # It may be slow, so it is asked only for what is shown.
+    unwritten: list[Finding] = []  # Those of the findings that link to a note that is merely not written yet.
 
     def fails(self, threshold: str) -> bool:
         return threshold != "never" and any(finding.priority <= threshold for finding in self.findings)
@@ -110,22 +111,35 @@ class Report(msgspec.Struct, kw_only=True):
                 days=self.activity_days,
             )
         yield self._totals()
+        if self.unwritten:
+            yield tr(
+                "Not written yet: {links} to {notes}. Until accepted, they count as {priority} for the exit code.",
+                links=tr("{count:,} link|{count:,} links", count=len(self.unwritten)),
+                notes=tr("{count:,} note|{count:,} notes", count=len({finding.key for finding in self.unwritten})),
+                priority=self.unwritten[0].priority,
+            )
 
     def _totals(self) -> str:
         if not self.findings:
             return tr("No findings")
         priorities = Counter(finding.priority for finding in self.findings)
+        priorities.subtract(finding.priority for finding in self.unwritten)
         spread = ", ".join(f"{priority} {priorities[priority]:,}" for priority in PRIORITIES)
+        if self.unwritten:
+            spread += ", " + tr("{count:,} not written yet", count=len(self.unwritten))
         return tr("Findings: {count:,} ({spread})", count=len(self.findings), spread=spread)
 
     def groups(self) -> Iterator[tuple[str, str, list[str]]]:
         """Each rule's priority, heading and lines. Those about the whole vault come last."""
         of_files = [finding for finding in self.findings if finding.path]
         of_vault = [finding for finding in self.findings if not finding.path]
+        unwritten = Counter(finding.code for finding in self.unwritten)
         for findings, scope in ((of_files, ""), (of_vault, tr("Vault-wide") + " · ")):
             for rule, group in groupby(findings, key=lambda finding: finding.rule):
                 members = list(group)
                 heading = f"{scope}{rule.priority} {rule.code} {tr(rule.title)} ({rule.error_type}): {len(members):,}"
+                if count := unwritten[rule.code]:
+                    heading += " " + tr("({count:,} of them not written yet)", count=count)
                 yield rule.priority, heading, [one_line(line) for finding in members for line in self._lines(finding)]
 
     def _lines(self, finding: Finding) -> Iterator[str]:

@@ -101,6 +101,7 @@ def audit(
             suggest=suggest,
             activity_days=_activity_days(),
             reuse_result=reuse_result,
+            count_unwritten=style == "text",
         )
         source.save()
         return report

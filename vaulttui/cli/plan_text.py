@@ -1,14 +1,15 @@
 """A plan and its outcome, as the commands print them."""
 
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from typing import cast
 
 from vaulttui.cli.approval import Approval
+from vaulttui.cli.diff_text import print_diff_lines
 from vaulttui.cli.output import print_error, print_json, print_result, print_warning
 from vaulttui.language import phrase, tr
 from vaulttui.text import one_line, revealed, shortened
+from vaulttui.workspace.changed_words import plain_spaces, plain_unchanged_spaces
 from vaulttui.workspace.plans import Edit, FileDiff, Outcome, Plan, file_diffs, unified_lines
 
 _KEPT_SHOWN = 20
@@ -16,7 +17,6 @@ _MENTIONS_SHOWN = 10
 _STILL_NAMED_SHOWN = 50
 
 _FILE_LINES = {"create": phrase("create {path}"), "delete": phrase("delete {path}")}
-_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def _files(count: int) -> str:
@@ -27,12 +27,17 @@ def _edits(count: int) -> str:
     return tr("{count:,} edit|{count:,} edits", count=count)
 
 
+def _place(edit: Edit) -> str:
+    return f"  {edit.path}:{edit.line}:{edit.column}  {edit.language or edit.form}"
+
+
 def _located(edit: Edit) -> str:
-    return revealed(one_line(f"  {edit.path}:{edit.line}:{edit.column}  {edit.language or edit.form}  {edit.before}"))
+    return revealed(one_line(f"{_place(edit)}  {edit.before}"))
 
 
 def _edit_line(edit: Edit) -> str:
-    return _located(edit) + revealed(one_line(f"  ->  {edit.after}"))
+    before, after = plain_unchanged_spaces(edit.before, edit.after)
+    return revealed(one_line(f"{_place(edit)}  {before}  ->  {after}"))
 
 
 def _file_line(file: FileDiff) -> str:
@@ -72,7 +77,7 @@ def _kept_lines(plan: Plan) -> Iterator[str]:
         text = shortened(each.text.strip().partition("\n")[0].strip(), 100)
         if not each.text:
             text = tr("(lines removed)")
-        yield revealed(one_line(f"  {each.path}:{each.line}  {text}"))
+        yield revealed(one_line(f"  {each.path}:{each.line}  {plain_spaces(text)}"))
     if len(edits) > _KEPT_SHOWN:
         yield "  " + tr("…and {count:,} more", count=len(edits) - _KEPT_SHOWN)
 
@@ -84,7 +89,7 @@ def _still_named_lines(plan: Plan) -> Iterator[str]:
             count=len(plan.still_named),
         )
     for each in plan.still_named[:_STILL_NAMED_SHOWN]:
-        yield revealed(one_line(f"  {each.path}:{each.line}  {each.text}"))
+        yield revealed(one_line(f"  {each.path}:{each.line}  {plain_spaces(each.text)}"))
     if len(plan.still_named) > _STILL_NAMED_SHOWN:
         yield "  " + tr("and {count:,} more, which --json lists", count=len(plan.still_named) - _STILL_NAMED_SHOWN)
     if plan.named_in_prose:
@@ -117,12 +122,6 @@ def print_summary(plan: Plan) -> None:
 
 def print_diff(plan: Plan) -> None:
     print_diff_lines(unified_lines(plan))
-
-
-def print_diff_lines(diff: Iterable[str]) -> None:
-    colours = _COLOURS if sys.stdout.isatty() else {}
-    for colour, lines in groupby(diff, lambda line: colours.get(line[0])):
-        print_result(revealed("".join(lines)), colour=colour, end="")
 
 
 def print_outcome(outcome: Outcome, approval: Approval, shown: list[str]) -> int:

@@ -3,10 +3,11 @@
 import click
 
 from vaulttui.cli.approval import Approval, approval_options, name_vault
+from vaulttui.cli.diff_text import print_diff_lines
 from vaulttui.cli.gate import show_plan
 from vaulttui.cli.options import json_option, vault_option
 from vaulttui.cli.output import print_json, print_result
-from vaulttui.cli.plan_text import print_diff_lines, print_outcome
+from vaulttui.cli.plan_text import print_outcome
 from vaulttui.language import tr
 from vaulttui.text import one_line, padded
 from vaulttui.workspace.core import Workspace

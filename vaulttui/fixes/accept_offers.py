@@ -16,10 +16,11 @@ def accepting(findings: list[Finding], every_finding: Callable[[], list[Finding]
     rules = {finding.rule for finding in findings}
     if all(rule.accepts_targets for rule in rules):
         targets = frozenset(finding.key for finding in findings)
-        label = tr("Accept: not written yet|Accept all {count:,}: not written yet", count=len(targets))
+        label = tr("Accept: not written yet|Accept all {count:,} targets: not written yet", count=len(targets))
         yield Offer("accept", label, lambda: Accept(Accepted(targets=targets)))
     else:
-        yield Offer("accept", tr("Accept it|Accept all {count:,}", count=len(findings)), lambda: accept_each(findings))
+        label = tr("Accept it|Accept all {count:,} findings", count=len(findings))
+        yield Offer("accept", label, lambda: accept_each(findings))
 
     def scopes() -> list[Option]:
         these = Option("these", tr("Only this finding|Only these {count:,} findings", count=len(findings)))

@@ -27,7 +27,7 @@ def moving(model: Model, findings: list[Finding]) -> Offer:
         return together([Relocate(path, folder=folder) for path in paths], title)
 
     question = Question(tr("Move them to which folder?"), lambda: folder_options(model), is_free=True)
-    return Offer("move", tr("Move all {count:,} to a folder…", count=len(paths)), moved, [question])
+    return Offer("move", tr("Move all {count:,} files to a folder…", count=len(paths)), moved, [question])
 
 
 def merging(model: Model, path: str, likely: list[Option]) -> Offer:
@@ -36,7 +36,7 @@ def merging(model: Model, path: str, likely: list[Option]) -> Offer:
 
 def deleting(findings: list[Finding]) -> Offer:
     paths = tuple(exact_paths(findings))
-    label = tr("Delete it|Delete all {count:,}", count=len(paths))
+    label = tr("Delete it|Delete all {count:,} files", count=len(paths))
     return Offer("delete", label, lambda: Delete(paths), note=tr("history keeps a copy"))
 
 
@@ -44,7 +44,7 @@ def renaming_as_suggested(names: Mapping[str, str], findings: list[Finding]) -> 
     """`names` gives files and folders their new names, which settles `findings`."""
     if not names:
         return
-    label = tr("Rename to {name}|Rename {count:,} as suggested", count=len(names), name=min(names.values()))
+    label = tr("Rename to {name}|Change {count:,} names as suggested", count=len(names), name=min(names.values()))
     deepest_first: list[Request] = [Relocate(path, name=names[path]) for path in sorted(names, reverse=True)]
     yield Offer("fix", label, lambda: together(deepest_first, label), covers=identities(findings))
 
@@ -53,7 +53,7 @@ def moving_home(findings: list[Finding], home_of: Callable[[Finding], str | None
     homed = [finding for finding in findings if home_of(finding)]
     if not homed:
         return
-    label = tr("Move to {folder}/|Move {count:,} to their folders", count=len(homed), folder=home_of(homed[0]))
+    label = tr("Move to {folder}/|Move {count:,} notes to their folders", count=len(homed), folder=home_of(homed[0]))
     moves: list[Request] = [Relocate(finding.path, folder=home_of(finding)) for finding in homed]
     yield Offer("fix", label, lambda: together(moves, label), covers=identities(homed))
 

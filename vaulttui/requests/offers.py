@@ -46,7 +46,10 @@ class Offer(msgspec.Struct, frozen=True):
 def sure_offer(request: Callable[[], Request], covers: Sequence[FindingId]) -> Offer:
     """`covers` is empty if they were too many to count."""
     if covers:
-        label = tr("Mend the one with a sure suggestion|Mend the {count:,} with a sure suggestion", count=len(covers))
+        label = tr(
+            "Mend the finding with a sure suggestion|Mend the {count:,} findings with a sure suggestion",
+            count=len(covers),
+        )
     else:
         label = tr("Mend those that have a sure suggestion")
     return Offer("fix", label, request, covers=covers)

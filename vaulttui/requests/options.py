@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from vaulttui.language import tr
 from vaulttui.names import folder_of, is_hidden, stem_of
 from vaulttui.requests.offers import Option
 from vaulttui.syntax.files import is_note
@@ -51,4 +52,4 @@ def anchor_options(model: Model, path: str) -> list[Option]:
 def counted_options(names: Iterable[str]) -> list[Option]:
     """The most used first."""
     counts = sorted(Counter(names).items(), key=lambda pair: (-pair[1], pair[0]))
-    return [Option(name, name, f"{count:,}") for name, count in counts]
+    return [Option(name, name, tr("used once|used {count:,} times", count=count)) for name, count in counts]

@@ -158,7 +158,10 @@ class SpellingVariants(Rule):
             return
         (family,) = families
         commonest = next(iter(family.variants))
-        options = [Option(word, word, f"{count:,}") for word, count in family.variants.items()]
+        options = [
+            Option(word, word, tr("used once|used {count:,} times", count=count))
+            for word, count in family.variants.items()
+        ]
         yield Offer("fix", tr('Keep "{word}" everywhere', word=commonest), lambda: family.keeping(commonest))
         yield Offer(
             "pick", tr("Keep another spelling…"), family.keeping, [Question(tr("Which spelling stays?"), options.copy)]

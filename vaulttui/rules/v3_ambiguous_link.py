@@ -120,7 +120,7 @@ class AmbiguousLink(SuggestingRule):
         label = tr("Spell out where they lead now, unless another file is likelier")
         if not self.are_too_many(findings):
             covers = identities(filter(self._may_stay, findings))
-            label = tr("Spell out where it leads now|Spell out where {count:,} lead now", count=len(covers))
+            label = tr("Spell out where it leads now|Spell out where {count:,} links lead now", count=len(covers))
             if not covers:
                 return
 

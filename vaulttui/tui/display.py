@@ -57,6 +57,17 @@ def priority_badge(priority: str) -> Content:
     return line(f"{priority} ", f"bold {PRIORITY_STYLES[priority]}")
 
 
+def counted_findings(count: int, *, are_links: bool = False) -> str:
+    """Word a number of findings, as "3 links" for a rule about links."""
+    if are_links:
+        return tr("{count:,} link|{count:,} links", count=count)
+    return tr("{count:,} finding|{count:,} findings", count=count)
+
+
+def files_done(done: int, total: int) -> str:
+    return tr("{done:,} of {total:,} files", done=done, total=total)
+
+
 def file_label(path: str, at_line: int | None = None, style: str = "") -> Content:
     """The name first, since the end of a long row is cut."""
     return line(name_of(path), style) + line_number(at_line) + remark(folder_of(path))

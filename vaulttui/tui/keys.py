@@ -60,6 +60,7 @@ KEYS = {
     "dismiss": ("D", phrase("Dismiss"), phrase("Close the journal, and leave the files as they are")),
     "save": ("ctrl+s", phrase("Review"), phrase("Review the new note")),
     "fold": ("z", phrase("Fold"), phrase("Fold all groups, or identical edits")),
+    "whole_lines": ("Z", phrase("Whole lines"), phrase("Show a diff's long lines whole, or only their changed words")),
     "open": ("enter", phrase("Open"), phrase("Open the group, note or diff")),
     "back": ("escape", phrase("Back"), phrase("Go back, deciding nothing")),
     "pane": ("tab", phrase("Pane"), phrase("Go to the next pane")),

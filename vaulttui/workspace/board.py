@@ -118,8 +118,8 @@ class Board:
     ) -> None:
         """`sizes` carries the rules' first sizes from one board to the next."""
         self.view, self.hints = view, hints
-        self.left: Counter[str] = Counter()  # By priority, whatever the view.
-        self.unwritten: Counter[str] = Counter()  # Those of them that are gathered as not written yet.
+        self.left: Counter[str] = Counter()  # By priority, whatever the view, less those that are not written yet.
+        self.unwritten_count = 0
         self.accepted_count = 0
         self.root = BoardRow((), None)
         self._accepted = accepted
@@ -132,7 +132,7 @@ class Board:
 
     @property
     def total(self) -> int:
-        return self.left.total() + self.accepted_count
+        return self.left.total() + self.unwritten_count + self.accepted_count
 
     def change(self, removed: Iterable[Finding], added: Iterable[Finding]) -> None:
         for step, findings in ((-1, removed), (1, added)):
@@ -140,10 +140,10 @@ class Board:
                 is_accepted = self._accepted.covers(finding)
                 if is_accepted:
                     self.accepted_count += step
+                elif self.hints.is_gathered(finding):
+                    self.unwritten_count += step
                 else:
                     self.left[finding.priority] += step
-                    if self.hints.is_gathered(finding):
-                        self.unwritten[finding.priority] += step
                 if is_accepted == self.view.accepted and (not self.view.is_filtered or self.filter.admits(finding)):
                     self._count(finding, step)
 

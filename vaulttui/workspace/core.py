@@ -7,6 +7,7 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vaulttui.audit import unwritten
 from vaulttui.audit.finding import Detail, Finding
 from vaulttui.audit.report import Report
 from vaulttui.audit.result import AuditResult, inputs_of, recall_result, remember_result
@@ -14,7 +15,8 @@ from vaulttui.errors import NotFound
 from vaulttui.language import tr
 from vaulttui.names import is_hidden
 from vaulttui.requests.request import Request
-from vaulttui.requests.stored import decode_request, encode_request
+from vaulttui.requests.stored import encode_request
+from vaulttui.requests.word_choice import decode_proposed
 from vaulttui.text import some_of
 from vaulttui.vault import git
 from vaulttui.vault.model import Freshness
@@ -52,10 +54,12 @@ class Workspace(LiveVault):
         suggest: bool = False,
         activity_days: int = 7,
         reuse_result: bool = False,
+        count_unwritten: bool = False,
     ) -> Report:
         """The audit, limited to a file or folder, to what a search selects, and to some rules.
 
         With `reuse_result`, the last run's result serves if it still holds. That suits a caller who asks nothing more.
+        With `count_unwritten`, the text's summary counts the links to notes that are not written yet apart.
         """
         if codes is None:
             codes = rule_codes()
@@ -71,7 +75,7 @@ class Workspace(LiveVault):
                 if not selection.paths:
                     unsearched.append(tr("The search selects no file, so none was audited."))
             is_cold = reuse_result and not self.is_loaded
-            result = self._cached_result(codes) if is_cold else self._result()
+            result, inputs = self._cached_result(codes) if is_cold else (self._result(), b"")
             chosen = [each for each in result.findings if each.code in codes and selection.includes(each.path)]
             findings = sorted(filterfalse(self.accepted.covers, chosen), key=lambda finding: finding.order)
 
@@ -82,7 +86,7 @@ class Workspace(LiveVault):
                     return finding.detail
                 return self.audit.rules[finding.code].elaborated(finding)
 
-            return Report(
+            report = Report(
                 profile=result.profile,
                 notes=result.notes,
                 freshness=self._model.freshness if self._model else Freshness(clean=result.notes),
@@ -94,6 +98,34 @@ class Workspace(LiveVault):
                 warnings=self._warnings_for(findings, result) + unsearched,
                 full_detail=full_detail,
             )
+            if count_unwritten:
+                report.unwritten = self._unwritten_among(report, result, inputs)
+            return report
+
+    def _unwritten_among(self, report: Report, result: AuditResult, inputs: bytes) -> list[Finding]:
+        """Pick the report's links to notes that are not written yet. As in Triage, a few such notes are not picked."""
+        if not any(finding.unwritten_target for finding in report.findings):
+            return []
+        missing = [finding for finding in result.findings if finding.unwritten_target]
+        targets = {finding.key for finding in missing if not self.accepted.covers(finding)}
+        if len(targets) >= unwritten.FEWEST_COUNTED_APART:
+            targets &= self._unwritten_targets(inputs, report.commits)
+        if len(targets) < unwritten.FEWEST_COUNTED_APART:
+            return []
+        return [finding for finding in report.findings if finding.unwritten_target in targets]
+
+    def _unwritten_targets(self, inputs: bytes, commits: int) -> frozenset[str]:
+        known = unwritten.recall_unwritten(self.root, commits) if self._use_cache else None
+        if known and inputs and known.files_digest == inputs:
+            return known.targets
+        names = unwritten.digest_names(self.model)
+        if known and known.names_digest == names:
+            targets = known.targets
+        else:
+            targets = unwritten.find_unwritten_targets(self.audit)
+        if self._save_cache and not self.model.unread():
+            unwritten.remember_unwritten(self.root, unwritten.UnwrittenTargets(targets, inputs, names, commits))
+        return targets
 
     def search(self, query: str) -> "Search":
         """Raises if the query is wrong. Hold the lock while each of its batches is made."""
@@ -127,19 +159,19 @@ class Workspace(LiveVault):
             warnings.append(tr("Not audited, since they are not downloaded: {names}", names=some_of(offloaded)))
         return AuditResult(scope.profile.name, self.model.note_count, scope.manifest, warnings, list(self.audit))
 
-    def _cached_result(self, codes: Collection[str]) -> AuditResult:
-        """The last run's result may still hold, and then no model is needed."""
+    def _cached_result(self, codes: Collection[str]) -> tuple[AuditResult, bytes]:
+        """Give the result and the digest of its inputs. The last run's may still hold, and then no model is needed."""
         self.check_folder()
         listing = self._scan()
         inputs = inputs_of(self.root, self._profile, listing)
         if self._use_cache and (remembered := recall_result(self.root, inputs)):
-            return remembered
+            return remembered, inputs
         model = self._model = self._new_model(listing)
         result = self._result()
         if inputs and self._save_cache and not model.unread():  # What could not be read now may be next time.
             result = result.with_full_details(self.audit.rules, codes)
             remember_result(self.root, inputs, result)
-        return result
+        return result, inputs
 
     # Writing
 
@@ -171,15 +203,20 @@ class Workspace(LiveVault):
         with self.lock:
             return self._writer.write(plan, lambda: self.store.apply(plan, progress))
 
+    def with_settings(self, request: Request) -> Request:
+        """Fill in the options that the request leaves to the settings."""
+        return self._writer.with_settings(request)
+
     def propose(self, request: Request, by: str) -> "Proposal":
+        request = self.with_settings(request)
         return self.store.proposals.add(encode_request(request), self.plan(request), by)
 
     def proposed_request(self, proposal_id: str) -> Request:
-        return decode_request(self.store.proposals.request(proposal_id))
+        return decode_proposed(self.store.proposals.request(proposal_id))
 
     def proposal_now(self, proposal: "Proposal") -> "Proposal":
         """The proposal, as stale if its plan has changed. Nothing is stored."""
-        return self.store.proposals.as_of_now(proposal, lambda request: self.plan(decode_request(request)))
+        return self.store.proposals.as_of_now(proposal, lambda request: self.plan(decode_proposed(request)))
 
     def plan_proposal(self, proposal_id: str) -> "Plan":
         """What it would do now. Nothing is stored."""

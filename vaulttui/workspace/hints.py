@@ -7,6 +7,7 @@ import msgspec
 
 from vaulttui.audit.finding import Finding
 from vaulttui.audit.rule import Hint, Rule
+from vaulttui.audit.unwritten import FEWEST_COUNTED_APART
 from vaulttui.vault.accepted import FindingId
 from vaulttui.workspace.core import Workspace
 
@@ -14,7 +15,6 @@ __all__ = ["Hint", "HintSearch", "Hints"]
 
 FILES_A_STEP = 200
 _HINTS_A_STEP = 25
-_WORTH_A_ROW = 4  # So many unwritten notes are gathered. Fewer are quicker to reach as they are.
 _UNKNOWN = Hint("unknown")
 
 
@@ -102,6 +102,6 @@ def _updated(before: Hints, found: Hints) -> Hints:
     after = Hints(
         before.of_causes | found.of_causes,
         before.of_findings | found.of_findings,
-        before.gathers_unwritten or unwritten >= _WORTH_A_ROW,
+        before.gathers_unwritten or unwritten >= FEWEST_COUNTED_APART,
     )
     return before if after == before else after

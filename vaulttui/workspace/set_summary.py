@@ -2,21 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from vaulttui.names import fold, folder_of
 from vaulttui.syntax.files import is_note
 from vaulttui.vault.vocabulary import items_in, tags_in
 from vaulttui.workspace.core import Workspace
+from vaulttui.workspace.hints import Hints
 
 
 class SetSummary:
     """It takes its files a few at a time, so that the vault is never held for long."""
 
-    def __init__(self) -> None:
-        self.notes = self.others = self.size = 0
+    def __init__(self, hints: Hints) -> None:
+        self._hints = hints
+        self.notes = self.others = self.size = self.unwritten = 0
         self.folders: Counter[str] = Counter()
         self.tags: Counter[str] = Counter()
-        self.findings: Counter[str] = Counter()  # By priority.
+        self.findings: Counter[str] = Counter()  # By priority, less those that are not written yet.
         self._values: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
     def add(self, workspace: Workspace, paths: Iterable[str]) -> None:
@@ -30,7 +33,11 @@ class SetSummary:
             self.folders[folder_of(path)] += 1
             document = model.document(path)
             self.tags.update(set(map(fold, tags_in(document))))
-            self.findings.update(each.priority for each in audit.of_file(path) if not accepted.covers(each))
+            for finding in filterfalse(accepted.covers, audit.of_file(path)):
+                if self._hints.is_gathered(finding):
+                    self.unwritten += 1
+                else:
+                    self.findings[finding.priority] += 1
             for key, value in document.properties.items():
                 self._values[key.lower()].update(set(filter(None, items_in(value))))
 

@@ -56,6 +56,13 @@ def branches(workspace: Workspace, tree: TreeName, opened: set[Named], typed: st
     return list(_nested("tag", _tag_sizes(model), opened, wanted))
 
 
+def counted(named: Named, count: int) -> str:
+    """Word a row's count. A folder counts its attachments too."""
+    if named.kind == "folder":
+        return tr("{count:,} file|{count:,} files", count=count)
+    return tr("{count:,} note|{count:,} notes", count=count)
+
+
 def _tag_sizes(model: Model) -> dict[str, int]:
     """A tag counts the notes of those under it too. Each part of a name has one spelling."""
     spellings: dict[str, str] = {}
@@ -150,7 +157,7 @@ def renaming_offer(workspace: Workspace, chosen: Sequence[Branch]) -> Offer:
             question = new_name_question(lambda: name_of(first.name))
         return Offer("move", "", lambda new: _renaming(first, new), [question], about=_about(first))
     ranked = sorted(chosen, key=lambda branch: (-branch.notes, branch.named.name != branch.named.name.lower()))
-    options = [Option(branch.named.name, branch.named.name, f"{branch.notes:,}") for branch in ranked]
+    options = [Option(branch.named.name, branch.named.name, counted(branch.named, branch.notes)) for branch in ranked]
     question = Question(tr("They become one. Under which name?"), options.copy, is_free=True)
     about = ", ".join(map(_about, names))
     return Offer("move", "", lambda kept: _uniting(workspace.model, names, kept), [question], about=about)
@@ -169,7 +176,7 @@ def merging_offer(workspace: Workspace, tree: TreeName, chosen: Sequence[Branch]
     else:
         sizes = {usage.name: len(usage.paths) for usage in value_usages(model, names[0].key)}
     own = {"", names[0].name} if len(names) == 1 else {""}  # Of several, one may be the one that stays.
-    options = [Option(name, name, f"{count:,}") for name, count in sizes.items() if name not in own]
+    options = [Option(name, name, counted(names[0], count)) for name, count in sizes.items() if name not in own]
     question = Question(tr("Merge into which?"), options.copy)
     return Offer("merge", "", lambda kept: _uniting(model, names, kept), [question], about=offer.about)
 

@@ -33,6 +33,7 @@ class Briefing(msgspec.Struct):
     pair: tuple[str, str] | None  # An original and its copy, to compare.
     related: Related | None = None
     is_early: bool = False  # The suggestions are not ready, and so there are no offers yet.
+    targets: int = 0  # How many missing files they link to, if they are all broken links.
 
 
 class Standing(NamedTuple):
@@ -69,6 +70,8 @@ def briefing(workspace: Workspace, findings: list[Finding], lines_around: int, *
     shown = Briefing(
         findings, _is_mixed(findings), [], excerpt(workspace.model, first, lines_around), comparable(findings)
     )
+    if first.rule.accepts_targets and not shown.is_mixed:
+        shown.targets = len({finding.key for finding in findings})
     if can_wait and _needs_much_reading(workspace, findings):
         shown.is_early = True
         return shown

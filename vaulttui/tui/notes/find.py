@@ -74,7 +74,7 @@ class FindPane(SourcePane):
         return bool(self.results.marked or (is_chosen and self.found))
 
     def caption(self) -> Content:
-        parts = [f"{len(self.found):,}"]
+        parts = [tr("{count:,} file|{count:,} files", count=len(self.found))]
         if self.given is not None:
             parts.append(tr("from Triage"))
         if self.arrangement.sort or self.arrangement.reverse:

@@ -14,7 +14,7 @@ from textual.widgets import Input, Label, Static
 from vaulttui.errors import VaultError
 from vaulttui.language import tr
 from vaulttui.names import folder_of, name_of
-from vaulttui.tui.display import BAD, GOOD, MUTED, NOTHING, WARNING, line, prose, remark
+from vaulttui.tui.display import BAD, GOOD, MUTED, NOTHING, WARNING, files_done, line, prose, remark
 from vaulttui.tui.keys import bind
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.rows import RowList
@@ -79,7 +79,7 @@ def _verdict(moves: Sequence[ForeseenMove]) -> tuple[bool, Content]:
         return False, line("✗ " + tr("No file would move."), BAD)
     verdict = line("✓ " + tr("{count:,} file moves|{count:,} files move", count=moving), GOOD)
     if staying := len(moves) - moving:
-        verdict += line(" · " + tr("{count:,} stays|{count:,} stay", count=staying), WARNING)
+        verdict += line(" · " + tr("{count:,} file stays|{count:,} files stay", count=staying), WARNING)
     return True, verdict
 
 
@@ -164,7 +164,7 @@ class MoveDialog(ModalScreen[MoveAnswer]):
             forecast = MoveForecast(session.workspace, self._paths, pattern.new, pattern.match)
             while await session.call(forecast.go_on):
                 self._moves.set_rows(forecast.moves.copy(), cursor=0)
-                self._verdict.update(line(f"{len(forecast.moves):,} / {len(self._paths):,}", MUTED))
+                self._verdict.update(line(files_done(len(forecast.moves), len(self._paths)), MUTED))
         except VaultError as error:
             self._moves.set_rows([ForeseenMove(path, path) for path in self._paths], cursor=0)
             self._verdict.update(prose(f"✗ {error}", BAD))

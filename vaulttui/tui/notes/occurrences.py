@@ -88,7 +88,7 @@ class OccurrencesScreen(ModalScreen[set[str] | None]):
 
     def _show_count(self) -> None:
         counts = {"taken": len(self._taken), "total": len(self._occurrences)}
-        self._dialog.border_subtitle = tr("{taken:,} of {total:,} taken · enter reviews them", **counts)
+        self._dialog.border_subtitle = tr("{taken:,} of {total:,} places taken · enter reviews them", **counts)
         self._list.refresh()
 
     def action_mark(self) -> None:

@@ -108,7 +108,9 @@ def _by_edited_list(app: Shell, paths: tuple[str, ...]) -> Request | None:
 async def _column_options(app: Shell, find: FindPane) -> list[Option]:
     keys = await app.session.call(key_counts, app.session.workspace, find.found)
     own = [Option(column, column_label(column)) for column in ("modified", "size")]
-    return own + [Option(f".{key}", key, f"{count:,}") for key, count in keys.most_common()]
+    return own + [
+        Option(f".{key}", key, tr("{count:,} note|{count:,} notes", count=count)) for key, count in keys.most_common()
+    ]
 
 
 async def choose_order(app: Shell, find: FindPane) -> None:

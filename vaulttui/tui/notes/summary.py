@@ -43,8 +43,10 @@ def _table(summary: SetSummary, most_rows: int) -> list[Content]:
         rows.append((tr("folders"), _counts(summary.folders, lambda folder: name_of(folder) + "/")))
     if summary.others:
         rows.append((tr("size"), line(byte_size(summary.size))))
-    if summary.findings:
-        badges = (priority_badge(priority) + line(f"{count:,}") for priority, count in sorted(summary.findings.items()))
+    badges = [priority_badge(priority) + line(f"{count:,}") for priority, count in sorted(summary.findings.items())]
+    if summary.unwritten:
+        badges.append(line(tr("{count:,} not written yet", count=summary.unwritten), MUTED))
+    if badges:
         rows.append((tr("findings"), Content("  ").join(badges)))
     width = min(_WIDEST_LABEL, max((cell_len(label) for label, _ in rows), default=0))
     return [line(label, MUTED).truncate(width, ellipsis=True, pad=True) + Content("  ") + text for label, text in rows]
@@ -85,7 +87,7 @@ class SummaryPane(Static):
 
         if marked:
             keys = [(key_for(name), tr(label)) for name, label in _ON_MARKS.items()]
-            self._show(files, tr("marked, of {count:,}", count=len(found)), keys, warnings)
+            self._show(files, tr("marked, of {count:,} found", count=len(found)), keys, warnings)
         else:
             self._show(files, "", [(key_for("mark_all"), tr("Mark all")), (key_for("mark"), tr("Mark"))], warnings)
 
@@ -102,10 +104,11 @@ class SummaryPane(Static):
     async def _show(
         self, files: Callable[[], Awaitable[Sequence[str]]], remark: str, keys: KeyHints, warnings: Sequence[str] = ()
     ) -> None:
-        session, summary = self._session, SetSummary()
+        session, summary = self._session, SetSummary(self._session.hints)
         paths = await files()
         if len(paths) > _AT_ONCE:  # The next key may come first.
-            self.border_title = line(" · ".join(filter(None, [f"{len(paths):,}", remark])))
+            how_many = tr("{count:,} file|{count:,} files", count=len(paths))
+            self.border_title = line(" · ".join(filter(None, [how_many, remark])))
             self.update(stack(*_key_lines(keys, self._width)))
             await asyncio.sleep(0.15)
         for start in range(0, len(paths), _AT_ONCE):

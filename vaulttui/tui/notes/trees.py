@@ -14,7 +14,7 @@ from vaulttui.tui.notes.results import mark_sign
 from vaulttui.tui.notes.sources import NoteReader, SourcePane
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.workspace.trees import Branch, Named, TreeName, branches, query_of
+from vaulttui.workspace.trees import Branch, Named, TreeName, branches, counted, query_of
 
 
 class BranchList(RowList[Branch]):
@@ -31,7 +31,7 @@ class BranchList(RowList[Branch]):
             arrow = "▾ " if row.is_open else "▸ "
         label = line(row.label, "" if row.fits_filter else MUTED) or line(tr("no value"), f"italic {MUTED}")
         left = line("  " * row.depth + arrow, MUTED) + mark_sign(row.named in self.marked) + label
-        return left, line(f"{row.notes:,}", MUTED)
+        return left, line(counted(row.named, row.notes), MUTED)
 
 
 class TreePane(SourcePane):

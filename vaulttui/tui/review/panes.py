@@ -1,6 +1,7 @@
 """A plan's files beside its diff, each following the other."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 
 from textual import on
 from textual.app import ComposeResult
@@ -21,11 +22,20 @@ from vaulttui.workspace.plans import Choices, Plan
 
 
 class PlanPanes(Horizontal):
-    BINDINGS = [bind("next_edit", "step(1)", show=True), bind("previous_edit", "step(-1)"), bind("filter", "find")]
+    BINDINGS = [
+        bind("next_edit", "step(1)", show=True),
+        bind("previous_edit", "step(-1)"),
+        bind("filter", "find"),
+        bind("whole_lines"),
+    ]
+
+    def __init__(self, key_for: Callable[[str], str]) -> None:
+        super().__init__(classes="body")
+        self._key_for = key_for
 
     def compose(self) -> ComposeResult:
         self._files, self._view = ItemList(id="files", classes="pane"), DiffView().add_class("pane")
-        self._files.border_title, self._view.border_title = tr("Files"), tr("Diff")
+        self._files.border_title, self._view.border_title = tr("Files · edits"), tr("Diff")
         yield from (self._files, self._view)
 
     @property
@@ -80,6 +90,9 @@ class PlanPanes(Horizontal):
         self._view.focus()
         self._view.action_step(step)
 
+    def action_whole_lines(self) -> None:
+        self._view.action_whole_lines()
+
     def action_find(self) -> None:
         rows = {file.path: file.row for file in self._view.diff.files if file.path}
         options = [Option(path, name_of(path), folder_of(path)) for path in rows]
@@ -105,14 +118,24 @@ class PlanPanes(Horizontal):
         view = self._view
         if view.diff.files and not self._files.has_focus and self._files.cursor != self._index_of_file():
             self._files.move_to(self._index_of_file())
+        view.border_title = line(self._title())
         view.border_subtitle = line(self._position())
+
+    def _title(self) -> str:
+        """Name the key that shows what an ellipsis stands for. The footer seldom has room for it."""
+        if not self._view.has_long_lines:
+            return tr("Diff")
+        key = self._key_for("whole_lines")
+        if self._view.shows_whole_lines:
+            return tr("Diff · {key} shortens long lines", key=key)
+        return tr("Diff · {key} shows whole lines", key=key)
 
     def _position(self) -> str:
         """Which of the edits the cursor is on."""
         stop, edit = self._view.stop, self._view.edit
         if stop is None:
             return ""
-        position = f"{stop + 1:,}/{len(self._view.diff.stops):,}"
+        position = tr("edit {number:,} of {total:,}", number=stop + 1, total=len(self._view.diff.stops))
         if edit:
             position += f" · {edit.line}:{edit.column} {edit.language or edit.form}"
         return position

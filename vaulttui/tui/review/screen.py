@@ -61,7 +61,7 @@ class ReviewScreen(VaultScreen):
     def compose_body(self) -> ComposeResult:
         with TextPane(id="summary"):
             yield Hanging()
-        yield PlanPanes(classes="body")
+        yield PlanPanes(self.shell.key_for)
 
     def on_screen_resume(self) -> None:
         self.call_later(self._take_up_waiting)
@@ -345,7 +345,7 @@ class ReviewScreen(VaultScreen):
 
         def progress(done: int, total: int) -> None:
             if done % 200 == 0:
-                self.call_later(show_writing, tr("Writing {done:,} of {total:,}…", done=done, total=total))
+                self.call_later(show_writing, tr("Writing {done:,} of {total:,} files…", done=done, total=total))
 
         show_writing(tr("Writing…"))
         try:

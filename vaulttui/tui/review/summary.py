@@ -68,13 +68,16 @@ def _counts(plan: Plan) -> Iterator[str]:
     if plan.edits:
         yield ", ".join(edit_counts(plan))
     if deleted := _deleted_count(plan):
-        yield tr("{count:,} deleted", count=deleted)
+        yield tr("{count:,} file deleted|{count:,} files deleted", count=deleted)
     if plan.later_edits:
         yield tr("{count:,} later edit is kept|{count:,} later edits are kept", count=len(plan.later_edits))
     if plan.mentions:
         yield tr("{count:,} mention stays|{count:,} mentions stay", count=len(plan.mentions))
     if plan.named_in_prose:
-        yield tr("{count:,} time in prose|{count:,} times in prose", count=plan.named_in_prose)
+        yield tr(
+            "the old name stays {count:,} time in prose|the old name stays {count:,} times in prose",
+            count=plan.named_in_prose,
+        )
     if plan.warnings:
         yield tr("{count:,} warning|{count:,} warnings", count=len(plan.warnings))
 

@@ -9,7 +9,7 @@ from textual.style import Style
 
 from vaulttui.language import tr
 from vaulttui.text import one_line
-from vaulttui.tui.display import ACCENT, MUTED, PRIORITY_STYLES, file_label, line, prose, remark
+from vaulttui.tui.display import ACCENT, MUTED, PRIORITY_STYLES, counted_findings, file_label, line, prose, remark
 from vaulttui.tui.widgets.hanging import Hanging, Paragraph
 from vaulttui.tui.widgets.scrolling import TextPane
 from vaulttui.workspace.excerpt import ExcerptLine
@@ -28,7 +28,7 @@ def _excerpt_row(shown: ExcerptLine, style: str) -> tuple[Content, Content]:
 
 
 def _heading(shown: Briefing, marked: bool, is_unwritten: bool) -> Content:
-    first, count = shown.findings[0], len(shown.findings)
+    first = shown.findings[0]
     if shown.is_mixed:
         heading = line(tr("Several rules"), "bold")
     elif is_unwritten:
@@ -36,10 +36,17 @@ def _heading(shown: Briefing, marked: bool, is_unwritten: bool) -> Content:
     else:
         heading = line(tr(first.rule.title), "bold") + remark(first.code)
     if marked:
-        return heading + remark(tr("{count:,} marked", count=count), ACCENT)
-    if count > 1:
-        return heading + remark(tr("1 of {count:,}", count=count))
+        return heading + remark(tr("{findings} marked", findings=_how_many(shown)), ACCENT)
     return heading
+
+
+def _how_many(shown: Briefing) -> str:
+    """Word the number of findings and, for links, of the targets that the offers count."""
+    rule = shown.findings[0].rule
+    findings = counted_findings(len(shown.findings), are_links=rule.counts_links and not shown.is_mixed)
+    if shown.targets > 1:
+        return tr("{links} to {count:,} targets", links=findings, count=shown.targets)
+    return findings
 
 
 def _explanation(shown: Briefing, is_unwritten: bool) -> Iterator[Paragraph]:
@@ -79,7 +86,10 @@ class DetailPane(Vertical):
         if shown is None:
             context.show([])
             return
-        context.show([_heading(shown, marked, is_unwritten), *_explanation(shown, is_unwritten)])
+        heading = [_heading(shown, marked, is_unwritten)]
+        if len(shown.findings) > 1 and not marked:
+            heading.append(line(tr("{findings}. The first:", findings=_how_many(shown)), MUTED))
+        context.show([*heading, *_explanation(shown, is_unwritten)])
         offers.show(list(self._offer_rows(shown)))
 
     def _offer_rows(self, shown: Briefing) -> Iterator[Paragraph]:

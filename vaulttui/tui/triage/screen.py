@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.widgets import Input
 
 from vaulttui.language import phrase, tr
-from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, WARNING, FileLine, line, prose, stack
+from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, WARNING, FileLine, files_done, line, prose, stack
 from vaulttui.tui.flows import request_of
 from vaulttui.tui.keys import bind
 from vaulttui.tui.screen import VaultScreen
@@ -30,6 +30,7 @@ from vaulttui.workspace.triage import Briefing, Finding, FindingId, briefing, co
 
 _VERBS = ("fix", "pick", "create", "remove", "move", "merge", "delete", "accept", "accept_more")
 _BAR_WIDTH = 24
+_NARROWEST_DETAIL = 40
 _MANY_FINDINGS = 2000
 _A_GLANCE = 0.3  # Seconds. A list that changes sooner than this after it came was not seen as it was.
 
@@ -38,7 +39,7 @@ def _progress(done: int, total: int) -> Content:
     filled = _BAR_WIDTH * done // max(1, total)
     parts = [line(tr("Reading the vault…")), line("━" * filled, ACCENT) + line("─" * (_BAR_WIDTH - filled), MUTED)]
     if total:
-        parts.append(line(f"{done:,} / {total:,}", MUTED))
+        parts.append(line(files_done(done, total), MUTED))
     return stack(*parts)
 
 
@@ -71,6 +72,7 @@ class TriageScreen(VaultScreen):
         self._briefing: Briefing | None = None  # What the right pane shows.
         self._has_changed_outside = False  # Since that was worked out.
         self._shown_board: Board | None = None
+        self._list_width = 0  # What the widest row so far has needed.
         self._listed_at = 0.0  # When the findings first came into view.
 
     def compose_body(self) -> ComposeResult:
@@ -220,7 +222,18 @@ class TriageScreen(VaultScreen):
 
     @on(FindingTree.Highlighted)
     def _show_detail(self) -> None:
+        self._make_room_for_rows()
         self._load_detail()
+
+    def on_resize(self) -> None:
+        self._make_room_for_rows()
+
+    def _make_room_for_rows(self) -> None:
+        """Widen the list for long names. It does not narrow again, or it would jump about as the cursor moves."""
+        pane, most = self.query_one("#findings"), self.size.width - _NARROWEST_DETAIL
+        if self._list_width < most and most > self.size.width // 2:
+            self._list_width = max(self._list_width, self.findings_tree.wanted_width() + pane.styles.gutter.width)
+        pane.styles.min_width = max(0, min(self._list_width, most))
 
     @work(exclusive=True, group="detail")
     async def _load_detail(self) -> None:

@@ -2,70 +2,17 @@
 
 from collections.abc import Hashable, Sequence
 
-from rich.cells import cell_len
 from textual.content import Content
 
-from vaulttui.language import tr
-from vaulttui.names import name_of
-from vaulttui.tui.display import ACCENT, GOOD, MUTED, NOTHING, WARNING, file_label, line, line_number, priority_badge
+from vaulttui.tui.display import ACCENT, GOOD, MUTED, line
 from vaulttui.tui.keys import bind
 from vaulttui.tui.session import Session
-from vaulttui.tui.widgets.fitting import cut_in_the_middle
+from vaulttui.tui.triage.row_text import row_cells, wanted_width
 from vaulttui.tui.widgets.rows import RowList
 from vaulttui.workspace.board import Board, BoardRow, RowKey, View
 from vaulttui.workspace.triage import Finding
 
-
-def _cells_by_file(row: BoardRow) -> tuple[Content, Content]:
-    first = row.first
-    if row.depth:
-        return priority_badge(first.priority) + line(first.detail.sentence()), line_number(first.line)
-    label = file_label(first.path) if first.path else line(tr("Vault-wide"))
-    return label, line(f"{row.count:,}", "bold")
-
-
-def _cells_by_rule(row: BoardRow) -> tuple[Content, Content]:
-    first = row.first
-    if row.holds_unwritten:
-        return line(tr("Not written yet")), line(f"{row.count:,}", MUTED)
-    if not row.depth:
-        return priority_badge(first.priority) + line(tr(first.rule.title), "bold"), line(f"{row.count:,}", "bold")
-    if first.rule.counts_links and not row.finding:
-        return _cause_label(first), line(tr("{count:,} link|{count:,} links", count=row.count), MUTED)
-    if row.is_group:
-        return _cause_label(first), line(f"{row.count:,}", MUTED)
-    if not first.path:
-        return line(first.detail.label() or first.detail.sentence()), NOTHING
-    return file_label(first.path, first.line), NOTHING
-
-
-def _shows_its_hint(row: BoardRow) -> bool:
-    """A finding's row does not repeat what its cause's says."""
-    if not row.hint or not row.hint.text:
-        return False
-    return not (row.finding and row.parent and row.parent.hint == row.hint)
-
-
-def _cells_with_hint(row: BoardRow, width: int) -> tuple[Content, Content]:
-    """`Kiln shedule → Kiln schedule`. If both do not fit, each keeps its start and its end."""
-    assert row.hint
-    first = row.first
-    if row.finding and row.depth > 1:
-        label, right = name_of(first.path), NOTHING
-    elif row.finding:
-        label, right = first.detail.label(), line_number(first.line)
-    else:
-        label, right = first.detail.label(), line(f"{row.count:,}", MUTED) if row.count > 1 else NOTHING
-    arrow, style = (" → ", GOOD) if row.hint.trust == "sure" else (" →? ", WARNING)
-    if right:
-        width -= right.cell_length + 2
-    width -= len(arrow)
-    label = cut_in_the_middle(label, max(width // 3, width - cell_len(row.hint.text)))
-    return line(label) + line(arrow + cut_in_the_middle(row.hint.text, width - cell_len(label)), style), right
-
-
-def _cause_label(finding: Finding) -> Content:
-    return line(finding.detail.label() or finding.cause or "/")
+_ROWS_MEASURED = 60  # Above the cursor, and below.
 
 
 class FindingTree(RowList[BoardRow]):
@@ -208,13 +155,15 @@ class FindingTree(RowList[BoardRow]):
 
     def cells(self, row: BoardRow) -> tuple[Content, Content]:
         lead = self._lead(row)
-        if _shows_its_hint(row):
-            label, right = _cells_with_hint(row, self.scrollable_content_region.width - 1 - lead.cell_length)
-        elif self._is_by_file:
-            label, right = _cells_by_file(row)
-        else:
-            label, right = _cells_by_rule(row)
+        width = self.scrollable_content_region.width - 1 - lead.cell_length
+        label, right = row_cells(row, width, is_by_file=self._is_by_file)
         return lead + label, right
+
+    def wanted_width(self) -> int:
+        """Measure the width in which the rows around the cursor would show their names whole."""
+        near = self.rows[max(0, self.cursor - _ROWS_MEASURED) : self.cursor + _ROWS_MEASURED]
+        widths = (self._lead(row).cell_length + wanted_width(row, is_by_file=self._is_by_file) for row in near)
+        return 1 + max(widths, default=0) + self.styles.scrollbar_size_vertical
 
     def _lead(self, row: BoardRow) -> Content:
         """The indent, and the signs of a row that is open, marked or staged."""

@@ -1,6 +1,6 @@
 """A diff as rows, with where each edit stands in it. It is made off the UI thread."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -12,10 +12,12 @@ from vaulttui.language import phrase, tr
 from vaulttui.names import folder_of, name_of
 from vaulttui.text import one_line, revealed
 from vaulttui.tui.display import steady
+from vaulttui.workspace.changed_words import ChangedLine, compare_lines, plain_spaces, plain_unchanged_spaces
 from vaulttui.workspace.plans import Clash, Edit, FileDiff, Hunk, LaterEdit, Plan, StillNamed, file_diffs
 
 RowKind = Literal["file", "gap", " ", "-", "+", "note", "left out", "group", "still named", "clash", "kept"]
 _GROUPS = {"links": phrase("Links and text"), "queries": phrase("Queries"), "settings": phrase("Settings")}
+_SHORT_LINE = 40  # Characters. A longer line may be shortened, so it is compared at once, and not on the UI thread.
 
 
 class DiffRow(msgspec.Struct, gc=False):
@@ -24,6 +26,17 @@ class DiffRow(msgspec.Struct, gc=False):
     text: str = ""
     number: int | None = None
     twin: str | None = None  # The line that this one replaces, or that replaces it.
+    compared: tuple[ChangedLine, ChangedLine] | None = None  # This line and its twin, once they have been compared.
+
+    def comparison(self) -> tuple[ChangedLine, ChangedLine]:
+        """Compare this line with its twin, always as old with new, so that both rows agree. This line is first."""
+        assert self.twin is not None
+        if self.compared is None and self.kind == "-":
+            self.compared = compare_lines(self.text, self.twin)
+        elif self.compared is None:
+            old, new = compare_lines(self.twin, self.text)
+            self.compared = new, old
+        return self.compared
 
 
 class DiffFile(msgspec.Struct, gc=False):
@@ -102,22 +115,35 @@ def _shown(text: str) -> str:
 
 def _hunk_rows(path: str, hunk: Hunk) -> list[DiffRow]:
     ends = {line.end for line in hunk.lines if line.sign != " "} - {""}
-    rows, removed = [], list[DiffRow]()
-    paired = 0
+    rows: list[DiffRow] = []
+    removed: deque[DiffRow] = deque()  # Those that no added line has been paired with yet.
+    pairs = []
     for line in hunk.lines:
-        text = _shown(line.text)
-        if len(ends) > 1 and line.end == "\r\n":  # The line ends differ, so they are part of the change.
-            text += _shown("\r")
-        row = DiffRow(line.sign, path, text, line.old if line.sign == "-" else line.new)
-        if line.sign == "+" and paired < len(removed):
-            row.twin, removed[paired].twin = removed[paired].text, text
-            paired += 1
+        row = DiffRow(line.sign, path, line.text, line.old if line.sign == "-" else line.new)
+        if line.sign == " ":
+            row.text = plain_spaces(row.text)
+            removed.clear()
         elif line.sign == "-":
             removed.append(row)
-        elif line.sign == " ":
-            removed, paired = [], 0
+        elif removed:
+            old = removed.popleft()
+            old.text, row.text = plain_unchanged_spaces(old.text, row.text)
+            pairs.append((old, row))
+        if len(ends) > 1 and line.end == "\r\n":  # The line ends differ, so they are part of the change.
+            row.text += "\r"
         rows.append(row)
+    for row in rows:
+        row.text = _shown(row.text)
+    for old, new in pairs:
+        _pair(old, new)
     return rows
+
+
+def _pair(old: DiffRow, new: DiffRow) -> None:
+    old.twin, new.twin = new.text, old.text
+    if max(len(old.text), len(new.text)) > _SHORT_LINE:
+        old_line, new_line = old.comparison()
+        new.compared = new_line, old_line
 
 
 def _by_path(edits: Iterable[Edit]) -> defaultdict[str, list[Edit]]:
@@ -135,7 +161,10 @@ def _group_of(edits: list[Edit]) -> int:
 def _add_still_named(diff: Diff, lines: list[StillNamed]) -> None:
     diff.files.append(DiffFile("", "still named", len(diff.rows), len(lines), 0))
     diff.rows.append(DiffRow("group", "", tr("Still named: these lines do not change")))
-    diff.rows += [DiffRow("still named", each.origin, _shown(f"{each.path}  {each.text}"), each.line) for each in lines]
+    diff.rows += [
+        DiffRow("still named", each.origin, _shown(f"{each.path}  {plain_spaces(each.text)}"), each.line)
+        for each in lines
+    ]
 
 
 def _add_clashes(diff: Diff, clashes: Sequence[Clash]) -> None:
@@ -159,7 +188,7 @@ def _add_later_edits(diff: Diff, edits: list[LaterEdit]) -> None:
     diff.rows.append(DiffRow("group", "", tr("Kept: written since the operation")))
     for edit in edits:
         for number, text in enumerate(edit.text.splitlines() or [tr("(lines removed)")], edit.line):
-            diff.rows.append(DiffRow("kept", edit.path, _shown(f"{edit.path}  {text}"), number))
+            diff.rows.append(DiffRow("kept", edit.path, _shown(f"{edit.path}  {plain_spaces(text)}"), number))
 
 
 def diff_of(

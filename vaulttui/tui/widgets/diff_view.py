@@ -1,8 +1,7 @@
-"""A diff with its changed words highlighted. A changed line wraps, so that none of it is hidden."""
+"""A diff with its changed words highlighted. A long line is cut down to those, and what is left of it wraps."""
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
-from functools import lru_cache
 from itertools import pairwise
 
 from rich.cells import cell_len, chop_cells
@@ -12,9 +11,9 @@ from textual.style import Style
 from vaulttui.language import tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, WARNING, FileLine, line
 from vaulttui.tui.keys import bind
-from vaulttui.tui.widgets.changed_words import changed_spans
 from vaulttui.tui.widgets.diff_rows import Diff, DiffRow
 from vaulttui.tui.widgets.rows import RowList
+from vaulttui.workspace.changed_words import ChangedLine, context_for, shorten_line
 from vaulttui.workspace.plans import Edit
 
 Piece = tuple[int, int, int]  # A row's index, and the span of its text that is on this line.
@@ -41,6 +40,19 @@ def _cuts(text: str, width: int) -> Iterator[int]:
     yield start
 
 
+def _shortened(row: DiffRow, width: int) -> ChangedLine | None:
+    """Cut a line down to its changed words and their context. Give None if it and its twin fit, or nothing can go."""
+    if row.twin is None or 2 * max(len(row.text), len(row.twin)) <= width:
+        return None
+    cells = max(cell_len(row.text), cell_len(row.twin))
+    if cells <= width:
+        return None
+    own, twin = row.comparison()
+    characters = width * max(len(row.text), len(row.twin)) // cells  # Fewer fit where each takes two cells.
+    short = shorten_line(own, context_for(characters, own, twin))
+    return None if short.text == row.text else short
+
+
 def _line_label(row: DiffRow, start: int) -> str:
     """Only the first line of a wrapped row has its number."""
     if row.kind == "gap":
@@ -51,7 +63,11 @@ def _line_label(row: DiffRow, start: int) -> str:
 
 
 class DiffView(RowList[Piece]):
-    BINDINGS = [bind("next_edit", "step(1)", show=True), bind("previous_edit", "step(-1)")]
+    BINDINGS = [
+        bind("next_edit", "step(1)", show=True),
+        bind("previous_edit", "step(-1)"),
+        bind("whole_lines", show=True),
+    ]
     COMPONENT_CLASSES = set(_TINTS.values())
 
     def __init__(self, *, id: str | None = None) -> None:
@@ -60,7 +76,24 @@ class DiffView(RowList[Piece]):
         self._starts: list[int] = []  # Each row's first line.
         self._width = 0
         self._stop = -1
-        self._spans = lru_cache(maxsize=256)(changed_spans)
+        self.shows_whole_lines = False
+        self._short_lines: dict[int, ChangedLine] = {}  # By row.
+
+    @property
+    def has_long_lines(self) -> bool:
+        return bool(self._short_lines)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "whole_lines" or self.has_long_lines
+
+    def action_whole_lines(self) -> None:
+        height = self.cursor - self.scroll_offset.y
+        self.shows_whole_lines = not self.shows_whole_lines
+        self._wrap(self.row_index)
+        self.scroll_to(y=max(0, self.cursor - height), animate=False, immediate=True, force=True)
+
+    def _short_line(self, index: int) -> ChangedLine | None:
+        return None if self.shows_whole_lines else self._short_lines.get(index)
 
     @property
     def row_index(self) -> int:
@@ -120,10 +153,13 @@ class DiffView(RowList[Piece]):
     def _wrap(self, row: int) -> None:
         self._width = width = self._text_width()
         pieces: list[Piece] = []
-        self._starts = []
+        self._starts, self._short_lines = [], {}
         for index, each in enumerate(self.diff.rows):
             self._starts.append(len(pieces))
             text = each.text
+            if short := _shortened(each, width):
+                self._short_lines[index] = short
+                text = text if self.shows_whole_lines else short.text
             if each.kind in (" ", "gap") or 2 * len(text) <= width or cell_len(text) <= width:
                 pieces.append((index, 0, len(text)))
             else:
@@ -132,6 +168,7 @@ class DiffView(RowList[Piece]):
         if pieces:
             cursor = self._starts[min(row, len(self._starts) - 1)]
         self.set_rows(pieces, cursor=cursor)
+        self.refresh_bindings()
 
     def go_to_row(self, row: int, *, on_top: bool = False) -> None:
         self.move_to(self._starts[row])
@@ -166,8 +203,8 @@ class DiffView(RowList[Piece]):
 
     def cells(self, row: Piece) -> tuple[Content, Content]:
         index, start, end = row
-        whole = self.diff.rows[index]
-        text = whole.text[start : min(end, start + 2 * self._width)]
+        whole, short = self.diff.rows[index], self._short_line(index)
+        text = (short or whole).text[start : min(end, start + 2 * self._width)]
         if whole.kind == "file":
             return line(text, "bold"), NOTHING
         if whole.kind == "group":
@@ -185,7 +222,8 @@ class DiffView(RowList[Piece]):
             return number + line(f"  {text}", MUTED), NOTHING
         content = line(text)
         if whole.twin is not None:
-            for first, last in self._spans(whole.text, whole.twin):
-                if first < end and last > start:
+            own, _ = whole.comparison()
+            for first, last in (short or own).spans:
+                if max(first, start) < min(last, end):
                     content = content.stylize(_CHANGED_WORDS[whole.kind], max(0, first - start), min(end, last) - start)
         return number + line(f"{whole.kind} ", f"bold {_SIGNS[whole.kind]}") + content, NOTHING

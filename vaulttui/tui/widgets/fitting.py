@@ -16,6 +16,16 @@ def cut_in_the_middle(text: str, width: int) -> str:
     return f"{set_cell_size(text, start).rstrip()}…{_end(text, max(0, width - 1 - start))}"
 
 
+def share_width(old: int, new: int, width: int) -> tuple[int, int]:
+    """Share a width between two names. One stays whole, the new one first, if that leaves the other a third."""
+    most = width - width // 3
+    if new <= most or old + new <= width:
+        return width - new, new
+    if old <= most:
+        return old, width - old
+    return width - most, most
+
+
 def cut_to_its_difference(text: str, others: Iterable[str], width: int) -> str:
     """It keeps the place where the text parts from the one that is most like it, or with none its end."""
     if cell_len(text) <= width:

@@ -11,6 +11,8 @@ from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, PRIORITY_STY
 from vaulttui.tui.keys import KEYS
 from vaulttui.tui.shell import SCREENS, Shell
 
+_ROOM_FOR_THE_VAULT = 16  # Cells.
+
 
 class StatusBar(Widget):
     def __init__(self, app: Shell) -> None:
@@ -67,8 +69,7 @@ class StatusBar(Widget):
         counts = []
         for priority, colour in PRIORITY_STYLES.items():
             count = board.left[priority]
-            is_pressing = count > board.unwritten[priority]
-            counts.append(line(f"{priority} {count:,}", f"bold {colour}" if is_pressing else MUTED))
+            counts.append(line(f"{priority} {count:,}", f"bold {colour}" if count else MUTED))
         return Content("  ").join(counts)
 
     def _vault(self) -> Content:
@@ -83,19 +84,33 @@ class StatusBar(Widget):
         return line(f" {place}") + line(facts, MUTED)
 
     def _standing(self) -> Content:
-        return line(" · ", MUTED).join(self._counts())
+        """Join the counts. Where the line is short, the findings' counts lose their label, and then their sum."""
+        room = self.size.width - _ROOM_FOR_THE_VAULT
+        waiting, findings = list(self._waiting_counts()), list(self._finding_counts())
+        choices = [waiting]
+        if findings:
+            left, *others = findings
+            labelled = line(tr("Findings") + ": ", MUTED) + left
+            choices = [[*waiting, labelled, *others], [*waiting, left, *others], [*waiting, *others]]
+        lines = [line(" · ", MUTED).join(counts) for counts in choices]
+        return next((each for each in lines if each.cell_length <= room), lines[-1])
 
-    def _counts(self) -> Iterator[Content]:
-        session, board = self._app.session, self._app.session.board
+    def _waiting_counts(self) -> Iterator[Content]:
+        session = self._app.session
         if session.pending:
             yield line(tr("{count:,} interrupted", count=len(session.pending)), BAD)
         if session.proposals:
             yield line(tr("{count:,} proposal|{count:,} proposals", count=len(session.proposals)), WARNING)
         if session.staging.requests:
-            yield line(tr("{count:,} staged", count=len(session.staging.requests)), WARNING)
+            yield line(tr("{count:,} staged fix|{count:,} staged fixes", count=len(session.staging.requests)), WARNING)
+
+    def _finding_counts(self) -> Iterator[Content]:
+        session, board = self._app.session, self._app.session.board
         if not board or session.health.failure:
             return
         yield line(tr("{count:,} left", count=board.left.total()), MUTED)
+        if board.unwritten_count:
+            yield line(tr("{count:,} not written yet", count=board.unwritten_count), MUTED)
         if session.fixed:
             yield line(tr("{count:,} fixed", count=session.fixed), GOOD)
         if board.accepted_count:
