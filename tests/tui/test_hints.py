@@ -37,14 +37,14 @@ async def test_sure_rows_come_first_and_the_unwritten_sit_under_one(make_vault):
     root = make_vault(VAULT | UNWRITTEN)
     async with using(root) as user:
         assert rows(user) == [
-            "▾ P0 Broken links 6",
+            "▾ P0 Broken links 6 links",
             "Kiln-log → Kiln log",
-            "▸ Glazse →? Glazes 2",
+            "▸ Glazse →? Glazes 2 links",
             "▸ gone.png 3 links",
-            "▸ Not written yet 5",
+            "▸ Not written yet 5 links",
         ]
         await user.press("G l j a y a y")
-        assert rows(user)[-3:] == ["▾ Not written yet 2", "Raku 1 link", "Slip 1 link"]
+        assert rows(user)[-3:] == ["▾ Not written yet 2 links", "Raku 1 link", "Slip 1 link"]
 
 
 async def test_the_list_and_its_keys_do_not_wait_for_the_suggestions(make_vault, held_back):
@@ -103,7 +103,7 @@ async def test_links_to_one_name_each_show_their_own_file(make_vault):
     root = make_vault(NO_ORPHANS | {"tools/Rib.md": "[[Rib]]", "makers/Rib.md": "[[Rib]]"})
     async with using(root) as user:
         await user.press("j l")
-        assert rows(user)[1:] == ["▾ Rib → makers/, tools/ 2", "Rib.md → tools/", "Rib.md → makers/"]
+        assert rows(user)[1:] == ["▾ Rib → makers/, tools/ 2 links", "Rib.md → tools/", "Rib.md → makers/"]
         await user.press("f y")
         assert (root / "tools/Rib.md").read_text() == "[[makers/Rib|Rib]]"
 

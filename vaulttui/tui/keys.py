@@ -53,6 +53,11 @@ KEYS = {
         phrase("Go to the previous edit, or the previous tab"),
     ),
     "mentions": ("i", phrase("Mentions"), phrase("Include mentions in code and comments, or leave them")),
+    "keep_words": (
+        "W",
+        phrase("Keep words"),
+        phrase("Keep the words that each link shows, or let them follow the name"),
+    ),
     "options": ("O", phrase("Options"), phrase("Change an option of the refactoring")),
     "waiting": ("w", phrase("Waiting"), phrase("Choose among the plans that wait")),
     "roll_back": ("B", phrase("Roll back"), phrase("Put the marked files back as they were")),

@@ -7,21 +7,24 @@ from vaulttui.language import tr
 from vaulttui.tui.subject import Subject
 from vaulttui.tui.widgets.diff_rows import Diff, diff_of
 from vaulttui.workspace.core import Progress, Workspace
-from vaulttui.workspace.plans import Choices, Clash, Clashes, Outcome, Plan, SkippedByUndo, seal
+from vaulttui.workspace.plans import Choices, Clash, Clashes, Outcome, Plan, Request, SkippedByUndo, keeps_words, seal
 
 
 class Planned(msgspec.Struct):
     plan: Plan
     seal: str
     diff: Diff
+    request: Request  # With the options that it left to the settings filled in.
+    keeps_words: bool | None  # None if it has no such option.
     clashes: list[Clash] = []  # While there are any, the plan is only what could be undone without them.
 
 
 def planned(workspace: Workspace, subject: Subject, *, folded: bool) -> Planned:
     choices, clashes = subject.choices, list[Clash]()
+    request = workspace.with_settings(subject.request)
     while True:  # A file that stays can stand in the way of another.
         try:
-            plan = workspace.plan(subject.request, choices, live=True)
+            plan = workspace.plan(request, choices, live=True)
             break
         except Clashes as error:
             if choices.skipped_files.issuperset(error.paths):
@@ -31,7 +34,7 @@ def planned(workspace: Workspace, subject: Subject, *, folded: bool) -> Planned:
     undecided = {SkippedByUndo(clash.path) for clash in clashes}
     plan.typed_warnings = [warning for warning in plan.typed_warnings if warning not in undecided]
     diff = diff_of(plan, subject.choices.skipped_files, folded=folded, clashes=clashes)
-    return Planned(plan, seal(plan), diff, clashes)
+    return Planned(plan, seal(plan), diff, request, keeps_words(request), clashes)
 
 
 def write(workspace: Workspace, subject: Subject, reviewed: str, progress: Progress) -> Outcome:

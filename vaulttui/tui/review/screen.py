@@ -23,7 +23,7 @@ from vaulttui.tui.widgets.picker import Picker
 from vaulttui.tui.widgets.scrolling import TextPane
 from vaulttui.workspace.forms import Offer, Option, new_name_offer, option_offers, together
 from vaulttui.workspace.history import Proposal, Undo
-from vaulttui.workspace.plans import LeftAlone, Outcome, Plan
+from vaulttui.workspace.plans import LeftAlone, Outcome, Plan, keeps_words, with_keep_words
 
 Phase = Literal["empty", "withdrawn", "planning", "refused", "ready", "stale", "writing", "written"]
 _STAGED = "staged"
@@ -43,6 +43,7 @@ class ReviewScreen(VaultScreen):
         bind("mark", show=True, label=phrase("Leave out")),
         bind("move", show=True, label=phrase("Name")),
         bind("mentions", show=True),
+        bind("keep_words", show=True),
         bind("options", show=True),
         bind("stage", show=True),
         bind("waiting", show=True),
@@ -87,6 +88,8 @@ class ReviewScreen(VaultScreen):
                 return can_change and subject is not None and bool(option_offers(subject.request))
             case "mentions":
                 return is_open and self._has_mentions()
+            case "keep_words":
+                return is_open and self._planned is not None and self._planned.keeps_words is not None
             case "stage":
                 return is_open and subject is not None and subject.can_be_staged
             case "undo":
@@ -225,6 +228,7 @@ class ReviewScreen(VaultScreen):
             self._planned = None
             self._show_refusal(subject.request.title(), error)
             return
+        subject.request = now.request
         if before and not by_user and (now.seal, now.clashes) == (before.seal, before.clashes):
             if self.phase != "planning":
                 return
@@ -267,7 +271,7 @@ class ReviewScreen(VaultScreen):
         if self._is_blocked():
             blocked = tr("An interrupted operation must be recovered first: press {key}.", key=key_for("recovery"))
             banner.append(prose(blocked, f"bold {BAD}"))
-        self._show_phase("stale" if is_stale else "ready", banner + plan_summary(self._subject, self._planned.plan))
+        self._show_phase("stale" if is_stale else "ready", banner + plan_summary(self._subject, self._planned))
 
     def _is_blocked(self) -> bool:
         is_recovery = self._planned and self._planned.plan.recovery
@@ -290,6 +294,11 @@ class ReviewScreen(VaultScreen):
         if self._subject:
             is_on = self._subject.includes_mentions
             self._replan(request=msgspec.structs.replace(self._subject.request, include_mentions=not is_on))
+
+    def action_keep_words(self) -> None:
+        if self._subject:
+            request = self._subject.request
+            self._replan(request=with_keep_words(request, not keeps_words(request)))
 
     def action_fold(self) -> None:
         self._is_folded = not self._is_folded

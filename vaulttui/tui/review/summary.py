@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from vaulttui.language import phrase, tr
 from vaulttui.names import folder_of, name_of
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, WARNING, ago, line, prose
+from vaulttui.tui.review.gate import Planned
 from vaulttui.tui.subject import Subject
 from vaulttui.tui.widgets.diff_rows import DiffFile
 from vaulttui.tui.widgets.hanging import Paragraph
@@ -46,10 +47,13 @@ def _remarks(texts: list[str], sign: str = "!", style: str = WARNING) -> list[Pa
     return [(line(f"{sign} ", f"bold {style}"), prose(text, style)) for text in shown]
 
 
-def plan_summary(subject: Subject, plan: Plan) -> list[Paragraph]:
+def plan_summary(subject: Subject, planned: Planned) -> list[Paragraph]:
+    plan = planned.plan
     facts = list(_counts(plan)) or [tr("No file changes")]
     if subject.includes_mentions:
         facts.append(tr("mentions included"))
+    if planned.keeps_words:
+        facts.append(tr("links keep their words"))
     if proposal := subject.proposal:
         facts.append(tr("proposed by {by}, {when}", by=proposal.worded_by, when=ago(proposal.proposed_at)))
     return [
