@@ -196,3 +196,16 @@ def test_a_proposal_from_before_the_option_ignores_the_setting(make_vault):
     assert workspace.proposal_now(proposal).state == "waiting"
     assert seal(workspace.plan(workspace.proposed_request(proposal.id))) == proposal.seal
     assert workspace.approve(proposal.id).ok
+
+
+@pytest.mark.parametrize(
+    ("old", "flags", "link"),
+    [
+        ("Kiln shedule", [], "[[Kiln schedule]]"),
+        ("Kiln shedule", ["--keep-words"], "[[Kiln schedule|Kiln shedule]]"),
+        ("programs", [], "[[Kiln schedule|programs]]"),
+    ],
+)
+def test_the_setting_keeps_no_misspelling(changed, old, flags, link):
+    files = ON | {"Kiln schedule.md": "", "a.md": f"[[{old}]]"}
+    assert changed(files, "relink", old, "Kiln schedule", *flags)["a.md"] == link

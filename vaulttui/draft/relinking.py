@@ -1,5 +1,6 @@
 """Pointing links elsewhere, or turning them into text. No file moves."""
 
+import posixpath
 from collections.abc import Callable, Mapping
 from itertools import starmap
 
@@ -14,7 +15,7 @@ from vaulttui.draft.rewriting import rewrite_references, rewriter_for
 from vaulttui.draft.spelling import is_right_relative, respell
 from vaulttui.errors import CannotEdit
 from vaulttui.language import tr
-from vaulttui.names import fold, folder_of, join, name_of, stem_of, without_md
+from vaulttui.names import fold, folder_of, is_media, join, name_of, stem_of, without_md
 from vaulttui.syntax.display_text import DisplayRewriter, address_of
 from vaulttui.syntax.facts import URL_FORMS, WIKI_FORMS, Reference
 from vaulttui.syntax.spans import Splice
@@ -59,7 +60,7 @@ def mending_towards(draft: Draft, path: str, *, keep_text: bool) -> LinkChange:
     def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
         splices = point(rewriter, source, link)
         before, after = address_of(link), rewriter.address_after(link, splices)
-        has_its_name = fold(stem_of(before.target)) == fold(stem_of(path))
+        has_its_name = _bare_name(before.target) == _bare_name(path)
         if keep_text and not has_its_name:
             return rewriter.showing(link, splices, before._replace(target=name_of(before.target)))
         if after.target.count("/") <= before.target.count("/"):
@@ -69,6 +70,11 @@ def mending_towards(draft: Draft, path: str, *, keep_text: bool) -> LinkChange:
         return rewriter.showing(link, splices, after._replace(target=name_of(after.target)))
 
     return change
+
+
+def _bare_name(path: str) -> str:
+    """Give the name without what a reader takes for no word: folders, letter case and a file's extension."""
+    return fold(posixpath.splitext(name_of(path))[0] if is_media(path) else stem_of(path))
 
 
 def by_place(chosen: Mapping[tuple[str, int], LinkChange]) -> LinkChange:

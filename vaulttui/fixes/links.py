@@ -138,7 +138,8 @@ class Reanchor(LinkFix, tag="reanchor", frozen=True):
             if self.anchor:
                 anchor = self.anchor if self.anchor.startswith("^") else linkable(self.anchor)
                 splices = to_its_note(rewriter, source, link) + rewriter.subpath(link, [anchor])
-                return rewriter.keeping_words(link, splices) if self.keep_text else splices
+                had_words = not link.subpath.startswith("^")
+                return rewriter.keeping_words(link, splices) if self.keep_text and had_words else splices
             if link.target:
                 return rewriter.without_subpath(link)
             return rewriter.plain_text(link)

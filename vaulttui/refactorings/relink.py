@@ -34,12 +34,15 @@ class Relink(Refactoring, tag="relink", frozen=True):
         title = tr("Point the links to {what} at {other}", what=self.old, other=titled(self.new))
         return limited_title(title, self.where)
 
+    @property
+    def old_target(self) -> str:
+        return self.old.strip().removeprefix("[[").removesuffix("]]")
+
     def stage(self, draft: Draft) -> None:
         new = find_file(draft, self.new)
         reach = Reach(from_globs(self.exclude), self.include_mentions, self.keep_settings, bool(self.keep_words))
         links = chosen_links(draft, links_named(draft, self.old), self.where)
         change_links(draft, links, pointing_at(draft, new), reach)
         if self.where is None:  # If not, the old name is meant to stay elsewhere.
-            old = self.old.strip().removeprefix("[[").removesuffix("]]")
-            draft.log.old_names.append(OldName("path", without_md(old), without_md(new)))
+            draft.log.old_names.append(OldName("path", without_md(self.old_target), without_md(new)))
         warn_of_unread(draft)

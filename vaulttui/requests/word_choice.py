@@ -20,22 +20,22 @@ def keeps_words(request: Request) -> bool | None:
 
 def with_keep_words(request: Request, is_on: bool) -> Request:
     """Switch the option on or off, in each step that has it."""
-    return _with_choice(request, lambda _: is_on)
+    return _with_choice(request, lambda step, chosen: is_on)
 
 
-def with_default_keep_words(request: Request, default: Callable[[], bool]) -> Request:
-    """Fill in the option where it was left open. `default` is called only then."""
-    return _with_choice(request, lambda chosen: default() if chosen is None else chosen)
+def with_default_keep_words(request: Request, default: Callable[[Request], bool]) -> Request:
+    """Fill in the option where it was left open. `default` is called only then, with the step."""
+    return _with_choice(request, lambda step, chosen: default(step) if chosen is None else chosen)
 
 
 def decode_proposed(encoded: object) -> Request:
     """Decode a proposal's request. The settings had their say when it was proposed, and have none now."""
-    return with_default_keep_words(decode_request(encoded), lambda: False)
+    return with_default_keep_words(decode_request(encoded), lambda step: False)
 
 
-def _with_choice(request: Request, choose: Callable[[bool | None], bool]) -> Request:
+def _with_choice(request: Request, choose: Callable[[Request, bool | None], bool]) -> Request:
     if isinstance(request, Batch):
         steps = (encode_request(_with_choice(step, choose)) for step in request.requests())
         return msgspec.structs.replace(request, steps=tuple(steps))
-    choices = {field: choose(getattr(request, field)) for field in _FIELDS if hasattr(request, field)}
+    choices = {field: choose(request, getattr(request, field)) for field in _FIELDS if hasattr(request, field)}
     return msgspec.structs.replace(request, **choices) if choices else request

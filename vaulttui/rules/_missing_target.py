@@ -12,10 +12,8 @@ from vaulttui.names import fold, folder_of, is_hidden, is_media, name_of, stem_o
 from vaulttui.requests.offers import Offer, Option, Question
 from vaulttui.requests.options import file_option, file_options
 from vaulttui.requests.request import Request
+from vaulttui.rules._keeping_text import group_by_keep_text
 from vaulttui.rules._suggesting import SuggestingDetail, SuggestingRule
-
-# With these, the target was a fair name for the note, and so stays as the link's text.
-_OTHER_NAMES = ("alias", "title", "first_heading")
 
 
 class MissingFile(SuggestingDetail, frozen=True):
@@ -33,6 +31,10 @@ def _target(finding: Finding) -> str:
     return finding.detail_as(MissingFile).target
 
 
+def _name(finding: Finding) -> str:
+    return stem_of(_target(finding))
+
+
 class MissingTargetRule(SuggestingRule):
     """A rule whose findings have a `MissingFile`."""
 
@@ -46,7 +48,10 @@ class MissingTargetRule(SuggestingRule):
     def repointing(self, findings: list[Finding], suggestion: Suggestion) -> Request:
         if suggestion.path.endswith("/"):
             return fixes.RepointAtFolder(identities(findings), suggestion.path)
-        return fixes.Repoint(identities(findings), suggestion.path, keep_text=suggestion.reason in _OTHER_NAMES)
+        groups = group_by_keep_text(findings, _name, suggestion, self.scope.suggester.index.prose)
+        return fixes.together(
+            [fixes.Repoint(identities(group), suggestion.path, keep_text) for keep_text, group in groups.items()]
+        )
 
     def name_of(self, suggestion: Suggestion, finding: Finding) -> str:
         folder = name_of(folder_of(suggestion.path))

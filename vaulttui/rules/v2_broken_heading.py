@@ -16,6 +16,7 @@ from vaulttui.names import fold, folder_of, is_hidden, stem_of
 from vaulttui.requests.offers import Offer, Option, Question
 from vaulttui.requests.options import anchor_options
 from vaulttui.requests.request import Request
+from vaulttui.rules._keeping_text import group_by_keep_text
 from vaulttui.rules._suggesting import SuggestingDetail, SuggestingRule
 from vaulttui.syntax.facts import URL_FORMS, Reference
 from vaulttui.syntax.files import has_anchors, is_base, is_note
@@ -75,9 +76,15 @@ class BrokenHeading(SuggestingRule):
         return self.scope.suggester.anchors_for(missing.file, missing.subpath)
 
     def repointing(self, findings: list[Finding], suggestion: Suggestion) -> Request:
-        if all(_file(finding) == suggestion.path for finding in findings):
-            return fixes.Reanchor(identities(findings), suggestion.anchor)
-        return fixes.Reanchor(identities(findings), suggestion.anchor, suggestion.path)
+        is_same_note = all(_file(finding) == suggestion.path for finding in findings)
+        path = "" if is_same_note else suggestion.path
+        groups = group_by_keep_text(findings, _heading, suggestion, self.scope.suggester.index.prose)
+        return fixes.together(
+            [
+                fixes.Reanchor(identities(group), suggestion.anchor, path, keep_text)
+                for keep_text, group in groups.items()
+            ]
+        )
 
     def name_of(self, suggestion: Suggestion, finding: Finding) -> str:
         if suggestion.path == _file(finding):
@@ -98,7 +105,7 @@ class BrokenHeading(SuggestingRule):
         """The suggestions, then the linked note's headings with the likest first, then those of every other note."""
         first = findings[0]
         missing = first.detail_as(MissingAnchor)
-        wanted = heading_key(missing.subpath.rpartition("#")[2])
+        wanted = heading_key(_heading(first))
         options = [
             Option(each.path + _IN + each.anchor, self.name_of(each, first).removeprefix("#"), each.why())
             for each in self.shared_suggestions(findings)
@@ -116,6 +123,10 @@ class BrokenHeading(SuggestingRule):
         for option in options:
             first_of_each.setdefault(option.value, option)
         return list(first_of_each.values())
+
+
+def _heading(finding: Finding) -> str:
+    return finding.detail_as(MissingAnchor).subpath.rpartition("#")[2]
 
 
 def _file(finding: Finding) -> str:

@@ -14,6 +14,7 @@ from vaulttui.draft.draft import Draft
 from vaulttui.draft.verification import LinksBefore
 from vaulttui.errors import VaultError
 from vaulttui.language import tr
+from vaulttui.names import stem_of
 from vaulttui.requests.planning import plan_of
 from vaulttui.requests.request import Request
 from vaulttui.requests.word_choice import decode_proposed, with_default_keep_words
@@ -53,7 +54,19 @@ class Writer:
 
     def with_settings(self, request: Request) -> Request:
         """Fill in the options that the request leaves to the settings."""
-        return with_default_keep_words(request, cache(lambda: keeps_words_by_default(self._vault.root)))
+        is_set = cache(lambda: keeps_words_by_default(self._vault.root))
+        return with_default_keep_words(request, lambda step: is_set() and not self._mends_a_misspelling(step))
+
+    def _mends_a_misspelling(self, request: Request) -> bool:
+        # Imported here, since only those who have set `keep_words` should wait for these to load.
+        from vaulttui.audit.suggestions.misspelling import is_misspelling
+        from vaulttui.audit.suggestions.prose import ProseIndex
+        from vaulttui.refactorings.relink import Relink
+
+        if not isinstance(request, Relink):
+            return False
+        with self._vault.lock:
+            return is_misspelling(stem_of(request.old_target), stem_of(request.new), ProseIndex(self._vault.model))
 
     def plan(
         self, request: Request, choices: Choices | None = None, *, live: bool = False, is_forecast: bool = False

@@ -1,0 +1,24 @@
+"""Which broken links keep their words when they are mended."""
+
+from collections.abc import Callable
+from functools import cache
+
+from vaulttui.audit.finding import Finding
+from vaulttui.audit.suggestions.misspelling import is_misspelling
+from vaulttui.audit.suggestions.prose import ProseIndex
+from vaulttui.audit.suggestions.ranking import Suggestion
+
+
+def group_by_keep_text(
+    findings: list[Finding], written: Callable[[Finding], str], suggestion: Suggestion, prose: ProseIndex
+) -> dict[bool, list[Finding]]:
+    """Group the links by whether to keep their words, which is so unless they misspell the name or the heading."""
+
+    @cache
+    def keeps(words: str) -> bool:
+        return not suggestion.is_misspelling and not is_misspelling(words, suggestion.anchor or suggestion.name, prose)
+
+    groups: dict[bool, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(keeps(written(finding)), []).append(finding)
+    return groups
