@@ -132,7 +132,7 @@ class Converter:
         if not link.subpath:
             return []
         if link.form in WIKI_FORMS or not has_anchors(path):
-            return link.subpath.split("#")
+            return link_forms.subpath_parts(link.subpath)
         anchors = self._anchors_of(path)
         index = anchors.heading_of(link)
         if index is None:

@@ -16,6 +16,7 @@ from vaulttui.syntax.yaml.spelled import spelled_properties
 from vaulttui.syntax.yaml.types import is_empty
 from vaulttui.syntax.yaml.values import as_list, date_readings, is_blank, item_text, key_of, parse_date, value_of
 from vaulttui.text import nearest, some_of
+from vaulttui.vault.catalogue import is_drawing_file
 from vaulttui.vault.user_regex import Match, UserRegex
 
 FIELDS = ("name", "folder", "title", "n", "modified", "note", "note.folder", "attachments")
@@ -25,7 +26,7 @@ _WIKILINK = re.compile(r"!?\[\[(?P<target>[^\[\]|#]*+)[^\[\]|]*+(?:\|(?P<shown>[
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
 _TIME = re.compile(r"[Tt ,](\d\d?):(\d\d)(?::(\d\d))?")
 _WIDTH = re.compile(r"0?\d")
-_DRAWING = ".excalidraw"
+_DRAWING_SUFFIX = re.compile(r"\.excalidraw\Z", re.IGNORECASE)
 
 
 class _Field(NamedTuple):
@@ -50,7 +51,7 @@ _FILTERS = {"slug": slug, "lower": str.lower}
 
 def _bare_name(path: str) -> str:
     if is_note(path):
-        return stem_of(path).removesuffix(_DRAWING)
+        return _DRAWING_SUFFIX.sub("", stem_of(path))
     return posixpath.splitext(name_of(path))[0]
 
 
@@ -155,11 +156,16 @@ class NamePattern:
             return folder_of(note)
         return self._draft.model.conventions.obsidian.folder_for_attachment(note)
 
+    def _is_written_note(self, path: str) -> bool:
+        """Tell a note from an attachment. A drawing is an attachment, and its headings are its plugin's."""
+        return is_note(path) and not is_drawing_file(path, self._draft.cached_document(path))
+
     def _only_user(self, path: str) -> str:
         draft = self._draft
-        if is_note(path):
+        if self._is_written_note(path):
             raise Invalid(tr("It is a note, and no attachment."))
-        users = [source for source in draft.model.backlinks(draft.origin(path)) if not is_hidden(source)]
+        origin = draft.origin(path)
+        users = [source for source in draft.model.backlinks(origin) if source != origin and not is_hidden(source)]
         if not users:
             raise Invalid(tr("No note uses it."))
         if len(users) > 1:
@@ -170,7 +176,7 @@ class NamePattern:
         """One for each folder level: only a slash in a date's format adds one."""
         draft = self._draft
         if field.name == "title":
-            headings = draft.cached_document(path).headings if is_note(path) else []
+            headings = draft.cached_document(path).headings if self._is_written_note(path) else []
             if not headings:
                 raise Invalid(tr("It has no heading."))
             return [_shown_text(headings[0].text).replace("`", "")]

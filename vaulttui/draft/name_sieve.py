@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from itertools import chain
 
 from vaulttui.names import fold
+from vaulttui.syntax.word_bounds import UNSPACED
 
-_WORD = re.compile(r"\w++")
+# In a script without spaces, each letter serves as a word.
+_WORD = re.compile(rf"[^\W_{UNSPACED}]++|[{UNSPACED}]")
 _FEW = 8  # For more names than this, looking up a text's words is quicker than searching for each name.
 
 

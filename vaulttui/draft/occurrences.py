@@ -2,20 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from vaulttui.draft.longer_names import LongerNames
 from vaulttui.draft.name_sieve import NameSieve
-from vaulttui.names import fold, stem_of
+from vaulttui.names import fold, is_hidden, stem_of
 from vaulttui.syntax.facts import Document
+from vaulttui.syntax.file_paths import is_in_a_path
 from vaulttui.syntax.markdown.anchors import is_drawing
 from vaulttui.syntax.markdown.prose import Prose
 from vaulttui.syntax.searched_text import SearchedText
+from vaulttui.syntax.word_bounds import is_whole_word
 from vaulttui.syntax.yaml.values import aliases_of
 from vaulttui.vault.model import is_readable
 
-# After a `!` a link would be an embed, and after a backslash or a caret no link. `kiln.png` is no word.
-_BEFORE, _AFTER = r"(?<![\w!\\^#@])(?<!\w\.)", r"(?!\w|\.\w)"
+# After a `!` a link would be an embed, and after a backslash or a caret no link.
+_BEFORE = r"(?<![!\\^#])"
 
 
 class Occurrence(NamedTuple):
@@ -30,35 +33,55 @@ def names_of(path: str, document: Document) -> list[str]:
     return [name for name in names if name and "\n" not in name]
 
 
-class Names:
-    """The names and aliases of some notes. One that two of them have means the first."""
+def all_names(documents: Iterable[tuple[str, Document]]) -> LongerNames:
+    """Gather the names and aliases of a vault's visible files."""
+    visible = ((path, document) for path, document in documents if not is_hidden(path))
+    return LongerNames((name, path) for path, document in visible for name in names_of(path, document))
 
-    def __init__(self, notes: Iterable[tuple[str, Document]]) -> None:
+
+class Names:
+    """The names and aliases of some notes. One that two of them have means the first.
+
+    `vault_names` is asked only once a name is found, since most searches find none.
+    """
+
+    def __init__(self, notes: Iterable[tuple[str, Document]], vault_names: Callable[[], LongerNames]) -> None:
         self._notes: dict[str, str] = {}
         for path, document in notes:
             for name in names_of(path, document):
                 self._notes.setdefault(fold(name), path)
+        self._vault_names = vault_names
         self.likely_in = NameSieve(self._notes).likely_in
 
     def occurrences(self, path: str, data: bytes, document: Document) -> Iterator[Occurrence]:
-        """As whole words in any letter case, and not in headings, code, links, comments or properties."""
+        """Find the names as whole words in any letter case.
+
+        Headings, code, links, comments, properties, paths and the longer names of other files are passed over.
+        """
         names = self.likely_in(data)
         if not names or not is_readable(document) or is_drawing(document):
             return
-        spellings = {unicodedata.normalize(form, name) for name in names for form in ("NFC", "NFD")}
-        alternatives = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
         searched, taken = SearchedText(data), None
-        for match in re.finditer(f"{_BEFORE}(?:{alternatives}){_AFTER}", searched.text, re.IGNORECASE):
+        for match in _whole_words(searched.text, names):
             note = self._notes.get(fold(match[0]))
-            if note in (None, path) or _is_within_a_word(searched.text, match):
+            if note is None or note == path or is_in_a_path(searched.text, *match.span()):
                 continue
             taken = taken or Prose(data, document).not_linkable()
             start, end = searched.offset(match.start()), searched.offset(match.end())
-            if note and not taken.overlap(start, end):
+            if not taken.overlap(start, end) and not self._vault_names().overlap(searched.text, *match.span(), note):
                 yield Occurrence(note, start, end, match[0])
 
 
-def _is_within_a_word(text: str, match: re.Match[str]) -> bool:
-    """An accent or a vowel sign belongs to its word, though `\\w` does not take it."""
-    neighbours = text[max(match.start() - 1, 0) : match.start()] + text[match.end() : match.end() + 1]
-    return any(unicodedata.category(each).startswith("M") and each != "\ufe0f" for each in neighbours)
+def _whole_words(text: str, names: list[str]) -> Iterator[re.Match[str]]:
+    """Yield at each place the longest name that is a whole word there."""
+    spellings = {unicodedata.normalize(form, name) for name in names for form in ("NFC", "NFD")}
+    alternatives = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    pattern = re.compile(f"{_BEFORE}(?:{alternatives})", re.IGNORECASE)
+    position = 0
+    while match := pattern.search(text, position):
+        position = match.start() + 1
+        while match and not is_whole_word(text, *match.span(), before_particles=True):
+            match = pattern.match(text, match.start(), match.end() - 1)
+        if match:
+            position = match.end()
+            yield match

@@ -10,9 +10,16 @@ from vaulttui.language import tr
 from vaulttui.syntax.facts import URL_FORMS, Reference
 from vaulttui.syntax.files import has_anchors
 from vaulttui.syntax.markdown.anchors import Anchors
+from vaulttui.syntax.markdown.line_starts import LineStarts
+from vaulttui.syntax.markdown.prose import Prose
 from vaulttui.syntax.spans import Splice
 
 _NAMED = 50
+
+
+def spanning(form: str, splices: list[Splice]) -> Rewrite:
+    """Make one edit of some splices, which a preview quotes from the first to the last."""
+    return Rewrite(form, min(splice.start for splice in splices), max(splice.end for splice in splices), splices)
 
 
 class Replacements:
@@ -26,7 +33,9 @@ class Replacements:
         before = draft.document(path)
         links = ((link, draft.resolver.resolve(link, path)[0]) for link in before.references if link.kind != "mention")
         working = [(link, target) for link, target in links if target]
-        draft.edit(path, [Rewrite("text", splice.start, splice.end, [splice]) for splice in splices])
+        data = draft.bytes_of(path)
+        repairs = LineStarts(data).repairs(splices, lambda: Prose(data, before).verbatim())
+        draft.edit(path, [spanning("text", [splice, *repairs.get(splice, ())]) for splice in splices])
         after = draft.document(path)
         if before.has_frontmatter and not before.yaml_error and (after.yaml_error or not after.has_frontmatter):
             raise CannotEdit(tr("Its properties would no longer parse."))

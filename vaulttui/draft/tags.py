@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 
 from vaulttui.draft.draft import Draft, Rewrite
+from vaulttui.draft.replacing import spanning
 from vaulttui.errors import Invalid
 from vaulttui.language import tr
 from vaulttui.names import fold
 from vaulttui.syntax.facts import Tag
+from vaulttui.syntax.files import is_note
 from vaulttui.syntax.lines import line_start
 from vaulttui.syntax.markdown.body import tag_prefix
+from vaulttui.syntax.markdown.line_starts import MARGIN, LineStarts
 from vaulttui.syntax.spans import Splice, changed_lines, text_start
 from vaulttui.syntax.yaml.properties import map_items
 from vaulttui.syntax.yaml.values import split_tags
@@ -35,7 +38,7 @@ def checked_tag(typed: str) -> str:
 
 def retag(draft: Draft, path: str, retagging: Retagging) -> None:
     data, document = draft.bytes_of(path), draft.document(path)
-    rewrites = list(_in_text(data, document.tags, retagging))
+    rewrites = _keeping_blocks(path, data, list(_in_text(data, document.tags, retagging)))
     edited = data
     for key, value in document.properties.items():
         if key.lower() == "tags":
@@ -57,14 +60,33 @@ def _in_text(data: bytes, tags: list[Tag], retagging: Retagging) -> Iterator[Rew
             yield Rewrite("tag", tag.start - 1, tag.end, [Splice(tag.start, tag.end, encode(name))])
 
 
+def _keeping_blocks(path: str, data: bytes, rewrites: list[Rewrite]) -> list[Rewrite]:
+    """Add to each removal what keeps the rest of its line from becoming a heading, a list or another block."""
+    removals = [splice for rewrite in rewrites for splice in rewrite.splices if not splice.text]
+    if not removals:
+        return rewrites
+    repairs = LineStarts(data, in_json=not is_note(path)).repairs(removals)
+    kept = []
+    for rewrite in rewrites:
+        (splice,) = rewrite.splices
+        kept.append(spanning("tag", [splice, *repairs[splice]]) if splice in repairs else rewrite)
+    return kept
+
+
 def _with_one_space(data: bytes, start: int, end: int, removed_to: int) -> tuple[int, int]:
-    """The one before it, unless that is indentation or has gone with another tag."""
+    """Widen a tag's span by the space before it, unless that is margin or has gone with another tag."""
     has_space_before = start > removed_to and data.endswith(b" ", 0, start)
-    if has_space_before and data[line_start(data, start) : start].strip(b" \t>"):
+    if has_space_before and not _is_in_margin(data, start, end):
         return start - 1, end
     if data.startswith(b" ", end):
         return start, end + 1
     return start, end
+
+
+def _is_in_margin(data: bytes, start: int, end: int) -> bool:
+    """Tell whether the space before a tag is indentation, or is what a list's mark needs before the text that stays."""
+    before = data[line_start(data, start) : start]
+    return not before.strip(b" \t>") or (bool(MARGIN.fullmatch(before)) and bool(data[end : end + 1].strip(b"\r\n")))
 
 
 def _in_property(data: bytes, key: str, value: object, retagging: Retagging) -> bytes:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from zlib import crc32
 
-from vaulttui.draft.occurrences import Names, Occurrence, names_of
+from vaulttui.draft.longer_names import LongerNames
+from vaulttui.draft.occurrences import Names, Occurrence, all_names, names_of
 from vaulttui.language import tr
 from vaulttui.names import fold, stem_of
 from vaulttui.refactorings.link import Link
@@ -25,8 +26,17 @@ _NOTES_IN_A_BATCH = 50
 
 def _as_words(names: list[str]) -> list[re.Pattern[bytes]]:
     """For folded texts. Each pattern starts with its name, since only then is it found quickly."""
-    spellings = (re.escape(encode(fold(name))) for name in names)
-    return [re.compile(rb"%s(?!\w)(?<!\w%s)" % (spelling, spelling)) for spelling in spellings]
+    return [_as_word(encode(fold(name))) for name in names]
+
+
+def _as_word(name: bytes) -> re.Pattern[bytes]:
+    """Match at least each place where the name is a whole word. Only ASCII is sure to join a neighbour."""
+    pattern = spelling = re.escape(name)
+    if name[-1:].isascii():
+        pattern += rb"(?![a-z0-9])"
+    if name[:1].isascii():
+        pattern += rb"(?<![a-z0-9]%s)" % spelling
+    return re.compile(pattern)
 
 
 class OccurrenceOffers:
@@ -36,9 +46,11 @@ class OccurrenceOffers:
         self._model, self._batch_count = model, model.note_count // _NOTES_IN_A_BATCH + 1
         self._paths: defaultdict[int, set[str]] = defaultdict(set)
         self._texts: dict[int, bytes] = {}
+        self._vault_names: LongerNames | None = None
         self.follow(model.files)
 
     def follow(self, changed: Iterable[str]) -> None:
+        self._vault_names = None
         for path in filter(is_note, changed):
             batch = crc32(encode(path)) % self._batch_count
             self._texts.pop(batch, None)
@@ -67,10 +79,15 @@ class OccurrenceOffers:
         model = self._model
         likely = ((path, source) for path in paths for source in self._notes_with_a_name_of(path))
         for path, source in islice(likely, _MOST_NOTES_PARSED):
-            names = Names([(path, model.document(path))])
+            names = Names([(path, model.document(path))], self._names_in_vault)
             for occurrence in names.occurrences(source, model.text_of(source), model.document(source)):
                 return source, occurrence
         return None
+
+    def _names_in_vault(self) -> LongerNames:
+        if self._vault_names is None:
+            self._vault_names = all_names((path, self._model.document(path)) for path in self._model.files)
+        return self._vault_names
 
     def _notes_with_a_name_of(self, path: str) -> Iterator[str]:
         words = _as_words(names_of(path, self._model.document(path)))

@@ -1,12 +1,13 @@
 """`link`."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Annotated, Self
 
 from vaulttui.draft.draft import Draft, Rewrite
 from vaulttui.draft.lookup import find_note, shares_another_notes_text
 from vaulttui.draft.new_links import link_showing
-from vaulttui.draft.occurrences import Names, Occurrence
+from vaulttui.draft.occurrences import Names, Occurrence, all_names
 from vaulttui.language import phrase, tr
 from vaulttui.requests.choosing import Where, chosen_notes, limited_title
 from vaulttui.requests.inputs import ExistingFile, Flag
@@ -22,7 +23,7 @@ class Link(Refactoring, tag="link", frozen=True):
     """Link to NOTE where other notes have its name or an alias as plain text.
 
     In each note that does not link to it yet, the first whole word in any letter case becomes a link. Headings, code,
-    links, comments and properties stay as they are.
+    links, comments, properties, paths and the longer names of other notes stay as they are.
     """
 
     note: Annotated[
@@ -47,7 +48,8 @@ class Link(Refactoring, tag="link", frozen=True):
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
         first, edits = requests[0], len(draft.log.edits) + len(draft.log.left_out)
         notes = [find_note(draft, draft.whereabouts(request.note)) for request in requests]
-        names, unread = Names((note, draft.cached_document(note)) for note in notes), []
+        vault_names = cache(lambda: all_names((path, draft.cached_document(path)) for path in draft.paths()))
+        names, unread = Names(((note, draft.cached_document(note)) for note in notes), vault_names), []
         for path in chosen_notes(draft, (), first.where, or_all=True):
             if not is_readable(draft.cached_document(path)):
                 unread.append(path)

@@ -21,6 +21,7 @@ from vaulttui.syntax.markdown.anchors import is_drawing
 from vaulttui.syntax.markdown.prose import Prose
 from vaulttui.syntax.searched_text import SearchedText
 from vaulttui.syntax.spans import Splice
+from vaulttui.syntax.word_bounds import is_whole_word, whole_word_pattern
 from vaulttui.text import encode, shortened, some_of
 from vaulttui.vault.model import is_readable
 from vaulttui.vault.user_regex import Match, UserRegex, expanded
@@ -80,7 +81,7 @@ class Replace(Refactoring, tag="replace", frozen=True):
             pattern = "|".join(re.escape(form.replace("\r\n", "\n")) for form in sorted(forms))
         compiled = UserRegex(pattern, ignore_case=self.ignore_case)  # First, so that a fault is quoted as typed.
         if self.word:
-            return UserRegex(rf"(?<!\w)(?:{pattern})(?!\w)", ignore_case=self.ignore_case)
+            return UserRegex(whole_word_pattern(pattern), ignore_case=self.ignore_case)
         return compiled
 
     def _splices(self, draft: Draft, path: str, pattern: UserRegex) -> tuple[list[Splice], int]:
@@ -89,6 +90,8 @@ class Replace(Refactoring, tag="replace", frozen=True):
         searched, line_end = SearchedText(data), line_end_of(data)
         matches = sorted(pattern.matches(searched.text), key=Match.span)
         _refuse_too_many(len(matches))
+        if self.word:
+            matches = [match for match in matches if is_whole_word(searched.text, *match.span())]
         bounds = [bound for match in matches for bound in match.span()]
         if bounds != sorted(bounds):  # A `\K` in a look-around can do that.
             raise Invalid(tr("The matches of that expression overlap in {path}.", path=path), tr("Simplify it."))

@@ -12,7 +12,7 @@ from vaulttui.requests.inputs import ExistingKey, KeepSettings, OneOfWords
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.syntax.types_json import TYPES_FILE, with_type
 from vaulttui.syntax.yaml.converting import converted
-from vaulttui.syntax.yaml.properties import editable_properties, set_property
+from vaulttui.syntax.yaml.properties import editable_properties, set_property, with_lost_comments
 from vaulttui.syntax.yaml.spelled import spelled_properties
 from vaulttui.syntax.yaml.types import ALWAYS_LISTS, PropertyType, fits
 from vaulttui.syntax.yaml.values import key_of, split_tags, value_of
@@ -64,7 +64,8 @@ class Retype(Refactoring, tag="retype", frozen=True):
             return data
         if key.lower() == "tags" and isinstance(value, str):
             return set_property(data, key, split_tags(value))
-        return set_property(data, key, converted(spelled_properties(data)[key], self.type))
+        edited = set_property(data, key, converted(spelled_properties(data)[key], self.type))
+        return with_lost_comments(data, edited, key)
 
     def _declare(self, draft: Draft) -> None:
         declared = draft.model.conventions.obsidian.types.get(self.key.lower())

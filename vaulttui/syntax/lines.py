@@ -1,6 +1,18 @@
 """A file's lines: where they start and end, and adding text on lines of its own."""
 
+import re
+
 from vaulttui.syntax.spans import BOM, text_start
+
+_LONE_CR = re.compile(rb"\r(?!\n)")
+_LINE_END = re.compile(rb"\r\n?|\n")
+
+
+def with_line_feeds(data: bytes) -> bytes:
+    """Turn each CR that ends a line by itself into a line feed, for reading. Every offset stays as it was."""
+    if b"\r" not in data:
+        return data
+    return _LONE_CR.sub(b"\n", data)
 
 
 def line_end_of(data: bytes | bytearray) -> bytes:
@@ -8,6 +20,8 @@ def line_end_of(data: bytes | bytearray) -> bytes:
     first = data.find(b"\n")
     if first > 0 and data[first - 1] == ord("\r"):
         return b"\r\n"
+    if first < 0 and b"\r" in data:
+        return b"\r"
     return b"\n"
 
 
@@ -17,16 +31,17 @@ def with_line_ends(text: bytes, line_end: bytes) -> bytes:
 
 def line_start(data: bytes, offset: int) -> int:
     line_break = data.rfind(b"\n", 0, offset)
+    if data.startswith(b"\r\n", max(offset - 1, 0)):  # That CR is half of the break which ends this line.
+        offset = max(offset - 1, 0)
+    line_break = max(line_break, data.rfind(b"\r", line_break + 1, offset))
     if line_break < 0:
         return text_start(data)
     return line_break + 1
 
 
 def next_line_start(data: bytes, offset: int) -> int:
-    line_break = data.find(b"\n", offset)
-    if line_break < 0:
-        return len(data)
-    return line_break + 1
+    line_break = _LINE_END.search(data, offset)
+    return line_break.end() if line_break else len(data)
 
 
 def after_first_line(data: bytes, start: int, end: int) -> int:
@@ -40,13 +55,13 @@ def last_line(data: bytes) -> bytes:
 
 def missing_line_end(data: bytes | bytearray) -> bytes:
     """What must follow `data` for more text to start on a line of its own."""
-    if data in (b"", BOM) or data.endswith(b"\n"):
+    if data in (b"", BOM) or data.endswith((b"\n", b"\r")):
         return b""
     return line_end_of(data)
 
 
 def appended(data: bytes, text: bytes, *, blank_line: bool = False) -> bytes:
-    """`text` starts a line, and takes the file's CRLF. With `blank_line`, one parts it from any text above."""
+    """`text` starts a line, and takes the file's line ends. With `blank_line`, one parts it from any text above."""
     line_end = line_end_of(data)
     gap = missing_line_end(data)
     if blank_line and last_line(data).strip():

@@ -23,7 +23,12 @@ def shown_by_itself(target: str, subpath: str) -> str:
     """What a wikilink with no display text shows."""
     if not subpath:
         return target
-    return " > ".join(filter(None, (target, *subpath.split("#"))))
+    return " > ".join(filter(None, (target, *subpath_parts(subpath))))
+
+
+def subpath_parts(subpath: str) -> list[str]:
+    """Split `A # B` into its headings. The space around a `#` is no part of them."""
+    return [part.strip() for part in subpath.split("#")]
 
 
 def shown_text(data: bytes, link: Reference) -> str | None:

@@ -1,5 +1,6 @@
 """A file as the text that a person searches, and the way back from its characters to the file's bytes."""
 
+from vaulttui.syntax.lines import with_line_feeds
 from vaulttui.syntax.spans import text_start
 from vaulttui.text import decode, encode
 
@@ -8,6 +9,7 @@ class SearchedText:
     """It has no BOM, and each line ends in a line feed alone, so that `$` and `.` mean the same in every file."""
 
     def __init__(self, data: bytes) -> None:
+        data = with_line_feeds(data)
         self._data, self._offset, self._index = data, text_start(data), 0
         self.text = decode(data[self._offset :]).replace("\r\n", "\n")
         self._has_crlf = b"\r\n" in data

@@ -68,6 +68,11 @@ class Shift:
             return nearest.old_start
         return nearest.old_end + offset - nearest.new_end
 
+    def is_new(self, offset: int) -> bool:
+        """Tell whether a splice wrote the byte at this new offset."""
+        index = bisect_right(self._replacements, offset, key=_NEW_START) - 1
+        return index >= 0 and offset < self._replacements[index].new_end
+
 
 def span_at(bounds: list[int], offset: int) -> int:
     """In sorted `[start, end, start, end, …]`, the index of the start of the span that holds `offset`, or -1."""

@@ -8,6 +8,7 @@ from typing import Literal, TypeVar, get_args
 from vaulttui.names import is_hidden
 from vaulttui.syntax.facts import Document
 from vaulttui.syntax.files import is_base, is_note, is_parsed
+from vaulttui.syntax.markdown.anchors import is_drawing
 from vaulttui.text import searchable
 from vaulttui.vault.scan.reading import Entry
 from vaulttui.vault.vocabulary import items_in, tags_in
@@ -24,6 +25,11 @@ def kind_of(path: str) -> KindOfFile:
     if not is_parsed(path):
         return "attachment"
     return "base" if is_base(path) else "canvas"
+
+
+def is_drawing_file(path: str, document: Document) -> bool:
+    """Tell an Excalidraw drawing, by its name or its properties. It is stored as a note and used as a picture."""
+    return is_note(path) and (path.lower().endswith(".excalidraw.md") or is_drawing(document))
 
 
 def _enter(index: dict[_Word, set[str]], words: Iterable[_Word], path: str) -> None:
@@ -63,9 +69,11 @@ class Catalogue:
 
     @cached_property
     def kinds(self) -> dict[KindOfFile, set[str]]:
+        """Group the files by kind. A drawing is both a note and an attachment."""
         kinds: dict[KindOfFile, set[str]] = {kind: set() for kind in KINDS}
         for path in self.paths:
             kinds[kind_of(path)].add(path)
+        kinds["attachment"].update(path for path, document in self._documents() if is_drawing_file(path, document))
         return kinds
 
     @cached_property
@@ -143,6 +151,8 @@ class Catalogue:
                     del self.searchable_paths[path]
 
     def _forget(self, path: str, document: Document) -> None:
+        if self._has("kinds"):
+            self.kinds["attachment"].discard(path)
         if self._has("tags"):
             _leave(self.tags, tags_in(document), path)
         if self._has("keys"):
@@ -153,6 +163,8 @@ class Catalogue:
             _leave(self._values[key], items_in(document.properties[key]), path)
 
     def _learn(self, path: str, document: Document) -> None:
+        if self._has("kinds") and is_drawing_file(path, document):
+            self.kinds["attachment"].add(path)
         if self._has("tags"):
             _enter(self.tags, tags_in(document), path)
         if self._has("keys"):

@@ -12,6 +12,7 @@ from vaulttui.refactorings.move import Move
 from vaulttui.requests.request import Request
 from vaulttui.syntax.files import is_note
 from vaulttui.syntax.yaml.values import parse_date
+from vaulttui.vault.catalogue import is_drawing_file
 from vaulttui.workspace.core import Workspace
 
 _SAMPLE = 200
@@ -35,7 +36,7 @@ class ForeseenMove(NamedTuple):
 def patterns_for(workspace: Workspace, paths: Sequence[str]) -> list[MovePattern]:
     """Those that suit these files, the likeliest first."""
     sample = paths[:: max(1, len(paths) // _SAMPLE)]
-    notes = list(filter(is_note, sample))
+    notes = [path for path in sample if is_note(path) and not is_drawing_file(path, workspace.model.document(path))]
     patterns = []
     if len(notes) < len(sample):
         patterns += [

@@ -9,6 +9,7 @@ from operator import itemgetter
 
 from vaulttui.syntax.facts import WIKI_FORMS, BlockId, Document, Form, Heading, Reference, Tag
 from vaulttui.syntax.html import MAY_GIVE_AN_ID, MAY_NAME_A_FILE, html_ids, html_sources
+from vaulttui.syntax.lines import with_line_feeds
 from vaulttui.syntax.link_marks import LOCAL_TAIL, WIKILINK
 from vaulttui.syntax.links import DEFINITION, LINK_TAIL, destination, markdown_lookalikes, wikilink, without_overlaps
 from vaulttui.syntax.markdown.embedded import add_embedded
@@ -33,6 +34,7 @@ _LAST_ASCII = 0x7F
 
 def read_markdown(data: bytes, start: int) -> Document:
     """The facts in `data[start:]`. References are not yet in order, and have no line."""
+    data = with_line_feeds(data)
     structure = Structure(data, start)
     references = _references(data, start, structure)
     headings = [read_heading(data, *heading) for heading in structure.headings]
@@ -152,7 +154,7 @@ def comment_marks(data: bytes, start: int, structure: Structure) -> list[int]:
     if marks and structure.has_code:
         marks = [at for at in marks if not structure.is_code(at)]
     is_unclosed = len(marks) % 2 == 1
-    if is_unclosed and marks[-1] > start and not data.endswith(b"\n", 0, marks[-1]):
+    if is_unclosed and marks[-1] > start and not data.endswith((b"\n", b"\r"), 0, marks[-1]):
         marks.pop()  # Only a comment that opens a line runs to the end of the note unclosed.
     return marks
 

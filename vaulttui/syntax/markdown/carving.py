@@ -124,7 +124,7 @@ class Carving:
             left_behind[self.part_at(self._definitions[key][0])].append(key)
         splices, previous_end, previous_text = list(self._removals(REST)), -1, b""
         for part, ((start, end), text) in enumerate(zip(self.spans, stand_ins, strict=True)):
-            if text and (data.endswith(b"\n", 0, end) or left_behind[part]):
+            if text and (data.endswith((b"\n", b"\r"), 0, end) or left_behind[part]):
                 text += line_end
             if left_behind[part]:
                 text = appended(text, self._definitions_of(left_behind[part]), blank_line=True)

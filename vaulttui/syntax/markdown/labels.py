@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from vaulttui.syntax.lines import with_line_feeds
 from vaulttui.syntax.link_marks import WIKILINK
 from vaulttui.syntax.markdown.structure import Structure
 from vaulttui.syntax.spans import Splice, span_at, spliced
@@ -39,7 +40,8 @@ def defined_labels(data: bytes, structure: Structure) -> list[Label]:
 
 class Labels:
     def __init__(self, data: bytes, structure: Structure | None = None) -> None:
-        self._data, self._structure = data, structure or Structure(data, body_start(data))
+        self._written, self._data = data, with_line_feeds(data)
+        self._structure = structure or Structure(data, body_start(data))
         footnotes = (Label(label_key(each[1]), *each.span(1)) for each in self._outside_code(_FOOTNOTE))
         self.defined = {label.key: label for label in (*defined_labels(data, self._structure), *footnotes)}
 
@@ -94,4 +96,4 @@ class Labels:
                 splices.append(Splice(brackets.end(1), brackets.end(1), suffixes[key]))
             else:
                 splices.append(Splice(brackets.end(1) + 1, brackets.end(), b"[%b%b]" % (brackets[1], suffixes[key])))
-        return spliced(self._data, splices)
+        return spliced(self._written, splices)

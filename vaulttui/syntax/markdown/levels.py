@@ -1,7 +1,7 @@
 """Putting a note's text under a heading."""
 
 from vaulttui.syntax.facts import DEEPEST_HEADING, Heading
-from vaulttui.syntax.lines import line_end_of
+from vaulttui.syntax.lines import line_end_of, with_line_feeds
 from vaulttui.syntax.markdown.outline import title_span
 from vaulttui.syntax.spans import Splice, spliced
 from vaulttui.syntax.yaml.frontmatter import body_start
@@ -19,7 +19,7 @@ def with_levels(data: bytes, headings: list[Heading], levels: list[int]) -> byte
     for heading, level in zip(headings, levels, strict=True):
         if level == heading.level:
             continue
-        written = data[heading.start : heading.end].rstrip()
+        written = with_line_feeds(data[heading.start : heading.end]).rstrip()
         start, end = title_span(written)
         if b"\n" in written:  # An underline can say only the first two levels.
             title = b" ".join(line.strip(b" \t\r>") for line in written[start:end].split(b"\n"))

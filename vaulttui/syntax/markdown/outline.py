@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from vaulttui.syntax.facts import Heading
-from vaulttui.syntax.lines import line_start, next_line_start
+from vaulttui.syntax.lines import line_start, next_line_start, with_line_feeds
 from vaulttui.syntax.markdown.structure import Structure
 from vaulttui.syntax.spans import span_at
 from vaulttui.syntax.yaml.frontmatter import body_start
@@ -35,7 +35,7 @@ class Section(msgspec.Struct):
 
 def title_span(heading: bytes) -> tuple[int, int]:
     """Where the words are in a whole heading, apart from its `#` marks or its underline."""
-    heading = heading.rstrip()
+    heading = with_line_feeds(heading).rstrip()
     marks = _OPENING_MARKS.match(heading)
     if b"\n" in heading or not marks:
         words = heading.rpartition(b"\n")[0]
@@ -56,6 +56,7 @@ def read_heading(data: bytes, level: int, start: int, end: int) -> Heading:
 
 def outline(data: bytes, hidden: list[int] | None = None) -> list[Section]:
     """In the note's order. A heading within a quote, a list or the bounds of `hidden` opens no section."""
+    data = with_line_feeds(data)
     sections: list[Section] = []
     for level, heading_start, heading_end in Structure(data, body_start(data)).headings:
         start = line_start(data, heading_start)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vaulttui.syntax.facts import WIKI_FORMS, Document
+from vaulttui.syntax.lines import with_line_feeds
 from vaulttui.syntax.links import LINK_TAIL
 from vaulttui.syntax.markdown.body import comment_marks
 from vaulttui.syntax.markdown.labels import Labels
@@ -30,12 +31,16 @@ _IMAGE_SIZE = re.compile(rb"(?<=[|\[])\d++(?:x\d++)?(?=\])")
 
 class Prose:
     def __init__(self, data: bytes, document: Document) -> None:
-        self._data, self._document, self._start = data, document, body_start(data)
+        self._data, self._document, self._start = with_line_feeds(data), document, body_start(data)
         self._structure = Structure(data, self._start)
 
     def not_prose(self) -> Spans:
         """All but the sentences, the headings and the text that links show."""
         return Spans([*self._markup(), *self._addresses(), *self._html_markup()])
+
+    def verbatim(self) -> Spans:
+        """Give the properties, code, math and HTML, in which Markdown's marks mean nothing."""
+        return Spans([(-1, self._start), *((start, end) for start, end, _ in self._structure.verbatim_spans())])
 
     def not_linkable(self) -> Spans:
         """Where a link cannot go, or should not: also headings, comments, HTML and anything in brackets."""

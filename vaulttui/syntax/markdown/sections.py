@@ -8,7 +8,7 @@ from unicodedata import normalize
 from vaulttui.errors import CannotEdit
 from vaulttui.language import phrase, tr
 from vaulttui.syntax.facts import DEEPEST_HEADING, BlockId
-from vaulttui.syntax.lines import appended, line_end_of, line_start, next_line_start, with_line_ends
+from vaulttui.syntax.lines import appended, line_end_of, line_start, next_line_start, with_line_ends, with_line_feeds
 from vaulttui.syntax.markdown.body import read_markdown
 from vaulttui.syntax.markdown.outline import Section, outline
 from vaulttui.syntax.markdown.structure import Structure
@@ -18,7 +18,7 @@ from vaulttui.text import encode
 
 PatchOperation = Literal["append", "prepend", "replace"]
 
-_BLANK_LINES = re.compile(rb"(?:[ \t]*\r?\n)*")
+_BLANK_LINES = re.compile(rb"(?:[ \t]*(?:\r\n?|\n))*")
 _LIST_ITEM = re.compile(rb"[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]")
 _MARGIN = re.compile(rb"[ \t>]*")
 _BLANKED_IN_MARGIN = re.compile(rb"[^>\t]")  # Quote marks and tabs carry on to the next line; a list's marker does not.
@@ -102,7 +102,7 @@ def patch_heading(
         )
     text = data[section.text_start : section.end]
     wanted = content.replace(b"\r\n", b"\n").strip()
-    if skip_if_present and wanted and wanted in text.replace(b"\r\n", b"\n"):
+    if skip_if_present and wanted and wanted in with_line_feeds(text).replace(b"\r\n", b"\n"):
         return data
     start, end = _span_to_replace(data, section, operation, trim)
     return _replaced(data, start, end, _as_lines(content, line_end_of(data)))
@@ -153,6 +153,7 @@ def patch_block(
 
 def _block_start(data: bytes, block: BlockId) -> int:
     """Where the text that an id names begins. An id on its own names the block before it."""
+    data = with_line_feeds(data)
     runs = Structure(data, body_start(data)).text_runs()
     line_end = block.end + len(data[block.end : next_line_start(data, block.end)].rstrip(b"\n"))
     if not (place := runs.get(block.end) or runs.get(line_end)):
@@ -168,7 +169,7 @@ def _patched_block(data: bytes, block: BlockId, operation: PatchOperation, text:
     first_line = line_start(data, start)
     prefix = data[first_line:start]  # A list's marker, or a quote's.
     text_end = start + len(data[start : block.start].rstrip())
-    stands_alone = b"\n" in data[text_end : block.start]
+    stands_alone = b"\n" in with_line_feeds(data[text_end : block.start])
     margin = _MARGIN.match(prefix)
     assert margin
     if not stands_alone and _LIST_ITEM.match(prefix, margin.end()) and _LIST_ITEM.match(text):

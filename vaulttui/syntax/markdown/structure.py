@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import pyromark
 
+from vaulttui.syntax.lines import with_line_feeds
 from vaulttui.syntax.link_marks import LOCAL_TAIL, WIKILINK
 
 _PARSER = pyromark.Markdown(
@@ -78,6 +79,11 @@ def _is_inline(event: Any) -> bool:
     return tag in (None, "Emphasis", "Strong", "Link", "Image")
 
 
+def opens_an_html_block(line: bytes) -> bool:
+    """Tell whether this text, at the start of a line, would be a block of HTML."""
+    return line.startswith(b"<") and {"Start": "HtmlBlock"} in _PARSER.events(line.translate(_ASCII).decode("ascii"))
+
+
 class Structure:
     """All offsets are into the whole file."""
 
@@ -89,6 +95,7 @@ class Structure:
         self.fences: list[tuple[str, int, int]] = []  # Language, start, end.
         self.inline_queries: list[tuple[int, int]] = []  # The code spans that start as Dataview's do.
         self.breaks: set[int] = set()  # Where a line starts that goes on with the text of the one before.
+        data = with_line_feeds(data)
         self._data, self._start = data, start
         body = data[start:]
         has_dollars = b"$" in body

@@ -6,6 +6,7 @@ import msgspec
 import yaml_rs
 
 from vaulttui.language import phrase, tr
+from vaulttui.syntax.lines import with_line_feeds
 from vaulttui.syntax.spans import text_start
 from vaulttui.syntax.yaml.causes import DUPLICATE, worded_cause
 
@@ -69,7 +70,10 @@ def locate(data: bytes) -> Block | None:
 
 
 def body_start(data: bytes) -> int:
+    """Find where the text starts. Properties with CR line ends cannot be read, but no edit takes them for prose."""
     block = locate(data)
+    if not block and data.startswith(b"---\r", text_start(data)):
+        block = locate(with_line_feeds(data))
     return block.body if block else text_start(data)
 
 

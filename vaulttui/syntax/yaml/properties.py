@@ -4,6 +4,7 @@ Every edit is read back before it is returned. One that would change anything el
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -129,7 +130,24 @@ def revise_items(data: bytes, key: str, change: Callable[[object], object]) -> b
         new = change(old)
         return _set(data, properties, key, [] if new is DROPPED else new)
     kept = [(index, new) for index, item in enumerate(old) if (new := change(item)) is not DROPPED]
-    return _set(data, properties, key, [new for _, new in kept], [index for index, _ in kept])
+    edited = _set(data, properties, key, [new for _, new in kept], [index for index, _ in kept])
+    return with_lost_comments(data, edited, key) if len(kept) < len(old) else edited
+
+
+def with_lost_comments(before: bytes, edited: bytes, key: str) -> bytes:
+    """Put the comments that went with dropped items under their property, each on a line of its own."""
+    lost = Counter(comments_in(before)) - Counter(comments_in(edited))
+    if not lost:
+        return edited
+    block = locate(edited)
+    assert block
+    source = edited[block.start : block.end]
+    splicer, top = Splicer(source, _line_end_for_properties(edited)), top_node(source)
+    entry = next(entry for entry in top.entries if splicer.key_name(entry) == key)
+    _, entry_end = splicer.span(entry, flow=False)
+    at = block.end if top.flow else block.start + entry_end
+    lines = b"".join(comment + splicer.line_end for comment in lost.elements())
+    return _checked(edited[:at] + lines + edited[at:], read_properties(edited), key)
 
 
 def copy_property(data: bytes, key: str, source: bytes) -> bytes:
@@ -151,7 +169,7 @@ def _own_lines(data: bytes, key: str) -> bytes | None:
     block = locate(data)
     assert block
     source = data[block.start : block.end]
-    splicer, top = Splicer(source, line_end_of(data)), top_node(source)
+    splicer, top = Splicer(source, _line_end_for_properties(data)), top_node(source)
     above = 0
     for entry in top.entries:
         start, end = splicer.span(entry, top.flow)
@@ -165,13 +183,19 @@ def _own_lines(data: bytes, key: str) -> bytes | None:
 def with_comments(data: bytes, comments: Sequence[bytes]) -> bytes:
     """Adds those that the frontmatter lacks, at its end."""
     present = set(comments_in(data))
-    lines = b"".join(comment + line_end_of(data) for comment in comments if comment not in present)
+    lines = b"".join(comment + _line_end_for_properties(data) for comment in comments if comment not in present)
     if not lines:
         return data
     if block := locate(data):
         return data[: block.end] + lines + data[block.end :]
-    start, rule = text_start(data), b"---" + line_end_of(data)
+    start, rule = text_start(data), b"---" + _line_end_for_properties(data)
     return data[:start] + rule + lines + rule + data[start:]
+
+
+def _line_end_for_properties(data: bytes) -> bytes:
+    """Choose the note's own line end, unless that is a CR alone, with which Obsidian would see no properties."""
+    line_end = line_end_of(data)
+    return b"\n" if line_end == b"\r" else line_end
 
 
 def _set(data: bytes, properties: dict[str, object], key: str, value: object, origins: Origins | None = None) -> bytes:
@@ -185,7 +209,7 @@ def _set(data: bytes, properties: dict[str, object], key: str, value: object, or
 
 
 def _appended(data: bytes, key: str, value: object) -> bytes:
-    block, line_end = locate(data), line_end_of(data)
+    block, line_end = locate(data), _line_end_for_properties(data)
     if not block:
         start = text_start(data)
         return data[:start] + line_end.join([b"---", encode(pair(key, value)), b"---", data[start:]])
@@ -207,7 +231,7 @@ def _edited(
     block = locate(data)
     assert block
     source = data[block.start : block.end]
-    splicer, top = Splicer(source, line_end_of(data)), top_node(source)
+    splicer, top = Splicer(source, _line_end_for_properties(data)), top_node(source)
     names = [splicer.key_name(entry) for entry in top.entries]
     if top.kind != "mapping" or not (new_pair or key in names):
         raise CannotEdit(

@@ -99,6 +99,8 @@ class Splicer:
         if not node.flow and not keeps_first_entry and node.entries[0].start < self._next_line(entry.lead):
             # In `- a: 1`, the first entry shares its line with a dash, which must not leave with it.
             return self.with_text(entry, encode(render_value(new)), flow)
+        if origins is not None and not node.flow:
+            pieces = self._with_comments_of_dropped(node, pieces)
         return self.rebuilt(node, pieces, *self.span(entry, flow))
 
     def with_text(self, entry: YamlEntry, value: bytes, flow: bool) -> bytes:
@@ -200,6 +202,18 @@ class Splicer:
             else:
                 pieces.append((index, self.with_value(node.entries[index], old[index], item, node.flow)))
         return pieces
+
+    def _with_comments_of_dropped(self, node: YamlNode, pieces: Pieces) -> Pieces:
+        """Leave the comment of each item that a block list loses where the item stood."""
+        kept = {index for index, _ in pieces}
+        comments: Pieces = []
+        for index, entry in enumerate(node.entries):
+            start, end = self.span(entry, flow=False)
+            if index not in kept and (comment := self.source[entry.value.end : end].strip()).startswith(b"#"):
+                comments.append((index, self.source[start : entry.start] + comment + self.line_end))
+        if not comments or None in kept:
+            return pieces
+        return sorted(pieces + comments)
 
     def _pairs(self, node: YamlNode, old: dict[str, object], new: dict[str, object]) -> Pieces:
         names = [self.key_name(entry) for entry in node.entries]
