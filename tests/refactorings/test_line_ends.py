@@ -47,7 +47,7 @@ def reshape_both(reshaped, *command):
 @pytest.mark.parametrize(
     "command",
     [
-        ["extract", "a#A"],
+        ["extract", "a#A", "New"],
         ["extract", "a#B", "New", "--leave", "nothing"],
         ["extract", "a#C"],
         ["split", "a", "--into", "parts/"],

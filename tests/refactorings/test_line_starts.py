@@ -77,7 +77,7 @@ def test_a_card_of_a_canvas_stays_text(reshaped):
     [
         ("Note: # of pots\n", ["Note: ", ""], "\\# of pots\n"),
         ("- Note - a\n", ["Note", ""], "-  \\- a\n"),
-        ("TODO glaze\n", ["TODO", "- [ ]"], "- [ ] glaze\n"),
+        ("TODO glaze\n", ["TODO", "* [ ]"], "* [ ] glaze\n"),
         ("Title\n", ["^(?=T)", "## ", "--regex"], "## Title\n"),
         ("#Title\n", ["#Title", "# Title", "--everywhere"], "# Title\n"),
         ("\\# a\n", ["\\", ""], "# a\n"),

@@ -138,8 +138,9 @@ class Converter:
         if index is None:
             return [link.subpath] if anchors.has(link.subpath, slugs=False) else None
         like = msgspec.structs.replace(link, form="wikilink")
-        if _SPOILS_A_WIKILINK.search(link.subpath):
-            like.subpath = linkable(link.subpath)
+        like.subpath = "#".join(link_forms.subpath_parts(link.subpath))
+        if _SPOILS_A_WIKILINK.search(like.subpath):
+            like.subpath = linkable(like.subpath)
         return anchors.subpath_to(index, like)
 
     def _sound(self, text: LinkedText, rewrites: list[Rewrite]) -> list[Rewrite]:

@@ -12,7 +12,7 @@ from vaulttui.draft.following import Follower
 from vaulttui.draft.headings import follow_headings
 from vaulttui.draft.lookup import refuse_offloaded, shares_another_notes_text
 from vaulttui.draft.new_links import styled_target
-from vaulttui.draft.reach import EVERY_LINK
+from vaulttui.draft.reach import Reach
 from vaulttui.draft.rewriting import rewrite_references
 from vaulttui.draft.spelling import is_right_relative, leads_by_its_definition, new_link, respell
 from vaulttui.draft.unread import warn_of_unread
@@ -56,7 +56,9 @@ def name_for(title: str) -> str:
     return "" if name == "_" else name
 
 
-def extract_sections(draft: Draft, source: str, goals: Sequence[tuple[Section, str]], leave: Leave) -> None:
+def extract_sections(
+    draft: Draft, source: str, goals: Sequence[tuple[Section, str]], leave: Leave, reach: Reach
+) -> None:
     """Each section, in the note's order, with the path of its new note, which is free."""
     sections, paths = [section for section, _ in goals], [path for _, path in goals]
     data = draft.bytes_of(source)
@@ -67,7 +69,7 @@ def extract_sections(draft: Draft, source: str, goals: Sequence[tuple[Section, s
     draft.essential.update([draft.origin(source), *paths])
     for path, text in texts.items():
         draft.write(path, text)
-    links.follow()
+    links.follow(reach)
     follow_headings(draft)  # While the note still has them all, one for one.
     now = sections_of(draft.bytes_of(source))
     _cut(draft, source, [now[numbers[section.start]] for section in sections], paths, leave)
@@ -146,7 +148,7 @@ class _Links:
             counts[part] += 1
         return places
 
-    def follow(self) -> None:
+    def follow(self, reach: Reach) -> None:
         draft = self._draft
         new_notes = set(self._paths.values()) - {self._source}
         mended = []
@@ -161,7 +163,7 @@ class _Links:
                     if (splices := self._change(rewriter, follower, link, before, (was_in, here)))
                 ]
                 if changes:
-                    rewrite_references(draft, here, changes, EVERY_LINK, keeps_links=False)
+                    rewrite_references(draft, here, changes, reach, keeps_links=False)
             broken = (link for link, (old, _) in links if old is None and link.kind != "mention")
             mended += [f"{here}:{link.line}" for link in broken if draft.resolver.resolve(link, here)[0]]
         if mended:

@@ -8,10 +8,11 @@ from vaulttui.draft.draft import Draft
 from vaulttui.draft.extracting import extract_sections, extractable_sections, name_for
 from vaulttui.draft.lookup import find_note, typed_path
 from vaulttui.draft.new_paths import check_new_path, refuse_taken
+from vaulttui.draft.reach import Reach
 from vaulttui.errors import Invalid
 from vaulttui.language import phrase, tr
 from vaulttui.names import folder_of, join
-from vaulttui.requests.inputs import FormContext, Input, NewName, exact_name, new_name_question
+from vaulttui.requests.inputs import FormContext, Input, KeepWords, NewName, exact_name, new_name_question
 from vaulttui.requests.offers import Offer, Option, Question
 from vaulttui.requests.options import file_options
 from vaulttui.requests.refactoring import Refactoring
@@ -31,6 +32,7 @@ class Extract(Refactoring, tag="extract", frozen=True):
     section: Annotated[str, Input("Note#Heading.", metavar="NOTE#HEADING", is_subject=True)]
     new: Annotated[str, NewName("The new note's name, its path, or a folder that ends in /.", is_argument=True)] = ""
     leave: LeaveBehind = "link"
+    keep_words: KeepWords = None
 
     examples = ("'Kiln#Firing'", "'Kiln#Pots' shed/Pots --leave embed")
     label = phrase("Extract a section…")
@@ -42,7 +44,8 @@ class Extract(Refactoring, tag="extract", frozen=True):
         source, section = self._found(draft)
         path = check_new_path(draft, self._new_path(draft, source, section))
         refuse_taken(draft, path)
-        extract_sections(draft, source, [(section, path)], self.leave)
+        reach = Reach(keeps_words=bool(self.keep_words))
+        extract_sections(draft, source, [(section, path)], self.leave, reach)
 
     def _found(self, draft: Draft) -> tuple[str, Section]:
         if not self.section.partition("#")[2].strip():

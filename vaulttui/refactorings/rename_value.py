@@ -3,9 +3,11 @@
 import re
 from typing import Annotated
 
+from vaulttui.changes.undo_hints import Rename
 from vaulttui.draft.draft import Draft
 from vaulttui.draft.properties import revise_properties, unparsed_uses_hint, warn_of_unparsed_uses
 from vaulttui.draft.queries import files_using, warn_of_use
+from vaulttui.draft.undo_hints import record_rename
 from vaulttui.draft.unread import name_unread
 from vaulttui.errors import Invalid, NotFound
 from vaulttui.language import phrase, tr
@@ -41,6 +43,8 @@ class RenameValue(Refactoring, tag="rename-value", frozen=True):
             raise Invalid(tr("The new value is empty."), tr("To take a value out, use set-property --drop."))
         if self.old == self.new:
             raise Invalid(tr("The value is already {text}.", text=self.new))
+        if self.where is None:
+            record_rename(draft, Rename("value", self.old, self.new, self.key))
         notes = chosen_notes(draft, (), self.where, or_all=True)
         values = {path: value_of(draft.cached_document(path).properties, self.key) for path in notes}
         log = draft.log

@@ -7,10 +7,11 @@ from vaulttui.draft.draft import Draft
 from vaulttui.draft.extracting import extract_sections, extractable_sections, name_for
 from vaulttui.draft.lookup import find_note, typed_path
 from vaulttui.draft.new_paths import check_new_path, occupant, refuse_taken
+from vaulttui.draft.reach import Reach
 from vaulttui.errors import Exists, NotFound
 from vaulttui.language import phrase, tr
 from vaulttui.names import fold, folder_of, join
-from vaulttui.requests.inputs import ExistingFile, Flag, Input, OneOfWords
+from vaulttui.requests.inputs import ExistingFile, Flag, Input, KeepWords, OneOfWords
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import titled
 from vaulttui.requests.sections import LeaveBehind
@@ -25,6 +26,7 @@ class Split(Refactoring, tag="split", frozen=True):
     into: Annotated[str, Input(phrase("The folder of the new notes, if not the note's own."), metavar="FOLDER/")] = ""
     leave: LeaveBehind = "link"
     number: Annotated[bool, Flag(phrase("Add a number to a name that is taken."))] = False
+    keep_words: KeepWords = None
 
     examples = ("Log --into days/", "Glazes --level 3 --leave embed")
     label = phrase("Split into a note for each section…")
@@ -47,7 +49,8 @@ class Split(Refactoring, tag="split", frozen=True):
             path = self._free(draft, check_new_path(draft, join(folder, f"{name}.md")), paths)
             refuse_taken(draft, path)
             paths[fold(path)] = path
-        extract_sections(draft, source, list(zip(sections, paths.values(), strict=True)), self.leave)
+        reach = Reach(keeps_words=bool(self.keep_words))
+        extract_sections(draft, source, list(zip(sections, paths.values(), strict=True)), self.leave, reach)
 
     def _free(self, draft: Draft, path: str, given: dict[str, str]) -> str:
         def taken(path: str) -> str | None:

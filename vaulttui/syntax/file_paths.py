@@ -9,7 +9,7 @@ _NAME_CHARACTER = rf"(?:[^\W{UNSPACED}]|[-+~%$=.])"
 # The rest of a name, then a separator, an `@`, or a dot before an extension. A backslash that ends a line is a break.
 _GOES_ON = re.compile(rf"{_NAME_CHARACTER}*?(?:/|\\\w|@\w|(?<!\.)\.[^\W_{UNSPACED}])")
 # The same before the word, read backwards. A dot may start a hidden file's name.
-_GOES_BACK = re.compile(rf"{_NAME_CHARACTER}*?(?:[/\\@]|\.(?!\.)[^\W{UNSPACED}])|\.(?:\s|\Z)")
+_GOES_BACK = re.compile(rf"{_NAME_CHARACTER}*?(?:[/\\@]|(?<!\.)\.[^\W{UNSPACED}])|\.(?:\s|\Z)")
 # In a script without spaces, only an extension or a slash on each side tells a path from the sentence around it.
 _UP_TO_AN_EXTENSION = re.compile(r"\w{0,12}\.[a-z][a-z0-9]{1,5}(?![A-Za-z0-9])")
 _UP_TO_A_SEPARATOR = re.compile(r"\w{0,12}[/\\]")

@@ -85,7 +85,9 @@ def destination(target: str, parts: list[str]) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def _encoded_target(target: str) -> str:
-    """A colon would make it an address with a scheme."""
+    """A colon would make it an address with a scheme, unless the path starts with a dot."""
+    if target.startswith(("./", "../")):  # Obsidian does not decode `%3A`.
+        return percent_encoded(target, ())
     return percent_encoded(target, ()).replace(":", "%3A")
 
 

@@ -78,21 +78,24 @@ def _are_joined(inner: str, neighbour: str) -> bool:
     return script is None or script in _SCRIPTS_WITH_LONG_WORDS
 
 
+def _character_before(text: str, index: int) -> str:
+    """Pass over a decomposed voicing mark, which is of the script of its kana."""
+    return text[max(index - 2, 0) : index].rstrip("\u3099\u309a")[-1:]
+
+
 def _starts_a_word(text: str, start: int, end: int) -> bool:
-    first, before = text[start : start + 1], text[max(start - 1, 0) : start]
+    first, before = text[start : start + 1], _character_before(text, start)
     if before == "_":
         return _is_emphasised(text, start, end) and _is_outer_mark_before(text, start)
     return before not in _LEADING_LETTERS and not _are_joined(first, before)
 
 
 def _ends_a_word(text: str, start: int, end: int) -> bool:
-    last, after = text[max(end - 1, 0) : end], text[end : end + 1]
+    last, after = _character_before(text, end), text[end : end + 1]
     if after == "_":
         return _is_emphasised(text, start, end) and _is_outer_mark_after(text, end)
     if _is_mark(after) or (after in _TRAILING_LETTERS and _script_of(last)):
         return False
-    if last in "\u3099\u309a" and end > 1:  # A voicing mark is of the script of its kana.
-        last = text[end - 2]
     return not _are_joined(last, after)
 
 

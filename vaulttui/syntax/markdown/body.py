@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from itertools import takewhile
 from operator import itemgetter
 
-from vaulttui.syntax.facts import WIKI_FORMS, BlockId, Document, Form, Heading, Reference, Tag
+from vaulttui.syntax.facts import WIKI_FORMS, BlockId, Document, Form, Reference, Tag
 from vaulttui.syntax.html import MAY_GIVE_AN_ID, MAY_NAME_A_FILE, html_ids, html_sources
 from vaulttui.syntax.lines import with_line_feeds
 from vaulttui.syntax.link_marks import LOCAL_TAIL, WIKILINK
 from vaulttui.syntax.links import DEFINITION, LINK_TAIL, destination, markdown_lookalikes, wikilink, without_overlaps
+from vaulttui.syntax.markdown.attributes import attribute_ids
 from vaulttui.syntax.markdown.embedded import add_embedded
 from vaulttui.syntax.markdown.labels import defined_labels, label_key
 from vaulttui.syntax.markdown.outline import read_heading
@@ -28,7 +29,6 @@ _BLOCK_ID = re.compile(rb"\^(?:(?<![^\s\]>]\^)|(?<=\xef\xbb\xbf\^))([A-Za-z0-9-]
 _TAG = re.compile(rb"#(?<![!-~]#)([\w/\x80-\xff-]++)")
 # Git's `<<<<<<< ` at the start of a line.
 _CONFLICT = re.compile(rb"<<<<<<< (?:(?<![^\n]<{7} )|(?<=\xef\xbb\xbf<{7} ))")
-_HEADING_ID = re.compile(r"\{#([^\s{}]++)[^{}]*+\}\Z")
 _LAST_ASCII = 0x7F
 
 
@@ -44,7 +44,7 @@ def read_markdown(data: bytes, start: int) -> Document:
         tags=_tags(data, start, structure, references),
         blocks=_block_ids(data, start, structure),
         conflict_line=_conflict_line(data, structure),
-        html_ids=_ids(data, structure, headings),
+        html_ids=_ids(data, start, structure),
     )
     add_embedded(document, data, start, structure)
     if document.references and (comments := comment_marks(data, start, structure)):
@@ -78,8 +78,8 @@ def _give_definitions(
         link.defined_as = targets.get(label_key(data[link.start : link.end].removeprefix(b"!")[2:-2]), "")
 
 
-def _ids(data: bytes, structure: Structure, headings: list[Heading]) -> list[str]:
-    ids = [match[1] for each in headings if each.text.endswith("}") and (match := _HEADING_ID.search(each.text))]
+def _ids(data: bytes, start: int, structure: Structure) -> list[str]:
+    ids = attribute_ids(data, start, structure)
     if "html" in structure.kinds and MAY_GIVE_AN_ID.search(data):
         for first, last, kind in structure.verbatim_spans():
             if kind == "html" and MAY_GIVE_AN_ID.search(data, first, last):

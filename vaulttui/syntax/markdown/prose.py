@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from vaulttui.syntax.facts import WIKI_FORMS, Document
 from vaulttui.syntax.lines import with_line_feeds
 from vaulttui.syntax.links import LINK_TAIL
+from vaulttui.syntax.markdown.attributes import ATTRIBUTE_LIST
 from vaulttui.syntax.markdown.body import comment_marks
 from vaulttui.syntax.markdown.labels import Labels
 from vaulttui.syntax.markdown.structure import Structure
@@ -20,7 +21,7 @@ _EMAIL = rb"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++"
 _AUTOLINK = rb"<[a-zA-Z][a-zA-Z0-9+.-]{1,31}+:[^\s<>]*+>"
 _CALLOUT_TYPE = rb"(?<=>)[ \t]*+\[![^\[\]\n]*+\]"
 _CHECKBOX = rb"(?<=[-*+.)] )\[[^\[\]\n]\](?= |\r?$)"
-_ENTITY_OR_BRACES = rb"&#?\w++;|\{\{[^{}]*+\}\}|\{#[^{}\n]*+\}"
+_ENTITY_OR_BRACES = rb"&#?\w++;|\{\{[^{}]*+\}\}|\{#[^{}\n]*+\}|" + ATTRIBUTE_LIST.encode()
 _MARKUP = re.compile(b"|".join((_URL, _EMAIL, _AUTOLINK, _CALLOUT_TYPE, _CHECKBOX, _ENTITY_OR_BRACES)), re.MULTILINE)
 _HTML_TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<[^<>]*+>", re.DOTALL)
 _HTML_CODE = re.compile(rb"(?is)<(script|style|pre|code|kbd|samp)\b.*?(?:</\1>|\Z)")
