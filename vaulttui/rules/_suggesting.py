@@ -79,7 +79,10 @@ class SuggestingRule(LinkRule):
         """The suggestion of one row, or else those that are sure."""
         if best := best_of(self.shared_suggestions(findings)):
             name = self.name_of(best, findings[0])
-            label = tr("Point it at {name}|Point all {count:,} at {name}", count=len(findings), name=name)
+            if self.info.counts_links:
+                label = tr("Point it at {name}|Point all {count:,} links at {name}", count=len(findings), name=name)
+            else:
+                label = tr("Point it at {name}|Point all {count:,} uses at {name}", count=len(findings), name=name)
             yield Offer("fix", label, lambda: self.repointing(findings, best), note=best.why())
         elif offer := self.sure_fix(findings):
             yield offer

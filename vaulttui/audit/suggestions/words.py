@@ -19,7 +19,7 @@ _STEM = 4  # Letters that two forms of a word share at the least.
 SHORTEST_WORD = 3  # A shorter one has no other forms.
 _LONGEST_WORD = 30
 # What is left of a word's worth after a slip or a short ending, and after a long ending.
-_ANOTHER_FORM, _SAME_STEM = 0.8, 0.6
+ANOTHER_FORM, _SAME_STEM = 0.8, 0.6
 _EACH_ITS_OWN = 0.8  # Two names that each have a word of their own are more often siblings than one thing.
 
 
@@ -88,10 +88,10 @@ def kinship(one: str, other: str) -> float:
         return 0
     stem = next((at for at, pair in enumerate(zip_longest(one, other)) if pair[0] != pair[1]))
     if stem >= max(_STEM, 0.7 * longest):
-        return _ANOTHER_FORM
+        return ANOTHER_FORM
     # Among short words, another letter makes another word. Only a swap or a doubling is a slip there.
     if edit_distance(one, other) == 1 and (set(one) == set(other) or (longest > _STEM and stem)):
-        return _ANOTHER_FORM
+        return ANOTHER_FORM
     is_its_start = stem == min(len(one), len(other))
     if stem >= max(_STEM, 0.6 * longest) or (is_its_start and stem >= max(_STEM, longest / 2)):
         return _SAME_STEM
