@@ -61,7 +61,8 @@ class Replacements:
                 continue
             new = now and draft.resolver.resolve(now, path)[0]
             if new != old:
-                yield HarmedLink(path, link.line, link.column, link.target, new or None)
+                lacked_anchor = not self._has_anchor(link, old, draft.model.anchors)
+                yield HarmedLink(path, link.line, link.column, link.target, new or None, lacked_anchor)
             elif now and self._has_anchor(link, old, draft.model.anchors) and not self._has_anchor(now, old, self._now):
                 yield HarmedLink(path, link.line, link.column, f"{link.target}#{link.subpath}")
 
