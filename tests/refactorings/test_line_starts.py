@@ -50,6 +50,7 @@ def test_the_rest_of_a_line_stays_text_without_its_tag(reshaped, margin):
         ("above\n#old\n---\n", "above\n---\n"),
         ("above\n#old\n    below\n", "above\n    below\n"),
         ("#old\n    below\n", "\nbelow\n"),
+        ("#old\n    # below\n", "\n\\# below\n"),
         ("#old\nbelow\n", "\nbelow\n"),
     ],
 )

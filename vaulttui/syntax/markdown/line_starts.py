@@ -148,7 +148,9 @@ class LineStarts:
             return []
         if follows_text:
             return _cut_around(splices, line.start, line.next_start)
-        return [Splice(below.start, below.text_start, margin)]  # Under a blank line, it would be code.
+        # Under a blank line it would be code, so it loses its indentation.
+        marks = [below.text_start + at for at in _opening_marks(margin, data[below.text_start : below.end])]
+        return [Splice(below.start, below.text_start, margin), *(Splice(at, at, b"\\") for at in marks)]
 
     def _is_text(self, line: _Line) -> bool:
         text = self._data[line.text_start : line.end]
