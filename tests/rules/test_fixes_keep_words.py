@@ -86,3 +86,11 @@ def test_fixes_that_rename_files_follow_the_setting(make_vault):
     renames = together([Relocate("a b.md", name="a-b.md"), Relocate("c d.md", name="c-d.md")])
     assert workspace.apply(workspace.plan(renames)).ok
     assert (root / "n.md").read_text() == "[[a-b|a b]] [[c-d|c d]]"
+
+
+def test_in_an_obsidian_vault_a_fix_drops_the_query_that_broke_the_link(make_vault):
+    root = make_vault({".obsidian/app.json": "{}", "jug.png": "x", "n.md": "![j](jug.png?raw=true)"})
+    workspace = Workspace(root)
+    broken = [finding for finding in workspace.findings() if finding.code == "E4"]
+    assert workspace.apply(workspace.plan(offers_for(workspace, broken)[0].request())).ok
+    assert (root / "n.md").read_text() == "![j](jug.png)"

@@ -141,7 +141,7 @@ def test_renames_are_followed_through_git_and_the_running_model(make_vault):
 def test_in_bulk_only_the_sure_ones_are_applied(make_vault):
     root = make_vault(SEA | {"Log.md": "[[Ebb]] [[Tide tabel]] [[Harbour!]] [[Gone]]"})
     fix(Workspace(root), "E4")
-    assert (root / "Log.md").read_text() == "[[Tide table|Ebb]] [[Tide tabel]] [[Harbour]] [[Gone]]"
+    assert (root / "Log.md").read_text() == "[[Tide table|Ebb]] [[Tide tabel]] [[Harbour|Harbour!]] [[Gone]]"
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -207,7 +207,8 @@ def test_a_heading_is_followed_through_git(make_vault, is_committed):
     assert advice(workspace, "V2") == [("Kiln.md#First pass", "git", True)]
     assert advice(workspace, "V2", "Later.md") == [("After.md#Cooling", "moved", True)]
     fix(workspace, "V2")
-    assert (root / "Log.md").read_text() + (root / "Later.md").read_text() == "[[Kiln#First pass]][[After#Cooling]]"
+    assert (root / "Log.md").read_text() == "[[Kiln#First pass|Kiln > Bisque firing]]"
+    assert (root / "Later.md").read_text() == "[[After#Cooling|Kiln > Cooling]]"
 
 
 def test_a_repositorys_own_settings_run_no_program(make_vault, tmp_path):

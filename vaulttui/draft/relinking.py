@@ -31,7 +31,7 @@ def change_links(draft: Draft, links: Links, change: LinkChange, reach: Reach = 
             rewrite_references(draft, source, changes, reach, keeps_links=False)
 
 
-def pointing_at(draft: Draft, path: str, *, led_to: str | None = None) -> LinkChange:
+def pointing_at(draft: Draft, path: str, *, led_to: str | None = None, keep_query: bool = True) -> LinkChange:
     """Make the change that gives a link this target. `led_to` is for links to a file that was just deleted."""
 
     def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
@@ -45,7 +45,7 @@ def pointing_at(draft: Draft, path: str, *, led_to: str | None = None) -> LinkCh
             raise CannotEdit(
                 tr("{source}:{line}: no link of this kind can spell {path}.", source=source, line=link.line, path=path)
             )
-        return rewriter.target(link, target, old)
+        return rewriter.target(link, target, old, keep_query=keep_query)
 
     return change
 
@@ -55,7 +55,8 @@ def mending_towards(draft: Draft, path: str, *, keep_text: bool) -> LinkChange:
 
     With `keep_text`, a link that called the file by another name goes on showing that name.
     """
-    point = pointing_at(draft, path)
+    # Obsidian cannot follow `pic.png?raw=true`.
+    point = pointing_at(draft, path, keep_query=not draft.model.conventions.obsidian.is_present)
 
     def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
         splices = point(rewriter, source, link)

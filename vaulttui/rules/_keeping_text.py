@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cache
 
 from vaulttui.audit.finding import Finding
-from vaulttui.audit.suggestions.misspelling import is_misspelling
 from vaulttui.audit.suggestions.prose import ProseIndex
 from vaulttui.audit.suggestions.ranking import Suggestion
+from vaulttui.audit.suggestions.real_words import is_misspelling
 
 
 def group_by_keep_text(

@@ -59,8 +59,8 @@ class Writer:
 
     def _mends_a_misspelling(self, request: Request) -> bool:
         # Imported here, since only those who have set `keep_words` should wait for these to load.
-        from vaulttui.audit.suggestions.misspelling import is_misspelling
         from vaulttui.audit.suggestions.prose import ProseIndex
+        from vaulttui.audit.suggestions.real_words import is_misspelling
         from vaulttui.refactorings.relink import Relink
 
         if not isinstance(request, Relink):
