@@ -47,8 +47,8 @@ class UserRegex:
             self._compiled = regex.compile(source, flags)
         except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
             cause = str(error)
-            if translate and isinstance(error, regex.error):
-                cause = error.msg  # Without its position, which is in the translation.
+            if translate:
+                cause = cause.partition(" at position ")[0]  # That is a position in the translation.
             message = tr("{pattern} is no regular expression: {cause}.", pattern=shortened(pattern, 80), cause=cause)
             raise Invalid(message, tr("Put a \\ before a mark that is meant as text.")) from error
 

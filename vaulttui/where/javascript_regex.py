@@ -14,10 +14,7 @@ _NOTHING = "(?!)"
 # Case is minded here, or the dotless i and the long s would be word characters.
 _WORD = "(?-i:[A-Za-z0-9_])"
 _WORD_ESCAPES = {r"\w": _WORD, r"\W": "(?-i:[^A-Za-z0-9_])"}
-_BOUNDARIES = {
-    r"\b": f"(?:(?<={_WORD})(?!{_WORD})|(?<!{_WORD})(?={_WORD}))",
-    r"\B": f"(?:(?<={_WORD})(?={_WORD})|(?<!{_WORD})(?!{_WORD}))",
-}
+_BOUNDARIES = {r"\b": r"(?a:\b)", r"\B": r"(?a:\B)"}
 # As they are written within a class.
 _RANGE_ESCAPES = {
     r"\d": "0-9",
