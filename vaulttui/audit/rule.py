@@ -88,6 +88,10 @@ class Rule:
     def related(self, findings: list[Finding]) -> Related | None:
         return None
 
+    def is_unwritten(self, finding: Finding) -> bool:
+        """Tell whether a finding is a link to a note that is merely not written yet. It costs less than a `hint`."""
+        return False
+
     def hint(self, finding: Finding) -> Hint:
         """It is asked for behind the list, and so may be slow."""
         return Hint("unknown")

@@ -78,9 +78,12 @@ class BrokenLink(MissingTargetRule):
             yield from super().creating(findings)
 
     def hint(self, finding: Finding) -> Hint:
-        if not self.suggestions(finding) and self._looks_unwritten(finding.key):
-            return Hint("unwritten")
-        return super().hint(finding)
+        return Hint("unwritten") if self.is_unwritten(finding) else super().hint(finding)
+
+    def is_unwritten(self, finding: Finding) -> bool:
+        if isinstance(finding.detail, MisencodedLink) or not self._looks_unwritten(finding.key):
+            return False
+        return not self.scope.suggester.has_files_for(finding.detail_as(MissingFile).target)
 
     def _looks_unwritten(self, target: str) -> bool:
         """Nobody embeds a note, or links to its heading, before it is written."""

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 from vaulttui.audit.suggestions.history import RenameHistory
 from vaulttui.audit.suggestions.index import OWN_NAMES, NameIndex, TargetKind, UnresolvedLink, anchor_of, bare_name
-from vaulttui.audit.suggestions.ranking import WORTH_SAYING, ClueSource, Evidence, Suggestion, never_sure
+from vaulttui.audit.suggestions.ranking import SURE, WORTH_SAYING, ClueSource, Evidence, Suggestion, never_sure
 from vaulttui.audit.suggestions.real_words import WrittenName
 from vaulttui.audit.suggestions.similar import add_likeness, worth_of
 from vaulttui.audit.suggestions.words import letters_of, words_of
@@ -27,6 +27,11 @@ def file_suggestions(
     if "://" in target:  # A web address with a slip in its brackets.
         return []
     return _Search(target, links, index, history, with_templates=with_templates).ranked()
+
+
+def is_surely_named(target: str, links: list[UnresolvedLink], index: NameIndex, history: RenameHistory) -> bool:
+    """Tell whether a file has or had this name outright. Such a target has suggestions, whatever the prose says."""
+    return "://" not in target and _Search(target, links, index, history, with_templates=False).is_surely_named()
 
 
 class _Search:
@@ -50,14 +55,22 @@ class _Search:
         self._may_be_any_file &= not is_note(target)
 
     def ranked(self) -> list[Suggestion]:
-        self._weigh_renames()
-        self._weigh_name()
+        self._weigh_exact_names()
         if not self._extension:
-            self._weigh_other_names()
             self._weigh_texts()
             self._weigh_anchors()
         self._weigh_likeness()
         return self._seen_from_the_links()
+
+    def is_surely_named(self) -> bool:
+        self._weigh_exact_names()
+        return any(self._evidence.strength(path, "name") >= SURE for path in self._evidence.paths())
+
+    def _weigh_exact_names(self) -> None:
+        self._weigh_renames()
+        self._weigh_name()
+        if not self._extension:
+            self._weigh_other_names()
 
     def _called(self, kind: TargetKind, text: str) -> Collection[str]:
         paths = self._index.called(kind, text)

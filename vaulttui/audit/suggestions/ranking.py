@@ -46,7 +46,7 @@ ClueSource = Literal["name", "folder", "text", "anchor", "history", "neighbours"
 
 MOST = 5
 WORTH_SAYING = 0.6
-_SURE = 0.92
+SURE = 0.92
 # How many times as doubtful the second best must be, for the best to be ahead, and to be sure.
 _AHEAD, _FAR_AHEAD = 1.2, 4
 _REASONS_GIVEN = 2
@@ -139,7 +139,7 @@ class Evidence:
             return []
         least = doubts[0][0]
         lead = (doubts[1][0] if len(doubts) > 1 else 1) / least
-        is_strong = 1 - least >= _SURE
+        is_strong = 1 - least >= SURE
         if lead < _AHEAD and not is_strong:
             return []
         best, *others = (self._suggestion(doubt, *key) for doubt, key in likely[:MOST])

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from vaulttui.audit.suggestions.files import file_suggestions
+from vaulttui.audit.suggestions.files import file_suggestions, is_surely_named
 from vaulttui.audit.suggestions.folders import FolderSuggester
 from vaulttui.audit.suggestions.headings import NoteAnchors
 from vaulttui.audit.suggestions.history import RenameHistory
@@ -57,6 +57,10 @@ class Suggester:
                 self._files[wanted] = _Known(links, found)
             self._files_checked.add(wanted)
         return self._files[wanted].suggestions
+
+    def has_files_for(self, target: str) -> bool:
+        """Tell whether `files_for` has any, without reading the vault's prose if a name settles it."""
+        return is_surely_named(target, self.links_to(target), self.index, self.history) or bool(self.files_for(target))
 
     def links_to(self, target: str) -> list[UnresolvedLink]:
         self.index.catch_up()
