@@ -3,7 +3,7 @@
 import re
 
 from vaulttui.audit.suggestions.prose import ProseIndex
-from vaulttui.audit.suggestions.words import ANOTHER_FORM, Words, kinship, word_likeness, words_of
+from vaulttui.audit.suggestions.words import ANOTHER_FORM, Words, kinship, letters_of, word_likeness, words_of
 from vaulttui.fuzzy import edit_distance
 
 _RARE_SLIP = 20  # A spelling that one note uses is still a slip if so many use the right one.
@@ -69,6 +69,12 @@ class WrittenName:
             len(shorter) >= _LONG_WORD and longer.startswith(shorter) and len(longer) - len(shorter) <= _SHORT_ENDING
         )
         return (len(self.words) > 1 or only_adds) and not self._prose.notes_using(written)
+
+
+def is_misspelling(written: str, meant: str, prose: ProseIndex) -> bool:
+    """Tell whether one name is the other with a slip or a wrong accent. Letter case and punctuation are no slip."""
+    name, words = WrittenName(written, prose), words_of(meant)
+    return letters_of(written) != letters_of(meant) and name.is_respelling_of(words) and name.is_misspelling_of(words)
 
 
 def _differ_in_number(one: str, other: str) -> bool:
