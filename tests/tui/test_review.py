@@ -1,3 +1,5 @@
+import pytest
+
 from tests.driver import using
 from tests.vaults import read_files, write_files
 from vaulttui import Move, Workspace
@@ -65,6 +67,20 @@ async def test_the_name_is_corrected_and_mentions_switched_on(make_vault):
         assert (root / "b.md").read_text() == "[[Forge]] `[[Forge]]`\n"
 
 
+@pytest.mark.parametrize(
+    ("setting", "written"), [("false", "thin the [[Forge|Kiln]]"), ("true", "thin the [[Forge]]")]
+)
+async def test_a_key_switches_whether_links_keep_their_words(make_vault, setting, written):
+    root = make_vault({"Kiln.md": "x", "a.md": "thin the [[Kiln]]", ".vaulttui.toml": f"keep_words = {setting}"})
+    async with using(root) as user:
+        await rename(user)
+        assert ("links keep their words" in user.text) == (setting == "true")
+        await user.press("W")
+        assert written in user.text
+        await user.press("y")
+        assert (root / "a.md").read_text() == written
+
+
 async def test_identical_edits_fold(make_vault):
     async with using(make_vault(VAULT), size=(100, 30)) as user:
         await rename(user)
@@ -118,13 +134,14 @@ async def test_a_proposal_shows_at_once_and_the_proposer_reads_the_answer(make_v
         assert (root / "Oven.md").exists()
 
 
-async def test_a_diff_hides_nothing(make_vault):
+async def test_a_diff_hides_no_invisible_character(make_vault):
     root = make_vault(VAULT | {"a.md": "가" * 70 + " a\u200bb\u202e [[Kiln]] end\n"})
     async with using(root, size=(80, 40)) as user:
         await rename(user)
-        assert user.text.count("가") == 140
         assert "‹U+200B›" in user.text
         assert "‹U+202E›" in user.text
+        await user.press("Z")
+        assert user.text.count("가") == 140
 
 
 def test_only_the_changed_words_are_highlighted():

@@ -14,7 +14,7 @@ _MARKS = re.compile("‹U\\+[0-9A-F]+›")  # As `text.revealed` writes an invis
 _MOST_WORD_PAIRS = 100_000_000  # Comparing takes a bit of memory for each pair.
 _NO_BREAK_SPACE = "\xa0"
 _ELLIPSIS = "…"
-_LEAST_HIDDEN = 12  # Characters. Fewer are not worth an ellipsis.
+_LEAST_HIDDEN = 4  # Characters. Fewer are not worth an ellipsis.
 _LEAST_CONTEXT, _MOST_CONTEXT = 14, 40
 
 

@@ -248,7 +248,7 @@ class FindPane(SourcePane):
             return
         rows: list[ResultRow] = list(names)
         if in_text:
-            rows.append(heading(tr("In the text"), len(in_text)))
+            rows.append(heading(tr("In the text"), tr("{count:,} file|{count:,} files", count=len(in_text))))
         snippets = await self.session.call(
             lambda: [results.snippet(workspace, path, words) for path in in_text[:_SNIPPETS]]
         )

@@ -30,7 +30,7 @@ def _items(workspace: Workspace) -> list[Item]:
             status = line("" if topic.status == "active" else topic.status, MUTED)
             items.append(Item(topic.path, line(topic.title or topic.slug), status, topic.path))
     if found.hidden:
-        items.append(heading(tr("Hidden by status"), found.hidden))
+        items.append(heading(tr("Hidden by status"), tr("{count:,} note|{count:,} notes", count=found.hidden)))
     return items
 
 

@@ -147,7 +147,8 @@ class RecoveryScreen(VaultScreen):
         """With `keeps_top`, a cursor on the first row goes to whatever is first now."""
         interrupted = [item for pending in self._pending for item in self._journal_items(pending)]
         items = section(tr("Interrupted"), interrupted)
-        items += section(tr("History"), list(map(_operation_item, self._operations)), len(self._operations))
+        how_many = tr("{count:,} operation|{count:,} operations", count=len(self._operations))
+        items += section(tr("History"), list(map(_operation_item, self._operations)), how_many)
         cursor = self._list.cursor
         is_still_there = bool(self._list.rows) and any(item.key == self._list.rows[cursor].key for item in items)
         if is_still_there and not (keeps_top and cursor <= 1):

@@ -135,7 +135,7 @@ class PlanPanes(Horizontal):
         stop, edit = self._view.stop, self._view.edit
         if stop is None:
             return ""
-        position = tr("edit {number:,} of {total:,}", number=stop + 1, total=len(self._view.diff.stops))
+        position = tr("change {number:,} of {total:,}", number=stop + 1, total=len(self._view.diff.stops))
         if edit:
             position += f" · {edit.line}:{edit.column} {edit.language or edit.form}"
         return position

@@ -160,10 +160,11 @@ class DiffView(RowList[Piece]):
             if short := _shortened(each, width):
                 self._short_lines[index] = short
                 text = text if self.shows_whole_lines else short.text
-            if each.kind in (" ", "gap") or 2 * len(text) <= width or cell_len(text) <= width:
+            room = width + _GUTTER - 1 if each.kind == "file" else width  # A file's title has no number or sign.
+            if each.kind in (" ", "gap") or 2 * len(text) <= room or cell_len(text) <= room:
                 pieces.append((index, 0, len(text)))
             else:
-                pieces += [(index, start, end) for start, end in pairwise(_cuts(text, width))]
+                pieces += [(index, start, end) for start, end in pairwise(_cuts(text, room))]
         cursor = 0
         if pieces:
             cursor = self._starts[min(row, len(self._starts) - 1)]

@@ -33,14 +33,15 @@ class ItemList(RowList[Item]):
         return self.current.value if self.current else None
 
 
-def heading(text: str, count: int | None = None) -> Item:
+def heading(text: str, count: int | str | None = None) -> Item:
+    """Make a heading. Give the count with its unit, as text, unless the heading itself names what is counted."""
     label = Content(text).stylize(f"bold {MUTED}")
     if count is None:
         return Item(None, label)
-    return Item(None, label, Content(f"{count:,}").stylize(MUTED))
+    return Item(None, label, Content(count if isinstance(count, str) else f"{count:,}").stylize(MUTED))
 
 
-def section(title: str, items: list[Item], count: int | None = None) -> list[Item]:
+def section(title: str, items: list[Item], count: int | str | None = None) -> list[Item]:
     """The items under a heading; with no items, nothing."""
     if not items:
         return []
