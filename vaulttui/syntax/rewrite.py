@@ -5,9 +5,11 @@ from functools import cache, cached_property
 
 from vaulttui.names import fold, name_of
 from vaulttui.syntax.facts import URL_FORMS, WIKI_FORMS, Reference, Wrapper
+from vaulttui.syntax.lines import with_line_feeds
 from vaulttui.syntax.link_marks import LOCAL_TAIL
 from vaulttui.syntax.links import LINK_TAIL
 from vaulttui.syntax.markdown.labels import Labels, label_key
+from vaulttui.syntax.markdown.line_starts import LineStarts
 from vaulttui.syntax.spans import Splice, span_at
 from vaulttui.syntax.wrapped import escaped
 from vaulttui.text import encode
@@ -47,7 +49,7 @@ class Rewriter:
     """Makes the splices that change references of one file. For unquoted YAML, `with_quotes` completes them."""
 
     def __init__(self, data: bytes) -> None:
-        self._data = data
+        self._data = with_line_feeds(data)
 
     def target(
         self, reference: Reference, target: str, led_to: str | None = None, *, keep_query: bool = True
@@ -118,10 +120,23 @@ class Rewriter:
         return [Splice(splice.start - start + label.start, splice.end - start + label.start, splice.text)]
 
     def plain_text(self, reference: Reference) -> list[Splice]:
-        """Take the link away and leave what a reader saw."""
+        """Take the link away and leave what a reader saw, as text even where it now starts a line."""
         if reference.form in WIKI_FORMS:
-            return self._wikilink_as_text(reference)
-        return self._markdown_link_as_text(reference)
+            splices = self._wikilink_as_text(reference)
+        else:
+            splices = self._markdown_link_as_text(reference)
+        if reference.kind != "link" or reference.in_properties:
+            return splices
+        lines = self._lines_of_cards if "json" in reference.wrappers else self._lines
+        return splices + [repair for repairs in lines.repairs(splices).values() for repair in repairs]
+
+    @cached_property
+    def _lines(self) -> LineStarts:
+        return LineStarts(self._data)
+
+    @cached_property
+    def _lines_of_cards(self) -> LineStarts:
+        return LineStarts(self._data, in_json=True)
 
     def _wikilink_as_text(self, reference: Reference) -> list[Splice]:
         pipe = self._data.find(b"|", reference.target_end, reference.end)
