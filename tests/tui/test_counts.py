@@ -29,7 +29,7 @@ async def test_long_names_take_room_from_the_other_pane(make_vault):
     link = name.replace(" ", "-")
     async with using(make_vault(NO_ORPHANS | {f"{name}.md": "", "Log.md": f"[[{link}]]"}), size=(140, 40)) as user:
         assert rows(user)[1] == f"{link} → {name}"
-        await user.pilot.resize_terminal(110, 40)
+        await user.pilot.resize_terminal(120, 40)
         await user.sees(f"iln → {name}")
         assert "…" in rows(user)[1]
         assert "Make plain text" in user.text

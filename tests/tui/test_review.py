@@ -67,14 +67,12 @@ async def test_the_name_is_corrected_and_mentions_switched_on(make_vault):
         assert (root / "b.md").read_text() == "[[Forge]] `[[Forge]]`\n"
 
 
-@pytest.mark.parametrize(
-    ("setting", "written"), [("false", "thin the [[Forge|Kiln]]"), ("true", "thin the [[Forge]]")]
-)
+@pytest.mark.parametrize(("setting", "written"), [("false", "thin the [[Forge|Kiln]]"), ("true", "thin the [[Forge]]")])
 async def test_a_key_switches_whether_links_keep_their_words(make_vault, setting, written):
     root = make_vault({"Kiln.md": "x", "a.md": "thin the [[Kiln]]", ".vaulttui.toml": f"keep_words = {setting}"})
-    async with using(root) as user:
+    async with using(root, size=(120, 24)) as user:
         await rename(user)
-        assert ("links keep their words" in user.text) == (setting == "true")
+        assert ("words kept" in user.text) == (setting == "true")
         await user.press("W")
         assert written in user.text
         await user.press("y")

@@ -21,9 +21,14 @@ VAULT = {
 async def test_findings_are_grouped_by_cause_biggest_first(make_vault):
     async with using(make_vault(VAULT)) as user:
         rows = [" ".join(line.split("││")[0].strip("│▌ ").split()) for line in user.lines[3:7]]
-        assert rows == ["▾ P0 Broken links 6 links", "▸ Kiln-schedule → Kiln schedule 3", "▸ Raku 2 links", "Slip 1 link"]
+        assert rows == [
+            "▾ P0 Broken links 6 links",
+            "▸ Kiln-schedule → Kiln schedule 3",
+            "▸ Raku 2 links",
+            "Slip 1 link",
+        ]
         await user.press("j")
-        assert "Point all 3 at Kiln schedule" in user.text
+        assert "Point all 3 links at Kiln schedule" in user.text
         assert "differs" in user.text
 
 

@@ -32,9 +32,7 @@ class UnwrittenTargets(msgspec.Struct, frozen=True):
 def find_unwritten_targets(audit: "Audit") -> frozenset[str]:
     """Find the targets that Triage would gather as not written yet, accepted or not."""
     examples = {finding.key: finding for finding in audit if finding.unwritten_target}
-    return frozenset(
-        target for target, finding in examples.items() if audit.rules[finding.code].hint(finding).trust == "unwritten"
-    )
+    return frozenset(target for target, finding in examples.items() if audit.rules[finding.code].is_unwritten(finding))
 
 
 def digest_names(model: Model) -> bytes:

@@ -89,7 +89,7 @@ class ReviewScreen(VaultScreen):
             case "mentions":
                 return is_open and self._has_mentions()
             case "keep_words":
-                return is_open and self._planned is not None and self._planned.keeps_words is not None
+                return is_open and (self._planned is None or self._planned.keeps_words is not None)
             case "stage":
                 return is_open and subject is not None and subject.can_be_staged
             case "undo":
@@ -296,9 +296,11 @@ class ReviewScreen(VaultScreen):
             self._replan(request=msgspec.structs.replace(self._subject.request, include_mentions=not is_on))
 
     def action_keep_words(self) -> None:
-        if self._subject:
-            request = self._subject.request
-            self._replan(request=with_keep_words(request, not keeps_words(request)))
+        if not self._subject or not self._planned:  # Only the first plan tells what the settings say.
+            self.shell.refuse_key(tr("The plan is not ready yet."))
+            return
+        request = self._subject.request
+        self._replan(request=with_keep_words(request, not keeps_words(request)))
 
     def action_fold(self) -> None:
         self._is_folded = not self._is_folded

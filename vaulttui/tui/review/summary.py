@@ -53,7 +53,7 @@ def plan_summary(subject: Subject, planned: Planned) -> list[Paragraph]:
     if subject.includes_mentions:
         facts.append(tr("mentions included"))
     if planned.keeps_words:
-        facts.append(tr("links keep their words"))
+        facts.append(tr("words kept"))
     if proposal := subject.proposal:
         facts.append(tr("proposed by {by}, {when}", by=proposal.worded_by, when=ago(proposal.proposed_at)))
     return [

@@ -58,6 +58,7 @@ class OptionRows(RowList[Option], can_focus=False):
 class Picker(ModalScreen[str | None]):
     """`options` and `check` run off the UI thread."""
 
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
     BINDINGS = [bind("back", "dismiss"), *LIST_KEYS]
 
     def __init__(
