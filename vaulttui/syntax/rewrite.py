@@ -90,7 +90,8 @@ class Rewriter:
 
     @cached_property
     def _tables(self) -> list[int]:
-        data, bounds, end = self._data, [], 0
+        data, end = self._data, 0
+        bounds: list[int] = []
         while rule := _TABLE_RULE.search(data, end):
             header = data.rfind(b"\n", 0, max(rule.start() - 1, 0)) + 1
             body = _TABLE_BODY.match(data, rule.end())
