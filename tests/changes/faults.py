@@ -8,7 +8,7 @@ import pytest
 
 from vaulttui.changes.engine import disk
 
-_CALLS = ["write", "fsync", "rename", "replace", "link", "unlink", "mkdir", "rmdir", "symlink"]
+_CALLS = ["write", "ftruncate", "fsync", "rename", "replace", "link", "unlink", "mkdir", "rmdir", "symlink"]
 
 
 class Crash(BaseException):

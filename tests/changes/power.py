@@ -88,6 +88,7 @@ class Recording:
         with pytest.MonkeyPatch.context() as patch:
             watch(os, "open", self._opened)
             watch(os, "write", self._written)
+            watch(os, "ftruncate", self._written)
             watch(os, "fsync", self._synced)
             for name in ("mkdir", "rmdir", "unlink"):
                 watch(os, name, lambda _, full, *mode: self._named([full]))
@@ -150,10 +151,9 @@ class Recording:
         for folder in sorted({"", *state.folders}):
             (self.top / folder).mkdir()
         for path, inode, data in state.files:
-            if data == self._bytes_of(inode):
-                _link(self.pool / str(inode), self.top / path)
-            else:
-                (self.top / path).write_bytes(data)
+            if data != self._bytes_of(inode):
+                (self.pool / str(inode)).write_bytes(data)
+            _link(self.pool / str(inode), self.top / path)
 
 
 _link = getattr(os, "link", None)  # The real one, whatever a test puts in its place.

@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pytest
 
@@ -98,15 +98,25 @@ def test_a_write_through_a_handle_opened_before_the_swap_is_seen_at_the_end(make
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="An open file cannot be replaced.")
-def test_a_write_through_such_a_handle_after_the_end_becomes_salvage(make_vault, monkeypatch):
+def test_a_write_through_such_a_handle_after_the_end_lands_in_the_note(make_vault):
     root = make_vault(NOTES)
     with open(root / "a.md", "ab") as handle:
-        first = Store(root).apply(PLAN)
+        assert Store(root).apply(PLAN).warnings == []
         handle.write(b"late\n")
+    assert (root / "a.md").read_bytes() == b"start\nours\nlate\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="An open file cannot be replaced.")
+def test_a_late_write_to_a_file_opened_during_the_operation_becomes_salvage(make_vault, monkeypatch):
+    root = make_vault(NOTES)
+    with ExitStack() as stack:
+        handles = []
+        first = Store(root).apply(PLAN, lambda *_: handles.append(stack.enter_context((root / "a.md").open("ab"))))
+        handles[-1].write(b"late\n")
     monkeypatch.setattr("vaulttui.changes.housekeeping.SETTLING_SECONDS", -1)
     (warning,) = Store(root).apply(Plan(title="Next", new_folders=["made"])).warnings
     assert warning.startswith("a.md was written to after")
-    assert salvaged(root, first.operation_id) == {"a.md": b"start\nlate\n"}
+    assert salvaged(root, first.operation_id) == {"a.md": b"start\nours\nlate\n"}
     assert len(disk.names_in(f"{root}/.vaulttui/files/{first.operation_id}")) == 1
 
 

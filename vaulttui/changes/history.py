@@ -11,10 +11,12 @@ import msgspec
 from vaulttui.changes.chronology import DAY_NS, believed_dates, believed_now
 from vaulttui.changes.engine import disk
 from vaulttui.changes.engine.apply import discard_staging
+from vaulttui.changes.engine.closing import remove_private_salvage
 from vaulttui.changes.engine.disk import PART
-from vaulttui.changes.engine.journal import Journal, Unreadable, read_journal
+from vaulttui.changes.engine.journal import ChangedValue, Journal, Unreadable, read_journal
+from vaulttui.changes.engine.private_values import rebuilt
 from vaulttui.changes.engine.slots import DELETED, LINK, ORIGINAL, PARKED, SALVAGE, Slots
-from vaulttui.changes.engine.state import FILES, State, check_operation_id, explained
+from vaulttui.changes.engine.state import FILES, State, check_operation_id, explained, private_folder
 from vaulttui.changes.paths import in_state_folder
 from vaulttui.changes.records import Record, Records
 from vaulttui.changes.recovery.pending import find_pending, open_journals
@@ -103,11 +105,14 @@ class History:
     def _operations(self, oldest_first: list[Record]) -> list[Operation]:
         """Newest first."""
         with_files = set(disk.names_in(self.base + FILES))
+        with_private_files = set(disk.names_in(private_folder()))
         undone: dict[str, str] = {}
         operations = []
         for record in reversed(oldest_first):
             name, header = record.operation_id, record.header
             loose = self.loose_files(name) if name in with_files else []
+            if name in with_private_files:
+                loose += disk.names_in(private_folder(name))
             operation = Operation(
                 operation_id=name,
                 title=header.title,
@@ -125,7 +130,29 @@ class History:
         return operations
 
     def journal(self, operation_id: str) -> Journal:
-        """A closed journal or a pending one."""
+        """Read a journal for an undo: a file of which only the changed values were kept gets whole images again."""
+        journal = self.stored_journal(operation_id)
+        if not journal.is_reduced:
+            return journal
+        files = []
+        for file in journal.body.files:
+            present = disk.read(f"{self.base}{file.new}") if file.reduction else None
+            if file.reduction and present is not None:
+                files.append(rebuilt(file, file.reduction, present).file)
+            else:
+                files.append(file)
+        return Journal(journal.header, msgspec.structs.replace(journal.body, files=files))
+
+    def missing_values(self, operation_id: str) -> dict[str, list[ChangedValue]]:
+        """Find, by path, the changed values that an undo cannot put back, since their file has no place for them."""
+        missing = {}
+        for file in self.stored_journal(operation_id).body.files:
+            if file.reduction and file.new and (present := disk.read(self.base + file.new)) is not None:
+                missing[file.new] = rebuilt(file, file.reduction, present).missing
+        return missing
+
+    def stored_journal(self, operation_id: str) -> Journal:
+        """Read a closed journal or a pending one, as it is stored."""
         check_operation_id(operation_id)
         if file := Records(self.state).files.get(operation_id):
             try:
@@ -142,7 +169,7 @@ class History:
         return pending.journal
 
     def copies(self, operation_id: str) -> list[Copy]:
-        journal = self.journal(operation_id)
+        journal = self.stored_journal(operation_id)
         copies = self._loose_copies(journal)
         records = Records(self.state)
         ending = records.read(operation_id).ending if operation_id in records.files else "pending"
@@ -153,7 +180,7 @@ class History:
     def _loose_copies(self, journal: Journal) -> list[Copy]:
         slots = Slots(self.state, journal)
         copies = []
-        for file, path, suffix in slots.listing():
+        for file, path, suffix in slots.listing() + slots.listing(private_folder(slots.id)):
             if file.endswith(PART) or suffix == LINK or (path and in_state_folder(path)):
                 continue
             if file.endswith(ORIGINAL) and journal.images and b'"salvage"' not in (disk.read(file) or b""):
@@ -203,13 +230,14 @@ class History:
             self.state.check_folder(folder)
             if os.path.isdir(self.base + folder):
                 discard_staging(self.base + folder, "")
+            remove_private_salvage(name)
             os.unlink(records[name])
 
 
 def _image_copies(journal: Journal, *, is_dismissed: bool) -> list[Copy]:
     copies = []
     for file in journal.body.files:
-        if not file.old or file.before is None:
+        if not file.old or file.before is None or file.reduction:
             continue
         if file.new is None:
             copies.append(Copy(path=file.old, reason="deleted", size=len(file.before), image=file.before))

@@ -11,9 +11,10 @@ import msgspec
 from vaulttui.changes.chronology import DAY_NS, Moment
 from vaulttui.changes.engine import disk
 from vaulttui.changes.engine.apply import discard_staging, journal_draft_name
-from vaulttui.changes.engine.journal import Unreadable, read_journal
+from vaulttui.changes.engine.closing import private_paths, reduce_record, unreduced_warning
+from vaulttui.changes.engine.journal import Unreadable, may_have_whole_settings, read_journal
 from vaulttui.changes.engine.slots import Slots, is_kept
-from vaulttui.changes.engine.state import FILES, HISTORY, OPERATION_ID
+from vaulttui.changes.engine.state import FILES, HISTORY, OPERATION_ID, State, private_folder
 from vaulttui.changes.history import History
 from vaulttui.changes.paths import STATE_FOLDER
 from vaulttui.changes.records import Record, Records
@@ -27,7 +28,7 @@ _MARK = "newest-"
 class Summary(msgspec.Struct, kw_only=True, rename="camel"):
     """What one write leaves for the next. It only saves time: without one that fits, everything is looked at."""
 
-    version: Literal[1] = 1
+    version: Literal[2] = 2  # From 2 on, it also says that no record has a whole copy of a private file.
     newest: str
     size: int  # Of all the records.
     first_to_expire: str
@@ -42,6 +43,7 @@ class Housekeeping:
         self._records = Records(self._state)
         self._summary = self._take_summary()
         self._unswept: list[str] = []
+        self._has_whole_copies = False
         self.warnings: list[str] = []
 
     def _take_summary(self) -> Summary | None:
@@ -64,6 +66,8 @@ class Housekeeping:
 
     def sweep(self) -> None:
         """Remove settled operations' displaced files, and what was staged for no journal."""
+        if not self._summary:
+            self._reduce(self._records.files)
         waiting = self._summary.unswept if self._summary else self._list_unswept()
         for at, name in enumerate(waiting):
             if not (record := self._records.file_of(name)):
@@ -77,6 +81,10 @@ class Housekeeping:
                 continue
             except OSError:  # The next write tries again.
                 self._unswept.append(name)
+
+    def _reduce(self, records: dict[str, str]) -> None:
+        failures = reduce_records(self._state, records, self.warnings)
+        self._has_whole_copies = self._has_whole_copies or bool(failures)
 
     def _folder_of(self, name: str) -> str:
         return f"{self._base}{FILES}/{name}"
@@ -124,6 +132,9 @@ class Housekeeping:
             if not added:
                 return
             summary = self._new_summary(records, operation_id)
+        self._reduce({operation_id: records.file_of(operation_id)})
+        if self._has_whole_copies:  # With no summary, the next write looks for them.
+            return
         mark = _mark_prefix(records.names) + operation_id
         disk.write(f"{self._base}{STATE_FOLDER}/{mark}", msgspec.json.encode(summary))
 
@@ -147,6 +158,32 @@ class Housekeeping:
         return Summary(newest=newest, size=size, first_to_expire=next(may_go, newest), unswept=self._unswept)
 
 
+def reduce_records(state: State, records: dict[str, str], warnings: list[str]) -> list[str]:
+    """Reduce the whole copies of private files that an earlier release or a full disk left in these records.
+
+    Return the operations for which that failed. `warnings` is told of those, and of any salvage that is found.
+    """
+    failures = []
+    for name, record in records.items():
+        try:
+            if not may_have_whole_settings(record):
+                continue
+            slots = Slots(state, read_journal(record, name))
+        except (OSError, Unreadable):
+            continue
+        if not (paths := private_paths(slots.journal)) or is_link(slots.folder):
+            continue
+        try:
+            reduce_record(slots, record, os.stat(record).st_mtime_ns)
+        except OSError as error:
+            failures.append(name)
+            warnings.append(unreduced_warning(paths, error))
+        warnings += [_late_write_warning(path, name) for path in slots.salvaged]
+        with suppress(OSError):
+            os.rmdir(slots.folder)
+    return failures
+
+
 def _mark_prefix(record_names: list[str]) -> str:
     fingerprint = hashlib.sha256(os.fsencode("".join(record_names))).hexdigest()
     return f"{_MARK}{fingerprint[:16]}-"
@@ -154,7 +191,9 @@ def _mark_prefix(record_names: list[str]) -> str:
 
 def _stays(history: History, record: Record) -> bool:
     """Whether only a request removes it, for the files that it keeps."""
-    return bool(record.header.deleted or record.ending == "dismissed" or history.loose_files(record.operation_id))
+    if record.header.deleted or record.ending == "dismissed":
+        return True
+    return bool(history.loose_files(record.operation_id) or disk.names_in(private_folder(record.operation_id)))
 
 
 def _may_have_expired(history: History, records: Records, days: int, megabytes: int) -> bool:

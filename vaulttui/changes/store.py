@@ -1,17 +1,20 @@
 """The one way to write to a vault, and to see what was written."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vaulttui.changes.engine.apply import WriteProgress, apply, deferred_signals, not_started
+from vaulttui.changes.engine.restore import listed
 from vaulttui.changes.engine.state import State, explained, new_operation_id
 from vaulttui.changes.engine.survey import Survey
 from vaulttui.changes.history import Copy, History, Operation
-from vaulttui.changes.housekeeping import Housekeeping
+from vaulttui.changes.housekeeping import Housekeeping, reduce_records
 from vaulttui.changes.outcome import Outcome
 from vaulttui.changes.plan import Plan, Recovery
 from vaulttui.changes.proposals import DRIFTED, Proposals
+from vaulttui.changes.records import Records
 from vaulttui.changes.recovery.pending import Pending, check_no_pending, load_pending, open_journals
 from vaulttui.changes.recovery.recoverer import Recoverer
 from vaulttui.changes.seal import check_seal, drift, seal
@@ -20,7 +23,7 @@ from vaulttui.language import phrase, tr
 from vaulttui.vault.settings import user_settings
 
 if TYPE_CHECKING:
-    from vaulttui.changes.undoing.reversal import Reversal
+    from vaulttui.changes.undoing.reversal import ImageUpdate, Reversal
 
 
 class Store:
@@ -124,6 +127,8 @@ class Store:
                 raise drift(tr("The files have changed since this recovery was planned."))
             with deferred_signals():
                 outcome = recoverer.run()
+                with suppress(OSError):
+                    reduce_records(self._state, Records(self._state).files, outcome.warnings)
             if not outcome.ok:
                 outcome.warnings = plan.warnings + outcome.warnings
             return outcome
@@ -135,7 +140,7 @@ class Store:
 
     def operation_plan(self, operation_id: str) -> Plan:
         """What an operation did, or meant to do, for showing its diff."""
-        journal = self._history.journal(operation_id)
+        journal = self._history.stored_journal(operation_id)
         if journal.header.foreign:
             return Plan(title=journal.header.title)
         return journal.plan()
@@ -144,13 +149,30 @@ class Store:
         """With no id, for the newest operation that is neither an undo nor undone."""
         return self.reversal(operation_id).plan
 
-    def reversal(self, operation_id: str | None, skipped: Collection[str] = ()) -> "Reversal":
+    def reversal(
+        self, operation_id: str | None, skipped: Collection[str] = (), update: "ImageUpdate | None" = None
+    ) -> "Reversal":
         """As `undo_plan`, with what a draft needs to know to follow it. `skipped` has folded paths."""
         from vaulttui.changes.undoing.reversal import Reversal  # It loads the parsers, which most writes do without.
 
         with explained(phrase("Cannot plan the undo: {cause}.")):
             self.check_writable()
-            return Reversal(self._history, operation_id, skipped)
+            reversal = Reversal(self._history, operation_id, skipped, update)
+            self._name_missing_values(reversal.plan)
+            return reversal
+
+    def _name_missing_values(self, undo: Plan) -> None:
+        if not undo.undoes:
+            return
+        for path, values in self._history.missing_values(undo.undoes).items():
+            if values:
+                undo.warn(
+                    tr(
+                        "{path} has been rewritten since, and has no place for {values}, so that is not undone.",
+                        path=path,
+                        values=listed([value.before or value.after for value in values]),
+                    )
+                )
 
     def salvage(self, operation_id: str) -> list[Copy]:
         """The deleted files and the salvage that an operation keeps."""

@@ -1,4 +1,4 @@
-"""Applies one plan: journal, stage, swap, check, close; and rolls it back if any of that fails."""
+"""Applies one plan: journal, stage, swap, check, reinstate, close; and rolls it back if any of that fails."""
 
 import os
 import signal
@@ -8,16 +8,19 @@ from contextlib import contextmanager, suppress
 
 from vaulttui.changes.chronology import Moment
 from vaulttui.changes.engine import disk
+from vaulttui.changes.engine.closing import close_journal
 from vaulttui.changes.engine.disk import PART
 from vaulttui.changes.engine.journal import Journal, encode_journal, stamp_of
+from vaulttui.changes.engine.originals import Originals
 from vaulttui.changes.engine.prepare import Preparation
 from vaulttui.changes.engine.restore import (
     Restoration,
-    close_journal,
     ending_of,
     finish_restoration,
     left_status,
     listed,
+    name_parted,
+    name_salvage,
     restore,
 )
 from vaulttui.changes.engine.slots import Slots
@@ -122,6 +125,8 @@ class Application:
         }
         self.attempted: set[str] = set()
         self.current: str | None = None
+        self.transfer = Transfer(self.slots, {carry: carry.old for carry in journal.carries})
+        self.originals = Originals(self.transfer, forward=True)
 
     def run(self, progress: WriteProgress | None) -> Outcome:
         draft_name = journal_draft_name(self.journal.header.machine)
@@ -131,10 +136,11 @@ class Application:
             with suppress(OSError):
                 discard_staging(self.slots.folder, draft_name)
             return not_started(self.plan, error, self.current, self.id)
-        transfer = Transfer(self.slots, {carry: carry.old for carry in self.journal.carries})
+        transfer = self.transfer
         try:
             disk.sync([self.slots.folder, self.base + JOURNALS])
             self._swap(transfer, progress)
+            self.originals.reinstate()
         except (OSError, ConcurrentEdit, KeyboardInterrupt) as error:
             return self._roll_back(transfer, error)
         except BaseException as error:
@@ -151,7 +157,12 @@ class Application:
             touched=self.journal.paths,
             report=self.plan.report,
         )
-        close_journal(self.base, outcome, "applied")
+        name_parted(outcome, self.originals.parted)
+        if self.originals.parted:
+            with suppress(OSError):  # A later write sorts what is left.
+                self.slots.sweep(remove_copies=False)
+        close_journal(self.slots, outcome, "applied")
+        name_salvage(outcome, self.slots)
         return outcome
 
     def _stop_if_asked(self) -> None:
@@ -167,7 +178,8 @@ class Application:
             if (file := self.journal.images[path].coming) and file.after is not None:
                 self.current, slot = path, self.slots.file_for(path)
                 self._stop_if_asked()
-                disk.write(slot, file.after, file.mode)
+                if file.old or not self.slots.revive(path, file.after):
+                    disk.write(slot, file.after, file.mode)
                 disk.restore_metadata(slot, file.mtime_ns, file.attributes)
                 if file.old:
                     status = self.preparation.statuses[file.old]
@@ -267,8 +279,8 @@ class Application:
         outcome = not_started(self.plan, error, self.current, self.id)
         outcome.recorded, outcome.paths, outcome.touched = True, paths, self.journal.paths
         outcome.journal_path = f"{JOURNALS}/{self.id}"
-        if finish_restoration(transfer, outcome, forward=False, complete=all(path.clean for path in paths)):
-            close_journal(self.base, outcome, "rolled-back")
+        if finish_restoration(transfer, outcome, job, complete=all(path.clean for path in paths)):
+            close_journal(self.slots, outcome, "rolled-back")
         outcome.outcome = ending_of(paths)
         outcome.message = f"{outcome.error} {_aftermath(paths, self.id)}"
         return outcome
@@ -276,11 +288,13 @@ class Application:
     def _decide(self, job: Restoration, path: str, present: bytes | None, raced: bool) -> None:
         image, slot = self.journal.images[path], self.slots.file_for(path)
         before, after, in_slot = image.before, image.after, disk.read(slot)
+        if path in self.originals.touched:
+            in_slot = None
         if present == before:
             return
         if present != after:
             job.attributions[path] = "observed"
-            if in_slot == after or not _holds_our_bytes(present, before, after):
+            if (after is not None and in_slot == after) or not _holds_our_bytes(present, before, after):
                 if after is None and in_slot is not None:  # Someone made a new file where we had deleted one.
                     self.slots.salvage(slot, path)
                 return

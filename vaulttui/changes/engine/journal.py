@@ -15,9 +15,11 @@ import msgspec
 from vaulttui.changes.chronology import Moment
 from vaulttui.changes.paths import in_state_folder
 from vaulttui.changes.plan import Change, Plan
+from vaulttui.changes.undo_hints import UndoHints
 from vaulttui.language import tr
 
-VERSION = 1
+VERSION = 2
+WHOLE_VERSION = 1  # The format of a journal with no reduced file, and so of every pending one.
 _MAGIC = b"vaulttui-journal"
 
 
@@ -59,6 +61,25 @@ class Header(msgspec.Struct, kw_only=True, rename="camel"):
         return Moment(self.order_ns or self.started_ns, self.started_ns)
 
 
+class ChangedValue(msgspec.Struct, omit_defaults=True):
+    """One changed stretch of a JSON file, as it is spelled there. Only a string has the fields that find it again."""
+
+    start: int  # In the after image.
+    before: str
+    after: str
+    setting: str = ""  # A hash of the keys that lead to it.
+    indexes: list[int] = []  # Its place in each list on the way.
+    equals: int = 1  # How many strings of that setting have its value.
+    rank: int = 0  # Which of them it is.
+
+
+class Reduction(msgspec.Struct, rename="camel"):
+    """All that a closed journal keeps of a file that may hold secrets."""
+
+    after_sha256: str
+    values: list[ChangedValue]
+
+
 class JournalFile(msgspec.Struct, omit_defaults=True, rename="camel"):
     """No `old` path creates it and no `new` path deletes it. One with no images is only renamed."""
 
@@ -72,6 +93,8 @@ class JournalFile(msgspec.Struct, omit_defaults=True, rename="camel"):
     head_sha256: str | None = None  # Of the first bytes of a file that is only renamed, if they were read.
     mtime_ns: int | None = None  # For a created file that is a deleted one coming back.
     attributes: dict[str, bytes] | None = None  # The extended ones of a deleted file, or of one coming back.
+    reduction: Reduction | None = None  # With one, the stored images have the changed values alone.
+    is_rebased: bool = False  # Its images were rebuilt on a file that has been rewritten since. Never stored.
 
     @property
     def is_carried(self) -> bool:
@@ -128,6 +151,7 @@ class Body(msgspec.Struct, rename="camel"):
     files: list[JournalFile]
     made_folders: dict[str, int] = {}  # Each with its mode.
     old_folders: dict[str, int] = {}
+    undo_hints: UndoHints | None = None
 
 
 class Journal:
@@ -149,6 +173,10 @@ class Journal:
     def paths(self) -> list[str]:
         """The vault's paths that it touches, in order."""
         return sorted(path for path in self.images.keys() | self.carry_paths if not in_state_folder(path))
+
+    @property
+    def is_reduced(self) -> bool:
+        return any(file.reduction for file in self.body.files)
 
     def plan(self) -> Plan:
         """What the operation did."""
@@ -195,17 +223,18 @@ def encode_journal(journal: Journal) -> bytes:
     checksum = hashlib.sha256()
     for part in parts:
         checksum.update(part)
-    return b"".join([b"%s %d %s\n" % (_MAGIC, VERSION, checksum.hexdigest().encode()), *parts])
+    version = VERSION if journal.is_reduced else WHOLE_VERSION
+    return b"".join([b"%s %d %s\n" % (_MAGIC, version, checksum.hexdigest().encode()), *parts])
 
 
-def _checksum_in(line: bytes) -> str:
+def _checksum_in(line: bytes, version: int = VERSION) -> str:
     words = line.split()
     if len(words) < 2 or words[0] != _MAGIC or not words[1].isdigit():
         raise ValueError(tr("it does not start as a journal does"))
-    if int(words[1]) > VERSION:
+    if int(words[1]) > version:
         raise Unreadable(
             "newer",
-            tr("it has format {found}, and this vaulttui reads format {version}", found=int(words[1]), version=VERSION),
+            tr("it has format {found}, and this vaulttui reads format {version}", found=int(words[1]), version=version),
         )
     return words[-1].decode()
 
@@ -220,10 +249,17 @@ def read_header(file: str) -> Header:
         raise Unreadable("damaged", str(error)) from None
 
 
-def read_journal(file: str, operation_id: str) -> Journal:
+def may_have_whole_settings(file: str) -> bool:
+    """Tell, without reading its images, whether a journal may have those of a plugin's settings."""
+    with open(file, "rb") as stream:
+        first, _, body = (stream.readline() for _ in range(3))
+    return first.startswith(b"%s %d " % (_MAGIC, WHOLE_VERSION)) and b".obsidian/" in body.lower()
+
+
+def read_journal(file: str, operation_id: str, newest_version: int = VERSION) -> Journal:
     try:
         with open(file, "rb") as stream:
-            checksum = _checksum_in(stream.readline(200))
+            checksum = _checksum_in(stream.readline(200), newest_version)
             start = stream.tell()
             if hashlib.file_digest(stream, "sha256").hexdigest() != checksum:
                 raise ValueError(tr("its checksum does not match"))

@@ -54,7 +54,7 @@ class Preparation:
             self._add(JournalFile(place, slot_path(self.id, place, DELETED)), status)
         self._add_moves()
         files = [*self.sources.values(), *self.created]
-        body = Body(files, *self._folders(files))
+        body = Body(files, *self._folders(files), undo_hints=self.plan.undo_hints)
         self._hash_heads(files)
         self.current = None
         deleted = [file for file in files if file.new is None or in_state_folder(file.new)]

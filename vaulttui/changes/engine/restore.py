@@ -1,16 +1,16 @@
 """Takes files to one side of a journal as far as it can: one failure does not stop the rest."""
 
 import errno
-import os
-from contextlib import suppress
+from collections.abc import Collection
 
 import msgspec
 
 from vaulttui.changes.engine import disk
+from vaulttui.changes.engine.closing import mark_unsafe
 from vaulttui.changes.engine.disk import PART
 from vaulttui.changes.engine.journal import Carry
+from vaulttui.changes.engine.originals import Originals
 from vaulttui.changes.engine.slots import Slots
-from vaulttui.changes.engine.state import FILES, HISTORY, JOURNALS
 from vaulttui.changes.engine.transfer import Transfer
 from vaulttui.changes.outcome import Attribution, Ending, Outcome, PathResult, Status
 from vaulttui.changes.paths import in_state_folder
@@ -111,20 +111,45 @@ def _ready_slot(slots: Slots, path: str, forward: bool) -> None:
         disk.publish(slot, data, slot + PART, mode, mtime_ns=file.mtime_ns, attributes=file.attributes)
 
 
-def finish_restoration(transfer: Transfer, outcome: Outcome, *, forward: bool, complete: bool) -> bool:
+def finish_restoration(transfer: Transfer, outcome: Outcome, job: Restoration, *, complete: bool) -> bool:
     """Make a restoration durable and name its salvage. True if its journal may now be closed."""
-    slots = transfer.slots
+    slots, forward = transfer.slots, job.forward
+    originals = Originals(transfer, forward)
     try:
-        slots.sweep(remove_copies=False)
         transfer.remove_folders(forward)
         if complete:
             transfer.make_folders(forward)
         transfer.sync_folders()
+        originals.reinstate(taken=job.attributions)
+        originals.mend()
+        slots.sweep(remove_copies=False)
+        if slots.salvaged:
+            disk.sync([slots.folder])
     except OSError as error:
         mark_unsafe(outcome, error)
     for result in outcome.paths or ():
         if result.path in slots.salvaged and result.attribution == "ours":
             result.attribution = "unverified"
+    if complete:
+        name_parted(outcome, originals.parted)
+    name_salvage(outcome, slots)
+    return complete and not outcome.journal_unsafe
+
+
+def name_parted(outcome: Outcome, paths: Collection[str]) -> None:
+    if paths:
+        outcome.warnings.append(
+            tr(
+                "{names} is a new file now, with a new birth time and no hard link: another program was writing to"
+                " it, or its hard links needed different texts.|{names} are new files now, with new birth times and no"
+                " hard links: another program was writing to them, or their hard links needed different texts.",
+                names=listed(sorted(paths)),
+                count=len(paths),
+            )
+        )
+
+
+def name_salvage(outcome: Outcome, slots: Slots) -> None:
     outcome.salvaged = sorted(slots.salvaged)
     if outcome.salvaged:
         outcome.warnings.append(
@@ -134,7 +159,6 @@ def finish_restoration(transfer: Transfer, outcome: Outcome, *, forward: bool, c
                 id=slots.id,
             )
         )
-    return complete and not outcome.journal_unsafe
 
 
 def ending_of(paths: list[PathResult]) -> Ending:
@@ -159,31 +183,3 @@ def listed(paths: list[str]) -> str:
 def uncompared_warning(path: str) -> str:
     """For a file that is deleted without being read, and has the size that it had but another modified time."""
     return tr("{path} may have been edited since, and was not compared. The history keeps it as it is now.", path=path)
-
-
-def close_journal(base: str, outcome: Outcome, ending: str) -> None:
-    """The done mark: one rename, which works on a full disk too."""
-    name = outcome.operation_id
-    try:
-        disk.patiently(os.rename, f"{base}{JOURNALS}/{name}", f"{base}{HISTORY}/{name}.{ending}")
-        outcome.journal_path = None
-        disk.sync([base + HISTORY, base + JOURNALS])
-    except OSError as error:
-        mark_unsafe(outcome, error)
-    with suppress(OSError):
-        os.rmdir(f"{base}{FILES}/{name}")
-
-
-def mark_unsafe(outcome: Outcome, error: OSError) -> None:
-    outcome.journal_unsafe = True
-    outcome.journal_path = outcome.journal_path or f"{JOURNALS}/{outcome.operation_id}"
-    command = f"vaulttui recover {outcome.operation_id}"
-    if outcome.outcome == "applied":
-        command += " --forward"
-    outcome.warnings.append(
-        tr(
-            "The journal could not be closed ({cause}). If it is still listed as pending, close it with `{command}`.",
-            cause=cause_of(error),
-            command=command,
-        )
-    )

@@ -143,7 +143,16 @@ class State:
             )
 
 
-def _machine_file() -> str:
+def _user_state_folder() -> str:
     import platformdirs  # It takes 7 ms, which a command that only reads is spared.
 
-    return os.path.join(platformdirs.user_state_dir("vaulttui", appauthor=False), "machine-id")
+    return platformdirs.user_state_dir("vaulttui", appauthor=False)
+
+
+def _machine_file() -> str:
+    return os.path.join(_user_state_folder(), "machine-id")
+
+
+def private_folder(operation_id: str = "") -> str:
+    """Name the folder, outside the vault, for an operation's salvage that may hold secrets, or the one above those."""
+    return os.path.normpath(os.path.join(_user_state_folder(), "salvage", operation_id))

@@ -3,7 +3,7 @@
 import msgspec
 
 from vaulttui.changes.engine import disk
-from vaulttui.changes.engine.journal import Journal, Unreadable, read_journal
+from vaulttui.changes.engine.journal import WHOLE_VERSION, Journal, Unreadable, read_journal
 from vaulttui.changes.engine.prepare import check_place
 from vaulttui.changes.engine.state import JOURNALS, OPERATION_ID, State, check_operation_id
 from vaulttui.changes.engine.survey import FileState
@@ -69,7 +69,7 @@ def load_pending(state: State, operation_id: str, path: str) -> Pending:
         if pending.foreign:
             journal = read_foreign(state.root, operation_id)
         else:
-            journal = read_journal(state.base + path, operation_id)
+            journal = read_journal(state.base + path, operation_id, WHOLE_VERSION)
             _check_paths(state, journal)
     except Unreadable as error:
         pending.state, pending.problem = (

@@ -4,16 +4,16 @@ import os
 from typing import NamedTuple
 
 from vaulttui.changes.engine import disk
+from vaulttui.changes.engine.closing import close_journal, mark_unsafe
 from vaulttui.changes.engine.disk import PART
 from vaulttui.changes.engine.journal import Body, Header, Journal, encode_journal
+from vaulttui.changes.engine.originals import Originals
 from vaulttui.changes.engine.restore import (
     Restoration,
-    close_journal,
     ending_of,
     finish_restoration,
     left_status,
     listed,
-    mark_unsafe,
     restore,
     uncompared_warning,
 )
@@ -190,8 +190,11 @@ class Recoverer:
         self.state.make_folder(f"{FILES}/{self.id}")
         folders = (f"{FILES}/{self.id}", FILES, JOURNALS)  # A kill may have come before the journal's name was synced.
         disk.sync([self.state.base + folder for folder in folders])
+        journal = self.pending.journal or self._empty_journal()
+        slots = Slots(self.state, journal)
+        Originals(Transfer(slots, {}), self.asked.forward).mend()
         if self.asked.dismiss:
-            self._close(outcome, "dismissed")
+            self._close(slots, outcome, "dismissed")
             outcome.ok = not outcome.journal_unsafe
             return outcome
         for twin in self.survey.twins:
@@ -200,7 +203,7 @@ class Recoverer:
             disk.rename(self.survey.asides[path], self.state.base + path)
             self.job.puts[path] = True
         forward = self.asked.forward
-        transfer = Transfer(Slots(self.state, self.journal), self.survey.places)
+        transfer = Transfer(slots, self.survey.places)
         outcome.paths = paths = restore(transfer, self.job, list(self.asked.only) or self.journal.paths)
         outcome.touched = self.journal.paths
         outcome.ok = all(path.clean for path in paths)
@@ -208,8 +211,8 @@ class Recoverer:
             outcome.outcome = "applied"
         else:
             outcome.outcome = "rolled-back"
-        if finish_restoration(transfer, outcome, forward=forward, complete=outcome.ok and not self.has_rest):
-            self._close(outcome, outcome.outcome)
+        if finish_restoration(transfer, outcome, self.job, complete=outcome.ok and not self.has_rest):
+            self._close(slots, outcome, outcome.outcome)
         if outcome.outcome != "applied":
             outcome.outcome = ending_of(paths)
         outcome.recorded = outcome.journal_path is None
@@ -228,15 +231,19 @@ class Recoverer:
             return tr(wording.partly, id=self.id, count=len(self.asked.only))
         return tr(wording.wholly, id=self.id, title=self.pending.title)
 
-    def _close(self, outcome: Outcome, ending: str) -> None:
+    def _empty_journal(self) -> Journal:
+        """Make what stands for a journal that cannot be read."""
+        header = Header(operation_id=self.id, title=self.pending.title, started_at="", started_ns=0, foreign=True)
+        return Journal(header, Body([]))
+
+    def _close(self, slots: Slots, outcome: Outcome, ending: str) -> None:
         base = self.state.base
         if not self.pending.foreign:
-            close_journal(base, outcome, ending)
+            close_journal(slots, outcome, ending)
             return
-        header = Header(operation_id=self.id, title=self.pending.title, started_at="", started_ns=0, foreign=True)
         folder = f"{base}{FILES}/{self.id}"
         try:
-            data = encode_journal(self.pending.journal or Journal(header, Body([])))
+            data = encode_journal(slots.journal)
             disk.publish(f"{base}{HISTORY}/{self.id}.{ending}", data, f"{folder}/history{PART}", 0o600)
             # The original is kept too, since it may hold salvage of its own.
             os.replace(base + Places(self.state.root).of_name(self.pending.journal_path), f"{folder}/{ORIGINAL}")
