@@ -137,6 +137,8 @@ def test_a_link_to_a_heading_that_holds_a_renamed_link_follows(changed):
         (["move", "--batch", "-"], "[[Urn|slip]] [[Urn#Mixing|slip > Mixing]]"),
         (["move", "slip#Mixing", "#Stirring"], "[[slip]] [[slip#Stirring|slip > Mixing]]"),
         (["relink", "slip", "Urn"], "[[Urn|slip]] [[Urn#Mixing|slip > Mixing]]"),
+        (["extract", "slip#Mixing"], "[[slip]] [[Mixing|slip > Mixing]]"),
+        (["split", "slip"], "[[slip]] [[Mixing|slip > Mixing]]"),
         (["merge", "slip", "Urn"], "[[Urn|slip]] [[Urn#Mixing|slip > Mixing]]"),
         (["merge", "slip", "Urn", "--heading"], "[[Urn#slip|slip]] [[Urn#Mixing|slip > Mixing]]"),
     ],
