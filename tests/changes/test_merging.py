@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vaulttui.changes.undoing.merging import TextMerge, word_splices
+from vaulttui.changes.merge.by_word import word_splices
+from vaulttui.changes.merge.three_way import merge
 from vaulttui.syntax.spans import spliced
 from vaulttui.syntax.words import words_of
 
@@ -41,12 +42,12 @@ CASES = [
 
 @pytest.mark.parametrize(("found", "left", "present", "expected"), CASES)
 def test_a_merge(found, left, present, expected):
-    merge = TextMerge(found.encode(), left.encode(), present.encode())
-    assert (CLASH if merge.overlaps else merge.data.decode()) == expected
+    merged = merge(left.encode(), found.encode(), present.encode(), is_note=True)
+    assert (CLASH if merged.conflicts else merged.data.decode()) == expected
 
 
 def test_a_change_whose_sentence_has_gone_is_named():
-    assert TextMerge(b"a\nsee #clay\n", b"a\nsee #mud\n", b"a\n").moot == [2]
+    assert merge(b"a\nsee #mud\n", b"a\nsee #clay\n", b"a\n", is_note=True).dropped == [2]
 
 
 texts = st.lists(st.sampled_from([b"a", b"b", b" ", b"\n", b"[[x", b"]]", b"](y", b"\xff", "é窯".encode()])).map(
@@ -56,7 +57,7 @@ texts = st.lists(st.sampled_from([b"a", b"b", b" ", b"\n", b"[[x", b"]]", b"](y"
 
 @given(texts, texts)
 def test_with_one_side_unchanged_the_other_is_the_result(one, other):
-    assert TextMerge(one, other, other).data == one
-    assert TextMerge(other, other, one).data == one
+    assert merge(other, one, other, is_note=True).data == one
+    assert merge(other, other, one, is_note=True).data == one
     assert spliced(one, word_splices(one, other)) == other
     assert b"".join(words_of(one)) == one

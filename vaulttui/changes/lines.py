@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from io import BytesIO
 from typing import NamedTuple
 
 _MAX_EXACT_PAIRS = 4000  # difflib is quadratic, so it only gets small gaps.
@@ -19,13 +20,39 @@ class Gap(NamedTuple):
     new_start: int
     new_end: int
 
+    @property
+    def growth(self) -> int:
+        return (self.new_end - self.new_start) - (self.old_end - self.old_start)
+
+    @property
+    def only_removes(self) -> bool:
+        return self.new_start == self.new_end
+
+    def sides(self, old: list[bytes], new: list[bytes]) -> tuple[list[bytes], list[bytes]]:
+        """Cut out what it removes and what it adds."""
+        return old[self.old_start : self.old_end], new[self.new_start : self.new_end]
+
+    def shifted(self, old_by: int, new_by: int) -> "Gap":
+        return Gap(self.old_start + old_by, self.old_end + old_by, self.new_start + new_by, self.new_end + new_by)
+
+
+def lines_of(text: bytes) -> list[bytes]:
+    """Split the text after each line feed."""
+    return BytesIO(text).readlines()
+
 
 def differences(old: list[bytes], new: list[bytes]) -> Iterator[Gap]:
     whole = _trimmed(old, new, Gap(0, len(old), 0, len(new)))
+    for gap in gaps_between(unique_matches(old, new, whole), whole):
+        yield from _refined(old, new, _trimmed(old, new, gap))
+
+
+def gaps_between(matches: Iterable[tuple[int, int]], whole: Gap) -> Iterator[Gap]:
+    """Yield what is left of `whole` around these pairs of lines."""
     old_start, new_start = whole.old_start, whole.new_start
-    for old_end, new_end in (*_anchors(old, new, whole), (whole.old_end, whole.new_end)):
+    for old_end, new_end in (*matches, (whole.old_end, whole.new_end)):
         if old_start < old_end or new_start < new_end:
-            yield from _refined(old, new, _trimmed(old, new, Gap(old_start, old_end, new_start, new_end)))
+            yield Gap(old_start, old_end, new_start, new_end)
         old_start, new_start = old_end + 1, new_end + 1
 
 
@@ -39,8 +66,8 @@ def _trimmed(old: list[bytes], new: list[bytes], gap: Gap) -> Gap:
     return Gap(old_start, old_end, new_start, new_end)
 
 
-def _anchors(old: list[bytes], new: list[bytes], gap: Gap) -> list[tuple[int, int]]:
-    """The longest run, in order, of lines that occur once on each side (patience diff)."""
+def unique_matches(old: list[bytes], new: list[bytes], gap: Gap) -> list[tuple[int, int]]:
+    """Find the longest run, in order, of lines that occur once on each side (patience diff)."""
     old_start, old_end, new_start, new_end = gap
     if old_end - old_start < 2 or new_end - new_start < 2:
         return []

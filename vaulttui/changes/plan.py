@@ -51,6 +51,7 @@ class Edit(msgspec.Struct, frozen=True):
     after: str
     id: str = ""  # What `Choices.skipped_edits` names it by; empty if it cannot be left out.
     language: str = ""  # Of the query that it is in, or `settings`.
+    was_broken: bool = False  # Of one that is left out: its link was broken before the plan.
 
     @property
     def group(self) -> Literal["links", "queries", "settings"]:

@@ -81,11 +81,19 @@ def undo_hints_of(draft: Draft) -> UndoHints | None:
 
 
 def _former_targets(draft: Draft) -> dict[str, str]:
-    """Find the files that stay where they are while links are pointed away from them."""
-    if draft.keeps_links or not draft.log.respelled:
+    """Find the files whose links the plan points elsewhere, or carries off with the text that holds them."""
+    log = draft.log
+    if not draft.has_model:
         return {}
-    model, respelled = draft.model, set(draft.log.respelled)
-    targets = set()
-    for source in {origin for origin, _ in respelled if origin in model.files}:
-        targets.update(target for link, (target, _) in model.links(source) if (source, link.start) in respelled)
-    return {path: model.files[path].digest.hex() for path in sorted(filter(None, targets)) if path in model.files}
+    respelled = set() if draft.keeps_links else set(log.respelled)
+    givers = set(log.deleted)
+    if any(file.origin is None for _, file in draft.touched()):
+        givers.update(log.reworded)
+        respelled.update(log.respelled)
+    files, targets = draft.model.files, set()
+    for source in filter(files.__contains__, givers.union(origin for origin, _ in respelled)):
+        for link, (target, _) in draft.model.links(source):
+            if target in files and (source in givers or (source, link.start) in respelled):
+                targets.add(target)
+    staying = (path for path in sorted(filter(None, targets)) if draft.exists(path) and not draft.is_edited(path))
+    return {path: files[path].digest.hex() for path in staying}

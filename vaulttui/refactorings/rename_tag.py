@@ -1,14 +1,16 @@
 """`rename-tag`."""
 
-from collections.abc import Callable
 from typing import Annotated
 
-from vaulttui.draft.comparisons import Renaming, follow_comparisons
+from vaulttui.changes.undo_hints import Rename
+from vaulttui.draft.comparisons import follow_comparisons
 from vaulttui.draft.draft import Draft, OldName
 from vaulttui.draft.properties import unparsed_uses_hint, warn_of_unparsed_uses
 from vaulttui.draft.queries import files_using, list_uses
 from vaulttui.draft.reach import Reach
+from vaulttui.draft.tag_names import TagRenaming, renamed_tag
 from vaulttui.draft.tags import bare_tag, checked_tag, retag
+from vaulttui.draft.undo_hints import record_rename
 from vaulttui.draft.unread import warn_of_unread
 from vaulttui.errors import Invalid, NotFound
 from vaulttui.language import phrase, tr
@@ -19,23 +21,6 @@ from vaulttui.requests.refactoring import Refactoring
 from vaulttui.syntax.facts import Use
 from vaulttui.text import nearest
 from vaulttui.vault.vocabulary import tags_in
-
-
-class _TagRenaming(Renaming):
-    subjects = ("tag",)
-
-    def __init__(self, tags: set[str], renamed: Callable[[str], str | None]) -> None:
-        super().__init__({tag: new for tag in tags if (new := renamed(tag))})
-        self._tags, self._renamed = tags, renamed
-
-    def others(self) -> set[str]:
-        return self._tags - self.changed.keys()
-
-    def new_text(self, use: Use) -> str | None:
-        return self._renamed(use.text)
-
-    def label(self, item: str) -> str:
-        return f"#{item}"
 
 
 class RenameTag(Refactoring, tag="rename-tag", frozen=True):
@@ -66,12 +51,14 @@ class RenameTag(Refactoring, tag="rename-tag", frozen=True):
             raise NotFound(tr("No note has the tag #{tag}.", tag=old), hint)
         if fold(new) != fold(old) and fold(new) in map(fold, names):
             draft.warn(tr("#{tag} is in use already, so the two become one.", tag=new))
+        if self.where is None:
+            record_rename(draft, Rename("tag", old, new, exact=self.exact))
         for path, tags in used.items():
             if not renamed.isdisjoint(tags):
                 with draft.attempt(path):
                     retag(draft, path, self._renamed)
         if self.where is None:
-            renaming = _TagRenaming({*map(fold, names), fold(old)}, self._renamed)
+            renaming = TagRenaming({*map(fold, names), fold(old)}, self._renamed)
             follow_comparisons(draft, renaming, Reach(keeps_settings=self.keep_settings))
             draft.log.old_names.append(OldName("tag", old, new))
         else:
@@ -84,9 +71,4 @@ class RenameTag(Refactoring, tag="rename-tag", frozen=True):
 
     def _renamed(self, name: str) -> str | None:
         """None for a tag that is not concerned."""
-        old = bare_tag(self.old)
-        parts = name.split("/")
-        depth = len(parts) if self.exact else old.count("/") + 1
-        if fold("/".join(parts[:depth])) != fold(old):
-            return None
-        return "/".join([bare_tag(self.new), *parts[depth:]])
+        return renamed_tag(name, bare_tag(self.old), bare_tag(self.new), exact=self.exact)

@@ -1,6 +1,7 @@
 """Reversing an operation of the history."""
 
 from collections import Counter
+from functools import partial
 from typing import TYPE_CHECKING
 
 from vaulttui.changes.store import Store
@@ -28,11 +29,14 @@ class Undo(Request, tag="undo", frozen=True):
 
     def stage(self, draft: "Draft") -> None:
         from vaulttui.draft.reach import Reach
-        from vaulttui.draft.undoing import stage_undo
+        from vaulttui.draft.undo.old_links import with_current_links
+        from vaulttui.draft.undo.staging import stage_undo
 
         spellings = {typed: _spellings(draft, typed) for typed in self.skip}
         paths = draft.skipped_files.union(*spellings.values())
-        reversal = Store(draft.root).reversal(self.operation_id, set(map(folded, paths)))
+        reversal = Store(draft.root).reversal(
+            self.operation_id, set(map(folded, paths)), partial(with_current_links, draft)
+        )
         for typed, meant in spellings.items():
             if reversal.skips_used.isdisjoint(map(folded, meant)) and not any(map(draft.disk.is_file, meant)):
                 raise NotFound(

@@ -13,18 +13,21 @@ from vaulttui.changes.engine import disk
 from vaulttui.changes.engine.journal import JournalFile
 from vaulttui.changes.engine.restore import uncompared_warning
 from vaulttui.changes.history import History
+from vaulttui.changes.lines import differences, lines_of
+from vaulttui.changes.merge.result import MergeConflict
+from vaulttui.changes.merge.three_way import merge
 from vaulttui.changes.paths import in_state_folder
 from vaulttui.changes.plan import Change, LaterEdit, Plan
+from vaulttui.changes.undo_hints import UndoHints
 from vaulttui.changes.undoing.choice import chosen_operation, undo_title
-from vaulttui.changes.undoing.merging import TextMerge
-from vaulttui.changes.undoing.whereabouts import has_its_stamp, whereabouts
+from vaulttui.changes.undoing.whereabouts import LaterMoves, has_its_stamp, whereabouts
 from vaulttui.changes.warnings import SkippedByUndo
 from vaulttui.language import tr
 from vaulttui.names import fold, folder_of, join, name_of, stem_of
 from vaulttui.syntax.document import parse
-from vaulttui.syntax.files import is_parsed, may_hold_secrets
+from vaulttui.syntax.files import is_note, is_parsed, may_hold_secrets
 from vaulttui.syntax.spans import Splice
-from vaulttui.syntax.yaml.causes import worded_cause
+from vaulttui.syntax.yaml.causes import DUPLICATE, worded_cause
 from vaulttui.text import decode
 from vaulttui.vault.spellings import folded
 
@@ -57,14 +60,21 @@ class Reversal:
         self.merged: dict[str, list[Splice]] = {}  # The others whose text changes, each with how.
         self.followed: set[str] = set()  # Those that have moved since.
         self.held_back: set[str] = set()  # The skipped files that would have been renamed.
+        self.newcomers: set[str] = set()  # The files that have come into a renamed folder, and go back with it.
+        self.sources_of_removed: dict[str, str] = {}  # For each extracted note that goes, where its text goes back to.
+        self.hints = journal.body.undo_hints or UndoHints()
         self.skips_used: set[str] = set()
         self._base, self._skipped = history.base, skipped
         self._clashes: list[Clash] = []
-        files = journal.body.files
+        files = self.files = journal.body.files
         doubtful = {file.new for file in files if file.new and not self._is_as_left(file.new, file)}
-        self._places = whereabouts(history, journal, doubtful, operations[: operations.index(operation)])
-        self._returning = {fold(stem_of(self._place(file) or "")) for file in files if file.old not in (None, file.new)}
-        self._stranded = [file for file in files if file.before and (self._skips(file) or self._has_gone(file))]
+        self._later_moves = LaterMoves(history, operations[: operations.index(operation)])
+        self._places = whereabouts(history, journal, doubtful, self._later_moves)
+        if update:
+            files = self.files = update(self)
+        self._returning = {fold(stem_of(self.place(file) or "")) for file in files if file.old not in (None, file.new)}
+        self._stranded = [file for file in files if file.before and (self.skips(file) or self._has_gone(file))]
+        self._shortened = [file for file in files if self.place(file) and _has_fewer_lines(file)]
         for file in files:
             self._reverse(file)
         self._check_names()
@@ -78,22 +88,40 @@ class Reversal:
             return has_its_stamp(self._base, path, file)
         return disk.read(self._base + path) == file.after
 
-    def _place(self, file: JournalFile) -> str | None:
+    def places_since(self) -> dict[str, str | None]:
+        """Map the paths of the files that are known to have moved since to where they are, or to None if deleted."""
+        places = self._later_moves.places | self._places
+        for file in self.files:
+            if file.new and file.new not in self._places:  # It is as the operation left it, so it has not moved.
+                places.pop(file.new, None)
+        return {path: None if in_state_folder(place or "") else place for path, place in places.items()}
+
+    def goal(self, file: JournalFile) -> str | None:
+        """Give the path that the undo leaves a file at, or None if it does not get the file's old state back."""
+        if file.old is None or in_state_folder(file.old) or self._has_gone(file):
+            return None
+        place = self.place(file)
+        if place is None or in_state_folder(place):
+            return file.old
+        return _goal(file.old, file.new or "", place)
+
+    def place(self, file: JournalFile) -> str | None:
+        """Give the present path of a file that the operation left, or None."""
         place = self._places.get(file.new or "", file.new)
         if place and in_state_folder(place) and place != file.new:  # A later operation has deleted it.
             return None
         return place
 
     def _has_gone(self, file: JournalFile) -> bool:
-        return file.new is not None and self._place(file) is None
+        return file.new is not None and self.place(file) is None
 
-    def _skips(self, file: JournalFile) -> set[str]:
-        return {folded(path) for path in (self._place(file), file.new, file.old) if path}.intersection(self._skipped)
+    def skips(self, file: JournalFile) -> set[str]:
+        return {folded(path) for path in (self.place(file), file.new, file.old) if path}.intersection(self._skipped)
 
     def _reverse(self, file: JournalFile) -> None:
-        place = self._place(file)
+        place = self.place(file)
         path = next(each for each in (place, file.new, file.old) if each and not in_state_folder(each))
-        if skips := self._skips(file):
+        if skips := self.skips(file):
             self.skips_used |= skips
             self.plan.typed_warnings.append(SkippedByUndo(path))
             if place and file.old not in (None, place, file.new) and not in_state_folder(file.old or ""):
@@ -132,6 +160,8 @@ class Reversal:
                 self.plan.warn(uncompared_warning(place))
         elif not file.old and (file.new not in self._places or self._is_as_left(place, file)):
             self.plan.changes.append(Change(place, file.after, None, mode=file.mode))
+            if source := next((other for other in self._shortened if _gave_its_text(other, file)), None):
+                self.sources_of_removed[place] = self.place(source) or ""
         else:
             self.plan.warn(tr("{path} was edited since it was made, so it stays.", path=place))
 
@@ -157,24 +187,22 @@ class Reversal:
         if any(map(is_binary, (found, left, present))):
             self._clashes.append(Clash(path, tr("It is not text, so the two changes cannot be merged.")))
             return
-        merge = TextMerge(found, left, present, self._returning)
-        for line, before, now in merge.overlaps:
-            reason = tr("The same text was changed again.")
-            self._clashes.append(Clash(path, reason, line, _shown(path, before), _shown(path, now)))
-        if merge.overlaps:
+        merged = merge(left, found, present, is_note=is_note(path), renamed=self._returning)
+        self._clashes += [_clash(path, conflict) for conflict in merged.conflicts]
+        if merged.conflicts:
             return
-        if fault := _new_fault(path, merge.data, [found, present]):
-            line, now = next(iter(merge.later), (0, b""))
-            before = b"".join(splice.text for splice in merge.splices)
-            reason = tr("With both changes it would not parse ({fault}).", fault=fault)
-            self._clashes.append(Clash(path, reason, line, _shown(path, before), _shown(path, now)))
+        later_edits = _later_edits(path, left, present)
+        if fault := _new_fault(path, merged.data, [found, present]):
+            first = later_edits[0] if later_edits else LaterEdit(path, 0, "")
+            before = b"".join(splice.text for splice in merged.splices)
+            self._clashes.append(Clash(path, _would_not_parse(fault), first.line, _shown(path, before), first.text))
             return
-        self.plan.later_edits += [LaterEdit(path, line, _shown(path, text)) for line, text in merge.later]
-        for line in dict.fromkeys(merge.moot):
+        self.plan.later_edits += later_edits
+        for line in dict.fromkeys(merged.dropped):
             self.plan.warn(tr("{place}: the text to undo there has gone since.", place=f"{path}:{line}"))
-        if merge.data != present:
-            self.merged[path] = merge.splices
-            self.plan.changes.append(Change(path, present, merge.data))
+        if merged.data != present:
+            self.merged[path] = merged.splices
+            self.plan.changes.append(Change(path, present, merged.data))
 
     def _check_names(self) -> None:
         """A file goes back only to a name that is free, or that the undo frees."""
@@ -196,6 +224,33 @@ class Reversal:
             else:
                 reason = tr("Another file has the name {name} now.", name=path)
                 self._clashes.append(Clash(path, reason, 1, _shown(path, change.after), _shown(path, present)))
+
+
+def _clash(path: str, conflict: MergeConflict) -> Clash:
+    reason = tr("The same text was changed again.")
+    if conflict.duplicate_key:
+        reason = _would_not_parse(worded_cause(f'{DUPLICATE}"{conflict.duplicate_key}"'))
+    elif conflict.is_doubt:
+        reason = tr("It is not certain where the old text belongs among the later edits.")
+    return Clash(path, reason, conflict.line, _shown(path, conflict.incoming), _shown(path, conflict.present))
+
+
+def _would_not_parse(fault: str) -> str:
+    return tr("With both changes it would not parse ({fault}).", fault=fault)
+
+
+def _later_edits(path: str, left: bytes, present: bytes) -> list[LaterEdit]:
+    """List the lines that were changed since, in more than their line ends."""
+    lines = lines_of(present)
+    old, new = ([line.rstrip(b"\r\n") for line in side] for side in (lines_of(left), lines))
+    return [
+        LaterEdit(path, gap.new_start + 1, _shown(path, b"".join(lines[gap.new_start : gap.new_end])))
+        for gap in differences(old, new)
+    ]
+
+
+def _has_fewer_lines(file: JournalFile) -> bool:
+    return bool(file.before) and (file.after or b"").count(b"\n") < (file.before or b"").count(b"\n")
 
 
 def _gave_its_text(giver: JournalFile, taker: JournalFile) -> bool:

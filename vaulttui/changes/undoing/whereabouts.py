@@ -5,7 +5,7 @@ import os
 import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from vaulttui.changes.engine import disk
@@ -28,13 +28,11 @@ def has_its_stamp(base: str, path: str, file: JournalFile) -> bool:
     return file.stamp is not None and stamp_of(os.lstat(base + path)).is_like(file.stamp)
 
 
-def whereabouts(
-    history: History, journal: Journal, doubtful: set[str], later: list[Operation]
-) -> dict[str, str | None]:
+def whereabouts(history: History, journal: Journal, doubtful: set[str], later: "LaterMoves") -> dict[str, str | None]:
     """The present path of each `doubtful` file, by the path at which the operation left it. None if it has gone."""
     if not doubtful:
         return {}
-    places = _after_operations(history, doubtful, later)
+    places = {path: later.places.get(path, path) for path in doubtful}
     missing = {path for path, place in places.items() if place and not disk.is_file(history.base + place)}
     if missing:
         files = {file.new: file for file in journal.body.files if file.new}
@@ -45,25 +43,38 @@ def whereabouts(
     return places
 
 
-def _after_operations(history: History, paths: set[str], later: list[Operation]) -> dict[str, str | None]:
-    """`later` is newest first."""
-    places: dict[str, str | None] = {path: path for path in paths}
-    deleted: dict[str, tuple[str, str]] = {}  # By which operation, and from which path.
-    for operation in reversed(later):
-        if operation.outcome != "applied":
-            continue
-        try:
-            files = history.journal(operation.operation_id).body.files
-        except Conflict:  # A damaged journal need not stop an undo.
-            continue
-        goals = {file.old: file.new for file in files if file.old}
-        restored = {(operation.undoes, file.new) for file in files if not file.old}
-        for path, place in places.items():
-            if place is None and deleted[path] in restored:
-                places[path] = deleted[path][1]
-            elif place is not None and place in goals:
-                places[path], deleted[path] = goals[place], (operation.operation_id, place)
-    return places
+class LaterMoves:
+    """What the operations since have moved or deleted. They are given newest first."""
+
+    def __init__(self, history: History, operations: list[Operation]) -> None:
+        self._history, self._operations = history, operations
+
+    @cached_property
+    def places(self) -> dict[str, str | None]:
+        """Map each path that they moved a file from, or deleted, to where that file is now."""
+        places: dict[str, str | None] = {}
+        deleted: dict[str, tuple[str, str]] = {}  # By which operation, and from which path.
+        seen: set[str] = set()  # A file that comes to one of these paths later is not the one that was there.
+        for operation, files in self._applied():
+            goals = {file.old: file.new for file in files if file.old and file.old != file.new}
+            restored = {(operation.undoes, file.new) for file in files if not file.old}
+            places |= {path: path for path in goals if path not in seen}
+            seen.update(goals, filter(None, goals.values()))
+            for path, place in places.items():
+                if place is None and deleted[path] in restored:
+                    places[path] = deleted[path][1]
+                elif place is not None and place in goals:
+                    places[path], deleted[path] = goals[place], (operation.operation_id, place)
+        return places
+
+    def _applied(self) -> Iterator[tuple[Operation, list[JournalFile]]]:
+        for operation in reversed(self._operations):
+            if operation.outcome != "applied":
+                continue
+            try:
+                yield operation, self._history.journal(operation.operation_id).body.files
+            except Conflict:  # A damaged journal need not stop an undo.
+                continue
 
 
 class _Search:

@@ -1,54 +1,30 @@
-"""Staging an undo. The links that were written since to a new name, heading or block id go back with it."""
+"""Taking back the links that were written since to a new name, heading or block id, or to an extracted note."""
 
 from collections.abc import Callable, Iterator, Mapping
 
-import msgspec
-
-from vaulttui.changes.paths import in_state_folder
-from vaulttui.changes.plan import Change, Plan
-from vaulttui.changes.undoing.merging import word_splices
+from vaulttui.changes.plan import Change
 from vaulttui.changes.undoing.reversal import Reversal
 from vaulttui.draft.comparisons import follow_comparisons
 from vaulttui.draft.draft import Draft
-from vaulttui.draft.following import Follower, affected_by_moves
+from vaulttui.draft.following import Follower
 from vaulttui.draft.headings import HeadingChange, NewSubpath
-from vaulttui.draft.linked_anchors import MANY_FILES, anchors_matter_in
+from vaulttui.draft.linked_anchors import anchors_matter_in
 from vaulttui.draft.reach import Reach
 from vaulttui.draft.renamings import PathRenaming
 from vaulttui.draft.rewriting import rewrite_references
 from vaulttui.draft.spelling import is_right_relative, respell
 from vaulttui.errors import SettingsError
-from vaulttui.names import fold, folder_of, is_hidden, name_of
+from vaulttui.names import fold, is_hidden, name_of, stem_of
 from vaulttui.syntax.facts import Document, Reference
 from vaulttui.syntax.files import has_anchors, is_parsed
+from vaulttui.syntax.markdown.anchors import linkable
 from vaulttui.syntax.rewrite import Rewriter
-from vaulttui.syntax.spans import Spans, spliced
+from vaulttui.syntax.spans import Spans
 from vaulttui.syntax.yaml.frontmatter import body_start
 from vaulttui.vault.resolver import Resolution
 
 
-def stage_undo(draft: Draft, reversal: Reversal, reach: Reach) -> None:
-    plan = reversal.plan
-    moved = {old: new for old, new in plan.moves if not (in_state_folder(old) or in_state_folder(new))}
-    needs_the_model = moved or reversal.held_back or _rewrites_many_bodies(plan)
-    if needs_the_model and not _has_a_model(draft):
-        draft.replay(plan)
-        return
-    if reversal.held_back:
-        _keep_links_to_held_back(draft, reversal)
-    later = _LaterLinks(draft, reversal, reach)
-    folders = _moved_folders(moved, plan.old_folders, plan.new_folders)
-    leading = {}
-    if moved:
-        leading = affected_by_moves(draft, moved, folders, later.is_written_since)
-    draft.replay(plan, reversal.merged)
-    if moved:
-        later.follow_moves(leading, moved, folders)
-        later.mend_old_spellings(moved)
-    later.follow_anchors()
-
-
-def _has_a_model(draft: Draft) -> bool:
+def has_a_model(draft: Draft) -> bool:
     """Not while the settings are broken, which an undo may mend. The check then says that no link was looked at."""
     try:
         return draft.model is not None
@@ -56,43 +32,13 @@ def _has_a_model(draft: Draft) -> bool:
         return False
 
 
-def _rewrites_a_body(change: Change) -> bool:
+def rewrites_a_body(change: Change) -> bool:
     if change.before is None or change.after is None or not has_anchors(change.path) or is_hidden(change.path):
         return False
     return change.before[body_start(change.before) :] != change.after[body_start(change.after) :]
 
 
-def _rewrites_many_bodies(plan: Plan) -> bool:
-    """Then the model, which is read on every core, spares parsing most of them."""
-    return sum(map(_rewrites_a_body, plan.changes)) > MANY_FILES
-
-
-def _moved_folders(moved: Mapping[str, str], going: list[str], coming: list[str]) -> dict[str, str]:
-    """The folders that go back whole, as their files show."""
-    folders, goes, comes = {}, set(going), set(coming)
-    for old, new in moved.items():
-        while name_of(old) == name_of(new) and folder_of(old) in goes and folder_of(new) in comes:
-            old, new = folder_of(old), folder_of(new)
-            folders[old] = new
-    return folders
-
-
-def _keep_links_to_held_back(draft: Draft, reversal: Reversal) -> None:
-    """A file that is left out keeps its name, so the links to it keep theirs."""
-    changes = reversal.plan.changes
-    for index, change in enumerate(changes):
-        if change.before is None or change.after is None or not is_parsed(change.path):
-            continue
-        links = draft.document(change.path).references
-        kept = [link for link in links if draft.resolver.resolve(link, change.path)[0] in reversal.held_back]
-        targets = Spans((link.target_start, link.target_end) for link in kept)
-        if kept:
-            splices = [each for each in word_splices(change.before, change.after) if not targets.overlap(*each[:2])]
-            changes[index] = msgspec.structs.replace(change, after=spliced(change.before, splices))
-            reversal.merged[change.path] = splices
-
-
-class _LaterLinks:
+class LaterLinks:
     def __init__(self, draft: Draft, reversal: Reversal, reach: Reach) -> None:
         self._draft, self._reversal, self._reach = draft, reversal, reach
         self._changed = {change.path for change in reversal.plan.changes}
@@ -103,6 +49,8 @@ class _LaterLinks:
             return False
         if origin in self._changed:
             return origin in self._reversal.merged
+        if origin in self._reversal.newcomers:  # A folder can be moved in without a change to its files' times.
+            return True
         entry = self._draft.model.files.get(origin)
         return entry is not None and max(entry.stamp[1:3]) >= self._reversal.started_ns
 
@@ -170,10 +118,46 @@ class _LaterLinks:
                 if changes:
                     rewrite_references(draft, here, changes, self._reach, keeps_links=True)
 
+    def follow_extracted_text(self) -> None:
+        """Point each link to a note that the undo takes away at the note that gets its text back."""
+        draft, sources = self._draft, self._reversal.sources_of_removed
+        if not sources or not has_a_model(draft):
+            return
+        resolver = draft.model.resolver
+        keys = (key for removed in sources for key in resolver.keys_of(removed))
+        for source in sorted(filter(self.is_written_since, draft.model.graph.naming(keys) - sources.keys())):
+            here = draft.whereabouts(source)
+            with draft.attempt(here):
+                present, rewriter, changes = self._still_there(source), Rewriter(draft.bytes_of(here)), []
+                for was in draft.original_document(source).references:
+                    removed = resolver.resolve(was, source)[0] or ""
+                    if removed not in sources or was.kind != "link" or not (link := present(was)):
+                        continue
+                    goal, relative = draft.whereabouts(sources[removed]), is_right_relative(was, source, removed)
+                    if target := respell(draft.resolver, link, here, removed, goal, relative=relative):
+                        splices = rewriter.target(link, target, removed)
+                        if not link.subpath and (heading := self._returning_heading(sources[removed], removed)):
+                            splices += rewriter.added_subpath(link, [linkable(heading)])
+                        changes.append((link, splices))
+                if changes:
+                    rewrite_references(draft, here, changes, self._reach, keeps_links=False)
+
+    def _returning_heading(self, origin: str, removed: str) -> str | None:
+        """Find the heading under which a note gets back the text of the `removed` one."""
+        draft = self._draft
+        kept = {heading.text for heading in draft.original_document(origin).headings}
+        headings = [heading.text for heading in draft.document(draft.whereabouts(origin)).headings]
+        returning = [text for text in headings if text not in kept]
+        likely = [stem_of(removed), *(heading.text for heading in draft.original_document(removed).headings[:1])]
+        if named := next((text for text in likely if text in headings), None):
+            return named
+        is_only_one = list(self._reversal.sources_of_removed.values()).count(origin) == 1
+        return returning[0] if returning and is_only_one else None
+
     def follow_anchors(self) -> None:
         draft = self._draft
         renamed = dict(self._renamed_anchors())
-        if not renamed or not _has_a_model(draft):
+        if not renamed or not has_a_model(draft):
             return
         resolver = draft.model.resolver
         keys = (key for origin in renamed for key in resolver.keys_of(origin))
@@ -194,7 +178,7 @@ class _LaterLinks:
         """The notes whose headings or blocks get their old names back."""
         draft, anchors_matter = self._draft, anchors_matter_in(self._draft)
         for change in self._reversal.plan.changes:
-            if not (anchors_matter(change.path) and _rewrites_a_body(change)):
+            if not (anchors_matter(change.path) and rewrites_a_body(change)):
                 continue
             before, after = draft.original_document(change.path), draft.document(draft.whereabouts(change.path))
             if new_subpath := _renaming(before, after):

@@ -1,0 +1,1 @@
+"""The three-way merge. `three_way.merge` is the way in."""

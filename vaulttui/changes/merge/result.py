@@ -1,0 +1,33 @@
+"""What a merge gives."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from vaulttui.syntax.spans import Splice
+
+
+class MergeConflict(NamedTuple):
+    """A place that both sides changed, or where it is in doubt which text the incoming change belongs to."""
+
+    line: int  # In the present text, from 1.
+    incoming: bytes
+    present: bytes
+    duplicate_key: str = ""  # The property that both sides added, if that is the conflict.
+    is_doubt: bool = False  # The two changes may well fit together, but it is not certain how.
+
+
+class Merge(msgspec.Struct):
+    """With any conflict, `data` and `splices` are incomplete and must not be written."""
+
+    data: bytes = b""
+    splices: list[Splice] = []  # They turn the present text into `data`, but for its last line end.
+    conflicts: list[MergeConflict] = []
+    dropped: list[int] = []  # The lines at which an incoming change is left out, since its text has gone.
+
+    def include(self, part: "Merge", before: bytes) -> None:
+        """Add the merge of a part of the present text, which follows the bytes `before`."""
+        offset, lines = len(before), before.count(b"\n")
+        self.splices += [Splice(start + offset, end + offset, text) for start, end, text in part.splices]
+        self.conflicts += [conflict._replace(line=conflict.line + lines) for conflict in part.conflicts]
+        self.dropped += [line + lines for line in part.dropped]

@@ -1,0 +1,1 @@
+"""Staging an undo: the reversal of the files, and what must go back with it."""
