@@ -37,6 +37,63 @@ CASES = [
     ("a\nz\n", "a\nnew line\nz\n", "a\nnew line, mine\nz\n", CLASH),
     ("## A\ntext\n", "[[A]]\n", "See [[A]] here\n", CLASH),
     ("precious\n", "other\n", "", CLASH),
+    # A line that only resembles the changed one.
+    ("buy kiln now\n", "buy oven now\n", "buy oven mitts\nbuy oven now too\n", "buy oven mitts\nbuy kiln now too\n"),
+    ("buy kiln now\n", "buy oven now\n", "buy oven now too\nbuy oven mitts\n", "buy kiln now too\nbuy oven mitts\n"),
+    ("buy kiln now\n", "buy oven now\n", "buy oven now too\nbuy oven now\n", "buy oven now too\nbuy kiln now\n"),
+    ("buy kiln now\n", "buy oven now\n", "buy oven now too\nbuy oven now please\n", CLASH),
+    ("buy kiln now\n", "buy oven now\n", "clean the oven\n", CLASH),
+    ("a kiln\n", "a oven\n", "a oven\nmine\na oven\n", CLASH),
+    ("# A\na kiln\n# B\n", "# A\na oven\n# B\n", "# A\na oven x\n# B\nb oven\n", "# A\na kiln x\n# B\nb oven\n"),
+    # A line that has moved, or was broken in two.
+    ("a kiln\nb\nc\n", "a oven\nb\nc\n", "b\nc\na oven\n", "b\nc\na kiln\n"),
+    ("a kiln\nb\nc\n", "a oven\nb\nc\n", "b\nc\na oven x\n", CLASH),
+    ("a b c kiln d\n", "a b c oven d\n", "a b c\noven d\n", "a b c\nkiln d\n"),
+    # A later line stays in its section, and under its parent.
+    ("a\n\n## S\ns\n", "a\n", "a\nmine\n", "a\nmine\n\n## S\ns\n"),
+    ("a\n\n## S\ns\n", "a\n\n[[S]]\n", "a\n\n[[S]]\n\nmine\n", "a\n\nmine\n\n## S\ns\n"),
+    ("a\n## S\ns\n## T\n", "a\n[[S]]\n## T\n", "a\n[[S]]\nmine\n## T\n", "a\nmine\n## S\ns\n## T\n"),
+    ("a\n## S\ns\n", "a\n", "a\n### Sub\nx\n## New\ny\n", "a\n### Sub\nx\n## S\ns\n## New\ny\n"),
+    ("a\ngone\n", "a\n", "a\n## New\ny\n", "a\ngone\n## New\ny\n"),
+    ("a\n## S\ns\n", "a\n", "a\n```\n# code\n```\n", "a\n```\n# code\n```\n## S\ns\n"),
+    ("a\n", "a\n## N\nn\n", "a\n## N\nn\n## New\ny\n", "a\n## New\ny\n"),
+    ("a\n", "a\n## N\nn\n", "a\n## N\nn\nmine\n", CLASH),
+    ("- a\n- gone\n", "- a\n", "- a\n\t- mine\n", "- a\n\t- mine\n- gone\n"),
+    ("- a\n", "- a\n- b\n", "- a\n- b\n  - mine\n", CLASH),
+]
+# The same, as the properties of a note.
+PROPERTIES = [
+    ("a:\n  - q\ns: done\n", "a:\n  - q\n", "a:\n  - q\n  - mine\n", "a:\n  - q\n  - mine\ns: done\n"),
+    ("a: |\n  q\ns: done\n", "a: |\n  q\n", "a: |\n  q\n\n  r\n", "a: |\n  q\n\n  r\ns: done\n"),
+    ("a: 1\nb: 2\n", "a: 9\nb: 2\n", "b: 3\na: 9\n", "b: 3\na: 1\n"),
+    ("old: 1\n", "new: 1\n", "z: 1\nnew: 2\n", "z: 1\nold: 2\n"),
+    ("old:\n- a\n", "new:\n- a\n", "new:\n- a\n- b\n", "old:\n- a\n- b\n"),
+    ("a: x\n", "a: y\n", "b: y\n", "b: x\n"),
+    ("a: false\n", "a: true\n", "b: true\n", "b: true\n"),
+    ("a: 1\n", "a: 1\nt:\n  - x\n", "a: 1\nt:\n  - x\n  - mine\n", "a: 1\nt:\n  - mine\n"),
+    ("t: [a]\n", "t: [a, x]\n", "t:\n  - a\n  - x\n  - mine\n", "t:\n  - a\n  - mine\n"),
+    ("t: [a, x]\n", "t: [a]\n", "t: [a, mine] # c\n", "t: [a, x, mine] # c\n"),
+    ("t: [a, clay]\n", "t: [a, mud]\n", "t: [mud, b, a]\n", "t: [clay, b, a]\n"),
+    ("t: [clay]\n", "t: [mud]\n", "t: [mud, clay]\n", "t: [clay]\n"),
+    ("t: [a]\n", "", "t: [mine]\n", "t: [a, mine]\n"),
+    ("t: a\n", "t: [a, x]\n", "t: [a, x, mine]\n", "t: [a, mine]\n"),
+    ('t:\n- "[[A]]"\n', 't:\n- "[[B]]"\n', 't:\n- "[[B|b]]"\n', 't:\n- "[[A|b]]"\n'),
+    ("m:\n  a: [1]\n  b: 2\n", "m:\n  a: [1]\n", "m:\n  a:\n    - 1\n", "m:\n  a:\n    - 1\n  b: 2\n"),
+    ("# c\na: 1\n", "# c\na: x\n", '# d\na: "x"\n', "# d\na: 1\n"),
+    ("t: [clay]\n", "t: [mud]\n", "t: [silt]\n", CLASH),
+    ("t:\n- a\n", "t:\n- a\n- x\n", "t:\n- a\n- x # mine\n", CLASH),
+    ("a: 1\n", "", "A: 2\n", CLASH),
+    ("a: 1\n", "", "a:\n  - 2\n", CLASH),
+    ("", "a: 1\n", "a: 2\n", CLASH),
+    ("a: x\n", "a:\n", "a:\n  b: 1\n", CLASH),
+]
+CASES += [tuple(yaml if yaml is CLASH else f"---\n{yaml}---\nbody\n" for yaml in case) for case in PROPERTIES]
+CASES += [
+    ("b\n", "---\na: 1\n---\nb\n", "---\na: 1\nz: 2\n---\nb\n", "---\nz: 2\n---\nb\n"),
+    ("b\n", "---\na: 1\n---\nb\n", "---\na: 1\n---\nmine\nb\n", "mine\nb\n"),
+    ("---\na: 1\n---\nb\n", "b\n", "mine\nb\n", "---\na: 1\n---\nmine\nb\n"),
+    ("---\na: 1\n---\nb\n", "b\n", "---\nz: 2\n---\nb\n", "---\na: 1\nz: 2\n---\nb\n"),
+    ("---\na: 1\n---\n# A\nb\n", "b\n", "b x\n", "---\na: 1\n---\n# A\nb x\n"),
 ]
 
 
@@ -44,6 +101,15 @@ CASES = [
 def test_a_merge(found, left, present, expected):
     merged = merge(left.encode(), found.encode(), present.encode(), is_note=True)
     assert (CLASH if merged.conflicts else merged.data.decode()) == expected
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if not any("\r" in (text or "") for text in case)])
+def test_a_byte_order_mark_and_crlf_change_nothing(case):
+    found, left, present, expected = (
+        text if text is CLASH else ("\ufeff" + text.replace("\n", "\r\n")).encode() for text in case
+    )
+    merged = merge(left, found, present, is_note=True)
+    assert (CLASH if merged.conflicts else merged.data) == expected
 
 
 def test_a_change_whose_sentence_has_gone_is_named():

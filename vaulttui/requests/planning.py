@@ -1,6 +1,7 @@
 """The one way from a request to its plan, so that no request can forget the checks."""
 
 from vaulttui.changes.plan import Plan
+from vaulttui.draft.captures import name_lost_capture_headings
 from vaulttui.draft.check import name_harmed_links
 from vaulttui.draft.draft import Draft
 from vaulttui.draft.headings import follow_headings
@@ -15,6 +16,7 @@ def plan_of(request: Request, draft: Draft, *, is_forecast: bool = False) -> Pla
     request.stage(draft)
     follow_headings(draft)
     name_harmed_links(draft)
+    name_lost_capture_headings(draft)
     ask_for_a_reload(draft)
     plan = draft.plan(request.title())
     if not is_forecast:

@@ -160,11 +160,11 @@ def _merge_value(base: bytes, incoming: bytes, present: bytes, renamed: Collecti
     is_only_restyled = bool(base) and own is not INVALID and ascii(own) == ascii(old) and not has_comment(present)
     if base == present or (is_only_restyled and not (isinstance(own, list) and isinstance(new, list))):
         return Merge(incoming)
-    if isinstance(own, list) and (isinstance(old, list) or isinstance(new, list) or (base and incoming)):
-        if merged := merge_lists(base, incoming, present, renamed):
-            if new is not None and not isinstance(new, list) and merged.data == present:
-                merged.dropped = [1]  # It was to be a lone value again.
-            return merged
+    is_list = isinstance(old, list) or isinstance(new, list) or bool(base and incoming)
+    if is_list and (merged := merge_lists(base, incoming, present, renamed)):
+        if new is not None and not isinstance(new, list) and merged.data == present:
+            merged.dropped = [1]  # It was to be a lone value again.
+        return merged
     if not (base and incoming) or len({_shape(old), _shape(new), _shape(own)}) > 1:
         return None
     lines = Versions(*map(lines_of, (base, incoming, present)))
