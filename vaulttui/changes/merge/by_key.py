@@ -158,7 +158,7 @@ def _merge_value(base: bytes, incoming: bytes, present: bytes, renamed: Collecti
         return Merge(present)
     old, new, own = value_of(base), value_of(incoming), value_of(present)
     is_only_restyled = bool(base) and own is not INVALID and ascii(own) == ascii(old) and not has_comment(present)
-    if base == present or (is_only_restyled and not (isinstance(own, list) and isinstance(new, list))):
+    if base == present or (is_only_restyled and _shape(own) is str):
         return Merge(incoming)
     is_list = isinstance(old, list) or isinstance(new, list) or bool(base and incoming)
     if is_list and (merged := merge_lists(base, incoming, present, renamed)):
