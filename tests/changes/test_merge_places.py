@@ -15,7 +15,7 @@ from vaulttui.changes.merge.three_way import merge
 from vaulttui.syntax.yaml.frontmatter import body_start, read_properties
 
 SEEDS = range(int(os.environ.get("VAULTTUI_SEEDS", "600")))
-WORDS = "buy the oven today and fire a pot with ash glaze slowly then cool it down for one whole day".split()
+WORDS = ["buy", "the", "oven", "today", "and", "fire", "a", "pot", "with", "ash", "glaze", "slowly", "then", "cool", "it", "down", "for", "one", "whole", "day"]
 
 
 class Note:
@@ -25,7 +25,9 @@ class Note:
         self.properties = {"aliases": ["p", "q"], "status": "done", "tags": ["a", "b"], "cone": "six"}
         self.flow_lists = random.random() < 0.3
         self.sections = {
-            f"S{section}": {next(numbers): random.sample(WORDS, random.randint(4, 9)) for _ in range(random.randint(1, 4))}
+            f"S{section}": {
+                next(numbers): random.sample(WORDS, random.randint(4, 9)) for _ in range(random.randint(1, 4))
+            }
             for section in range(3)
         }
         self.hidden = set()  # The numbers, items, keys and headings that it lacks.

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from tests.changes.test_undo_after_edits import story  # noqa: F401
 from tests.vaults import read_files, write_files
 
 TOP = "Some words on top.\n\n"
@@ -49,7 +48,7 @@ def test_a_deleted_note_comes_back_with_working_links(story):
 @pytest.mark.parametrize("later", [["delete", "A"], ("A.md", None)])
 def test_links_stay_with_an_extracted_note_whose_source_was_deleted(story, later):
     files, result = story(SOURCE, EXTRACT, later)
-    assert (files["B.md"], "body" in files["S.md"]) == ("[[S]] [s](S.md)\n", True)
+    assert (files["B.md"], "body" in files["S.md"]) == ("[[S#S]] [s](S.md#S)\n", True)
     assert "B.md:1 keeps its link, since A.md is no longer there" in result.stderr
 
 

@@ -51,6 +51,9 @@ class Story:
     def some_note(self):
         return self.random.choice(sorted(read_files(self.root)))
 
+    def has(self, name):
+        return (self.root / f"{name}.md").exists()
+
     def own_words(self):
         return {word for data in read_files(self.root).values() for word in OWN_WORD.findall(data)}
 
@@ -127,3 +130,19 @@ def test_with_no_outside_edit_every_byte_comes_back(tmp_path, seed):
         story.operate()
     assert {story.undo(None) for _ in story.workspace.store.history()} == {0}
     assert read_files(story.root) == before
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_after_later_renames_an_undo_gives_what_the_renames_alone_would(tmp_path, seed):
+    story, control = (Story(seed, tmp_path.resolve() / name) for name in ("story", "control"))
+    name, other = story.random.sample(NAMES, 2)
+    request = story.random.choice(
+        [Extract(f"{name}#{name} care"), Split(name), Merge(name, other), Move(f"{name}#{name} care", "#new")]
+    )
+    operation = story.workspace.apply(story.workspace.plan(request)).operation_id
+    for number, path in enumerate(story.random.sample([each for each in NAMES if story.has(each)], 2)):
+        move = Move(path, story.random.choice([f"new{number}", f"folder{number}/", f"folder{number}/new{number}"]))
+        for each in (story, control):
+            assert each.workspace.apply(each.workspace.plan(move)).ok
+    assert story.undo(operation) == 0
+    assert read_files(story.root) == read_files(control.root)
