@@ -15,7 +15,8 @@ from vaulttui.changes.merge.three_way import merge
 from vaulttui.syntax.yaml.frontmatter import body_start, read_properties
 
 SEEDS = range(int(os.environ.get("VAULTTUI_SEEDS", "600")))
-WORDS = ["buy", "the", "oven", "today", "and", "fire", "a", "pot", "with", "ash", "glaze", "slowly", "then", "cool", "it", "down", "for", "one", "whole", "day"]
+SENTENCE = "buy the oven today and fire a pot with ash glaze slowly then cool it down for one whole day"
+WORDS = SENTENCE.split()
 
 
 class Note:

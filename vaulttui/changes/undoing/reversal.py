@@ -90,7 +90,9 @@ class Reversal:
 
     def places_since(self) -> dict[str, str | None]:
         """Map the paths of the files that are known to have moved since to where they are, or to None if deleted."""
-        places = self._later_moves.places | self._places
+        vacated = {file.old for file in self.files} - {file.new for file in self.files}
+        places = {path: place for path, place in self._later_moves.places.items() if path not in vacated}
+        places |= self._places
         for file in self.files:
             if file.new and file.new not in self._places:  # It is as the operation left it, so it has not moved.
                 places.pop(file.new, None)

@@ -14,7 +14,7 @@ from vaulttui.changes.engine.journal import JournalFile
 from vaulttui.changes.merge.by_word import word_splices
 from vaulttui.changes.undoing.reversal import Reversal
 from vaulttui.draft.draft import Draft
-from vaulttui.draft.spelling import is_right_relative, respell
+from vaulttui.draft.spelling import is_right_relative, respell, still_leads
 from vaulttui.errors import CannotEdit, SettingsError
 from vaulttui.language import tr
 from vaulttui.names import is_hidden, name_of
@@ -89,7 +89,8 @@ class _OldLinks:
         self._came = [file.new for file in files if file.new and file.old != file.new]
         self._went = [file.old for file in files if file.old and file.old != file.new]
         # The links to the files that the undo moves are respelled with that move.
-        self._moved = {path for file in files if file.old and file.new != file.old for path in (file.old, file.new)}
+        moved = (file for file in files if file.old and file.new and file.old != file.new)
+        self._moved = {path for file in moved for path in (file.old, file.new)}
         self._now = draft.model.resolver
         self._after_operation = _resolver(self._now, without=filter(None, places.values()), adding=places)
         self._before_operation = _resolver(self._after_operation, without=self._came, adding=self._went)
@@ -130,11 +131,12 @@ class _OldLinks:
         for link in present:
             in_use.setdefault((link.form, now.target_of(link)), []).append(link.target)
         for link in _links(parse(then.path, text).references):
-            old = then.target_of(link)
+            resolution = then.resolver.resolve(link, then.path)
+            old, _ = resolution
             if old is None or old in self._moved or (link.target, link.subpath) in left:
                 continue
             new = self._places.get(old, old)
-            if new is None or now.target_of(link) == new:
+            if new is None or still_leads(now.resolver, link, (then.path, resolution), (now.path, new)):
                 continue
             target = respell(now.resolver, link, now.path, old, new, relative=is_right_relative(link, then.path, old))
             spellings = in_use.get((link.form, new))
