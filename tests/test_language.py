@@ -36,7 +36,7 @@ STAYS_ENGLISH = {
     "vault/scan/readers.py": "_PROGRAM",
     # Help, and an error for a programmer.
     "cli/command_groups.py": "_EDITING _GROUPS _summary",
-    "cli/refactor.py": "_variant_option",
+    "cli/refactor.py": "_option _variant_option",
     "__init__.py": "__getattr__",
 }
 

@@ -13,7 +13,9 @@ from vaulttui.refactorings.merge import Merge
 from vaulttui.refactorings.move_batch import MoveBatch
 from vaulttui.refactorings.relink import Relink
 from vaulttui.refactorings.rename_tag import RenameTag
+from vaulttui.requests.batch import Batch
 from vaulttui.requests.new_note import NewNote
+from vaulttui.requests.stored import encode_request
 from vaulttui.requests.undo import Undo
 
 VAULT = {
@@ -125,4 +127,17 @@ def test_a_broken_link_that_is_half_mended_is_not_said_to_break(make_vault, link
 def test_a_link_that_lacked_its_heading_is_not_said_to_break_when_its_note_goes(make_vault):
     plan = Workspace(make_vault(VAULT)).plan(Delete(("Kiln",)))
     assert [each[:8] for each in plan.warnings if "will break" in each] == ["Log.md:1", "Log.md:2", "Log.md:3"]
-    assert any(each.startswith("Log.md:4 links to a missing part of Kiln") for each in plan.warnings)
+    assert any(each.startswith("Log.md:4 links to Kiln. That link is broken already") for each in plan.warnings)
+
+
+def test_a_link_that_obsidian_cannot_follow_is_not_said_to_break(make_vault):
+    root = make_vault({".obsidian/app.json": "{}", "A & B.md": "", "Log.md": "[k](A%20%26%20B.md)\n[[A & B]]\n"})
+    warnings = Workspace(root).plan(Delete(("A & B",))).warnings
+    assert [each[:8] for each in warnings if "will break" in each] == ["Log.md:2"]
+
+
+def test_an_edit_that_is_left_out_knows_whether_its_link_was_broken(make_vault):
+    workspace = Workspace(make_vault(VAULT | {"Log.md": "[[Kiln]]\n[[Kiln#Never]]\n[[Ptto]]\n[[Kiln#Heat]]\n"}))
+    batch = Batch(tuple(map(encode_request, [Relink("Ptto", "Pot"), Move("Kiln", "Forge")])))
+    plan = workspace.plan(batch, Choices(skipped_files=frozenset({"Log.md"})))
+    assert [(edit.line, edit.was_broken) for edit in plan.left_out] == [(1, False), (2, True), (3, True), (4, False)]

@@ -69,7 +69,7 @@ class HarmedLink(PlanWarning, frozen=True):
     column: int
     written: str
     new_target: str | None = None
-    lacked_anchor: bool = False  # It led to its note, but not to the heading or block that it names.
+    was_broken: bool = False  # It found its file, but not its heading or block, or not in Obsidian.
 
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}"
@@ -80,9 +80,9 @@ class HarmedLink(PlanWarning, frozen=True):
                 what=self.written,
                 other=self.new_target,
             )
-        if self.lacked_anchor:
+        if self.was_broken:
             return tr(
-                "{place} links to a missing part of {what}, and will no longer reach the note either.",
+                "{place} links to {what}. That link is broken already, and will now find no file at all.",
                 place=place,
                 what=self.written,
             )

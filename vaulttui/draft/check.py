@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from vaulttui.changes.warnings import HarmedLink, StillBrokenLink
+from vaulttui.draft.broken_before import mark_left_out_edits, was_broken
 from vaulttui.draft.draft import Draft
 from vaulttui.draft.linked_anchors import anchors_matter_in
 from vaulttui.draft.lookup import shares_another_notes_text
@@ -27,6 +28,8 @@ _MOST_SEARCHED = 20  # For more links than this, parsing a file is quicker than 
 
 def name_harmed_links(draft: Draft) -> None:
     try:
+        if draft.keeps_links:
+            mark_left_out_edits(draft)
         effects = _Effects(draft)
         if not effects.may_harm():
             return
@@ -205,9 +208,11 @@ class _Check:
             return None  # The definition is checked by itself.
         now = resolver.resolve(link, here)[0]
         if now is None or now != self._expected(old):
-            return HarmedLink(source, link.line, link.column, link.target, now, self._lacked_anchor(link, old))
+            return HarmedLink(
+                source, link.line, link.column, link.target, now, was_broken(self._draft, source, link, old)
+            )
         has_other_text = old in self._effects.reanchored or old in self._effects.deleted
-        if has_other_text and self._had_anchor(link, old) and self._lacks_anchor(link, now):
+        if has_other_text and self._lacks_anchor(link, now) and not was_broken(self._draft, source, link, old):
             return HarmedLink(source, link.line, link.column, f"{link.target}#{link.subpath}")
         return None
 
@@ -222,17 +227,10 @@ class _Check:
         now = present and draft.resolver.resolve(present, here)[0]
         if not (present and now and self._lacks_anchor(present, now)):
             return
-        if old and not self._lacked_anchor(link, old):
+        if old and not was_broken(draft, source, link, old):
             yield HarmedLink(source, link.line, link.column, f"{present.target}#{present.subpath}")
         elif old is None or now != self._expected(old):
             self.still_broken.append(StillBrokenLink(source, link.line, now, present.subpath))
-
-    def _lacked_anchor(self, link: Reference, old: str) -> bool:
-        """Tell whether the link named a heading or block that its note did not have, before the plan."""
-        return bool(link.subpath) and has_anchors(old) and not self._had_anchor(link, old)
-
-    def _had_anchor(self, link: Reference, old: str) -> bool:
-        return bool(link.subpath) and self._model.anchors(old).has(link.subpath, slugs=link.form in URL_FORMS)
 
     def _lacks_anchor(self, link: Reference, path: str) -> bool:
         if not link.subpath or not has_anchors(path):
