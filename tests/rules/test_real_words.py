@@ -82,7 +82,12 @@ def test_a_name_or_the_text_of_a_link_is_prose_too(make_vault, files):
     ("written", "meant", "is_misspelling"),
     [
         *(("glaze test", "glaze tests", False), ("glasses", "glass", False), ("pottery", "potteries", False)),
-        *(("glzae test", "glaze test", True), ("Resume", "Résumé", True), ("test glaze", "glaze test", False)),
+        *(
+            ("slow test", "slow testing", False),
+            ("glzae test", "glaze test", True),
+            ("Resume", "Résumé", True),
+            ("test glaze", "glaze test", False),
+        ),
     ],
 )
 def test_a_plural_is_the_same_word_and_no_misspelling(make_vault, written, meant, is_misspelling):
@@ -111,3 +116,12 @@ def test_suggestions_follow_the_prose_as_it_changes(make_vault, code, files):
         write_files(root, {"Essay.md": text})
         workspace.refresh(["Essay.md"])
         assert len(advice(workspace, code)) == count
+
+
+@pytest.mark.parametrize(
+    ("link", "is_unwritten"),
+    [("[[medication]]", True), ("[[Raku]]", True), ("[[meditaton]]", False), ("[[meditation!]]", False)],
+)
+def test_a_real_word_is_a_note_not_written_yet(make_vault, link, is_unwritten):
+    workspace = Workspace(make_vault({"meditation.md": "No medication.", "Log.md": link}))
+    assert workspace.audit.rules["E4"].is_unwritten(*of_rule(workspace, "E4")) == is_unwritten

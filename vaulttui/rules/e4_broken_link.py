@@ -78,15 +78,19 @@ class BrokenLink(MissingTargetRule):
             yield from super().creating(findings)
 
     def hint(self, finding: Finding) -> Hint:
-        return Hint("unwritten") if self.is_unwritten(finding) else super().hint(finding)
+        if not self.suggestions(finding) and self._looks_unwritten(finding):
+            return Hint("unwritten")
+        return super().hint(finding)
 
     def is_unwritten(self, finding: Finding) -> bool:
-        if isinstance(finding.detail, MisencodedLink) or not self._looks_unwritten(finding.key):
-            return False
-        return not self.scope.suggester.has_files_for(finding.detail_as(MissingFile).target)
+        target = finding.detail_as(MissingFile).target
+        return self._looks_unwritten(finding) and not self.scope.suggester.has_files_for(target)
 
-    def _looks_unwritten(self, target: str) -> bool:
+    def _looks_unwritten(self, finding: Finding) -> bool:
         """Nobody embeds a note, or links to its heading, before it is written."""
+        if isinstance(finding.detail, MisencodedLink):
+            return False
+        target = finding.key
         if is_media(target) or target.endswith((".canvas", ".base")) or unportable_part(target):
             return False
         if folder_of(target) and not self.model.resolver.has_folder(folder_of(target)):

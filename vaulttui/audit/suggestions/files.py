@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 
 from vaulttui.audit.suggestions.history import RenameHistory
 from vaulttui.audit.suggestions.index import OWN_NAMES, NameIndex, TargetKind, UnresolvedLink, anchor_of, bare_name
-from vaulttui.audit.suggestions.ranking import SURE, WORTH_SAYING, ClueSource, Evidence, Suggestion, never_sure
-from vaulttui.audit.suggestions.real_words import WrittenName
+from vaulttui.audit.suggestions.ranking import WORTH_SAYING, ClueSource, Evidence, Suggestion, never_sure
+from vaulttui.audit.suggestions.real_words import ExactSpelling, TrustedSpelling, WrittenName
 from vaulttui.audit.suggestions.similar import add_likeness, worth_of
 from vaulttui.audit.suggestions.words import letters_of, words_of
 from vaulttui.names import fold, folder_of, is_media, is_picture, name_of, without_md
@@ -29,9 +29,20 @@ def file_suggestions(
     return _Search(target, links, index, history, with_templates=with_templates).ranked()
 
 
-def is_surely_named(target: str, links: list[UnresolvedLink], index: NameIndex, history: RenameHistory) -> bool:
-    """Tell whether a file has or had this name outright. Such a target has suggestions, whatever the prose says."""
-    return "://" not in target and _Search(target, links, index, history, with_templates=False).is_surely_named()
+def has_suggestions_by_names(
+    target: str, links: list[UnresolvedLink], index: NameIndex, history: RenameHistory
+) -> bool | None:
+    """Tell whether a target has suggestions, without reading the vault's prose. None if that depends on the prose."""
+    if "://" in target:
+        return False
+    search = _Search(target, links, index, history, spelling=TrustedSpelling)
+    at_most = search.ranked()
+    if not search.has_likely():
+        return False
+    at_least = _Search(target, links, index, history, spelling=ExactSpelling).ranked()
+    if at_most and at_least and (at_most[0].path, at_most[0].clues) == (at_least[0].path, at_least[0].clues):
+        return True  # The best owes nothing to a near spelling.
+    return None
 
 
 class _Search:
@@ -42,9 +53,10 @@ class _Search:
         index: NameIndex,
         history: RenameHistory,
         *,
-        with_templates: bool,
+        with_templates: bool = False,
+        spelling: type[WrittenName] = WrittenName,
     ) -> None:
-        self._with_templates = with_templates
+        self._with_templates, self._spelling = with_templates, spelling
         self._target, self._links, self._index, self._history = without_md(target), links, index, history
         self._sources = {link.source for link in links}
         self._evidence = Evidence()
@@ -55,22 +67,18 @@ class _Search:
         self._may_be_any_file &= not is_note(target)
 
     def ranked(self) -> list[Suggestion]:
-        self._weigh_exact_names()
+        self._weigh_renames()
+        self._weigh_name()
         if not self._extension:
+            self._weigh_other_names()
             self._weigh_texts()
             self._weigh_anchors()
         self._weigh_likeness()
         return self._seen_from_the_links()
 
-    def is_surely_named(self) -> bool:
-        self._weigh_exact_names()
-        return any(self._evidence.strength(path, "name") >= SURE for path in self._evidence.paths())
-
-    def _weigh_exact_names(self) -> None:
-        self._weigh_renames()
-        self._weigh_name()
-        if not self._extension:
-            self._weigh_other_names()
+    def has_likely(self) -> bool:
+        """Tell whether `ranked` met any likely file, even among several that it could not tell apart."""
+        return self._evidence.has_likely()
 
     def _called(self, kind: TargetKind, text: str) -> Collection[str]:
         paths = self._index.called(kind, text)
@@ -162,7 +170,7 @@ class _Search:
             self._evidence.share_out(self._called("anchor", anchor), "anchor", "anchor", detail=f"#{anchor}")
 
     def _as_written(self, text: str) -> WrittenName:
-        return WrittenName(text, self._index.prose, is_repeated=len(self._sources) > 1)
+        return self._spelling(text, self._index.prose, is_repeated=len(self._sources) > 1)
 
     def _weigh_likeness(self) -> None:
         written = self._as_written(self._name)

@@ -1,7 +1,7 @@
 """Clues, and how they add up to suggestions."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from math import prod
 from typing import Literal, NamedTuple
 
@@ -46,7 +46,7 @@ ClueSource = Literal["name", "folder", "text", "anchor", "history", "neighbours"
 
 MOST = 5
 WORTH_SAYING = 0.6
-SURE = 0.92
+_SURE = 0.92
 # How many times as doubtful the second best must be, for the best to be ahead, and to be sure.
 _AHEAD, _FAR_AHEAD = 1.2, 4
 _REASONS_GIVEN = 2
@@ -131,15 +131,18 @@ class Evidence:
     def drop(self, path: str) -> None:
         self._clues.pop((path, ""), None)
 
+    def has_likely(self) -> bool:
+        return any(1 - _doubt(clues.values()) >= WORTH_SAYING for clues in self._clues.values())
+
     def ranked(self) -> list[Suggestion]:
         """The best first. It is empty if none is likely, or if there is no telling some weak ones apart."""
-        doubts = sorted((prod(1 - clue.strength for clue in clues.values()), key) for key, clues in self._clues.items())
+        doubts = sorted((_doubt(clues.values()), key) for key, clues in self._clues.items())
         likely = [(doubt, key) for doubt, key in doubts if 1 - doubt >= WORTH_SAYING]
         if not likely:
             return []
         least = doubts[0][0]
         lead = (doubts[1][0] if len(doubts) > 1 else 1) / least
-        is_strong = 1 - least >= SURE
+        is_strong = 1 - least >= _SURE
         if lead < _AHEAD and not is_strong:
             return []
         best, *others = (self._suggestion(doubt, *key) for doubt, key in likely[:MOST])
@@ -150,6 +153,10 @@ class Evidence:
     def _suggestion(self, doubt: float, path: str, anchor: str) -> Suggestion:
         clues = sorted(self._clues[path, anchor].values(), key=lambda clue: (clue.reason in _ASIDES, -clue.strength))
         return Suggestion(path, anchor, tuple(clues), round(100 * (1 - doubt)))
+
+
+def _doubt(clues: Iterable[Clue]) -> float:
+    return prod(1 - clue.strength for clue in clues)
 
 
 def never_sure(suggestions: list[Suggestion]) -> list[Suggestion]:

@@ -32,6 +32,8 @@ class WrittenName:
             return alike
         if _differ_in_number(written, meant):
             return ANOTHER_FORM
+        if len(self.words) > 1 and _differ_in_tense(written, meant):
+            return alike
         if edit_distance(written, meant) == 1:
             return alike if self._is_slip(written, meant) else 0
         return alike if self._is_another_form(written, meant) else 0
@@ -71,6 +73,20 @@ class WrittenName:
         return (len(self.words) > 1 or only_adds) and not self._prose.notes_using(written)
 
 
+class TrustedSpelling(WrittenName):
+    """A name whose every word may be a slip. It is at least as like any other as the prose would allow."""
+
+    def kinship(self, written: str, meant: str) -> float:
+        return max(kinship(written, meant), ANOTHER_FORM if _differ_in_number(written, meant) else 0)
+
+
+class ExactSpelling(WrittenName):
+    """A name whose words stand only for themselves. It is at most as like any other as the prose would allow."""
+
+    def kinship(self, written: str, meant: str) -> float:
+        return float(written == meant)
+
+
 def is_misspelling(written: str, meant: str, prose: ProseIndex) -> bool:
     """Tell whether one name is the other with a slip or a wrong accent. Letter case and punctuation are no slip."""
     name, words = WrittenName(written, prose), words_of(meant)
@@ -84,6 +100,11 @@ def _differ_in_number(one: str, other: str) -> bool:
     if singular.endswith("y") and plural == singular[:-1] + "ies":
         return True
     return plural == singular + "s" and not singular.endswith("s")
+
+
+def _differ_in_tense(one: str, other: str) -> bool:
+    verb, form = sorted((one, other), key=len)
+    return form in (verb + "ed", verb.removesuffix("e") + "ing")
 
 
 def _is_common_slip(written: str, meant: str) -> bool:

@@ -76,9 +76,6 @@ class SimilarNames:
         if len(wanted) > _MOST_WORDS or is_only_numbers(wanted):
             return
         for words in self._closest(wanted):
-            # Reading the prose can only lower the likeness, so it waits until the spelling is close enough.
-            if word_likeness(wanted, words, self._weight, kinship=kinship) < _ALIKE:
-                continue
             alike = word_likeness(wanted, words, self._weight, kinship=written.kinship)
             if alike >= _ALIKE and len(self._files[words]) <= _RARE:
                 for path, spelled in sorted(self._files[words]):

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from vaulttui.audit.suggestions.files import file_suggestions, is_surely_named
+from vaulttui.audit.suggestions.files import file_suggestions, has_suggestions_by_names
 from vaulttui.audit.suggestions.folders import FolderSuggester
 from vaulttui.audit.suggestions.headings import NoteAnchors
 from vaulttui.audit.suggestions.history import RenameHistory
@@ -59,8 +59,9 @@ class Suggester:
         return self._files[wanted].suggestions
 
     def has_files_for(self, target: str) -> bool:
-        """Tell whether `files_for` has any, without reading the vault's prose if a name settles it."""
-        return is_surely_named(target, self.links_to(target), self.index, self.history) or bool(self.files_for(target))
+        """Tell whether `files_for` has any, without reading the vault's prose if the names settle it."""
+        by_names = has_suggestions_by_names(target, self.links_to(target), self.index, self.history)
+        return bool(self.files_for(target)) if by_names is None else by_names
 
     def links_to(self, target: str) -> list[UnresolvedLink]:
         self.index.catch_up()
