@@ -81,7 +81,10 @@ def _is_inline(event: Any) -> bool:
 
 def opens_an_html_block(line: bytes) -> bool:
     """Tell whether this text, at the start of a line, would be a block of HTML."""
-    return line.startswith(b"<") and {"Start": "HtmlBlock"} in _PARSER.events(line.translate(_ASCII).decode("ascii"))
+    if not line.startswith(b"<"):
+        return False
+    events: Iterator[Any] = _PARSER.events(line.translate(_ASCII).decode("ascii"))
+    return {"Start": "HtmlBlock"} in events
 
 
 class Structure:
