@@ -70,8 +70,7 @@ def _option(field: DeclaredField) -> click.Option:
     if field.type is bool:
         return click.Option([flag], is_flag=True, help=field.input.help)
     if field.is_switch:
-        help_text = f"{field.input.help} The default is the setting `{field.name}`."
-        return click.Option([f"{flag}/--no-{flag.removeprefix('--')}"], default=None, help=help_text)
+        return click.Option([f"{flag}/--no-{flag.removeprefix('--')}"], default=None, help=field.input.help)
     metavar = field.input.metavar or field.name.upper()
     return click.Option([flag], multiple=True, required=field.is_required, metavar=metavar, help=field.input.help)
 

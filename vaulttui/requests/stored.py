@@ -13,10 +13,16 @@ from vaulttui.language import tr
 from vaulttui.requests.request import Request
 
 _PACKAGES = ("refactorings", "fixes", "requests", "bundles", "formats")
+# Stored, a request without this field has it off, as one from before the field does. Null leaves it to the settings.
+_KEEP_WORDS = "keep_words"
 
 
 def encode_request(request: Request) -> dict[str, object]:
     encoded: dict[str, object] = msgspec.to_builtins(request)
+    if getattr(request, _KEEP_WORDS, False) is None:
+        encoded[_KEEP_WORDS] = None
+    elif encoded.get(_KEEP_WORDS) is False:
+        del encoded[_KEEP_WORDS]
     return encoded
 
 
@@ -27,6 +33,8 @@ def decode_request(encoded: object) -> Request:
             kind = _request_type(encoded.get("op"))
         if kind is None:
             raise ValueError(tr("its kind is not known to this version"))
+        if isinstance(encoded, dict) and _KEEP_WORDS in kind.__struct_fields__:
+            encoded = {_KEEP_WORDS: False} | encoded
         return msgspec.convert(encoded, kind)
     except (ValueError, TypeError, msgspec.ValidationError) as error:
         raise Invalid(
