@@ -31,6 +31,7 @@ STAYS_ENGLISH = {
     # It is looked for in what a user, a plugin or a parser wrote.
     "formats/schema/reader.py": "UNIVERSAL _TITLES",
     "syntax/settings_table.py": "SETTINGS",
+    "vault/user_regex.py": "UserRegex.__init__",
     "syntax/yaml/frontmatter.py": "_SURELY_INVALID _second_opinion",
     # It is a program.
     "vault/scan/readers.py": "_PROGRAM",
