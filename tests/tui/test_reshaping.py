@@ -43,7 +43,7 @@ async def test_each_unlinked_occurrence_is_taken_or_left(make_vault):
     root = make_vault(FILES)
     async with using(root) as user:
         await at_the_kiln(user, "L")
-        assert "2 of 5 taken" in user.text
+        assert "2 of 5 places taken" in user.text
         await user.press("space j space enter y")
     assert read_files(root) == FILES | {"a.md": b"A kiln, and a [b]kiln. The [[Kiln|kiln]].\n", "c.md": b"[[Kiln]]\n"}
 

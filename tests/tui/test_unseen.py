@@ -67,7 +67,7 @@ async def test_a_proposal_that_has_just_come_up_takes_no_key(script, hastily):
         await user.press("2")
         async with hastily(user):
             proposal = script.propose(Delete(("Precious",)), "a script")
-            await user.sees("1 deleted")
+            await user.sees("1 file deleted")
             await user.press("y r")
             assert REFUSED in user.notice
             assert script.store.proposals.get(proposal.id).state == "waiting"

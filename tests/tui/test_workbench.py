@@ -98,7 +98,7 @@ async def test_the_move_dialog_shows_each_new_name_and_holds_back_a_clash(make_v
         await user.press("enter")
         assert "1 name would be taken twice" in user.text
         await user.type(" {n}")
-        assert "→ 2024 2.md" in user.text and "3 files move · 1 stays" in user.text
+        assert "→ 2024 2.md" in user.text and "3 files move · 1 file stays" in user.text
 
 
 async def test_the_list_can_be_edited(make_vault, monkeypatch):
