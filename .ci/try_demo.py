@@ -7,10 +7,10 @@ import tempfile
 from pathlib import Path
 
 import vaulttui
+from vaulttui.common.translation import korean
 from vaulttui.demo import make_demo
-from vaulttui.language import korean
 from vaulttui.tui.app import VaultApp
-from vaulttui.vault.settings import UserSettings
+from vaulttui.vault.config.settings import UserSettings
 
 
 async def main(scratch):

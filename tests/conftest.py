@@ -7,9 +7,9 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from tests.vaults import write_files
-from vaulttui.audit.live import Audit
+from vaulttui.audit.runner import Audit
 from vaulttui.cli.main import commands
-from vaulttui.language import use_language
+from vaulttui.common.translation import use_language
 from vaulttui.vault.model import Model
 
 settings.register_profile(

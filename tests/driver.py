@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from textual.events import Key
 
 from vaulttui.tui.app import VaultApp
-from vaulttui.vault.settings import UserSettings
+from vaulttui.vault.config.settings import UserSettings
 
 PATIENCE = 60  # Seconds after which a wait is a failure.
 

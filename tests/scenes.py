@@ -5,7 +5,7 @@ from pathlib import Path
 from tests.driver import User
 from vaulttui.demo import make_demo
 from vaulttui.tui.app import VaultApp
-from vaulttui.vault.settings import UserSettings
+from vaulttui.vault.config.settings import UserSettings
 
 # The demo opens on its interrupted bundle. Text in quotes is typed.
 SCENES = {

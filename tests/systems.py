@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from vaulttui.names import unportable_part
+from vaulttui.common.paths import unportable_part
 
 IS_WINDOWS = sys.platform == "win32"
 IS_WINE = IS_WINDOWS and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")

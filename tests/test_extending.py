@@ -24,7 +24,7 @@ def extended(tmp_path_factory):
     shutil.copytree(Path(vaulttui.__file__).parent, folder / "vaulttui")
     shutil.copytree(TESTS.parent / "styles", folder / "styles")
     shutil.copy(TESTS / "toys/sign.py", folder / "vaulttui/refactorings")
-    shutil.copy(TESTS / "toys/t1_unsigned.py", folder / "vaulttui/rules")
+    shutil.copy(TESTS / "toys/t1_unsigned.py", folder / "vaulttui/audit/rules/files")
     return folder
 
 

@@ -9,17 +9,17 @@ from itertools import count
 import pytest
 import watchfiles
 
-from tests.changes.faults import Crash, failing
-from tests.changes.sample import holds, recover
+from tests.storage.faults import Crash, failing
+from tests.storage.sample import holds, recover
 from tests.systems import needs_case_ignored
 from tests.vaults import read_files, write_files
-from vaulttui.changes.engine.state import State
-from vaulttui.changes.plan import Change, Plan
-from vaulttui.changes.store import Store
 from vaulttui.refactorings.move import Move
-from vaulttui.vault.locate import find_vault
+from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.store import Store
+from vaulttui.vault.locate.finder import find_vault
 from vaulttui.vault.scan.watcher import EVERYTHING, Watcher
-from vaulttui.workspace.core import Workspace
+from vaulttui.workspace.workspace import Workspace
 
 pytestmark = needs_case_ignored
 

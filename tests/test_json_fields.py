@@ -10,8 +10,8 @@ import vaulttui
 from tests.mcp.test_server import connected
 from vaulttui.audit.finding import Detail
 from vaulttui.audit.rule import rule_types
+from vaulttui.audit.rules.links._missing_target import MissingFile
 from vaulttui.demo import make_demo
-from vaulttui.rules._missing_target import MissingFile
 
 OF_EVERY_FINDING = "id code error_type severity priority path line column detail auto_fix_eligible"
 # For each rule, the fields of each kind of finding that it has.

@@ -8,36 +8,36 @@ import sys
 import pytest
 
 from tests.phrases import SOURCE, fields, marked_phrases, marking_calls, source_trees, unmarked_english
-from vaulttui.language import korean, tr, use_language
-from vaulttui.requests.inputs import SearchQuery
+from vaulttui.common.translation import korean, tr, use_language
+from vaulttui.requests.fields import SearchQuery
 from vaulttui.requests.refactoring import refactoring_types
 from vaulttui.syntax.yaml import frontmatter
-from vaulttui.workspace.core import Workspace
-from vaulttui.workspace.forms import note_offers, vault_offers
+from vaulttui.views.forms import note_offers, vault_offers
+from vaulttui.workspace.workspace import Workspace
 
 # English in every language: a package, or a file with the names in it that hold the text.
 STAYS_ENGLISH = {
     # An agent or a script reads it.
     "mcp/": "",
-    "recall/ask.py": "_INSTRUCTIONS",
-    "formats/tolvi/recall.py": "CUT_NOTICE as_context",
-    "formats/schema/report.py": "report_lines",
-    "changes/diff.py": "unified_lines _hunk_lines",
+    "integrations/ask/ask.py": "_INSTRUCTIONS",
+    "profiles/tolvi/recall.py": "CUT_NOTICE as_context",
+    "profiles/schema/report.py": "report_lines",
+    "storage/diff.py": "unified_lines _hunk_lines",
     # It is written into a file, which others share.
-    "formats/tolvi/entry.py": "_SKELETONS SyncEntry.text",
-    "formats/tolvi/recorder.py": "Recorder._write",
-    "hooks/git.py": "_MARK",
-    "vault/accepted.py": "_HEADER",
+    "profiles/tolvi/entry.py": "_SKELETONS SyncEntry.text",
+    "profiles/tolvi/sync_writer.py": "Recorder._write",
+    "integrations/hooks/git.py": "_MARK",
+    "vault/config/accepted_findings.py": "_HEADER",
     # It is looked for in what a user, a plugin or a parser wrote.
-    "formats/schema/reader.py": "UNIVERSAL _TITLES",
-    "syntax/settings_table.py": "SETTINGS",
-    "vault/user_regex.py": "UserRegex.__init__",
+    "profiles/schema/reader.py": "UNIVERSAL _TITLES",
+    "syntax/settings/table.py": "SETTINGS",
+    "search/regex.py": "UserRegex.__init__",
     "syntax/yaml/frontmatter.py": "_SURELY_INVALID _second_opinion",
     # It is a program.
     "vault/scan/readers.py": "_PROGRAM",
     # Help, and an error for a programmer.
     "cli/command_groups.py": "_EDITING _GROUPS _summary",
-    "cli/refactor.py": "_option _variant_option",
+    "cli/commands/refactor.py": "_option _variant_option",
     "__init__.py": "__getattr__",
 }
 
@@ -155,4 +155,4 @@ def test_only_a_korean_run_reads_the_catalogue(make_vault, monkeypatch, locale, 
     )
     command = [sys.executable, "-c", script, "unlink", "Gone", "--preview", "--vault", make_vault({"a.md": "[[Gone]]"})]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=True)
-    assert (str(SOURCE / "language" / "ko.toml") in done.stdout) == is_read
+    assert (str(SOURCE / "common" / "ko.toml") in done.stdout) == is_read

@@ -26,10 +26,14 @@ def test_no_front_end_reaches_into_the_workspaces_model_or_audit():
         (["--version"], "cli.main", ["workspace", "vault"]),
         (
             ["audit"],
-            "rules.e4_broken_link",
-            ["draft", "changes", "refactorings", "fixes.toolbox", "workspace.board", "tui"],
+            "audit.rules.links.e4_broken_link",
+            ["edit", "storage", "refactorings", "audit.fixes.toolbox", "views.findings_tree", "tui"],
         ),
-        (["unlink", "Gone", "--preview"], "refactorings.unlink", ["refactorings.merge", "rules", "fixes", "tui"]),
+        (
+            ["unlink", "Gone", "--preview"],
+            "refactorings.unlink",
+            ["refactorings.merge", "audit.rules", "audit.fixes", "tui"],
+        ),
     ],
 )
 def test_a_command_loads_only_its_own_code(make_vault, words, wanted, unwanted):

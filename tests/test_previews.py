@@ -10,8 +10,8 @@ from tests.driver import using
 from tests.mcp.test_server import connected
 from tests.vaults import every_state, write_files
 from vaulttui import Move, Workspace
-from vaulttui.changes.crash import interrupt
-from vaulttui.changes.plan import Change, Plan
+from vaulttui.demo.crash import interrupt
+from vaulttui.storage.plan import Change, Plan
 
 APPEND = [{"op": "append", "path": "Log.md", "content": "x"}]
 

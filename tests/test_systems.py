@@ -12,20 +12,20 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.changes.faults import Crash, failing, replace_by_two_renames
-from tests.changes.sample import recover, salvaged
+from tests.storage.faults import Crash, failing, replace_by_two_renames
+from tests.storage.sample import recover, salvaged
 from tests.systems import IS_WINDOWS
 from tests.vaults import read_files, write_files
-from vaulttui.changes.engine import disk
-from vaulttui.changes.engine.state import State
-from vaulttui.changes.paths import check_for_windows
-from vaulttui.changes.plan import Change, Plan
-from vaulttui.changes.store import Store
-from vaulttui.errors import Invalid
+from vaulttui.common.errors import Invalid
+from vaulttui.storage.journal import disk
+from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.paths import check_for_windows
+from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.store import Store
+from vaulttui.vault.config.settings import user_settings_file
 from vaulttui.vault.scan import listing
 from vaulttui.vault.scan.cache import cache_folder
-from vaulttui.vault.settings import user_settings_file
-from vaulttui.workspace.core import Workspace
+from vaulttui.workspace.workspace import Workspace
 
 NOTES = {"a.md": b"one", "b.md": b"two"}
 EDITED = {"a.md": b"ONE", "b.md": b"TWO"}

@@ -4,11 +4,11 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # Importing `typing` would slow every command's start.
 if TYPE_CHECKING:
-    from vaulttui.errors import VaultError as VaultError
+    from vaulttui.common.errors import VaultError as VaultError
     from vaulttui.refactorings.move import Move as Move
-    from vaulttui.workspace.core import Workspace as Workspace
+    from vaulttui.workspace.workspace import Workspace as Workspace
 
-_HOMES = {"Move": "refactorings.move", "VaultError": "errors", "Workspace": "workspace.core"}
+_HOMES = {"Move": "refactorings.move", "VaultError": "common.errors", "Workspace": "workspace.workspace"}
 __all__ = ["Move", "VaultError", "Workspace", "__version__"]
 
 

@@ -15,10 +15,10 @@ from tests.repository import META
 from tests.schemas import SCHEMA
 from tests.systems import needs_case
 from tests.vaults import write_files
-from vaulttui.audit.live import Audit
 from vaulttui.audit.rule import rule_type
+from vaulttui.audit.runner import Audit
 from vaulttui.vault.model import Model
-from vaulttui.vault.scan import reading
+from vaulttui.vault.scan import loader as reading
 
 FOLDERS = ["", "", "notes", "inbox", "notes/sub", "Notes", "decisions", "patterns", "Templates", "a.md"]
 NAMES = ["a.md", "A.md", "b.md", "a.md.md", "p.png", "2026-01-01-a.md", "2026-01-02-b.md", "c.canvas", "d.base"]

@@ -4,8 +4,8 @@ import pytest
 
 from tests.repository import META, decision, pattern
 from tests.schemas import SCHEMA_VAULT
-from vaulttui.errors import SettingsError
-from vaulttui.vault.conventions import Conventions
+from vaulttui.common.errors import SettingsError
+from vaulttui.vault.profile.conventions import Conventions
 
 SETTINGS = ".vaulttui.toml"
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.vaults import write_files
 from vaulttui import Workspace
-from vaulttui.audit import result
+from vaulttui.audit import cached_result as result
 from vaulttui.vault.model import Model
 from vaulttui.vault.scan.listing import scan
 

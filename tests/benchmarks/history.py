@@ -5,8 +5,8 @@ from pathlib import Path
 from statistics import median
 
 from tests.vaults import write_files
-from vaulttui.changes.plan import Change, Plan
-from vaulttui.changes.store import Store
+from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.store import Store
 
 ROUNDS = 41
 RATIOS = [("with_1000", "with_100", 1.5)]

@@ -3,13 +3,13 @@
 import time
 
 from tests.vaults import write_files
-from vaulttui.fixes.links import Repoint
-from vaulttui.fixes.relocate import Relocate
+from vaulttui.audit.fixes.links import Repoint
+from vaulttui.audit.fixes.relocate import Relocate
 from vaulttui.refactorings.move import Move
 from vaulttui.refactorings.move_batch import MoveBatch
 from vaulttui.requests.batch import together
-from vaulttui.vault.accepted import FindingId
-from vaulttui.workspace.core import Workspace
+from vaulttui.vault.config.accepted_findings import FindingId
+from vaulttui.workspace.workspace import Workspace
 
 
 def indexed(size):

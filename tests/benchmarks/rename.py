@@ -6,7 +6,7 @@ import time
 
 from tests.benchmarks.timing import VAULTTUI, fresh_copy, medians, seconds
 from vaulttui import Move, Workspace
-from vaulttui.names import folder_of, join
+from vaulttui.common.paths import folder_of, join
 
 ROUNDS = 5
 RATIOS = [

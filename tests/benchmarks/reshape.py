@@ -4,8 +4,8 @@ import json
 import shutil
 
 from tests.benchmarks.timing import VAULTTUI, fresh_copy, medians, seconds
-from vaulttui.names import is_hidden
-from vaulttui.syntax.files import is_note
+from vaulttui.common.paths import is_hidden
+from vaulttui.syntax.file_kinds import is_note
 from vaulttui.vault.model import Model
 
 ROUNDS = 7

@@ -7,7 +7,10 @@ import pytest
 from tests.vaults import read_files
 
 NOTES = {"Kiln.md": "#fire", "Log.md": "[[Kiln]]"}
-PRUNING, READING_AGAIN = "vaulttui.changes.housekeeping.Housekeeping.prune_after", "vaulttui.vault.model.Model.update"
+PRUNING, READING_AGAIN = (
+    "vaulttui.storage.history.retention.Housekeeping.prune_after",
+    "vaulttui.vault.model.Model.update",
+)
 
 
 def ctrl_c(*_):

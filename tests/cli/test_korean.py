@@ -7,9 +7,9 @@ import pytest
 
 from tests.vaults import read_files
 from vaulttui import Workspace
-from vaulttui.changes.crash import interrupt
+from vaulttui.demo.crash import interrupt
 from vaulttui.refactorings.move import Move
-from vaulttui.vault.settings import user_settings_file
+from vaulttui.vault.config.settings import user_settings_file
 
 NOTES = {
     "가마.md": "---\n상태: 완료\n---\n# 소성\n#도예 [[유약]] [[없는 노트]] `[[유약]]`\n",
@@ -160,7 +160,7 @@ def test_json_is_the_same_in_both_languages(root, run, monkeypatch, command):
 
 
 def test_of_an_audits_json_only_the_detail_is_translated_whatever_was_cached(make_vault, run, monkeypatch):
-    monkeypatch.setattr("vaulttui.audit.result.is_settled", lambda *_: True)
+    monkeypatch.setattr("vaulttui.audit.cached_result.is_settled", lambda *_: True)
     root = make_vault(NOTES | {".vault-meta.json": '{"schema_version": 1}', "patterns/1.md": "---\nstatus: 7\n---\n"})
     english = json.loads(run(root, "audit", "--json", "--force").stdout)
     assert "쓸 수 없습니다: 7" in run(root, "audit", "--lang", "ko").stdout

@@ -83,7 +83,7 @@ def broken(run, root, *flags):
 
 
 def test_only_the_flag_leaves_files_out_whatever_is_cached(make_vault, run, monkeypatch):
-    monkeypatch.setattr("vaulttui.audit.result.is_settled", lambda *_: True)
+    monkeypatch.setattr("vaulttui.audit.cached_result.is_settled", lambda *_: True)
     root = init_repository(make_vault({"Home.md": "[[Private]]", "Private.md": "x"}))
     git(root, "add", "Home.md")
     for _ in range(2):

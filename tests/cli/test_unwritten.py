@@ -17,7 +17,7 @@ VAULT = {
 @pytest.fixture(autouse=True)
 def settled_files(monkeypatch):
     """A result is cached only for files that are some seconds old."""
-    monkeypatch.setattr("vaulttui.audit.result.is_settled", lambda stamp, taken: True)
+    monkeypatch.setattr("vaulttui.audit.cached_result.is_settled", lambda stamp, taken: True)
 
 
 def totals(run, root, *arguments):

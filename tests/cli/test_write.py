@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from tests.schemas import SCHEMA_VAULT
 from tests.vaults import read_files
-from vaulttui.formats.schema.write import WriteNote, violations
-from vaulttui.requests.stored import decode_request, encode_request
+from vaulttui.profiles.schema.write import WriteNote, violations
+from vaulttui.requests.codec import decode_request, encode_request
 from vaulttui.syntax.yaml.frontmatter import read_properties
-from vaulttui.workspace.core import Workspace
+from vaulttui.workspace.workspace import Workspace
 
 REQUEST = {
     "artifact_body": "\r\nSee [[rye]], [[Spelt|it]], [[spelt#a]], [[oat]], [[knead]] and `[[code]]`.\r\n\r\n",

@@ -11,8 +11,8 @@ from mcp import Client, MCPError, StdioServerParameters
 from tests.repository import BAKERY
 from tests.systems import needs_symlinks
 from tests.vaults import read_files
-from vaulttui.mcp.served import ServedVault
 from vaulttui.mcp.server import make_server
+from vaulttui.mcp.session import ServedVault
 from vaulttui.syntax.yaml.frontmatter import read_properties
 
 NOTES = {"Rye.md": "Dense.\n", "Menu.md": "Today:\n[[Rye]] [[Spelt]] [[Oat]]\n"}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from vaulttui.workspace.core import Workspace
-from vaulttui.workspace.set_moves import patterns_for
+from vaulttui.views.move_preview import patterns_for
+from vaulttui.workspace.workspace import Workspace
 
 DRAWING = "---\nexcalidraw-plugin: parsed\n---\n# Excalidraw Data\n"
 

@@ -7,8 +7,8 @@ import pytest
 
 from tests.vaults import read_files
 from vaulttui import Move, Workspace
-from vaulttui.changes.seal import seal
-from vaulttui.vault.settings import user_settings_file
+from vaulttui.storage.seal import seal
+from vaulttui.vault.config.settings import user_settings_file
 
 ON = {".vaulttui.toml": "keep_words = true\n"}
 SLIP = {"slip.md": "## Mixing\nwet ^a1\n### Sieve\n"}

@@ -17,11 +17,11 @@ from ruamel.yaml import YAML
 
 from tests.systems import is_allowed
 from tests.vaults import read_files, write_files
-from vaulttui.errors import Exists, Invalid
+from vaulttui.common.errors import Exists, Invalid
 from vaulttui.refactorings.move import Move
 from vaulttui.refactorings.move_batch import MoveBatch
-from vaulttui.requests.undo import Undo
-from vaulttui.workspace.core import Workspace
+from vaulttui.requests.builtin.undo import Undo
+from vaulttui.workspace.workspace import Workspace
 
 COMMON = ["Pot", "pot", "Jar"]
 AWKWARD = [

@@ -14,7 +14,7 @@ import pytest
 
 from tests.vaults import read_files
 from vaulttui import Workspace
-from vaulttui.errors import VaultError
+from vaulttui.common.errors import VaultError
 from vaulttui.requests.refactoring import refactoring_named, refactoring_names
 from vaulttui.syntax.markdown.anchors import Anchors
 

@@ -1,14 +1,14 @@
 import pytest
 
-from vaulttui.changes.plan import Choices
-from vaulttui.errors import CannotEdit, Invalid, NotFound
-from vaulttui.fixes.quote_values import QuoteValues
+from vaulttui.audit.fixes.quote_values import QuoteValues
+from vaulttui.common.errors import CannotEdit, Invalid, NotFound
 from vaulttui.refactorings.remove_property import RemoveProperty
 from vaulttui.refactorings.rename_property import RenameProperty
 from vaulttui.refactorings.rename_tag import RenameTag
 from vaulttui.refactorings.set_property import SetProperty
-from vaulttui.requests.stored import decode_request, encode_request
-from vaulttui.workspace.core import Workspace
+from vaulttui.requests.codec import decode_request, encode_request
+from vaulttui.storage.plan import Choices
+from vaulttui.workspace.workspace import Workspace
 
 
 def note(yaml, body=""):

@@ -8,12 +8,12 @@ from datetime import datetime
 import pytest
 
 from tests.vaults import read_files
-from vaulttui.fixes.accept import Accept
+from vaulttui.audit.fixes.accept import Accept
 from vaulttui.refactorings.delete import Delete
-from vaulttui.requests.undo import Undo
+from vaulttui.requests.builtin.undo import Undo
 from vaulttui.syntax.yaml.frontmatter import read_properties
-from vaulttui.vault.accepted import ACCEPTED_FILE, Accepted, UnderFolder
-from vaulttui.workspace.core import Workspace
+from vaulttui.vault.config.accepted_findings import ACCEPTED_FILE, Accepted, UnderFolder
+from vaulttui.workspace.workspace import Workspace
 
 FIX = ["audit", "--profile", "inbox-notes", "--fix", "--yes", "--fail-on", "never"]
 

@@ -64,7 +64,7 @@ def test_a_note_whose_properties_would_break_is_left_alone(reshaped):
     ],
 )
 def test_refusals(refused, monkeypatch, arguments, says):
-    monkeypatch.setattr("vaulttui.vault.user_regex._SECONDS", 0.2)
+    monkeypatch.setattr("vaulttui.search.regex._SECONDS", 0.2)
     code, error = refused({"a.md": "a" * 60 + "!"}, "replace", *arguments)
     assert (code, says in error) == (2, True), error
 

@@ -6,11 +6,11 @@ import msgspec
 import pytest
 
 from tests.vaults import read_files, write_files
-from vaulttui.changes.plan import Choices
-from vaulttui.cli import gate
+from vaulttui.cli import run_plan as gate
 from vaulttui.refactorings.merge import Merge
 from vaulttui.refactorings.move import Move
-from vaulttui.workspace.core import Workspace
+from vaulttui.storage.plan import Choices
+from vaulttui.workspace.workspace import Workspace
 
 FILES = {"Urn.md": "# Lid\n", "a.md": "`[[Urn]]` [[Urn]] [[Urn#Lid]]", "b.md": "[[Urn]] [[a]]"}
 

@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
-from vaulttui.fixes.occurrence_offers import OccurrenceOffers
-from vaulttui.workspace.core import Workspace
+from vaulttui.audit.fixes.occurrence_offers import OccurrenceOffers
+from vaulttui.workspace.workspace import Workspace
 
 OTHERS = {
     "Kiln wash.md": "",

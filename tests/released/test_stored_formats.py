@@ -9,10 +9,10 @@ import pytest
 
 from tests.vaults import read_files, write_files
 from vaulttui import Workspace
-from vaulttui.changes.engine.state import State
-from vaulttui.changes.seal import seal
-from vaulttui.requests.stored import encode_request
-from vaulttui.vault.settings import user_settings, user_settings_file
+from vaulttui.requests.codec import encode_request
+from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.seal import seal
+from vaulttui.vault.config.settings import user_settings, user_settings_file
 
 RELEASES = ["75ffc70"]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from vaulttui.syntax.document import parse
 from vaulttui.syntax.markdown.anchors import Anchors
+from vaulttui.syntax.parser import parse
 
 
 def has_wedge(text):

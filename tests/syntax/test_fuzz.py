@@ -8,9 +8,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from vaulttui.syntax.document import parse
-from vaulttui.syntax.facts import WIKI_FORMS, Document
-from vaulttui.syntax.files import MAX_FILE_BYTES
+from vaulttui.syntax.document import WIKI_FORMS, Document
+from vaulttui.syntax.file_kinds import MAX_FILE_BYTES
+from vaulttui.syntax.parser import parse
 from vaulttui.syntax.spans import BOM
 
 MARKS = (

@@ -1,7 +1,7 @@
 import pytest
 
-from vaulttui.syntax.document import parse
 from vaulttui.syntax.markdown.anchors import Anchors
+from vaulttui.syntax.parser import parse
 
 
 def read(text, path="a.md"):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vaulttui.errors import CannotEdit
+from vaulttui.common.errors import CannotEdit
 from vaulttui.syntax.markdown.sections import patch_block, patch_heading
 
 LOG = "# Log\n\nintro\n\n## 2026\na\n### May\nm\n\n## 2027\n```\n# Fake\n```\n> # Quoted\nz"

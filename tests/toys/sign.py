@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.lookup import find_note
-from vaulttui.requests.inputs import ExistingFile, Flag, Input
+from vaulttui.edit.draft import Draft
+from vaulttui.requests.fields import ExistingFile, Flag, Input
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.syntax.lines import appended
+from vaulttui.vault.lookup import find_note
 
 
 class Sign(Refactoring, tag="sign", frozen=True):

@@ -7,7 +7,7 @@ from vaulttui.refactorings.sign import Sign
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
 from vaulttui.audit.rule import Rule
 from vaulttui.requests.offers import Offer
-from vaulttui.syntax.facts import Document
+from vaulttui.syntax.document import Document
 
 
 class NoSignature(Detail, frozen=True):

@@ -6,12 +6,12 @@ import pytest
 
 from tests.driver import using
 from tests.vaults import read_files, write_files
-from vaulttui.fixes.links import MakeText
-from vaulttui.vault.accepted import FindingId
-from vaulttui.vault.settings import user_settings_file
-from vaulttui.vault.state_folder import state_folder
-from vaulttui.workspace.core import Workspace
-from vaulttui.workspace.staged import StagedFiles, StagedFix
+from vaulttui.audit.fixes.links import MakeText
+from vaulttui.vault.config.accepted_findings import FindingId
+from vaulttui.vault.config.settings import user_settings_file
+from vaulttui.vault.config.user_state import state_folder
+from vaulttui.views.staged_fixes import StagedFiles, StagedFix
+from vaulttui.workspace.workspace import Workspace
 
 VAULT = {".vaulttui.toml": '[audit]\ndisable = ["E5"]', "Kiln log.md": "x", "Log.md": "[[Kiln-log]] [[Raku]] [[Slip]]"}
 

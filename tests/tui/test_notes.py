@@ -7,7 +7,7 @@ from tests.messages_api import answer, serving
 from tests.repository import BAKERY
 from tests.schemas import SCHEMA_VAULT
 from vaulttui.tui.welcome import DEMO, WelcomeApp
-from vaulttui.vault.settings import UserSettings
+from vaulttui.vault.config.settings import UserSettings
 
 VAULT = {
     "Kiln.md": "---\naliases: [Oven]\ncone: 6\n---\n# Heat\nSee [[Glaze]]. #fire\n",

@@ -5,11 +5,11 @@ import pytest
 from tests.driver import using
 from tests.vaults import read_files
 from vaulttui import Move, Workspace
+from vaulttui.audit.fixes.missing_properties import FillIn
+from vaulttui.common.errors import Invalid
 from vaulttui.demo import make_demo
-from vaulttui.errors import Invalid
-from vaulttui.fixes.fill_in import FillIn
-from vaulttui.workspace.forms import answered, note_offers, vault_offers
-from vaulttui.workspace.triage import offers_for
+from vaulttui.views.forms import answered, note_offers, vault_offers
+from vaulttui.views.triage import offers_for
 
 LACKS_AUTHOR = {
     ".vaulttui.toml": '[audit]\nrequired = ["author", "created"]\ndisable = ["E5"]\n',

@@ -4,9 +4,9 @@ import pytest
 
 from tests.driver import using
 from tests.vaults import read_files, write_files
-from vaulttui.changes.crash import interrupt
-from vaulttui.changes.plan import Change, Plan
-from vaulttui.changes.store import Store
+from vaulttui.demo.crash import interrupt
+from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.store import Store
 
 NAMES = ("a.md", "b.md", "c.md", "d.md")
 

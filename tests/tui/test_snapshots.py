@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from tests.scenes import SCENES, demo_app, play
-from vaulttui.language import use_language
+from vaulttui.common.translation import use_language
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The demo lacks a file on Windows")
 
@@ -18,7 +18,7 @@ def still_clock(monkeypatch):
             return date(2026, 6, 6)
 
     monkeypatch.setattr("vaulttui.demo.date", Today)
-    monkeypatch.setattr("vaulttui.audit.live.Audit.__init__.__defaults__", (Today.today,))
+    monkeypatch.setattr("vaulttui.audit.runner.Audit.__init__.__defaults__", (Today.today,))
 
 
 @pytest.mark.parametrize("scene", SCENES)

@@ -4,7 +4,7 @@ from pathlib import Path
 import textual.widgets
 
 import vaulttui
-from vaulttui.tui.themed import STYLES
+from vaulttui.tui.base_app import STYLES
 
 
 def test_every_style_is_for_a_widget_that_exists():

@@ -6,9 +6,9 @@ import pytest
 from tests.driver import using
 from tests.vaults import read_files, write_files
 from vaulttui.tui.app import VaultApp
+from vaulttui.tui.external_editor import editor_command, obsidian_url
 from vaulttui.tui.keys import remapping_fault
-from vaulttui.tui.outside import editor_command, obsidian_url
-from vaulttui.vault.settings import UserSettings
+from vaulttui.vault.config.settings import UserSettings
 
 VAULT = {
     "Home.md": "[[Kiln schedule]] [[Log]] [[Tests]]\n",

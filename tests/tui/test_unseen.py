@@ -10,9 +10,9 @@ from textual.events import Key
 from tests.driver import using
 from tests.vaults import read_files, write_files
 from vaulttui import Move, Workspace
-from vaulttui.changes.crash import interrupt
-from vaulttui.changes.plan import Change, Plan
+from vaulttui.demo.crash import interrupt
 from vaulttui.refactorings.delete import Delete
+from vaulttui.storage.plan import Change, Plan
 from vaulttui.tui.notes.find import FindPane
 
 VAULT = {"Kiln.md": "[[Pot]] [[Raku]]\n", "Pot.md": "[[Kiln]] [[Slip]] celadon\n", "Precious.md": "[[Kiln]]\n"}
@@ -27,7 +27,7 @@ def hastily(monkeypatch):
     async def block(user):
         has_looked = asyncio.Event()
         with monkeypatch.context() as patch:
-            patch.setattr("vaulttui.tui.unseen._time_to_see", has_looked.wait)
+            patch.setattr("vaulttui.tui.input_guard._time_to_see", has_looked.wait)
             user.does_not_wait_for = {"seeing", "pause"}
             yield
         has_looked.set()

@@ -7,7 +7,8 @@ import pytest
 from vaulttui import Workspace
 from vaulttui.cli import output
 from vaulttui.vault.model import Freshness, Model
-from vaulttui.vault.scan import cache, reading
+from vaulttui.vault.scan import cache
+from vaulttui.vault.scan import loader as reading
 
 PADDING = "Clay. " * 60
 NOTES = {
@@ -51,7 +52,7 @@ def test_a_cache_that_is_cut_short_anywhere_is_not_used(root):
 
 
 def test_a_result_in_parts_comes_back_whole(root, monkeypatch):
-    monkeypatch.setattr("vaulttui.audit.result.is_settled", lambda stamp, seen: True)
+    monkeypatch.setattr("vaulttui.audit.cached_result.is_settled", lambda stamp, seen: True)
     first = Workspace(root).report(reuse_result=True)
     again = Workspace(root)
     assert again.report(reuse_result=True).json()["findings"] == first.json()["findings"]

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from tests.vaults import write_files
-from vaulttui.errors import Conflict, NoVault, SettingsError
-from vaulttui.vault.locate import VARIABLES, find_vault
-from vaulttui.vault.settings import user_settings, user_settings_file
+from vaulttui.common.errors import Conflict, NoVault, SettingsError
+from vaulttui.vault.config.settings import user_settings, user_settings_file
+from vaulttui.vault.locate.finder import VARIABLES, find_vault
 
 
 @pytest.mark.parametrize(

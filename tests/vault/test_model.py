@@ -8,7 +8,7 @@ import pytest
 from tests.vaults import write_files
 from vaulttui.vault import model as model_module
 from vaulttui.vault.model import Freshness, Model
-from vaulttui.vault.scan import reading
+from vaulttui.vault.scan import loader as reading
 from vaulttui.vault.scan.cache import cache_folder
 from vaulttui.vault.scan.listing import Listing
 

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from vaulttui.vault.model import Model
-from vaulttui.vault.scan import readers, reading
+from vaulttui.vault.scan import loader as reading
+from vaulttui.vault.scan import readers
 
 NOTES = {f"가마 {number}.md": f"---\nup: '[[가마 {number + 1}]]'\n---\n# H\r\n[t](a#b)" for number in range(30)}
 
@@ -113,7 +114,7 @@ def test_readers_leave_the_standard_streams_alone(make_vault):
     script = """
 import sys, threading
 from vaulttui import Workspace
-from vaulttui.vault.scan import reading
+from vaulttui.vault.scan import loader as reading
 reading._WORTH_READERS, reading.usable_cores, reading.parse = 1, lambda: 2, None
 threading.Thread(target=threading.Event().wait, daemon=True).start()
 print(Workspace(sys.argv[1], save_cache=False).model.note_count, sys.stdin.read())

@@ -1,8 +1,8 @@
 import pytest
 
-from vaulttui.names import portable, unlinkable_part, unportable_part
-from vaulttui.syntax.document import parse
-from vaulttui.vault.resolver import Resolver, name_key
+from vaulttui.common.paths import portable, unlinkable_part, unportable_part
+from vaulttui.syntax.parser import parse
+from vaulttui.vault.index.resolver import Resolver, name_key
 
 FILES = ["N.md", "a/N.md", "a/M.md", "a/deep/M.md", "bb/M.md", "c/M.md", "v1.2.md", "pic.png", "pic.png.md", "x.md.md"]
 FILES += ["Cafe\u0301\xa0bar.md", "R&D.md", "50%25.md", "c/a/M.md", ".trash/Old.md"]

@@ -7,7 +7,8 @@ import pytest
 
 from tests.vaults import write_files
 from vaulttui import Move, Workspace
-from vaulttui.vault.scan import ahead, reading
+from vaulttui.vault.scan import ahead
+from vaulttui.vault.scan import loader as reading
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks."),

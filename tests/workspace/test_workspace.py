@@ -3,9 +3,9 @@ import pytest
 from tests.systems import needs_symlinks
 from tests.troubles import ABSENCES, FailingRule
 from vaulttui import Move, Workspace
-from vaulttui.errors import NotFound, NoVault
+from vaulttui.common.errors import NotFound, NoVault
 from vaulttui.refactorings.delete import Delete
-from vaulttui.requests.undo import Undo
+from vaulttui.requests.builtin.undo import Undo
 
 VAULT = {"Kiln.md": "[[Raku]]", "notes/Log.md": "[[Kiln]] [[Slip]]"}
 

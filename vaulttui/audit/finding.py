@@ -8,8 +8,8 @@ from typing import ClassVar, Literal, TypeVar, get_args
 
 import msgspec
 
-from vaulttui.text import encode
-from vaulttui.vault.accepted import FindingId
+from vaulttui.common.text import encode
+from vaulttui.vault.config.accepted_findings import FindingId
 
 Priority = Literal["P0", "P1", "P2"]
 Severity = Literal["Critical", "Warning", "Info"]

@@ -8,11 +8,11 @@ import msgspec
 
 from vaulttui.audit.finding import PRIORITIES, Detail, Finding
 from vaulttui.audit.rule import rule_type
-from vaulttui.language import tr
-from vaulttui.text import one_line
-from vaulttui.vault.manifest import Manifest
+from vaulttui.common.text import one_line
+from vaulttui.common.translation import tr
 from vaulttui.vault.model import Freshness
-from vaulttui.vault.profile import profile_types
+from vaulttui.vault.profile.manifest import Manifest
+from vaulttui.vault.profile.profile import profile_types
 
 _LEVELS = {"Critical": "error", "Warning": "warning", "Info": "notice"}
 _ANNOTATIONS_SHOWN = 10

@@ -5,15 +5,15 @@ from datetime import date
 from functools import cache
 from typing import ClassVar, Literal, NamedTuple
 
+from vaulttui.audit.context import AuditScope, ResolvedLinks
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
-from vaulttui.audit.scope import AuditScope, ResolvedLinks
-from vaulttui.discovery import declared_in, module_names
+from vaulttui.common.plugins import declared_in
 from vaulttui.requests.offers import Offer
 from vaulttui.requests.request import Request
-from vaulttui.syntax.facts import Document, Reference
+from vaulttui.syntax.document import Document, Reference
+from vaulttui.vault.config.settings import rule_codes, rule_modules
+from vaulttui.vault.index.resolver import Resolution
 from vaulttui.vault.model import Delta, Model
-from vaulttui.vault.resolver import Resolution
-from vaulttui.vault.settings import rule_codes
 
 FileKind = Literal[
     "readable notes",
@@ -142,9 +142,8 @@ def is_placeholder(link: Reference, text: str) -> bool:
 @cache
 def rule_type(code: str) -> type[Rule]:
     """Only its own file is loaded."""
-    (name,) = (name for name in module_names("rules") if name.startswith(f"{code.lower()}_"))
-    (kind,) = declared_in(f"rules.{name}", Rule)
-    assert kind.info.code == code, f"rules/{name}.py must be named after {kind.info.code}"
+    (kind,) = declared_in(rule_modules()[code], Rule)
+    assert kind.info.code == code, f"{kind.__module__} must be named after {kind.info.code}"
     return kind
 
 

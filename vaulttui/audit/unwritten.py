@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from vaulttui.vault.conventions import convention_contents
 from vaulttui.vault.model import Model
+from vaulttui.vault.profile.conventions import convention_contents
 from vaulttui.vault.scan.cache import read_parts, write_parts
 
 if TYPE_CHECKING:
-    from vaulttui.audit.live import Audit
+    from vaulttui.audit.runner import Audit
 
 FEWEST_COUNTED_APART = 4  # Notes. Fewer are quicker to deal with among the broken links.
 _FILE = "unwritten"
-_MADE_BY = ("names.py", "syntax", "vault", "audit", "rules", "formats")
+_MADE_BY = ("common", "syntax", "vault", "audit", "profiles")
 
 
 class UnwrittenTargets(msgspec.Struct, frozen=True):

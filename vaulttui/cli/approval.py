@@ -10,8 +10,8 @@ import click
 
 from vaulttui.cli.options import json_option
 from vaulttui.cli.output import print_remark
-from vaulttui.language import tr
-from vaulttui.text import one_line
+from vaulttui.common.text import one_line
+from vaulttui.common.translation import tr
 
 
 class Approval(NamedTuple):

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from vaulttui.cli.output import print_result
-from vaulttui.language import tr
-from vaulttui.text import revealed
-from vaulttui.workspace.changed_words import (
+from vaulttui.common.text import revealed
+from vaulttui.common.translation import tr
+from vaulttui.views.changed_words import (
     compare_lines,
     context_for,
     plain_spaces,

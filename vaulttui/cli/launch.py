@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from vaulttui.errors import Invalid, SettingsError
-from vaulttui.language import tr, use_language
+from vaulttui.common.errors import Invalid, SettingsError
+from vaulttui.common.translation import tr, use_language
 from vaulttui.tui.app import VaultApp
 from vaulttui.tui.keys import KEYS, remapping_fault
 from vaulttui.workspace.opening import UserSettings, user_settings, user_settings_file

@@ -14,9 +14,9 @@ import click
 from vaulttui import __version__
 from vaulttui.cli.command_groups import write_command_groups
 from vaulttui.cli.output import JSON_REPLIES, OutputLost, print_error, print_json, print_remark, silence
-from vaulttui.errors import Invalid, VaultError
-from vaulttui.language import current_language, tr, use_language_later
-from vaulttui.text import nearest
+from vaulttui.common.errors import Invalid, VaultError
+from vaulttui.common.text import nearest
+from vaulttui.common.translation import current_language, tr, use_language_later
 
 # Each command's module in this package, and its function there. The refactorings are not listed: they are found.
 COMMANDS = {
@@ -36,8 +36,8 @@ COMMANDS = {
     "reject": "proposals:reject",
     "write": "write:write",
     "schema": "write:schema",
-    "init": "recording:init",
-    "sync": "recording:sync",
+    "init": "init_sync:init",
+    "sync": "init_sync:sync",
     "recall": "recall:recall",
     "search": "search:search",
     "ask": "ask:ask",
@@ -48,7 +48,7 @@ COMMANDS = {
 
 
 def _refactor() -> ModuleType:
-    return import_module("vaulttui.cli.refactor")
+    return import_module("vaulttui.cli.commands.refactor")
 
 
 def _language_setting() -> str | None:
@@ -110,7 +110,7 @@ class Commands(click.Group):
             refactoring: click.Command | None = _refactor().refactoring_command(cmd_name)
             return refactoring
         module, function = COMMANDS[cmd_name].split(":")
-        command: click.Command = getattr(import_module(f"vaulttui.cli.{module}"), function)
+        command: click.Command = getattr(import_module(f"vaulttui.cli.commands.{module}"), function)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

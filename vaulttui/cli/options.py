@@ -6,8 +6,8 @@ from codecs import BOM_UTF8
 import click
 
 from vaulttui.cli.output import JSON_REPLIES
-from vaulttui.errors import Invalid, cause_of
-from vaulttui.language import tr, use_language
+from vaulttui.common.errors import Invalid, cause_of
+from vaulttui.common.translation import tr, use_language
 
 MAX_REQUEST_BYTES = 1 << 30
 

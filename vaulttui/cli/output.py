@@ -10,9 +10,9 @@ from typing import TextIO
 
 import click
 
-from vaulttui.errors import VaultError, cause_of
-from vaulttui.language import tr
-from vaulttui.text import printable
+from vaulttui.common.errors import VaultError, cause_of
+from vaulttui.common.text import printable
+from vaulttui.common.translation import tr
 
 JSON_REPLIES = "vaulttui.json"  # A key of click's context.
 _ITEMS_AT_A_TIME = 1000

@@ -7,9 +7,9 @@ from typing import cast
 from vaulttui.cli.approval import Approval
 from vaulttui.cli.diff_text import print_diff_lines
 from vaulttui.cli.output import print_error, print_json, print_result, print_warning
-from vaulttui.language import phrase, tr
-from vaulttui.text import one_line, revealed, shortened
-from vaulttui.workspace.changed_words import plain_spaces, plain_unchanged_spaces
+from vaulttui.common.text import one_line, revealed, shortened
+from vaulttui.common.translation import phrase, tr
+from vaulttui.views.changed_words import plain_spaces, plain_unchanged_spaces
 from vaulttui.workspace.plans import Edit, FileDiff, Outcome, Plan, file_diffs, unified_lines
 
 _KEPT_SHOWN = 20

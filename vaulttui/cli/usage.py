@@ -5,7 +5,7 @@ import re
 import click
 
 from vaulttui.cli.output import print_error, print_remark
-from vaulttui.language import tr
+from vaulttui.common.translation import tr
 
 
 def print_usage_error(error: click.UsageError) -> None:

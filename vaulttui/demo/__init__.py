@@ -9,12 +9,12 @@ from pathlib import Path
 
 import msgspec
 
-from vaulttui.bundles.bundle import Bundle
-from vaulttui.changes.crash import interrupt
-from vaulttui.errors import Exists, VaultError, cause_of
-from vaulttui.language import tr
+from vaulttui.common.errors import Exists, VaultError, cause_of
+from vaulttui.common.translation import tr
+from vaulttui.demo.crash import interrupt
 from vaulttui.refactorings.move import Move
-from vaulttui.workspace.core import Workspace
+from vaulttui.requests.bundle.bundle import Bundle
+from vaulttui.workspace.workspace import Workspace
 
 
 def make_demo(root: Path) -> Path:

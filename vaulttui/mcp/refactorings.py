@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, cast
 import msgspec
 
 from vaulttui.mcp.paging import Reply
-from vaulttui.mcp.served import ServedVault
+from vaulttui.mcp.session import ServedVault
 from vaulttui.mcp.tool import JsonObject, PreviewFlag, Tool
 from vaulttui.workspace.refactorings import DeclaredField, Refactoring, refactoring_types
 

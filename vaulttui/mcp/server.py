@@ -12,13 +12,15 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from vaulttui import __version__
-from vaulttui.errors import VaultError
-from vaulttui.mcp import reading, sets, writing
+from vaulttui.common.errors import VaultError
+from vaulttui.common.text import shortened
+from vaulttui.mcp import read_tools as reading
+from vaulttui.mcp import search_tools as sets
+from vaulttui.mcp import write_tools as writing
 from vaulttui.mcp.paging import Reply
 from vaulttui.mcp.refactorings import refactoring_tools
-from vaulttui.mcp.served import ServedVault
+from vaulttui.mcp.session import ServedVault
 from vaulttui.mcp.tool import JsonObject, Tool
-from vaulttui.text import shortened
 
 _KINDS: list[type[Tool]] = [
     reading.AuditTool,

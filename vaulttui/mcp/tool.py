@@ -5,9 +5,9 @@ from typing import Annotated, Any, ClassVar, Self, get_args
 
 import msgspec
 
-from vaulttui.errors import Invalid
+from vaulttui.common.errors import Invalid
 from vaulttui.mcp.paging import Reply
-from vaulttui.mcp.served import ServedVault
+from vaulttui.mcp.session import ServedVault
 
 JsonObject = dict[str, Any]
 PreviewFlag = Annotated[bool, msgspec.Meta(description="Only show the diff.")]

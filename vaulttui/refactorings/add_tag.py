@@ -2,16 +2,16 @@
 
 from typing import Annotated
 
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.properties import revise_properties
-from vaulttui.draft.tags import bare_tag, checked_tag
-from vaulttui.language import phrase, tr
-from vaulttui.names import fold
-from vaulttui.requests.choosing import Where, chosen_notes, titled_choice
-from vaulttui.requests.inputs import ExistingTag, NotesAndFolders
+from vaulttui.common.paths import fold
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.properties.bulk import revise_properties
+from vaulttui.edit.properties.tags import bare_tag, checked_tag
+from vaulttui.requests.fields import ExistingTag, NotesAndFolders
+from vaulttui.requests.file_choice import Where, chosen_notes, titled_choice
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.syntax.yaml.properties import extend_property
-from vaulttui.vault.vocabulary import tags_in
+from vaulttui.vault.index.vocabulary import tags_in
 
 
 class AddTag(Refactoring, tag="add-tag", frozen=True):

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from typing import Annotated, get_args
 
-from vaulttui.draft.converting import Converter, LinkForm, Reason
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.lookup import shares_another_notes_text
-from vaulttui.draft.new_links import PathStyle
-from vaulttui.draft.unread import warn_of_unread
-from vaulttui.language import phrase, tr
-from vaulttui.requests.choosing import Where, chosen_or_all, limited_title
-from vaulttui.requests.inputs import FormContext, OneOfWords
+from vaulttui.common.text import some_of
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.links.conversion import Converter, LinkForm, Reason
+from vaulttui.edit.links.new_links import PathStyle
+from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.edit.unread_files import warn_of_unread
+from vaulttui.requests.fields import FormContext, OneOfWords
+from vaulttui.requests.file_choice import Where, chosen_or_all, limited_title
 from vaulttui.requests.offers import Offer, Option, Question
 from vaulttui.requests.refactoring import Refactoring
-from vaulttui.syntax.files import is_note
-from vaulttui.text import some_of
+from vaulttui.syntax.file_kinds import is_note
 
 _LEFT: dict[Reason, str] = {
     "inProperties": phrase("{count:,} link in a property stays: {names}|{count:,} links in properties stay: {names}"),

@@ -5,18 +5,19 @@ from typing import Annotated, Self, cast
 
 import msgspec
 
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.linking import Links, links_to
-from vaulttui.draft.lookup import downloaded, refuse_offloaded, select_files
-from vaulttui.draft.relinking import as_text, change_links
-from vaulttui.errors import Invalid
-from vaulttui.language import phrase, tr
-from vaulttui.names import name_of
-from vaulttui.requests.choosing import Where, chosen_files, refuse_both, titled_choice
-from vaulttui.requests.inputs import ExistingFile, Flag, FormContext
+from vaulttui.common.errors import Invalid
+from vaulttui.common.paths import name_of
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.links.find_links import Links, links_to
+from vaulttui.edit.moves.relink import as_text, change_links
+from vaulttui.edit.special_files import downloaded
+from vaulttui.requests.fields import ExistingFile, Flag, FormContext
+from vaulttui.requests.file_choice import Where, chosen_files, refuse_both, titled_choice
 from vaulttui.requests.offers import Offer, Option, Question
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import Request, Turn, titled
+from vaulttui.vault.lookup import refuse_offloaded, select_files
 
 
 class Delete(Refactoring, tag="delete", frozen=True):

@@ -3,24 +3,24 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Self
 
-from vaulttui.draft.anchors import find_heading, note_and_anchor
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.extracting import extract_sections, extractable_sections, name_for
-from vaulttui.draft.lookup import find_note, typed_path
-from vaulttui.draft.new_paths import check_new_path, refuse_taken
-from vaulttui.draft.reach import Reach
-from vaulttui.errors import Invalid
-from vaulttui.language import phrase, tr
-from vaulttui.names import folder_of, join
-from vaulttui.requests.inputs import FormContext, Input, KeepWords, NewName, exact_name, new_name_question
+from vaulttui.common.errors import Invalid
+from vaulttui.common.paths import folder_of, join
+from vaulttui.common.translation import phrase, tr
+from vaulttui.common.typed_paths import with_slashes
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.moves.new_paths import check_new_path, refuse_taken
+from vaulttui.edit.sections.anchors import find_heading, note_and_anchor
+from vaulttui.edit.sections.extract import extract_sections, extractable_sections, name_for
+from vaulttui.refactorings._sections import LeaveBehind, section_names
+from vaulttui.requests.fields import FormContext, Input, KeepWords, NewName, exact_name, new_name_question
 from vaulttui.requests.offers import Offer, Option, Question
 from vaulttui.requests.options import file_options
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import Request
-from vaulttui.requests.sections import LeaveBehind, section_names
-from vaulttui.syntax.files import is_note
+from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.markdown.outline import Section
-from vaulttui.typed_paths import with_slashes
+from vaulttui.vault.lookup import find_note, typed_path
 
 
 class Extract(Refactoring, tag="extract", frozen=True):

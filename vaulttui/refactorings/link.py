@@ -4,18 +4,19 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Annotated, Self
 
-from vaulttui.draft.draft import Draft, Rewrite
-from vaulttui.draft.lookup import find_note, shares_another_notes_text
-from vaulttui.draft.new_links import link_showing
-from vaulttui.draft.occurrences import Names, Occurrence, all_names
-from vaulttui.language import phrase, tr
-from vaulttui.requests.choosing import Where, chosen_notes, limited_title
-from vaulttui.requests.inputs import ExistingFile, Flag
+from vaulttui.common.text import encode, some_of
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft, Rewrite
+from vaulttui.edit.links.new_links import link_showing
+from vaulttui.edit.links.unlinked_mentions import Names, Occurrence, all_names
+from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.requests.fields import ExistingFile, Flag
+from vaulttui.requests.file_choice import Where, chosen_notes, limited_title
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import titled
-from vaulttui.syntax.rewrite import Rewriter
+from vaulttui.syntax.rewrite.references import Rewriter
 from vaulttui.syntax.spans import Lines, Splice
-from vaulttui.text import encode, some_of
+from vaulttui.vault.lookup import find_note
 from vaulttui.vault.model import is_readable
 
 

@@ -4,33 +4,33 @@ from collections.abc import Collection
 from itertools import chain, count
 from typing import Annotated
 
-from vaulttui.changes.warnings import HarmedLink
-from vaulttui.draft.anchors import rename_block
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.headings import links_into
-from vaulttui.draft.lookup import find_note, refuse_offloaded
-from vaulttui.draft.nesting import Nesting
-from vaulttui.draft.reach import EVERY_LINK, Reach
-from vaulttui.draft.relinking import LinkChange, give_way
-from vaulttui.draft.spelling import is_right_relative, respell, still_leads
-from vaulttui.draft.uniting import united_properties
-from vaulttui.errors import CannotEdit, Invalid
-from vaulttui.language import phrase, tr
-from vaulttui.requests.inputs import ExistingFile, Flag, KeepSettings, KeepWords
+from vaulttui.common.errors import CannotEdit, Invalid
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import EVERY_LINK, Reach
+from vaulttui.edit.links.heading_links import links_into
+from vaulttui.edit.links.targets import is_right_relative, respell, still_leads
+from vaulttui.edit.moves.relink import LinkChange, give_way
+from vaulttui.edit.properties.merge import united_properties
+from vaulttui.edit.sections.anchors import rename_block
+from vaulttui.edit.sections.nest import Nesting
+from vaulttui.requests.fields import ExistingFile, Flag, KeepSettings, KeepWords
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import Turn, titled
-from vaulttui.syntax.display_text import DisplayRewriter
-from vaulttui.syntax.facts import Document, Reference
+from vaulttui.storage.warnings import HarmedLink
+from vaulttui.syntax.document import Document, Reference
 from vaulttui.syntax.lines import appended, line_end_of, with_line_ends
 from vaulttui.syntax.markdown.anchors import Anchors, heading_key, is_drawing
 from vaulttui.syntax.markdown.body import swallows_what_follows
 from vaulttui.syntax.markdown.labels import Labels
+from vaulttui.syntax.rewrite.display_text import DisplayRewriter
 from vaulttui.syntax.spans import spliced
-from vaulttui.syntax.yaml.causes import worded_cause
+from vaulttui.syntax.yaml.errors import worded_cause
 from vaulttui.syntax.yaml.frontmatter import body_start
-from vaulttui.syntax.yaml.quoting import with_quotes
+from vaulttui.syntax.yaml.quotes import with_quotes
+from vaulttui.vault.index.resolver import Resolution
+from vaulttui.vault.lookup import find_note, refuse_offloaded
 from vaulttui.vault.model import is_readable
-from vaulttui.vault.resolver import Resolution
 
 _MARKER_KEYS = ("kanban-plugin", "excalidraw-plugin")
 

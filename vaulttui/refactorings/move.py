@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Self
 
-from vaulttui.draft.anchors import rename_anchor
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.lookup import find_file, find_folder, matching_files
-from vaulttui.draft.moving import moved_path, typed_goal
-from vaulttui.errors import Invalid
-from vaulttui.language import phrase, tr
+from vaulttui.common.errors import Invalid
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.moves.move import moved_path, typed_goal
+from vaulttui.edit.sections.anchors import rename_anchor
+from vaulttui.refactorings._moves import MoveOptions, move_title
 from vaulttui.refactorings.move_batch import MoveBatch
-from vaulttui.requests.choosing import Where, chosen_files, refuse_both, titled_choice
-from vaulttui.requests.inputs import ExistingFile, FormContext, Input, NewName, NewSpelling, exact_name
-from vaulttui.requests.moves import MoveOptions, move_title
+from vaulttui.requests.fields import ExistingFile, FormContext, Input, NewName, NewSpelling, exact_name
+from vaulttui.requests.file_choice import Where, chosen_files, refuse_both, titled_choice
 from vaulttui.requests.offers import Offer, Question
 from vaulttui.requests.options import anchor_options
 from vaulttui.requests.request import Request
-from vaulttui.syntax.files import has_anchors
+from vaulttui.syntax.file_kinds import has_anchors
+from vaulttui.vault.lookup import find_file, find_folder, matching_files
 
 
 def _lacks_a_name() -> Invalid:
@@ -84,7 +84,7 @@ class Move(MoveOptions, tag="move", frozen=True):
             self.move(draft, [(old, typed_goal(draft, old, self.new, is_folder))])
 
     def _pairs_by_pattern(self, draft: Draft, paths: list[str]) -> list[tuple[str, str]]:
-        from vaulttui.draft.moving_sets import destinations  # Its library is slow to load.
+        from vaulttui.edit.moves.bulk import destinations  # Its library is slow to load.
 
         pairs = []
         for old, new, obstacle in destinations(draft, paths, self.new, self.match):

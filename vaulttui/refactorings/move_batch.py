@@ -5,16 +5,16 @@ from typing import Annotated
 
 import msgspec
 
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.moving import goal_path, moved_path
-from vaulttui.errors import Invalid
-from vaulttui.language import tr
-from vaulttui.names import ancestors, fold, is_under
-from vaulttui.requests.inputs import FormContext, Input
-from vaulttui.requests.moves import MoveOptions
+from vaulttui.common.errors import Invalid
+from vaulttui.common.paths import ancestors, fold, is_under
+from vaulttui.common.text import encode
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.moves.move import goal_path, moved_path
+from vaulttui.refactorings._moves import MoveOptions
+from vaulttui.requests.fields import FormContext, Input
 from vaulttui.requests.offers import Offer
 from vaulttui.requests.request import titled
-from vaulttui.text import encode
 
 _Pairs = tuple[tuple[str, str], ...]
 

@@ -2,18 +2,18 @@
 
 from typing import Annotated
 
-from vaulttui.draft.draft import Draft, OldName
-from vaulttui.draft.linking import links_named
-from vaulttui.draft.lookup import find_file
-from vaulttui.draft.reach import Reach
-from vaulttui.draft.relinking import change_links, pointing_at
-from vaulttui.draft.unread import warn_of_unread
-from vaulttui.language import phrase, tr
-from vaulttui.names import without_md
-from vaulttui.requests.choosing import Where, chosen_links, limited_title
-from vaulttui.requests.inputs import Excluded, ExistingFile, IncludeMentions, KeepSettings, KeepWords, LinkTarget
+from vaulttui.common.paths import without_md
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft, OldName
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.links.find_links import links_named
+from vaulttui.edit.moves.relink import change_links, pointing_at
+from vaulttui.edit.unread_files import warn_of_unread
+from vaulttui.requests.fields import Excluded, ExistingFile, IncludeMentions, KeepSettings, KeepWords, LinkTarget
+from vaulttui.requests.file_choice import Where, chosen_links, limited_title
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import titled
+from vaulttui.vault.lookup import find_file
 from vaulttui.vault.selection import from_globs
 
 

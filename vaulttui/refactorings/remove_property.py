@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.properties import revise_properties
-from vaulttui.language import phrase, tr
-from vaulttui.requests.choosing import Where, chosen_notes, titled_choice
-from vaulttui.requests.inputs import ExistingKey, NotesAndFolders
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.properties.bulk import revise_properties
+from vaulttui.requests.fields import ExistingKey, NotesAndFolders
+from vaulttui.requests.file_choice import Where, chosen_notes, titled_choice
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.syntax.yaml.properties import remove_property
 

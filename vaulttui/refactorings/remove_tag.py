@@ -2,17 +2,17 @@
 
 from typing import Annotated
 
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.properties import warn_of_unparsed_uses
-from vaulttui.draft.tags import REMOVED, bare_tag, retag
-from vaulttui.draft.unread import name_unread
-from vaulttui.errors import Invalid
-from vaulttui.language import phrase, tr
-from vaulttui.names import fold
-from vaulttui.requests.choosing import Where, chosen_files, chosen_notes, refuse_both, titled_choice
-from vaulttui.requests.inputs import ExistingTag, NotesAndFolders
+from vaulttui.common.errors import Invalid
+from vaulttui.common.paths import fold
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.properties.bulk import warn_of_unparsed_uses
+from vaulttui.edit.properties.tags import REMOVED, bare_tag, retag
+from vaulttui.edit.unread_files import name_unread
+from vaulttui.requests.fields import ExistingTag, NotesAndFolders
+from vaulttui.requests.file_choice import Where, chosen_files, chosen_notes, refuse_both, titled_choice
 from vaulttui.requests.refactoring import Refactoring
-from vaulttui.vault.vocabulary import tags_in
+from vaulttui.vault.index.vocabulary import tags_in
 
 
 class RemoveTag(Refactoring, tag="remove-tag", frozen=True):

@@ -2,23 +2,23 @@
 
 from typing import Annotated
 
-from vaulttui.changes.undo_hints import Rename
-from vaulttui.draft.draft import Draft, OldName
-from vaulttui.draft.properties import check_key, revise_properties, unparsed_uses_hint, warn_of_unparsed_uses
-from vaulttui.draft.property_names import PropertyNames
-from vaulttui.draft.queries import files_using, list_uses, rewrite_uses
-from vaulttui.draft.reach import Reach
-from vaulttui.draft.undo_hints import record_rename
-from vaulttui.draft.unread import warn_of_unread
-from vaulttui.errors import Invalid, NotFound
-from vaulttui.language import phrase, tr
-from vaulttui.requests.choosing import Where, chosen_notes, limited_title
-from vaulttui.requests.inputs import ExistingKey, KeepSettings, NewSpelling
+from vaulttui.common.errors import Invalid, NotFound
+from vaulttui.common.text import nearest
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft, OldName
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.properties.bulk import check_key, revise_properties, unparsed_uses_hint, warn_of_unparsed_uses
+from vaulttui.edit.queries.property_names import PropertyNames
+from vaulttui.edit.queries.rewrite import files_using, list_uses, rewrite_uses
+from vaulttui.edit.undo_hints import record_rename
+from vaulttui.edit.unread_files import warn_of_unread
+from vaulttui.requests.fields import ExistingKey, KeepSettings, NewSpelling
+from vaulttui.requests.file_choice import Where, chosen_notes, limited_title
 from vaulttui.requests.refactoring import Refactoring
+from vaulttui.storage.undo_hints import Rename
 from vaulttui.syntax.queries.dataview_names import alias_of
 from vaulttui.syntax.yaml.properties import rename_property
 from vaulttui.syntax.yaml.values import key_of
-from vaulttui.text import nearest
 
 
 class RenameProperty(Refactoring, tag="rename-property", frozen=True):

@@ -2,25 +2,25 @@
 
 from typing import Annotated
 
-from vaulttui.changes.undo_hints import Rename
-from vaulttui.draft.comparisons import follow_comparisons
-from vaulttui.draft.draft import Draft, OldName
-from vaulttui.draft.properties import unparsed_uses_hint, warn_of_unparsed_uses
-from vaulttui.draft.queries import files_using, list_uses
-from vaulttui.draft.reach import Reach
-from vaulttui.draft.tag_names import TagRenaming, renamed_tag
-from vaulttui.draft.tags import bare_tag, checked_tag, retag
-from vaulttui.draft.undo_hints import record_rename
-from vaulttui.draft.unread import warn_of_unread
-from vaulttui.errors import Invalid, NotFound
-from vaulttui.language import phrase, tr
-from vaulttui.names import fold
-from vaulttui.requests.choosing import Where, chosen_or_all, limited_title
-from vaulttui.requests.inputs import ExistingTag, Flag, KeepSettings, NewSpelling
+from vaulttui.common.errors import Invalid, NotFound
+from vaulttui.common.paths import fold
+from vaulttui.common.text import nearest
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft, OldName
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.properties.bulk import unparsed_uses_hint, warn_of_unparsed_uses
+from vaulttui.edit.properties.tags import bare_tag, checked_tag, retag
+from vaulttui.edit.queries.comparisons import follow_comparisons
+from vaulttui.edit.queries.rewrite import files_using, list_uses
+from vaulttui.edit.queries.tag_names import TagRenaming, renamed_tag
+from vaulttui.edit.undo_hints import record_rename
+from vaulttui.edit.unread_files import warn_of_unread
+from vaulttui.requests.fields import ExistingTag, Flag, KeepSettings, NewSpelling
+from vaulttui.requests.file_choice import Where, chosen_or_all, limited_title
 from vaulttui.requests.refactoring import Refactoring
-from vaulttui.syntax.facts import Use
-from vaulttui.text import nearest
-from vaulttui.vault.vocabulary import tags_in
+from vaulttui.storage.undo_hints import Rename
+from vaulttui.syntax.document import Use
+from vaulttui.vault.index.vocabulary import tags_in
 
 
 class RenameTag(Refactoring, tag="rename-tag", frozen=True):

@@ -3,23 +3,23 @@
 import re
 from typing import Annotated
 
-from vaulttui.changes.undo_hints import Rename
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.properties import revise_properties, unparsed_uses_hint, warn_of_unparsed_uses
-from vaulttui.draft.queries import files_using, warn_of_use
-from vaulttui.draft.undo_hints import record_rename
-from vaulttui.draft.unread import name_unread
-from vaulttui.errors import Invalid, NotFound
-from vaulttui.language import phrase, tr
-from vaulttui.requests.choosing import Where, chosen_notes, limited_title
-from vaulttui.requests.inputs import ExistingKey, ExistingValue, NewValue
+from vaulttui.common.errors import Invalid, NotFound
+from vaulttui.common.text import decode, nearest, searchable
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.properties.bulk import revise_properties, unparsed_uses_hint, warn_of_unparsed_uses
+from vaulttui.edit.queries.rewrite import files_using, warn_of_use
+from vaulttui.edit.undo_hints import record_rename
+from vaulttui.edit.unread_files import name_unread
+from vaulttui.requests.fields import ExistingKey, ExistingValue, NewValue
+from vaulttui.requests.file_choice import Where, chosen_notes, limited_title
 from vaulttui.requests.refactoring import Refactoring
-from vaulttui.syntax.facts import Use
+from vaulttui.storage.undo_hints import Rename
+from vaulttui.syntax.document import Use
 from vaulttui.syntax.lines import next_line_start
 from vaulttui.syntax.yaml.items import rename_item
 from vaulttui.syntax.yaml.values import as_list, value_of
-from vaulttui.text import decode, nearest, searchable
-from vaulttui.vault.vocabulary import items_in
+from vaulttui.vault.index.vocabulary import items_in
 
 
 class RenameValue(Refactoring, tag="rename-value", frozen=True):

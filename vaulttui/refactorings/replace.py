@@ -5,26 +5,26 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Annotated
 
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.headings import follow_headings
-from vaulttui.draft.lookup import shares_another_notes_text
-from vaulttui.draft.replacing import Replacements
-from vaulttui.errors import CannotEdit, Invalid
-from vaulttui.language import phrase, tr
-from vaulttui.requests.choosing import Where, chosen_notes, limited_title
-from vaulttui.requests.inputs import Flag, FormContext, Input
+from vaulttui.common.errors import CannotEdit, Invalid
+from vaulttui.common.text import encode, shortened, some_of
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.links.heading_links import follow_headings
+from vaulttui.edit.replace_text import Replacements
+from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.requests.fields import Flag, FormContext, Input
+from vaulttui.requests.file_choice import Where, chosen_notes, limited_title
 from vaulttui.requests.offers import Offer, Question
 from vaulttui.requests.refactoring import Refactoring
-from vaulttui.syntax.files import MAX_FILE_BYTES
+from vaulttui.search.regex import Match, UserRegex, expanded
+from vaulttui.syntax.file_kinds import MAX_FILE_BYTES
 from vaulttui.syntax.lines import line_end_of, with_line_ends
 from vaulttui.syntax.markdown.anchors import is_drawing
 from vaulttui.syntax.markdown.prose import Prose
-from vaulttui.syntax.searched_text import SearchedText
+from vaulttui.syntax.prose.plain_text import SearchedText
+from vaulttui.syntax.prose.word_bounds import is_whole_word, whole_word_pattern
 from vaulttui.syntax.spans import Splice
-from vaulttui.syntax.word_bounds import is_whole_word, whole_word_pattern
-from vaulttui.text import encode, shortened, some_of
 from vaulttui.vault.model import is_readable
-from vaulttui.vault.user_regex import Match, UserRegex, expanded
 
 MAX_REPLACEMENTS = 200_000
 

@@ -2,21 +2,21 @@
 
 from typing import Annotated, get_args
 
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.properties import check_key, revise_properties, unparsed_uses_hint, warn_of_unparsed_uses
-from vaulttui.draft.unread import name_unread
-from vaulttui.errors import Invalid, NotFound
-from vaulttui.language import phrase, tr
-from vaulttui.requests.choosing import Where, chosen_notes, limited_title
-from vaulttui.requests.inputs import ExistingKey, KeepSettings, OneOfWords
+from vaulttui.common.errors import Invalid, NotFound
+from vaulttui.common.text import nearest
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.properties.bulk import check_key, revise_properties, unparsed_uses_hint, warn_of_unparsed_uses
+from vaulttui.edit.unread_files import name_unread
+from vaulttui.requests.fields import ExistingKey, KeepSettings, OneOfWords
+from vaulttui.requests.file_choice import Where, chosen_notes, limited_title
 from vaulttui.requests.refactoring import Refactoring
-from vaulttui.syntax.types_json import TYPES_FILE, with_type
-from vaulttui.syntax.yaml.converting import converted
+from vaulttui.syntax.settings.property_types import TYPES_FILE, with_type
 from vaulttui.syntax.yaml.properties import editable_properties, set_property, with_lost_comments
-from vaulttui.syntax.yaml.spelled import spelled_properties
+from vaulttui.syntax.yaml.source_values import spelled_properties
+from vaulttui.syntax.yaml.type_conversion import converted
 from vaulttui.syntax.yaml.types import ALWAYS_LISTS, PropertyType, fits
 from vaulttui.syntax.yaml.values import key_of, split_tags, value_of
-from vaulttui.text import nearest
 
 
 class Retype(Refactoring, tag="retype", frozen=True):

@@ -5,19 +5,19 @@ from typing import Annotated, Self
 
 import msgspec
 
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.properties import check_key, revise_properties
-from vaulttui.errors import CannotEdit, Invalid
-from vaulttui.language import phrase, tr
+from vaulttui.common.errors import CannotEdit, Invalid
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.properties.bulk import check_key, revise_properties
 from vaulttui.refactorings.remove_property import RemoveProperty
-from vaulttui.requests.choosing import Where, chosen_notes, titled_choice
-from vaulttui.requests.inputs import ExistingKey, Flag, FormContext, NotesAndFolders, YamlValue
+from vaulttui.requests.fields import ExistingKey, Flag, FormContext, NotesAndFolders, YamlValue
+from vaulttui.requests.file_choice import Where, chosen_notes, titled_choice
 from vaulttui.requests.offers import Offer
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import Request
 from vaulttui.syntax.yaml.items import add_item, drop_item
 from vaulttui.syntax.yaml.properties import set_property
-from vaulttui.syntax.yaml.spelled import spelled_value
+from vaulttui.syntax.yaml.source_values import spelled_value
 from vaulttui.syntax.yaml.splice import has_spelling
 from vaulttui.syntax.yaml.values import is_blank
 

@@ -3,19 +3,19 @@
 from itertools import count
 from typing import Annotated
 
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.extracting import extract_sections, extractable_sections, name_for
-from vaulttui.draft.lookup import find_note, typed_path
-from vaulttui.draft.new_paths import check_new_path, occupant, refuse_taken
-from vaulttui.draft.reach import Reach
-from vaulttui.errors import Exists, NotFound
-from vaulttui.language import phrase, tr
-from vaulttui.names import fold, folder_of, join
-from vaulttui.requests.inputs import ExistingFile, Flag, Input, KeepWords, OneOfWords
+from vaulttui.common.errors import Exists, NotFound
+from vaulttui.common.paths import fold, folder_of, join
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.moves.new_paths import check_new_path, occupant, refuse_taken
+from vaulttui.edit.sections.extract import extract_sections, extractable_sections, name_for
+from vaulttui.refactorings._sections import LeaveBehind
+from vaulttui.requests.fields import ExistingFile, Flag, Input, KeepWords, OneOfWords
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import titled
-from vaulttui.requests.sections import LeaveBehind
 from vaulttui.syntax.markdown.outline import Section
+from vaulttui.vault.lookup import find_note, typed_path
 
 
 class Split(Refactoring, tag="split", frozen=True):

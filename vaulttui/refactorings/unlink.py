@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.linking import links_named
-from vaulttui.draft.reach import Reach
-from vaulttui.draft.relinking import as_text, change_links
-from vaulttui.draft.unread import warn_of_unread
-from vaulttui.language import phrase, tr
-from vaulttui.requests.choosing import Where, chosen_links, limited_title
-from vaulttui.requests.inputs import Excluded, IncludeMentions, LinkTarget
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.links.find_links import links_named
+from vaulttui.edit.moves.relink import as_text, change_links
+from vaulttui.edit.unread_files import warn_of_unread
+from vaulttui.requests.fields import Excluded, IncludeMentions, LinkTarget
+from vaulttui.requests.file_choice import Where, chosen_links, limited_title
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.vault.selection import from_globs
 

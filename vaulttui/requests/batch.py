@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from vaulttui.errors import VaultError
-from vaulttui.language import tr
+from vaulttui.common.errors import VaultError
+from vaulttui.common.translation import tr
+from vaulttui.requests.codec import decode_request, encode_request
 from vaulttui.requests.request import Request
-from vaulttui.requests.stored import decode_request, encode_request
 
 if TYPE_CHECKING:  # The app names this before its first frame.
-    from vaulttui.draft.draft import Draft
+    from vaulttui.edit.draft import Draft
 
 
 class Batch(Request, tag="batch", frozen=True):

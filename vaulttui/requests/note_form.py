@@ -5,12 +5,12 @@ from datetime import date
 
 import msgspec
 
-from vaulttui.discovery import declared_in, module_names
-from vaulttui.errors import VaultError
-from vaulttui.language import tr
-from vaulttui.requests.new_note import NewNote
+from vaulttui.common.errors import VaultError
+from vaulttui.common.plugins import declared_in, module_names
+from vaulttui.common.translation import tr
+from vaulttui.requests.builtin.new_note import NewNote
 from vaulttui.requests.request import Request
-from vaulttui.vault.profile import Profile
+from vaulttui.vault.profile.profile import Profile
 
 BODY = "body"
 Values = Mapping[str, str]
@@ -55,7 +55,7 @@ class NoteForm:
 
 
 def note_form(profile: Profile) -> NoteForm:
-    package = "formats." + profile.name.replace("-", "_")
+    package = "profiles." + profile.name.replace("-", "_")
     if "form" not in module_names(package) or profile.unusable_files():
         return NoteForm(profile)
     (kind,) = declared_in(f"{package}.form", NoteForm)

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from vaulttui.errors import Invalid, VaultError
-from vaulttui.language import tr
+from vaulttui.common.errors import Invalid, VaultError
+from vaulttui.common.translation import tr
 from vaulttui.requests.request import Request
-from vaulttui.vault.accepted import FindingId
+from vaulttui.vault.config.accepted_findings import FindingId
 
 # What an offer's key means. Each means the same wherever it is offered.
 Verb = Literal[

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from vaulttui.language import tr
-from vaulttui.names import folder_of, is_hidden, stem_of
+from vaulttui.common.paths import folder_of, is_hidden, stem_of
+from vaulttui.common.translation import tr
 from vaulttui.requests.offers import Option
-from vaulttui.syntax.files import is_note
+from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.yaml.values import aliases_of
 from vaulttui.vault.model import Model
 

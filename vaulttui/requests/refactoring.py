@@ -10,10 +10,10 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, get_args
 
 import msgspec
 
-from vaulttui.discovery import declared_in, module_names
-from vaulttui.errors import Invalid
-from vaulttui.language import tr
-from vaulttui.requests.inputs import FormContext, Input, OneOfWords, SearchQuery
+from vaulttui.common.errors import Invalid
+from vaulttui.common.plugins import declared_in, module_names
+from vaulttui.common.translation import tr
+from vaulttui.requests.fields import FormContext, Input, OneOfWords, SearchQuery
 from vaulttui.requests.offers import Offer, Question, Verb
 from vaulttui.requests.options import word_options
 from vaulttui.requests.request import Request

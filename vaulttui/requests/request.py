@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import msgspec
 
-from vaulttui.language import tr
+from vaulttui.common.translation import tr
 
 if TYPE_CHECKING:  # The rules name requests, and an audit never plans one.
-    from vaulttui.draft.draft import Draft
+    from vaulttui.edit.draft import Draft
 
 
 def titled(*paths: str) -> str:

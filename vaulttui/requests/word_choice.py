@@ -5,8 +5,8 @@ from collections.abc import Callable
 import msgspec
 
 from vaulttui.requests.batch import Batch
+from vaulttui.requests.codec import decode_request, encode_request
 from vaulttui.requests.request import Request
-from vaulttui.requests.stored import decode_request, encode_request
 
 _FIELDS = ("keep_words", "keep_text")  # The second is its name in the fixes for broken links.
 

@@ -1,168 +1,174 @@
-"""One file's bytes to its facts, by the kind of file."""
+"""What reading a file yields. Every `start` and `end` is a byte offset into that file."""
 
-import json
-from operator import attrgetter
+from typing import Literal
 
-from vaulttui.language import phrase
-from vaulttui.syntax.facts import Document, Heading, Reference
-from vaulttui.syntax.files import (
-    BOOKMARKS,
-    MAX_FILE_BYTES,
-    VAULT_SETTINGS_FILE,
-    is_base,
-    is_note,
-    is_wide_text,
-    may_hold_secrets,
-)
-from vaulttui.syntax.json_links import bookmark_references, read_canvas
-from vaulttui.syntax.links import PLACEHOLDER
-from vaulttui.syntax.markdown.body import read_markdown
-from vaulttui.syntax.media_words import media_words
-from vaulttui.syntax.settings_table import PROPERTY_SETTINGS, SETTINGS
-from vaulttui.syntax.spans import Lines, text_start
-from vaulttui.syntax.yaml.frontmatter import Block, YamlError, load_yaml, locate, read_block
-from vaulttui.syntax.yaml.misplaced import misplacement
-from vaulttui.syntax.yaml.references import property_references
+import msgspec
 
-_BY_START = attrgetter("start")
-_SETTING_KEYS = frozenset(setting.keys for setting in PROPERTY_SETTINGS)
+# A broken link is a finding. A move rewrites links and soft references, and mentions only on request.
+ReferenceKind = Literal["link", "soft", "mention"]
+Form = Literal[
+    "wikilink",
+    "embed",
+    "markdown",
+    "image",
+    "definition",
+    "html",
+    "formula",  # The argument of a function in a Base.
+    "name",  # Text in a query or a setting that leads where a wikilink would.
+    "filename",  # A property that is a file's name or path.
+    "view",  # Dataview's `x`, for the script `x.js` or `x/view.js`.
+    # The rest are whole paths from the vault's root.
+    "path",
+    "note",  # With or without `.md`. A link's spelling is understood too.
+    "file",  # With or without `.md`, and by no other spelling.
+    "capture",  # The same or, if there is no such file, a folder.
+    "folder",
+    "source",  # A folder or, if there is none, a file with or without `.md`.
+    "data",  # Tried from the note's folder first.
+]
+# What a reference's text is nested in, and so must be escaped for.
+Wrapper = Literal[
+    "angle",  # Markdown's `<…>`.
+    "attribute",
+    "plain",  # YAML's five styles.
+    "single",
+    "double",
+    "block",
+    "folded",
+    "json",
+    "literal",  # TOML's single quotes.
+    "quotes",  # The three strings of a script or a formula.
+    "apostrophes",
+    "backticks",
+    "phrase",  # A string of Dataview's, or of a search.
+    "uri",
+    "uri path",
+]
+Language = Literal["", "dataview", "tasks", "bases", "search", "script", "uri", "settings"]
+# A query may pick notes by what it names, or by all below that folder. What an optional setting names need not exist.
+Role = Literal["", "selects", "selects below", "optional"]
+# `name` is without `.md`. `folder/` ends in a slash, as `root` does.
+UseSubject = Literal[
+    "path",
+    "folder",
+    "folder/",
+    "root",
+    "name",
+    "filename",
+    "heading",
+    "tag",
+    "property",
+    "view",
+    "subfolder",  # A folder's path from each of the folders in `Use.within`.
+    "capture heading",  # A heading that QuickAdd looks for in the notes of `Use.within`, or else in any.
+]
+Extent = Literal["whole", "nested", "start", "end", "part"]
+# How a name stands in its language, which decides how another is written there.
+Spelling = Literal[
+    "text",
+    "bare",  # `cone`
+    "member",  # `.cone`
+    "grouping",  # The `cone` of `GROUP BY cone`, which also names the result.
+    "word",  # Unquoted, in a search.
+    "id",  # A Base's property id, without `note.`.
+    "field",  # The key of an inline field.
+    "date format",  # The start of a moment.js format.
+]
+Problem = Literal["unreadable", "offloaded", "too_large", "not_utf8", "not_text", "malformed"]
 
+Misplacement = Literal["late", "unclosed", "cr"]
 
-def parse(path: str, data: bytes) -> Document:
-    if len(data) > MAX_FILE_BYTES:
-        return Document(problem="too_large")
-    if is_note(path):
-        document = _note(data)
-    elif is_base(path):
-        document = _base(data)
-    elif path in SETTINGS:
-        document = _settings(path, data)
-    elif path == VAULT_SETTINGS_FILE:
-        document = _own_settings(data)
-    else:
-        document = _json(data, read_canvas(data))
-    if document.references:
-        document.references.sort(key=_BY_START)
-        _set_lines_and_columns(document.references, data)
-    if document.uses:
-        document.uses.sort(key=_BY_START)
-        lines = Lines(data)
-        for use in document.uses:
-            use.line, _ = lines.place(use.start)
-    if not may_hold_secrets(path):
-        document.media_words = media_words(data, document.references)
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        # With NUL bytes too, as in UTF-16, not even its links can be read.
-        document.problem = "not_text" if b"\0" in data else "not_utf8"
-        document.problem_line = data.count(b"\n", 0, error.start) + 1
-        document.problem_detail = f"0x{data[error.start]:02X}"
-    if is_wide_text(data):
-        document.problem = "not_text"
-    return document
-
-
-def _set_lines_and_columns(references: list[Reference], data: bytes) -> None:
-    if not data.isascii():
-        place = Lines(data).place
-        for reference in references:
-            reference.line, reference.column = place(reference.start)
-        return
-    # In most notes, a column is a count of bytes, which is quicker.
-    line, last_break, previous = 1, -1, 0
-    for reference in references:
-        start = reference.start
-        if breaks := data.count(b"\n", previous, start):
-            line += breaks
-            last_break = data.rfind(b"\n", previous, start)
-        reference.line, reference.column = line, start - last_break
-        previous = start
-
-
-def _note(data: bytes) -> Document:
-    block = locate(data)
-    start = block.body if block else text_start(data)
-    document = read_markdown(data, start)
-    if block:
-        document.has_frontmatter = True
-        try:
-            document.properties = read_block(data, block)
-        except YamlError as error:
-            document.yaml_error = error.line, error.cause
-            document.yaml_is_template = bool(PLACEHOLDER.search(data[: block.end].decode("utf-8", "replace")))
-            _add_property_references(document, property_references(data, block, None))
-        else:
-            _add_property_references(document, property_references(data, block, document.properties))
-            if not _SETTING_KEYS.isdisjoint(document.properties):
-                _add_property_settings(document, data, block)
-    else:
-        document.misplaced_block = misplacement(data)
-    if not document.properties and not document.yaml_error:
-        document.is_empty = not data[start:].decode("utf-8", "replace").strip()
-    return document
+WIKI_FORMS = ("wikilink", "embed")
+URL_FORMS = ("markdown", "image", "definition", "html")
+PATH_FORMS = ("path", "note", "file", "capture", "folder", "source", "data")
+DEEPEST_HEADING = 6
 
 
-def _add_property_references(document: Document, found: list[Reference]) -> None:
-    if found:
-        read_by_scripts = {link.target_start for link in document.references if link.language}
-        document.references += (link for link in found if link.target_start not in read_by_scripts)
+class Reference(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    kind: ReferenceKind
+    form: Form
+    target: str  # Decoded, without its subpath.
+    start: int
+    end: int
+    target_start: int
+    target_end: int
+    line: int = 0
+    column: int = 0
+    in_comment: bool = False
+    subpath: str = ""  # Decoded, without its first `#`.
+    subpath_start: int = 0
+    subpath_end: int = 0
+    in_properties: bool = False
+    wrappers: tuple[Wrapper, ...] = ()  # Innermost first.
+    scalar: tuple[int, int] | None = None  # The unquoted YAML value around it, which may come to need quotes.
+    fallback: str = ""  # The target fully percent-decoded and without a `?query`, where that differs.
+    defined_as: str = ""  # For a wikilink whose text is also a defined label, that definition's target.
+    language: Language = ""  # Of the query or the setting that holds it.
+    role: Role = ""
+    vault: str = ""  # The vault that an `obsidian://` address names.
 
 
-# The readers of queries and settings are imported only for the few files that need them.
+class Use(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    """A tag or a property that a query or a setting names, or a text that it compares paths or headings with."""
+
+    language: Language
+    subject: UseSubject
+    text: str  # Decoded. A tag's is without its `#`.
+    start: int
+    end: int
+    extent: Extent = "whole"  # How much of the subject the text must be.
+    spelling: Spelling = "text"
+    wrappers: tuple[Wrapper, ...] = ()
+    any_case: bool = False  # For a Dataview property: whether its alias will do.
+    role: Role = ""
+    line: int = 0
+    scope: int = 0  # Where its query starts.
+    scalar: tuple[int, int] | None = None
+    within: tuple[str, ...] = ()  # The paths, from other settings, that it is relative to.
+    pattern: str = ""  # The whole date format that it starts, or the `#` marks before a heading.
 
 
-def _add_property_settings(document: Document, data: bytes, block: Block) -> None:
-    from vaulttui.syntax.queries.settings import read_settings
-    from vaulttui.syntax.strings import placed_strings
+class Heading(msgspec.Struct, array_like=True, gc=False):
+    """The span is the whole heading, with its marks and line end. A Base's views count as headings, with no span."""
 
-    strings = placed_strings(data, block.start, block.end, document.properties) or []
-    read_settings(data, strings, PROPERTY_SETTINGS).add_to(document)
-
-
-def _own_settings(data: bytes) -> Document:
-    from vaulttui.syntax.toml_links import settings_references
-
-    return Document(settings_references(data))
+    level: int
+    text: str
+    start: int
+    end: int
 
 
-def _base(data: bytes) -> Document:
-    from vaulttui.syntax.queries.bases import read_base, read_invalid_base, view_names
+class BlockId(msgspec.Struct, array_like=True, gc=False):
+    """The span is `^id`."""
 
-    start = text_start(data)
-    try:
-        value = load_yaml(data[start:].decode("utf-8", "replace"))
-        if not isinstance(value, dict | None):
-            raise YamlError(phrase("not a mapping of keys to values"))
-    except YamlError as error:
-        document = Document(problem="malformed", problem_detail=error.cause, problem_line=error.line)
-        read_invalid_base(data, start, len(data)).add_to(document)
-        return document
-    document = Document(headings=[Heading(1, name, 0, 0) for name in view_names(value)])
-    read_base(data, start, len(data), value).add_to(document)
-    return document
+    id: str
+    start: int
+    end: int
 
 
-def _settings(path: str, data: bytes) -> Document:
-    from vaulttui.syntax.queries.settings import read_json_settings
+class Tag(msgspec.Struct, array_like=True, gc=False):
+    """The span is the name, after its `#`."""
 
-    document = Document()
-    if path == BOOKMARKS:
-        document.references = bookmark_references(data)
-    read_json_settings(data, text_start(data), len(data), SETTINGS[path]).add_to(document)
-    return _json(data, document)
+    name: str
+    start: int
+    end: int
 
 
-def _json(data: bytes, document: Document) -> Document:
-    """With the problem noted, if it is no JSON object."""
-    text = data.decode("utf-8-sig", "replace").strip(" \t")
-    if not text.strip():  # Obsidian opens an empty file as a new canvas.
-        return document
-    try:
-        value = json.loads(text)
-        if not isinstance(value, dict) or not isinstance(value.get("nodes", []), list):
-            raise ValueError(phrase("not a JSON object, or its nodes are not a list"))
-    except (ValueError, RecursionError) as error:
-        document.problem, document.problem_line = "malformed", getattr(error, "lineno", 0)
-        document.problem_detail = getattr(error, "msg", str(error))
-    return document
+class Document(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    references: list[Reference] = []  # In file order.
+    headings: list[Heading] = []
+    properties: dict[str, object] = {}
+    has_frontmatter: bool = False
+    tags: list[Tag] = []
+    blocks: list[BlockId] = []
+    is_empty: bool = False
+    yaml_error: tuple[int, str] | None = None  # Line and cause.
+    yaml_is_template: bool = False
+    conflict_line: int = 0
+    problem: Problem | None = None
+    problem_detail: str = ""
+    problem_line: int = 0
+    misplaced_block: Misplacement | None = None  # Why what was meant as frontmatter is only text.
+    html_ids: list[str] = []  # Each `id` or `name` of a tag, and each id of an attribute list.
+    media_words: list[str] = []  # The text that leads up to each attachment's extension, outside references.
+    uses: list[Use] = []  # In file order.
+    has_queries: bool = False  # Whether a query or a setting in it names anything.

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
-from vaulttui.errors import CannotEdit
-from vaulttui.language import tr
-from vaulttui.text import decode
+from vaulttui.common.errors import CannotEdit
+from vaulttui.common.text import decode
+from vaulttui.common.translation import tr
 
 BOM = b"\xef\xbb\xbf"
 _OLD_START, _NEW_START = attrgetter("old_start"), attrgetter("new_start")

@@ -9,23 +9,23 @@ from rich.text import Text
 from textual import on
 from textual.screen import Screen
 
-from vaulttui.errors import VaultError
-from vaulttui.language import tr
-from vaulttui.tui.flows import choose_tool, review_offer
+from vaulttui.common.errors import VaultError
+from vaulttui.common.translation import tr
+from vaulttui.tui.external_editor import open_in_editor, open_in_obsidian
 from vaulttui.tui.help import HelpScreen
+from vaulttui.tui.input_guard import Surprises
 from vaulttui.tui.keys import bind
-from vaulttui.tui.outside import open_in_editor, open_in_obsidian
 from vaulttui.tui.palette import run_palette
+from vaulttui.tui.prompts import choose_tool, review_offer
+from vaulttui.tui.review_item import Subject
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
 from vaulttui.tui.shell import SCREENS, Shell
-from vaulttui.tui.staging import Staging
-from vaulttui.tui.subject import Subject
-from vaulttui.tui.unseen import Surprises
+from vaulttui.tui.staged_fixes import Staging
 from vaulttui.tui.widgets.dialogs import Confirm
-from vaulttui.workspace.core import Health
-from vaulttui.workspace.forms import Offer, move_offer
+from vaulttui.views.forms import Offer, move_offer
 from vaulttui.workspace.opening import UserSettings
+from vaulttui.workspace.workspace import Health
 
 
 def _screen(name: str) -> Callable[[], Screen[None]]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from vaulttui.language import tr
-from vaulttui.names import folder_of, name_of
-from vaulttui.text import one_line, printable
+from vaulttui.common.paths import folder_of, name_of
+from vaulttui.common.text import one_line, printable
+from vaulttui.common.translation import tr
 
 MUTED = "$foreground 60%"
 GOOD, WARNING, BAD, ACCENT = "$text-success", "$text-warning", "$text-error", "$text-primary"

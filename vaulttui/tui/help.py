@@ -5,7 +5,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from vaulttui.language import tr
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, line, prose, stack
 from vaulttui.tui.keys import KEYS, bind
 from vaulttui.tui.screen import VaultScreen

@@ -2,7 +2,7 @@
 
 from textual.binding import Binding
 
-from vaulttui.language import phrase, tr
+from vaulttui.common.translation import phrase, tr
 
 # The id, then the keys, the footer's label and the help's sentence.
 KEYS = {

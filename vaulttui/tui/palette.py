@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from vaulttui.language import tr
-from vaulttui.tui.flows import choose, review_offer
+from vaulttui.common.translation import tr
+from vaulttui.tui.prompts import choose, review_offer
 from vaulttui.tui.shell import Shell
 from vaulttui.tui.themes import DARK, LIGHT
-from vaulttui.workspace.forms import Option, vault_offers
-from vaulttui.workspace.theme import remember_theme
+from vaulttui.views.forms import Option, vault_offers
+from vaulttui.views.theme import remember_theme
 
 # The keys that only move about.
 _LEFT_OUT = {"up", "down", "top", "bottom", "page_up", "page_down", "pane", "back", "open", "collapse", "expand"}

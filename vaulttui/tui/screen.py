@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 
 from vaulttui.tui.display import FileLine
+from vaulttui.tui.input_guard import Surprises
 from vaulttui.tui.keys import bind
 from vaulttui.tui.session import Session
 from vaulttui.tui.shell import Shell
-from vaulttui.tui.unseen import Surprises
 from vaulttui.tui.widgets.key_bar import KeyBar
 from vaulttui.tui.widgets.status_bar import StatusBar
 

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar
 from textual.message import Message
 from textual.message_pump import MessagePump
 
-from vaulttui.errors import NoVault, VaultError
-from vaulttui.language import tr
-from vaulttui.text import some_of
-from vaulttui.tui.staging import Staging
-from vaulttui.workspace.board import Board, RowKey, View
-from vaulttui.workspace.core import Health, Update, Workspace
-from vaulttui.workspace.forms import Offer
+from vaulttui.common.errors import NoVault, VaultError
+from vaulttui.common.text import some_of
+from vaulttui.common.translation import tr
+from vaulttui.tui.staged_fixes import Staging
+from vaulttui.views.findings_tree import Board, RowKey, View
+from vaulttui.views.forms import Offer
+from vaulttui.views.hints import Hints
+from vaulttui.views.triage import Standing, new_board, standing
 from vaulttui.workspace.head_start import dismiss_early_readers
-from vaulttui.workspace.hints import Hints
-from vaulttui.workspace.triage import Standing, new_board, standing
+from vaulttui.workspace.workspace import Health, Update, Workspace
 
 if TYPE_CHECKING:  # The first frame does not wait for the write engine.
     from vaulttui.workspace.history import Pending, Proposal

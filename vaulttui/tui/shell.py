@@ -7,15 +7,15 @@ from typing import Any, Protocol, cast
 from textual import work
 from textual.signal import Signal
 
-from vaulttui.errors import VaultError
-from vaulttui.language import tr
+from vaulttui.common.errors import VaultError
+from vaulttui.common.translation import tr
+from vaulttui.tui.base_app import ThemedApp
 from vaulttui.tui.keys import bind, keymap
+from vaulttui.tui.review_item import Subject
 from vaulttui.tui.session import Closing, Session
-from vaulttui.tui.subject import Subject
-from vaulttui.tui.themed import ThemedApp
+from vaulttui.views.staged_fixes import Restored
+from vaulttui.views.triage import Finding, audit_warnings
 from vaulttui.workspace.opening import UserSettings
-from vaulttui.workspace.staged import Restored
-from vaulttui.workspace.triage import Finding, audit_warnings
 
 SCREENS = ("triage", "review", "recovery", "notes")
 _WARNINGS_SHOWN = 2

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from vaulttui.language import tr
+from vaulttui.common.translation import tr
+from vaulttui.tui.base_app import ThemedApp
 from vaulttui.tui.display import short_path
-from vaulttui.tui.themed import ThemedApp
 from vaulttui.tui.widgets.picker import Picker
-from vaulttui.workspace.forms import Forecast, Option
+from vaulttui.views.forms import Forecast, Option
 from vaulttui.workspace.opening import known_vaults
 
 DEMO = Path("\0demo")

@@ -7,14 +7,14 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 
-from vaulttui.errors import CannotEdit, Invalid, cause_of
-from vaulttui.language import tr
-from vaulttui.names import fold, is_hidden, join
+from vaulttui.common.errors import CannotEdit, Invalid, cause_of
+from vaulttui.common.paths import fold, is_hidden, join
+from vaulttui.common.translation import tr
+from vaulttui.common.typed_paths import with_slashes
 from vaulttui.syntax.spans import BOM
-from vaulttui.typed_paths import with_slashes
 from vaulttui.vault import git
+from vaulttui.vault.scan.disk_case import DiskSpellings
 from vaulttui.vault.scan.file_status import is_junction, is_link
-from vaulttui.vault.spellings import DiskSpellings
 
 
 class DiskView:

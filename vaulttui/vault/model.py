@@ -8,22 +8,22 @@ from pathlib import Path
 
 import msgspec
 
-from vaulttui.errors import VaultError
-from vaulttui.names import ancestors, fold, folder_of, is_hidden, is_under
-from vaulttui.syntax.facts import Document, Reference
-from vaulttui.syntax.files import HIDDEN_SOURCES, MAX_FILE_BYTES, is_base, is_note
+from vaulttui.common.errors import VaultError
+from vaulttui.common.paths import ancestors, fold, folder_of, is_hidden, is_under
+from vaulttui.syntax.document import Document, Reference
+from vaulttui.syntax.file_kinds import HIDDEN_SOURCES, MAX_FILE_BYTES, is_base, is_note
 from vaulttui.syntax.markdown.anchors import Anchors, is_drawing
 from vaulttui.syntax.yaml.values import aliases_of
-from vaulttui.vault.catalogue import Catalogue
-from vaulttui.vault.conventions import Conventions
-from vaulttui.vault.graph import SOFT, LinkGraph
-from vaulttui.vault.profile import Profile
-from vaulttui.vault.resolver import Resolution, Resolver, folder_key
+from vaulttui.vault.index.link_graph import SOFT, LinkGraph
+from vaulttui.vault.index.resolver import Resolution, Resolver, folder_key
+from vaulttui.vault.index.search_index import Catalogue
+from vaulttui.vault.index.text_cache import Texts
+from vaulttui.vault.profile.conventions import Conventions
+from vaulttui.vault.profile.profile import Profile
 from vaulttui.vault.scan.cache import load_cache, save_cache
+from vaulttui.vault.scan.disk_case import DiskSpellings
 from vaulttui.vault.scan.listing import OFFLOADED, Listing, is_settled, look_at, offloaded_path, scan
-from vaulttui.vault.scan.reading import Entry, Job, Progress, read_entries
-from vaulttui.vault.spellings import DiskSpellings
-from vaulttui.vault.texts import Texts
+from vaulttui.vault.scan.loader import Entry, Job, Progress, read_entries
 
 _NO_DOCUMENT = Document()
 

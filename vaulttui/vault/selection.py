@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 import msgspec
 
-from vaulttui.names import fold, folder_of
+from vaulttui.common.paths import fold, folder_of
 
 
 class Selection(msgspec.Struct, frozen=True):

@@ -1,12 +1,12 @@
 """What `Workspace.store` gives, and the requests that undo or recover an operation."""
 
-from vaulttui.changes.engine.survey import FileState
-from vaulttui.changes.history import Copy, Operation
-from vaulttui.changes.plan import Recovery
-from vaulttui.changes.proposals import COMMAND_LINE, Proposal
-from vaulttui.changes.recovery.pending import Pending
-from vaulttui.requests.recover import Recover, parse_expectations
-from vaulttui.requests.undo import Undo
+from vaulttui.requests.builtin.recover import Recover, parse_expectations
+from vaulttui.requests.builtin.undo import Undo
+from vaulttui.storage.history.operations import Copy, Operation
+from vaulttui.storage.journal.inspection import FileState
+from vaulttui.storage.plan import Recovery
+from vaulttui.storage.proposals import COMMAND_LINE, Proposal
+from vaulttui.storage.recovery.pending import Pending
 
 __all__ = [
     "COMMAND_LINE",

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
-from vaulttui.errors import VaultError
-from vaulttui.formats.tolvi.interface import NoSession, is_repo_vault, nearest_repo_vault, require_session
-from vaulttui.hooks import claude, git
-from vaulttui.hooks.guard import commits_in
-from vaulttui.hooks.staging import stage
-from vaulttui.language import tr
+from vaulttui.common.errors import VaultError
+from vaulttui.common.translation import tr
+from vaulttui.integrations.hooks import claude, git
+from vaulttui.integrations.hooks.guard import commits_in
+from vaulttui.integrations.hooks.staging import stage
+from vaulttui.profiles.tolvi.interface import NoSession, is_repo_vault, nearest_repo_vault, require_session
 
 __all__ = ["NoSession", "commits_in"]
 
@@ -57,4 +57,4 @@ def commit_with_vault(root: Path, messages: tuple[str, ...]) -> tuple[str, str]:
 
 
 def agent_guide() -> str:
-    return files("vaulttui.hooks").joinpath("skill.md").read_text("utf-8")
+    return files("vaulttui.integrations.hooks").joinpath("skill.md").read_text("utf-8")

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from vaulttui.errors import SettingsError
-from vaulttui.vault.settings import user_settings
+from vaulttui.common.errors import SettingsError
+from vaulttui.vault.config.settings import user_settings
 
 
 def language_setting() -> str | None:

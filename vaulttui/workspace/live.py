@@ -10,14 +10,14 @@ from pathlib import Path
 import msgspec
 
 from vaulttui.audit.finding import Finding
-from vaulttui.audit.live import Audit
-from vaulttui.errors import NoVault, SettingsError, VaultError, cause_of
-from vaulttui.language import tr
-from vaulttui.vault.accepted import ACCEPTED_FILE, Accepted
-from vaulttui.vault.folders import existing_folder
+from vaulttui.audit.runner import Audit
+from vaulttui.common.errors import NoVault, SettingsError, VaultError, cause_of
+from vaulttui.common.translation import tr
+from vaulttui.vault.config.accepted_findings import ACCEPTED_FILE, Accepted
+from vaulttui.vault.locate.typed_folder import existing_folder
 from vaulttui.vault.model import Model
 from vaulttui.vault.scan.listing import Listing, scan
-from vaulttui.vault.scan.reading import Progress
+from vaulttui.vault.scan.loader import Progress
 from vaulttui.vault.scan.watcher import EVERYTHING, Watcher, folder_identity
 
 _STORE_PATHS = ("", ".vaulttui")

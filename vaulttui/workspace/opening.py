@@ -3,11 +3,7 @@
 import shutil
 from pathlib import Path
 
-from vaulttui.vault.folders import existing_folder
-from vaulttui.vault.known import known_vaults
-from vaulttui.vault.locate import find_vault
-from vaulttui.vault.scan.cache import cache_folder
-from vaulttui.vault.settings import (
+from vaulttui.vault.config.settings import (
     UserSettings,
     profile_names,
     rule_codes,
@@ -15,6 +11,10 @@ from vaulttui.vault.settings import (
     user_settings,
     user_settings_file,
 )
+from vaulttui.vault.locate.finder import find_vault
+from vaulttui.vault.locate.obsidian_vaults import known_vaults
+from vaulttui.vault.locate.typed_folder import existing_folder
+from vaulttui.vault.scan.cache import cache_folder
 
 __all__ = [
     "UserSettings",

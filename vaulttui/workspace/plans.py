@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from vaulttui.changes.clashes import Clash, Clashes
-from vaulttui.changes.diff import FileDiff, Hunk, file_diffs, is_binary, preview, unified, unified_lines
-from vaulttui.changes.outcome import Outcome
-from vaulttui.changes.plan import Choices, Edit, LaterEdit, Plan, StillNamed
-from vaulttui.changes.seal import check_seal, drift, parse_digest, seal
-from vaulttui.changes.warnings import EditedSince, LeftAlone, SkippedByUndo, StillNamedCount
-from vaulttui.errors import Ambiguous, CannotEdit, Conflict, Exists, NotFound
-from vaulttui.language import phrase, tr
+from vaulttui.common.errors import Ambiguous, CannotEdit, Conflict, Exists, NotFound
+from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.request import Request
 from vaulttui.requests.word_choice import keeps_words, with_keep_words
-from vaulttui.workspace.core import Workspace
+from vaulttui.storage.diff import FileDiff, Hunk, file_diffs, is_binary, preview, unified, unified_lines
+from vaulttui.storage.outcome import Outcome
+from vaulttui.storage.plan import Choices, Edit, LaterEdit, Plan, StillNamed
+from vaulttui.storage.seal import check_seal, drift, parse_digest, seal
+from vaulttui.storage.warnings import EditedSince, LeftAlone, SkippedByUndo, StillNamedCount
+from vaulttui.undo.conflicts import Clash, Clashes
+from vaulttui.workspace.workspace import Workspace
 
 __all__ = [
     "Choices",

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from vaulttui.errors import Exists, VaultError, cause_of
-from vaulttui.formats.tolvi.documents import FOLDERS, META_FILE, STATUSES, VAULT_FOLDER
-from vaulttui.formats.tolvi.init import InitVault, workspace_name
-from vaulttui.formats.tolvi.settings import is_repo_vault
-from vaulttui.formats.tolvi.sync import Sync, SyncBatch, added_text, batch_request
-from vaulttui.hooks.git import git_or_empty
-from vaulttui.language import tr
+from vaulttui.common.errors import Exists, VaultError, cause_of
+from vaulttui.common.translation import tr
+from vaulttui.integrations.hooks.git import git_or_empty
+from vaulttui.profiles.tolvi.documents import FOLDERS, META_FILE, STATUSES, VAULT_FOLDER
+from vaulttui.profiles.tolvi.init import InitVault, workspace_name
+from vaulttui.profiles.tolvi.settings import is_repo_vault
+from vaulttui.profiles.tolvi.sync import Sync, SyncBatch, added_text, batch_request
 
 __all__ = ["FOLDERS", "META_FILE", "STATUSES", "Sync", "SyncBatch", "added_text", "batch_request"]
 

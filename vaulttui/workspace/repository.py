@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from vaulttui.formats.tolvi.recall import Recall, as_context, as_hook_reply, as_text, recall
-from vaulttui.formats.tolvi.settings import default_vault, nearest_repo_vault, required_vault, tolvi_settings
+from vaulttui.profiles.tolvi.recall import Recall, as_context, as_hook_reply, as_text, recall
+from vaulttui.profiles.tolvi.settings import default_vault, nearest_repo_vault, required_vault, tolvi_settings
 
 __all__ = ["Recall", "as_context", "as_hook_reply", "as_text", "nearest_repo_vault"]
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from vaulttui.formats.tolvi.documents import HIDDEN_STATUSES, check_meta
-from vaulttui.formats.tolvi.settings import is_repo_vault, nearest_repo_vault
-from vaulttui.recall.search import Hit, SearchIndex
-from vaulttui.vault.locate import find_vault
+from vaulttui.profiles.tolvi.documents import HIDDEN_STATUSES, check_meta
+from vaulttui.profiles.tolvi.settings import is_repo_vault, nearest_repo_vault
+from vaulttui.search.fulltext.index import Hit, SearchIndex
+from vaulttui.vault.locate.finder import find_vault
 from vaulttui.vault.scan.listing import Stamp
-from vaulttui.workspace.core import Workspace
+from vaulttui.workspace.workspace import Workspace
 
 __all__ = ["HIDDEN_STATUSES", "Hit", "SearchIndex"]
 

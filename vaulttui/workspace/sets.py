@@ -5,20 +5,20 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from vaulttui.draft.draft import Draft
-from vaulttui.errors import NotFound
-from vaulttui.language import tr
-from vaulttui.names import fold
+from vaulttui.common.errors import NotFound
+from vaulttui.common.paths import fold
+from vaulttui.common.text import nearest, some_of
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
 from vaulttui.refactorings.move_batch import MoveBatch
-from vaulttui.requests.choosing import chosen_files
-from vaulttui.requests.edited_list import as_list_to_edit, moves_in_list
+from vaulttui.requests.builtin.edited_list import as_list_to_edit, moves_in_list
+from vaulttui.requests.file_choice import chosen_files
 from vaulttui.requests.refactoring import Refactoring
+from vaulttui.search.counts import Usage, key_usages, tag_usages, types_of, value_usages
+from vaulttui.search.search import Search
 from vaulttui.syntax.yaml.values import value_of
-from vaulttui.text import nearest, some_of
-from vaulttui.vault.vocabulary import items_in
-from vaulttui.where.overview import Usage, key_usages, tag_usages, types_of, value_usages
-from vaulttui.where.search import Search
-from vaulttui.workspace.core import Workspace
+from vaulttui.vault.index.vocabulary import items_in
+from vaulttui.workspace.workspace import Workspace
 
 __all__ = ["Search", "as_list_to_edit"]
 

@@ -5,24 +5,24 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from vaulttui.changes.outcome import Outcome
-from vaulttui.changes.paths import STATE_FOLDER
-from vaulttui.changes.plan import Choices, Plan
-from vaulttui.changes.seal import drift
-from vaulttui.changes.store import Store
-from vaulttui.draft.draft import Draft
-from vaulttui.draft.verification import LinksBefore
-from vaulttui.errors import VaultError
-from vaulttui.language import tr
-from vaulttui.names import stem_of
-from vaulttui.requests.planning import plan_of
+from vaulttui.common.errors import VaultError
+from vaulttui.common.paths import stem_of
+from vaulttui.common.translation import tr
+from vaulttui.edit.checks.after_write import LinksBefore
+from vaulttui.edit.draft import Draft
+from vaulttui.requests.planner import plan_of
 from vaulttui.requests.request import Request
 from vaulttui.requests.word_choice import decode_proposed, with_default_keep_words
+from vaulttui.storage.outcome import Outcome
+from vaulttui.storage.paths import STATE_FOLDER
+from vaulttui.storage.plan import Choices, Plan
+from vaulttui.storage.seal import drift
+from vaulttui.storage.store import Store
+from vaulttui.vault.config.settings import keeps_words_by_default, user_settings, vault_settings
 from vaulttui.vault.model import Model
 from vaulttui.vault.scan.ahead import parsing_ahead
-from vaulttui.vault.scan.reading import Progress
+from vaulttui.vault.scan.loader import Progress
 from vaulttui.vault.scan.watcher import EVERYTHING
-from vaulttui.vault.settings import keeps_words_by_default, user_settings, vault_settings
 from vaulttui.workspace.live import LiveVault
 
 _UNREAD_SHOWN = 20

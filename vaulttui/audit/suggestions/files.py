@@ -10,8 +10,8 @@ from vaulttui.audit.suggestions.ranking import WORTH_SAYING, ClueSource, Evidenc
 from vaulttui.audit.suggestions.real_words import ExactSpelling, TrustedSpelling, WrittenName
 from vaulttui.audit.suggestions.similar import add_likeness, worth_of
 from vaulttui.audit.suggestions.words import letters_of, words_of
-from vaulttui.names import fold, folder_of, is_media, is_picture, name_of, without_md
-from vaulttui.syntax.files import is_note
+from vaulttui.common.paths import fold, folder_of, is_media, is_picture, name_of, without_md
+from vaulttui.syntax.file_kinds import is_note
 
 _IN_PROPERTIES: tuple[TargetKind, ...] = ("alias", "title", "permalink")
 _MOST_NAMESAKES = 50

@@ -9,8 +9,8 @@ from vaulttui.audit.suggestions.ranking import MOST, Evidence, Suggestion
 from vaulttui.audit.suggestions.real_words import WrittenName
 from vaulttui.audit.suggestions.similar import add_likeness
 from vaulttui.audit.suggestions.words import letters_of, words_of
-from vaulttui.fuzzy import similar_names
-from vaulttui.names import ancestors, fold, folder_of, is_hidden, is_under, name_of
+from vaulttui.common.fuzzy import similar_names
+from vaulttui.common.paths import ancestors, fold, folder_of, is_hidden, is_under, name_of
 from vaulttui.vault.model import Model
 
 _WORTH_A_LOOK = 60

@@ -9,10 +9,10 @@ from vaulttui.audit.suggestions.ranking import MOST, Evidence, Suggestion
 from vaulttui.audit.suggestions.real_words import WrittenName
 from vaulttui.audit.suggestions.similar import SimilarNames, add_likeness
 from vaulttui.audit.suggestions.words import letters_of, words_of
-from vaulttui.fuzzy import likeness
-from vaulttui.syntax.document import parse
-from vaulttui.syntax.facts import Heading
-from vaulttui.syntax.files import is_note
+from vaulttui.common.fuzzy import likeness
+from vaulttui.syntax.document import Heading
+from vaulttui.syntax.file_kinds import is_note
+from vaulttui.syntax.parser import parse
 from vaulttui.vault.model import Model
 
 _COMPARED = 1000  # Bytes of a section's text.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from vaulttui.names import fold, name_of, stem_of, without_md
+from vaulttui.common.paths import fold, name_of, stem_of, without_md
 from vaulttui.vault import git
 from vaulttui.vault.model import Delta, Model
 

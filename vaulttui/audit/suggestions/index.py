@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 from vaulttui.audit.suggestions.prose import ProseIndex
 from vaulttui.audit.suggestions.similar import SimilarNames
 from vaulttui.audit.suggestions.words import letters_of
-from vaulttui.names import folder_of, is_hidden, name_of, without_md
-from vaulttui.syntax.facts import Document, Form, Reference
-from vaulttui.syntax.files import is_note
-from vaulttui.syntax.link_text import has_own_text, own_text
+from vaulttui.common.paths import folder_of, is_hidden, name_of, without_md
+from vaulttui.syntax.document import Document, Form, Reference
+from vaulttui.syntax.file_kinds import is_note
+from vaulttui.syntax.links.shown_text import has_own_text, own_text
 from vaulttui.syntax.yaml.values import aliases_of, value_of
-from vaulttui.vault.accepted import target_key
+from vaulttui.vault.config.accepted_findings import target_key
 from vaulttui.vault.model import Model
 
 # `folder` is a name with its folder's before it, and `shown` is the text of a working link.

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from vaulttui.audit.suggestions.words import SHORTEST_WORD, words_of
-from vaulttui.names import is_hidden, stem_of
-from vaulttui.syntax.facts import WIKI_FORMS
-from vaulttui.syntax.files import is_note
+from vaulttui.common.paths import is_hidden, stem_of
+from vaulttui.syntax.document import WIKI_FORMS
+from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.yaml.frontmatter import body_start
 from vaulttui.vault.model import Model
 

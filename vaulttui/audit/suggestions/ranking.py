@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from vaulttui.language import phrase, tr
-from vaulttui.names import stem_of
+from vaulttui.common.paths import stem_of
+from vaulttui.common.translation import phrase, tr
 
 # By the name that JSON has: how far the clue can be trusted when it stands alone, and its wording.
 REASONS = {

@@ -4,7 +4,7 @@ import re
 
 from vaulttui.audit.suggestions.prose import ProseIndex
 from vaulttui.audit.suggestions.words import ANOTHER_FORM, Words, kinship, letters_of, word_likeness, words_of
-from vaulttui.fuzzy import edit_distance
+from vaulttui.common.fuzzy import edit_distance
 
 _RARE_SLIP = 20  # A spelling that one note uses is still a slip if so many use the right one.
 _LONG_WORD = 8  # From this many letters, few real words are one slip apart.

@@ -8,8 +8,8 @@ from heapq import nlargest
 from vaulttui.audit.suggestions.ranking import REASONS, Clue, Evidence
 from vaulttui.audit.suggestions.real_words import WrittenName
 from vaulttui.audit.suggestions.words import Words, is_only_numbers, kinship, signatures, word_likeness, words_of
-from vaulttui.fuzzy import likeness
-from vaulttui.names import fold
+from vaulttui.common.fuzzy import likeness
+from vaulttui.common.paths import fold
 
 _RARE = 30  # So many names are looked at for their rare words, and as many for having all the words.
 _MOST_WORDS = 30  # A longer text is no name.

@@ -3,14 +3,14 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from vaulttui.audit.suggestions.ambiguous_links import NamesakeRanker
 from vaulttui.audit.suggestions.files import file_suggestions, has_suggestions_by_names
 from vaulttui.audit.suggestions.folders import FolderSuggester
 from vaulttui.audit.suggestions.headings import NoteAnchors
 from vaulttui.audit.suggestions.history import RenameHistory
 from vaulttui.audit.suggestions.index import NameIndex, UnresolvedLink
-from vaulttui.audit.suggestions.namesakes import NamesakeRanker
 from vaulttui.audit.suggestions.ranking import Suggestion
-from vaulttui.names import fold
+from vaulttui.common.paths import fold
 from vaulttui.vault.model import Delta, Model
 
 

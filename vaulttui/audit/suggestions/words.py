@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import pairwise, zip_longest
 
-from vaulttui.fuzzy import edit_distance
-from vaulttui.names import fold
+from vaulttui.common.fuzzy import edit_distance
+from vaulttui.common.paths import fold
 
 Words = tuple[str, ...]
 

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 import msgspec
 
-from vaulttui.syntax.facts import DEEPEST_HEADING, URL_FORMS, Document, Heading, Reference
+from vaulttui.syntax.document import DEEPEST_HEADING, URL_FORMS, Document, Heading, Reference
 from vaulttui.syntax.markdown.attributes import without_attribute_list
 
 _IGNORED = str.maketrans(dict.fromkeys('!"#$%&()*+,.:;<=>?@^`{|}~/[]\\', " "))

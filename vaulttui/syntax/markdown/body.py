@@ -7,13 +7,20 @@ from collections.abc import Iterator
 from itertools import takewhile
 from operator import itemgetter
 
-from vaulttui.syntax.facts import WIKI_FORMS, BlockId, Document, Form, Reference, Tag
-from vaulttui.syntax.html import MAY_GIVE_AN_ID, MAY_NAME_A_FILE, html_ids, html_sources
+from vaulttui.syntax.document import WIKI_FORMS, BlockId, Document, Form, Reference, Tag
 from vaulttui.syntax.lines import with_line_feeds
-from vaulttui.syntax.link_marks import LOCAL_TAIL, WIKILINK
-from vaulttui.syntax.links import DEFINITION, LINK_TAIL, destination, markdown_lookalikes, wikilink, without_overlaps
+from vaulttui.syntax.links.html import MAY_GIVE_AN_ID, MAY_NAME_A_FILE, html_ids, html_sources
+from vaulttui.syntax.links.markers import LOCAL_TAIL, WIKILINK
+from vaulttui.syntax.links.patterns import (
+    DEFINITION,
+    LINK_TAIL,
+    destination,
+    markdown_lookalikes,
+    wikilink,
+    without_overlaps,
+)
 from vaulttui.syntax.markdown.attributes import attribute_ids
-from vaulttui.syntax.markdown.embedded import add_embedded
+from vaulttui.syntax.markdown.code_blocks import add_embedded
 from vaulttui.syntax.markdown.labels import defined_labels, label_key
 from vaulttui.syntax.markdown.outline import read_heading
 from vaulttui.syntax.markdown.structure import LIST_MARK, Structure

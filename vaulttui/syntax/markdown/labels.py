@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from vaulttui.syntax.lines import with_line_feeds
-from vaulttui.syntax.link_marks import WIKILINK
+from vaulttui.syntax.links.markers import WIKILINK
 from vaulttui.syntax.markdown.structure import Structure
 from vaulttui.syntax.spans import Splice, span_at, spliced
 from vaulttui.syntax.yaml.frontmatter import body_start

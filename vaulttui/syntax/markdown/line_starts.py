@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from vaulttui.errors import CannotEdit
-from vaulttui.language import tr
+from vaulttui.common.errors import CannotEdit
+from vaulttui.common.translation import tr
 from vaulttui.syntax.lines import line_start, next_line_start, with_line_feeds
 from vaulttui.syntax.markdown.structure import LIST_MARK, opens_an_html_block
 from vaulttui.syntax.spans import Lines, Shift, Spans, Splice, spliced

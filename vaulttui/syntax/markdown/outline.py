@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from vaulttui.syntax.facts import Heading
+from vaulttui.syntax.document import Heading
 from vaulttui.syntax.lines import line_start, next_line_start, with_line_feeds
 from vaulttui.syntax.markdown.structure import Structure
 from vaulttui.syntax.spans import span_at

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from vaulttui.syntax.facts import WIKI_FORMS, Document
+from vaulttui.syntax.document import WIKI_FORMS, Document
 from vaulttui.syntax.lines import with_line_feeds
-from vaulttui.syntax.links import LINK_TAIL
+from vaulttui.syntax.links.patterns import LINK_TAIL
 from vaulttui.syntax.markdown.attributes import ATTRIBUTE_LIST
 from vaulttui.syntax.markdown.body import comment_marks
 from vaulttui.syntax.markdown.labels import Labels
+from vaulttui.syntax.markdown.query_blocks import templater_commands
 from vaulttui.syntax.markdown.structure import Structure
-from vaulttui.syntax.queries.in_notes import templater_commands
 from vaulttui.syntax.spans import Spans
 from vaulttui.syntax.yaml.frontmatter import body_start
 

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from typing import Literal
 from unicodedata import normalize
 
-from vaulttui.errors import CannotEdit
-from vaulttui.language import phrase, tr
-from vaulttui.syntax.facts import DEEPEST_HEADING, BlockId
+from vaulttui.common.errors import CannotEdit
+from vaulttui.common.text import encode
+from vaulttui.common.translation import phrase, tr
+from vaulttui.syntax.document import DEEPEST_HEADING, BlockId
 from vaulttui.syntax.lines import appended, line_end_of, line_start, next_line_start, with_line_ends, with_line_feeds
 from vaulttui.syntax.markdown.body import read_markdown
 from vaulttui.syntax.markdown.outline import Section, outline
 from vaulttui.syntax.markdown.structure import Structure
 from vaulttui.syntax.spans import Lines
 from vaulttui.syntax.yaml.frontmatter import body_start
-from vaulttui.text import encode
 
 PatchOperation = Literal["append", "prepend", "replace"]
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import pyromark
 
 from vaulttui.syntax.lines import with_line_feeds
-from vaulttui.syntax.link_marks import LOCAL_TAIL, WIKILINK
+from vaulttui.syntax.links.markers import LOCAL_TAIL, WIKILINK
 
 _PARSER = pyromark.Markdown(
     options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_FOOTNOTES

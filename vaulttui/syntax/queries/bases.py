@@ -1,10 +1,10 @@
 """What a Base names: in its filters and formulas, and by its columns."""
 
 from vaulttui.syntax.queries.formulas import read_calls, read_formula
-from vaulttui.syntax.queries.reading import Reading
-from vaulttui.syntax.strings import Keys, PlacedString, placed_strings
-from vaulttui.syntax.wrapped import Wrapped
+from vaulttui.syntax.queries.references import Reading
+from vaulttui.syntax.quoted_text import Wrapped
 from vaulttui.syntax.yaml.references import scanned_scalars
+from vaulttui.syntax.yaml.string_positions import Keys, PlacedString, placed_strings
 
 _VIEW_KEYS_WITH_AN_ID = ("groupBy", "image", "coordinates", "markerIcon", "markerColor")
 _NOT_PROPERTIES = (b"file.", b"formula.")

@@ -3,7 +3,8 @@
 from collections import ChainMap
 from typing import Literal
 
-from vaulttui.syntax.facts import Extent, UseSubject
+from vaulttui.common.text import decode
+from vaulttui.syntax.document import Extent, UseSubject
 from vaulttui.syntax.queries.dataview_grammar import Clause, DataviewParser, SourceTerm
 from vaulttui.syntax.queries.expressions import (
     Arguments,
@@ -20,9 +21,8 @@ from vaulttui.syntax.queries.expressions import (
     Subscript,
     strings_among,
 )
-from vaulttui.syntax.queries.reading import Reading, role_of
-from vaulttui.syntax.wrapped import Wrapped
-from vaulttui.text import decode
+from vaulttui.syntax.queries.references import Reading, role_of
+from vaulttui.syntax.quoted_text import Wrapped
 
 # What an expression gives, as far as can be told: something with members, or something that a string is compared with.
 _Value = Literal[

@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from vaulttui.language import tr
-from vaulttui.syntax.queries.cursor import NotAQuery
+from vaulttui.common.translation import tr
 from vaulttui.syntax.queries.dataview_names import KEYWORDS, LITERALS, is_identifier
 from vaulttui.syntax.queries.expressions import (
     OTHER_LITERAL,
@@ -16,6 +15,7 @@ from vaulttui.syntax.queries.expressions import (
     LinkLiteral,
     StringLiteral,
 )
+from vaulttui.syntax.queries.tokens import NotAQuery
 
 _SPACE = rb"(?:\s|\xc2\xa0)*+"
 _NAME = rb"(?:[A-Za-z]|(?!\xc2\xa0)[\x80-\xff])(?:[\w-]|(?!\xc2\xa0)[\x80-\xff])*+"

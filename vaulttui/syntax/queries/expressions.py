@@ -6,7 +6,7 @@ Runs of operators and of members are flat lists, so only brackets make a tree de
 from collections.abc import Callable, Iterator
 from typing import ClassVar, NamedTuple, TypeVar
 
-from vaulttui.syntax.queries.cursor import TokenCursor
+from vaulttui.syntax.queries.tokens import TokenCursor
 
 
 class Identifier(NamedTuple):

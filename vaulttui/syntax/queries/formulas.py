@@ -3,9 +3,9 @@
 import re
 from typing import Literal
 
-from vaulttui.syntax.facts import Extent, Reference, ReferenceKind, UseSubject
-from vaulttui.syntax.links import wikilinks_in_text
-from vaulttui.syntax.queries.cursor import NotAQuery
+from vaulttui.common.text import decode
+from vaulttui.syntax.document import Extent, Reference, ReferenceKind, UseSubject
+from vaulttui.syntax.links.patterns import wikilinks_in_text
 from vaulttui.syntax.queries.expressions import (
     OTHER_LITERAL,
     Arguments,
@@ -21,9 +21,9 @@ from vaulttui.syntax.queries.expressions import (
     Subscript,
     strings_among,
 )
-from vaulttui.syntax.queries.reading import Reading, role_of
-from vaulttui.syntax.wrapped import QUOTE_WRAPPERS, Wrapped
-from vaulttui.text import decode
+from vaulttui.syntax.queries.references import Reading, role_of
+from vaulttui.syntax.queries.tokens import NotAQuery
+from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, Wrapped
 
 _STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _TOKEN = re.compile(

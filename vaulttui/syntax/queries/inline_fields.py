@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 
+from vaulttui.common.text import decode, encode
 from vaulttui.syntax.lines import line_start, next_line_start
 from vaulttui.syntax.queries.dataview_names import can_be_in_name
-from vaulttui.syntax.queries.reading import Reading
-from vaulttui.text import decode, encode
+from vaulttui.syntax.queries.references import Reading
 
 _BRACKETED = re.compile(rb"([\[(])((?:[^\[\]():]|:(?!:))*+)::")
 # Before a key that takes a whole line: a numbered item's mark, or anything but a word.

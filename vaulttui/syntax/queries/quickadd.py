@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from vaulttui.syntax.facts import Form, Language, Role
-from vaulttui.syntax.queries.reading import Reading
-from vaulttui.syntax.wrapped import Wrapped
+from vaulttui.syntax.document import Form, Language, Role
+from vaulttui.syntax.queries.references import Reading
+from vaulttui.syntax.quoted_text import Wrapped
 
 Choice = Mapping[str, object]
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from vaulttui.syntax.queries.cursor import NotAQuery
 from vaulttui.syntax.queries.dataview import read_dataview, read_dataview_source, read_inline_dataview
-from vaulttui.syntax.queries.reading import Reading
-from vaulttui.syntax.wrapped import QUOTE_WRAPPERS, Wrapped
+from vaulttui.syntax.queries.references import Reading
+from vaulttui.syntax.queries.tokens import NotAQuery
+from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, Wrapped
 
 _STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\[\s\S]|\$(?!\{))*+`"""
 # Each of the rest is matched only to be passed over, and runs to the end if it is never closed.

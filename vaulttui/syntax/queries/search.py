@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from vaulttui.syntax.facts import Extent, Spelling, UseSubject
-from vaulttui.syntax.queries.reading import Reading, role_of
+from vaulttui.syntax.document import Extent, Spelling, UseSubject
+from vaulttui.syntax.queries.references import Reading, role_of
 from vaulttui.syntax.queries.search_grammar import (
     AllOf,
     AnyOf,
@@ -14,8 +14,8 @@ from vaulttui.syntax.queries.search_grammar import (
     SearchText,
     parse_search,
 )
+from vaulttui.syntax.quoted_text import Wrapped
 from vaulttui.syntax.spans import Splice, spliced
-from vaulttui.syntax.wrapped import Wrapped
 
 _COMPARED: dict[str, tuple[UseSubject, Extent]] = {
     "path": ("path", "part"),

@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from vaulttui.language import phrase, tr
-from vaulttui.syntax.queries.cursor import NotAQuery, TokenCursor
+from vaulttui.common.translation import phrase, tr
+from vaulttui.syntax.queries.tokens import NotAQuery, TokenCursor
 
 _TOKEN = re.compile(
     rb"\s*+(?:(?P<operator>[A-Za-z][A-Za-z-]*+:)"

@@ -2,9 +2,9 @@
 
 import re
 
-from vaulttui.syntax.facts import UseSubject
-from vaulttui.syntax.queries.reading import Reading, role_of
-from vaulttui.syntax.wrapped import QUOTE_WRAPPERS, Wrapped
+from vaulttui.syntax.document import UseSubject
+from vaulttui.syntax.queries.references import Reading, role_of
+from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, Wrapped
 
 # A comment within a line, or a backslash that joins two lines.
 _IGNORED = re.compile(rb"\{\{!(?:[^{}\n]|\{(?!\{)|\}(?!\}))*+\}\}|(?<!\\)\\\r?\n")

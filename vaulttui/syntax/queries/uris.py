@@ -2,8 +2,8 @@
 
 import re
 
-from vaulttui.syntax.queries.reading import Reading
-from vaulttui.syntax.wrapped import Wrapped
+from vaulttui.syntax.queries.references import Reading
+from vaulttui.syntax.quoted_text import Wrapped
 
 _ADDRESS = re.compile(rb"""obsidian://(open/?\?|vault/)((?:[^\s<>"`|\\()\[\]]|\([^\s()]*+\))++)""")
 _PARAMETER = re.compile(rb"(?:amp;)?(\w++)=([^&]*+)")

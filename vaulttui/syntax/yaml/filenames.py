@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
-from vaulttui.syntax.facts import Reference, Wrapper
-from vaulttui.syntax.wrapped import Wrapped
+from vaulttui.common.text import encode
+from vaulttui.syntax.document import Reference, Wrapper
+from vaulttui.syntax.quoted_text import Wrapped
 from vaulttui.syntax.yaml.frontmatter import Block
 from vaulttui.syntax.yaml.values import Properties, strings_in
-from vaulttui.text import encode
 
 _EXTENSION = r"\.[0-9]?[A-Za-z][A-Za-z0-9]{0,9}+"
 _MAY_HAVE_ONE = re.compile(_EXTENSION.encode() + rb"""["']?[ \t]*+[\r\n,\]}#]""")

@@ -5,10 +5,10 @@ import re
 import msgspec
 import yaml_rs
 
-from vaulttui.language import phrase, tr
+from vaulttui.common.translation import phrase, tr
 from vaulttui.syntax.lines import with_line_feeds
 from vaulttui.syntax.spans import text_start
-from vaulttui.syntax.yaml.causes import DUPLICATE, worded_cause
+from vaulttui.syntax.yaml.errors import DUPLICATE, worded_cause
 
 MAX_YAML_CHARACTERS = 1 << 20
 MAX_YAML_DEPTH = 64

@@ -10,7 +10,7 @@ from vaulttui.syntax.yaml.properties import (
     set_property,
 )
 from vaulttui.syntax.yaml.render import Written
-from vaulttui.syntax.yaml.spelled import spelled_properties, spelled_value
+from vaulttui.syntax.yaml.source_values import spelled_properties, spelled_value
 from vaulttui.syntax.yaml.values import as_list, item_text, key_of, split_tags
 
 

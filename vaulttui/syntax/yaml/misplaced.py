@@ -2,7 +2,7 @@
 
 import re
 
-from vaulttui.syntax.facts import Misplacement
+from vaulttui.syntax.document import Misplacement
 from vaulttui.syntax.lines import appended
 from vaulttui.syntax.yaml.frontmatter import YamlError, locate, read_properties
 

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from vaulttui.errors import CannotEdit
-from vaulttui.language import tr
+from vaulttui.common.errors import CannotEdit
+from vaulttui.common.translation import tr
 from vaulttui.syntax.yaml.frontmatter import as_ascii
 
 # The scanner refuses most tabs. One that starts the text of a line stays, since a space there would be indentation.

@@ -8,19 +8,19 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from vaulttui.errors import CannotEdit
-from vaulttui.language import tr
-from vaulttui.syntax.files import refuse_wide_text
+from vaulttui.common.errors import CannotEdit
+from vaulttui.common.text import encode
+from vaulttui.common.translation import tr
 from vaulttui.syntax.lines import line_end_of, with_line_ends
 from vaulttui.syntax.spans import text_start
-from vaulttui.syntax.yaml.causes import worded_cause
+from vaulttui.syntax.wide_text import refuse_wide_text
+from vaulttui.syntax.yaml.errors import worded_cause
 from vaulttui.syntax.yaml.frontmatter import YamlError, locate, read_properties
 from vaulttui.syntax.yaml.misplaced import misplacement
 from vaulttui.syntax.yaml.nodes import YamlEntry, top_node
-from vaulttui.syntax.yaml.spelled import comments_in, spelled_properties
+from vaulttui.syntax.yaml.source_values import comments_in, spelled_properties
 from vaulttui.syntax.yaml.splice import Origins, Pieces, Splicer, has_spelling, pair, same
 from vaulttui.syntax.yaml.values import is_blank, key_of, split_tags
-from vaulttui.text import encode
 
 # The indentation and the first byte of a line that is neither blank nor a comment.
 _FIRST_CONTENT = re.compile(rb"^( *)([^\s#])", re.MULTILINE)

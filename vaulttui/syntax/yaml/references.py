@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vaulttui.syntax.facts import Reference, Wrapper
+from vaulttui.common.text import decode, encode
+from vaulttui.syntax.document import Reference, Wrapper
 from vaulttui.syntax.lines import after_first_line, line_start
-from vaulttui.syntax.link_marks import LOCAL_TAIL, WIKILINK
-from vaulttui.syntax.links import links_in_text, wikilink, wikilinks_in_text
+from vaulttui.syntax.links.markers import LOCAL_TAIL, WIKILINK
+from vaulttui.syntax.links.patterns import links_in_text, wikilink, wikilinks_in_text
+from vaulttui.syntax.quoted_text import Wrapped
 from vaulttui.syntax.spans import span_at
-from vaulttui.syntax.wrapped import Wrapped
 from vaulttui.syntax.yaml.filenames import NOT_FILES, evident_values, filename_reference, filenames_in
 from vaulttui.syntax.yaml.frontmatter import Block, as_ascii, spaces_for_separating_tabs
-from vaulttui.text import decode, encode
 
 _STYLES: dict[str | None, Wrapper] = {None: "plain", "'": "single", '"': "double", "|": "block", ">": "folded"}
 _QUOTES: dict[bytes, Wrapper] = {b"'": "single", b'"': "double"}

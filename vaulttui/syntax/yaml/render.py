@@ -6,8 +6,8 @@ import re
 
 import msgspec
 
-from vaulttui.errors import CannotEdit
-from vaulttui.language import tr
+from vaulttui.common.errors import CannotEdit
+from vaulttui.common.translation import tr
 from vaulttui.syntax.yaml.frontmatter import MAX_YAML_DEPTH
 
 _UNPRINTABLE = r"\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff"

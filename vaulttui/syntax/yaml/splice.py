@@ -5,13 +5,13 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from itertools import pairwise
 
-from vaulttui.errors import CannotEdit
-from vaulttui.language import tr
+from vaulttui.common.errors import CannotEdit
+from vaulttui.common.text import decode, encode
+from vaulttui.common.translation import tr
 from vaulttui.syntax.lines import next_line_start
 from vaulttui.syntax.yaml.frontmatter import YamlError, load_yaml
 from vaulttui.syntax.yaml.nodes import YamlEntry, YamlNode
 from vaulttui.syntax.yaml.render import Written, needs_escapes, needs_quotes, quoted, render_value
-from vaulttui.text import decode, encode
 
 # For each item of a new list, the index of the old item that it continues, if any.
 Origins = Sequence[int | None]

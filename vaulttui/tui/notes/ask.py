@@ -7,8 +7,8 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.widgets import Input, Static
 
-from vaulttui.errors import VaultError
-from vaulttui.language import tr
+from vaulttui.common.errors import VaultError
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, BAD, MUTED, WARNING, line, prose, stack
 from vaulttui.tui.notes.sources import NoteChooser
 from vaulttui.tui.session import Closing

@@ -10,19 +10,19 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Input
 
-from vaulttui.errors import VaultError
-from vaulttui.language import tr
-from vaulttui.text import shortened
+from vaulttui.common.errors import VaultError
+from vaulttui.common.text import shortened
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, MUTED, WARNING, line, prose, stack
 from vaulttui.tui.notes.query_box import QueryBox
 from vaulttui.tui.notes.results import ResultList, ResultRow, column_label
 from vaulttui.tui.notes.sources import NoteReader, SourcePane
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.items import Item, heading
-from vaulttui.workspace import results
-from vaulttui.workspace.finder import Finder
-from vaulttui.workspace.forms import all_files
-from vaulttui.workspace.results import Arrangement, BadQuery, Cells, FoundText
+from vaulttui.views import search_results as results
+from vaulttui.views.forms import all_files
+from vaulttui.views.option_filter import Finder
+from vaulttui.views.search_results import Arrangement, BadQuery, Cells, FoundText
 
 _SNIPPETS = 30
 _SCREENFUL = 100

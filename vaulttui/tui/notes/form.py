@@ -6,13 +6,13 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, Select, Static, TextArea
 
-from vaulttui.language import tr
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, GOOD, line, prose, stack
 from vaulttui.tui.keys import bind
+from vaulttui.tui.review_item import Subject
 from vaulttui.tui.session import Session
 from vaulttui.tui.shell import Shell
-from vaulttui.tui.subject import Subject
-from vaulttui.workspace.new_note import BODY, FormField, form_faults, form_fields, form_request
+from vaulttui.views.new_note import BODY, FormField, form_faults, form_fields, form_request
 from vaulttui.workspace.plans import Request
 
 _FAULTS_SHOWN = 3

@@ -11,14 +11,14 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, Static
 
-from vaulttui.errors import VaultError
-from vaulttui.language import tr
-from vaulttui.names import folder_of, name_of
+from vaulttui.common.errors import VaultError
+from vaulttui.common.paths import folder_of, name_of
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, GOOD, MUTED, NOTHING, WARNING, files_done, line, prose, remark
 from vaulttui.tui.keys import bind
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.workspace.set_moves import ForeseenMove, MoveForecast, MovePattern
+from vaulttui.views.move_preview import ForeseenMove, MoveForecast, MovePattern
 
 _FIELDS = "{name} {folder} {title} {n:03} {.key} {modified:%Y} {note} {title|slug}"
 MoveAnswer = MovePattern | Literal["edit"] | None

@@ -10,16 +10,16 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 
-from vaulttui.errors import VaultError
-from vaulttui.language import phrase, tr
-from vaulttui.names import name_of
+from vaulttui.common.errors import VaultError
+from vaulttui.common.paths import name_of
+from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, GOOD, MUTED, NOTHING, file_label, line
 from vaulttui.tui.keys import bind
+from vaulttui.tui.review_item import Subject
 from vaulttui.tui.shell import Shell
-from vaulttui.tui.subject import Subject
 from vaulttui.tui.widgets.key_bar import KeyBar
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.workspace.reshaping import UnlinkedOccurrence, unlinked_occurrences
+from vaulttui.views.outline import UnlinkedOccurrence, unlinked_occurrences
 
 Row = UnlinkedOccurrence | str  # A file's path heads its occurrences.
 

@@ -5,16 +5,16 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
-from vaulttui.language import tr
-from vaulttui.names import name_of
+from vaulttui.common.paths import name_of
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import MUTED, line
-from vaulttui.tui.flows import choose_offer, review_offer
 from vaulttui.tui.keys import bind
+from vaulttui.tui.prompts import choose_offer, review_offer
 from vaulttui.tui.shell import Shell
 from vaulttui.tui.widgets.items import Item, ItemList
 from vaulttui.tui.widgets.key_bar import KeyBar
-from vaulttui.workspace.forms import Offer
-from vaulttui.workspace.reshaping import OutlineEntry, outline
+from vaulttui.views.forms import Offer
+from vaulttui.views.outline import OutlineEntry, outline
 
 
 async def show_outline(app: Shell, path: str) -> None:

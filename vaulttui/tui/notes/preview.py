@@ -18,11 +18,11 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.theme import Theme as AppTheme
 
-from vaulttui.language import tr
-from vaulttui.text import one_line, printable
+from vaulttui.common.text import one_line, printable
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import steady
 from vaulttui.tui.widgets.scrolling import Scroller
-from vaulttui.workspace.page import LINK_SCHEME, Page
+from vaulttui.views.note import LINK_SCHEME, Page
 
 _MOST_PROPERTIES = 60
 

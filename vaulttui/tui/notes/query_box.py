@@ -4,9 +4,9 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Input, Static
 
-from vaulttui.language import tr
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, MUTED, line
-from vaulttui.workspace.results import Completion
+from vaulttui.views.search_results import Completion
 
 _SOME_TERMS = "file:  in:  tag:  [key:value]  is:  modified:"
 

@@ -3,14 +3,14 @@
 from textual import work
 from textual.app import ComposeResult
 
-from vaulttui.errors import VaultError
-from vaulttui.language import tr
+from vaulttui.common.errors import VaultError
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, MUTED, file_label, line, prose
 from vaulttui.tui.notes.sources import NoteChooser
 from vaulttui.tui.widgets.items import Item, heading
-from vaulttui.workspace.core import Workspace
-from vaulttui.workspace.page import is_repository, latest_notes
+from vaulttui.views.note import is_repository, latest_notes
 from vaulttui.workspace.repository import recalled
+from vaulttui.workspace.workspace import Workspace
 
 _LATEST = 40
 

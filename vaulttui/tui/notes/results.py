@@ -5,12 +5,12 @@ from collections.abc import Hashable, Sequence
 from rich.cells import cell_len
 from textual.content import Content
 
-from vaulttui.language import phrase, tr
-from vaulttui.names import folder_of, stem_of
+from vaulttui.common.paths import folder_of, stem_of
+from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, MUTED, NOTHING, line, remark
 from vaulttui.tui.widgets.items import Item
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.workspace.results import Cells
+from vaulttui.views.search_results import Cells
 
 ResultRow = str | Item  # A file's path, or a line that cannot be chosen.
 _WIDEST_COLUMN = 14

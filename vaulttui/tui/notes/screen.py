@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.style import Style
 from textual.widgets import ContentSwitcher, Input
 
-from vaulttui.language import phrase, tr
+from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import BAD, MUTED, NOTHING, FileLine, file_label, line, line_number, priority_badge, prose
 from vaulttui.tui.keys import KEYS, bind
 from vaulttui.tui.notes import set_flows
@@ -23,9 +23,9 @@ from vaulttui.tui.notes.trees import TreePane
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.items import Item, ItemList, section
-from vaulttui.workspace.page import Page, PageLink, page
-from vaulttui.workspace.trees import TreeName, files_of
-from vaulttui.workspace.triage import Finding
+from vaulttui.views.note import Page, PageLink, page
+from vaulttui.views.trees import TreeName, files_of
+from vaulttui.views.triage import Finding
 
 _MOST_LINKS = 5000
 _TREES: tuple[TreeName, ...] = ("folders", "tags", "properties")

@@ -5,23 +5,23 @@ from pathlib import Path
 
 import msgspec
 
-from vaulttui.errors import VaultError
-from vaulttui.language import tr
-from vaulttui.tui.flows import choose, choose_offer, review_offer
+from vaulttui.common.errors import VaultError
+from vaulttui.common.translation import tr
+from vaulttui.tui.external_editor import open_in_editor
 from vaulttui.tui.keys import KEYS
 from vaulttui.tui.notes.find import FindPane
 from vaulttui.tui.notes.move_dialog import MoveDialog
 from vaulttui.tui.notes.results import column_label
 from vaulttui.tui.notes.trees import TreePane
-from vaulttui.tui.outside import open_in_editor
+from vaulttui.tui.prompts import choose, choose_offer, review_offer
+from vaulttui.tui.review_item import Subject
 from vaulttui.tui.shell import Shell
-from vaulttui.tui.subject import Subject
-from vaulttui.workspace.forms import Offer, Option, Question, note_offers, set_offers
+from vaulttui.views.forms import Offer, Option, Question, note_offers, set_offers
+from vaulttui.views.move_preview import move_by_pattern, patterns_for
+from vaulttui.views.search_results import Arrangement, SaveSearch, columns_for, key_counts, saved_searches, saving
+from vaulttui.views.trees import merging_offer, renaming_offer
 from vaulttui.workspace.plans import Request
-from vaulttui.workspace.results import Arrangement, SaveSearch, columns_for, key_counts, saved_searches, saving
-from vaulttui.workspace.set_moves import move_by_pattern, patterns_for
 from vaulttui.workspace.sets import as_list_to_edit, moves_by_list
-from vaulttui.workspace.trees import merging_offer, renaming_offer
 
 
 async def refactor_set(app: Shell, paths: tuple[str, ...], verb: str | None) -> None:

@@ -6,8 +6,8 @@ from typing import Any, Protocol
 from textual import on
 from textual.containers import Vertical
 
+from vaulttui.tui.input_guard import Surprises
 from vaulttui.tui.session import Session
-from vaulttui.tui.unseen import Surprises
 from vaulttui.tui.widgets.items import Item, ItemList
 from vaulttui.tui.widgets.picker import LIST_KEYS
 from vaulttui.tui.widgets.rows import RowList

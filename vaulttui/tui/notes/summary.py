@@ -9,13 +9,13 @@ from textual import work
 from textual.content import Content
 from textual.widgets import Static
 
-from vaulttui.language import phrase, tr
-from vaulttui.names import name_of
-from vaulttui.text import byte_size
+from vaulttui.common.paths import name_of
+from vaulttui.common.text import byte_size
+from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, MUTED, WARNING, line, priority_badge, stack
 from vaulttui.tui.session import Session
-from vaulttui.workspace.set_summary import SetSummary
-from vaulttui.workspace.trees import Branch, files_of
+from vaulttui.views.set_summary import SetSummary
+from vaulttui.views.trees import Branch, files_of
 
 _AT_ONCE = 500
 _WORDS_SHOWN = 8

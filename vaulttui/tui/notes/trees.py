@@ -7,14 +7,14 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Input
 
-from vaulttui.language import tr
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import MUTED, line
 from vaulttui.tui.keys import bind
 from vaulttui.tui.notes.results import mark_sign
 from vaulttui.tui.notes.sources import NoteReader, SourcePane
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.workspace.trees import Branch, Named, TreeName, branches, counted, query_of
+from vaulttui.views.trees import Branch, Named, TreeName, branches, counted, query_of
 
 
 class BranchList(RowList[Branch]):

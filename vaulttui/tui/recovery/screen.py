@@ -8,20 +8,20 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from vaulttui.errors import VaultError
-from vaulttui.language import phrase, tr
+from vaulttui.common.errors import VaultError
+from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, BAD, MUTED, FileLine, ago, file_label, line, prose
-from vaulttui.tui.flows import choose
 from vaulttui.tui.keys import bind
-from vaulttui.tui.recovery import story
+from vaulttui.tui.prompts import choose
+from vaulttui.tui.recovery import summary as story
+from vaulttui.tui.review_item import Subject
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
-from vaulttui.tui.subject import Subject
 from vaulttui.tui.widgets.diff_rows import Diff, diff_of
 from vaulttui.tui.widgets.diff_view import DiffView
-from vaulttui.tui.widgets.hanging import Hanging
 from vaulttui.tui.widgets.items import Item, ItemList, section
-from vaulttui.workspace.forms import Option
+from vaulttui.tui.widgets.paragraphs import Hanging
+from vaulttui.views.forms import Option
 from vaulttui.workspace.history import FileState, Operation, Pending, Recover, Recovery, Undo
 
 

@@ -7,9 +7,9 @@ from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from vaulttui.errors import Invalid
-from vaulttui.language import tr
-from vaulttui.names import folder_of, name_of
+from vaulttui.common.errors import Invalid
+from vaulttui.common.paths import folder_of, name_of
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import FileLine, line
 from vaulttui.tui.keys import bind
 from vaulttui.tui.review.summary import file_item
@@ -17,7 +17,7 @@ from vaulttui.tui.widgets.diff_rows import Diff, DiffFile
 from vaulttui.tui.widgets.diff_view import DiffView
 from vaulttui.tui.widgets.items import ItemList
 from vaulttui.tui.widgets.picker import Picker
-from vaulttui.workspace.forms import Option
+from vaulttui.views.forms import Option
 from vaulttui.workspace.plans import Choices, Plan
 
 

@@ -6,22 +6,22 @@ import msgspec
 from textual import work
 from textual.app import ComposeResult
 
-from vaulttui.errors import PlanDrift, VaultError
-from vaulttui.language import phrase, tr
+from vaulttui.common.errors import PlanDrift, VaultError
+from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import BAD, MUTED, WARNING, FileLine, ago, line, prose
-from vaulttui.tui.flows import choose, choose_offer, request_of
 from vaulttui.tui.keys import bind
-from vaulttui.tui.review import gate
+from vaulttui.tui.prompts import choose, choose_offer, request_of
+from vaulttui.tui.review import planning as gate
 from vaulttui.tui.review.panes import PlanPanes
 from vaulttui.tui.review.summary import only_spared_edits, outcome_line, outcome_summary, plan_summary
+from vaulttui.tui.review_item import Subject
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
-from vaulttui.tui.subject import Subject
 from vaulttui.tui.widgets.dialogs import Confirm
-from vaulttui.tui.widgets.hanging import Hanging, Paragraph
+from vaulttui.tui.widgets.paragraphs import Hanging, Paragraph
 from vaulttui.tui.widgets.picker import Picker
 from vaulttui.tui.widgets.scrolling import TextPane
-from vaulttui.workspace.forms import Offer, Option, new_name_offer, option_offers, together
+from vaulttui.views.forms import Offer, Option, new_name_offer, option_offers, together
 from vaulttui.workspace.history import Proposal, Undo
 from vaulttui.workspace.plans import LeftAlone, Outcome, Plan, keeps_words, with_keep_words
 

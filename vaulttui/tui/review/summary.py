@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
-from vaulttui.language import phrase, tr
-from vaulttui.names import folder_of, name_of
+from vaulttui.common.paths import folder_of, name_of
+from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, WARNING, ago, line, prose
-from vaulttui.tui.review.gate import Planned
-from vaulttui.tui.subject import Subject
+from vaulttui.tui.review.planning import Planned
+from vaulttui.tui.review_item import Subject
 from vaulttui.tui.widgets.diff_rows import DiffFile
-from vaulttui.tui.widgets.hanging import Paragraph
 from vaulttui.tui.widgets.items import Item
+from vaulttui.tui.widgets.paragraphs import Paragraph
 from vaulttui.workspace.plans import Edit, EditedSince, Outcome, Plan, StillNamedCount, edit_counts
 
 _MOST_REMARKS = 60

@@ -7,13 +7,13 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.style import Style
 
-from vaulttui.language import tr
-from vaulttui.text import one_line
+from vaulttui.common.text import one_line
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, MUTED, PRIORITY_STYLES, counted_findings, file_label, line, prose, remark
-from vaulttui.tui.widgets.hanging import Hanging, Paragraph
+from vaulttui.tui.widgets.paragraphs import Hanging, Paragraph
 from vaulttui.tui.widgets.scrolling import TextPane
-from vaulttui.workspace.excerpt import ExcerptLine
-from vaulttui.workspace.triage import Briefing
+from vaulttui.views.excerpt import ExcerptLine
+from vaulttui.views.triage import Briefing
 
 
 def _excerpt_row(shown: ExcerptLine, style: str) -> tuple[Content, Content]:

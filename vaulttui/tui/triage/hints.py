@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from vaulttui.tui.shell import Shell
 from vaulttui.tui.typeahead import now
-from vaulttui.workspace.hints import HintSearch
+from vaulttui.views.hints import HintSearch
 
 _EAGER_SECONDS = 2.0  # A search that takes longer gives way to the user's keys.
 _LULL = 0.3  # Seconds without a key.

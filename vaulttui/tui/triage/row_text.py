@@ -3,8 +3,8 @@
 from rich.cells import cell_len
 from textual.content import Content
 
-from vaulttui.language import tr
-from vaulttui.names import name_of
+from vaulttui.common.paths import name_of
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import (
     GOOD,
     MUTED,
@@ -16,8 +16,8 @@ from vaulttui.tui.display import (
     line_number,
     priority_badge,
 )
-from vaulttui.tui.widgets.fitting import cut_in_the_middle, share_width
-from vaulttui.workspace.board import BoardRow
+from vaulttui.tui.widgets.truncate import cut_in_the_middle, share_width
+from vaulttui.views.findings_tree import BoardRow
 
 _PADDING = 2  # Around the right cell.
 

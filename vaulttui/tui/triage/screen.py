@@ -11,22 +11,22 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input
 
-from vaulttui.language import phrase, tr
+from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, WARNING, FileLine, files_done, line, prose, stack
-from vaulttui.tui.flows import request_of
+from vaulttui.tui.input_guard import refuse_as_unseen
 from vaulttui.tui.keys import bind
+from vaulttui.tui.prompts import request_of
+from vaulttui.tui.review_item import Subject
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
-from vaulttui.tui.subject import Subject
 from vaulttui.tui.triage.compare import CompareScreen, comparison
 from vaulttui.tui.triage.detail import DetailPane
 from vaulttui.tui.triage.hints import find_hints
 from vaulttui.tui.triage.tree import FindingTree
 from vaulttui.tui.typeahead import now
-from vaulttui.tui.unseen import refuse_as_unseen
-from vaulttui.workspace.board import Board, RowKey
-from vaulttui.workspace.forms import Offer
-from vaulttui.workspace.triage import Briefing, Finding, FindingId, briefing, comparable, offers_for
+from vaulttui.views.findings_tree import Board, RowKey
+from vaulttui.views.forms import Offer
+from vaulttui.views.triage import Briefing, Finding, FindingId, briefing, comparable, offers_for
 
 _VERBS = ("fix", "pick", "create", "remove", "move", "merge", "delete", "accept", "accept_more")
 _BAR_WIDTH = 24

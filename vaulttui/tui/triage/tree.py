@@ -9,8 +9,8 @@ from vaulttui.tui.keys import bind
 from vaulttui.tui.session import Session
 from vaulttui.tui.triage.row_text import row_cells, wanted_width
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.workspace.board import Board, BoardRow, RowKey, View
-from vaulttui.workspace.triage import Finding
+from vaulttui.views.findings_tree import Board, BoardRow, RowKey, View
+from vaulttui.views.triage import Finding
 
 _ROWS_MEASURED = 60  # Above the cursor, and below.
 

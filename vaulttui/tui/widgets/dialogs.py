@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from vaulttui.language import phrase, tr
+from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import prose, stack
 from vaulttui.tui.keys import bind
 from vaulttui.tui.widgets.key_bar import KeyBar

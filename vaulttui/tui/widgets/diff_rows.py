@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from vaulttui.language import phrase, tr
-from vaulttui.names import folder_of, name_of
-from vaulttui.text import one_line, revealed
+from vaulttui.common.paths import folder_of, name_of
+from vaulttui.common.text import one_line, revealed
+from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import steady
-from vaulttui.workspace.changed_words import ChangedLine, compare_lines, plain_spaces, plain_unchanged_spaces
+from vaulttui.views.changed_words import ChangedLine, compare_lines, plain_spaces, plain_unchanged_spaces
 from vaulttui.workspace.plans import Clash, Edit, FileDiff, Hunk, LaterEdit, Plan, StillNamed, file_diffs
 
 RowKind = Literal["file", "gap", " ", "-", "+", "note", "left out", "group", "still named", "clash", "kept"]

@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widget import Widget
 
-from vaulttui.language import tr
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, line
 
 

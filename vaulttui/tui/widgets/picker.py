@@ -12,13 +12,13 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from vaulttui.language import tr
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, line, prose
 from vaulttui.tui.keys import bind
-from vaulttui.tui.widgets.fitting import cut_in_the_middle, cut_to_its_difference
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.workspace.finder import Finder
-from vaulttui.workspace.forms import Forecast, Option
+from vaulttui.tui.widgets.truncate import cut_in_the_middle, cut_to_its_difference
+from vaulttui.views.forms import Forecast, Option
+from vaulttui.views.option_filter import Finder
 
 Check = Callable[[str], Forecast]
 

@@ -6,7 +6,7 @@ from textual import events
 from textual.content import Content
 from textual.widget import Widget
 
-from vaulttui.language import tr
+from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, PRIORITY_STYLES, WARNING, line, short_path, stack
 from vaulttui.tui.keys import KEYS
 from vaulttui.tui.shell import SCREENS, Shell

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 import msgspec
 
-from vaulttui.syntax.files import is_parsed
+from vaulttui.syntax.file_kinds import is_parsed
 from vaulttui.vault.scan.forks import can_fork, in_forks
 from vaulttui.vault.scan.listing import Stamp
+from vaulttui.vault.scan.loader import RISKY_BYTES, WORTH_FORKS, Entry, digest_of, load_parser
 from vaulttui.vault.scan.pipes import usable_cores
-from vaulttui.vault.scan.reading import RISKY_BYTES, WORTH_FORKS, Entry, digest_of, load_parser
 
 _NO_STAMP: Stamp = (-3, 0, 0, 0)  # No file has it, so each is still read, and must have the digest.
 

@@ -13,8 +13,8 @@ from typing import TypeVar
 import msgspec
 import platformdirs
 
-from vaulttui.vault.scan.reading import Entry
-from vaulttui.vault.scan.repeats import WORTH_SHARING, Repeats
+from vaulttui.vault.scan.interning import WORTH_SHARING, Repeats
+from vaulttui.vault.scan.loader import Entry
 
 SOURCE = Path(__file__).parents[2]
 _FORMAT = 2

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from vaulttui.names import folder_of, is_hidden, join, name_of
-from vaulttui.syntax.files import HIDDEN_SOURCES, is_parsed
+from vaulttui.common.paths import folder_of, is_hidden, join, name_of
+from vaulttui.syntax.file_kinds import HIDDEN_SOURCES, is_parsed
 from vaulttui.vault.scan.file_status import changed_ns, is_dataless, is_junction, is_link
 
 # Size, modified and changed times in nanoseconds, and inode. An edit cannot put the changed time back.

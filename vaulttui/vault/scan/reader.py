@@ -4,8 +4,8 @@ import gc
 import marshal
 import sys
 
+from vaulttui.vault.scan.loader import load_parser, packed_batch
 from vaulttui.vault.scan.pipes import receive, send
-from vaulttui.vault.scan.reading import load_parser, packed_batch
 
 
 def serve() -> None:

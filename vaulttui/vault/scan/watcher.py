@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from vaulttui.language import tr
-from vaulttui.names import is_hidden, is_under
-from vaulttui.syntax.files import HIDDEN_SOURCES, PLUGINS_FOLDER
-from vaulttui.vault.spellings import real_folder
+from vaulttui.common.paths import is_hidden, is_under
+from vaulttui.common.translation import tr
+from vaulttui.syntax.file_kinds import HIDDEN_SOURCES, PLUGINS_FOLDER
+from vaulttui.vault.scan.disk_case import real_folder
 
 EVERYTHING = frozenset({""})
 FolderIdentity = tuple[int, int]

@@ -1,0 +1,40 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vaulttui.audit.finding import Finding
+from vaulttui.audit.rule import rule_types
+from vaulttui.audit.rules.files.v8_empty_note import Blank
+from vaulttui.requests.offers import Option
+from vaulttui.vault.config.accepted_findings import Accepted
+from vaulttui.views.findings_tree import Board, View
+from vaulttui.views.option_filter import Finder
+
+FINDINGS = [
+    Finding(rule_types()[code].info, path, Blank(), key=cause, cause=cause)
+    for code in ("E4", "V2", "E5")
+    for path in "abc"
+    for cause in ("", "x", "y")
+]
+
+
+def everything(board):
+    opened = set()
+    for _ in range(2):
+        opened |= {row.key for row in board.rows(opened)}
+    return [(row.key, row.count) for row in board.rows(opened)], +board.left, board.accepted_count
+
+
+@given(st.lists(st.sets(st.sampled_from(range(len(FINDINGS))))), st.booleans(), st.sampled_from(["", "e4", "a p0"]))
+def test_a_board_that_follows_changes_equals_a_fresh_one(states, by_file, words):
+    accepted, view, present = Accepted(targets=frozenset({"y"})), View(words, by_file), set()
+    board = Board([], accepted, view)
+    for state in states:
+        board.change([FINDINGS[at] for at in present - state], [FINDINGS[at] for at in state - present])
+        present = state
+        assert everything(board) == everything(Board([FINDINGS[at] for at in state], accepted, view))
+
+
+def test_the_finder_puts_a_whole_name_first_and_forgives_a_slip():
+    finder = Finder([Option(name, name) for name in ("Old kiln", "Kiln schedule", "Kiln", "Glaze")])
+    assert [option.label for option in finder.find("KILN")] == ["Kiln", "Kiln schedule", "Old kiln"]
+    assert finder.find("galze")[0].label == "Glaze"

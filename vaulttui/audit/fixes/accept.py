@@ -1,0 +1,58 @@
+"""Accepting findings, and taking that back."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Self
+
+from vaulttui.audit.finding import Finding
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.requests.request import Request, Turn
+from vaulttui.vault.config.accepted_findings import ACCEPTED_FILE, Accepted
+
+
+class Accept(Request, tag="accept", frozen=True):
+    entries: Accepted
+    take_back: bool = False
+
+    turn = Turn.ACCEPT
+
+    def title(self) -> str:
+        entries = self.entries
+        parts = [tr("{rule} under {folder}/", rule=rule.code, folder=rule.folder) for rule in sorted(entries.rules)]
+        if entries.targets:
+            named = repr(min(entries.targets))
+            if len(entries.targets) > 1:
+                named = tr("{count:,} note|{count:,} notes", count=len(entries.targets))
+            parts.append(tr("{what} as not written yet", what=named))
+        if entries.findings or not parts:
+            parts.append(tr("{count:,} finding|{count:,} findings", count=len(entries.findings)))
+        what = ", ".join(parts)
+        if self.take_back:
+            return tr("Stop accepting {what}", what=what)
+        return tr("Accept {what}", what=what)
+
+    def stage(self, draft: Draft) -> None:
+        before = Accepted.parse(draft.read(ACCEPTED_FILE) or b"")
+        if self.take_back:
+            after = before - self.entries
+        else:
+            after = before | self.entries
+        if after != before:
+            draft.write(ACCEPTED_FILE, after.render())
+
+    def group(self) -> Hashable:
+        return Accept, self.take_back
+
+    @classmethod
+    def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
+        entries = [request.entries for request in requests]
+        united = Accepted(
+            targets=frozenset(target for each in entries for target in each.targets),
+            rules=frozenset(rule for each in entries for rule in each.rules),
+            findings=frozenset(finding for each in entries for finding in each.findings),
+        )
+        cls(united, requests[0].take_back).stage(draft)
+
+
+def accept_each(findings: Iterable[Finding]) -> Accept:
+    return Accept(Accepted(findings=frozenset(finding.identity.storable() for finding in findings)))

@@ -1,0 +1,62 @@
+"""Writing the notes that broken links wait for."""
+
+from collections.abc import Hashable, Sequence
+from datetime import date
+from typing import Self
+
+from vaulttui.audit.context import AuditScope
+from vaulttui.audit.fixes.finding_links import links_at
+from vaulttui.audit.fixes.missing_properties import filled_in
+from vaulttui.audit.rule import new_scope
+from vaulttui.common.errors import CannotEdit
+from vaulttui.common.paths import is_media, join, stem_of, without_md
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.links.targets import written_path
+from vaulttui.edit.moves.new_paths import check_new_path, refuse_taken
+from vaulttui.requests.request import Request, titled
+from vaulttui.vault.config.accepted_findings import FindingId
+
+
+class CreateTargets(Request, tag="create-targets", frozen=True):
+    """Writes the notes that broken links name."""
+
+    links: tuple[FindingId, ...]
+    today: str
+    name: str = ""  # If there is one note, as its links spell it.
+
+    def title(self) -> str:
+        return tr("Create {what}", what=self.name or titled(*{link.key for link in self.links}))
+
+    def stage(self, draft: Draft) -> None:
+        scope = new_scope(draft.model, date.fromisoformat(self.today))
+        for source, links in links_at(draft, self.links).items():
+            for link in links:
+                if draft.resolver.resolve(link, source)[0] is None:
+                    with draft.attempt(link.target):
+                        self._create(draft, scope, source, written_path(link, source))
+
+    def group(self) -> Hashable:
+        return CreateTargets, self.today
+
+    @classmethod
+    def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
+        cls(tuple(link for request in requests for link in request.links), requests[0].today).stage(draft)
+
+    def _create(self, draft: Draft, scope: AuditScope, source: str, target: str) -> None:
+        if is_media(target) or target.lower().endswith((".canvas", ".base")):
+            raise CannotEdit(tr("{target} is not a note, so it cannot be made here.", target=target))
+        if "/" not in target:
+            folder = scope.profile.folder_for_new_notes()
+            if folder is None:
+                folder = scope.obsidian.folder_for_new_note(source)
+            target = join(folder, target)
+        path = check_new_path(draft, without_md(target.removeprefix("/")) + ".md")
+        refuse_taken(draft, path)
+        data = f"# {stem_of(path)}\n".encode()
+        if not scope.rules_for(path).isdisjoint(scope.profile.rules_for_required_keys):
+            given = {"created": self.today}
+            if "draft" in scope.profile.choices("status", {}):
+                given["status"] = "draft"
+            data = filled_in(draft, scope.profile, path, data, given)
+        draft.write(path, data)

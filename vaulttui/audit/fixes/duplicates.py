@@ -1,0 +1,48 @@
+"""Keeping one of a copy and its original."""
+
+from collections.abc import Hashable, Sequence
+from typing import Self
+
+from vaulttui.common.errors import Invalid
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.moves.relink import give_way
+from vaulttui.requests.request import Request, Turn
+from vaulttui.vault.lookup import find_file, refuse_offloaded
+
+
+class KeepOne(Request, tag="keep-one", frozen=True):
+    """Of a copy and its original, the original's name stays, with its own content or the copy's."""
+
+    copy: str
+    original: str
+    take_copy: bool = False
+    turn = Turn.REMOVE
+
+    def title(self) -> str:
+        if self.take_copy:
+            return tr("Replace {what} with {other}", what=self.original, other=self.copy)
+        return tr("Keep {what}, not {other}", what=self.original, other=self.copy)
+
+    def stage(self, draft: Draft) -> None:
+        self.stage_all(draft, [self])
+
+    def group(self) -> Hashable:
+        return KeepOne
+
+    @classmethod
+    def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
+        kept: dict[str, str] = {}
+        for request in requests:
+            copy, original = (
+                find_file(draft, "/" + draft.whereabouts(path)) for path in (request.copy, request.original)
+            )
+            for path in (copy, original):
+                refuse_offloaded(draft, path)
+            if request.take_copy:
+                draft.essential.update(map(draft.origin, (copy, original)))
+                draft.replace(original, draft.bytes_of(copy))
+            kept[copy] = original
+        if both := kept.keys() & kept.values():
+            raise Invalid(tr("{path} cannot both go and stay.", path=min(both)), tr("Name two files."))
+        give_way(draft, kept)

@@ -1,0 +1,69 @@
+"""The offers that move, merge or delete the files of some findings."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from vaulttui.audit.finding import Finding, exact_paths, identities
+from vaulttui.audit.fixes.duplicates import KeepOne
+from vaulttui.audit.fixes.relocate import Relocate
+from vaulttui.common.translation import tr
+from vaulttui.refactorings.delete import Delete
+from vaulttui.refactorings.merge import Merge
+from vaulttui.refactorings.move import Move
+from vaulttui.requests.batch import together
+from vaulttui.requests.fields import FormContext
+from vaulttui.requests.offers import Offer, Option, Question
+from vaulttui.requests.options import folder_options
+from vaulttui.requests.request import Request
+from vaulttui.vault.model import Model
+
+
+def moving(model: Model, findings: list[Finding]) -> Offer:
+    paths = list(dict.fromkeys(finding.path for finding in findings))
+    if len(paths) == 1:
+        return next(Move.forms(FormContext(model, paths[0])))
+
+    def moved(folder: str) -> Request:
+        title = tr("Move {count:,} files to {folder}", count=len(paths), folder=folder)
+        return together([Relocate(path, folder=folder) for path in paths], title)
+
+    question = Question(tr("Move them to which folder?"), lambda: folder_options(model), is_free=True)
+    return Offer("move", tr("Move all {count:,} files to a folder…", count=len(paths)), moved, [question])
+
+
+def merging(model: Model, path: str, likely: list[Option]) -> Offer:
+    return next(Merge.forms(FormContext(model, path, likely)))
+
+
+def deleting(findings: list[Finding]) -> Offer:
+    paths = tuple(exact_paths(findings))
+    label = tr("Delete it|Delete all {count:,} files", count=len(paths))
+    return Offer("delete", label, lambda: Delete(paths), note=tr("history keeps a copy"))
+
+
+def renaming_as_suggested(names: Mapping[str, str], findings: list[Finding]) -> Iterator[Offer]:
+    """`names` gives files and folders their new names, which settles `findings`."""
+    if not names:
+        return
+    label = tr("Rename to {name}|Change {count:,} names as suggested", count=len(names), name=min(names.values()))
+    deepest_first: list[Request] = [Relocate(path, name=names[path]) for path in sorted(names, reverse=True)]
+    yield Offer("fix", label, lambda: together(deepest_first, label), covers=identities(findings))
+
+
+def moving_home(findings: list[Finding], home_of: Callable[[Finding], str | None]) -> Iterator[Offer]:
+    homed = [finding for finding in findings if home_of(finding)]
+    if not homed:
+        return
+    label = tr("Move to {folder}/|Move {count:,} notes to their folders", count=len(homed), folder=home_of(homed[0]))
+    moves: list[Request] = [Relocate(finding.path, folder=home_of(finding)) for finding in homed]
+    yield Offer("fix", label, lambda: together(moves, label), covers=identities(homed))
+
+
+def copies(findings: list[Finding], originals: list[str]) -> Offer:
+    """Each finding's file is a copy, and gives way to its original."""
+    label = tr("Keep the original, delete the copy|Keep the originals, delete {count:,} copies", count=len(findings))
+
+    def kept() -> Request:
+        pairs = zip(findings, originals, strict=True)
+        return together([KeepOne(finding.path, original) for finding, original in pairs], label)
+
+    return Offer("fix", label, kept, covers=identities(findings))

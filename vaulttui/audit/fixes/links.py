@@ -1,0 +1,155 @@
+"""The fixes that change the links of some findings."""
+
+from collections.abc import Hashable, Sequence
+from typing import Self
+
+import msgspec
+
+from vaulttui.audit.fixes.finding_links import located
+from vaulttui.common.errors import CannotEdit, NotFound
+from vaulttui.common.paths import name_of, stem_of
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.links.find_links import Links
+from vaulttui.edit.moves.relink import LinkChange, as_text, by_place, change_links, mending_towards, pointing_at
+from vaulttui.requests.request import Request, Turn
+from vaulttui.syntax.document import URL_FORMS, Reference
+from vaulttui.syntax.markdown.anchors import linkable
+from vaulttui.syntax.rewrite.display_text import DisplayRewriter
+from vaulttui.syntax.spans import Splice
+from vaulttui.vault.config.accepted_findings import FindingId
+from vaulttui.vault.lookup import find_file, find_folder
+
+
+def _present(draft: Draft, path: str) -> str:
+    return find_file(draft, "/" + draft.whereabouts(path))
+
+
+class LinkFix(Request, frozen=True):
+    """One change to the links of some findings."""
+
+    links: tuple[FindingId, ...]
+
+    turn = Turn.LINKS
+
+    def change(self, draft: Draft) -> LinkChange:
+        raise NotImplementedError
+
+    def stage(self, draft: Draft) -> None:
+        self.stage_all(draft, [self])
+
+    def group(self) -> Hashable:
+        return LinkFix
+
+    @classmethod
+    def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
+        """A note is read and rewritten once for all the fixes, or once more for each further fix to one link."""
+        changes: dict[FindingId, LinkChange] = {}
+        for fix in requests:
+            changes |= dict.fromkeys(fix.links, fix.change(draft))
+        while changes:
+            links: Links = {}
+            chosen: dict[tuple[str, int], LinkChange] = {}
+            later = {}
+            for path, finding, link in located(draft, changes):
+                if (path, link.start) in chosen:
+                    later[finding] = changes[finding]
+                else:
+                    chosen[path, link.start] = changes[finding]
+                    links.setdefault(path, []).append(link)
+            change_links(draft, links, by_place(chosen))
+            changes = later
+
+
+class Repoint(LinkFix, tag="repoint", frozen=True):
+    """Points links at a file. With `keep_text`, a reader sees the name that they saw before."""
+
+    path: str
+    keep_text: bool = False
+
+    def title(self) -> str:
+        return tr(
+            "Point {count:,} link at {what}|Point {count:,} links at {what}",
+            count=len(self.links),
+            what=stem_of(self.path),
+        )
+
+    def change(self, draft: Draft) -> LinkChange:
+        return mending_towards(draft, _present(draft, self.path), keep_text=self.keep_text)
+
+
+class RepointAtFolder(LinkFix, tag="repoint-at-folder", frozen=True):
+    folder: str  # With its final slash.
+
+    def title(self) -> str:
+        return tr(
+            "Point {count:,} query at {what}|Point {count:,} queries at {what}", count=len(self.links), what=self.folder
+        )
+
+    def change(self, draft: Draft) -> LinkChange:
+        folder = find_folder(draft, self.folder)
+        if not folder:
+            raise NotFound(
+                tr("{folder} is no folder that a query can name.", folder=self.folder),
+                tr("Pick one below the vault's root."),
+            )
+
+        def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
+            if link.form not in ("folder", "source"):
+                raise CannotEdit(
+                    tr(
+                        "{source}:{line} needs a file, and {folder} is a folder.",
+                        source=source,
+                        line=link.line,
+                        folder=self.folder,
+                    )
+                )
+            return rewriter.target(link, folder)
+
+        return change
+
+
+class Reanchor(LinkFix, tag="reanchor", frozen=True):
+    """Gives links another heading or block of their note, or with none, the note itself."""
+
+    anchor: str = ""
+    path: str = ""  # The note that has it, if that is another.
+    keep_text: bool = False  # Whether a link that gets another heading goes on showing the old one.
+
+    def title(self) -> str:
+        if self.anchor:
+            what = f"{stem_of(self.path)}#{self.anchor}"
+        else:
+            what = tr("the whole note")
+        return tr("Point {count:,} link at {what}|Point {count:,} links at {what}", count=len(self.links), what=what)
+
+    def change(self, draft: Draft) -> LinkChange:
+        def to_its_note(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
+            if not self.path:
+                return []
+            if not link.target:  # It is spelled as if it had named its own note.
+                own_name = name_of(source) if link.form in URL_FORMS else stem_of(source)
+                link = msgspec.structs.replace(link, target=own_name)
+            return pointing_at(draft, _present(draft, self.path))(rewriter, source, link)
+
+        def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
+            if not link.subpath:
+                return []
+            if self.anchor:
+                anchor = self.anchor if self.anchor.startswith("^") else linkable(self.anchor)
+                splices = to_its_note(rewriter, source, link) + rewriter.subpath(link, [anchor])
+                had_words = not link.subpath.startswith("^")
+                return rewriter.keeping_words(link, splices) if self.keep_text and had_words else splices
+            if link.target:
+                return rewriter.without_subpath(link)
+            return rewriter.plain_text(link)
+
+        return change
+
+
+class MakeText(LinkFix, tag="make-text", frozen=True):
+    def title(self) -> str:
+        return tr("Turn {count:,} link into text|Turn {count:,} links into text", count=len(self.links))
+
+    def change(self, draft: Draft) -> LinkChange:
+        return as_text(draft)

@@ -1,0 +1,66 @@
+"""Giving a file a new name or a new folder."""
+
+from collections.abc import Hashable, Sequence
+from typing import Self
+
+from vaulttui.common.errors import Invalid, VaultError
+from vaulttui.common.paths import folder_of, join, name_of
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.moves.move import checked_moves, move_files
+from vaulttui.refactorings._moves import move_title
+from vaulttui.requests.request import Request, Turn
+
+
+class Relocate(Request, tag="relocate", frozen=True):
+    """Gives a file or folder a new name or a new folder, and keeps the other as the earlier steps left it."""
+
+    path: str
+    name: str | None = None
+    folder: str | None = None
+    keep_words: bool | None = None
+    turn = Turn.RELOCATE
+
+    def title(self) -> str:
+        return move_title(self.path, self.name or f"{self.folder}/")
+
+    def stage(self, draft: Draft) -> None:
+        path = draft.whereabouts(self.path)
+        move_files(draft, [(path, self.goal(path))], reach=self.reach)
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(keeps_words=bool(self.keep_words))
+
+    def goal(self, path: str) -> str:
+        name = self.name or name_of(path)
+        if self.folder is None:
+            return join(folder_of(path), name)
+        return join(self.folder.strip("/"), name)
+
+    def group(self) -> Hashable:
+        return Relocate, self.reach.keeps_words
+
+    @classmethod
+    def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
+        """They are tried in turn without their links, which is quick, and then those that can be made go at once."""
+        paths = {request.path: draft.whereabouts(request.path) for request in requests}
+        goals: dict[str, str] = {}
+        refused = []
+        go_back = draft.checkpoint()
+        for request in requests:
+            path = goals.get(paths[request.path], paths[request.path])
+            try:
+                moved, folders = checked_moves(draft, [(path, request.goal(path))])
+            except VaultError as error:
+                refused.append((request.title(), error))
+                continue
+            if folders:  # What is in a folder may have a step of its own.
+                raise Invalid(tr("{path} moves by itself.", path=path))
+            draft.move(list(moved.items()))
+            goals[paths[request.path]] = moved.get(path, path)
+        go_back()
+        move_files(draft, list(goals.items()), reach=requests[0].reach)
+        for title, why in refused:
+            draft.leave_alone(title, why)

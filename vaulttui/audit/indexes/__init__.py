@@ -1,0 +1,1 @@
+"""Keep the vault-wide indexes that rules read."""

@@ -1,0 +1,85 @@
+"""For an orphan, the notes that share most tags with it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from sys import intern
+
+import msgspec
+
+from vaulttui.syntax.file_kinds import is_note
+from vaulttui.syntax.yaml.values import tags_of
+from vaulttui.vault.model import Model
+
+_WANTED = 3
+_RARE = 24  # The notes of a tag this rare are simply all tried.
+
+
+class Candidate(msgspec.Struct, frozen=True, gc=False):
+    path: str
+    shared_tags: list[str]
+
+
+class Candidates:
+    """Notes are numbered in path order. A common tag is one big integer with a bit for each of its notes, so that
+    thousands of them are compared in a few operations, once for each set of common tags."""
+
+    def __init__(self, model: Model, is_in_scope: Callable[[str], bool]) -> None:
+        self._model = model
+        self._paths: list[str] = []
+        self._tags: list[tuple[str, ...]] = []
+        self._shared: dict[frozenset[str], list[str]] = {}  # One list serves all the candidates that share those tags.
+        self._notes: defaultdict[str, list[int]] = defaultdict(list)
+        self._bits: dict[str, int] = {}
+        self._best: dict[frozenset[str], list[int]] = {}
+        for path in sorted(model.files):
+            tags = tags_of(model.document(path).properties)
+            if tags and is_note(path) and is_in_scope(path):
+                for tag in tags:
+                    self._notes[tag].append(len(self._paths))
+                self._paths.append(path)
+                self._tags.append(tuple(map(intern, tags)))
+
+    def of(self, path: str) -> list[Candidate]:
+        tags = frozenset(tags_of(self._model.document(path).properties))
+        common = frozenset(tag for tag in tags if len(self._notes[tag]) > _RARE)
+        if common not in self._best:
+            self._best[common] = list(self._sharing_most(common))
+        numbers = {number for tag in tags - common for number in self._notes[tag]}.union(self._best[common])
+        others = (number for number in numbers if self._paths[number] != path)
+        ranked = sorted((-len(tags.intersection(self._tags[number])), number) for number in others)
+        return [self._candidate(number, tags) for _, number in ranked[:_WANTED]]
+
+    def _candidate(self, number: int, tags: frozenset[str]) -> Candidate:
+        shared = tags.intersection(self._tags[number])
+        if shared not in self._shared:
+            self._shared[shared] = sorted(shared)
+        return Candidate(self._paths[number], self._shared[shared])
+
+    def _bits_of(self, tag: str) -> int:
+        if tag not in self._bits:
+            bits = bytearray(len(self._paths) // 8 + 1)
+            for number in self._notes[tag]:
+                bits[number >> 3] |= 1 << (number & 7)
+            self._bits[tag] = int.from_bytes(bits, "little")
+        return self._bits[tag]
+
+    def _sharing_most(self, tags: frozenset[str]) -> Iterator[int]:
+        """One more than wanted, since the orphan itself is among them."""
+        places: list[int] = []  # Each note's count of shared tags, in binary: one integer for each place.
+        left = 0
+        for tag in tags:
+            carry = self._bits_of(tag)
+            left |= carry
+            for index, place in enumerate(places):
+                places[index], carry = place ^ carry, place & carry
+            if carry:
+                places.append(carry)
+        for _ in range(_WANTED + 1):
+            if not left:
+                return
+            best = left
+            for place in reversed(places):
+                best = best & place or best
+            lowest = best & -best
+            left ^= lowest
+            yield lowest.bit_length() - 1

@@ -1,0 +1,1 @@
+"""Check files as a whole: their names, bytes and copies."""

@@ -1,0 +1,60 @@
+"""A file or folder cannot be opened, or is not what its name says.
+
+That takes in a note that is not UTF-8 or is over 32 MiB, and a canvas or a Base that does not parse. `d` deletes it.
+"""
+
+from collections.abc import Iterator
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Detail, Finding, RuleInfo
+from vaulttui.audit.rule import Rule
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer
+from vaulttui.syntax.document import Document
+from vaulttui.syntax.yaml.errors import worded_cause
+
+_SENTENCES = {
+    "unreadable": phrase("It cannot be opened: {reason}"),
+    "too_large": phrase("It is larger than the limit of 32 MiB, and is not read"),
+    "not_utf8": phrase("It is not UTF-8: the first bad byte is {reason}"),
+    "not_text": phrase("It is not UTF-8 text, and its links cannot be read"),
+    "malformed": phrase("It does not parse: {reason}"),
+    "unusable": phrase("It cannot be used: {reason}"),
+}
+
+
+class ReadingProblem(Detail, frozen=True):
+    in_json = ("reason",)
+    problem: str
+    reason: str
+
+    def sentence(self) -> str:
+        return tr(_SENTENCES[self.problem], reason=worded_cause(self.reason))
+
+
+class UnreadableFile(Rule):
+    info = RuleInfo(
+        code="V10",
+        error_type="unreadable_file",
+        severity="Warning",
+        priority="P1",
+        title=phrase("Unreadable files"),
+        importance=phrase("Its text and links may be missed, or shown wrongly."),
+    )
+    looks_at = "all files"
+
+    def check(self, path: str, document: Document) -> Iterator[Finding]:
+        if document.problem and document.problem in _SENTENCES:
+            detail = ReadingProblem(document.problem, document.problem_detail)
+            yield Finding(self.info, path, detail, line=document.problem_line or None)
+
+    def check_vault(self) -> Iterator[Finding]:
+        for folder, reason in self.model.closed_folders.items():
+            if self.info.code in self.scope.rules_for(folder + "/"):
+                yield Finding(self.info, folder or ".", ReadingProblem("unusable", reason), key="use")
+        if self.info.code in self.scope.rules:
+            for path, reason in self.profile.unusable_files().items():
+                yield Finding(self.info, path, ReadingProblem("unusable", reason), key="use")
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        yield fixes.deleting(findings)

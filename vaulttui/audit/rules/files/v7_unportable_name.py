@@ -1,0 +1,75 @@
+"""Windows or Android refuses a name, or two paths differ only in letter case or Unicode form.
+
+`f` renames it as suggested, and `m` as you choose.
+"""
+
+from collections.abc import Iterator
+
+from vaulttui.audit import fixes
+from vaulttui.audit.context import AuditScope
+from vaulttui.audit.finding import Detail, Finding, RuleInfo
+from vaulttui.audit.indexes.duplicates import Twins
+from vaulttui.audit.rule import Rule
+from vaulttui.common.paths import fold, portable, unportable_part
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer
+from vaulttui.syntax.document import Document
+from vaulttui.vault.model import Delta
+
+
+class RefusedName(Detail, frozen=True):
+    in_json = ("part", "name", "suggested_name")
+    part: str
+    name: str  # The path of the file, or of the folder above it that has the fault.
+    suggested_name: str
+
+    def sentence(self) -> str:
+        return tr('Windows or Android refuses "{part}" in a name', part=self.part)
+
+    def advice(self) -> list[str]:
+        return [tr("Suggested name: {name}", name=self.suggested_name)]
+
+
+class TwinPath(Detail, frozen=True):
+    in_json = ("other",)
+    other: str
+
+    def sentence(self) -> str:
+        return tr("Its path differs from {other} only in case or form", other=self.other)
+
+    def compared_with(self) -> str:
+        return self.other
+
+
+class UnportableName(Rule):
+    info = RuleInfo(
+        code="V7",
+        error_type="unportable_name",
+        severity="Warning",
+        priority="P1",
+        title=phrase("Unportable names"),
+        importance=phrase("The vault cannot be synced whole to every device."),
+    )
+    looks_at = "all files"
+
+    def __init__(self, scope: AuditScope) -> None:
+        super().__init__(scope)
+        self._same_path = Twins(self.model, lambda path, _: fold(path))
+
+    def check(self, path: str, document: Document) -> Iterator[Finding]:
+        if part := unportable_part(path):
+            names = path.split("/")
+            depth = next(depth for depth, name in enumerate(names) if unportable_part(name))
+            refused = "/".join(names[: depth + 1])
+            yield Finding(self.info, path, RefusedName(part, refused, portable(names[depth])), cause=refused)
+        if twin := self._same_path.earlier_twin(path):
+            yield Finding(self.info, path, TwinPath(twin), key="twin")
+
+    def affected(self, delta: Delta) -> set[str]:
+        return self._same_path.follow(delta)
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        refused = [finding for finding in findings if isinstance(finding.detail, RefusedName)]
+        details = (finding.detail_as(RefusedName) for finding in refused)
+        yield from fixes.renaming_as_suggested({each.name: each.suggested_name for each in details}, refused)
+        yield fixes.moving(self.model, findings)

@@ -1,0 +1,1 @@
+"""Check where links and queries lead."""

@@ -1,0 +1,105 @@
+"""A link leads to no file.
+
+In an Obsidian vault, so does one that [only GitHub could follow](links.md#markdown-destinations).
+`f` takes the [suggestion](suggestions.md#broken-links), and on several targets only the sure ones. `p` picks a file,
+`c` creates the note, and `x` makes the link plain text.
+"""
+
+from collections.abc import Iterator
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Finding, RuleInfo, identities
+from vaulttui.audit.rule import Hint, is_placeholder
+from vaulttui.audit.rules.links._missing_target import MissingFile, MissingTargetRule
+from vaulttui.audit.suggestions.ranking import Evidence, Suggestion, never_sure
+from vaulttui.common.paths import folder_of, is_media, unportable_part
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer
+from vaulttui.syntax.document import Reference
+from vaulttui.vault.config.accepted_findings import target_key
+from vaulttui.vault.index.resolver import Resolution
+
+
+class MisencodedLink(MissingFile, frozen=True):
+    """A Markdown link that finds its file only once it is fully decoded and has lost its `?query`."""
+
+    file: str
+    fitting: int
+
+    def sentence(self) -> str:
+        return tr('Obsidian looks for "{target}", and not for {file}', target=self.target, file=self.file)
+
+
+class BrokenLink(MissingTargetRule):
+    info = RuleInfo(
+        code="E4",
+        error_type="broken_wikilink",
+        severity="Critical",
+        priority="P0",
+        title=phrase("Broken links"),
+        importance=phrase("It leads nowhere, and no backlink shows it."),
+        counts_links=True,
+        accepts_targets=True,
+    )
+
+    def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
+        file, fitting = resolution
+        if file is not None and not self._leads_only_on_github(source, link):
+            return None
+        if is_placeholder(link, link.target) or self.profile.is_foreign(link.target):
+            return None
+        key = target_key(link.target)
+        if file is None:
+            return Finding(self.info, source, MissingFile(link.target), key, key, link.line, link.column)
+        detail = MisencodedLink(link.target, file, fitting)
+        return Finding(self.info, source, detail, key, f"{key}\0{file}", link.line, link.column)
+
+    def _leads_only_on_github(self, source: str, link: Reference) -> bool:
+        if not link.fallback or not self.model.conventions.obsidian.is_present:
+            return False
+        file, _ = self.model.resolver.find(link.target, source, link.form)
+        return file is None
+
+    def suggestions(self, finding: Finding) -> list[Suggestion]:
+        detail = finding.detail
+        if not isinstance(detail, MisencodedLink):
+            return super().suggestions(finding)
+        if "#" in detail.file:  # However it is spelled, Obsidian cannot follow it.
+            return []
+        evidence = Evidence()
+        evidence.add(detail.file, "name", "encoding")
+        return evidence.ranked() if detail.fitting == 1 else never_sure(evidence.ranked())
+
+    def may_mean_a_template(self, finding: Finding) -> bool:
+        return False
+
+    def creating(self, findings: list[Finding]) -> Iterator[Offer]:
+        if not any(isinstance(finding.detail, MisencodedLink) for finding in findings):
+            yield from super().creating(findings)
+
+    def hint(self, finding: Finding) -> Hint:
+        if not self.suggestions(finding) and self._looks_unwritten(finding):
+            return Hint("unwritten")
+        return super().hint(finding)
+
+    def is_unwritten(self, finding: Finding) -> bool:
+        target = finding.detail_as(MissingFile).target
+        return self._looks_unwritten(finding) and not self.scope.suggester.has_files_for(target)
+
+    def _looks_unwritten(self, finding: Finding) -> bool:
+        """Nobody embeds a note, or links to its heading, before it is written."""
+        if isinstance(finding.detail, MisencodedLink):
+            return False
+        target = finding.key
+        if is_media(target) or target.endswith((".canvas", ".base")) or unportable_part(target):
+            return False
+        if folder_of(target) and not self.model.resolver.has_folder(folder_of(target)):
+            return False
+        links = self.scope.suggester.links_to(target)
+        if any(link.subpath or link.form in ("embed", "image") for link in links):
+            return False
+        return any(link.form == "wikilink" for link in links)
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        yield from super().offers(findings)
+        yield Offer("remove", tr("Make plain text"), lambda: fixes.MakeText(identities(findings)))

@@ -1,0 +1,133 @@
+"""A link's note exists, but not its heading or block; or its Base, but not the view.
+
+Links in `%% comments %%` are spared. `f` takes the [suggestion](suggestions.md#broken-headings), `p` a heading that
+you pick in any note, and `x` the whole note.
+"""
+
+from collections.abc import Iterator
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Finding, RuleInfo, identities
+from vaulttui.audit.rule import is_placeholder
+from vaulttui.audit.rules.links._keeping_text import group_by_keep_text
+from vaulttui.audit.rules.links._suggestions import SuggestingDetail, SuggestingRule
+from vaulttui.audit.suggestions.ranking import Suggestion
+from vaulttui.common.fuzzy import likeness
+from vaulttui.common.paths import fold, folder_of, is_hidden, stem_of
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer, Option, Question
+from vaulttui.requests.options import anchor_options
+from vaulttui.requests.request import Request
+from vaulttui.syntax.document import URL_FORMS, Reference
+from vaulttui.syntax.file_kinds import has_anchors, is_base, is_note
+from vaulttui.syntax.markdown.anchors import heading_key
+from vaulttui.vault.index.resolver import Resolution
+from vaulttui.vault.model import is_readable
+
+_IN = "\0"  # Between a path and a heading in an option's value. Either may hold a `#`.
+
+
+class MissingAnchor(SuggestingDetail, frozen=True):
+    in_json = ("target", "subpath", "note", "file")
+    target: str
+    subpath: str
+    note: str
+    file: str
+
+    def sentence(self) -> str:
+        if is_base(self.file):
+            return tr('{note} has no view "{subpath}"', note=self.note, subpath=self.subpath)
+        if self.subpath.startswith("^"):
+            return tr('{note} has no block "{subpath}"', note=self.note, subpath=self.subpath)
+        return tr('{note} has no heading "{subpath}"', note=self.note, subpath=self.subpath)
+
+    def label(self) -> str:
+        return f"{self.note}#{self.subpath}"
+
+
+class BrokenHeading(SuggestingRule):
+    info = RuleInfo(
+        code="V2",
+        error_type="broken_anchor",
+        severity="Warning",
+        priority="P1",
+        title=phrase("Broken headings"),
+        importance=phrase("The link opens the top of the note, and an embed shows nothing."),
+        counts_links=True,
+    )
+
+    def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
+        file = resolution[0]
+        if file is None or link.in_comment or not link.subpath or not self._lacks_anchor(link, file):
+            return None
+        key, detail = fold(link.subpath), MissingAnchor(link.target, link.subpath, stem_of(file), file)
+        return Finding(self.info, source, detail, key, f"{file}#{key}", link.line, link.column)
+
+    def _lacks_anchor(self, link: Reference, file: str) -> bool:
+        is_to_a_footnote = link.subpath.startswith("[^")
+        if is_to_a_footnote or is_placeholder(link, link.subpath):
+            return False
+        if not has_anchors(file) or not is_readable(self.model.document(file)):
+            return False
+        return not self.model.anchors(file).has(link.subpath, slugs=link.form in URL_FORMS)
+
+    def suggestions(self, finding: Finding) -> list[Suggestion]:
+        missing = finding.detail_as(MissingAnchor)
+        return self.scope.suggester.anchors_for(missing.file, missing.subpath)
+
+    def repointing(self, findings: list[Finding], suggestion: Suggestion) -> Request:
+        is_same_note = all(_file(finding) == suggestion.path for finding in findings)
+        path = "" if is_same_note else suggestion.path
+        groups = group_by_keep_text(findings, _heading, suggestion, self.scope.suggester.index.prose)
+        return fixes.together(
+            [
+                fixes.Reanchor(identities(group), suggestion.anchor, path, keep_text)
+                for keep_text, group in groups.items()
+            ]
+        )
+
+    def name_of(self, suggestion: Suggestion, finding: Finding) -> str:
+        if suggestion.path == _file(finding):
+            return f"#{suggestion.anchor}"
+        return f"{suggestion.name}#{suggestion.anchor}"
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        def picked(value: str) -> Request:
+            path, _, anchor = value.partition(_IN)
+            return self.repointing(findings, Suggestion(path, anchor))
+
+        yield from self.mending(findings)
+        question = Question(tr("Which heading was meant?"), lambda: self._options(findings))
+        yield Offer("pick", tr("Pick a heading…"), picked, [question])
+        yield Offer("remove", tr("Link to the whole note"), lambda: fixes.Reanchor(identities(findings)))
+
+    def _options(self, findings: list[Finding]) -> list[Option]:
+        """The suggestions, then the linked note's headings with the likest first, then those of every other note."""
+        first = findings[0]
+        missing = first.detail_as(MissingAnchor)
+        wanted = heading_key(_heading(first))
+        options = [
+            Option(each.path + _IN + each.anchor, self.name_of(each, first).removeprefix("#"), each.why())
+            for each in self.shared_suggestions(findings)
+        ]
+        own = anchor_options(self.model, missing.file)
+        own.sort(key=lambda option: -likeness(wanted, heading_key(option.value)))
+        options += (option._replace(value=missing.file + _IN + option.value) for option in own)
+        for path in sorted(self.model.files):
+            if path != missing.file and is_note(path) and not is_hidden(path):
+                options += (
+                    Option(path + _IN + option.value, f"{stem_of(path)}#{option.label}", folder_of(path))
+                    for option in anchor_options(self.model, path)
+                )
+        first_of_each: dict[str, Option] = {}
+        for option in options:
+            first_of_each.setdefault(option.value, option)
+        return list(first_of_each.values())
+
+
+def _heading(finding: Finding) -> str:
+    return finding.detail_as(MissingAnchor).subpath.rpartition("#")[2]
+
+
+def _file(finding: Finding) -> str:
+    return finding.detail_as(MissingAnchor).file

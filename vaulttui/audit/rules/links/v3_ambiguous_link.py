@@ -1,0 +1,140 @@
+"""Several files fit a link, and the one that wins is not simply the one beside it.
+
+Links in `%% comments %%` are spared. `f` spells out the [file most likely meant](suggestions.md#ambiguous-links), or
+asks if nothing tells. `p` picks one; on several names, it spells out where each link leads now, unless another file is
+likelier or it leads to its own note.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+
+import msgspec
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Finding, RuleInfo, identities
+from vaulttui.audit.rule import Hint
+from vaulttui.audit.rules.links._suggestions import SuggestingDetail, SuggestingRule
+from vaulttui.audit.suggestions.ranking import Suggestion, best_of
+from vaulttui.common.paths import folder_of
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer, Option, Question
+from vaulttui.requests.request import Request
+from vaulttui.syntax.document import Reference
+from vaulttui.vault.config.accepted_findings import FindingId, target_key
+from vaulttui.vault.index.resolver import Resolution
+
+
+class SeveralFit(SuggestingDetail, frozen=True):
+    in_json = ("target", "fitting", "winner")
+    target: str
+    fitting: int
+    winner: str
+
+    def sentence(self) -> str:
+        return tr(
+            '"{target}" fits {fitting} files; it leads to {winner}',
+            target=self.target,
+            fitting=self.fitting,
+            winner=self.winner,
+        )
+
+    def label(self) -> str:
+        return self.target
+
+
+class AmbiguousLink(SuggestingRule):
+    info = RuleInfo(
+        code="V3",
+        error_type="ambiguous_link",
+        severity="Warning",
+        priority="P1",
+        title=phrase("Ambiguous links"),
+        importance=phrase("The file that it opens can change when any of them moves."),
+        counts_links=True,
+    )
+    weighs_each_link = True
+
+    def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
+        winner, fitting = resolution
+        if winner is None or fitting < 2 or link.in_comment:
+            return None
+        if winner != source and folder_of(winner) == folder_of(source):
+            return None
+        key = target_key(link.target)
+        return Finding(self.info, source, SeveralFit(link.target, fitting, winner), key, key, link.line, link.column)
+
+    def suggestions(self, finding: Finding) -> list[Suggestion]:
+        references = self.model.document(finding.path).references
+        place = finding.line or 0, finding.column or 0
+        at = bisect_left(references, place, key=lambda link: (link.line, link.column))
+        if at == len(references) or target_key(references[at].target) != finding.key:  # The note has changed since.
+            return []
+        return self.scope.suggester.namesakes_for(finding.path, at)
+
+    def repointing(self, findings: list[Finding], suggestion: Suggestion) -> Request:
+        return fixes.Repoint(identities(findings), suggestion.path)
+
+    def name_of(self, suggestion: Suggestion, finding: Finding) -> str:
+        return self.scope.suggester.namesakes_of(finding.detail_as(SeveralFit).target).telling_part(suggestion.path)
+
+    def hint(self, finding: Finding) -> Hint:
+        """The row has the name already, so the folder is all that is new."""
+        hint = super().hint(finding)
+        if folder := folder_of(hint.text):
+            return hint._replace(text=f"{folder}/")
+        return hint
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        mending = list(self.mending(findings))
+        yield from mending
+        if any(finding.cause != findings[0].cause for finding in findings):
+            yield from self._pinning(findings)
+            return
+        picking = self._picking(findings)
+        if not mending:  # With no evidence, it asks.
+            yield msgspec.structs.replace(picking, verb="fix", label=tr("Say which file is meant…"))
+        yield picking
+
+    def _picking(self, findings: list[Finding]) -> Offer:
+        def options() -> list[Option]:
+            several = findings[0].detail_as(SeveralFit)
+            namesakes = self.scope.suggester.namesakes_of(several.target)
+            notes = {each.path: each.why() for each in self.shared_suggestions(findings)}
+            for path in self.model.resolver.fitting(several.target):
+                notes.setdefault(path, "")
+            if len({finding.detail_as(SeveralFit).winner for finding in findings}) == 1:
+                notes[several.winner] = notes.get(several.winner) or tr("it leads here now")
+            if len({finding.path for finding in findings}) == 1 and findings[0].path in notes:
+                del notes[findings[0].path]
+                notes[findings[0].path] = tr("the note itself")
+            return [Option(path, namesakes.telling_part(path), note) for path, note in notes.items()]
+
+        def picked(path: str) -> Request:
+            return self.repointing(findings, Suggestion(path))
+
+        return Offer("pick", tr("Pick the file meant…"), picked, [Question(tr("Which file was meant?"), options)])
+
+    def _pinning(self, findings: list[Finding]) -> Iterator[Offer]:
+        covers: tuple[FindingId, ...] = ()
+        label = tr("Spell out where they lead now, unless another file is likelier")
+        if not self.are_too_many(findings):
+            covers = identities(filter(self._may_stay, findings))
+            label = tr("Spell out where it leads now|Spell out where {count:,} links lead now", count=len(covers))
+            if not covers:
+                return
+
+        def pinned() -> Request:
+            by_winner: defaultdict[str, list[Finding]] = defaultdict(list)
+            for finding in filter(self._may_stay, findings):
+                by_winner[finding.detail_as(SeveralFit).winner].append(finding)
+            return self.repaired([(group, Suggestion(path)) for path, group in by_winner.items()])
+
+        yield Offer("pick", label, pinned, covers=covers)
+
+    def _may_stay(self, finding: Finding) -> bool:
+        """Whether nothing speaks against the file that the link leads to today."""
+        winner = finding.detail_as(SeveralFit).winner
+        if best := best_of(self.suggestions(finding)):
+            return best.path == winner
+        return winner != finding.path

@@ -1,0 +1,1 @@
+"""Check frontmatter, properties and tags."""

@@ -1,0 +1,39 @@
+"""A note has no frontmatter block, not even a misplaced one.
+
+`f` adds the properties that can be inferred, and asks for the rest.
+"""
+
+from collections.abc import Iterator
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Detail, Finding, RuleInfo
+from vaulttui.audit.rule import Rule
+from vaulttui.common.paths import folder_of
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer
+from vaulttui.syntax.document import Document
+
+
+class NoBlock(Detail, frozen=True):
+    def sentence(self) -> str:
+        return tr("It has no frontmatter")
+
+
+class NoFrontmatter(Rule):
+    info = RuleInfo(
+        code="E1",
+        error_type="missing_frontmatter",
+        severity="Critical",
+        priority="P0",
+        title=phrase("No frontmatter"),
+        importance=phrase("Searches and scripts that go by properties pass this note over."),
+        runs_everywhere=False,
+    )
+    looks_at = "notes with no properties"
+
+    def check(self, path: str, document: Document) -> Iterator[Finding]:
+        if not document.has_frontmatter and not document.misplaced_block:
+            yield Finding(self.info, path, NoBlock(), cause=folder_of(path))
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        yield fixes.filling_in(self.model, findings)

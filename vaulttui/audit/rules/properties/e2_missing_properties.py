@@ -1,0 +1,66 @@
+"""A valid block lacks a key that the profile requires.
+
+Unless a format or the settings say otherwise, those are `created`, `tags` and `type`, and `status` for a note or a
+decision. A blank value counts as absent. `f` adds what can be inferred and asks for the rest; `audit --fix` only adds.
+
+- `type`: from a name that starts with `decision`, `plan`, `capture` or `session`; else from the folder.
+- `created`: a date in the name; else the first git commit; else the modified time.
+- `tags`: the type, the words of the name, and the folder just under `notes/`. `notes/boats/plan-new-sails.md` gets
+  `[plan, new, sails, boats]`.
+- `status` is never inferred.
+"""
+
+from collections.abc import Iterator
+from typing import cast
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Detail, Finding, RuleInfo
+from vaulttui.audit.rule import Rule
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer
+from vaulttui.requests.request import Request
+from vaulttui.syntax.document import Document
+
+
+class Lack(Detail, frozen=True):
+    in_json = ("missing", "inferable", "inferred_tags")
+    missing: list[str]
+    inferable: list[str]
+    inferred_tags: list[str] | None
+
+    def sentence(self) -> str:
+        return tr("It lacks {missing}", missing=", ".join(self.missing))
+
+    def advice(self) -> list[str]:
+        if not self.inferred_tags:
+            return []
+        return [tr("Inferred tags: {tags}", tags=", ".join(self.inferred_tags))]
+
+    def is_auto_fixable(self) -> bool:
+        return bool(self.inferable)
+
+
+class MissingProperties(Rule):
+    info = RuleInfo(
+        code="E2",
+        error_type="missing_required_fields",
+        severity="Critical",
+        priority="P0",
+        title=phrase("Missing properties"),
+        importance=phrase("Queries that go by these properties leave this note out."),
+        runs_everywhere=False,
+    )
+
+    def check(self, path: str, document: Document) -> Iterator[Finding]:
+        if not document.has_frontmatter or document.yaml_error:
+            return
+        if missing := self.profile.missing(path, document.properties):
+            values = self.profile.inferred(path, document.properties, missing)
+            tags = cast(list[str] | None, values.get("tags"))
+            yield Finding(self.info, path, Lack(missing, list(values), tags), cause=", ".join(missing))
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        yield fixes.filling_in(self.model, findings)
+
+    def automatic_fix(self, findings: list[Finding]) -> Request:
+        return fixes.FillIn(tuple(finding.path for finding in findings), profile=self.profile.name)

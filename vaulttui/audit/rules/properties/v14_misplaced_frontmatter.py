@@ -1,0 +1,50 @@
+"""A note's properties start below a blank line, are never closed, or have CR line ends, and so are only text.
+
+Until it is mended, an edit of its properties names the note and leaves it. `f` moves or closes the block.
+"""
+
+from collections.abc import Iterator
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Detail, Finding, RuleInfo, exact_paths
+from vaulttui.audit.rule import Rule
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer
+from vaulttui.syntax.document import Document, Misplacement
+
+_SENTENCES = {
+    "late": phrase("Its properties do not start on the first line"),
+    "unclosed": phrase("Its properties are never closed with ---"),
+    "cr": phrase("Its lines end in CR alone, so its properties are not seen"),
+}
+
+
+class UnseenBlock(Detail, frozen=True):
+    in_json = ("reason",)
+    reason: Misplacement
+
+    def sentence(self) -> str:
+        return tr(_SENTENCES[self.reason])
+
+    def label(self) -> str:
+        return self.sentence()
+
+
+class MisplacedFrontmatter(Rule):
+    info = RuleInfo(
+        code="V14",
+        error_type="misplaced_frontmatter",
+        severity="Warning",
+        priority="P1",
+        title=phrase("Misplaced frontmatter"),
+        importance=phrase("Obsidian shows these properties as text, so no search or query finds them."),
+    )
+    looks_at = "notes with no properties"
+
+    def check(self, path: str, document: Document) -> Iterator[Finding]:
+        if reason := document.misplaced_block:
+            yield Finding(self.info, path, UnseenBlock(reason), cause=reason, line=1, column=1)
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        label = tr("Move or close the block|Move or close the blocks of {count:,} notes", count=len(findings))
+        yield Offer("fix", label, lambda: fixes.PlaceFrontmatter(exact_paths(findings)))

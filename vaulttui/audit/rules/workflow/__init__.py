@@ -1,0 +1,1 @@
+"""Check that notes follow a profile's folders, names and deadlines."""

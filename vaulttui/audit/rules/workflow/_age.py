@@ -1,0 +1,37 @@
+"""The rules that find a note too old, by a date in its properties."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from vaulttui.audit.finding import Detail, Finding
+from vaulttui.audit.rule import Rule
+from vaulttui.syntax.document import Document
+from vaulttui.syntax.yaml.values import Properties, is_blank, parse_date, value_of
+
+
+class Age(Detail, frozen=True):
+    in_json = ("days",)
+    days: int
+
+
+class AgeRule(Rule):
+    date_key: ClassVar[str]
+    detail_type: ClassVar[type[Age]]
+
+    def applies(self, path: str, properties: Properties) -> bool:
+        raise NotImplementedError
+
+    def days_allowed(self) -> int:
+        raise NotImplementedError
+
+    def typed_date(self, path: str, document: Document) -> object:
+        """The value that this rule reads as the note's date. None if it needs none, or there is none."""
+        if document.yaml_error or not self.applies(path, document.properties):
+            return None
+        value = value_of(document.properties, self.date_key)
+        return None if is_blank(value) else value
+
+    def check(self, path: str, document: Document) -> Iterator[Finding]:
+        day = parse_date(self.typed_date(path, document))
+        if day and (age := (self.scope.today - day).days) > self.days_allowed():
+            yield Finding(self.info, path, self.detail_type(age))

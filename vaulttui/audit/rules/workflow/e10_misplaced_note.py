@@ -1,0 +1,50 @@
+"""A note's type belongs in another folder of the layout.
+
+In `inbox-notes`, sessions and captures belong in `inbox/`; notes, decisions and plans in `notes/`; wiki pages in
+`wiki/`. `f` moves it there, and `m` where you choose.
+"""
+
+from collections.abc import Iterator
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Detail, Finding, RuleInfo
+from vaulttui.audit.rule import Rule
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer
+from vaulttui.syntax.document import Document
+
+
+class WrongFolder(Detail, frozen=True):
+    in_json = ("type", "expected_folder")
+    type: str
+    expected_folder: str
+
+    def sentence(self) -> str:
+        return tr("The type {type} belongs in {expected_folder}/", type=self.type, expected_folder=self.expected_folder)
+
+
+class MisplacedNote(Rule):
+    info = RuleInfo(
+        code="E10",
+        error_type="misplaced_file",
+        severity="Warning",
+        priority="P1",
+        title=phrase("Misplaced notes"),
+        importance=phrase("Its folder and its type disagree."),
+        runs_everywhere=False,
+    )
+
+    def check(self, path: str, document: Document) -> Iterator[Finding]:
+        layout = self.profile.layout
+        if kind := layout.misplaced_type(path, document.properties, is_complete=self._is_complete(path, document)):
+            home = layout.homes[kind]
+            yield Finding(self.info, path, WrongFolder(kind, home), cause=f"{home}/")
+
+    def _is_complete(self, path: str, document: Document) -> bool:
+        """A note that is reported for what it lacks is not judged by its type yet."""
+        is_asked_for_keys = "E2" in self.scope.rules_for(path)
+        return not (is_asked_for_keys and self.profile.missing(path, document.properties))
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        yield from fixes.moving_home(findings, lambda finding: finding.detail_as(WrongFolder).expected_folder)
+        yield fixes.moving(self.model, findings)

@@ -1,0 +1,49 @@
+"""A wiki page was last verified too long ago.
+
+That is over 90 days since `verified`, in `wiki/`. `f` sets it to today, and `p` to another date.
+"""
+
+from collections.abc import Iterator
+from datetime import date
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Finding, RuleInfo, exact_paths
+from vaulttui.audit.rules.workflow._age import Age, AgeRule
+from vaulttui.common.paths import is_under
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer, Question
+from vaulttui.syntax.yaml.values import Properties, word
+
+
+class TimeUnverified(Age, frozen=True):
+    def sentence(self) -> str:
+        return tr("It was last verified {days} days ago", days=self.days)
+
+
+class StaleWikiPage(AgeRule):
+    info = RuleInfo(
+        code="E12",
+        error_type="wiki_stale",
+        severity="Warning",
+        priority="P1",
+        title=phrase("Stale wiki pages"),
+        importance=phrase("Nobody has confirmed lately that it is still true."),
+        runs_everywhere=False,
+    )
+    date_key = "verified"
+    detail_type = TimeUnverified
+
+    def applies(self, path: str, properties: Properties) -> bool:
+        return is_under(path, self.profile.layout.wiki) and word(properties, "type") == "wiki"
+
+    def days_allowed(self) -> int:
+        return self.scope.settings.days.wiki
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        today, key = str(date.today()), self.date_key
+        yield Offer("fix", tr("Mark as verified today"), lambda: fixes.SetProperty(key, today, exact_paths(findings)))
+        yield fixes.dating(
+            key, findings, Question(tr("A value for {key}", key=key), is_free=True, initial=lambda: today)
+        )
+        yield fixes.moving(self.model, findings)
+        yield fixes.deleting(findings)

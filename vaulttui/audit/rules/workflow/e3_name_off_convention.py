@@ -1,0 +1,52 @@
+"""A note's name is not of the form that the layout asks for.
+
+In `inbox-notes`, that is a name in `notes/` that starts with a year and month. `f` renames it as suggested, and `m` as
+you choose.
+"""
+
+from collections.abc import Iterator
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Detail, Finding, RuleInfo
+from vaulttui.audit.rule import Rule
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer
+from vaulttui.syntax.document import Document
+
+
+class Misnaming(Detail, frozen=True):
+    in_json = ("suggested_name",)
+    fault: str
+    suggested_name: str | None
+
+    def sentence(self) -> str:
+        return tr(self.fault)
+
+    def advice(self) -> list[str]:
+        if not self.suggested_name:
+            return []
+        return [tr("Suggested name: {name}", name=self.suggested_name)]
+
+
+class NameOffConvention(Rule):
+    info = RuleInfo(
+        code="E3",
+        error_type="filename_convention_violation",
+        severity="Warning",
+        priority="P0",
+        title=phrase("Names off convention"),
+        importance=phrase("The name does not follow the vault's pattern for its type."),
+        runs_everywhere=False,
+    )
+
+    def check(self, path: str, document: Document) -> Iterator[Finding]:
+        layout = self.profile.layout
+        if layout.is_misnamed(path):
+            yield Finding(
+                self.info, path, Misnaming(layout.naming_fault, layout.suggested_name(path, document.properties))
+            )
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        names = {each.path: name for each in findings if (name := each.detail_as(Misnaming).suggested_name)}
+        yield from fixes.renaming_as_suggested(names, [each for each in findings if each.path in names])
+        yield fixes.moving(self.model, findings)

@@ -1,0 +1,44 @@
+"""A note has been a draft for too long.
+
+That is over 30 days since `created`, in `notes/`. `f` sets the status to `archived`, and `p` to another.
+"""
+
+from collections.abc import Iterator
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Finding, RuleInfo
+from vaulttui.audit.rules.workflow._age import Age, AgeRule
+from vaulttui.common.paths import is_under
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer
+from vaulttui.syntax.yaml.values import Properties, word
+
+
+class TimeAsDraft(Age, frozen=True):
+    def sentence(self) -> str:
+        return tr("It has been a draft for {days} days", days=self.days)
+
+
+class StaleDraft(AgeRule):
+    info = RuleInfo(
+        code="E7",
+        error_type="stale_draft",
+        severity="Warning",
+        priority="P1",
+        title=phrase("Stale drafts"),
+        importance=phrase("It was begun and neither finished nor put away."),
+        runs_everywhere=False,
+    )
+    date_key = "created"
+    detail_type = TimeAsDraft
+
+    def applies(self, path: str, properties: Properties) -> bool:
+        return is_under(path, self.profile.layout.notes) and word(properties, "status") == "draft"
+
+    def days_allowed(self) -> int:
+        return self.scope.settings.days.draft
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        yield from fixes.choosing_status(self.profile, findings, "archived")
+        yield fixes.moving(self.model, findings)
+        yield fixes.deleting(findings)

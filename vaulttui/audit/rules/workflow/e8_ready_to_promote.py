@@ -1,0 +1,80 @@
+"""The manifest marks a file for promotion or, with no manifest, many notes link to one that is not evergreen.
+
+The marks are `promotion_candidate` in `.vault-bridge/manifest.json`, from `schema_version` 3 on; an older manifest
+marks nothing. With none, or a broken one, a note or a decision needs links from three notes. `f` sets the status to
+`evergreen`, and `p` to another.
+"""
+
+import unicodedata
+from collections.abc import Iterator
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Detail, Finding, RuleInfo
+from vaulttui.audit.rule import Rule
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Offer
+from vaulttui.syntax.document import Document
+from vaulttui.syntax.file_kinds import is_note
+from vaulttui.syntax.yaml.values import word
+from vaulttui.vault.index.link_graph import LINKED
+
+_WELL_LINKED = 3
+
+
+class MarkedInManifest(Detail, frozen=True):
+    in_json = ("references_in", "access_count")
+    references_in: int
+    access_count: int
+
+    def sentence(self) -> str:
+        return tr(
+            "Marked for promotion: references_in {references_in}, access_count {access_count}",
+            references_in=self.references_in,
+            access_count=self.access_count,
+        )
+
+
+class WellLinked(Detail, frozen=True):
+    in_json = ("references_in",)
+    references_in: int
+
+    def sentence(self) -> str:
+        return tr("{references_in} notes link to it", references_in=self.references_in)
+
+
+class ReadyToPromote(Rule):
+    info = RuleInfo(
+        code="E8",
+        error_type="promotion_candidate",
+        severity="Info",
+        priority="P2",
+        title=phrase("Ready to promote"),
+        importance=phrase("Many notes lean on this one; it may deserve to be evergreen."),
+        runs_everywhere=False,
+    )
+    depends_on = "backlinks"
+    looks_at = "all files"
+
+    def check(self, path: str, document: Document) -> Iterator[Finding]:
+        if manifest := self.scope.manifest:
+            if counts := manifest.candidates.get(unicodedata.normalize("NFC", path)):
+                yield Finding(self.info, path, MarkedInManifest(**counts))
+            return
+        if (
+            word(document.properties, "type") not in ("note", "decision")
+            or word(document.properties, "status") == "evergreen"
+        ):
+            return
+        incoming = self.model.graph.incoming.get(path, {})
+        count = sum(strength == LINKED and is_note(source) for source, strength in incoming.items())
+        if count >= _WELL_LINKED:
+            yield Finding(self.info, path, WellLinked(count))
+
+    @classmethod
+    def headline(cls, count: int) -> str:
+        return tr("Promotion candidates: {count:,}", count=count)
+
+    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+        yield from fixes.choosing_status(self.profile, findings, "evergreen")
+        yield fixes.moving(self.model, findings)
+        yield fixes.deleting(findings)

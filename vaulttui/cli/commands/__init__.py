@@ -1,0 +1,1 @@
+"""Define the commands. Each module loads only when its command runs."""

@@ -1,0 +1,176 @@
+"""`vaulttui audit`."""
+
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vaulttui.cli.approval import Approval, approval_options
+from vaulttui.cli.options import lang_option, reply_in_json, vault_option, where_option
+from vaulttui.cli.output import print_long_json, print_remark, print_result, print_warning, show_progress
+from vaulttui.cli.profile_option import profile_option
+from vaulttui.common.errors import SettingsError
+from vaulttui.common.text import one_line
+from vaulttui.common.translation import tr, use_language
+from vaulttui.workspace.git_view import TrackedWorkspace
+from vaulttui.workspace.opening import find_vault, rule_codes, unknown_rule, user_settings
+from vaulttui.workspace.workspace import Report, Workspace
+
+_COLOURS = {"P0": "red", "P1": "yellow", "P2": "cyan"}
+
+
+def _codes(context: click.Context, parameter: click.Parameter, lists: tuple[str, ...]) -> set[str]:
+    codes = {code for text in lists for code in text.upper().replace(",", " ").split()}
+    if fault := unknown_rule(sorted(codes)):
+        raise click.BadParameter(f"{one_line(fault)}.")
+    return codes
+
+
+@click.command()
+@click.option("--path", "under", metavar="SUB", default="", help="Report only on this folder or file.")
+@where_option
+@profile_option
+@click.option("--select", metavar="CODES", multiple=True, callback=_codes, help="Only these rules, as E4,V1.")
+@click.option("--ignore", metavar="CODES", multiple=True, callback=_codes, help="Not these rules.")
+@click.option("--format", "style", type=click.Choice(["text", "json", "github"]), default="text", help="How to print.")
+@lang_option
+@click.option("--tracked-only", is_flag=True, help="See only the files that git tracks, as a clone would.")
+@click.option("--force", is_flag=True, help="Parse every note, whatever the cache holds.")
+@click.option("--dry-run", is_flag=True, help="Record nothing and fix nothing.")
+@click.option("--suggest", is_flag=True, help="Say what each broken or ambiguous link may have meant.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(["P0", "P1", "P2", "never"], case_sensitive=False),
+    default="P0",
+    help="Exit 1 on a finding of this priority or a higher one. The default is P0.",
+)
+@click.option("--fix", is_flag=True, help="Add the missing properties that can be inferred.")
+@click.option("--accept-all", is_flag=True, help="Accept today's findings, so that only new ones fail.")
+@vault_option
+@approval_options
+def audit(
+    under: str,
+    where: str | None,
+    profile: str | None,
+    select: set[str],
+    ignore: set[str],
+    style: str,
+    lang: str | None,
+    tracked_only: bool,
+    force: bool,
+    dry_run: bool,
+    suggest: bool,
+    fail_on: str,
+    fix: bool,
+    accept_all: bool,
+    vault: str | None,
+    approval: Approval,
+) -> None:
+    """Check every note and link, and print the findings.
+
+    \b
+    Examples:
+      vaulttui audit --select E4 --suggest
+      vaulttui audit --format github --fail-on P1
+      vaulttui audit --fix --preview
+    """
+    started = time.perf_counter()
+    if fix and accept_all:
+        raise click.UsageError(tr("Use --fix first and --accept-all after it, not both at once."))
+    if approval.as_json:
+        style = "json"
+    approval = approval._replace(as_json=style == "json")
+    if dry_run:
+        approval = Approval(preview=True, as_json=approval.as_json)
+    lang = lang or user_settings().lang
+    use_language(lang)
+    reply_in_json(approval.as_json)
+    root = find_vault(vault, writing=(fix or accept_all) and approval.writes)
+    codes = (select or set(rule_codes())) - ignore
+    options: dict[str, Any] = {"profile": profile, "use_cache": not force, "save_cache": approval.writes}
+    workspace = Workspace(root, **options, progress=show_progress)
+
+    def audited(*, reuse_result: bool) -> Report:
+        source = TrackedWorkspace(root, **options, progress=show_progress) if tracked_only else workspace
+        report = source.report(
+            under=under,
+            where=where,
+            codes=codes,
+            suggest=suggest,
+            activity_days=_activity_days(),
+            reuse_result=reuse_result,
+            count_unwritten=style == "text",
+        )
+        source.save()
+        return report
+
+    if where is not None and (fix or accept_all):
+        _refuse_an_empty_set(workspace, where)
+    report = audited(reuse_result=not (fix or accept_all))
+    for warning in report.warnings:
+        print_warning(warning)
+    if fix or accept_all:
+        code = _change(workspace, report, approval, fix=fix)
+        if code or approval.preview or approval.propose:
+            raise click.exceptions.Exit(code)
+        report = audited(reuse_result=False)
+    if style == "text":
+        _print_report(report, time.perf_counter() - started)
+    elif style == "github":
+        print_result("\n".join([*report.annotations(_path_in_checkout(root)), report.annotations_summary()]))
+    elif not (fix or accept_all):
+        use_language(lang)  # For `detail` and `why`, which are for a person. The rest is worded by now.
+        print_long_json(report.lazy_json())
+    if report.fails(fail_on):
+        raise click.exceptions.Exit(1)
+
+
+def _refuse_an_empty_set(workspace: Workspace, where: str) -> None:
+    from vaulttui.workspace.sets import files_to_change  # A plain audit loads no refactoring.
+
+    files_to_change(workspace, where)
+
+
+def _change(workspace: Workspace, report: Report, approval: Approval, *, fix: bool) -> int:
+    """Fix or accept. Gives the exit code of the change."""
+    from vaulttui.cli.run_plan import run_request  # A plain audit loads no write engine.
+    from vaulttui.views.triage import accept_all_of, automatic_fixes
+
+    if fix:
+        is_any_fixable = any(finding.is_auto_fixable for finding in report.findings)
+        code = run_request(workspace, automatic_fixes(workspace, report.findings), approval)
+        if approval.writes and not approval.propose and not approval.as_json:
+            if is_any_fixable and not code:
+                print_remark(tr("Fix: applied"))
+            else:
+                print_remark(tr("Fix: skipped"))
+    else:  # The flag is the user's word already.
+        code = run_request(workspace, accept_all_of(report.findings), approval._replace(yes=approval.writes))
+    return code
+
+
+def _path_in_checkout(root: Path) -> str:
+    checkout = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+    if checkout not in root.parents:
+        return ""
+    return root.relative_to(checkout).as_posix() + "/"
+
+
+def _activity_days() -> int:
+    days = os.environ.get("VAULT_AUDIT_ACTIVITY_DAYS", "").strip() or "7"
+    if not days.isdecimal():
+        raise SettingsError(tr("VAULT_AUDIT_ACTIVITY_DAYS is {days!r}.", days=days), tr("Set it to a number of days."))
+    return min(int(days), 18_000)  # Git's dates begin in 1970.
+
+
+def _print_report(report: Report, seconds: float) -> None:
+    print_result(tr("Vault audit complete"), bold=True)
+    print_result("\n".join(report.header()))
+    if report.findings:
+        print_result("\n" + tr("Details:"))
+    for priority, heading, lines in report.groups():
+        print_result(f"\n{heading}", colour=_COLOURS[priority], bold=True)
+        print_result("\n".join(lines))
+    print_result(f"\n{report.footer(seconds)}")

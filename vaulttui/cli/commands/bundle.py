@@ -1,0 +1,36 @@
+"""`vaulttui bundle`."""
+
+import click
+
+from vaulttui.cli.approval import Approval, approval_options
+from vaulttui.cli.options import read_request, reply_in_json, vault_option
+from vaulttui.cli.output import print_json
+from vaulttui.cli.run_plan import run_at_once
+from vaulttui.workspace.bundles import decode_call
+from vaulttui.workspace.opening import find_vault
+from vaulttui.workspace.workspace import Workspace
+
+
+@click.command()
+@click.argument("file")
+@vault_option
+@approval_options
+def bundle(file: str, vault: str | None, approval: Approval) -> None:
+    """Apply a JSON list of writes, all or none. FILE may be - for standard input.
+
+    The request and the reply are those of obsidian-mcp-router's write_bundle.
+
+    \b
+    Example:
+      echo '{"steps": [{"op": "append", "path": "Log.md", "content": "fired"}]}' | vaulttui bundle -
+    """
+    reply_in_json()
+    workspace = Workspace(find_vault(vault, writing=True))
+    call = decode_call(read_request(file), workspace.root)
+    if call.request is None:
+        print_json({"pending": [pending.reply() for pending in workspace.store.pending()]})
+        return
+    if approval.seal is None:
+        approval = approval._replace(seal=call.seal)
+    approval = approval._replace(preview=approval.preview or call.preview, as_json=True)
+    click.get_current_context().exit(run_at_once(workspace, call.request, approval))

@@ -1,0 +1,29 @@
+"""`move --where QUERY --edit`."""
+
+from typing import Any
+
+from vaulttui.cli.approval import Approval
+from vaulttui.cli.editor import drafted, has_editor
+from vaulttui.cli.output import print_warning
+from vaulttui.cli.run_plan import run_request
+from vaulttui.common.errors import Invalid
+from vaulttui.common.translation import tr
+from vaulttui.workspace.sets import as_list_to_edit, files_to_change, moves_by_list
+from vaulttui.workspace.workspace import Workspace
+
+
+def move_by_edited_list(workspace: Workspace, words: list[str], options: dict[str, Any], approval: Approval) -> int:
+    """Gives the exit code. An edited list that was not acted on is kept."""
+    if words or "match" in options or "where" not in options:
+        raise Invalid(tr("--edit takes the place of the names."), tr("Write `move --where QUERY --edit`."))
+    if not has_editor():
+        raise Invalid(tr("There is no editor for the list."), tr("Set $EDITOR."))
+    paths, warnings = files_to_change(workspace, options.pop("where"))
+    for warning in warnings:
+        print_warning(warning)
+    listed = as_list_to_edit(paths)
+    with drafted(listed, "moves", ".txt") as draft:
+        draft.is_saved = draft.data == listed
+        code = run_request(workspace, moves_by_list(paths, draft.data, options), approval)
+        draft.is_saved |= code == 0 and approval.writes
+    return code

@@ -1,0 +1,104 @@
+"""`find`, and the overviews `tags` and `properties`."""
+
+import click
+
+from vaulttui.cli.options import json_option, vault_option, where_option
+from vaulttui.cli.output import print_json, print_result, print_warning, print_with_nuls, show_progress
+from vaulttui.common.text import one_line
+from vaulttui.common.translation import tr
+from vaulttui.workspace.opening import find_vault
+from vaulttui.workspace.sets import Overview, found_file, properties_overview, tags_overview, value_text
+from vaulttui.workspace.workspace import Workspace
+
+
+class _TakesNegatedTerms(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Click would take `-tag:keep` for options. After a space it does not, and the query reads the same.
+        options = {name for parameter in self.get_params(ctx) for name in parameter.opts}
+        is_term = [word.startswith("-") and not word.startswith("--") and word not in options for word in args]
+        return super().parse_args(ctx, [f" {word}" if term else word for word, term in zip(args, is_term, strict=True)])
+
+
+def _opened(vault: str | None) -> Workspace:
+    workspace = Workspace(find_vault(vault), progress=show_progress)
+    click.get_current_context().call_on_close(workspace.save)
+    return workspace
+
+
+@click.command(cls=_TakesNegatedTerms)
+@click.argument("words", nargs=-1, required=True, metavar="QUERY")
+@click.option("-0", "with_nuls", is_flag=True, help="End each path with a NUL, for `xargs -0`.")
+@click.option("--show", metavar="KEY,KEY", multiple=True, help="Add these properties, after tabs.")
+@vault_option
+@json_option
+def find(words: tuple[str, ...], with_nuls: bool, show: tuple[str, ...], vault: str | None, as_json: bool) -> None:
+    """List the files that a search selects, in path order.
+
+    QUERY is Obsidian's search language, with in:, is:, links-to:, linked-from:, finding:, modified: and size: too.
+
+    \b
+    Examples:
+      vaulttui find 'in:Clippings [status:done] -tag:keep' --show status,created
+      vaulttui find 'is:attachment size:>2MB'
+    """
+    keys = [key.strip() for listed in show for key in listed.split(",") if key.strip()]
+    if with_nuls and (keys or as_json):
+        raise click.UsageError(tr("-0 prints only paths, so it cannot go with --show or --json."))
+    workspace = _opened(vault)
+    search = workspace.search(" ".join(word.lstrip(" ") for word in words))
+    paths = search.paths()
+    for warning in search.warnings():
+        print_warning(warning)
+    if as_json:
+        files = [found_file(workspace, search, path, keys) for path in paths]
+        print_json({"files": files, "warnings": search.warnings()})
+    elif with_nuls:
+        print_with_nuls(paths)
+    elif paths:
+        rows = ([path, *(value_text(workspace, path, key) for key in keys)] for path in paths)
+        print_result("\n".join("\t".join(map(one_line, row)) for row in rows))
+
+
+@click.command()
+@where_option
+@vault_option
+@json_option
+def tags(where: str | None, vault: str | None, as_json: bool) -> None:
+    """Count the notes that have each tag, in their properties or their text.
+
+    \b
+    Example:
+      vaulttui tags --where in:Clippings
+    """
+    _print_overview(tags_overview(_opened(vault), where), as_json)
+
+
+@click.command()
+@click.argument("key", required=False)
+@where_option
+@vault_option
+@json_option
+def properties(key: str | None, where: str | None, vault: str | None, as_json: bool) -> None:
+    """Count the notes that have each property, with its types; or each value of the property KEY.
+
+    \b
+    Example:
+      vaulttui properties status
+    """
+    _print_overview(properties_overview(_opened(vault), key, where), as_json)
+
+
+def _print_overview(overview: Overview, as_json: bool) -> None:
+    for warning in overview.warnings:
+        print_warning(warning)
+    if as_json:
+        print_json({overview.subject: overview.rows, "warnings": overview.warnings})
+    elif overview.rows:
+        print_result("\n".join(map(_line, overview.rows)))
+
+
+def _line(row: dict[str, object]) -> str:
+    line = f"{row['notes']:>7}  {one_line(str(row['name'])) or tr('(no value)')}"
+    if isinstance(types := row.get("types"), dict):
+        line += "  (" + ", ".join(f"{name} {count}" for name, count in types.items()) + ")"
+    return line

@@ -1,0 +1,152 @@
+"""`hooks` and `commit`."""
+
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from vaulttui.cli.options import json_option, read_request, vault_option
+from vaulttui.cli.output import print_json, print_remark, print_result, print_warning
+from vaulttui.common.translation import phrase, tr, use_language
+from vaulttui.workspace.hooks import (
+    NoSession,
+    agent_guide,
+    commit_with_vault,
+    commits_in,
+    guard_commit,
+    install_hooks,
+    uninstall_hooks,
+)
+from vaulttui.workspace.opening import existing_folder
+from vaulttui.workspace.repository import repository_vault
+
+BLOCK_THE_TOOL = 2  # Claude Code stops the call and shows the agent our standard error.
+
+
+@click.group()
+def hooks() -> None:
+    """Have agents recall the vault, and record their work before a commit.
+
+    \b
+    Examples:
+      vaulttui hooks install          for Claude Code, in this project
+      vaulttui hooks install --git    as a git pre-commit hook
+    """
+
+
+def _where_options(command: Callable[..., None]) -> Callable[..., None]:
+    scope = click.option(
+        "--scope",
+        type=click.Choice(["project", "user"]),
+        default="project",
+        show_default=True,
+        help="Which of Claude Code's settings files.",
+    )
+    for_git = click.option("--git", "for_git", is_flag=True, help="The git pre-commit hook instead.")
+    return scope(for_git(vault_option(json_option(command))))
+
+
+def _start(vault: str | None, scope: str, for_git: bool) -> Path:
+    if for_git and scope == "user":
+        raise click.UsageError(tr("A git hook belongs to one repository, so --git takes no --scope user."))
+    if vault is None:
+        return Path.cwd()
+    return existing_folder(vault, tr("The command"))
+
+
+def _report(file: Path, changed: bool, words: str, as_json: bool) -> None:
+    if as_json:
+        print_json({"ok": True, "changed": changed, "path": str(file)})
+    else:
+        print_result(tr(words, file=file))
+
+
+@hooks.command()
+@_where_options
+def install(scope: str, for_git: bool, vault: str | None, as_json: bool) -> None:
+    """Add the hooks, keeping all other settings. Safe to repeat.
+
+    \b
+    Example:
+      vaulttui hooks install --scope user
+    """
+    file, changed = install_hooks(_start(vault, scope, for_git), scope, for_git=for_git, vault=vault)
+    if not for_git and not shutil.which("vaulttui"):
+        print_warning(tr("The hooks run `vaulttui`, which is not on PATH."))
+    _report(file, changed, phrase("Installed in {file}") if changed else phrase("Already installed in {file}"), as_json)
+
+
+@hooks.command()
+@_where_options
+def uninstall(scope: str, for_git: bool, vault: str | None, as_json: bool) -> None:
+    """Remove the hooks, and nothing else.
+
+    \b
+    Example:
+      vaulttui hooks uninstall --git
+    """
+    file, changed = uninstall_hooks(_start(vault, scope, for_git), scope, for_git=for_git)
+    _report(
+        file, changed, phrase("Removed from {file}") if changed else phrase("No hook of ours is in {file}"), as_json
+    )
+
+
+@hooks.command()
+@click.option("--git", "for_git", is_flag=True, help="Run as a git pre-commit hook, and read no event.")
+@vault_option
+def guard(for_git: bool, vault: str | None) -> None:
+    """Before a commit, stage the vault, and block while today has no session block.
+
+    Reads a PreToolUse event on standard input.
+
+    \b
+    Example:
+      echo '{"tool_input": {"command": "git commit"}}' | vaulttui hooks guard
+    """
+    if not for_git:
+        use_language("en")  # An agent reads it.
+    try:
+        for folder in _commit_folders(for_git):
+            guard_commit(folder, vault, print_warning)
+    except NoSession as error:
+        print_remark(tr("Commit blocked. {cause}", cause=error))
+        click.get_current_context().exit(error.exit_code if for_git else BLOCK_THE_TOOL)
+
+
+def _commit_folders(for_git: bool) -> list[Path]:
+    if for_git or sys.stdin.isatty():
+        return [Path.cwd()]
+    return commits_in(read_request("-"))
+
+
+@hooks.command()
+@click.option("--vault", hidden=True, expose_value=False)
+def skill() -> None:
+    """Print a short guide for an agent.
+
+    \b
+    Example:
+      vaulttui hooks skill > .claude/skills/vaulttui/SKILL.md
+    """
+    print_result(agent_guide(), end="")
+
+
+@click.command()
+@click.option("-m", "--message", "messages", multiple=True, metavar="TEXT", help="Without it, git opens its editor.")
+@vault_option
+@json_option
+def commit(messages: tuple[str, ...], vault: str | None, as_json: bool) -> None:
+    """Commit the vault with what is staged, once today has a session block.
+
+    \b
+    Example:
+      vaulttui commit -m "Retry failed uploads"
+    """
+    root = repository_vault(vault)
+    output, commit_id = commit_with_vault(root, messages)
+    if as_json:
+        print_json({"ok": True, "vault": str(root), "commit": commit_id})
+    elif output:
+        print_result(output)

@@ -1,0 +1,102 @@
+"""`vaulttui proposals`, `approve` and `reject`."""
+
+import click
+
+from vaulttui.cli.approval import Approval, approval_options, name_vault
+from vaulttui.cli.diff_text import print_diff_lines
+from vaulttui.cli.options import json_option, vault_option
+from vaulttui.cli.output import print_json, print_result
+from vaulttui.cli.plan_text import print_outcome
+from vaulttui.cli.run_plan import show_plan
+from vaulttui.common.text import one_line, padded
+from vaulttui.common.translation import tr
+from vaulttui.workspace.history import Proposal
+from vaulttui.workspace.opening import find_vault
+from vaulttui.workspace.workspace import Workspace
+
+
+@click.command()
+@click.argument("proposal_id", metavar="[ID]", required=False)
+@vault_option
+@json_option
+def proposals(proposal_id: str | None, vault: str | None, as_json: bool) -> None:
+    """List the proposals, or show one with its diff and what became of it.
+
+    \b
+    Example:
+      vaulttui proposals pr-0a1b2c3d
+    """
+    workspace = Workspace(find_vault(vault))
+    if proposal_id:
+        _print_one(workspace, proposal_id, as_json)
+    else:
+        _print_all(workspace, as_json)
+
+
+def _print_all(workspace: Workspace, as_json: bool) -> None:
+    found = list(map(workspace.proposal_now, workspace.store.proposals.all()))
+    if as_json:
+        print_json({"proposals": [proposal.reply() for proposal in found]})
+    else:
+        print_result("\n".join(map(_row, found)) or tr("Nothing has been proposed."))
+
+
+def _print_one(workspace: Workspace, proposal_id: str, as_json: bool) -> None:
+    stored = workspace.store.proposals
+    proposal = workspace.proposal_now(stored.get(proposal_id))
+    if as_json:
+        print_json(proposal.reply() | {"request": stored.request(proposal_id), "preview": stored.preview(proposal_id)})
+        return
+    print_result(_row(proposal))
+    diff = stored.preview(proposal_id).get("diff", "")
+    print_diff_lines(line + "\n" for line in diff.split("\n")[:-1])
+
+
+def _row(proposal: Proposal) -> str:
+    about = tr("{count:,} file, by {by}|{count:,} files, by {by}", count=proposal.files, by=proposal.worded_by)
+    row = f"{proposal.id}  {padded(proposal.worded_state, 8)}  {proposal.title} ({about})"
+    if proposal.reason:
+        row += f": {proposal.worded_reason}"
+    return one_line(row)
+
+
+@click.command()
+@click.argument("proposal_id", metavar="ID")
+@vault_option
+@approval_options
+def approve(proposal_id: str, vault: str | None, approval: Approval) -> None:
+    """Apply a proposal, if its plan is still the one that was proposed.
+
+    If it is stale, review it with --preview, and give the new seal to --approve.
+
+    \b
+    Example:
+      vaulttui approve pr-0a1b2c3d
+    """
+    if approval.propose:
+        raise click.UsageError(tr("It is a proposal already."))
+    workspace = Workspace(find_vault(vault, writing=approval.writes))
+    if approval.preview:
+        show_plan(workspace.plan_proposal(proposal_id), approval)
+        return
+    name_vault(workspace.root)
+    click.get_current_context().exit(print_outcome(workspace.approve(proposal_id, approval.seal), approval, shown=[]))
+
+
+@click.command()
+@click.argument("proposal_id", metavar="ID")
+@click.option("--reason", default="", metavar="TEXT", help="Why, for the proposer to read.")
+@vault_option
+@json_option
+def reject(proposal_id: str, reason: str, vault: str | None, as_json: bool) -> None:
+    """Turn a proposal down.
+
+    \b
+    Example:
+      vaulttui reject pr-0a1b2c3d --reason "Keep the old name"
+    """
+    proposal = Workspace(find_vault(vault, writing=True)).reject(proposal_id, reason)
+    if as_json:
+        print_json({"ok": True, **proposal.reply()})
+    else:
+        print_result(_row(proposal))

@@ -1,0 +1,55 @@
+"""`search`."""
+
+from contextlib import closing
+
+import click
+import msgspec
+
+from vaulttui.cli.options import json_option, vault_option
+from vaulttui.cli.output import print_json, print_remark, print_result, show_progress
+from vaulttui.common.text import one_line
+from vaulttui.common.translation import tr
+from vaulttui.workspace.search import HIDDEN_STATUSES, Hit, SearchIndex, vault_to_search
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True)
+@click.option(
+    "--limit", type=click.IntRange(1, 1 << 31), default=20, metavar="N", help="At most N notes.  [default: 20]"
+)
+@vault_option
+@json_option
+def search(words: tuple[str, ...], limit: int, vault: str | None, as_json: bool) -> None:
+    """Find notes by their words, best first. Works offline, in any vault.
+
+    \b
+    Example:
+      vaulttui search kiln schedule
+    """
+    root = vault_to_search(vault)
+    query = " ".join(words)
+    with closing(SearchIndex(root)) as index:
+        index.refresh(progress=show_progress)
+        hits = index.search(query, limit)
+    if as_json:
+        print_json({"query": query, "results": msgspec.to_builtins(hits)})
+        return
+    if not hits:
+        print_remark(tr("No note in {root} has these words.", root=root))
+    elif not hits[0].all_words:
+        print_remark(tr("No note has all the words. These have some:"))
+    for hit in hits:
+        _print_hit(hit)
+
+
+def _print_hit(hit: Hit) -> None:
+    print_result(one_line(f"{hit.path}:{hit.line}"), colour="cyan", end="")
+    if hit.status in HIDDEN_STATUSES:
+        print_result(f"  ({hit.status})", colour="yellow", end="")
+    print_result(end="\n  ")
+    done = 0
+    for start, end in hit.marks:
+        print_result(hit.snippet[done:start], end="")
+        print_result(hit.snippet[start:end], bold=True, end="")
+        done = end
+    print_result(hit.snippet[done:])

@@ -1,0 +1,188 @@
+"""`vaulttui write` and `vaulttui schema`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from vaulttui.cli.approval import Approval, approval_options, name_vault
+from vaulttui.cli.options import json_option, read_request, vault_option
+from vaulttui.cli.output import print_error, print_json, print_result
+from vaulttui.cli.run_plan import run_at_once
+from vaulttui.common.errors import Conflict, Invalid, VaultError
+from vaulttui.common.text import decode, encode, one_line
+from vaulttui.common.translation import phrase, tr
+from vaulttui.workspace.opening import existing_folder, find_vault
+from vaulttui.workspace.plans import apply_replanning
+from vaulttui.workspace.schema_notes import (
+    SCHEMA_FILE,
+    Field,
+    failed_report,
+    load_schema,
+    note_request,
+    outcome_report,
+    report_lines,
+    typed_value,
+)
+from vaulttui.workspace.workspace import Workspace
+
+_PARTLY_DONE = 6
+
+
+def _field(name: str, *short: str, **settings: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """A field of the request, as a flag of its own name and any shorter one."""
+    return click.option(*short, f"--{name.replace('_', '-')}", name, **settings)
+
+
+@click.command()
+@click.argument("file", required=False)
+@_field("artifact_body", "--body", metavar="TEXT", help="The note's Markdown, without frontmatter.")
+@click.option("--body-file", metavar="FILE", help="Read the body from FILE, or from standard input for -.")
+@_field("target_type", "--type", metavar="TYPE", help="One of the schema's types.")
+@_field("target_domain", "--domain", metavar="DOMAIN", help="One of the schema's domains.")
+@_field("slug", metavar="SLUG", help="The file's name: a-z, 0-9 and hyphens.")
+@_field("target_folder", "--folder", metavar="FOLDER", help="An existing folder, if not the type's default.")
+@_field("tags", "--tag", metavar="TAGS", multiple=True, help="One or more: repeat it, or use commas.")
+@_field("frontmatter_extra", metavar="JSON", help="The other properties, as an object.")
+@click.option("--set", "extra", metavar="KEY=VALUE", multiple=True, help="One other property. VALUE is YAML.")
+@_field("companion_source_path", "--companion-path", metavar="PATH", help="The raw file that a companion is of.")
+@_field("companion_body", metavar="TEXT", help="The companion's Markdown.")
+@_field("log_op", metavar="OP", help="What the log calls it, such as ingest or query.")
+@_field("log_details", metavar="TEXT", help="One line for the log.")
+@click.option("--index-entry/--no-index-entry", default=None, help="Add a bullet to index.md. The next three imply it.")
+@_field("index_section", metavar="HEADING", help="The heading of index.md to add a bullet under.")
+@_field("index_subsection", metavar="TEXT", help='The bullet to nest it under, or "" for none.')
+@_field("index_entry_text", "--index-text", metavar="TEXT", help="The bullet's text.")
+@_field("overwrite_policy", metavar="POLICY", help="If the note exists: fail (default), overwrite or append.")
+@_field("known_skill_refs", "--skill-ref", metavar="NAME", multiple=True, help="A link that need not resolve.")
+@_field("allow_partial", is_flag=True, default=None, help="Skip a companion or a bullet that has no place.")
+@_field("vault_path", metavar="PATH", help="As --vault.")
+@vault_option
+@approval_options
+def write(file: str | None, vault: str | None, approval: Approval, **flags: Any) -> None:
+    """Write a note that the vault's schema accepts, and log it.
+
+    The request is a JSON FILE (- for standard input), or flags, or both.
+
+    \b
+    Examples:
+      vaulttui write request.json
+      vaulttui write --type note --domain baking --slug rye --tag bread \\
+        --body-file draft.md --log-op ingest --log-details 'first loaf'
+    """
+    context = click.get_current_context()
+    flags = {name: value for name, value in flags.items() if value not in (None, ())}
+    if file is None and not flags:
+        raise click.UsageError(tr("Give a JSON file, - for standard input, or the note's fields as flags."))
+    try:
+        fields = _with_flags(_fields_in(file), flags)
+        workspace = Workspace(_root(vault, fields.get("vault_path")))
+        request = note_request(fields, workspace.root)
+        if approval.preview or approval.propose:
+            context.exit(run_at_once(workspace, request, approval))
+        name_vault(workspace.root)
+        outcome = apply_replanning(workspace, request, approval.seal)
+        workspace.save()
+        report = outcome_report(outcome)
+        exit_code = outcome.exit_code
+        if report["status"] == "partial":
+            exit_code = _PARTLY_DONE
+    except VaultError as error:
+        report, exit_code = failed_report(error), error.exit_code
+    if approval.as_json:
+        print_json(report)
+    else:
+        print_result("\n".join(report_lines(report)))
+    if report["errors"] and (approval.as_json or not sys.stdout.isatty()):
+        print_error(one_line(" ".join(error["message"] for error in report["errors"])))
+    context.exit(exit_code)
+
+
+def _fields_in(file: str | None) -> dict[str, object]:
+    if file is None:
+        return {"index_entry": False}
+    return _object(read_request(file))
+
+
+def _object(data: bytes, refusal: str = phrase("The request is not a JSON object: {cause}.")) -> dict[str, object]:
+    try:
+        return msgspec.json.decode(data, type=dict[str, object])
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise Invalid(tr(refusal, cause=error), tr("See `vaulttui write --help`.")) from error
+
+
+def _with_flags(fields: dict[str, object], flags: dict[str, Any]) -> dict[str, object]:
+    if "body_file" in flags:
+        if "artifact_body" in flags:
+            raise Invalid(tr("Both --body and --body-file were given."), tr("Give one of them."))
+        flags["artifact_body"] = decode(read_request(flags.pop("body_file")))
+    if "tags" in flags:
+        flags["tags"] = ",".join(flags["tags"]).split(",")
+    if "frontmatter_extra" in flags:
+        refusal = phrase("--frontmatter-extra is not a JSON object: {cause}.")
+        fields["frontmatter_extra"] = _object(encode(flags.pop("frontmatter_extra")), refusal)
+    for setting in flags.pop("extra", ()):
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise Invalid(tr("--set {setting} has no value.", setting=setting), tr("Write --set KEY=VALUE."))
+        if isinstance(extra := fields.get("frontmatter_extra") or {}, dict):
+            fields["frontmatter_extra"] = extra | {key: typed_value(value)}
+    if any(name.startswith("index_") for name in flags):
+        flags.setdefault("index_entry", True)
+    return fields | flags
+
+
+def _root(by_flag: str | None, by_request: object) -> Path:
+    if by_request in (None, ""):
+        return find_vault(by_flag, writing=True)
+    root = existing_folder(str(by_request), "vault_path")
+    if by_flag is not None and find_vault(by_flag) != root:
+        raise Conflict(
+            tr("--vault names {vault}, but vault_path names {root}.", vault=by_flag, root=root),
+            tr("Give only one of them."),
+        )
+    return root
+
+
+@click.command()
+@vault_option
+@json_option
+def schema(vault: str | None, as_json: bool) -> None:
+    """Print what is understood of the vault's schema document.
+
+    \b
+    Example:
+      vaulttui schema --vault ~/notes
+    """
+    understood = load_schema(find_vault(vault))
+    universal = list(understood.universal.values())
+    by_type = {name: understood.fields_for(name) for name in understood.types}
+    if as_json:
+        lists = {"types": understood.types, "domains": understood.domains, "universal": universal, "fields": by_type}
+        print_json(msgspec.to_builtins({"path": SCHEMA_FILE, **lists}))
+        return
+    print_result(tr("Schema: {file}", file=SCHEMA_FILE))
+    _print_fields(tr("Every note"), universal)
+    for name, fields in by_type.items():
+        _print_fields(
+            tr("Type {name}", name=name),
+            [field for field in fields if field.name == "status" or field not in universal],
+        )
+
+
+def _print_fields(title: str, fields: list[Field]) -> None:
+    print_result(f"\n{title}", bold=True)
+    width = max(len(field.name) for field in fields)
+    for field in fields:
+        print_result(f"  {field.name:<{width}}  {_need(field)}  {' | '.join(field.choices)}".rstrip())
+
+
+def _need(field: Field) -> str:
+    if not field.required:
+        return tr("optional")
+    if field.may_be_empty:
+        return tr("required, may be empty")
+    return tr("required")

@@ -1,0 +1,1 @@
+"""Provide paths, text, errors and translation. Nothing here knows a vault."""

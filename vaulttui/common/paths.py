@@ -1,0 +1,136 @@
+"""Vault paths: how they compare, and which names are allowed."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from vaulttui.common.text import encode
+
+_PICTURES = "png jpg jpeg gif bmp svg webp avif heic tif tiff"
+_MEDIA = f"{_PICTURES} mp3 wav m4a ogg flac 3gp opus aac mp4 webm ogv mov mkv avi pdf"
+_PICTURE_SUFFIXES = tuple(f".{extension}" for extension in _PICTURES.split())
+MEDIA_SUFFIXES = tuple(f".{extension}" for extension in _MEDIA.split())
+_UNLINKABLE = re.compile(r"[#^\[\]|\\:\x00-\x1f\x7f-\x9f]|%%")
+_UNPORTABLE = re.compile(r'[*?<>":|\\\x00-\x1f\udc80-\udcff]|[. ]$|^(?i:con|prn|aux|nul|com[1-9]|lpt[1-9])(?=\.|$)')
+
+
+_DEVICE = r"(?:[^()/]|\([^()/]*\))*"  # As in `Laptop (2)`.
+
+# Dropbox and Obsidian Sync, then Syncthing.
+_CONFLICT_MARK = re.compile(
+    rf" ?\({_DEVICE}(?:conflicted copy|case conflict){_DEVICE}\)(?: ?\(\d+\))?(?=[^/]*$)"
+    r"|\.sync-conflict-\d{8}-\d{6}(?:-\w{7})?",
+    re.IGNORECASE,
+)
+
+
+def fold(name: str) -> str:
+    """The form in which Obsidian compares names."""
+    if name.isascii():
+        return name.lower()
+    return unicodedata.normalize("NFC", encode(name).decode("utf-8", "replace")).lower().replace("\xa0", " ")
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def without_md(path: str) -> str:
+    return path[:-3] if path[-3:].lower() == ".md" else path
+
+
+def stem_of(path: str) -> str:
+    """The name by which people know a file: a note's has no `.md`."""
+    return without_md(name_of(path))
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def is_under(path: str, folder: str) -> bool:
+    return not folder or path.startswith(folder + "/")
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The nearest first, and not the vault's root."""
+    while path := folder_of(path):
+        yield path
+
+
+def telling_endings(paths: Iterable[str]) -> dict[str, str]:
+    """For each path, its name with as few folders before it as no other has, and at least one."""
+    endings: dict[str, str] = {}
+    waiting, segments = list(paths), 2
+    while waiting:
+        tried = {path: "/".join(path.split("/")[-segments:]) for path in waiting}
+        counts = Counter(map(fold, tried.values()))
+        endings |= tried
+        waiting = [path for path, ending in tried.items() if counts[fold(ending)] > 1 and ending != path]
+        segments += 1
+    return endings
+
+
+def is_hidden(path: str) -> bool:
+    return path.startswith(".") or "/." in path
+
+
+def is_media(path: str) -> bool:
+    return path.lower().endswith(MEDIA_SUFFIXES)
+
+
+def is_picture(path: str) -> bool:
+    return path.lower().endswith(_PICTURE_SUFFIXES)
+
+
+def unlinkable_part(name: str) -> str:
+    """What keeps a link from spelling this name, or nothing."""
+    match = _UNLINKABLE.search(name)
+    return match[0] if match else ""
+
+
+def unportable_part(path: str) -> str:
+    """What Windows or Android would refuse in this path, or nothing."""
+    folder, _, name = path.rpartition("/")
+    return (folder and _unportable_in_folder(folder)) or _unportable_in_name(name)
+
+
+def _unportable_in_name(name: str) -> str:
+    match = _UNPORTABLE.search(name)
+    return match[0] if match else ""
+
+
+@lru_cache(maxsize=4096)
+def _unportable_in_folder(folder: str) -> str:
+    return next(filter(None, map(_unportable_in_name, folder.split("/"))), "")
+
+
+def portable(name: str) -> str:
+    """A name like this one that every system takes, and that can be linked."""
+    name = " ".join(_UNLINKABLE.sub(" ", re.sub(r'[*?<>"\udc80-\udcff]', "", name)).split())
+    name = re.sub(r" +(?=\.\w+$)", "", name).strip(". ")
+    if not name or unportable_part(name):
+        return f"_{name}"
+    return name
+
+
+def slugify(title: str, longest: int = 80) -> str:
+    """Empty if the title has no Latin letter or digit."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", title) if not unicodedata.category(c).startswith("M"))
+    return re.sub(r"[^a-z0-9]+", "-", bare.lower()).strip("-")[:longest].strip("-")
+
+
+def conflict_original(path: str) -> str | None:
+    """The path of the file that this one is a sync tool's conflict copy of."""
+    if "conflict" not in path.lower():
+        return None
+    original = _CONFLICT_MARK.sub("", path)
+    if original != path and folder_of(original) == folder_of(path):
+        return original
+    return None

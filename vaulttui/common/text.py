@@ -1,0 +1,93 @@
+"""Users' bytes as text, and users' text made safe to show."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from vaulttui.common.translation import tr
+
+_CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069"
+# The joiner and the variation selectors are left out: emoji need them.
+_INVISIBLES = r"\xa0\xad\u061c\u180e\u200b\u200c\u200e\u200f\u2060-\u2064\ufeff\U000e0000-\U000e007f"
+_CONTROL = f"[{_CONTROLS}]"
+_CONTROL_OR_BREAK = rf"[{_CONTROLS}\t\n]"
+_CONTROL_OR_INVISIBLE = rf"[{_CONTROLS}{_INVISIBLES}]|(?<![^\x00-\x7f])[\u200d\ufe00-\ufe0f]"
+
+
+def decode(data: bytes) -> str:
+    """Bytes that are not UTF-8 survive `encode(decode(data))`."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def searchable(text: str) -> str:
+    """The form in which a search compares text: in any letter case and Unicode form."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", text).casefold().replace("\xa0", " ")
+
+
+def _mark(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    if code < 0x20:
+        return chr(0x2400 + code)
+    if 0xD800 <= code <= 0xDFFF:
+        return "\ufffd"
+    return f"‹U+{code:04X}›"
+
+
+def printable(text: str) -> str:
+    """Text with a visible mark for each character that could steer a terminal. Line feeds and tabs stay."""
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROL, _mark, text)
+
+
+def one_line(text: str) -> str:
+    """As `printable`, for a name or a cell that must not break or indent its line."""
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROL_OR_BREAK, _mark, text)
+
+
+def revealed(text: str) -> str:
+    """As `printable`, with invisible characters marked too, for a diff that someone is asked to approve."""
+    if text.isascii() and text.isprintable():
+        return text
+    return re.sub(_CONTROL_OR_INVISIBLE, _mark, text)
+
+
+def byte_size(size: int) -> str:
+    for unit, bytes_in_it in (("GB", 1 << 30), ("MB", 1 << 20), ("KB", 1 << 10)):
+        if size >= bytes_in_it:
+            return f"{size / bytes_in_it:.1f} {unit}"
+    return f"{size} B"
+
+
+def some_of(names: Sequence[str], shown: int = 5) -> str:
+    listed = ", ".join(names[:shown])
+    if len(names) > shown:
+        return tr("{names} and {count:,} more", names=listed, count=len(names) - shown)
+    return listed
+
+
+def nearest(word: str, names: Iterable[str]) -> str:
+    """A sentence to add to a refusal, if one of the names is close."""
+    from difflib import get_close_matches
+
+    return "".join(
+        " " + tr("Did you mean {name}?", name=name) for name in get_close_matches(word[:80].lower(), names, 1)
+    )
+
+
+def padded(text: str, width: int) -> str:
+    """As `ljust`, in a terminal's cells, of which a Korean letter takes two."""
+    cells = len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return text + " " * (width - cells)
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length] + "…"

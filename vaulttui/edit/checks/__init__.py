@@ -1,0 +1,1 @@
+"""Check every plan for broken links and for old names that remain."""

@@ -1,0 +1,118 @@
+"""After a move: does every reference in the vault still lead where it did?"""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from vaulttui.storage.plan import Edit, Plan
+from vaulttui.syntax.document import URL_FORMS, Document, Reference
+from vaulttui.syntax.markdown.anchors import Anchors
+from vaulttui.vault.index.resolver import Resolution, Resolver
+from vaulttui.vault.model import Model
+from vaulttui.vault.scan.loader import Entry, digest_of
+
+Lost = Iterator[tuple[Reference, str]]  # Each with the path, before the move, of the file that it led to.
+
+
+class LinksBefore:
+    """Cheap to take: the model replaces its records, and never changes one."""
+
+    def __init__(self, model: Model) -> None:
+        self._files = dict(model.files)
+        self._resolutions = dict(model.graph.resolutions)
+
+    def leftovers(self, model: Model, plan: Plan) -> list[Edit]:
+        """The references of the rescanned vault that have lost their file, heading or block."""
+        return _Comparison(self._files, self._resolutions, model, plan).leftovers()
+
+
+class _Comparison:
+    def __init__(
+        self, files: dict[str, Entry], resolutions: dict[str, list[Resolution]], model: Model, plan: Plan
+    ) -> None:
+        self._files, self._resolutions, self._model = files, resolutions, model
+        self._moved = dict(plan.moves)
+        self._written = {change.path: change.after for change in plan.changes if change.after is not None}
+        self._touched = self._moved.keys() | self._written.keys()
+        self._deleted = {change.path for change in plan.changes if change.after is None}
+        self._deleted.update(discard.path for discard in plan.discards)
+        self._reworded = set(plan.reworded)
+        self._reworded.update(change.path for change in plan.changes if change.before is None)
+        self._arrivals = set(self._moved.values())
+        self._creates = any(change.before is None for change in plan.changes)
+        self._anchors: dict[str, Anchors] = {}
+
+    def leftovers(self) -> list[Edit]:
+        origins = {new: old for old, new in self._moved.items()}
+        sources = {self._moved.get(path, path) for path in self._resolutions if path not in self._deleted}
+        found = [
+            Edit(here, reference.line, reference.column, reference.form, reference.target, self._moved.get(old, old))
+            for here in (sources | self._model.graph.resolutions.keys()) & self._model.files.keys()
+            for reference, old in self._lost(origins.get(here, here), here)
+            if old not in self._deleted and (old in self._touched or old in self._model.files)
+        ]
+        return sorted(found, key=lambda edit: (edit.path, edit.line, edit.column))
+
+    def _lost(self, source: str, here: str) -> Lost:
+        before, after = self._resolutions.get(source, []), self._model.graph.resolutions.get(here, [])
+        if source in self._reworded or (after is before and self._touched.isdisjoint(old for old, _ in before)):
+            return iter(())
+        if self._model.files[here].digest != self._expected_digest(source):
+            return self._lost_in_edited(source, here)
+        then = self._document(source).references
+        if len(after) != len(before):
+            return self._lost_by_count(then, before, here)
+        return (
+            (now, was[0])
+            for link, was, (now, leads) in zip(then, before, self._model.links(here), strict=True)
+            if was[0] and link.kind != "mention" and not self._holds(link, was, now, leads)
+        )
+
+    def _expected_digest(self, source: str) -> bytes | None:
+        if source in self._written:
+            return digest_of(self._written[source])
+        return self._files[source].digest if source in self._files else None
+
+    def _holds(self, then: Reference, was: Resolution, now: Reference, leads: Resolution) -> bool:
+        old, new = was[0] or "", leads[0]
+        if new != self._moved.get(old, old):
+            # A file that was written meanwhile may take a link, and that is not the move's doing.
+            return new is not None and old not in self._moved and new not in self._files and new not in self._arrivals
+        if now.kind == "mention" or (leads[1] > was[1] and old in self._moved and not self._creates):
+            return False
+        slugs = then.form in URL_FORMS
+        if not (then.subpath and new) or old not in self._touched or old in self._reworded:
+            return True
+        if self._model.anchors(new).has(now.subpath, slugs=slugs):
+            return True
+        if old not in self._anchors:
+            self._anchors[old] = Anchors(self._document(old))
+        return not self._anchors[old].has(then.subpath, slugs=slugs)
+
+    def _lost_by_count(self, then: list[Reference], before: list[Resolution], here: str) -> Lost:
+        """The file has more or fewer references than it had, so they cannot be paired."""
+        kept = Counter(target for link, (target, _) in self._model.links(here) if link.kind != "mention")
+        for link, (old, _) in zip(then, before, strict=True):
+            if old and link.kind != "mention":
+                kept[new := self._moved.get(old, old)] -= 1
+                if kept[new] < 0:
+                    yield link, old
+
+    def _lost_in_edited(self, source: str, here: str) -> Lost:
+        """Someone else has written the file meanwhile. What would each of its links have meant before the move?"""
+        for link, (new, _) in self._model.links(here):
+            old = self._resolver_before.resolve(link, source)[0]
+            if old and link.kind != "mention" and new is None:
+                yield link, old
+
+    @cached_property
+    def _resolver_before(self) -> Resolver:
+        resolver = Resolver(over=self._model.resolver)
+        for path in self._arrivals:
+            resolver.remove(path)
+        for path in self._moved:
+            resolver.add(path)
+        return resolver
+
+    def _document(self, path: str) -> Document:
+        return self._files[path].document or Document()

@@ -1,0 +1,233 @@
+"""After a rename: the queries, scripts, properties and settings that still hold the old name. Prose is only counted."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import compress
+from operator import attrgetter
+
+from vaulttui.common.errors import VaultError
+from vaulttui.common.paths import join
+from vaulttui.common.translation import tr
+from vaulttui.edit.checks.name_search import OldNames, OldSpelling
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.queries.captures import has_its_heading
+from vaulttui.storage.plan import Plan, StillNamed
+from vaulttui.storage.warnings import Remark, StillNamedCount
+from vaulttui.syntax.canvas import canvas_cards, json_strings
+from vaulttui.syntax.document import PATH_FORMS, UseSubject
+from vaulttui.syntax.file_kinds import PLUGINS_FOLDER, is_base, is_note, is_parsed, may_hold_secrets
+from vaulttui.syntax.lines import after_first_line
+from vaulttui.syntax.markdown.query_blocks import templater_commands
+from vaulttui.syntax.markdown.structure import Structure
+from vaulttui.syntax.settings.table import SETTINGS
+from vaulttui.syntax.spans import Lines, span_at
+from vaulttui.syntax.yaml.frontmatter import body_start
+from vaulttui.vault.agent_access import is_inside
+from vaulttui.vault.index.query_predicates import PATH_SUBJECTS
+from vaulttui.vault.scan.forks import can_fork, in_forks
+from vaulttui.vault.scan.pipes import usable_cores
+
+_QUOTED_AROUND = 100  # Bytes of a long line, on each side of the name.
+_BATCH = 512
+# The words of a Base's own format, a column's title, and a formula's name: none is a property.
+_KEY_OF_A_BASE = re.compile(
+    rb"(?m)^[ \t>-]*+(?:type|name|order|sort|property|direction|column|limit|image|coordinates|filters|formulas"
+    rb"|properties|summaries|views|and|or|not):|\bdisplayName:.*+|\bformula\.\w++"
+)
+_USES_OF: dict[str, tuple[UseSubject, ...]] = {"path": PATH_SUBJECTS, "heading": ("heading",)}
+_Span = tuple[int, int]
+
+
+def add_still_named(plan: Plan, draft: Draft) -> None:
+    search = _Search(draft)
+    plan.typed_warnings += search.unread
+    plan.still_named = sorted(search.found, key=lambda each: (each.path, each.line, each.text))
+    plan.report["stillNamed"] = [{"path": each.path, "line": each.line, "text": each.text} for each in plan.still_named]
+    plan.report["namedInProse"] = plan.named_in_prose = search.in_prose
+    if plan.still_named:
+        plan.typed_warnings.append(StillNamedCount(len(plan.still_named)))
+
+
+class _Search:
+    def __init__(self, draft: Draft) -> None:
+        self.found: set[StillNamed] = set()
+        self.in_prose = 0
+        self.unread: list[Remark] = []
+        self._draft, self._names = draft, OldNames(draft.log.old_names)
+        for path in self._likely_files():
+            self._in_file(path, self._bytes_of(path))
+        for path in self._settings_files():
+            self._in_settings(path, self._bytes_of(path))
+
+    def _bytes_of(self, path: str) -> bytes:
+        try:
+            return self._draft.read(path) or b""
+        except VaultError as error:
+            self.unread.append(
+                Remark(tr("{path} was not searched for the old name. {message}", path=path, message=error.message))
+            )
+            return b""
+
+    def _likely_files(self) -> list[str]:
+        draft = self._draft
+        texts = [path for path in draft.paths() if is_parsed(path) or path[-3:].lower() == ".js"]
+        batches = [texts[at : at + _BATCH] for at in range(0, len(texts), _BATCH)]
+        answers: list[object] = [None] * len(batches)
+        if len(batches) > 2 and not draft.model.texts and can_fork() and (cores := usable_cores()) > 1:
+            with in_forks(self._likely_among, batches, cores) as results:
+                answers = list(results)
+        likely: list[str] = []
+        for batch, answer in zip(batches, answers, strict=True):
+            likely += compress(batch, answer if isinstance(answer, bytes) else self._likely_among(batch))
+        return likely
+
+    def _likely_among(self, paths: list[str]) -> bytes:
+        """A byte for each."""
+        return bytes(bool(self._names.likely_in(self._draft.glance_at(path))) for path in paths)
+
+    def _in_file(self, path: str, data: bytes) -> None:
+        occurrences = list(self._names.occurrences(data))
+        if occurrences:
+            understood = _Understood(self._draft, path)
+            occurrences = [each for each in occurrences if not understood.holds(each)]
+        if not occurrences:
+            return
+        if is_note(path):
+            listed = self._outside_prose(data, occurrences)
+        elif path.lower().endswith(".canvas"):
+            listed = self._in_cards(data, understood)
+        else:
+            keys = _keys_of_a_base(data, 0, len(data)) if is_base(path) else []
+            listed = [(each.start, _quote(data, each.start)) for each in occurrences if span_at(keys, each.start) < 0]
+        if listed and not is_inside(self._draft.root, self._draft.origin(path)):
+            listed = [(start, occurrences[0].written) for start, _ in listed]  # An agent may not read such a file.
+        self._add(path, data, listed)
+
+    def _in_cards(self, data: bytes, understood: "_Understood") -> list[tuple[int, str]]:
+        listed = []
+        for card in canvas_cards(data):
+            occurrences = self._names.occurrences(card.text)
+            open_ones = [
+                each for each in occurrences if not understood.holds(each._replace(start=card.offset(each.start)))
+            ]
+            listed += [(card.offset(start), text) for start, text in self._outside_prose(card.text, open_ones)]
+        return listed
+
+    def _outside_prose(self, data: bytes, occurrences: list[OldSpelling]) -> list[tuple[int, str]]:
+        """The place and the line of each. The rest are counted."""
+        body = body_start(data)
+        code, keys = _code_and_keys(data, body)
+        listed = []
+        for each in occurrences:
+            # Outside code, `work` is just a word, and not the folder `Work`.
+            is_the_name = each.written == each.name.text or data.endswith(b"#", 0, each.start)
+            if span_at(code, each.start) >= 0:
+                is_listed = span_at(keys, each.start) < 0
+            else:
+                is_listed = is_the_name and each.start < body
+                self.in_prose += is_the_name and each.name.is_in_prose and not is_listed
+            if is_listed:
+                listed.append((each.start, _quote(data, each.start)))
+        return listed
+
+    def _add(self, path: str, data: bytes, listed: Iterable[tuple[int, str]]) -> None:
+        lines, origin = Lines(data), self._draft.origin(path)
+        self.found.update(StillNamed(path, lines.place(start)[0], text, origin) for start, text in listed)
+
+    def _settings_files(self) -> list[str]:
+        plugins = self._draft.root.glob(f"{PLUGINS_FOLDER}/*/data.json")
+        known = (path for path in SETTINGS if path in self._draft.model.files)
+        return sorted({*known, *(file.relative_to(self._draft.root).as_posix() for file in plugins)})
+
+    def _in_settings(self, path: str, data: bytes) -> None:
+        if not self._names.likely_in(data) and b"\\" not in data:
+            return
+        understood, listed = _Understood(self._draft, path), []
+        for string, is_key in json_strings(data):
+            for each in self._names.occurrences(string.text):
+                start = string.offset(each.start)
+                if _may_be_meant(path, each, is_key=is_key) and not understood.holds(each._replace(start=start)):
+                    listed.append((start, _quote_of_setting(path, string.text, each)))
+        self._add(path, data, listed)
+
+
+def _may_be_meant(path: str, occurrence: OldSpelling, *, is_key: bool) -> bool:
+    """A key is the plugin's own word, unless it is a path."""
+    name = occurrence.name
+    if path == ".obsidian/types.json":
+        return is_key and name.kind == "property"
+    return not is_key or (name.kind == "path" and occurrence.written == name.text)
+
+
+def _quote_of_setting(path: str, string: bytes, occurrence: OldSpelling) -> str:
+    """Of a plugin's, no more than the name, since a token may stand right beside it."""
+    if may_hold_secrets(path):
+        return occurrence.written
+    return _quote(string, occurrence.start)
+
+
+class _Understood:
+    """The places of a file in which a name is known to mean something that is still there."""
+
+    def __init__(self, draft: Draft, path: str) -> None:
+        document, resolver = draft.document(path), draft.resolver
+        sound = (
+            link
+            for link in document.references
+            if resolver.resolve(link, path)[0] or (link.form in PATH_FORMS and resolver.has_folder(link.target))
+        )
+        self._targets = _bounds((link.target_start, link.target_end) for link in sound)
+        self._subpaths = _bounds(
+            (link.subpath_start, link.subpath_end) for link in document.references if link.kind == "link"
+        )
+        self._draft, self._uses = draft, document.uses
+
+    def holds(self, occurrence: OldSpelling) -> bool:
+        start, kind = occurrence.start, occurrence.name.kind
+        if span_at(self._targets, start) >= 0 or span_at(self._subpaths, start) >= 0:
+            return True
+        index = bisect_right(self._uses, start, key=attrgetter("start")) - 1
+        if index < 0 or self._uses[index].end <= start:
+            return False
+        use = self._uses[index]
+        if use.subject == "subfolder":
+            return all(self._draft.resolver.has_folder(join(parent, use.text)) for parent in use.within)
+        if use.subject == "capture heading":
+            return has_its_heading(self._draft, use)
+        return use.subject not in _USES_OF.get(kind, (kind,))
+
+
+def _bounds(spans: Iterable[_Span]) -> list[int]:
+    """For `span_at`. Spans that overlap become one."""
+    bounds: list[int] = []
+    for start, end in sorted(spans):
+        if bounds and start <= bounds[-1]:
+            bounds[-1] = max(bounds[-1], end)
+        else:
+            bounds += start, end
+    return bounds
+
+
+def _keys_of_a_base(data: bytes, start: int, end: int) -> list[int]:
+    return _bounds(key.span() for key in _KEY_OF_A_BASE.finditer(data, start, end))
+
+
+def _code_and_keys(data: bytes, body: int) -> tuple[list[int], list[int]]:
+    """Where a note's fences, inline queries and Templater commands are, and the keys of its Bases."""
+    spans, keys = list(templater_commands(data, 0, len(data))), []
+    if b"`" in data or b"~~~" in data:
+        structure = Structure(data, body)
+        spans += structure.inline_queries
+        for language, start, end in structure.fences:
+            spans.append((after_first_line(data, start, end), end))
+            if language == "base":
+                keys += _keys_of_a_base(data, start, end)
+    return _bounds(spans), keys
+
+
+def _quote(data: bytes, offset: int) -> str:
+    """The line at that offset."""
+    before = data[max(0, offset - _QUOTED_AROUND) : offset].rpartition(b"\n")[2]
+    after = data[offset : offset + _QUOTED_AROUND].partition(b"\n")[0]
+    return (before + after).decode("utf-8", "ignore").strip()

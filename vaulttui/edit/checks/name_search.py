@@ -1,0 +1,47 @@
+"""Finding old names in a text, as whole words."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from vaulttui.common.paths import fold
+from vaulttui.common.text import decode, encode
+from vaulttui.edit.draft import OldName
+from vaulttui.edit.name_filter import NameSieve
+
+
+class OldSpelling(NamedTuple):
+    start: int  # In bytes.
+    written: str
+    name: OldName
+
+
+class OldNames:
+    def __init__(self, names: Iterable[OldName]) -> None:
+        self._by_text = {fold(name.text): name for name in names if name.text.strip()}
+        self.likely_in = NameSieve(self._by_text).likely_in
+
+    def occurrences(self, data: bytes) -> Iterator[OldSpelling]:
+        names = [self._by_text[text] for text in self.likely_in(data)]
+        if not names:
+            return
+        text, new_names = decode(data), {unicodedata.normalize("NFC", name.new) for name in names}
+        offset = searched = 0
+        for match in _pattern(frozenset(spelling for name in names for spelling in (name.text, name.new))).finditer(
+            text
+        ):
+            name = self._by_text.get(fold(match[0]))
+            if name and unicodedata.normalize("NFC", match[0]) not in new_names:
+                offset += len(encode(text[searched : match.start()]))
+                searched = match.start()
+                yield OldSpelling(offset, match[0], name)
+
+
+@lru_cache(maxsize=64)
+def _pattern(names: frozenset[str]) -> re.Pattern[str]:
+    """The longest first, so that an old name inside a new one is passed over."""
+    spellings = {unicodedata.normalize(form, name) for name in names if name for form in ("NFC", "NFD")}
+    alternatives = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    return re.compile(rf"(?<!\w)(?<!\w-)(?:{alternatives})(?!-?\w)", re.IGNORECASE)

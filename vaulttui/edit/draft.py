@@ -1,0 +1,384 @@
+"""The vault as it would be after the steps so far. A request changes a draft, in memory, and it becomes the plan."""
+
+import sys
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import msgspec
+
+from vaulttui.common.errors import Invalid, VaultError
+from vaulttui.common.text import decode
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.edit_filter import EVERY_LINK, Reach
+from vaulttui.storage.paths import check_path
+from vaulttui.storage.plan import Change, Choices, Discard, Edit, Plan
+from vaulttui.storage.undo_hints import Rename
+from vaulttui.storage.warnings import LeftAlone, PlanWarning, Remark
+from vaulttui.syntax.document import Document, Language, Reference
+from vaulttui.syntax.file_kinds import is_note, is_parsed
+from vaulttui.syntax.spans import Lines, Splice, changed_lines, spliced
+from vaulttui.syntax.wide_text import refuse_wide_text
+from vaulttui.syntax.yaml.frontmatter import body_start
+from vaulttui.vault.model import Model
+from vaulttui.vault.overlay import Overlay
+
+LONGEST_QUOTE = 2000  # Bytes of an edit that a preview quotes; the diff has all.
+_LARGEST_READ = 8 << 20  # A bigger attachment is deleted unread.
+Known = TypeVar("Known")
+
+
+class Rewrite(NamedTuple):
+    """The splices that change one reference, tag or line, which spans `start` to `end`."""
+
+    form: str
+    start: int
+    end: int
+    splices: Sequence[Splice]
+    shared: Sequence[Splice] = ()  # One list for several rewrites, which is applied if any of them is.
+    link: Reference | None = None  # The reference that it respells on purpose, if any.
+    language: Language = ""
+
+
+def _splices_of(rewrites: Sequence[Rewrite]) -> list[Splice]:
+    shared = {id(rewrite.shared): rewrite.shared for rewrite in rewrites}
+    return list(chain(*(rewrite.splices for rewrite in rewrites), *shared.values()))
+
+
+def rewritten(data: bytes, rewrites: Sequence[Rewrite]) -> bytes:
+    return spliced(data, _splices_of(rewrites))
+
+
+class OldName(NamedTuple):
+    """What a rename did away with, to search for afterwards."""
+
+    kind: Literal["path", "heading", "tag", "property"]
+    text: str
+    new: str
+    is_in_prose: bool = True  # False if only its place changed, so that a sentence about it still holds.
+
+
+class Retitled(NamedTuple):
+    """A note with a heading that an edit touched, and its facts before that edit."""
+
+    origin: str
+    before: Document
+    reach: Reach
+
+
+class DraftLog(msgspec.Struct):
+    """All that a draft gathers beside the files' bytes. Each list only grows, so cutting it takes steps back."""
+
+    new_folders: list[str] = []
+    old_folders: list[str] = []
+    deleted: list[str] = []
+    successors: list[tuple[str, str]] = []  # A deleted file, and the one that its links now mean.
+    edits: list[Edit] = []
+    left_out: list[Edit] = []
+    mentions: list[Edit] = []
+    respelled: list[tuple[str, int]] = []  # Each link's file and start, as on the disk.
+    reworded: list[str] = []  # The files whose links are meant to change.
+    retitled: list[Retitled] = []
+    followed: list[Retitled] = []  # Those of `retitled` whose links have followed.
+    old_names: list[OldName] = []
+    renames: list[Rename] = []
+    warnings: list[PlanWarning] = []
+    failures: list[tuple[str, VaultError]] = []
+
+
+def _without_an_audit(label: str) -> set[str]:
+    raise NotImplementedError("This draft was made without the audit.")
+
+
+class Draft(Overlay):
+    def __init__(
+        self,
+        root: Path,
+        model: Callable[[], Model],
+        choices: Choices | None = None,
+        files_with_finding: Callable[[str], set[str]] = _without_an_audit,
+    ) -> None:
+        super().__init__(root, model)
+        self.files_with_finding = files_with_finding  # By a rule's code or a priority, before the plan.
+        self.log = DraftLog()
+        self.report: dict[str, object] = {}  # What the request adds to the reply.
+        self.preview_report: dict[str, object] = {}
+        self.keep_mtime = False
+        self.keeps_links = False
+        self.needs_every_edit = True
+        self.essential: set[str] = set()  # Files whose change cannot be left out without losing text.
+        self._choices = choices or Choices()
+        self._known: dict[Callable[[Draft], Any], Any] = {}
+        self._id_uses: Counter[str] = Counter()
+        self._replayed: Plan | None = None
+
+    def remembered(self, learn: "Callable[[Draft], Known]") -> Known:
+        """What `learn` finds out about the vault before the plan, worked out once for all the steps."""
+        if learn not in self._known:
+            self._known[learn] = learn(self)
+        known: Known = self._known[learn]
+        return known
+
+    # Changing files
+
+    def write(self, path: str, data: bytes) -> None:
+        """Create a file, or give it bytes that were made from those that it has."""
+        refuse_wide_text(self.read(path) or b"")
+        self.replace(path, data)
+
+    def replace(self, path: str, data: bytes) -> None:
+        """Create a file, or replace all of it, whatever it holds."""
+        self._put(path, data, [Splice(0, sys.maxsize, data)], links_only=False)
+        self.log.reworded.append(self.origin(path))
+
+    def revise(
+        self, path: str, data: bytes, form: str, *, keeps_links: bool = False, reach: Reach = EVERY_LINK
+    ) -> None:
+        """Give a file new bytes as one located edit, which a reviewer may leave out."""
+        before = self.bytes_of(path)
+        if data != before:
+            splice = changed_lines(before, data)
+            self.edit(path, [Rewrite(form, splice.start, splice.end, [splice])], keeps_links=keeps_links, reach=reach)
+
+    def edit(
+        self,
+        path: str,
+        rewrites: Iterable[Rewrite],
+        *,
+        links_only: bool = False,
+        keeps_links: bool = False,
+        reach: Reach = EVERY_LINK,
+    ) -> None:
+        """Change spans of a file. `keeps_links` says that each of its links is meant to lead where it did."""
+        data, origin = self.bytes_of(path), self.origin(path)
+        is_excluded = reach.leaves(origin) or self._is_skipped(origin)
+        taken: list[tuple[Rewrite, Edit]] = []
+        left_out = []
+        for rewrite, edit in self._located(path, data, rewrites, with_ids=origin not in self.essential):
+            is_the_point = origin in self.essential and not rewrite.link  # As the heading that is renamed.
+            if (is_excluded and not is_the_point) or (edit.id and edit.id in self._choices.skipped_edits):
+                left_out.append(edit)
+            else:
+                taken.append((rewrite, edit))
+        if taken:
+            self._splice(path, [rewrite for rewrite, _ in taken], reach, links_only=links_only)
+        if left_out or (taken and not keeps_links):
+            self.log.reworded.append(origin)
+        self.log.edits += [edit for _, edit in taken]
+        self.log.left_out += left_out
+
+    def _splice(self, path: str, rewrites: list[Rewrite], reach: Reach, *, links_only: bool) -> None:
+        data, origin = self.bytes_of(path), self.origin(path)
+        splices = _splices_of(rewrites)
+        self.refuse_outside(origin, phrase("It cannot be edited, so leave it out (--exclude)."))
+        refuse_wide_text(data)
+        edited = spliced(data, splices)
+        if self._touches_a_heading(path, splices):
+            self.log.retitled.append(Retitled(origin, self.document(path), reach))
+        links = (rewrite.link for rewrite in rewrites if rewrite.link)
+        self.log.respelled += [(origin, self.original_offset(path, link.start)) for link in links]
+        self._put(path, edited, splices, links_only=links_only)
+
+    def _touches_a_heading(self, path: str, splices: list[Splice]) -> bool:
+        if not is_note(path) or max(splice.end for splice in splices) <= body_start(self.bytes_of(path)):
+            return False
+        headings = self.document(path).headings
+        for splice in splices:
+            index = bisect_right(headings, splice.start, key=attrgetter("end"))
+            if index < len(headings) and headings[index].start <= splice.end:
+                return True
+        return False
+
+    def delete(self, path: str, successor: str | None = None) -> None:
+        """With a `successor`, a link that now leads there is as good as it was."""
+        origin = self._file(path).origin
+        if self._is_skipped(self.origin(path)):
+            return
+        if origin:
+            self.log.deleted.append(origin)
+        if origin and successor:
+            self.log.successors.append((origin, self.origin(successor)))
+        self._set(path, None)
+
+    def replay(self, plan: Plan, splices: Mapping[str, Sequence[Splice]] | None = None) -> None:
+        """Take a plan that the engine made from a journal, to check it like any other. Only edits may follow it.
+
+        `splices` says for some files how their text changes, so that a link in them can be traced.
+        """
+        self._replayed = plan
+        for change in plan.changes:
+            if change.before is None:
+                continue
+            self._originals[change.path] = change.before
+            if change.after is None:
+                self._set(change.path, None)
+                self.log.deleted.append(change.path)
+            elif splices and change.path in splices:
+                self._put(change.path, change.after, splices[change.path], links_only=False)
+                self.log.reworded.append(change.path)
+            else:
+                self.replace(change.path, change.after)
+        self.move(plan.moves)
+        for change in plan.changes:
+            if change.before is None and change.after is not None:
+                self.replace(change.path, change.after)
+
+    def refuse_outside(self, origin: str, hint: str) -> None:
+        if self.disk.is_symlink(origin):
+            try:
+                check_path(self.root, origin)
+            except Invalid as error:
+                raise Invalid(error.message, tr(hint)) from error
+
+    @property
+    def skipped_files(self) -> frozenset[str]:
+        """Those that a reviewer has left out."""
+        return self._choices.skipped_files
+
+    def _is_skipped(self, origin: str) -> bool:
+        return origin in self._choices.skipped_files and origin not in self.essential
+
+    def _located(
+        self, path: str, data: bytes, rewrites: Iterable[Rewrite], *, with_ids: bool
+    ) -> Iterator[tuple[Rewrite, Edit]]:
+        lines, origin = Lines(data), self.origin(path)
+        for rewrite in sorted(rewrites, key=lambda rewrite: rewrite.start):
+            start, end = rewrite.start, rewrite.end
+            before = data[start:end]
+            after = _rewritten_span(before, rewrite)
+            if before != after:
+                edit_id = self._edit_id(path, start) if with_ids else ""
+                quotes = _quoted(before), _quoted(after)
+                yield rewrite, Edit(origin, *lines.place(start), rewrite.form, *quotes, edit_id, rewrite.language)
+
+    def _edit_id(self, path: str, offset: int) -> str:
+        """By its place in the file on disk, so that it is the same when a reviewer's choices add or drop others."""
+        place = f"{self.original_offset(path, offset)}:{self.origin(path)}"
+        self._id_uses[place] += 1
+        return f"{self._id_uses[place]}:{place}"
+
+    # Saying what is not done
+
+    def warn(self, warning: PlanWarning | str) -> None:
+        if isinstance(warning, str):
+            warning = Remark(warning)
+        self.log.warnings.append(warning)
+
+    def leave_mentions(self, path: str, rewrites: Iterable[Rewrite]) -> None:
+        self.log.mentions += [edit for _, edit in self._located(path, self.bytes_of(path), rewrites, with_ids=False)]
+
+    def leave_alone(self, what: str, why: VaultError) -> None:
+        self.log.failures.append((what, why))
+
+    def checkpoint(self) -> Callable[[], None]:
+        """Gives a function that takes back whatever is staged from now on."""
+        logs = msgspec.structs.astuple(self.log)
+        lengths, changes = list(map(len, logs)), len(self._replaced)
+        settings = dict(self.report), self.keep_mtime, self.keeps_links
+
+        def go_back() -> None:
+            for log, length in zip(logs, lengths, strict=True):
+                del log[length:]
+            self._take_back(changes)
+            self.report, self.keep_mtime, self.keeps_links = settings
+
+        return go_back
+
+    @contextmanager
+    def attempt(self, path: str) -> Iterator[None]:
+        """One file's part of a bulk change. If it cannot be done, the plan names the file and goes on without it."""
+        go_back = self.checkpoint()
+        try:
+            yield
+        except VaultError as error:
+            go_back()
+            self.leave_alone(path, error)
+
+    # Becoming a plan
+
+    def changes(self) -> Iterator[Change | Discard]:
+        unclaimed = set(self.log.deleted)
+        for path, file in self.touched():
+            if file.data is None:
+                continue
+            origin = file.origin
+            if origin is None and path in unclaimed:  # Deleted and written again is a rewrite.
+                unclaimed.remove(origin := path)
+            before = self.original(origin) if origin else None
+            if file.data != before and not self._is_skipped(origin or path):
+                yield Change(origin or path, before, file.data, file.links_only)
+        yield from map(self._removal, sorted(unclaimed))
+
+    def _removal(self, origin: str) -> Change | Discard:
+        if not is_parsed(origin) and self.disk.is_taken(origin):
+            size, mtime_ns = self.disk.own_size_and_time(origin)
+            if size > _LARGEST_READ:
+                return Discard(origin, size, mtime_ns)
+        return Change(origin, self.original(origin), None)
+
+    def plan(self, title: str) -> Plan:
+        """Unchecked. `requests.planning` is the way from a request to its plan."""
+        log = self.log
+        if self._replayed:
+            return self._replayed_with_edits(self._replayed)
+        changes = sorted(self.changes(), key=lambda change: change.path)
+        moves = sorted((origin, path) for origin, path in self._places.items() if origin != path)
+        left_alone = [LeftAlone(what, str(error)) for what, error in log.failures]
+        if left_alone and not (changes or moves or log.left_out):
+            _, first_error = log.failures[0]
+            raise type(first_error)("\n".join(each.explanation for each in left_alone))
+        if left_alone:
+            self.report["leftAlone"] = [{"path": each.what, "reason": each.reason} for each in left_alone]
+        return Plan(
+            title=title,
+            changes=[change for change in changes if isinstance(change, Change)],
+            discards=[change for change in changes if isinstance(change, Discard)],
+            moves=moves,
+            new_folders=log.new_folders,
+            old_folders=log.old_folders,
+            keep_mtime=self.keep_mtime,
+            edits=_in_order(log.edits),
+            left_out=_in_order(log.left_out),
+            mentions=_in_order(log.mentions),
+            typed_warnings=list(dict.fromkeys([*left_alone, *log.warnings])),
+            keeps_links=self.keeps_links,
+            needs_every_edit=self.needs_every_edit,
+            reworded=sorted(set(log.reworded)),
+            report=self.report,
+            preview_report=self.preview_report,
+        )
+
+    def _replayed_with_edits(self, plan: Plan) -> Plan:
+        log = self.log
+        edited = {edit.path: self.bytes_of(self.whereabouts(edit.path)) for edit in log.edits}
+        changes = [change for change in plan.changes if change.before is None or change.path not in edited]
+        changes += [Change(origin, self.original(origin), data) for origin, data in edited.items()]
+        left_alone = [LeftAlone(what, str(error)) for what, error in log.failures]
+        return msgspec.structs.replace(
+            plan,
+            changes=changes,
+            edits=_in_order(log.edits),
+            left_out=_in_order(log.left_out),
+            typed_warnings=[*left_alone, *plan.typed_warnings, *dict.fromkeys(log.warnings)],
+            report=self.report,
+        )
+
+
+def _rewritten_span(before: bytes, rewrite: Rewrite) -> bytes:
+    start, end, splices = rewrite.start, rewrite.end, rewrite.splices
+    if len(splices) == 1 and splices[0][:2] == (start, end):
+        return splices[0].text
+    return spliced(before, [Splice(a - start, b - start, text) for a, b, text in splices if start <= a <= b <= end])
+
+
+def _quoted(text: bytes) -> str:
+    return decode(text[:LONGEST_QUOTE]).rstrip("\r\n")
+
+
+def _in_order(edits: list[Edit]) -> list[Edit]:
+    return sorted(edits, key=lambda edit: (edit.path, edit.line, edit.column))

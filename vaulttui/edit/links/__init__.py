@@ -1,0 +1,1 @@
+"""Find, write and rewrite links in a draft."""

@@ -1,0 +1,169 @@
+"""Giving links another form or style of path. Each leads where it did, and shows the same text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import msgspec
+
+from vaulttui.common.paths import fold, folder_of, without_md
+from vaulttui.common.text import encode
+from vaulttui.edit.draft import Draft, Rewrite, rewritten
+from vaulttui.edit.links.new_links import PathStyle, styled_target
+from vaulttui.syntax.document import URL_FORMS, WIKI_FORMS, Document, Reference
+from vaulttui.syntax.file_kinds import has_anchors
+from vaulttui.syntax.markdown.anchors import Anchors, linkable
+from vaulttui.syntax.parser import parse
+from vaulttui.syntax.quoted_text import escaped
+from vaulttui.syntax.rewrite import link_forms
+from vaulttui.syntax.rewrite.linked_text import LinkedText
+from vaulttui.syntax.spans import Splice
+from vaulttui.vault.index.resolver import Resolution
+
+LinkForm = Literal["wikilink", "markdown"]
+Reason = Literal["inProperties", "broken", "ambiguous", "noOtherForm"]
+
+_FORMS: dict[LinkForm, tuple[str, ...]] = {"wikilink": WIKI_FORMS, "markdown": ("markdown", "image", "definition")}
+_SPOILS_A_WIKILINK = re.compile(r"[|\\]|\[\[|\]\]|\]$")
+_MOST_TRIED_ALONE = 50
+
+
+class _Left(Exception):
+    def __init__(self, reason: Reason) -> None:
+        self.reason = reason
+
+
+class Converter:
+    """With no `style`, it is the usual one for the form, and a wikilink that is there already stays."""
+
+    def __init__(self, draft: Draft, to: LinkForm, style: PathStyle | None) -> None:
+        self.left: defaultdict[Reason, list[str]] = defaultdict(list)  # The place of each link that stays.
+        self._draft, self._resolver, self._to = draft, draft.resolver, to
+        self._style: PathStyle = style or ("shortest" if to == "wikilink" else "relative")
+        self._restyles = bool(style) or to == "markdown"
+        self._model, self._is_first_step = draft.model, not (draft.log.deleted or any(draft.touched()))
+        self._targets: dict[tuple[str, str], str | None] = {}
+
+    def has_work_in(self, path: str) -> bool:
+        return any(map(self._is_concerned, self._draft.cached_document(path).references))
+
+    def _is_concerned(self, link: Reference) -> bool:
+        if link.kind == "mention" or link.language or link.form == "html":
+            return False
+        if link.form in _FORMS[self._to]:
+            return self._restyles and link.kind == "link" and not link.in_properties
+        return link.form in WIKI_FORMS or link.form in URL_FORMS
+
+    def convert(self, path: str) -> None:
+        text = LinkedText(path, self._draft.bytes_of(path), self._draft.document(path))
+        links = (each for each in self._resolved(text) if self._is_concerned(each[0]))
+        rewrites = []
+        for link, (target, fitting) in links:
+            try:
+                if splices := self._splices(text, link, target, fitting):
+                    rewrites.append(Rewrite(link.form, link.start, link.end, splices))
+            except _Left as left:
+                if link.form not in _FORMS[self._to]:
+                    self.left[left.reason].append(f"{path}:{link.line}")
+        if any(text.is_delicate(rewrite.start, rewrite.end) for rewrite in rewrites):
+            rewrites = self._sound(text, rewrites)
+        with self._draft.naming_the_same(path):
+            self._draft.edit(path, rewrites, links_only=True, keeps_links=True)
+
+    def _resolved(self, text: LinkedText) -> Iterator[tuple[Reference, Resolution]]:
+        if self._is_first_step and text.document is self._model.document(text.path):
+            return self._model.links(text.path)
+        links = text.document.references
+        return zip(links, self._resolver.resolve_all(links, text.path), strict=True)
+
+    def _splices(self, text: LinkedText, link: Reference, path: str | None, fitting: int) -> list[Splice]:
+        if link.in_properties or text.is_in_a_field(link):
+            raise _Left("inProperties")
+        if path is None or not self._has_its_anchor(link, path):
+            raise _Left("broken")
+        if fitting > 1:  # To name the file that wins would hide that another may have been meant.
+            raise _Left("ambiguous")
+        target = self._target(text.path, path) if link.target else ""
+        if target is None or link.kind != "link" or text.is_drawing:
+            raise _Left("noOtherForm")
+        if link.form in _FORMS[self._to]:
+            if self._to == "markdown":
+                is_as_wanted = target in (link.target.removeprefix("./"), link.target, link.fallback)
+                return [] if is_as_wanted else text.rewriter.target(link, target, path)
+            if fold(without_md(link.target)) == fold(without_md(target)):
+                return []
+        written = self._written(text, link, target, path)
+        if written is None:
+            raise _Left("noOtherForm")
+        return [Splice(link.start, link.end, encode(escaped(written, text.wrappers)))]
+
+    def _written(self, text: LinkedText, link: Reference, target: str, path: str) -> str | None:
+        unwrapped = text.unwrapped(link)
+        if unwrapped is None or text.is_nested(link):
+            return None
+        shown, parts = link_forms.shown_text(*unwrapped), self._subpath(link, path)
+        if shown is None or parts is None:
+            return None
+        embeds = link_forms.is_embed(link)
+        if self._to == "markdown":
+            in_table = "|" in shown and text.is_in_table(link)
+            address = link_forms.destination(target, parts)
+            return link_forms.markdown_link(address, shown, embeds=embeds, in_table=in_table)
+        return link_forms.wikilink(target, parts, shown, embeds=embeds, in_table=text.is_in_table(link))
+
+    def _target(self, source: str, path: str) -> str | None:
+        key = folder_of(source), path
+        if key not in self._targets:
+            self._targets[key] = styled_target(self._resolver, self._to, self._style, source, path)
+        return self._targets[key]
+
+    def _anchors_of(self, path: str) -> Anchors:
+        """As they were, since the links to a heading follow it only after all are converted."""
+        return self._model.anchors(self._draft.origin(path))
+
+    def _has_its_anchor(self, link: Reference, path: str) -> bool:
+        if not link.subpath or not has_anchors(path):
+            return True
+        return self._anchors_of(path).has(link.subpath, slugs=link.form in URL_FORMS)
+
+    def _subpath(self, link: Reference, path: str) -> list[str] | None:
+        """A wikilink knows no slug and no HTML id. None if it cannot name the heading."""
+        if not link.subpath:
+            return []
+        if link.form in WIKI_FORMS or not has_anchors(path):
+            return link_forms.subpath_parts(link.subpath)
+        anchors = self._anchors_of(path)
+        index = anchors.heading_of(link)
+        if index is None:
+            return [link.subpath] if anchors.has(link.subpath, slugs=False) else None
+        like = msgspec.structs.replace(link, form="wikilink")
+        like.subpath = "#".join(link_forms.subpath_parts(link.subpath))
+        if _SPOILS_A_WIKILINK.search(like.subpath):
+            like.subpath = linkable(like.subpath)
+        return anchors.subpath_to(index, like)
+
+    def _sound(self, text: LinkedText, rewrites: list[Rewrite]) -> list[Rewrite]:
+        """Those after which the file still has the same links, headings, blocks and tags."""
+        expected = self._meaning(text.path, text.document)
+
+        def holds(chosen: Sequence[Rewrite]) -> bool:
+            return self._meaning(text.path, parse(text.path, rewritten(text.data, chosen))) == expected
+
+        if holds(rewrites):
+            return rewrites
+        sound: list[Rewrite] = []
+        delicate = [[rewrite] for rewrite in rewrites if text.is_delicate(rewrite.start, rewrite.end)]
+        plain = [rewrite for rewrite in rewrites if not text.is_delicate(rewrite.start, rewrite.end)]
+        for group in (plain, *delicate[:_MOST_TRIED_ALONE]):
+            if holds(sound + group):
+                sound += group
+        taken = {rewrite.start for rewrite in sound}
+        lines = {link.start: link.line for link in text.document.references}
+        self.left["noOtherForm"] += [f"{text.path}:{lines[each.start]}" for each in rewrites if each.start not in taken]
+        return sound
+
+    def _meaning(self, path: str, document: Document) -> object:
+        resolutions = self._resolver.resolve_all(document.references, path)
+        links = [(link.kind, link.in_comment, link_forms.is_embed(link)) for link in document.references]
+        return links, resolutions, len(document.headings), len(document.blocks), len(document.tags)

@@ -1,0 +1,53 @@
+"""Finding the links that a request is about: by a finding, by the file they lead to, or by their spelling."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from vaulttui.common.errors import NotFound
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.syntax.document import Reference
+from vaulttui.vault.config.accepted_findings import target_key
+from vaulttui.vault.index.resolver import name_key
+from vaulttui.vault.lookup import matching_files
+
+Links = dict[str, list[Reference]]  # By the file that holds them.
+
+
+def links_to(draft: Draft, paths: Sequence[str]) -> Links:
+    """The references that lead to these files by name."""
+    resolver, wanted = draft.resolver, set(paths)
+    keys = [key for path in paths for key in resolver.keys_of(path)]
+    return _links(draft, keys, lambda source, link: resolver.resolve(link, source)[0] in wanted)
+
+
+def _links(draft: Draft, keys: Iterable[str], fits: Callable[[str, Reference], bool]) -> Links:
+    found: Links = {}
+    for source in draft.naming(keys):
+        with draft.attempt(source):
+            if links := [link for link in draft.document(source).references if link.target and fits(source, link)]:
+                found[source] = links
+    return found
+
+
+def links_named(draft: Draft, typed: str) -> Links:
+    """The references that are spelled so, or are broken and end so, or lead to the one file of that name."""
+    typed = typed.strip().removeprefix("[[").removesuffix("]]")
+    key, files = target_key(typed), matching_files(draft, typed)
+
+    def fits(source: str, link: Reference) -> bool:
+        target, written = draft.resolver.resolve(link, source)[0], target_key(link.fallback or link.target)
+        if draft.resolver.names_a_folder(link) or draft.resolver.is_of_another_vault(link):
+            return False
+        if key in (written, target_key(link.target)):
+            return True
+        if target:
+            return [target] == files
+        return written.endswith("/" + key)
+
+    found = _links(draft, [name_key(typed), *(key for file in files for key in draft.resolver.keys_of(file))], fits)
+    if not found:
+        raise NotFound(
+            tr("No link has the target {typed!r}.", typed=typed),
+            tr("`vaulttui audit --select E4` lists the broken ones."),
+        )
+    return found

@@ -1,0 +1,136 @@
+"""When a note's headings change, the links to them follow."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.links.rewrite import rewrite_references
+from vaulttui.edit.queries.captures import follow_capture_headings
+from vaulttui.storage.warnings import HarmedLink
+from vaulttui.syntax.document import URL_FORMS, Document, Heading, Reference
+from vaulttui.syntax.markdown.anchors import Anchors, github_slugs, linkable
+from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.vault.index.resolver import name_keys
+
+NewSubpath = Callable[[Reference], list[str] | None]
+_MOST_ROUNDS = 8  # Following a link can change a heading that holds it, and so on.
+
+
+class HeadingChange:
+    """`after` holds the note's headings, one for one, with their new texts."""
+
+    def __init__(self, before: Document, after: list[Heading]) -> None:
+        self._before, self._after = Anchors(before), Anchors(Document(headings=after))
+        self._texts = {
+            index: linkable(new.text) for index, new in enumerate(after) if new.text != before.headings[index].text
+        }
+        self._headings, self._slugs = after, github_slugs(after)
+        self.old_headings = before.headings
+
+    def subpath(self, reference: Reference) -> list[str] | None:
+        """The parts of the reference's new subpath, or None if it stays."""
+        written = reference.subpath
+        if written.startswith("^"):
+            return None
+        if (slugged := self._slugged(reference)) is not None:
+            return self._slug(slugged, written)
+        chain = self._before.chain(written)
+        if not chain or self._texts.keys().isdisjoint(chain):
+            return None
+        parts = zip(chain, filter(str.strip, written.split("#")), strict=True)
+        return [self._texts.get(index, part) for index, part in parts]
+
+    def _slugged(self, reference: Reference) -> int | None:
+        """The heading that the reference named by its slug, if it did."""
+        written = reference.subpath
+        chain = self._before.chain(written)
+        slugged = None
+        if reference.form in URL_FORMS:
+            slugged = self._before.slug(written)
+        if not chain or (written.islower() and chain == [slugged]):
+            return slugged
+        return None
+
+    def usurper(self, reference: Reference) -> Heading | None:
+        """The other heading that the reference leads to, even after following, since two now read the same."""
+        if reference.subpath.startswith("^") or self._slugged(reference) is not None:
+            return None
+        before = self._before.chain(reference.subpath)
+        after = self._after.chain("#".join(self.subpath(reference) or [reference.subpath]))
+        if before and after and before[-1] != after[-1]:
+            return self._headings[after[-1]]
+        return None
+
+    def _slug(self, index: int, written: str) -> list[str] | None:
+        slug = self._slugs[index]
+        if slug == unicodedata.normalize("NFC", written).lower():
+            return None
+        # A heading of emoji has no slug, and another heading's text may be this one's slug.
+        is_usable = slug and self._after.chain(slug) in (None, [index])
+        if is_usable or index not in self._texts:
+            return [slug]
+        return [self._texts[index]]
+
+
+def links_into(draft: Draft, paths: Collection[str]) -> Iterator[tuple[str, list[tuple[Reference, str]]]]:
+    """By the file that holds them, the references with a subpath into these notes, each with its note."""
+    resolver = draft.resolver
+    keys = {key for path in paths for key in resolver.keys_of(path)}
+
+    def may_lead_into_them(source: str) -> bool:
+        return any(link.subpath and not keys.isdisjoint(name_keys(link)) for link in draft.links_named_in(source))
+
+    for source in sorted({*paths, *filter(may_lead_into_them, draft.naming(keys))}):
+        found = []
+        with draft.attempt(source):
+            for link in draft.document(source).references:
+                if link.subpath and (target := resolver.resolve(link, source)[0]) and target in paths:
+                    found.append((link, target))
+        if found:
+            yield source, found
+
+
+def rewrite_subpaths(draft: Draft, renamed: Mapping[str, NewSubpath], reach: Reach) -> None:
+    """Change the heading or block that links name, for each note in `renamed`."""
+    for source, links in links_into(draft, renamed):
+        with draft.attempt(source):
+            rewriter = Rewriter(draft.bytes_of(source))
+            new_subpaths = ((link, renamed[target](link)) for link, target in links)
+            if changes := [(link, rewriter.subpath(link, parts)) for link, parts in new_subpaths if parts]:
+                rewrite_references(draft, source, changes, reach, keeps_links=True)
+
+
+def follow_headings(draft: Draft) -> None:
+    """For every heading whose text an edit has changed so far, whatever made that edit."""
+    log = draft.log
+    for _ in range(_MOST_ROUNDS):
+        waiting = log.retitled[len(log.followed) :]
+        log.followed += waiting
+        earliest = {each.origin: each for each in reversed(waiting)}
+        by_reach: defaultdict[Reach, dict[str, HeadingChange]] = defaultdict(dict)
+        for origin, before, reach in earliest.values():
+            path = draft.whereabouts(origin)
+            headings = draft.document(path).headings
+            if len(headings) == len(before.headings) and _texts(headings) != _texts(before.headings):
+                by_reach[reach][path] = HeadingChange(before, headings)
+        for reach, changes in by_reach.items():
+            _name_usurped_links(draft, changes)
+            rewrite_subpaths(draft, {path: change.subpath for path, change in changes.items()}, reach)
+            follow_capture_headings(draft, {path: change.old_headings for path, change in changes.items()}, reach)
+
+
+def _texts(headings: list[Heading]) -> list[str]:
+    return [heading.text for heading in headings]
+
+
+def _name_usurped_links(draft: Draft, changes: Mapping[str, HeadingChange]) -> None:
+    for source, links in links_into(draft, changes):
+        for link, target in links:
+            if link.kind != "mention" and (usurper := changes[target].usurper(link)):
+                other = tr("another heading {text!r} of {target}", text=usurper.text, target=target)
+                draft.warn(
+                    HarmedLink(draft.origin(source), link.line, link.column, f"{link.target}#{link.subpath}", other)
+                )

@@ -1,0 +1,70 @@
+"""Staging changes to references: those within reach become edits, and mentions are only listed."""
+
+from collections.abc import Sequence
+from itertools import starmap
+
+from vaulttui.common.errors import CannotEdit
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import LONGEST_QUOTE, Draft, Rewrite, rewritten
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.queries.rewrite import sound_changes
+from vaulttui.syntax.document import Document, Reference
+from vaulttui.syntax.markdown.anchors import is_drawing
+from vaulttui.syntax.parser import parse
+from vaulttui.syntax.rewrite.display_text import DisplayRewriter
+from vaulttui.syntax.spans import Splice
+from vaulttui.syntax.yaml.errors import worded_cause
+from vaulttui.syntax.yaml.quotes import Changes, with_quotes
+
+
+def _as_rewrite(reference: Reference, splices: list[Splice], shared: Sequence[Splice] = ()) -> Rewrite:
+    start, end = reference.start, reference.end
+    if reference.form == "path" and not start <= splices[0].start <= end:  # A canvas keeps a subpath apart.
+        start, end = splices[0].start, splices[0].end
+    elif end - start > LONGEST_QUOTE:  # Its target would be cut off, and nested images would be quoted over and over.
+        start, end = min(splices).start, max(splices).end
+    return Rewrite(reference.form, start, end, splices, shared, reference, reference.language)
+
+
+def rewriter_for(draft: Draft, path: str) -> DisplayRewriter:
+    return DisplayRewriter(draft.bytes_of(path), is_drawing=is_drawing(draft.document(path)))
+
+
+def rewrite_references(draft: Draft, path: str, changes: Changes, reach: Reach, *, keeps_links: bool) -> None:
+    data, before = draft.bytes_of(path), draft.document(path)
+    if reach.keeps_words:
+        rewriter = rewriter_for(draft, path)
+        changes = [(reference, rewriter.keeping_words(reference, splices)) for reference, splices in changes]
+    mentions = [change for change in changes if change[0].kind == "mention"]
+    if mentions and not reach.mentions:
+        draft.leave_mentions(path, [_as_rewrite(*change) for change in mentions])
+        changes = [change for change in changes if change[0].kind != "mention"]
+    if in_queries := [change for change in changes if change[0].language]:
+        changes = [change for change in changes if not change[0].language]
+        changes += sound_changes(draft, path, in_queries, lambda chosen: _keeps_its_queries(draft, path, chosen))
+    is_unquoted = any(reference.scalar for reference, _ in changes)
+    rewrites = starmap(_as_rewrite, with_quotes(data, changes))
+    draft.edit(path, rewrites, links_only=True, keeps_links=keeps_links, reach=reach)
+    if is_unquoted and not _yaml_fault(before) and (fault := _yaml_fault(draft.document(path))):
+        raise CannotEdit(
+            tr("{path}: its YAML would no longer parse ({cause}).", path=path, cause=worded_cause(fault)),
+            tr("Put the value in quotes first."),
+        )
+
+
+def _keeps_its_queries(draft: Draft, path: str, changes: Changes) -> bool:
+    data = draft.bytes_of(path)
+    after = parse(path, rewritten(data, list(starmap(_as_rewrite, with_quotes(data, changes)))))
+    return _named_in_queries(after) == _named_in_queries(draft.document(path))
+
+
+def _named_in_queries(document: Document) -> tuple[int, int]:
+    return len(document.uses), sum(1 for link in document.references if link.language and link.kind != "mention")
+
+
+def _yaml_fault(document: Document) -> str:
+    if document.yaml_error:
+        return document.yaml_error[1]
+    if document.problem == "malformed":
+        return document.problem_detail
+    return ""

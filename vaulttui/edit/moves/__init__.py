@@ -1,0 +1,1 @@
+"""Move files in a draft, and update what refers to them."""

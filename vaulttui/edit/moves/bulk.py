@@ -1,0 +1,46 @@
+"""Where each file of a set goes by a pattern."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from vaulttui.common.errors import Invalid, VaultError
+from vaulttui.common.paths import fold, join
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.moves.move import typed_goal
+from vaulttui.edit.moves.name_patterns import NamePattern
+from vaulttui.edit.moves.new_paths import check_new_path
+from vaulttui.vault.lookup import refuse_offloaded
+
+
+class NewPlace(NamedTuple):
+    old: str
+    new: str  # The same, if it stays.
+    obstacle: VaultError | None = None
+
+
+def destinations(draft: Draft, paths: Iterable[str], new: str, match: str) -> Iterator[NewPlace]:
+    if not new.strip():
+        raise Invalid(tr("A new name or a folder is needed."))
+    pattern, number = NamePattern(draft, new, match), 1
+    spellings: dict[str, str] = {}
+    for path in paths:
+        found = pattern.matched(path)  # Running out of time is no fault of one file.
+        try:
+            refuse_offloaded(draft, path)
+            goal = typed_goal(draft, path, pattern.filled(path, number, found), is_folder=False)
+            goal = _in_one_spelling(check_new_path(draft, goal, path), spellings)
+        except VaultError as error:
+            yield NewPlace(path, path, error)
+        else:
+            number += 1
+            yield NewPlace(path, goal)
+
+
+def _in_one_spelling(path: str, spellings: dict[str, str]) -> str:
+    """`Done/` and `done/` are one folder on most disks, so the first spelling serves for both."""
+    *names, name = path.split("/")
+    folder = ""
+    for each in names:
+        folder = spellings.setdefault(fold(join(folder, each)), join(folder, each))
+    return join(folder, name)

@@ -1,0 +1,175 @@
+"""Moving files so that every reference leads to the same file afterwards, and nothing else changes."""
+
+import posixpath
+from collections.abc import Callable, Mapping
+from itertools import chain
+
+from vaulttui.common.paths import fold, folder_of, is_hidden, name_of
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.links.heading_links import follow_headings
+from vaulttui.edit.links.rewrite import rewrite_references
+from vaulttui.edit.links.targets import is_by_slug, is_right_relative, leads_by_its_definition, respell, still_leads
+from vaulttui.edit.queries.comparisons import follow_comparisons
+from vaulttui.edit.queries.renames import PathRenaming, with_new_start
+from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.syntax.document import PATH_FORMS, URL_FORMS, Reference
+from vaulttui.syntax.file_kinds import is_parsed
+from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.yaml.properties import map_items
+from vaulttui.syntax.yaml.values import strings_in
+from vaulttui.vault.config.accepted_findings import ACCEPTED_FILE, Accepted
+from vaulttui.vault.index.resolver import Resolution, beside, folder_key, name_key, name_keys
+
+
+def follow(draft: Draft, moved: Mapping[str, str], reach: Reach, folders: Mapping[str, str]) -> None:
+    """`moved` maps each file's old path to its new one, and `folders` each folder's that moves whole."""
+    resolver = draft.resolver
+    leading = affected_by_moves(draft, moved, folders)
+    draft.move(list(moved.items()))
+    draft.keeps_links = True
+    follower = Follower(draft, moved, folders)
+    is_referred_to, mended, edits_before = False, 0, len(draft.log.edits)
+    for source, references in leading.items():
+        here, targets = moved.get(source, source), []
+        for reference, before in references:
+            if reference.kind != "mention" and reference.target:
+                is_referred_to |= before[0] in moved
+                mended += (
+                    before[0] is None and not reference.language and resolver.resolve(reference, here)[0] is not None
+                )
+            if target := follower.new_target(source, reference, before):
+                is_referred_to |= before[0] is None
+                targets.append((reference, target, before[0]))
+        if targets:
+            rewriter = Rewriter(draft.bytes_of(here))
+            changes = [(reference, rewriter.target(reference, target, old)) for reference, target, old in targets]
+            rewrite_references(draft, here, changes, reach, keeps_links=True)
+    follow_headings(draft)
+    is_referred_to |= follow_comparisons(draft, PathRenaming(draft, moved, folders), reach)
+    if not is_referred_to:
+        if len(moved) == 1:
+            what = next(iter(moved))
+        else:
+            what = tr("the files that move")
+        draft.warn(tr("Nothing refers to {what}.", what=what))
+        if len(draft.log.edits) > edits_before:
+            draft.warn(tr("The edits keep other links leading where they did."))
+    if mended:
+        draft.warn(tr("{count:,} broken link will now resolve.|{count:,} broken links will now resolve.", count=mended))
+    _follow_slugs(draft, moved, reach)
+
+
+def affected_by_moves(
+    draft: Draft, moved: Mapping[str, str], folders: Mapping[str, str], among: Callable[[str], bool] = bool
+) -> dict[str, list[tuple[Reference, Resolution]]]:
+    """By file, the references that the move could change, and where each leads now."""
+    resolver = draft.resolver
+    keys = {key for pair in moved.items() for path in pair for key in resolver.keys_of(path)}
+    if folders:
+        keys |= {"", *map(name_key, folders)}  # `folder/` has the empty key.
+        keys.update(map(folder_key, chain(*folders.items())))
+    leading = {}
+    for source in sorted({*draft.naming(keys), *(path for path in moved if is_parsed(path) and not is_hidden(path))}):
+        if not among(source) or shares_another_notes_text(draft, draft.origin(source)):
+            continue
+        with draft.attempt(source):
+            leading[source] = [
+                (reference, resolver.resolve(reference, source))
+                for reference in draft.document(source).references
+                if reference.target and (source in moved or not keys.isdisjoint(name_keys(reference)))
+            ]
+    return leading
+
+
+class Follower:
+    """For a draft in which the files have just moved. `places` says where each note's links are, if not with it."""
+
+    def __init__(
+        self,
+        draft: Draft,
+        moved: Mapping[str, str],
+        folders: Mapping[str, str],
+        places: Mapping[str, str] | None = None,
+    ) -> None:
+        self._draft, self._moved, self._folders, self._places = draft, moved, folders, places or moved
+        self._folders_in_any_case = {fold(old): new for old, new in folders.items()}
+
+    def new_target(self, source: str, reference: Reference, before: Resolution) -> str | None:
+        """None if the reference stays as it is."""
+        resolver, here, old = self._draft.resolver, self._places.get(source, source), before[0]
+        if reference.form in PATH_FORMS and old is None:
+            return self._with_new_folder(reference.target)
+        if old is None:
+            return self._beyond_obsidian(source, here, reference)
+        if leads_by_its_definition(self._draft.model.resolver, reference, source):
+            return None  # The definition follows.
+        new = self._moved.get(old, old)
+        same_name = name_of(old) == name_of(new) or (
+            is_by_slug(resolver, reference, new) and resolver.slug_of(old) == resolver.slug_of(new)
+        )
+        if same_name and still_leads(resolver, reference, (source, before), (here, new)):
+            return None
+        target = respell(resolver, reference, here, old, new, relative=is_right_relative(reference, source, old))
+        if target is None:
+            self._draft.warn(
+                tr(
+                    "{source}:{line}: no link of this kind can spell {new}, so it stays as it is.",
+                    source=source,
+                    line=reference.line,
+                    new=new,
+                )
+            )
+        if target in (reference.target, reference.fallback):
+            return None
+        return target
+
+    def _with_new_folder(self, target: str) -> str | None:
+        """For a folder, or for a path below one that names nothing yet."""
+        path = target.strip("/")
+        renamed = self._folders.get(path) or with_new_start(path, self._folders_in_any_case)
+        return renamed and target.replace(path, renamed, 1)
+
+    def _beyond_obsidian(self, source: str, here: str, reference: Reference) -> str | None:
+        """GitHub also follows a relative link to a folder, a hidden file, or a file outside the vault."""
+        target, root = reference.fallback or reference.target, self._draft.root.as_posix()
+        if reference.form not in URL_FORMS or target.startswith("/"):
+            return None
+        old = beside(source, target)
+        new = self._moved.get(old) or self._folders.get(old, old)
+        if beside(here, target) == new or not self._draft.disk.exists(old):
+            return None
+        relative = posixpath.relpath(f"/{root}/{new}", f"/{root}/{folder_of(here)}")
+        if target.startswith("./") and relative.partition("/")[0] not in (".", ".."):
+            relative = "./" + relative
+        return relative + "/" if target.endswith("/") else relative
+
+
+def _follow_slugs(draft: Draft, moved: Mapping[str, str], reach: Reach) -> None:
+    """In some formats a property names a note by its slug."""
+    profile = draft.model.profile
+    slugs = {
+        profile.slug_of(old): profile.slug_of(new)
+        for old, new in moved.items()
+        if profile.slug_keys(old) and profile.slug_keys(new) and profile.slug_of(old) != profile.slug_of(new)
+    }
+    if not slugs:
+        return
+    notes = list(filter(profile.slug_keys, draft.paths()))
+    for path in set(notes) - set(moved.values()):  # A slug that another note still has is not this one's.
+        slugs.pop(profile.slug_of(path), None)
+    for path in notes:
+        for key in profile.slug_keys(path):
+            if any(slug in slugs for slug in strings_in(draft.cached_document(path).properties.get(key))):
+                with draft.attempt(path):
+                    revised = map_items(draft.bytes_of(path), key, lambda slug: slugs.get(slug, slug))
+                    draft.revise(path, revised, "property", keeps_links=True, reach=reach)
+
+
+def follow_accepted(draft: Draft, moved: Mapping[str, str]) -> None:
+    with draft.attempt(ACCEPTED_FILE):
+        if data := draft.read(ACCEPTED_FILE):
+            accepted = Accepted.parse(data)
+            if (followed := accepted.after_moves(moved)) != accepted:
+                draft.write(ACCEPTED_FILE, followed.render())

@@ -1,0 +1,130 @@
+"""Pointing links elsewhere, or turning them into text. No file moves."""
+
+import posixpath
+from collections.abc import Callable, Mapping
+from itertools import starmap
+
+from vaulttui.common.errors import CannotEdit
+from vaulttui.common.paths import fold, folder_of, is_media, join, name_of, stem_of, without_md
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import EVERY_LINK, Reach
+from vaulttui.edit.links.find_links import Links, links_to
+from vaulttui.edit.links.rewrite import rewrite_references, rewriter_for
+from vaulttui.edit.links.targets import is_right_relative, respell
+from vaulttui.edit.moves.move import old_name
+from vaulttui.edit.queries.comparisons import follow_comparisons
+from vaulttui.edit.queries.renames import PathRenaming
+from vaulttui.syntax.document import URL_FORMS, WIKI_FORMS, Reference
+from vaulttui.syntax.rewrite.display_text import DisplayRewriter, address_of
+from vaulttui.syntax.spans import Splice
+from vaulttui.vault.lookup import find_folder
+
+LinkChange = Callable[[DisplayRewriter, str, Reference], list[Splice]]
+
+
+def change_links(draft: Draft, links: Links, change: LinkChange, reach: Reach = EVERY_LINK) -> None:
+    for source, references in links.items():
+        with draft.attempt(source):
+            rewriter = rewriter_for(draft, source)
+            changes = [(link, splices) for link in references if (splices := change(rewriter, source, link))]
+            rewrite_references(draft, source, changes, reach, keeps_links=False)
+
+
+def pointing_at(draft: Draft, path: str, *, led_to: str | None = None, keep_query: bool = True) -> LinkChange:
+    """Make the change that gives a link this target. `led_to` is for links to a file that was just deleted."""
+
+    def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
+        old = led_to or draft.resolver.resolve(link, source)[0]
+        if old:
+            relative = is_right_relative(link, source, old)
+        else:
+            relative = _seems_relative(draft, link, source)
+        target = respell(draft.resolver, link, source, old, path, relative=relative)
+        if target is None:
+            raise CannotEdit(
+                tr("{source}:{line}: no link of this kind can spell {path}.", source=source, line=link.line, path=path)
+            )
+        return rewriter.target(link, target, old, keep_query=keep_query)
+
+    return change
+
+
+def mending_towards(draft: Draft, path: str, *, keep_text: bool) -> LinkChange:
+    """Make the change that points a faulty link at this file, and hides any folders that its target gains.
+
+    With `keep_text`, a link that called the file by another name goes on showing that name.
+    """
+    # Obsidian cannot follow `pic.png?raw=true`.
+    point = pointing_at(draft, path, keep_query=not draft.model.conventions.obsidian.is_present)
+
+    def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
+        splices = point(rewriter, source, link)
+        before, after = address_of(link), rewriter.address_after(link, splices)
+        has_its_name = _bare_name(before.target) == _bare_name(path)
+        if keep_text and not has_its_name:
+            return rewriter.showing(link, splices, before._replace(target=name_of(before.target)))
+        if after.target.count("/") <= before.target.count("/"):
+            return splices
+        if fold(without_md(name_of(before.target))) == fold(without_md(name_of(path))):
+            return rewriter.keeping_words(link, splices)
+        return rewriter.showing(link, splices, after._replace(target=name_of(after.target)))
+
+    return change
+
+
+def _bare_name(path: str) -> str:
+    """Give the name without what a reader takes for no word: folders, letter case and a file's extension."""
+    return fold(posixpath.splitext(name_of(path))[0] if is_media(path) else stem_of(path))
+
+
+def by_place(chosen: Mapping[tuple[str, int], LinkChange]) -> LinkChange:
+    """Each link's own change, by its file and its start."""
+    return lambda rewriter, source, link: chosen[source, link.start](rewriter, source, link)
+
+
+def _seems_relative(draft: Draft, link: Reference, source: str) -> bool:
+    """A broken Markdown path is taken as GitHub would take it, unless it plainly starts at the vault's root."""
+    first, slash, _ = link.target.partition("/")
+    if link.form not in URL_FORMS or not (first and slash):
+        return False
+    return not find_folder(draft, first) or bool(find_folder(draft, join(folder_of(source), first)))
+
+
+def as_text(draft: Draft) -> LinkChange:
+    def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
+        if link.form in (*WIKI_FORMS, "markdown", "image"):
+            return rewriter.plain_text(link)
+        if link.kind != "mention":
+            draft.warn(
+                tr(
+                    "{source}:{line}: this reference ({form}) has no text to leave, and stays.",
+                    source=source,
+                    line=link.line,
+                    form=link.form,
+                )
+            )
+        return []
+
+    return change
+
+
+def give_way(draft: Draft, kept: Mapping[str, str], reach: Reach = EVERY_LINK, also: LinkChange | None = None) -> None:
+    """Delete each file that is a key, and send its links to the file that it maps to. `also` changes more of each."""
+    links = {source: found for source, found in links_to(draft, list(kept)).items() if source not in kept}
+    changes = {gone: pointing_at(draft, path, led_to=gone) for gone, path in kept.items()}
+    chosen = {
+        (source, link.start): changes[draft.resolver.resolve(link, source)[0] or ""]
+        for source in links
+        for link in links[source]
+    }
+    for gone, path in kept.items():
+        draft.delete(gone, successor=path)  # First, so that the other's name is not ambiguous.
+
+    def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
+        splices = chosen[source, link.start](rewriter, source, link)
+        return splices + also(rewriter, source, link) if also else splices
+
+    change_links(draft, links, change, reach)
+    follow_comparisons(draft, PathRenaming(draft, kept, {}), reach)
+    draft.log.old_names += starmap(old_name, kept.items())

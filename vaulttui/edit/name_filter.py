@@ -1,0 +1,41 @@
+"""Which of some names a file may hold, found without parsing it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import chain
+
+from vaulttui.common.paths import fold
+from vaulttui.syntax.prose.word_bounds import UNSPACED
+
+# In a script without spaces, each letter serves as a word.
+_WORD = re.compile(rf"[^\W_{UNSPACED}]++|[{UNSPACED}]")
+_FEW = 8  # For more names than this, looking up a text's words is quicker than searching for each name.
+
+
+class NameSieve:
+    """For folded names."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = list(names)
+        self._by_word: defaultdict[str, list[str]] = defaultdict(list)
+        words = {text: _WORD.findall(text) for text in self._names}
+        uses = Counter(chain.from_iterable(words.values()))
+        for text, own in words.items():  # By its rarest word, since a thousand names may share `note`.
+            self._by_word[min(own, key=lambda word: (uses[word], -len(word)), default="")].append(text)
+        self._ascii = None
+        if len(self._names) <= _FEW and all(map(str.isascii, self._names)):
+            # Word by word, since a text may have a no-break space where a name has a space.
+            self._ascii = {text: sorted(text.encode().split(), key=len, reverse=True) for text in self._names}
+
+    def likely_in(self, data: bytes) -> list[str]:
+        """Quick, and misses none."""
+        if self._ascii is not None:
+            lower = data.lower()
+            return [text for text, words in self._ascii.items() if all(map(lower.__contains__, words))]
+        folded = fold(data.decode("utf-8", "replace"))
+        candidates: Iterable[str] = self._names
+        if len(self._names) > _FEW:
+            words = self._by_word.keys() & {"", *_WORD.findall(folded)}
+            candidates = (text for word in words for text in self._by_word[word])
+        return [text for text in candidates if text in folded]

@@ -1,0 +1,1 @@
+"""Edit properties and tags in a draft."""

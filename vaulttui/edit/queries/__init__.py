@@ -1,0 +1,1 @@
+"""Update queries and settings in a draft after a rename."""

@@ -1,0 +1,123 @@
+"""A test of paths, tags or headings selects the same after a rename, or the plan says where it does not."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from heapq import nsmallest
+from itertools import chain
+from typing import ClassVar, NamedTuple
+
+import msgspec
+
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.queries.rewrite import files_using, rewrite_uses
+from vaulttui.syntax.document import Use, UseSubject
+from vaulttui.vault.index.query_predicates import passes
+
+_NAMED = 3
+
+
+class Renaming:
+    """Some files, tags or headings take new names."""
+
+    subjects: ClassVar[tuple[UseSubject, ...]]
+
+    def __init__(self, changed: Mapping[str, str]) -> None:
+        self.changed = changed
+
+    def others(self) -> Iterable[str]:
+        """Those that keep their names."""
+        raise NotImplementedError
+
+    def new_text(self, use: Use) -> str | None:
+        """What its text would become, if that is an old name."""
+        raise NotImplementedError
+
+    def is_asked_for(self, use: Use, old: str) -> bool:
+        """Whether the user means this one to leave or join what the test selects."""
+        return False
+
+    def follow_settings(self, reach: Reach, among: Callable[[str], bool]) -> bool:
+        """Rewrite the settings that hold part of an old name and are no tests. Say whether there were any."""
+        return False
+
+    def label(self, item: str) -> str:
+        return item
+
+
+class _Verdict(NamedTuple):
+    text: str | None  # None if it stays.
+    lost: list[str]
+    gained: list[str]
+
+
+def follow_comparisons(draft: Draft, renaming: Renaming, reach: Reach, among: Callable[[str], bool] = bool) -> bool:
+    """Whether any was rewritten."""
+    verdicts: dict[Hashable, _Verdict] = {}
+
+    def verdict_on(use: Use) -> _Verdict:
+        test = use.language, use.subject, use.extent, use.any_case, use.text
+        if test not in verdicts:
+            verdicts[test] = _verdict(renaming, use)
+        return verdicts[test]
+
+    def is_affected(use: Use) -> bool:
+        return use.subject in renaming.subjects and any(verdict_on(use))
+
+    edits = len(draft.log.edits)
+    for path in filter(among, files_using(draft, is_affected)):
+        with draft.attempt(path):
+            uses = list(filter(is_affected, draft.document(path).uses))
+            rewrite_uses(draft, path, [(use, text) for use in uses if (text := verdict_on(use).text)], reach)
+            for use in uses:
+                _name_difference(draft, f"{draft.origin(path)}:{use.line}", use, verdict_on(use), renaming)
+    return renaming.follow_settings(reach, among) or len(draft.log.edits) > edits
+
+
+def _verdict(renaming: Renaming, use: Use) -> _Verdict:
+    changed = renaming.changed
+    selected = {old for old in changed if passes(use, old)}
+    astray = [old for old, new in changed.items() if passes(use, new) != (old in selected)]
+    text = renaming.new_text(use)
+    if text is None:
+        astray = [old for old in astray if not renaming.is_asked_for(use, old)]
+    elif text != use.text:
+        rewritten = _rewritten(renaming, use, text, selected)
+        keeps_any = not selected or not {changed[old] for old in selected}.issubset(rewritten.lost)
+        is_exact = not (rewritten.lost or rewritten.gained)
+        if keeps_any and (astray or is_exact):
+            return rewritten
+    lost = [changed[old] for old in astray if old in selected]
+    return _Verdict(None, lost, [changed[old] for old in astray if old not in selected])
+
+
+def _rewritten(renaming: Renaming, use: Use, text: str, selected: set[str]) -> _Verdict:
+    verdict, test = _Verdict(text, [], []), msgspec.structs.replace(use, text=text)
+    arrivals = set(renaming.changed.values())
+    renamed = ((new, old in selected) for old, new in renaming.changed.items())
+    others = ((item, passes(use, item)) for item in renaming.others() if item not in arrivals)
+    for item, was_selected in chain(renamed, others):
+        is_selected = passes(test, item)
+        if was_selected and not is_selected:
+            verdict.lost.append(item)
+        elif is_selected and not was_selected:
+            verdict.gained.append(item)
+    return verdict
+
+
+def _name_difference(draft: Draft, place: str, use: Use, verdict: _Verdict, renaming: Renaming) -> None:
+    def listed(items: list[str]) -> str:
+        named = ", ".join(map(renaming.label, nsmallest(_NAMED, items)))
+        if len(items) > _NAMED:
+            return tr("{names} and {count:,} more", names=named, count=len(items) - _NAMED)
+        return named
+
+    text = verdict.text or use.text
+    if verdict.lost:
+        draft.warn(
+            tr('{place}: "{text}" will no longer match {names}.', place=place, text=text, names=listed(verdict.lost))
+        )
+    if verdict.gained:
+        draft.warn(
+            tr('{place}: "{text}" will also match {names}.', place=place, text=text, names=listed(verdict.gained))
+        )

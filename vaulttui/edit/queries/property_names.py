@@ -1,0 +1,50 @@
+"""The names that queries, settings and inline fields take when a property is renamed."""
+
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.queries.rewrite import files_using
+from vaulttui.syntax.document import Use
+from vaulttui.syntax.queries.dataview_names import alias_of
+
+
+class PropertyNames:
+    """Dataview knows each key by an alias too, and several keys may have one alias."""
+
+    def __init__(self, draft: Draft, old: str, new: str, keys: set[str], *, only_fields: bool) -> None:
+        self._only_fields = only_fields
+        self._draft, self._old, self._new = draft, old, new
+        self._alias = alias_of(old)
+        for path in files_using(draft, lambda use: use.spelling == "field"):
+            keys.update(use.text for use in draft.cached_document(path).uses if use.spelling == "field")
+        self._spellings = {key for key in keys if key.lower() == old.lower()} or {old}
+        self._rivals = sorted(key for key in keys - self._spellings - {new} if alias_of(key) == self._alias)
+
+    def is_meant_by(self, use: Use) -> bool:
+        return use.subject == "property" and (use.text.lower() == self._old.lower() or self._may_be_alias(use))
+
+    def is_renamed(self, use: Use) -> bool:
+        """An inline field is a note's own property, where any other use is a query's."""
+        return self.is_meant_by(use) and (use.spelling == "field" or not self._only_fields)
+
+    def _may_be_alias(self, use: Use) -> bool:
+        return use.any_case and use.text == self._alias
+
+    def changes_in(self, path: str) -> list[tuple[Use, str]]:
+        changes = []
+        for use in filter(self.is_renamed, self._draft.document(path).uses):
+            is_shared = self._may_be_alias(use) and bool(self._rivals)
+            if is_shared:
+                place = f"{self._draft.origin(path)}:{use.line}"
+                remark = tr(
+                    "{place}: {name} means both {what} and {other}, and will mean only one.",
+                    place=place,
+                    name=use.text,
+                    what=self._old,
+                    other=self._rivals[0],
+                )
+                self._draft.warn(remark)
+            if not self._may_be_alias(use) or use.text in self._spellings:
+                changes.append((use, self._new))
+            elif not is_shared:
+                changes.append((use, alias_of(self._new) or self._new))
+        return changes

@@ -1,0 +1,92 @@
+"""Editing queries and settings. An edit after which one would not be read as before is not made, and is named."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any, TypeVar
+
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft, Rewrite, rewritten
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.syntax.document import Document, Reference, Use
+from vaulttui.syntax.parser import parse
+from vaulttui.syntax.queries.name_syntax import respelled
+from vaulttui.syntax.yaml.quotes import with_quotes
+
+_Change = TypeVar("_Change", bound=tuple[Reference | Use, Any])
+_MOST_TRIED_ALONE = 50
+
+
+def files_using(draft: Draft, fits: Callable[[Use], bool]) -> list[str]:
+    """The files with such a use, in path order."""
+    paths = {draft.whereabouts(origin) for origin in chain(draft.remembered(_origins_with_uses), draft.log.reworded)}
+    using = (path for path in paths if not draft.is_vacated(path) and any(map(fits, draft.cached_document(path).uses)))
+    return sorted(path for path in using if not shares_another_notes_text(draft, draft.origin(path)))
+
+
+def list_uses(draft: Draft, fits: Callable[[Use], bool], name: str) -> None:
+    """For a change that leaves queries and settings as they are, though they name what it changes."""
+    for path in files_using(draft, fits):
+        for line in sorted({use.line for use in draft.cached_document(path).uses if fits(use)}):
+            warn_of_use(draft, path, line, name)
+
+
+def warn_of_use(draft: Draft, path: str, line: int, name: str) -> None:
+    place = f"{draft.origin(path)}:{line}"
+    draft.warn(tr("{place}: a query or a setting names {name}, and stays as it is.", place=place, name=name))
+
+
+def _origins_with_uses(draft: Draft) -> list[str]:
+    return [path for path, entry in draft.model.files.items() if entry.document and entry.document.uses]
+
+
+def rewrite_uses(draft: Draft, path: str, changes: Sequence[tuple[Use, str]], reach: Reach) -> None:
+    """Each use takes its new text."""
+    if not changes:
+        return
+    data, subjects = draft.bytes_of(path), {use.subject for use, _ in changes}
+
+    def rewrites(chosen: Sequence[tuple[Use, str]]) -> list[Rewrite]:
+        quoted = with_quotes(data, [(use, [respelled(use, text)]) for use, text in chosen])
+        return [
+            Rewrite(use.subject, use.start, use.end, own, shared, None, use.language) for use, own, shared in quoted
+        ]
+
+    def texts(document: Document) -> Counter[str]:
+        return Counter(use.text for use in document.uses if use.subject in subjects)
+
+    def holds(chosen: Sequence[tuple[Use, str]]) -> bool:
+        expected = texts(draft.document(path))
+        expected.subtract(use.text for use, _ in chosen)
+        expected.update(text for _, text in chosen)
+        return texts(parse(path, rewritten(data, rewrites(chosen)))) == expected
+
+    sound = sound_changes(draft, path, changes, holds)
+    draft.edit(path, rewrites(sound), links_only=True, keeps_links=True, reach=reach)
+
+
+def sound_changes(
+    draft: Draft, path: str, changes: Sequence[_Change], holds: Callable[[Sequence[_Change]], bool]
+) -> Sequence[_Change]:
+    """Those after which the file still reads as it should. The uses of one query go together."""
+    if holds(changes):
+        return changes
+    by_query: defaultdict[int, list[_Change]] = defaultdict(list)
+    for change in changes:
+        named = change[0]
+        by_query[named.scope if isinstance(named, Use) else named.start].append(change)
+    sound: list[_Change] = []
+    for group in by_query.values():
+        if len(by_query) <= _MOST_TRIED_ALONE and holds(sound + group):
+            sound += group
+        else:
+            place = f"{draft.origin(path)}:{group[0][0].line}"
+            draft.warn(tr("{place} keeps the old name: the new one would be misread there, or clash.", place=place))
+            draft.log.reworded.append(draft.origin(path))  # It is named already, and is no fault of the write.
+    return sound
+
+
+def ask_for_a_reload(draft: Draft) -> None:
+    if any(path.startswith(".obsidian/") and file.data is not None for path, file in draft.touched()):
+        draft.warn(tr("Obsidian's settings change. If it is open, reload it, or it may save its old ones over them."))

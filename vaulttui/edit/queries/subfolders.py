@@ -1,0 +1,53 @@
+"""Following a folder that a setting names from within another, as a daily note's format does from its folder."""
+
+from collections.abc import Callable
+
+from vaulttui.common.paths import fold, is_under, join
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.queries.rewrite import files_using, rewrite_uses
+from vaulttui.syntax.document import Use
+
+
+def follow_subfolders(
+    draft: Draft, new_place: Callable[[str, str], str], reach: Reach, among: Callable[[str], bool]
+) -> bool:
+    """Rewrite each subfolder that moved, and say whether any did. `new_place` takes an outer folder and a subfolder."""
+
+    def has_moved(use: Use) -> bool:
+        if use.subject != "subfolder":
+            return False
+        return any(new_place(parent, use.text) != join(parent, use.text) for parent in use.within)
+
+    paths = list(filter(among, files_using(draft, has_moved)))
+    for path in paths:
+        with draft.attempt(path):
+            changes = []
+            for use in filter(has_moved, draft.document(path).uses):
+                names = {_path_below(parent, new_place(parent, use.text)) for parent in use.within}
+                if len(names) == 1 and (name := names.pop()):
+                    changes.append((use, name))
+                elif not reach.leaves(path):
+                    _warn_of_staying(draft, path, use)
+            rewrite_uses(draft, path, [(use, name) for use, name in changes if name != use.text], reach)
+    return bool(paths)
+
+
+def _path_below(parent: str, path: str) -> str | None:
+    if not parent:
+        return path
+    if not is_under(fold(path), fold(parent)):
+        return None
+    return path.split("/", parent.count("/") + 1)[-1]
+
+
+def _warn_of_staying(draft: Draft, path: str, use: Use) -> None:
+    draft.warn(
+        tr(
+            '{place}: this setting puts new notes in "{folder}" under {parents}, and cannot follow the move.',
+            place=f"{path}:{use.line}",
+            folder=use.text,
+            parents=", ".join(f"{parent}/" for parent in use.within),
+        )
+    )

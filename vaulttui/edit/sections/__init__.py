@@ -1,0 +1,1 @@
+"""Rename, extract and nest the sections of notes in a draft."""

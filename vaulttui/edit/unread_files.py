@@ -1,0 +1,31 @@
+"""Naming the files that a change to the whole vault could not look into."""
+
+from collections.abc import Iterable
+
+from vaulttui.common.text import some_of
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.vault.model import is_readable
+
+_SHOWN = 20
+
+
+def warn_of_unread(draft: Draft) -> None:
+    for warning in draft.remembered(_warnings):
+        draft.warn(warning)
+
+
+def _warnings(draft: Draft) -> list[str]:
+    unread = draft.model.unread(or_malformed=True)
+    warnings = [
+        tr("{path} could not be read, so links in it may stay as they are.", path=path) for path in unread[:_SHOWN]
+    ]
+    if len(unread) > _SHOWN:
+        warnings.append(tr("Nor could {count:,} more.", count=len(unread) - _SHOWN))
+    return warnings
+
+
+def name_unread(draft: Draft, paths: Iterable[str]) -> None:
+    """Those of these files that could not be read, and so may hold what a change was meant for."""
+    if unread := [path for path in paths if not is_readable(draft.cached_document(path))]:
+        draft.warn(tr("Left alone, since they cannot be read: {names}", names=some_of(unread)))

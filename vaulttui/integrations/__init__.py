@@ -1,0 +1,1 @@
+"""Connect to outside services and programs. Nothing here writes to a vault."""

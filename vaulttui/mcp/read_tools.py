@@ -1,0 +1,165 @@
+"""The tools that change nothing."""
+
+import hashlib
+from typing import Annotated
+
+import msgspec
+
+from vaulttui.common.errors import Invalid
+from vaulttui.mcp.paging import Offset, PageSize, Reply, page
+from vaulttui.mcp.session import ServedVault
+from vaulttui.mcp.tool import Tool
+from vaulttui.workspace.agent_view import check_is_shared, find_shared_file, linking_lines, read_note, shared_backlinks
+from vaulttui.workspace.opening import unknown_rule
+from vaulttui.workspace.repository import as_context, recalled
+
+Amount = Annotated[int, msgspec.Meta(ge=0, le=1 << 31)]
+NoteName = Annotated[str, msgspec.Meta(description="A path from the vault's root, or a name as in a [[link]].")]
+WhereQuery = Annotated[str | None, msgspec.Meta(description="Only the files that this search selects, as in find.")]
+
+
+class AuditTool(Tool):
+    """List what is wrong in the vault, most urgent first: broken links, invalid properties, orphans and more."""
+
+    name, paged_field = "audit", "findings"
+    path: Annotated[str, msgspec.Meta(description="Only findings in this file or folder.")] = ""
+    where: WhereQuery = None
+    codes: Annotated[list[str], msgspec.Meta(description="Only these rules, such as E4 for broken links.")] = []
+    suggest: Annotated[bool, msgspec.Meta(description="Add likely targets to each broken or ambiguous link.")] = False
+    offset: Offset = 0
+    limit: PageSize = 50
+
+    def run(self, vault: ServedVault) -> Reply:
+        codes = {code.strip().upper() for code in self.codes}
+        if fault := unknown_rule(sorted(codes)):
+            raise Invalid(f"{fault}.")
+        under = self.path.strip("/")
+        with vault.workspace.lock:
+            vault.workspace.catch_up()
+            check_is_shared(vault.workspace, under)
+            report = vault.workspace.report(
+                under=under, where=self.where, codes=codes or None, suggest=self.suggest, activity_days=0
+            )
+            shown = set(filter(vault.may_show, {finding.path for finding in report.findings}))
+            report.findings = [finding for finding in report.findings if finding.path in shown]
+            return {
+                "summary": report.summary(),
+                "findings": list(map(report.finding_json, report.findings[self.offset : self.offset + self.limit])),
+                "warnings": report.warnings,
+                **page(len(report.findings), self.offset, self.limit),
+            }
+
+
+class SearchTool(Tool):
+    """Find notes by the words in their names, properties and text, best first. The words are never operators."""
+
+    name, paged_field = "search", "results"
+    query: str
+    offset: Annotated[Amount, msgspec.Meta(description="Where to start: the last reply's next_offset.")] = 0
+    limit: PageSize = 20
+
+    def run(self, vault: ServedVault) -> Reply:
+        end = self.offset + self.limit
+        hits = vault.search(self.query, end + 1)  # One more tells whether there is another page.
+        return {
+            "query": self.query,
+            "results": msgspec.to_builtins(hits[self.offset : end]),
+            "next_offset": end if len(hits) > end else None,
+        }
+
+
+class ReadNoteTool(Tool):
+    """Read a note. Give its sha256 as a write_bundle step's ifMatch, so as not to overwrite a later edit.
+
+    A long note comes in parts: offset and limit count characters. If utf8 is false, some bytes were replaced, and
+    writing the content back would lose them.
+    """
+
+    name, paged_field = "read_note", "content"
+    path: NoteName
+    offset: Offset = 0
+    limit: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 100_000
+
+    def run(self, vault: ServedVault) -> Reply:
+        path = find_shared_file(vault.workspace, self.path)
+        data = read_note(vault.root, path)
+        if b"\0" in data:
+            raise Invalid(f"{path} is not a text file.")
+        text = data.decode("utf-8", "replace")
+        return {
+            "path": path,
+            "sha256": hashlib.sha256(data).hexdigest(),
+            "content": text[self.offset : self.offset + self.limit],
+            "utf8": text.encode() == data,
+            **page(len(text), self.offset, self.limit),
+        }
+
+
+class BacklinksTool(Tool):
+    """List the files that link to a note or an attachment, with the lines on which they do."""
+
+    name, paged_field = "backlinks", "backlinks"
+    path: NoteName
+    offset: Offset = 0
+    limit: PageSize = 100
+
+    def run(self, vault: ServedVault) -> Reply:
+        with vault.workspace.lock:
+            vault.workspace.catch_up()
+            path = find_shared_file(vault.workspace, self.path)
+            sources = shared_backlinks(vault.workspace, path)
+            found = [
+                {"path": source, "lines": linking_lines(vault.workspace, source, path)}
+                for source in sources[self.offset : self.offset + self.limit]
+            ]
+        return {"path": path, "backlinks": found, **page(len(sources), self.offset, self.limit)}
+
+
+class RecallTool(Tool):
+    """In a repository vault: the latest work sessions and the decisions in force. Call it before starting work."""
+
+    name = "recall"
+    session_count: Amount | None = None
+    decision_count: Amount | None = None
+    max_bytes: Amount | None = None
+    include_patterns: bool | None = None
+
+    def run(self, vault: ServedVault) -> Reply:
+        found, max_bytes = recalled(vault.root, **msgspec.structs.asdict(self))
+        return {"context": as_context(found, max_bytes), "warnings": found.warnings}
+
+
+class ProposalStatusTool(Tool):
+    """Tell what became of a proposal: waiting, stale, applied (with its result) or rejected (with the user's reason).
+
+    With no id, list those that still wait. Only the user can approve one.
+    """
+
+    name = "proposal_status"
+    id: str = ""
+
+    def run(self, vault: ServedVault) -> Reply:
+        workspace = vault.workspace
+        proposals = workspace.store.proposals
+        if not self.id:
+            return {"proposals": [proposal.reply() for proposal in proposals.waiting()]}
+        proposal = workspace.proposal_now(proposals.get(self.id))
+        reply = proposal.reply()
+        if proposal.result:
+            reply["result"] = vault.shown_result(proposal.result)
+        return reply
+
+
+class ReadMoreTool(Tool):
+    """Get the rest of a list or a text that was cut from a long reply. That reply's `truncated` says what was cut.
+
+    It gives the next `part` of the reply as it was then. An offset counts a list's items, or a text's characters.
+    """
+
+    name, paged_field = "read_more", "part"
+    reply_id: str
+    field: str
+    offset: Offset = 0
+
+    def run(self, vault: ServedVault) -> Reply:
+        return vault.pager.more(self.reply_id, self.field, self.offset)

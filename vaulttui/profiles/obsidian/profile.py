@@ -1,0 +1,16 @@
+"""The profile of any vault that no other fits."""
+
+from pathlib import Path
+
+from vaulttui.vault.profile.profile import Profile
+
+
+class ObsidianProfile(Profile):
+    name = "obsidian"
+    precedence = 100
+    rules = frozenset({"E5", "E9"})
+    lists_notes_in_bases = True
+
+    @classmethod
+    def fits(cls, root: Path) -> bool:
+        return True

@@ -1,0 +1,41 @@
+"""A schema vault's `log.md`: one line for each thing done, of date, op and details."""
+
+import re
+
+from vaulttui.common.text import decode
+from vaulttui.syntax.spans import BOM
+
+LOG_FILE = "log.md"
+USUAL_OPS = (
+    "ingest",
+    "query",
+    "lint",
+    "domain-added",
+    "type-added",
+    "branch-spawned",
+    "fix",
+    "archive",
+    "schema-extended",
+    "backfill",
+)
+
+_ENTRY = re.compile(
+    r"^(?P<bullet>[-*+] )?(?P<date>\d{4}[-/.]\d\d[-/.]\d\d)(?P<gap>[ \t]+)(?P<op>[^\W\d][\w-]*)(?=\s|$)", re.MULTILINE
+)
+
+
+def _entries(log: bytes) -> list[re.Match[str]]:
+    return list(_ENTRY.finditer(decode(log.removeprefix(BOM))))
+
+
+def allowed_ops(log: bytes) -> list[str]:
+    return list(dict.fromkeys([*USUAL_OPS, *(entry["op"] for entry in _entries(log))]))
+
+
+def log_line(log: bytes, day: str, op: str, details: str) -> str:
+    """Laid out like the log's latest entry."""
+    latest = max(reversed(_entries(log)), key=lambda entry: entry["date"], default=None)
+    if latest is None:
+        return f"{day} {op} {details}"
+    separator = "\t" if "\t" in latest["gap"] else " "
+    return (latest["bullet"] or "") + separator.join((day, op, details))

@@ -1,0 +1,27 @@
+"""A new note here is a decision, a session block or a pattern."""
+
+from vaulttui.common.errors import VaultError
+from vaulttui.common.translation import tr
+from vaulttui.profiles.tolvi import documents
+from vaulttui.profiles.tolvi.sync import Sync, SyncRefused
+from vaulttui.requests.note_form import BODY, FormField, NoteForm, Values, choice_field
+from vaulttui.requests.request import Request
+
+
+class TolviForm(NoteForm):
+    def fields(self, values: Values) -> list[FormField]:
+        return [
+            choice_field("type", "type", list(documents.FOLDERS)),
+            FormField("title", tr("title")),
+            FormField("slug", "slug", hint=tr("made from the title")),
+            choice_field("status", "status", list(documents.STATUSES)),
+        ]
+
+    def request(self, values: Values) -> Request:
+        body = values[BODY] if values[BODY].strip() else None
+        return Sync(values["type"], values["title"], body, values["slug"], values["status"])
+
+    def faults(self, refusal: VaultError, values: Values) -> dict[str, str]:
+        if isinstance(refusal, SyncRefused):
+            return {fault.field: str(fault) for fault in refusal.faults}
+        return super().faults(refusal, values)

@@ -1,0 +1,124 @@
+"""The profile of a Tolvi vault."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from vaulttui.common.translation import phrase, tr
+from vaulttui.profiles.tolvi import documents
+from vaulttui.syntax.yaml.values import Properties
+from vaulttui.vault.config.settings import Folders, VaultSettings
+from vaulttui.vault.profile.layout import Layout
+from vaulttui.vault.profile.profile import NotesWithSlug, Profile
+from vaulttui.vault.profile.property_fault import PropertyFault, Remedy
+
+_COUNTERPARTS = {"supersedes": "superseded_by", "superseded_by": "supersedes"}
+
+
+class TolviLayout(Layout):
+    naming_fault = phrase("Its name does not fit its folder")
+
+    def __init__(self, folders: Folders) -> None:
+        super().__init__(folders)
+        self.folders = list(documents.FOLDERS.values())
+        self.homes = documents.FOLDERS
+
+    def is_outside(self, path: str) -> bool:
+        return documents.type_of(path) is None
+
+    def home_of(self, properties: Properties) -> None:
+        return None
+
+    def misplaced_type(self, path: str, properties: Properties, *, is_complete: bool) -> str | None:
+        return documents.misplaced_type(path, properties)
+
+    def is_misnamed(self, path: str) -> bool:
+        return not documents.name_fits(path)
+
+    def suggested_name(self, path: str, properties: Properties) -> str | None:
+        return documents.suggested_name(path, properties)
+
+    def inferred_type(self, path: str) -> str | None:
+        return documents.type_of(path)
+
+    def words_in(self, path: str) -> list[str]:
+        return []
+
+
+class TolviProfile(Profile):
+    name = "tolvi"
+    precedence = 10
+    rules = frozenset({"E1", "E2", "E3", "E10", "E11"})
+    marker_files = (documents.META_FILE,)
+    nested_in = (documents.VAULT_FOLDER,)
+    layout_type = TolviLayout
+    has_slugs = True
+    takes_blank_notes = False
+    slug_of = staticmethod(documents.slug_of)
+
+    def __init__(self, root: Path, settings: VaultSettings) -> None:
+        super().__init__(root, settings)
+        self._meta_faults: list[str] = []
+        if self.fits(root):
+            self._meta_faults = documents.meta_faults(documents.check_meta(root))
+
+    def warnings(self) -> list[str]:
+        return [tr("In {file}, {fault}.", file=documents.META_FILE, fault=fault) for fault in self._meta_faults]
+
+    def slug_keys(self, path: str) -> tuple[str, ...]:
+        if documents.type_of(path) != "decision":
+            return ()
+        return tuple(_COUNTERPARTS)
+
+    def is_foreign(self, target: str) -> bool:
+        return documents.is_foreign(target)
+
+    def missing(self, path: str, properties: Properties) -> list[str]:
+        return self.with_missing_by_settings(documents.missing(path, properties), properties)
+
+    def faults(self, path: str, properties: Properties, with_slug: NotesWithSlug) -> Iterator[PropertyFault]:
+        violations = documents.violations(path, properties)
+        for fault in violations:
+            if fault.field in ("status", "date"):
+                yield fault
+            else:
+                yield fault._replace(allowed=())  # An unknown key's are keys, and no values to choose from.
+        if documents.type_of(path) != "decision":
+            return
+        if not any(fault.field == "superseded_by" for fault in violations):
+            yield from _status_against_successor(properties)
+        for key in _COUNTERPARTS:
+            slug = properties.get(key)
+            if isinstance(slug, str) and documents.is_slug_value(slug):
+                yield from _one_sided(path, key, slug, with_slug(slug))
+
+    def choices(self, key: str, properties: Properties) -> list[str]:
+        return list(documents.STATUSES) if key == "status" else []
+
+
+def _status_against_successor(properties: Properties) -> Iterator[PropertyFault]:
+    status, successor = properties.get("status"), properties.get("superseded_by")
+    if status == "superseded" and successor is None:
+        yield PropertyFault(
+            "superseded_by", tr("`status` is superseded, so `superseded_by` must name the newer decision")
+        )
+    elif status in documents.SHOWN_STATUSES and successor is not None:
+        reason = tr(
+            "`status` is {status}, though `superseded_by` names {successor}", status=status, successor=successor
+        )
+        yield PropertyFault("status", reason, ("superseded",))
+
+
+def _one_sided(path: str, key: str, slug: str, named: Mapping[str, Properties]) -> Iterator[PropertyFault]:
+    own, counterpart = documents.slug_of(path), _COUNTERPARTS[key]
+    others = {other: properties for other, properties in named.items() if documents.type_of(other) == "decision"}
+    if not others:
+        yield PropertyFault(key, tr("`{key}` names {slug}, which no decision has as its slug", key=key, slug=slug))
+    elif all(properties.get(counterpart) != own for properties in others.values()):
+        reason = tr(
+            "`{key}` names {slug}, whose `{counterpart}` is not {own}",
+            key=key,
+            slug=slug,
+            counterpart=counterpart,
+            own=own,
+        )
+        yield PropertyFault(key, reason, remedy=Remedy(min(others), counterpart, own))

@@ -1,0 +1,153 @@
+"""`sync`: one decision, session block or pattern, or a whole piece of work at once."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import cast
+
+import msgspec
+
+from vaulttui.common.errors import Invalid
+from vaulttui.common.text import decode
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.profiles.tolvi import documents
+from vaulttui.profiles.tolvi.entry import Fault, SyncEntry
+from vaulttui.profiles.tolvi.sync_writer import Recorder
+from vaulttui.requests.request import Request
+from vaulttui.storage.plan import Plan
+from vaulttui.syntax.yaml.frontmatter import body_start
+from vaulttui.syntax.yaml.properties import editable_properties
+
+_BATCH_KEYS = {"decisions": "decision", "patterns": "pattern", "session": "session"}
+
+
+def _this_minute() -> datetime:
+    return datetime.now().replace(second=0, microsecond=0)
+
+
+class Sync(Request, tag="sync", frozen=True):
+    """One document. With no `body` it is the skeleton. `properties` are any beside the type's required ones."""
+
+    doc_type: str
+    heading: str = msgspec.field(default="", name="title")
+    body: str | None = None
+    slug: str = ""
+    status: str = ""
+    supersedes: str = ""
+    append: bool = False
+    properties: dict[str, object] = {}
+    time: datetime = msgspec.field(default_factory=_this_minute)
+
+    def title(self) -> str:
+        return " ".join(tr("Record the {type} {title}", type=self.doc_type, title=self.heading or self.slug).split())
+
+    def stage(self, draft: Draft) -> None:
+        if self.doc_type not in documents.FOLDERS:
+            raise SyncRefused(
+                [Fault("type", tr("{type!r} is not a type", type=self.doc_type), tuple(documents.FOLDERS))]
+            )
+        recorder = Recorder(draft)
+        named = {"title": self.heading, "slug": self.slug, "status": self.status, "supersedes": self.supersedes}
+        fields = self.properties | {key: value for key, value in named.items() if value} | {"body": self.body}
+        entry = SyncEntry(self.doc_type, "", fields, self.time, recorder.repo)
+        if self.append and self.doc_type == "decision":
+            recorder.faults.append(
+                Fault("append", tr("--append is for patterns; a decision is replaced by --supersedes"))
+            )
+        recorder.record(entry, append=self.append)
+        _finish(recorder)
+
+    def with_text(self, data: bytes) -> "Sync":
+        """This request with a draft from an editor: its body, and its frontmatter if it has any."""
+        properties = editable_properties(data)
+        body = decode(data[body_start(data) :])
+        if not properties:
+            return msgspec.structs.replace(self, body=body)
+        body = body.removeprefix("\r").removeprefix("\n")
+        return msgspec.structs.replace(self, body=body, properties=properties, status="", supersedes="")
+
+
+class SyncBatch(Request, tag="sync_batch", frozen=True):
+    """`work` is `{session, decisions, patterns}`, unchecked, so that all its faults can be named at once."""
+
+    work: dict[str, object]
+    time: datetime = msgspec.field(default_factory=_this_minute)
+
+    def title(self) -> str:
+        session = self.work.get("session")
+        if isinstance(session, dict) and session.get("title"):
+            return " ".join(tr("Record {title}", title=session["title"]).split())
+        return tr("Record a piece of work")
+
+    def stage(self, draft: Draft) -> None:
+        recorder = Recorder(draft)
+        for doc_type, place, fields in self._documents(recorder.faults):
+            entry = SyncEntry(doc_type, place, fields, self.time, recorder.repo)
+            if fields.get("body") is None:
+                recorder.faults.append(entry.fault("body", tr("`{key}` is missing", key="body")))
+            recorder.record(entry, append=None)
+        if not recorder.documents and not recorder.faults:
+            recorder.faults.append(Fault("", tr("the batch holds no document"), tuple(_BATCH_KEYS)))
+        _finish(recorder)
+
+    def _documents(self, faults: list[Fault]) -> Iterator[tuple[str, str, dict[str, object]]]:
+        """The session comes last, to link the others."""
+        for key in self.work:
+            if key not in _BATCH_KEYS:
+                faults.append(Fault(key, tr("a batch has no key `{key}`", key=key), tuple(_BATCH_KEYS)))
+        for key, doc_type in _BATCH_KEYS.items():
+            value = self.work.get(key)
+            if value is None:
+                continue
+            if doc_type == "session":
+                items = {key: value}
+            elif isinstance(value, list):
+                items = {f"{key}[{index}]": item for index, item in enumerate(value)}
+            else:
+                faults.append(Fault(key, tr("`{key}` must be a list", key=key)))
+                continue
+            for place, item in items.items():
+                if isinstance(item, dict):
+                    yield doc_type, place, item
+                else:
+                    faults.append(
+                        Fault(place, tr("{place} must be an object with a `title` and a `body`", place=place))
+                    )
+
+
+class SyncRefused(Invalid):
+    def __init__(self, faults: list[Fault]) -> None:
+        if len(faults) == 1:
+            message = f"{faults[0]}."
+        else:
+            listed = "".join(f"\n- {fault}" for fault in faults)
+            message = tr("The request has {count:,} faults:", count=len(faults)) + listed
+        super().__init__(message, tr("Nothing was written."), errors=msgspec.to_builtins(faults))
+        self.faults = faults
+        kinds = {fault.kind for fault in faults}
+        self.kind = next(kind for kind in ("invalid", "not_found", "exists", "conflict") if kind in kinds)
+        if self.kind in ("exists", "conflict"):
+            self.exit_code = 3
+
+
+def _finish(recorder: Recorder) -> None:
+    recorder.check_successors()
+    if recorder.faults:
+        raise SyncRefused(recorder.faults)
+    recorder.draft.report["documents"] = recorder.documents
+
+
+def added_text(plan: Plan) -> bytes:
+    """What the plan of a `Sync` adds to its document: all of a new one, or the part that is appended."""
+    path = cast(list[dict[str, str]], plan.report["documents"])[-1]["path"]
+    change = next(change for change in plan.changes if change.path == path)
+    return (change.after or b"")[len(change.before or b"") :].lstrip(b"\r\n")
+
+
+def batch_request(data: bytes) -> SyncBatch:
+    try:
+        return SyncBatch(msgspec.json.decode(data, type=dict[str, object]))
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise Invalid(
+            tr("The batch is not a JSON object: {cause}.", cause=error), tr("`vaulttui hooks skill` shows one.")
+        ) from error

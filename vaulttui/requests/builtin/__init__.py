@@ -1,0 +1,1 @@
+"""Define the requests that are not refactorings, such as undo and recovery."""

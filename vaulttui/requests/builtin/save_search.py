@@ -1,0 +1,27 @@
+"""Saving a search by name, and forgetting it."""
+
+from typing import TYPE_CHECKING
+
+from vaulttui.common.translation import tr
+from vaulttui.requests.request import Request
+from vaulttui.syntax.settings.table import SEARCHES_FILE
+from vaulttui.vault.config.saved_searches import SavedSearch, parse_searches, render_searches
+
+if TYPE_CHECKING:
+    from vaulttui.edit.draft import Draft
+
+
+class SaveSearch(Request, tag="save-search", frozen=True):
+    search: SavedSearch
+    forget: bool = False
+
+    def title(self) -> str:
+        if self.forget:
+            return tr('Forget the search "{name}"', name=self.search.name)
+        return tr('Save the search "{name}"', name=self.search.name)
+
+    def stage(self, draft: "Draft") -> None:
+        searches = [each for each in parse_searches(draft.read(SEARCHES_FILE) or b"") if each.name != self.search.name]
+        if not self.forget:
+            searches.append(self.search)
+        draft.write(SEARCHES_FILE, render_searches(searches))

@@ -1,0 +1,215 @@
+"""The kinds of field that a refactoring declares. A kind gives a field its help, its reading and its question."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Annotated, ClassVar, NamedTuple
+
+import msgspec
+
+from vaulttui.common.paths import stem_of
+from vaulttui.common.translation import phrase, tr
+from vaulttui.requests.offers import Option, Question
+from vaulttui.requests.options import counted_options, file_options, folder_options, word_options
+from vaulttui.syntax.document import Document
+from vaulttui.syntax.file_kinds import is_note
+from vaulttui.syntax.yaml.source_values import typed_value
+from vaulttui.syntax.yaml.values import value_of
+from vaulttui.vault.index.vocabulary import items_in, tags_in
+from vaulttui.vault.model import Model
+
+
+class FormContext(NamedTuple):
+    model: Model
+    path: str | None  # The file that the form is about, if the user started from one.
+    likely: Sequence[Option] = ()  # The files to offer first.
+    marked: tuple[str, ...] = ()  # The files that it is about, if the user started from several.
+
+
+class Input(msgspec.Struct, frozen=True):
+    """Plain text, and the base of the other kinds."""
+
+    help: str
+    prompt: str = ""  # The app's question, if not the help.
+    metavar: str = ""  # Its name in the command's usage, if not the field's.
+    is_subject: bool = False  # In the app, it is the file under the cursor.
+    is_argument: bool = False  # On the command line it is no flag, though it has a default.
+    is_flag: bool = False  # On the command line it is one, though it has no default.
+
+    comes_from_a_file: ClassVar[bool] = False  # On the command line, the word names a file that holds the text.
+    may_be_negative: ClassVar[bool] = False  # On the command line, `-1` is this value and no flag.
+
+    def parsed(self, text: str) -> object:
+        return text
+
+    def answered(self, model: Model, answer: str) -> str:
+        """An answer in the app, as the text that one would have typed."""
+        return answer
+
+    def fits(self, path: str) -> bool:
+        """Whether this file can be the subject."""
+        return True
+
+    def options(self, form: FormContext) -> list[Option]:
+        raise NotImplementedError
+
+    def question(self, form: FormContext) -> Question:
+        prompt = tr(self.prompt or self.help)
+        if type(self).options is Input.options:
+            return Question(prompt, is_free=True)
+        return Question(prompt, lambda *_: self.options(form))
+
+
+class Flag(Input, frozen=True):
+    pass
+
+
+class Globs(Input, frozen=True):
+    """Files, folders or globs, as `selection.from_globs` reads them."""
+
+
+class SearchQuery(Input, frozen=True):
+    """It takes the place of a subject that has a default."""
+
+
+class NewSpelling(Input, frozen=True):
+    """It starts from the answer before it."""
+
+    def question(self, form: FormContext) -> Question:
+        return Question(tr("Rename it to"), is_free=True, initial=lambda *answers: answers[-1])
+
+
+class NewName(Input, frozen=True):
+    """It starts from the name of the subject."""
+
+    def question(self, form: FormContext) -> Question:
+        return new_name_question(lambda *answers: stem_of(form.path or answers[0].rstrip("/")))
+
+
+def new_name_question(initial: Callable[..., str]) -> Question:
+    prompt = tr("New name. With a / it is a path from the root; ending in / it is a folder")
+    return Question(prompt, is_free=True, initial=initial)
+
+
+class ExistingFile(Input, frozen=True):
+    """A name, or a path from the vault's root."""
+
+    notes_only: bool = False
+    or_folder: bool = False
+
+    def answered(self, model: Model, answer: str) -> str:
+        return exact_name(model, answer)
+
+    def fits(self, path: str) -> bool:
+        return is_note(path) or not self.notes_only
+
+    def options(self, form: FormContext) -> list[Option]:
+        options = file_options(form.model, notes_only=self.notes_only, first=form.likely, but=form.path or "")
+        if self.or_folder:
+            options += folder_options(form.model)[1:]
+        return options
+
+
+def exact_name(model: Model, path: str) -> str:
+    """The shortest way to name this file and no other, which reads best in a title."""
+    if path.endswith("/"):
+        return path
+    if model.resolver.fitting(stem_of(path)) == [path]:
+        return stem_of(path)
+    return "/" + path
+
+
+class LinkTarget(Input, frozen=True):
+    def options(self, form: FormContext) -> list[Option]:
+        links = (link for document in _documents(form) for link in document.references)
+        return counted_options(link.target for link in links if link.target and link.kind == "link")
+
+
+class ExistingTag(Input, frozen=True):
+    or_new: bool = False
+
+    def question(self, form: FormContext) -> Question:
+        return Question(tr("Which tag?"), lambda *_: self.options(form), is_free=self.or_new)
+
+    def options(self, form: FormContext) -> list[Option]:
+        return counted_options(tag for document in _documents(form) for tag in set(map(str.lower, tags_in(document))))
+
+
+class ExistingKey(Input, frozen=True):
+    """One of the subject's keys or, with no subject, of the vault's."""
+
+    or_new: bool = False
+
+    def options(self, form: FormContext) -> list[Option]:
+        if form.path:
+            return word_options(form.model.document(form.path).properties)
+        return counted_options(key for document in _documents(form) for key in document.properties)
+
+    def question(self, form: FormContext) -> Question:
+        return Question(tr("Which property?"), lambda *_: self.options(form), is_free=self.or_new)
+
+
+class ExistingValue(Input, frozen=True):
+    """One of the values of the key that was the answer before it."""
+
+    may_be_negative = True
+
+    def parsed(self, text: str) -> object:
+        return _without_guard(text)
+
+    def question(self, form: FormContext) -> Question:
+        def values(key: str) -> list[Option]:
+            values = (value_of(document.properties, key) for document in _documents(form))
+            return counted_options(item for value in values for item in set(items_in(value)) if item)
+
+        return Question(tr("Which value?"), values)
+
+
+class NewValue(NewSpelling, frozen=True):
+    may_be_negative = True
+
+    def parsed(self, text: str) -> object:
+        return _without_guard(text)
+
+
+def _without_guard(text: str) -> str:
+    """The command line puts a space before a negative number."""
+    return text.lstrip() if text.startswith(" -") else text
+
+
+class OneOfWords(Input, frozen=True):
+    words: tuple[str, ...] = ()
+
+    def options(self, form: FormContext) -> list[Option]:
+        return word_options(self.words)
+
+
+class YamlValue(Input, frozen=True):
+    may_be_negative = True
+
+    def parsed(self, text: str) -> object:
+        return typed_value(text)
+
+
+def _documents(form: FormContext) -> Iterator[Document]:
+    return map(form.model.document, form.marked or form.model.files)
+
+
+# The options of every refactoring that rewrites links.
+Excluded = Annotated[tuple[str, ...], Globs(phrase("Leave the links in these files alone."), metavar="GLOB")]
+KeepSettings = Annotated[bool, Flag(phrase("Leave the settings that name it, and list them."))]
+KeepWords = Annotated[  # None is whatever the settings say.
+    bool | None, Flag(phrase("Keep the words that links show, as in [[New name|old name]]."))
+]
+IncludeMentions = Annotated[bool, Flag(phrase("Rewrite links in code, math and HTML too."))]
+
+
+NotesAndFolders = Annotated[
+    tuple[str, ...],
+    ExistingFile(
+        "Notes, by name or path, and folders.",
+        phrase("In which note or folder?"),
+        "PATH...",
+        is_subject=True,
+        notes_only=True,
+        or_folder=True,
+    ),
+]

@@ -1,0 +1,26 @@
+"""The one way from a request to its plan, so that no request can forget the checks."""
+
+from vaulttui.edit.checks.broken_links import name_harmed_links
+from vaulttui.edit.checks.leftover_names import add_still_named
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.links.heading_links import follow_headings
+from vaulttui.edit.queries.captures import name_lost_capture_headings
+from vaulttui.edit.queries.rewrite import ask_for_a_reload
+from vaulttui.edit.undo_hints import undo_hints_of
+from vaulttui.requests.request import Request
+from vaulttui.storage.plan import Plan
+
+
+def plan_of(request: Request, draft: Draft, *, is_forecast: bool = False) -> Plan:
+    """A forecast is made at each key, so it leaves out the search of every file for what is still named."""
+    request.stage(draft)
+    follow_headings(draft)
+    name_harmed_links(draft)
+    name_lost_capture_headings(draft)
+    ask_for_a_reload(draft)
+    plan = draft.plan(request.title())
+    if not is_forecast:
+        plan.undo_hints = undo_hints_of(draft)
+    if draft.log.old_names and not is_forecast:
+        add_still_named(plan, draft)
+    return plan

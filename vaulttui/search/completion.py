@@ -1,0 +1,109 @@
+"""Writing queries for the user: completing the word that is being typed, and the term for a folder, tag or value."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from heapq import nsmallest
+from typing import NamedTuple
+
+from vaulttui.common.paths import ancestors, folder_of, stem_of
+from vaulttui.common.text import searchable
+from vaulttui.search.compiler import FINDING_LABELS, OPERATORS
+from vaulttui.vault.index.search_index import KINDS, Catalogue
+
+_MOST = 12
+_PLAIN = re.compile(r'(?!OR\Z|null\Z)[^\s"()\[\]:/<>-][^\s"()\[\]:]*')
+_CLOSED_PHRASE = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_VALUE = re.compile(r'\[(?P<key>[^\[\]:]++):"?(?P<typed>[^\[\]"]*)\Z')
+_KEY = re.compile(r'\[(?P<typed>[^\[\]:"]*)\Z')
+_ARGUMENT = re.compile(r'(?<![^\s(-])(?P<operator>[a-z][a-z-]*):(?P<typed>"[^"]*|[^\s"()]*)\Z', re.IGNORECASE)
+_WORD = re.compile(r"(?<![^\s(])-?(?P<typed>[a-z][a-z-]*)\Z", re.IGNORECASE)
+_EXAMPLES = {"modified": ("<2025-01-01", ">2025-06"), "size": (">2MB", "<1KB")}
+
+
+class Completion(NamedTuple):
+    """`text` takes the place of all from `start` to the cursor."""
+
+    start: int
+    text: str
+
+
+def as_phrase(text: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{escaped}"'
+
+
+def as_argument(text: str) -> str:
+    return text if _PLAIN.fullmatch(text) else as_phrase(text)
+
+
+def _fitting(typed: str, counts: Mapping[str, int]) -> list[str]:
+    """Those that start so and then those that hold it, the most used first."""
+    typed = searchable(typed)
+    holding = (
+        (not folded.startswith(typed), -counts[name], name) for name in counts if typed in (folded := searchable(name))
+    )
+    return [name for _, _, name in nsmallest(_MOST, holding)]
+
+
+def _starting(typed: str, words: Iterable[str]) -> list[str]:
+    return [word for word in words if word.lower().startswith(typed.lower())]
+
+
+def _sizes(index: Mapping[str, set[str]]) -> dict[str, int]:
+    return {name: len(paths) for name, paths in index.items()}
+
+
+def folder_sizes(catalogue: Catalogue) -> Counter[str]:
+    """How many files are in and below each folder."""
+    sizes: Counter[str] = Counter()
+    for folder, count in Counter(map(folder_of, catalogue.paths)).items():
+        for above in ancestors(folder + "/"):
+            sizes[above] += count
+    return sizes
+
+
+def completions(catalogue: Catalogue, before_cursor: str) -> list[Completion]:
+    found = _completions(catalogue, before_cursor)
+    return [each for each in found if each.text != before_cursor[each.start :]]
+
+
+def _completions(catalogue: Catalogue, text: str) -> list[Completion]:
+    unquoted = _CLOSED_PHRASE.sub(lambda phrase: "_" * len(phrase[0]), text)
+    if unquoted.endswith("_") and text.endswith('"'):
+        return []
+    if at := _VALUE.search(unquoted):
+        key = searchable(text[at.start("key") : at.end("key")].strip('" '))
+        counts: Counter[str] = Counter()
+        for spelling in catalogue.keys:
+            if searchable(spelling) == key:
+                counts.update({value: len(paths) for value, paths in catalogue.values(spelling).items() if value})
+        return [Completion(at.end("key") + 1, as_argument(value) + "]") for value in _fitting(at["typed"], counts)]
+    if at := _KEY.search(unquoted):
+        keys = _fitting(at["typed"], _sizes(catalogue.keys))
+        return [Completion(at.start(), f"[{as_argument(key)}:") for key in keys]
+    if at := _ARGUMENT.search(unquoted):
+        arguments = _arguments(catalogue, at["operator"].lower(), at["typed"].lstrip('"#'))
+        return [Completion(at.start("typed"), argument) for argument in arguments]
+    if '"' not in unquoted and (at := _WORD.search(unquoted)):
+        return [Completion(at.start("typed"), f"{operator}:") for operator in _starting(at["typed"], OPERATORS)]
+    return []
+
+
+def _arguments(catalogue: Catalogue, operator: str, typed: str) -> list[str]:
+    match operator:
+        case "is":
+            return _starting(typed, KINDS)
+        case "finding":
+            return _starting(typed, FINDING_LABELS)[:_MOST]
+        case "modified" | "size":
+            return _starting(typed, _EXAMPLES[operator])
+        case "tag":
+            names = _fitting(typed, _sizes(catalogue.tags))
+        case "in" | "path":
+            names = _fitting(typed, folder_sizes(catalogue))
+        case "links-to" | "linked-from":
+            names = _fitting(typed, dict.fromkeys(map(stem_of, catalogue.paths), 1))
+        case _:
+            names = []
+    return list(map(as_argument, names))

@@ -1,0 +1,1 @@
+"""Rank notes by their words, with an SQLite FTS5 index."""

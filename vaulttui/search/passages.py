@@ -1,0 +1,108 @@
+"""The texts that a search looks into: a whole note, or one of its lines, blocks, sections or tasks."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+
+from vaulttui.common.text import searchable
+from vaulttui.search.blocks import Blocks
+from vaulttui.syntax.canvas import canvas_cards
+from vaulttui.syntax.file_kinds import is_note
+from vaulttui.syntax.markdown.structure import Structure
+from vaulttui.syntax.spans import Lines
+from vaulttui.syntax.yaml.frontmatter import body_start
+
+# A list item's mark, or several on one line, and its box with the state in it.
+_TASK = re.compile(r"(?:[ \t>]*+(?:[-*+]|[0-9]{1,9}[.)])[ \t]++)++\[(?P<state>.)\](?:\s|\Z)")
+_BOX = re.compile(r"\[.\]")
+
+
+class Passage:
+    __slots__ = ("_folded", "line", "name", "text")
+
+    def __init__(self, text: str, line: int = 1, name: str = "") -> None:
+        self.text = text
+        self.line = line  # The first.
+        self.name = name  # Of a whole file, in which a word may stand too.
+        self._folded: str | None = None
+
+    @property
+    def folded(self) -> str:
+        if self._folded is None:
+            self._folded = searchable(self.text)
+        return self._folded
+
+
+Parts = Callable[[Passage], Iterable[Passage]]
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _plain(data: bytes) -> str:
+    text = composed(data.decode("utf-8", "replace")).removeprefix("\ufeff")
+    if "\r" in text:
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
+
+
+def whole_file(path: str, data: bytes, name: str) -> Passage:
+    """A canvas's text is that of its cards."""
+    if not is_note(path):
+        data = b"\n\n".join(card.text for card in canvas_cards(data))
+    return Passage(_plain(data), name=name)
+
+
+def content(passage: Passage) -> Iterator[Passage]:
+    yield Passage(passage.text, passage.line)
+
+
+def lines(passage: Passage) -> Iterator[Passage]:
+    return (Passage(text, number) for number, text in enumerate(passage.text.split("\n"), passage.line))
+
+
+def _at_spans(passage: Passage, data: bytes, spans: Iterable[tuple[int, int]]) -> Iterator[Passage]:
+    places = Lines(data)
+    for start, end in spans:
+        if start < end:
+            yield Passage(data[start:end].decode().rstrip("\n"), passage.line + places.place(start)[0] - 1)
+
+
+def blocks(passage: Passage) -> Iterator[Passage]:
+    """The properties are one block."""
+    data = passage.text.encode()
+    return _at_spans(passage, data, Blocks(data, is_excerpt=passage.line > 1).all())
+
+
+def sections(passage: Passage) -> Iterator[Passage]:
+    """From each heading to the next, whatever their levels."""
+    data = passage.text.encode()
+    starts = [start for _, start, _ in Structure(data, body_start(data)).headings]
+    return _at_spans(passage, data, pairwise([0, *starts, len(data)]))
+
+
+def tasks(is_wanted: Callable[[str], bool]) -> Parts:
+    """`is_wanted` gets the character in a task's box."""
+
+    def parts(passage: Passage) -> Iterator[Passage]:
+        if not _BOX.search(passage.text):
+            return
+        data = passage.text.encode()
+        for item in _at_spans(passage, data, Blocks(data, is_excerpt=passage.line > 1).items()):
+            if (task := _TASK.match(item.text)) and is_wanted(task["state"]):
+                yield Passage(item.text[task.end() :], item.line)
+
+    return parts
+
+
+PARTS: dict[str, Parts] = {
+    "content": content,
+    "line": lines,
+    "block": blocks,
+    "section": sections,
+    "task": tasks(lambda state: True),
+    "task-todo": tasks(lambda state: state == " "),
+    "task-done": tasks(lambda state: state != " "),
+}

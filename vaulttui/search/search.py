@@ -1,0 +1,79 @@
+"""One search of the vault, whole or a batch at a time."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+from vaulttui.common.paths import is_hidden
+from vaulttui.common.text import some_of
+from vaulttui.common.translation import tr
+from vaulttui.search.compiler import QueryReader
+from vaulttui.search.terms import FEW_FILES, FileTexts
+from vaulttui.vault.overlay import Overlay
+
+_TEXTS_AT_ONCE = 128
+_FILES_AT_ONCE = 10_000
+
+
+class Search:
+    """It searches the vault as the disk has it, before the draft's changes. An empty query takes every note."""
+
+    def __init__(self, query: str, vault: Overlay, files_with_finding: Callable[[str], set[str]]) -> None:
+        self._model = vault.model
+        self._texts = FileTexts(self._model)
+        reader = QueryReader(query, vault, self._texts, files_with_finding)
+        self._term, self._doubts = reader.read(), reader.doubts
+        self.undecided: list[str] = []  # Left out, since it depends on what could not be read of them.
+
+    def paths(self) -> list[str]:
+        return list(chain.from_iterable(self.batches()))
+
+    def batches(self) -> Iterator[list[str]]:
+        """In path order. The vault may change between two batches; the first comes quickly."""
+        first = self._model.catalogue.paths[:FEW_FILES]
+        yield from self._in_batches(first)
+        if len(first) == FEW_FILES:
+            yield from self._in_batches(self._candidates_after(first[-1]))
+
+    def _candidates_after(self, last: str) -> list[str]:
+        catalogue, candidates = self._model.catalogue, self._term.candidates()
+        if candidates is None or 4 * len(candidates) > len(catalogue.paths):  # Sorting so many would gain nothing.
+            return catalogue.paths[bisect_right(catalogue.paths, last) :]
+        return sorted(path for path in {*candidates, *catalogue.doubtful} if path > last and not is_hidden(path))
+
+    def _in_batches(self, paths: list[str]) -> Iterator[list[str]]:
+        size = _TEXTS_AT_ONCE if self._term.reads_text else _FILES_AT_ONCE
+        for at in range(0, len(paths), size):
+            found = self._selected(paths[at : at + size])
+            if found or self._term.reads_text:  # An empty batch lets a slow search be ended.
+                yield found
+
+    def _selected(self, paths: list[str]) -> list[str]:
+        among = self._model.files.keys() & paths
+        doubtful = among & self._model.catalogue.doubtful
+        found = self._term.select(among - doubtful if doubtful else among)
+        for path in sorted(doubtful):
+            verdict = self._term.verdict(path)
+            if verdict:
+                found.add(path)
+            elif verdict is None:
+                self.undecided.append(path)
+        self.undecided += sorted(self._texts.unread)
+        found -= self._texts.unread
+        self._texts.unread.clear()
+        self._texts.forget()
+        return [path for path in paths if path in found]
+
+    def lines(self, path: str) -> list[int]:
+        """Where the query's words and links are, in a file that it selects."""
+        lines = sorted(set(self._term.lines(path)))
+        self._texts.forget()
+        return lines
+
+    def warnings(self) -> list[str]:
+        """What may be mistyped, and what was not searched. Ask when the search is over."""
+        unsearched = [*self.undecided, *(f"{folder}/" for folder in self._model.closed_folders)]
+        if not unsearched:
+            return self._doubts
+        names = some_of(unsearched)
+        return [*self._doubts, tr("Unreadable, so not searched: {names}", names=names)]

@@ -1,0 +1,321 @@
+"""What a search asks of a file. A term answers for many files at once, from an index where there is one."""
+
+import posixpath
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+
+from vaulttui.common.paths import name_of
+from vaulttui.common.text import searchable
+from vaulttui.search.passages import Passage, composed, whole_file
+from vaulttui.search.ranges import Range
+from vaulttui.search.text_tests import Contains, TextTest
+from vaulttui.syntax.file_kinds import is_note
+from vaulttui.vault.index.search_index import kind_of
+from vaulttui.vault.index.vocabulary import items_in
+from vaulttui.vault.model import Model, is_readable
+
+FEW_FILES = 500  # So few are quicker to look at than an index is to make.
+
+
+class FileTerm:
+    reads_text = False
+    is_about_any_file = False  # If no term is, a query looks only at notes and canvases, as Obsidian's does.
+
+    def select(self, among: set[str]) -> set[str]:
+        raise NotImplementedError
+
+    def candidates(self) -> Collection[str] | None:
+        """Files among which all that it selects are, if an index can tell. A hidden one may be among them."""
+        return None
+
+    def verdict(self, path: str) -> bool | None:
+        """For a file that could not be read in full. None if it depends on what was not read."""
+        return bool(self.select({path}))
+
+    def lines(self, path: str) -> Iterable[int]:
+        return ()
+
+
+class Every(FileTerm):
+    def __init__(self, terms: list[FileTerm]) -> None:
+        self._terms = sorted(terms, key=lambda term: term.reads_text)
+        self.reads_text = any(term.reads_text for term in terms)
+        self.is_about_any_file = any(term.is_about_any_file for term in terms)
+
+    def select(self, among: set[str]) -> set[str]:
+        for term in self._terms:
+            among = term.select(among)
+        return among
+
+    def candidates(self) -> Collection[str] | None:
+        known = (paths for term in self._terms if (paths := term.candidates()) is not None)
+        return min(known, key=len, default=None)
+
+    def verdict(self, path: str) -> bool | None:
+        verdicts = {term.verdict(path) for term in self._terms}
+        if False in verdicts:
+            return False
+        return None if None in verdicts else True
+
+    def lines(self, path: str) -> Iterable[int]:
+        return (line for term in self._terms for line in term.lines(path))
+
+
+class Either(FileTerm):
+    def __init__(self, terms: list[FileTerm]) -> None:
+        self.terms = sorted(terms, key=lambda term: term.reads_text)
+        self.reads_text = any(term.reads_text for term in terms)
+        self.is_about_any_file = any(term.is_about_any_file for term in terms)
+
+    def select(self, among: set[str]) -> set[str]:
+        found: set[str] = set()
+        for term in self.terms:
+            found |= term.select(among - found)
+        return found
+
+    def candidates(self) -> Collection[str] | None:
+        found: set[str] = set()
+        for term in self.terms:
+            paths = term.candidates()
+            if paths is None:
+                return None
+            found.update(paths)
+        return found
+
+    def verdict(self, path: str) -> bool | None:
+        verdicts = {term.verdict(path) for term in self.terms}
+        if True in verdicts:
+            return True
+        return None if None in verdicts else False
+
+    def lines(self, path: str) -> Iterable[int]:
+        return (line for term in self.terms if term.select({path}) for line in term.lines(path))
+
+
+class Without(FileTerm):
+    def __init__(self, term: FileTerm) -> None:
+        self._term = term
+        self.reads_text, self.is_about_any_file = term.reads_text, term.is_about_any_file
+
+    def select(self, among: set[str]) -> set[str]:
+        return among - self._term.select(among)
+
+    def verdict(self, path: str) -> bool | None:
+        verdict = self._term.verdict(path)
+        return None if verdict is None else not verdict
+
+
+class OneOf(FileTerm):
+    """Files that are known already."""
+
+    is_about_any_file = True
+
+    def __init__(self, paths: set[str]) -> None:
+        self._paths = paths
+
+    def select(self, among: set[str]) -> set[str]:
+        return among & self._paths
+
+    def candidates(self) -> Collection[str]:
+        return self._paths
+
+
+class InFolder(FileTerm):
+    is_about_any_file = True
+
+    def __init__(self, model: Model, folder: str) -> None:
+        self._catalogue = model.catalogue
+        self._start = f"{folder}/".lstrip("/")
+
+    def select(self, among: set[str]) -> set[str]:
+        return {path for path in among if path.startswith(self._start)}
+
+    def candidates(self) -> Collection[str]:
+        paths = self._catalogue.paths
+        return paths[bisect_left(paths, self._start) : bisect_left(paths, self._start + "\U0010ffff")]
+
+
+class ByPath(FileTerm):
+    is_about_any_file = True
+
+    def __init__(self, model: Model, test: TextTest, *, name_only: bool) -> None:
+        self._model, self._test, self._name_only = model, test, name_only
+
+    def select(self, among: set[str]) -> set[str]:
+        test = self._test
+        if self._name_only:
+            return {path for path in among if test.holds(Passage(composed(name_of(path))))}
+        return {path for path in among if test.holds(Passage(composed(path)))}
+
+    def candidates(self) -> Collection[str] | None:
+        if not isinstance(self._test, Contains):
+            return None
+        wanted = searchable(self._test.wanted)
+        return [path for path, folded in self._model.catalogue.searchable_paths.items() if wanted in folded]
+
+
+class ByStamp(FileTerm):
+    is_about_any_file = True
+    SIZE, MODIFIED = 0, 1
+
+    def __init__(self, model: Model, part: int, amounts: Range) -> None:
+        self._files, self._part, self._amounts = model.files, part, amounts
+
+    def select(self, among: set[str]) -> set[str]:
+        files, part, (low, high) = self._files, self._part, self._amounts
+        return {path for path in among if low <= files[path].stamp[part] < high}
+
+    def candidates(self) -> Collection[str]:
+        part, (low, high) = self._part, self._amounts
+        return [path for path, entry in self._files.items() if low <= entry.stamp[part] < high]
+
+    def verdict(self, path: str) -> bool | None:
+        document = self._files[path].document
+        if document and document.problem == "offloaded":
+            return None
+        return super().verdict(path)
+
+
+class _Indexed(FileTerm):
+    """It is judged by what was read of a file. Where that is not all, a file that it selects is sure to belong."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    def _sets(self) -> Iterable[set[str]]:
+        raise NotImplementedError
+
+    @cached_property
+    def _found(self) -> set[str]:
+        sets = list(self._sets())
+        if len(sets) == 1:
+            return sets[0]
+        return set().union(*sets)
+
+    def select(self, among: set[str]) -> set[str]:
+        return among & self._found
+
+    def candidates(self) -> Collection[str]:
+        return self._found
+
+    def verdict(self, path: str) -> bool | None:
+        if self.select({path}):
+            return True
+        return None if kind_of(path) in ("note", "canvas") else False
+
+
+class LinksTo(_Indexed):
+    is_about_any_file = True
+
+    def __init__(self, model: Model, target: str) -> None:
+        super().__init__(model)
+        self._target = target
+
+    def _sets(self) -> Iterable[set[str]]:
+        return [set(self._model.backlinks(self._target))]
+
+    def verdict(self, path: str) -> bool | None:
+        if is_readable(self._model.document(path)):  # Links are read in invalid frontmatter too.
+            return bool(self.select({path}))
+        return super().verdict(path)
+
+    def lines(self, path: str) -> Iterable[int]:
+        links = self._model.links(path)
+        return (link.line for link, (target, _) in links if target == self._target and link.kind != "mention")
+
+
+class Tagged(_Indexed):
+    def __init__(self, model: Model, test: TextTest) -> None:
+        super().__init__(model)
+        self._test = test
+
+    def _sets(self) -> Iterable[set[str]]:
+        for tag, paths in self._model.catalogue.tags.items():
+            if self._test.holds(Passage(composed(tag))):
+                yield paths
+
+
+ValueTest = Callable[[str | None], bool]
+
+
+class WithProperty(_Indexed):
+    def __init__(self, model: Model, key: TextTest, value: ValueTest | None) -> None:
+        super().__init__(model)
+        self._key, self._value = key, value
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [key for key in self._model.catalogue.keys if self._key.holds(Passage(composed(key)))]
+
+    def _sets(self) -> Iterable[set[str]]:
+        catalogue = self._model.catalogue
+        for key in self._keys:
+            if self._value is None:
+                yield catalogue.keys[key]
+            else:
+                yield from (paths for value, paths in catalogue.values(key).items() if self._value(value))
+
+    def select(self, among: set[str]) -> set[str]:
+        if self._value is None or len(among) > FEW_FILES:
+            return super().select(among)
+        found = set()
+        for key in self._keys:
+            for path in among & self._model.catalogue.keys.get(key, set()):
+                if any(map(self._value, items_in(self._model.document(path).properties[key]))):
+                    found.add(path)
+        return found
+
+    def verdict(self, path: str) -> bool | None:
+        return None if is_note(path) else False
+
+
+class FileTexts:
+    """The texts of the files that a search is at. Each is read once, whatever the number of terms."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._passages: dict[str, Passage] = {}
+        self.unread: set[str] = set()  # They could be read when they were scanned, and cannot now.
+
+    def of(self, path: str) -> Passage:
+        if path not in self._passages:
+            data = self._model.text_of(path)
+            if not data and (entry := self._model.files.get(path)) and entry.stamp[0] > 0:
+                self.unread.add(path)
+            self._passages[path] = whole_file(path, data, composed(posixpath.splitext(name_of(path))[0]))
+        return self._passages[path]
+
+    def forget(self) -> None:
+        self._passages.clear()
+
+
+class InText(FileTerm):
+    reads_text = True
+
+    def __init__(self, model: Model, texts: FileTexts, test: TextTest) -> None:
+        self._model, self._texts, self._test = model, texts, test
+
+    def select(self, among: set[str]) -> set[str]:
+        return {path for path in among if has_text(path) and self._test.holds(self._texts.of(path))}
+
+    def verdict(self, path: str) -> bool | None:
+        if has_text(path) and not is_readable(self._model.document(path)):
+            return None
+        return super().verdict(path)
+
+    def lines(self, path: str) -> Iterable[int]:
+        """A canvas has none that a person would see."""
+        return self._test.lines(self._texts.of(path)) if is_note(path) else ()
+
+
+def has_text(path: str) -> bool:
+    return is_note(path) or kind_of(path) == "canvas"
+
+
+class HasText(FileTerm):
+    def __init__(self, model: Model) -> None:
+        self._kinds = model.catalogue.kinds
+
+    def select(self, among: set[str]) -> set[str]:
+        return (among & self._kinds["note"]) | (among & self._kinds["canvas"])

@@ -1,0 +1,135 @@
+"""What a search asks of one text: a passage, a path, a key or a value."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from vaulttui.common.text import searchable
+from vaulttui.search.passages import Parts, Passage, composed
+
+if TYPE_CHECKING:  # Its library is loaded only for a query that needs it.
+    from vaulttui.search.regex import UserRegex
+
+
+class TextTest:
+    def holds(self, passage: Passage) -> bool:
+        raise NotImplementedError
+
+    def may_hold_in_a_part(self, passage: Passage) -> bool:
+        """False saves splitting the passage."""
+        return True
+
+    def lines(self, passage: Passage) -> Iterable[int]:
+        """Where it is found, in a passage for which it holds."""
+        return ()
+
+
+def _lines_at(text: str, offsets: Iterable[int], line: int) -> Iterator[int]:
+    done = 0
+    for offset in offsets:
+        line += text.count("\n", done, offset)
+        done = offset
+        yield line
+
+
+class Contains(TextTest):
+    def __init__(self, text: str, *, any_case: bool) -> None:
+        self.any_case = any_case
+        self.wanted = searchable(text) if any_case else composed(text)
+
+    def _searched(self, passage: Passage) -> str:
+        return passage.folded if self.any_case else passage.text
+
+    def holds(self, passage: Passage) -> bool:
+        return self.wanted in self._searched(passage) or (bool(passage.name) and self.holds(Passage(passage.name)))
+
+    def may_hold_in_a_part(self, passage: Passage) -> bool:
+        return self.wanted in self._searched(passage)
+
+    def lines(self, passage: Passage) -> Iterable[int]:
+        if not self.wanted:
+            return [passage.line]
+        text = self._searched(passage)
+        return _lines_at(text, (match.start() for match in re.finditer(re.escape(self.wanted), text)), passage.line)
+
+
+class Equals(Contains):
+    def holds(self, passage: Passage) -> bool:
+        return self.wanted == self._searched(passage)
+
+
+class IsTagOrBelow(TextTest):
+    def __init__(self, tag: str) -> None:
+        self._start = searchable(tag).removeprefix("#").rstrip("/") + "/"
+
+    def holds(self, passage: Passage) -> bool:
+        return (passage.folded + "/").startswith(self._start)
+
+
+class MatchesRegex(TextTest):
+    def __init__(self, expression: "UserRegex") -> None:
+        self._expression = expression
+
+    def holds(self, passage: Passage) -> bool:
+        search = self._expression.search
+        return bool(search(passage.text) or (passage.name and search(passage.name)))
+
+    def lines(self, passage: Passage) -> Iterable[int]:
+        return _lines_at(
+            passage.text, (match.start() for match in self._expression.matches(passage.text)), passage.line
+        )
+
+
+class AllHold(TextTest):
+    def __init__(self, tests: list[TextTest]) -> None:
+        self._tests = tests
+
+    def holds(self, passage: Passage) -> bool:
+        return all(test.holds(passage) for test in self._tests)
+
+    def may_hold_in_a_part(self, passage: Passage) -> bool:
+        return all(test.may_hold_in_a_part(passage) for test in self._tests)
+
+    def lines(self, passage: Passage) -> Iterable[int]:
+        return (line for test in self._tests for line in test.lines(passage))
+
+
+class AnyHolds(TextTest):
+    def __init__(self, tests: list[TextTest]) -> None:
+        self._tests = tests
+
+    def holds(self, passage: Passage) -> bool:
+        return any(test.holds(passage) for test in self._tests)
+
+    def may_hold_in_a_part(self, passage: Passage) -> bool:
+        return any(test.may_hold_in_a_part(passage) for test in self._tests)
+
+    def lines(self, passage: Passage) -> Iterable[int]:
+        return (line for test in self._tests if test.holds(passage) for line in test.lines(passage))
+
+
+class Fails(TextTest):
+    def __init__(self, test: TextTest) -> None:
+        self._test = test
+
+    def holds(self, passage: Passage) -> bool:
+        return not self._test.holds(passage)
+
+
+class InSomePart(TextTest):
+    def __init__(self, parts: Parts, test: TextTest) -> None:
+        self._parts, self._test = parts, test
+
+    def _holding(self, passage: Passage) -> Iterator[Passage]:
+        if self.may_hold_in_a_part(passage):
+            yield from filter(self._test.holds, self._parts(passage))
+
+    def holds(self, passage: Passage) -> bool:
+        return next(self._holding(passage), None) is not None
+
+    def may_hold_in_a_part(self, passage: Passage) -> bool:
+        return self._test.may_hold_in_a_part(passage)
+
+    def lines(self, passage: Passage) -> Iterable[int]:
+        for part in self._holding(passage):
+            yield from list(self._test.lines(part)) or [part.line]

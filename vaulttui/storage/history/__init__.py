@@ -1,0 +1,1 @@
+"""List finished operations, and prune old ones."""

@@ -1,0 +1,78 @@
+"""A file's extended attributes, such as Finder's tags, on Linux and macOS. Windows has none."""
+
+import os
+import sys
+from contextlib import suppress
+
+from vaulttui.common.translation import tr
+
+if sys.platform == "linux":
+    _names, _get, _set = os.listxattr, os.getxattr, os.setxattr
+
+elif sys.platform == "darwin":  # Python has no calls for them there.
+    import ctypes
+    from collections.abc import Callable
+
+    _libc = ctypes.CDLL(None, use_errno=True)
+    _libc.listxattr.argtypes = [ctypes.c_char_p, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
+    _libc.getxattr.argtypes = _libc.setxattr.argtypes = [
+        ctypes.c_char_p,  # path
+        ctypes.c_char_p,  # name
+        ctypes.c_void_p,  # value
+        ctypes.c_size_t,  # size
+        ctypes.c_uint32,  # position
+        ctypes.c_int,  # options
+    ]
+    _libc.listxattr.restype = _libc.getxattr.restype = ctypes.c_ssize_t
+
+    def _checked(result: int) -> int:
+        if result < 0:
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        return result
+
+    def _fetch(call: Callable[[object, int], int]) -> bytes:
+        """Without a buffer, such a call gives the size that it needs."""
+        buffer = ctypes.create_string_buffer(_checked(call(None, 0)) + 1)
+        size = _checked(call(buffer, len(buffer)))
+        return buffer.raw[:size]
+
+    def _names(path: str) -> list[str]:
+        listing = _fetch(lambda buffer, size: _libc.listxattr(os.fsencode(path), buffer, size, 0))
+        return [os.fsdecode(name) for name in listing.split(b"\0") if name]
+
+    def _get(path: str, name: str) -> bytes:
+        return _fetch(lambda buffer, size: _libc.getxattr(os.fsencode(path), os.fsencode(name), buffer, size, 0, 0))
+
+    def _set(path: str, name: str, value: bytes) -> None:
+        _checked(_libc.setxattr(os.fsencode(path), os.fsencode(name), value, len(value), 0, 0))
+
+else:
+
+    def _names(path: str) -> list[str]:
+        return []
+
+    def _get(path: str, name: str) -> bytes:
+        raise OSError(tr("this system has no extended attributes"))
+
+    def _set(path: str, name: str, value: bytes) -> None:
+        raise OSError(tr("this system has no extended attributes"))
+
+
+def read_attributes(path: str) -> dict[str, bytes]:
+    """Those that may be read. There are none on a disk that does not keep them."""
+    try:
+        names = _names(path)
+    except OSError:
+        return {}
+    attributes = {}
+    for name in names:
+        with suppress(OSError):
+            attributes[name] = _get(path, name)
+    return attributes
+
+
+def write_attributes(path: str, attributes: dict[str, bytes]) -> None:
+    """Those that the disk takes. One that it refuses stops neither the others nor the file's bytes."""
+    for name, value in attributes.items():
+        with suppress(OSError):
+            _set(path, name, value)

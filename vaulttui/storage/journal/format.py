@@ -1,0 +1,278 @@
+"""The record of one operation, and its format on disk.
+
+A journal is three lines and then the images: `vaulttui-journal VERSION SHA256`, the header as JSON, the body as JSON.
+"""
+
+import hashlib
+import json
+import os
+import time
+from base64 import b64decode, b64encode
+from typing import Any, NamedTuple
+
+import msgspec
+
+from vaulttui.common.translation import tr
+from vaulttui.storage.clock import Moment
+from vaulttui.storage.paths import in_state_folder
+from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.undo_hints import UndoHints
+
+VERSION = 2
+WHOLE_VERSION = 1  # The format of a journal with no reduced file, and so of every pending one.
+_MAGIC = b"vaulttui-journal"
+
+
+class FileStamp(NamedTuple):
+    """What tells a file without reading it. A rename leaves it as it is."""
+
+    inode: int
+    size: int
+    mtime_ns: int
+
+    def is_like(self, other: "FileStamp") -> bool:
+        """Whether all but the inode is the same."""
+        return (self.size, self.mtime_ns) == (other.size, other.mtime_ns)
+
+
+def stamp_of(status: os.stat_result) -> FileStamp:
+    return FileStamp(status.st_ino, status.st_size, status.st_mtime_ns)
+
+
+def timestamp(nanoseconds: int) -> str:
+    seconds, rest = divmod(nanoseconds, 10**9)
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{rest // 10**6:03}Z"
+
+
+class Header(msgspec.Struct, kw_only=True, rename="camel"):
+    operation_id: str
+    title: str
+    started_at: str
+    started_ns: int
+    machine: str = ""
+    files: int = 0
+    deleted: int = 0
+    undoes: str | None = None
+    foreign: bool = False  # Written by obsidian-mcp-router, so the after images are not known.
+    order_ns: int | None = None  # Its place in the history. Without one, `started_ns` stands for it.
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.order_ns or self.started_ns, self.started_ns)
+
+
+class ChangedValue(msgspec.Struct, omit_defaults=True):
+    """One changed stretch of a JSON file, as it is spelled there. Only a string has the fields that find it again."""
+
+    start: int  # In the after image.
+    before: str
+    after: str
+    setting: str = ""  # A hash of the keys that lead to it.
+    indexes: list[int] = []  # Its place in each list on the way.
+    equals: int = 1  # How many strings of that setting have its value.
+    rank: int = 0  # Which of them it is.
+
+
+class Reduction(msgspec.Struct, rename="camel"):
+    """All that a closed journal keeps of a file that may hold secrets."""
+
+    after_sha256: str
+    values: list[ChangedValue]
+
+
+class JournalFile(msgspec.Struct, omit_defaults=True, rename="camel"):
+    """No `old` path creates it and no `new` path deletes it. One with no images is only renamed."""
+
+    old: str | None = None
+    new: str | None = None
+    before: bytes | None = None
+    after: bytes | None = None
+    mode: int | None = None
+    stamp: FileStamp | None = None
+    keep_mtime: bool = False
+    head_sha256: str | None = None  # Of the first bytes of a file that is only renamed, if they were read.
+    mtime_ns: int | None = None  # For a created file that is a deleted one coming back.
+    attributes: dict[str, bytes] | None = None  # The extended ones of a deleted file, or of one coming back.
+    reduction: Reduction | None = None  # With one, the stored images have the changed values alone.
+    is_rebased: bool = False  # Its images were rebuilt on a file that has been rewritten since. Never stored.
+
+    @property
+    def is_carried(self) -> bool:
+        return self.before is None and self.after is None and self.old is not None and self.new is not None
+
+    def reversed(self) -> "JournalFile":
+        file = JournalFile(self.new, self.old, self.after, self.before, self.mode)
+        if self.new is None and self.stamp:  # A deleted file comes back as it was.
+            file.mtime_ns, file.attributes = self.stamp.mtime_ns, self.attributes
+        return file
+
+
+class Carry(NamedTuple):
+    """A file that is only renamed."""
+
+    old: str
+    new: str
+    stamp: FileStamp
+    head_sha256: str | None
+
+    def goal(self, forward: bool) -> str:
+        return self.new if forward else self.old
+
+
+class Image(msgspec.Struct):
+    """The bytes that one path holds before and after, where they do not come and go by a rename."""
+
+    leaving: JournalFile | None = None
+    coming: JournalFile | None = None
+
+    @property
+    def before(self) -> bytes | None:
+        if self.leaving is None:
+            return None
+        return self.leaving.before
+
+    @property
+    def after(self) -> bytes | None:
+        if self.coming is None:
+            return None
+        return self.coming.after
+
+    def arriving(self, forward: bool) -> JournalFile | None:
+        """The file that this path gets on the way to that side."""
+        if forward:
+            return self.coming
+        return self.leaving and self.leaving.reversed()
+
+    def data(self, forward: bool) -> bytes | None:
+        return self.after if forward else self.before
+
+
+class Body(msgspec.Struct, rename="camel"):
+    files: list[JournalFile]
+    made_folders: dict[str, int] = {}  # Each with its mode.
+    old_folders: dict[str, int] = {}
+    undo_hints: UndoHints | None = None
+
+
+class Journal:
+    def __init__(self, header: Header, body: Body) -> None:
+        self.header, self.body = header, body
+        self.images: dict[str, Image] = {}
+        self.carries: list[Carry] = []
+        for file in body.files:
+            if file.is_carried and file.old and file.new and file.stamp:
+                self.carries.append(Carry(file.old, file.new, file.stamp, file.head_sha256))
+                continue
+            if file.old:
+                self.images.setdefault(file.old, Image()).leaving = file
+            if file.new:
+                self.images.setdefault(file.new, Image()).coming = file
+        self.carry_paths = {path for carry in self.carries for path in (carry.old, carry.new)}
+
+    @property
+    def paths(self) -> list[str]:
+        """The vault's paths that it touches, in order."""
+        return sorted(path for path in self.images.keys() | self.carry_paths if not in_state_folder(path))
+
+    @property
+    def is_reduced(self) -> bool:
+        return any(file.reduction for file in self.body.files)
+
+    def plan(self) -> Plan:
+        """What the operation did."""
+        return _plan_of(self.header.title, self.body)
+
+
+def _plan_of(title: str, body: Body) -> Plan:
+    plan = Plan(title=title, new_folders=list(body.made_folders), old_folders=list(body.old_folders))
+    for file in body.files:
+        if file.old and file.new and file.old != file.new:
+            plan.moves.append((file.old, file.new))
+        if file.before != file.after:
+            path = file.old or file.new or ""
+            plan.changes.append(
+                Change(
+                    path, file.before, file.after, mode=file.mode, mtime_ns=file.mtime_ns, attributes=file.attributes
+                )
+            )
+    return plan
+
+
+class Unreadable(Exception):
+    def __init__(self, state: str, cause: str) -> None:
+        super().__init__(cause)
+        self.state = state
+
+
+def json_line(value: object) -> bytes:
+    """Through `json`, whose escapes carry file names that are not UTF-8."""
+    return json.dumps(value, separators=(",", ":")).encode() + b"\n"
+
+
+def encode_journal(journal: Journal) -> bytes:
+    images: list[bytes] = []
+    body = msgspec.to_builtins(journal.body, builtin_types=[bytes])
+    for file in body["files"]:
+        for side in ("before", "after"):
+            if side in file:
+                images.append(file[side])
+                file[side] = len(file[side])
+        if "attributes" in file:
+            file["attributes"] = {name: b64encode(value).decode() for name, value in file["attributes"].items()}
+    parts = [json_line(msgspec.to_builtins(journal.header)), json_line(body), *images]
+    checksum = hashlib.sha256()
+    for part in parts:
+        checksum.update(part)
+    version = VERSION if journal.is_reduced else WHOLE_VERSION
+    return b"".join([b"%s %d %s\n" % (_MAGIC, version, checksum.hexdigest().encode()), *parts])
+
+
+def _checksum_in(line: bytes, version: int = VERSION) -> str:
+    words = line.split()
+    if len(words) < 2 or words[0] != _MAGIC or not words[1].isdigit():
+        raise ValueError(tr("it does not start as a journal does"))
+    if int(words[1]) > version:
+        raise Unreadable(
+            "newer",
+            tr("it has format {found}, and this vaulttui reads format {version}", found=int(words[1]), version=version),
+        )
+    return words[-1].decode()
+
+
+def read_header(file: str) -> Header:
+    """Quick, since the images are neither read nor checked."""
+    try:
+        with open(file, "rb") as stream:
+            _checksum_in(stream.readline(200))
+            return msgspec.convert(json.loads(stream.readline()), Header)
+    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise Unreadable("damaged", str(error)) from None
+
+
+def may_have_whole_settings(file: str) -> bool:
+    """Tell, without reading its images, whether a journal may have those of a plugin's settings."""
+    with open(file, "rb") as stream:
+        first, _, body = (stream.readline() for _ in range(3))
+    return first.startswith(b"%s %d " % (_MAGIC, WHOLE_VERSION)) and b".obsidian/" in body.lower()
+
+
+def read_journal(file: str, operation_id: str, newest_version: int = VERSION) -> Journal:
+    try:
+        with open(file, "rb") as stream:
+            checksum = _checksum_in(stream.readline(200), newest_version)
+            start = stream.tell()
+            if hashlib.file_digest(stream, "sha256").hexdigest() != checksum:
+                raise ValueError(tr("its checksum does not match"))
+            stream.seek(start)
+            header = msgspec.convert(json.loads(stream.readline()), Header)
+            body: Any = json.loads(stream.readline())
+            for entry in body["files"]:
+                entry |= {side: stream.read(entry[side]) for side in ("before", "after") if side in entry}
+                if "attributes" in entry:
+                    encoded = msgspec.convert(entry["attributes"], dict[str, str])
+                    entry["attributes"] = {name: b64decode(value) for name, value in encoded.items()}
+        if header.operation_id != operation_id:
+            raise ValueError(tr("it is filed as {id}, but is {other}", id=operation_id, other=header.operation_id))
+        return Journal(header, msgspec.convert(body, Body, builtin_types=[bytes]))
+    except (OSError, ValueError, KeyError, TypeError, RecursionError, msgspec.ValidationError) as error:
+        raise Unreadable("damaged", str(error)) from None

@@ -1,0 +1,185 @@
+"""One operation's folder of loose files: staged, displaced, deleted and salvaged ones.
+
+Each is named after a hash of its path in the vault, so a long name fits and no manifest has to be written. A file
+here whose bytes the journal does not hold is someone's work: it is salvage, whatever a crash left it named.
+"""
+
+import hashlib
+import os
+import shutil
+import stat
+from collections import Counter
+from contextlib import suppress
+from functools import cached_property
+
+from vaulttui.storage.journal import disk
+from vaulttui.storage.journal.attributes import read_attributes
+from vaulttui.storage.journal.disk import ASIDE, PART
+from vaulttui.storage.journal.format import Journal, JournalFile
+from vaulttui.storage.journal.state_folder import FILES, OPERATION_ID, State
+from vaulttui.vault.scan.file_status import is_link
+
+PARKED = ".parked"  # On its way to a name that is not free yet.
+DELETED = ".deleted"
+LINK = ".link"  # A symlink made for its new place.
+SALVAGE = ".salvage-"
+DISPLACED = ".displaced-"  # The file of a rewritten note, out of the slot that it was displaced to.
+RETIRED = ".retired"  # The file of a deleted note, which an undo brings back with its birth time.
+ORIGINAL = "original.json"  # The other tool's journal, once it is closed.
+_KEY_LENGTH = 20
+_KEPT = (PARKED, DELETED, LINK, SALVAGE, RETIRED)
+
+
+def is_kept(name: str) -> bool:
+    """Whether a file's name alone says that it stays."""
+    return name == ORIGINAL or name[_KEY_LENGTH:].startswith(_KEPT)
+
+
+def key_of(path: str) -> str:
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:_KEY_LENGTH]
+
+
+def slot_path(operation_id: str, path: str, suffix: str = "") -> str:
+    return f"{FILES}/{operation_id}/{key_of(path)}{suffix}"
+
+
+class Slots:
+    def __init__(self, state: State, journal: Journal) -> None:
+        self.state, self.journal = state, journal
+        self.id = journal.header.operation_id
+        self.folder = f"{state.base}{FILES}/{self.id}"
+        self.salvaged: list[str] = []
+        self._keys = {path: key_of(path) for path in journal.images}
+
+    def file_for(self, path: str) -> str:
+        return f"{self.folder}/{self._keys.get(path) or key_of(path)}"
+
+    @cached_property
+    def files_by_inode(self) -> dict[int, list[JournalFile]]:
+        """The journal's files that were there before it. Several with one inode are hard links of one file."""
+        found: dict[int, list[JournalFile]] = {}
+        for file in self.journal.body.files:
+            if file.stamp:
+                found.setdefault(file.stamp.inode, []).append(file)
+        return found
+
+    def salvage(self, file: str, path: str) -> None:
+        """Make `file` salvage of `path`."""
+        disk.patiently(os.rename, file, self._new_name(path, SALVAGE))
+        self.note_salvage(path)
+
+    def salvage_copy(self, file: str, path: str) -> None:
+        """Keep a copy of `file` as salvage of `path`."""
+        _publish_copy(file, self._new_name(path, SALVAGE), self.file_for(path) + PART)
+        self.note_salvage(path)
+
+    def note_salvage(self, path: str) -> None:
+        if path not in self.salvaged:
+            self.salvaged.append(path)
+
+    def set_aside(self, file: str, path: str) -> str:
+        """Give a note's original a name of its own under `path`, and return it."""
+        name = self._new_name(path, DISPLACED)
+        disk.patiently(os.rename, file, name)
+        return name
+
+    def _new_name(self, path: str, suffix: str) -> str:
+        return f"{self.file_for(path)}{suffix}{os.urandom(4).hex()}"
+
+    @staticmethod
+    def may_be_original(suffix: str) -> bool:
+        """Tell whether a file with this suffix may be a note's displaced original."""
+        return not suffix.endswith(PART) and not suffix.startswith(_KEPT)
+
+    def is_copy(self, file: str, path: str) -> bool:
+        """Whether the journal holds these bytes, so that the file is not needed."""
+        image, status = self.journal.images.get(path), disk.status_of(file)
+        if image is None or status is None or not stat.S_ISREG(status.st_mode):
+            return False
+        # A note that is edited and moved has one image under each of its paths.
+        sides = [data for each in (image.leaving, image.coming) if each for data in (each.before, each.after)]
+        images = [data for data in sides if data is not None]
+        return status.st_size in map(len, images) and disk.read(file) in images
+
+    def clear(self, path: str) -> None:
+        slot = self.file_for(path)
+        status = disk.status_of(slot)
+        if status is None:
+            return
+        if any(file.after is not None for file in self.files_by_inode.get(status.st_ino, ())):
+            self.set_aside(slot, path)
+        elif self.is_copy(slot, path):
+            os.unlink(slot)
+        else:
+            self.salvage(slot, path)
+
+    def unshare(self) -> None:
+        """Part the files here from their other hard links, through which an edit would change a kept copy."""
+        for file, path, suffix in self.listing():
+            status = os.lstat(file)
+            if path is None or status.st_nlink == 1 or not stat.S_ISREG(status.st_mode):
+                continue
+            if not suffix.startswith(_KEPT) and self.is_copy(file, path):
+                os.unlink(file)
+            else:
+                with suppress(OSError):  # With no room for a copy, the link is still the best that can be kept.
+                    _publish_copy(file, file, self.file_for(path) + PART)
+
+    def listing(self, folder: str | None = None) -> list[tuple[str, str | None, str]]:
+        """Each file here or in `folder`, with the vault path that it belongs to, if that is known, and its suffix."""
+        folder = folder or self.folder
+        paths = {key: path for path, key in self._keys.items()}
+        paths |= {key_of(path): path for path in self.journal.carry_paths}
+        return [
+            (f"{folder}/{name}", paths.get(name[:_KEY_LENGTH]), name[_KEY_LENGTH:]) for name in disk.names_in(folder)
+        ]
+
+    def asides(self) -> dict[str, str]:
+        """Each path whose swap stopped half way, with where the file is that it had."""
+        listing = self.listing()
+        asides = [(file, path, suffix) for file, path, suffix in listing if path and ASIDE in suffix]
+        # With just one of the two files here, the other reached the vault, and someone has removed it since.
+        counts = Counter((path, suffix.partition(ASIDE)[0]) for _, path, suffix in listing)
+        return {path: file for file, path, suffix in asides if counts[path, suffix.partition(ASIDE)[0]] > 1}
+
+    def sweep(self, *, remove_copies: bool) -> None:
+        """Mark as salvage what only this folder holds."""
+        for file, path, suffix in self.listing():
+            if path is None or is_kept(os.path.basename(file)):
+                continue
+            if not suffix.endswith(PART) and not self.is_copy(file, path):
+                self.salvage(file, path)
+            elif remove_copies and not suffix and self._is_deleted_file(file, path):
+                disk.patiently(os.rename, file, file + RETIRED)
+            elif remove_copies:
+                os.unlink(file)
+
+    def _is_deleted_file(self, file: str, path: str) -> bool:
+        leaving, status = self.journal.images[path].leaving, os.lstat(file)
+        if leaving is None or leaving.new is not None or leaving.stamp is None:
+            return False
+        return status.st_ino == leaving.stamp.inode and status.st_nlink == 1
+
+    def revive(self, path: str, data: bytes) -> bool:
+        """Stage the very file that the operation being undone deleted, if the history still has it."""
+        undone = self.journal.header.undoes or ""
+        if not OPERATION_ID.fullmatch(undone) or is_link(f"{self.state.base}{FILES}/{undone}"):
+            return False
+        for suffix in ("", RETIRED):
+            file = self.state.base + slot_path(undone, path, suffix)
+            status = disk.status_of(file)
+            if status and stat.S_ISREG(status.st_mode) and status.st_nlink == 1 and disk.read(file) == data:
+                disk.patiently(os.rename, file, self.file_for(path))
+                return True
+        return False
+
+
+def _publish_copy(file: str, name: str, draft: str) -> None:
+    """Make `name` a durable copy of `file`, with its mode, times and attributes."""
+    with suppress(FileNotFoundError):
+        os.unlink(draft)
+    shutil.copy2(file, draft)
+    disk.restore_metadata(draft, os.stat(file).st_mtime_ns, read_attributes(file))
+    disk.sync([draft])
+    disk.patiently(os.replace, draft, name)
+    disk.sync([os.path.dirname(name)])

@@ -1,0 +1,234 @@
+"""Checks a plan against the disk, and says in a journal exactly which files it will touch. Nothing is written."""
+
+import os
+import re
+import stat
+import time
+from collections import Counter
+
+from vaulttui.common.errors import Conflict, Exists, Invalid
+from vaulttui.common.paths import ancestors, folder_of, is_media
+from vaulttui.common.translation import phrase, tr
+from vaulttui.storage.clock import Moment
+from vaulttui.storage.journal import disk
+from vaulttui.storage.journal.attributes import read_attributes
+from vaulttui.storage.journal.format import Body, Header, Journal, JournalFile, stamp_of, timestamp
+from vaulttui.storage.journal.loose_files import DELETED, LINK, slot_path
+from vaulttui.storage.journal.renamed_files import HEAD_BYTES, head_digest
+from vaulttui.storage.journal.state_folder import FILES, State
+from vaulttui.storage.paths import Places, in_state_folder
+from vaulttui.storage.plan import Change, Plan
+from vaulttui.vault.scan.disk_case import DiskSpellings
+
+MAX_DELETED_IMAGE = 1 << 20  # A bigger file is renamed into the history instead of being copied there.
+_KEPT_FILE = re.compile(rf"{re.escape(FILES)}/op-[0-9a-f]{{16}}/[0-9a-f]{{20}}(\{DELETED}|\{LINK})")
+_AGAIN = phrase("Nothing was written. Run it again to plan from the files as they are now.")
+
+
+def check_place(place: str, *, may_be_kept: bool) -> None:
+    """Of the product's own folder, only a file that the history keeps may take part in a plan."""
+    if in_state_folder(place) and not (may_be_kept and _KEPT_FILE.fullmatch(place)):
+        raise Invalid(tr("{place} is in vaulttui's own folder.", place=place), tr("Write somewhere else."))
+
+
+class Preparation:
+    def __init__(self, state: State, plan: Plan, operation_id: str) -> None:
+        self.state, self.plan, self.id = state, plan, operation_id
+        self.places = Places(state.root)
+        self.spellings = DiskSpellings(state.root)
+        self.sources: dict[str, JournalFile] = {}
+        self.created: list[JournalFile] = []
+        self.statuses: dict[str, os.stat_result] = {}
+        self.links: dict[str, str] = {}  # The symlinks to stage, each with its text.
+        self.current: str | None = None  # The path being looked at, for when the disk fails.
+
+    def journal(self, latest: Moment) -> Journal:
+        """`latest` is the moment of the newest operation in the history."""
+        for change in self.plan.changes:
+            self._add_change(change)
+        for discard in self.plan.discards:
+            place = self._source(discard.path)
+            status = self._status(place)
+            if (status.st_size, status.st_mtime_ns) != (discard.size, discard.mtime_ns):
+                raise Conflict(tr("{path} has changed since this was planned.", path=place), tr(_AGAIN))
+            self._add(JournalFile(place, slot_path(self.id, place, DELETED)), status)
+        self._add_moves()
+        files = [*self.sources.values(), *self.created]
+        body = Body(files, *self._folders(files), undo_hints=self.plan.undo_hints)
+        self._hash_heads(files)
+        self.current = None
+        deleted = [file for file in files if file.new is None or in_state_folder(file.new)]
+        now = time.time_ns()
+        header = Header(
+            operation_id=self.id,
+            title=self.plan.title,
+            started_at=timestamp(now),
+            started_ns=now,
+            order_ns=latest.followed_at(now).order_ns,
+            machine=self.state.claim_machine(),
+            files=len(files) - len(self.links),
+            deleted=len(deleted) - len(self.links),
+            undoes=self.plan.undoes,
+        )
+        return Journal(header, body)
+
+    def _place(self, path: str, *, follow: bool = False) -> str:
+        self.current = path
+        place = self.places.of_content(path) if follow else self.places.of_name(path)
+        check_place(place, may_be_kept=bool(self.plan.undoes))
+        return place
+
+    def _source(self, path: str, *, follow: bool = False) -> str:
+        """The place of something that exists, as the disk spells it, so that no write and no undo respells it."""
+        place = self._place(path, follow=follow)
+        if self.state.ignores_case:
+            return self.spellings.of(place)
+        return place
+
+    def _status(self, place: str) -> os.stat_result:
+        status = disk.status_of(self.state.base + place)
+        if status is None:
+            self.places.check_downloaded(place)
+            raise Conflict(tr("{place} is gone since this was planned.", place=place), tr(_AGAIN))
+        if not (stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode)):
+            raise Conflict(tr("{place} is not a file.", place=place), tr(_AGAIN))
+        return status
+
+    def _add(self, file: JournalFile, status: os.stat_result) -> None:
+        assert file.old
+        file.stamp, file.mode = stamp_of(status), stat.S_IMODE(status.st_mode)
+        other = self.sources.setdefault(file.old, file)
+        if (other.new, other.after) != (file.new, file.after):
+            raise Conflict(
+                tr("{old} would be changed in two ways, through a symlink.", old=file.old), tr("Name it by one path.")
+            )
+        self.statuses[file.old] = status
+
+    def _add_change(self, change: Change) -> None:
+        if change.before is None:
+            if change.after is not None:
+                file = JournalFile(None, self._place(change.path), None, change.after, change.mode)
+                file.mtime_ns, file.attributes = change.mtime_ns, change.attributes
+                self.created.append(file)
+            return
+        place = self._source(change.path, follow=change.after is not None)
+        status = self._status(place)
+        if disk.read(self.state.base + place) != change.before:
+            raise Conflict(tr("{path} has changed since this was planned.", path=change.path), tr(_AGAIN))
+        if change.after == change.before:
+            return
+        is_link = stat.S_ISLNK(status.st_mode)
+        # A swap needs only the folder's permission, so it would go straight through a read-only file.
+        if not is_link and not (status.st_mode & 0o222 and os.access(self.state.base + place, os.W_OK)):
+            raise PermissionError(tr("the file is read-only"))
+        if change.after is not None:
+            keep_mtime = self.plan.keep_mtime and change.links_only
+            self._add(JournalFile(place, place, change.before, change.after, keep_mtime=keep_mtime), status)
+        elif is_link or len(change.before) > MAX_DELETED_IMAGE:
+            self._add(JournalFile(place, slot_path(self.id, place, DELETED)), status)
+        else:
+            attributes = read_attributes(self.state.base + place)
+            self._add(JournalFile(place, None, change.before, attributes=attributes or None), status)
+
+    def _add_moves(self) -> None:
+        moves = {self._source(old): self._place(new) for old, new in self.plan.moves if old != new}
+        for old, new in moves.items():
+            self.current = old
+            if old not in self.sources:
+                self._add(JournalFile(old, old), self._status(old))
+            file = self.sources[old]
+            if file.new != old:
+                raise Invalid(tr("{old} cannot be both deleted and moved.", old=old))
+            file.new = new
+            if stat.S_ISLNK(self.statuses[old].st_mode) and not self.plan.undoes:
+                self._repoint(file, old, new, moves)
+
+    def _repoint(self, file: JournalFile, old: str, new: str, moves: dict[str, str]) -> None:
+        """A relative symlink that would dangle at its new place is replaced by one that leads to the same file."""
+        base, text = self.state.base, os.readlink(self.state.base + old)
+        target = os.path.relpath(os.path.join(base, folder_of(old), text), base).replace(os.sep, "/")
+        wanted = os.path.relpath(base + moves.get(target, target), base + folder_of(new))
+        if not os.path.isabs(text) and not os.path.isdir(base + old) and wanted != os.path.normpath(text):
+            file.new, staged = slot_path(self.id, old, DELETED), slot_path(self.id, new, LINK)
+            self.links[staged] = wanted
+            self.created.append(JournalFile(staged, new, stamp=file.stamp))
+
+    def _hash_heads(self, files: list[JournalFile]) -> None:
+        """Let a recovery know a renamed file by its bytes, where that costs little or nothing else would tell it."""
+        uses = Counter(path for file in files for path in (file.old, file.new))
+        for old, file in self.sources.items():
+            status = self.statuses[old]
+            if not file.is_carried or not stat.S_ISREG(status.st_mode):
+                continue
+            shares_a_path = uses[old] > 1 or uses[file.new] > 1
+            # Media come in thousands, and opening one can make a sync client fetch it.
+            if shares_a_path or (status.st_size <= HEAD_BYTES and not is_media(old)):
+                file.head_sha256 = head_digest(self.state.base + old)
+
+    def _folders(self, files: list[JournalFile]) -> tuple[dict[str, int], dict[str, int]]:
+        """Check that every new name will be free, and find the folders to make and to remove, each with its mode."""
+        key = self.state.name_key
+        vacated = {key(place) for place, file in self.sources.items() if file.new != place}
+        old = self._old_folders()
+        wanted = dict.fromkeys(map(self._place, self.plan.new_folders), 0o777)
+        goals: set[str] = set()
+        for file in files:
+            if file.new is None or in_state_folder(file.new):
+                continue
+            self.current = file.new
+            if key(file.new) in goals:
+                raise Exists(tr("Two files would both become {new}.", new=file.new), tr("Give each its own name."))
+            goals.add(key(file.new))
+            if file.new == file.old:
+                continue
+            if key(file.new) not in vacated:
+                old |= self._make_room(file.new, vacated)
+            source, goal = folder_of(file.old or ""), folder_of(file.new)
+            if source in old:  # A folder that moves keeps its mode.
+                wanted[goal] = old[source]
+            else:
+                wanted.setdefault(goal, 0o777)
+        wanted = {above: 0o777 for folder in wanted for above in ancestors(folder)} | wanted
+        wanted.pop("", None)
+        removed = {folder: mode for folder, mode in old.items() if folder not in wanted}
+        respelled = set(map(key, removed))
+        made = {}
+        for folder, mode in sorted(wanted.items()):
+            status = disk.status_of(self.state.base + folder)
+            is_folder = status is not None and stat.S_ISDIR(status.st_mode)
+            stays_a_file = status is not None and not is_folder and key(folder) not in vacated
+            if key(folder) in goals or stays_a_file:
+                raise Exists(
+                    tr("{folder} is a file, so it cannot hold other files.", folder=folder),
+                    tr("Choose another folder."),
+                )
+            if not is_folder or key(folder) in respelled:
+                made[folder] = mode
+        return made, removed
+
+    def _old_folders(self) -> dict[str, int]:
+        modes = {}
+        for folder in map(self._source, self.plan.old_folders):
+            status = disk.status_of(self.state.base + folder)
+            if status and stat.S_ISDIR(status.st_mode):
+                modes[folder] = stat.S_IMODE(status.st_mode)
+        return modes
+
+    def _make_room(self, place: str, vacated: set[str]) -> dict[str, int]:
+        """Refuse a name that is taken. A folder of that name gives way if the plan empties it: those are returned."""
+        base, key = self.state.base, self.state.name_key
+        status = disk.status_of(base + place)
+        if status is None:
+            self.places.check_downloaded(place)
+            return {}
+        if not stat.S_ISDIR(status.st_mode):
+            raise Exists(tr("{path} already exists.", path=place), tr("Nothing was written. Choose another name."))
+        folders, files = {}, []
+        for folder, inner, names in os.walk(base + place):
+            here = folder[len(base) :].replace(os.sep, "/")
+            folders[here] = stat.S_IMODE(os.stat(folder).st_mode)
+            links = [name for name in inner if os.path.islink(f"{folder}/{name}")]
+            files += [f"{here}/{name}" for name in names + links]
+        if not (files or place in self.plan.old_folders) or not vacated.issuperset(map(key, files)):
+            raise Exists(tr("{place} is a folder.", place=place), tr("Nothing was written. Choose another name."))
+        return folders

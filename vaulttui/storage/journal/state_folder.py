@@ -1,0 +1,158 @@
+"""The vault's `.vaulttui/` folder: its layout, its lock, and which machine is writing."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vaulttui.common.errors import Busy, Invalid, VaultError, cause_of
+from vaulttui.common.translation import tr
+from vaulttui.storage.journal import disk
+from vaulttui.storage.paths import STATE_FOLDER
+from vaulttui.vault.scan.disk_case import folded
+from vaulttui.vault.scan.file_status import is_link
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+JOURNALS = f"{STATE_FOLDER}/journal"
+HISTORY = f"{STATE_FOLDER}/history"
+FILES = f"{STATE_FOLDER}/files"
+PROPOSALS = f"{STATE_FOLDER}/proposals"
+OPERATION_ID = re.compile(r"op-[0-9a-f]{16}")
+LOCK_WAIT_SECONDS = 3.0
+
+
+def new_operation_id() -> str:
+    return f"op-{os.urandom(8).hex()}"
+
+
+def check_operation_id(text: str) -> None:
+    if not OPERATION_ID.fullmatch(text):
+        raise Invalid(
+            tr("{text!r} is not an operation's id (op- and 16 hexadecimal digits).", text=text),
+            tr("`vaulttui history` and `vaulttui recover` list them."),
+        )
+
+
+@contextmanager
+def explained(failure: str, **values: object) -> Iterator[None]:
+    """Turn a failure of the disk into an error for the user. `failure` is a phrase with the field `cause`."""
+    try:
+        yield
+    except OSError as error:
+        cause = cause_of(error)
+        if error.filename:
+            cause += f" ({error.filename})"
+        raise VaultError(tr(failure, cause=cause, **values), tr("Put that right and try again.")) from error
+
+
+class State:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.base = f"{root}/"  # Plus a vault path, it names a file; far quicker than pathlib, for thousands.
+
+    @cached_property
+    def machine(self) -> str:
+        """This machine's id, or "" if it has none yet."""
+        with suppress(OSError):
+            return (disk.read(_machine_file()) or b"").decode("ascii", "replace").strip()
+        return ""
+
+    def claim_machine(self) -> str:
+        if not self.machine:
+            file = _machine_file()
+            disk.make_lasting_folder(os.path.dirname(file))
+            draft = f"{file}.{os.getpid()}"
+            with suppress(FileNotFoundError):
+                os.unlink(draft)
+            disk.write(draft, os.urandom(16).hex().encode())
+            disk.sync([draft])
+            try:
+                disk.rename(draft, file)
+            except FileExistsError:  # A write to another vault came first.
+                os.unlink(draft)
+            disk.sync([os.path.dirname(file)])
+            del self.machine
+        return self.machine
+
+    @cached_property
+    def ignores_case(self) -> bool:
+        """Only known once the folder exists."""
+        return os.path.lexists(self.base + STATE_FOLDER.upper())
+
+    def name_key(self, path: str) -> str:
+        """The same for two paths if this disk takes them as one."""
+        return folded(path) if self.ignores_case else path
+
+    @cached_property
+    def _lock(self) -> "BaseFileLock":
+        from filelock import FileLock  # It takes 25 ms, which a command that only reads is spared.
+
+        return FileLock(f"{self.base}{STATE_FOLDER}/lock")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the vault's only writer. One thread may nest this."""
+        self.make_layout()
+        try:
+            self._lock.acquire(timeout=LOCK_WAIT_SECONDS)
+        except TimeoutError:
+            raise Busy(
+                tr("The vault is busy: another vaulttui is writing to it."), tr("Try again in a moment.")
+            ) from None
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def has_writer(self) -> bool:
+        """Whether another process or thread holds the lock now."""
+        if os.path.exists(self._lock.lock_file):
+            try:
+                # Someone else who is only asking this holds the lock for a moment too, and is no writer.
+                self._lock.acquire(timeout=0.3, poll_interval=0.005)
+                self._lock.release()
+            except OSError as error:
+                return isinstance(error, TimeoutError)
+        return False
+
+    def make_layout(self) -> None:
+        for folder in (STATE_FOLDER, JOURNALS, HISTORY, FILES, PROPOSALS):
+            self.make_folder(folder)
+        ignore = f"{self.base}{STATE_FOLDER}/.gitignore"
+        if not disk.read(ignore):
+            with suppress(FileNotFoundError):  # A crash can leave it empty.
+                os.unlink(ignore)
+            with suppress(FileExistsError):
+                disk.write(ignore, b"*\n")
+
+    def make_folder(self, folder: str) -> None:
+        with suppress(FileExistsError):
+            os.mkdir(self.base + folder)
+        self.check_folder(folder)
+
+    def check_folder(self, folder: str) -> None:
+        if is_link(self.base + folder):
+            raise Invalid(
+                tr("{folder} is a symlink, which could lead out of the vault.", folder=folder),
+                tr("Make it a plain folder."),
+            )
+
+
+def _user_state_folder() -> str:
+    import platformdirs  # It takes 7 ms, which a command that only reads is spared.
+
+    return platformdirs.user_state_dir("vaulttui", appauthor=False)
+
+
+def _machine_file() -> str:
+    return os.path.join(_user_state_folder(), "machine-id")
+
+
+def private_folder(operation_id: str = "") -> str:
+    """Name the folder, outside the vault, for an operation's salvage that may hold secrets, or the one above those."""
+    return os.path.normpath(os.path.join(_user_state_folder(), "salvage", operation_id))

@@ -1,0 +1,122 @@
+"""How an operation ended."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal, cast
+
+import msgspec
+
+from vaulttui.common.translation import tr
+from vaulttui.storage.diff import edit_reply
+from vaulttui.storage.plan import Edit
+
+Ending = Literal["applied", "rolled-back", "rolled-back-unverified", "rolled-back-partial", "dismissed"]
+Status = Literal[
+    "already-clean", "restored", "removed", "left-modified", "left-created", "left-deleted", "restore-failed"
+]
+Attribution = Literal["ours", "observed", "unverified"]
+
+
+class PathResult(msgspec.Struct, omit_defaults=True):
+    path: str
+    status: Status
+    attribution: Attribution
+    error: str = ""
+
+    @property
+    def clean(self) -> bool:
+        return self.status in ("already-clean", "restored", "removed")
+
+
+class Outcome(msgspec.Struct, kw_only=True):
+    operation_id: str
+    outcome: Ending
+    message: str
+    ok: bool = True  # It did what was asked. For a recovery, that may be to roll back.
+    recorded: bool = True  # False if there was nothing to change, or it failed before its journal was written.
+    warnings: list[str] = []
+    error: str = ""
+    failed_path: str | None = None
+    interrupted: bool = False
+    paths: list[PathResult] | None = None  # What a rollback or a recovery did with each.
+    salvaged: list[str] = []  # The paths of which a copy was kept as salvage.
+    journal_path: str | None = None
+    journal_unsafe: bool = False
+    touched: list[str] = []  # Every path that may differ now, for a model to look at again.
+    report: dict[str, object] = {}
+    verified: bool | None = None
+    leftovers: list[Edit] = []
+
+    @property
+    def exit_code(self) -> int:
+        if self.ok and self.interrupted:
+            return 130
+        if self.ok:
+            return 6 if self.verified is False else 0
+        if self.outcome != "rolled-back":
+            return 6
+        return 130 if self.interrupted else 1
+
+    @contextmanager
+    def despite_ctrl_c(self) -> Iterator[None]:
+        """For the work that follows a write. Ctrl-C ends that work, and the user still learns what was written."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.interrupted = True
+            self.warnings.append(tr("Interrupted after the writing had ended."))
+
+    @property
+    def undo_command(self) -> str | None:
+        if self.outcome == "applied" and self.recorded:
+            return f"vaulttui undo {self.operation_id}"
+        return None
+
+    def reply(self) -> dict[str, object]:
+        reply: dict[str, object] = {
+            "operationId": self.operation_id,
+            "ok": self.ok,
+            "outcome": self.outcome,
+            **self.report,
+            "warnings": self.warnings,
+            "message": self.message,
+        }
+        if not self.ok:
+            reply |= self._failure()
+        if self.paths is not None:
+            reply["rollback"] = {
+                "clean": all(path.clean for path in self.paths),
+                "verified": all(path.attribution != "unverified" for path in self.paths),
+                "paths": msgspec.to_builtins(self.paths),
+            }
+        if self.verified is not None:
+            reply |= {"verified": self.verified, "leftovers": list(map(edit_reply, self.leftovers))}
+        optional = {
+            "undo": self.undo_command,
+            "salvage": self.salvaged,
+            "journalPath": self.journal_path,
+            "journalUnsafe": self.journal_unsafe,
+        }
+        return reply | {name: value for name, value in optional.items() if value}
+
+    def _failure(self) -> dict[str, object]:
+        """A bundle's steps land together, so when the disk fails, none stands. The one to blame is named."""
+        steps = cast(list[dict[str, Any]], self.report.get("steps", []))
+        if not steps or "failedStep" in self.report:
+            return {"error": self.error}
+        failed = self._step_to_blame(steps)
+        return {
+            "error": self.error,
+            "applied": 0,
+            "skipped": 0,
+            "steps": [step | {"status": "failed" if step is failed else "not-run"} for step in steps],
+            "failedStep": {name: failed[name] for name in ("index", "op", "path")},
+        }
+
+    def _step_to_blame(self, steps: list[dict[str, Any]]) -> dict[str, Any]:
+        """The first that names the failed path, or else the first move, which may have been rewriting its links."""
+        if not self.failed_path:
+            return steps[0]
+        naming = [step for step in steps if self.failed_path in (step["path"], step.get("to"))]
+        moves = [step for step in steps if step["op"] == "move"]
+        return (naming or moves or steps)[0]

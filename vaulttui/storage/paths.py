@@ -1,0 +1,144 @@
+"""Which paths may be written, and where they really are."""
+
+import os
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from vaulttui.common.errors import Conflict, Invalid
+from vaulttui.common.paths import is_hidden, unportable_part
+from vaulttui.common.translation import phrase, tr
+from vaulttui.syntax.file_kinds import is_parsed
+from vaulttui.vault.scan.disk_case import folded
+from vaulttui.vault.scan.file_status import is_dataless
+
+STATE_FOLDER = ".vaulttui"
+FOREIGN_JOURNALS = "wiki-meta/write-journal"
+MAX_NAME_BYTES = 255
+MAX_PATH_BYTES = 4096
+
+_HINT = phrase("Give a path from the vault's root, such as notes/Idea.md.")
+_ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:[/\\]")
+_CONTROL_OR_BACKSLASH = re.compile(r"[\x00-\x1f\x7f\\]")
+
+
+def in_state_folder(path: str) -> bool:
+    return path.partition("/")[0].lower() == STATE_FOLDER
+
+
+def check_shape(path: str) -> None:
+    """Refuse what is no plain path below a root."""
+    names = path.split("/")
+    if ".." in names or _ABSOLUTE.match(path):
+        raise Invalid(tr("{path} is absolute or holds `..`, so it could leave the vault.", path=path), tr(_HINT))
+    if "" in names or "." in names or "\0" in path:
+        raise Invalid(tr("{path!r} is not the path of a file.", path=path), tr(_HINT))
+    if sys.platform == "win32":
+        check_for_windows(path)
+    try:
+        encoded = path.encode(sys.getfilesystemencoding(), "surrogateescape")
+    except UnicodeError:
+        raise Invalid(tr("{path!r} is not valid Unicode.", path=path), tr(_HINT)) from None
+    if len(encoded) > MAX_PATH_BYTES:
+        raise Invalid(
+            tr("{path}… is longer than the limit of {limit:,} bytes.", path=path[:60], limit=MAX_PATH_BYTES),
+            tr("Shorten it."),
+        )
+    longest = max(map(len, names))
+    if sys.platform == "linux":  # It counts a name's bytes; macOS and Windows count its characters.
+        longest = max(map(len, encoded.split(b"/")))
+    if longest > MAX_NAME_BYTES:
+        raise Invalid(
+            tr("A name in {path} is longer than the limit of {limit} bytes.", path=path, limit=MAX_NAME_BYTES),
+            tr("Shorten it."),
+        )
+
+
+def check_for_windows(path: str) -> None:
+    part = unportable_part(path)
+    if not part:
+        return
+    if part in (".", " "):
+        reason = tr("Windows refuses {path!r}: no name may end in a dot or a space.", path=path)
+    elif len(part) > 1:
+        reason = tr("Windows refuses {path!r}: {name} is the name of a device.", path=path, name=part.upper())
+    else:
+        reason = tr("Windows refuses {path!r}: no name may hold {character!r}.", path=path, character=part)
+    raise Invalid(reason, tr("Choose a new name."))
+
+
+class Places:
+    """Follows symlinks, looking at each folder once. Use one for one batch of paths."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = Path(os.path.realpath(root))
+        self._base = f"{self._root}/"
+        self._folders = {"": ""}
+
+    def of_name(self, path: str) -> str:
+        """Where the name itself is: a symlink at its end is not followed."""
+        check_shape(path)
+        folder, _, name = path.rpartition("/")
+        if folder not in self._folders:
+            self._folders[folder] = self._followed(folder, path)
+        return f"{self._folders[folder]}/{name}".lstrip("/")
+
+    def of_content(self, path: str) -> str:
+        place = self.of_name(path)
+        if os.path.islink(self._base + place):
+            return self._followed(place, path)
+        return place
+
+    def _followed(self, link: str, path: str) -> str:
+        real = Path(os.path.realpath(self._base + link))
+        if not real.is_relative_to(self._root):
+            raise Invalid(
+                tr("{path} leads out of the vault through a symlink.", path=path),
+                tr("Only files in the vault are written."),
+            )
+        place = "/".join(real.relative_to(self._root).parts)
+        if os.path.normcase(place) == os.path.normcase(link):  # Windows gives the old spelling of a respelled folder.
+            return link
+        return place
+
+    def check(self, path: str) -> str:
+        """See `check_path`."""
+        if "//" in path:
+            path = re.sub("//+", "/", path)
+        for place in {path, self.of_content(path)}:
+            if is_hidden(place):
+                raise Invalid(
+                    tr("{path} is, or leads to, a hidden path.", path=path),
+                    tr("Names that start with a dot are not written."),
+                )
+            if f"{folded(place)}/".startswith(f"{FOREIGN_JOURNALS}/"):
+                raise Invalid(
+                    tr("{path} is in the journal folder {folder}.", path=path, folder=FOREIGN_JOURNALS),
+                    tr("Write somewhere else."),
+                )
+        if _CONTROL_OR_BACKSLASH.search(path) and not os.path.lexists(self._base + path):
+            raise Invalid(tr("{path!r} holds a backslash or a control character.", path=path), tr(_HINT))
+        self.check_downloaded(path)
+        return path
+
+    def check_downloaded(self, path: str) -> None:
+        if self._is_offloaded(path):
+            raise Conflict(
+                tr("{path} is offloaded: it exists, but is not on this disk.", path=path),
+                tr("Download it and try again."),
+            )
+
+    def _is_offloaded(self, path: str) -> bool:
+        with suppress(OSError):
+            return is_dataless(os.lstat(self._base + path)) and is_parsed(path)
+        folder, _, name = path.rpartition("/")
+        return os.path.lexists(f"{self._base}{folder}/.{name}.icloud")
+
+
+def check_path(root: Path, path: str) -> str:
+    """A path that a request names, in its plain spelling. For many paths, `Places(root).check` is quicker.
+
+    Raises `Invalid` if it leaves the vault, is hidden or is in a journal folder, and `Conflict` if it is offloaded.
+    """
+    return Places(root).check(path)

@@ -1,0 +1,199 @@
+"""The one way to write to a vault, and to see what was written."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vaulttui.common.errors import PlanDrift, VaultError
+from vaulttui.common.translation import phrase, tr
+from vaulttui.storage.history.operations import Copy, History, Operation
+from vaulttui.storage.history.records import Records
+from vaulttui.storage.history.retention import Housekeeping, reduce_records
+from vaulttui.storage.journal.apply import WriteProgress, apply, deferred_signals, not_started
+from vaulttui.storage.journal.inspection import Survey
+from vaulttui.storage.journal.restore import listed
+from vaulttui.storage.journal.state_folder import State, explained, new_operation_id
+from vaulttui.storage.outcome import Outcome
+from vaulttui.storage.plan import Plan, Recovery
+from vaulttui.storage.proposals import DRIFTED, Proposals
+from vaulttui.storage.recovery.pending import Pending, check_no_pending, load_pending, open_journals
+from vaulttui.storage.recovery.recoverer import Recoverer
+from vaulttui.storage.seal import check_seal, drift, seal
+from vaulttui.vault.config.settings import user_settings
+
+if TYPE_CHECKING:
+    from vaulttui.undo.reversal import ImageUpdate, Reversal
+
+
+class Store:
+    """Making one touches nothing. A refusal is a `VaultError`, and means that nothing was written."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._state = State(root)
+        self._history = History(self._state)
+        self.proposals = Proposals(self._state)
+
+    def apply(self, plan: Plan, progress: WriteProgress | None = None) -> Outcome:
+        """All of the plan or none. `progress(done, total)` follows each swap; KeyboardInterrupt from it rolls back."""
+        if plan.recovery:
+            return self._recover(plan, plan.recovery)
+        if plan.is_empty:
+            return Outcome(
+                operation_id=new_operation_id(),
+                outcome="applied",
+                recorded=False,
+                message=tr("Nothing to change."),
+                warnings=list(plan.warnings),
+                report=plan.report,
+            )
+        limits = user_settings().history
+        outcome = None
+        try:
+            with self._state.locked():
+                warnings = check_no_pending(self._state)
+                housekeeping = Housekeeping(self._history)
+                housekeeping.sweep()
+                outcome = apply(self._state, plan, housekeeping.latest_moment(), progress)
+                outcome.warnings = plan.warnings + warnings + housekeeping.warnings + outcome.warnings
+                with outcome.despite_ctrl_c():
+                    housekeeping.prune_after(outcome.operation_id, limits.days, limits.megabytes)
+        except OSError as error:  # Once there is an outcome, a failure to prune or unlock does not change it.
+            return outcome or not_started(plan, error, None, new_operation_id())
+        return outcome
+
+    def apply_proposal(
+        self, proposal_id: str, plan: Plan, reviewed: str | None = None, progress: WriteProgress | None = None
+    ) -> Outcome:
+        """`plan` is the proposal's request, planned just now. A stale proposal needs the seal that was `reviewed`."""
+        self.proposals.get_open(proposal_id)
+        with explained(phrase("Cannot approve the proposal: {cause}.")), self._state.locked():
+            proposal = self.proposals.get_open(proposal_id)
+            if reviewed:
+                check_seal(plan, reviewed)
+            elif proposal.state == "stale" or proposal.seal != seal(plan):
+                self.proposals.mark_stale(proposal_id, DRIFTED, plan)
+                raise PlanDrift(
+                    tr("{id} is stale. The files have changed since it was proposed.", id=proposal_id),
+                    tr(
+                        "Review it again with `vaulttui approve {id} --preview`, and approve the new seal.",
+                        id=proposal_id,
+                    ),
+                )
+            outcome = self.apply(plan, progress)
+            if outcome.ok:
+                try:
+                    self.proposals.mark_applied(proposal_id, outcome.reply())
+                except VaultError as error:
+                    outcome.warnings.append(
+                        tr(
+                            "{id} is applied, but still shows as waiting. {message}",
+                            id=proposal_id,
+                            message=error.message,
+                        )
+                    )
+            return outcome
+
+    def check_writable(self) -> None:
+        """Raise `PendingJournal` if this machine's interrupted operation would stop a write. It takes no lock."""
+        if open_journals(self._state) and not self._state.has_writer():
+            check_no_pending(self._state)
+
+    def pending(self) -> list[Pending]:
+        """The open journals, each with the state of its files. It writes nothing, and is instant if there are none."""
+        with explained(phrase("Cannot read the journals: {cause}.")):
+            found = [load_pending(self._state, *journal) for journal in open_journals(self._state).items()]
+            for pending in found:
+                if pending.recoverable and not pending.foreign and self._state.has_writer():
+                    pending.state, pending.problem = "running", tr("Another vaulttui is at work on it now.")
+                elif pending.journal:
+                    pending.files = Survey(self._state, pending.journal).files()
+            if not found:
+                return []
+            still_open = open_journals(self._state)
+        found = [pending for pending in found if pending.operation_id in still_open]
+        return sorted(found, key=lambda pending: pending.started_at or "")
+
+    def recovery_plan(self, recovery: Recovery) -> Plan:
+        """What the recovery would do now. Pass it to `apply`."""
+        with explained(phrase("Cannot read the journal: {cause}.")):
+            return Recoverer(self._state, recovery).plan()
+
+    def _recover(self, plan: Plan, recovery: Recovery) -> Outcome:
+        with explained(phrase("Cannot recover {id}: {cause}."), id=recovery.operation_id), self._state.locked():
+            recoverer = Recoverer(self._state, recovery)
+            if seal(recoverer.plan()) != seal(plan):
+                raise drift(tr("The files have changed since this recovery was planned."))
+            with deferred_signals():
+                outcome = recoverer.run()
+                with suppress(OSError):
+                    reduce_records(self._state, Records(self._state).files, outcome.warnings)
+            if not outcome.ok:
+                outcome.warnings = plan.warnings + outcome.warnings
+            return outcome
+
+    def history(self) -> list[Operation]:
+        """Newest first."""
+        with explained(phrase("Cannot read the history: {cause}.")):
+            return self._history.operations()
+
+    def operation_plan(self, operation_id: str) -> Plan:
+        """What an operation did, or meant to do, for showing its diff."""
+        journal = self._history.stored_journal(operation_id)
+        if journal.header.foreign:
+            return Plan(title=journal.header.title)
+        return journal.plan()
+
+    def undo_plan(self, operation_id: str | None = None) -> Plan:
+        """With no id, for the newest operation that is neither an undo nor undone."""
+        return self.reversal(operation_id).plan
+
+    def reversal(
+        self, operation_id: str | None, skipped: Collection[str] = (), update: "ImageUpdate | None" = None
+    ) -> "Reversal":
+        """As `undo_plan`, with what a draft needs to know to follow it. `skipped` has folded paths."""
+        from vaulttui.undo.reversal import Reversal  # It loads the parsers, which most writes do without.
+
+        with explained(phrase("Cannot plan the undo: {cause}.")):
+            self.check_writable()
+            reversal = Reversal(self._history, operation_id, skipped, update)
+            self._name_missing_values(reversal.plan)
+            return reversal
+
+    def _name_missing_values(self, undo: Plan) -> None:
+        if not undo.undoes:
+            return
+        for path, values in self._history.missing_values(undo.undoes).items():
+            if values:
+                undo.warn(
+                    tr(
+                        "{path} has been rewritten since, and has no place for {values}, so that is not undone.",
+                        path=path,
+                        values=listed([value.before or value.after for value in values]),
+                    )
+                )
+
+    def salvage(self, operation_id: str) -> list[Copy]:
+        """The deleted files and the salvage that an operation keeps."""
+        with explained(phrase("Cannot read the salvage: {cause}.")):
+            return self._history.copies(operation_id)
+
+    def expired(self, days: int | None = None) -> list[Operation]:
+        """The operations past the history's limits, those that keep deleted files or salvage included."""
+        limits = user_settings().history
+        if days is None:
+            days = limits.days
+        with explained(phrase("Cannot read the history: {cause}.")):
+            names = set(self._history.expired(days, limits.megabytes, on_request=True))
+        return [operation for operation in self.history() if operation.operation_id in names]
+
+    def prune(self, operations: list[Operation], days: int | None = None) -> None:
+        """Remove these operations for good, with all that they keep, and the decided proposals past the age limit."""
+        if not operations and not self.proposals.all():
+            return
+        with explained(phrase("Cannot prune the history: {cause}.")), self._state.locked():
+            self._history.remove([operation.operation_id for operation in operations])
+            if days is None:
+                days = user_settings().history.days
+            self.proposals.remove_closed(days)

@@ -1,0 +1,115 @@
+"""What a plan warns of. Code tells one warning from another by its type, and `str` words it."""
+
+import msgspec
+
+from vaulttui.common.translation import tr
+
+
+class PlanWarning(msgspec.Struct, frozen=True):
+    def __str__(self) -> str:
+        raise NotImplementedError
+
+
+class Remark(PlanWarning, frozen=True):
+    """One that is only ever shown."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class LeftAlone(PlanWarning, frozen=True):
+    """A file or a step that could not take the change. The plan goes on without it."""
+
+    what: str
+    reason: str
+
+    @property
+    def explanation(self) -> str:
+        if self.what in self.reason:
+            return self.reason
+        return f"{self.what}: {self.reason}"
+
+    def __str__(self) -> str:
+        return tr("Left alone: {explanation}", explanation=self.explanation)
+
+
+class EditedSince(PlanWarning, frozen=True):
+    """A file that a recovery leaves, since someone changed it after the crash."""
+
+    path: str
+    sha256: str | None
+
+    @property
+    def explanation(self) -> str:
+        return tr("{path} was changed since, and is left alone.", path=self.path)
+
+    def __str__(self) -> str:
+        return tr(
+            "{explanation} To recover it too, add --expect '{path}={sha256}'.",
+            explanation=self.explanation,
+            path=self.path,
+            sha256=self.sha256 or "absent",
+        )
+
+
+class SkippedByUndo(PlanWarning, frozen=True):
+    path: str
+
+    def __str__(self) -> str:
+        return tr("{path} is left out, and stays as it is.", path=self.path)
+
+
+class HarmedLink(PlanWarning, frozen=True):
+    """A link that the plan breaks or, if it has a `new_target`, sends there."""
+
+    path: str
+    line: int
+    column: int
+    written: str
+    new_target: str | None = None
+    was_broken: bool = False  # It found its file, but not its heading or block, or not in Obsidian.
+
+    def __str__(self) -> str:
+        place = f"{self.path}:{self.line}"
+        if self.new_target:
+            return tr(
+                "{place} links to {what}, and will lead to {other}.",
+                place=place,
+                what=self.written,
+                other=self.new_target,
+            )
+        if self.was_broken:
+            return tr(
+                "{place} links to {what}. That link is broken already, and will now find no file at all.",
+                place=place,
+                what=self.written,
+            )
+        return tr("{place} links to {what}, and will break.", place=place, what=self.written)
+
+
+class StillBrokenLink(PlanWarning, frozen=True):
+    """A broken link that the plan points at a note, which lacks the heading or block that the link names."""
+
+    path: str
+    line: int
+    note: str
+    subpath: str
+
+    def __str__(self) -> str:
+        return tr(
+            "{place} will lead to {note}, but its #{subpath} is still missing.",
+            place=f"{self.path}:{self.line}",
+            note=self.note,
+            subpath=self.subpath,
+        )
+
+
+class StillNamedCount(PlanWarning, frozen=True):
+    """So that a reader of the warnings alone does not take a rename for complete."""
+
+    count: int
+
+    def __str__(self) -> str:
+        return tr("{count:,} line still holds the old name.|{count:,} lines still hold the old name.", count=self.count)

@@ -1,0 +1,1 @@
+"""Recognise links in text, HTML and TOML."""

@@ -1,0 +1,55 @@
+"""The queries, scripts and inline fields in a note. Most notes have none, and never load their readers."""
+
+import re
+from itertools import chain
+
+from vaulttui.syntax.document import Document
+from vaulttui.syntax.markdown.structure import Structure
+from vaulttui.syntax.spans import span_at
+
+QUERY_FENCES = frozenset(("dataview", "dataviewjs", "tasks", "base", "query"))
+_FIELD_OR_URI = re.compile(rb":(?::|//(?<=obsidian://)(?:open|vault))")
+_INCLUDED_TEMPLATE = re.compile(rb"\{\{(?i:TEMPLATE):")
+
+
+def _includes_a_template(data: bytes) -> bool:
+    return b"{" in data and bool(_INCLUDED_TEMPLATE.search(data))  # One byte is found many times faster.
+
+
+def _may_have_any(data: bytes, structure: Structure) -> bool:
+    if structure.inline_queries or _FIELD_OR_URI.search(data) or _includes_a_template(data):
+        return True
+    if structure.fences and any(language in QUERY_FENCES for language, _, _ in structure.fences):
+        return True
+    if structure.fences and b"%% kanban:settings" in data:
+        return True
+    return data.find(b"<%", data.find(b"<"), data.rfind(b">") + 1) >= 0  # One byte is found many times faster than two.
+
+
+def add_embedded(document: Document, data: bytes, start: int, structure: Structure) -> None:
+    """The frontmatter, before `start`, may hold scripts and addresses too."""
+    if not _may_have_any(data, structure):
+        return
+    from vaulttui.syntax.markdown import query_blocks as in_notes
+    from vaulttui.syntax.queries import inline_fields, quickadd, uris
+    from vaulttui.syntax.queries import references as reading
+
+    found = reading.Reading("")
+    in_notes.read_fences(found, data, structure.fences)
+    in_notes.read_inline_queries(found, data, structure.inline_queries)
+    commands = [span for span in in_notes.templater_commands(data, 0, len(data)) if not structure.is_code(span[0])]
+    in_notes.read_templater(found, data, commands)
+    command_bounds = list(chain.from_iterable(commands))
+
+    def is_verbatim(offset: int) -> bool:
+        return structure.is_code(offset) or span_at(command_bounds, offset) >= 0
+
+    found.take_at(inline_fields.read_inline_fields(data, start, is_verbatim), 0)
+    addresses = uris.read_uris(data, 0, len(data))
+    if _includes_a_template(data):
+        addresses.take_at(quickadd.read_included_templates(data, "script", "optional"), 0)
+    for address in addresses.references:
+        if structure.is_code(address.start):
+            address.kind = "mention"
+    found.take_at(addresses, 0)
+    found.add_to(document)

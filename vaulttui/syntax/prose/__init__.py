@@ -1,0 +1,1 @@
+"""Find words and file paths in running text."""

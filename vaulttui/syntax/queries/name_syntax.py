@@ -1,0 +1,50 @@
+"""Writing another name where a query has one."""
+
+import re
+
+from vaulttui.common.text import encode
+from vaulttui.syntax.document import Use
+from vaulttui.syntax.queries.dataview_names import can_stand_bare, is_identifier
+from vaulttui.syntax.queries.formulas import RESERVED_IN_FORMULAS
+from vaulttui.syntax.queries.moment import respell_folder
+from vaulttui.syntax.quoted_text import escaped
+from vaulttui.syntax.spans import Splice
+
+_SEARCH_WORD = re.compile(r'(?![-/]|OR\Z)[^\s"()\[\]:]++')
+_FORMULA_NAME = re.compile(r"[^\W\d]\w*+")
+
+
+def respelled(use: Use, name: str) -> Splice:
+    return Splice(use.start, use.end, encode(escaped(_written(use, name), use.wrappers)))
+
+
+def _written(use: Use, name: str) -> str:
+    match use.spelling:
+        case "word" if not _SEARCH_WORD.fullmatch(name):
+            return _in_quotes(name)
+        case "date format":
+            return respell_folder(use.pattern, name)
+        case "id" if name.startswith(("file.", "formula.", "note.")):
+            return f"note.{name}"
+        case "member" if _is_plain(use, name):
+            return f".{name}"
+        case "member":
+            return f"[{_in_quotes(name)}]"
+        case "bare" if not _is_plain(use, name):
+            owner = "note" if use.language == "bases" else "row"
+            return f"{owner}[{_in_quotes(name)}]"
+        case "grouping" if not can_stand_bare(name):
+            return f"row[{_in_quotes(name)}] AS {_in_quotes(name)}"
+    return name
+
+
+def _is_plain(use: Use, name: str) -> bool:
+    if use.language == "bases":
+        return bool(_FORMULA_NAME.fullmatch(name)) and name not in RESERVED_IN_FORMULAS
+    if use.spelling == "member":
+        return is_identifier(name)
+    return can_stand_bare(name)
+
+
+def _in_quotes(name: str) -> str:
+    return '"' + escaped(name, ["phrase"]) + '"'

@@ -1,0 +1,105 @@
+"""What one query names, gathered as its reader finds it."""
+
+from typing import Any
+
+from vaulttui.syntax.document import Document, Extent, Form, Language, Reference, Role, Use, UseSubject
+from vaulttui.syntax.links.patterns import EXTERNAL, addressed, wikilinks_in_text
+from vaulttui.syntax.quoted_text import Wrapped, relocate
+
+_WHOLE_PATHS: dict[UseSubject, Form] = {"path": "path", "folder": "folder"}
+
+
+def _decoded(text: bytes) -> str:
+    return text.decode("utf-8", "replace")
+
+
+def role_of(is_positive: bool) -> Role:
+    return "selects" if is_positive else ""
+
+
+class Reading:
+    """Offsets are into the text that was read, until `take` moves them into the text around it."""
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.references: list[Reference] = []
+        self.uses: list[Use] = []
+
+    def take(self, inner: "Reading", place: Wrapped) -> None:
+        """`inner` is a reading of `place.text`."""
+        self.references += place.lift(inner.references)
+        self.uses += place.lift(inner.uses)
+
+    def take_at(self, inner: "Reading", offset: int) -> None:
+        """`inner` is a reading of a text that stands as it is at `offset`."""
+        for each in inner.all():
+            relocate(each, offset.__add__)
+        self.references += inner.references
+        self.uses += inner.uses
+
+    def all(self) -> list[Reference | Use]:
+        return [*self.references, *self.uses]
+
+    def add_to(self, document: Document) -> None:
+        """A query's reading of a link takes the place of the plain one, since it knows how to escape it."""
+        document.has_queries |= bool(self.uses or self.references)
+        document.uses += self.uses
+        if not self.references:
+            return
+        own = {link.target_start: link for link in self.references}
+        others = []
+        for link in document.references:
+            if link.target_start not in own:
+                others.append(link)
+            elif link.kind == "link":
+                own[link.target_start].kind = "link"
+        document.references = [*others, *own.values()]
+
+    def path(self, form: Form, text: Wrapped, role: Role = "", skip: int = 0) -> Reference | None:
+        """A whole path, after `skip` bytes. The vault's root is no reference: it never moves."""
+        start, end = skip, len(text.text)
+        if not text.text[start:].strip(b"/ "):
+            return None
+        if form != "source":  # Only to Dataview does a slash at either end matter.
+            start, end = end - len(text.text[start:].lstrip(b"/ ")), len(text.text.rstrip(b"/ "))
+        found = Reference("soft", form, _decoded(text.text[start:end]), start, end, start, end)
+        found.language, found.role = self.language, role
+        self.references += text.lift([found])
+        return found
+
+    def data_file(self, text: Wrapped) -> None:
+        if text.text.startswith(b"/"):
+            self.path("path", text)
+        elif not EXTERNAL.match(text.text):
+            self.path("data", text)
+
+    def link(self, text: Wrapped, form: Form = "name") -> Reference | None:
+        """`Note#Heading`, with or without the brackets of a wikilink."""
+        if EXTERNAL.match(text.text):
+            return None
+        size = len(text.text)
+        wikilinks = wikilinks_in_text(text.text, 0, size, "soft")
+        found = wikilinks[0] if wikilinks else addressed("soft", form, text.text, 0, 0, size)
+        if found:
+            found.form, found.language = form, self.language
+            self.references += text.lift([found])
+        return found
+
+    def use(self, subject: UseSubject, text: Wrapped, skip: int = 0, **fields: Any) -> None:
+        if named := text.text[skip:]:
+            self.uses += text.lift([Use(self.language, subject, _decoded(named), skip, len(text.text), **fields)])
+
+    def name(self, subject: UseSubject, text: str, start: int, end: int, **fields: Any) -> None:
+        """One that stands in no quotes."""
+        self.uses.append(Use(self.language, subject, text, start, end, **fields))
+
+    def comparison(self, subject: UseSubject, extent: Extent, text: Wrapped, *, any_case: bool, **fields: Any) -> None:
+        if subject == "tag":
+            has_sign = text.text.startswith(b"#")
+            if has_sign and extent == "part":  # A tag has its one `#` at its start.
+                extent = "start"
+            self.use("tag", text, int(has_sign), extent=extent, any_case=True, **fields)
+        elif extent == "whole" and subject in _WHOLE_PATHS:
+            self.path(_WHOLE_PATHS[subject], text, **fields)
+        else:
+            self.use(subject, text, extent=extent, any_case=any_case, **fields)

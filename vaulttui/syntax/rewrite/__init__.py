@@ -1,0 +1,1 @@
+"""Make the span-exact edits that change a link."""

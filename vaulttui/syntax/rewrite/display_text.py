@@ -1,0 +1,138 @@
+"""Giving a wikilink whose address changes a display text, so that a reader sees the same words."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
+
+from vaulttui.common.text import decode
+from vaulttui.syntax.canvas import json_strings
+from vaulttui.syntax.document import Reference
+from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.spans import Splice, spliced
+
+# A drawing lists its pictures and its elements' links as `id: [[…]]`. Excalidraw reads a size after a pipe there.
+_DRAWING_ENTRY = re.compile(rb"(?m)^[\w-]+: *(?=\[\[)")
+
+
+class Address(NamedTuple):
+    """What stands before a wikilink's pipe."""
+
+    target: str
+    anchors: tuple[str, ...]
+
+    @property
+    def shown(self) -> str:
+        """Spell it as Obsidian shows it, `Note > Heading`."""
+        return " > ".join(filter(None, (self.target, *self.anchors)))
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """List the parts that are words, which a block's id is not, in one Unicode form."""
+        parts = (self.target, *(anchor for anchor in self.anchors if not anchor.startswith("^")))
+        return tuple(unicodedata.normalize("NFC", part) for part in parts)
+
+
+def address_of(link: Reference) -> Address:
+    return _address(link.target, link.subpath)
+
+
+def _address(target: str, subpath: str) -> Address:
+    return Address(target.strip(), tuple(filter(None, map(str.strip, subpath.split("#")))))
+
+
+class _Wikilink(NamedTuple):
+    address: Address
+    display: str | None  # None without a pipe.
+
+
+def _read_wikilink(written: bytes, link: Reference) -> _Wikilink:
+    for wrapper in reversed(link.wrappers):
+        written = Wrapped(written, 0, len(written), wrapper).text
+    address, pipe, display = decode(written).removeprefix("[[").removesuffix("]]").partition("|")
+    target, _, subpath = address.removesuffix("\\").partition("#")
+    return _Wikilink(_address(target, subpath), display if pipe else None)
+
+
+class _Card(NamedTuple):
+    """A canvas card, which is Markdown inside a JSON string."""
+
+    string: Wrapped
+    rewriter: Rewriter
+
+
+class DisplayRewriter(Rewriter):
+    """A rewriter that can also say what the links that it changes are to show."""
+
+    def __init__(self, data: bytes, *, is_drawing: bool = False) -> None:
+        super().__init__(data)
+        self._is_drawing = is_drawing
+
+    def keeping_words(self, link: Reference, splices: list[Splice]) -> list[Splice]:
+        """Complete a change to a link's address, so that the link reads as it did."""
+        return self.showing(link, splices, address_of(link))
+
+    def showing(self, link: Reference, splices: list[Splice], words: Address) -> list[Splice]:
+        """Complete a change to a link's address, so that the link shows these words, unless it has its own.
+
+        A display text that the new address only repeats is dropped.
+        """
+        if not splices or not self._takes_display_text(link):
+            return splices
+        after = self._after(link, splices)
+        if after.address.words == words.words:
+            return splices
+        if after.display is None:
+            return splices + self._with_display(link, words.shown)
+        if after.display == after.address.shown:
+            return splices + self._without_display(link)
+        return splices
+
+    def address_after(self, link: Reference, splices: list[Splice]) -> Address:
+        """Give the address that a wikilink would have. Any other link counts as unchanged, since it shows none."""
+        return self._after(link, splices).address if link.form == "wikilink" else address_of(link)
+
+    def _takes_display_text(self, link: Reference) -> bool:
+        """Tell whether it is a link that is read. An embed shows a file, code its source, and a query nothing."""
+        if link.form != "wikilink" or link.kind == "mention" or link.language:
+            return False
+        return not (self._is_drawing and link.start in self._drawing_entries)
+
+    @cached_property
+    def _drawing_entries(self) -> set[int]:
+        return {entry.end() for entry in _DRAWING_ENTRY.finditer(self._data)}
+
+    def _after(self, link: Reference, splices: list[Splice]) -> _Wikilink:
+        inside = (
+            Splice(start - link.start, end - link.start, text)
+            for start, end, text in splices
+            if link.start <= start and end <= link.end
+        )
+        return _read_wikilink(spliced(self._data[link.start : link.end], inside), link)
+
+    def _with_display(self, link: Reference, text: str) -> list[Splice]:
+        end = link.end - len("]]")
+        pipe = "\\|" if self._stands_in_a_table(link) else "|"
+        return self.replace(link, end, end, pipe + text)
+
+    def _without_display(self, link: Reference) -> list[Splice]:
+        pipe = self._data.find(b"|", link.target_end, link.end)
+        if pipe < 0:  # It is written as an escape.
+            return []
+        start = link.start + len(self._data[link.start : pipe].rstrip(b"\\"))
+        return self.replace(link, start, link.end - len("]]"), "")
+
+    def _stands_in_a_table(self, link: Reference) -> bool:
+        if link.in_properties:
+            return False
+        if link.wrappers != ("json",):
+            return self.is_in_table(link.start)
+        card = self._cards[bisect_right(self._cards, link.start, key=lambda card: card.string.offset(0)) - 1]
+        place_in_card = bisect_right(range(len(card.string.text)), link.start, key=card.string.offset) - 1
+        return card.rewriter.is_in_table(place_in_card)
+
+    @cached_property
+    def _cards(self) -> list[_Card]:
+        return [_Card(string, Rewriter(string.text)) for string, is_key in json_strings(self._data) if not is_key]

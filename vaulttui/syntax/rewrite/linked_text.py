@@ -1,0 +1,93 @@
+"""Where the links of a note or a canvas stand: in a table, in a field, in another link."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from vaulttui.syntax.canvas import canvas_cards
+from vaulttui.syntax.document import Document, Reference, Wrapper
+from vaulttui.syntax.lines import line_start, next_line_start
+from vaulttui.syntax.links.markers import WIKILINK
+from vaulttui.syntax.markdown.anchors import is_drawing
+from vaulttui.syntax.markdown.body import read_markdown
+from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.spans import Spans, span_at
+
+_MARK_BESIDE = re.compile(rb"[`$<\[\]\\^]")
+_MARK_INSIDE = re.compile(rb"[`$<]|%%")
+_BRACKETED_FIELD = re.compile(rb"\[[^\[\]:]*+::[^\[\]]*+\]|\([^():]*+::[^()]*+\)")
+# `[text](`, where the text holds a wikilink or an image.
+_NESTING = re.compile(
+    rb"\[(?<!\[\[)(?:[^\[\]\n]*+(?:\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]\([^()\n]*+\)))++[^\[\]\n]*+\]\("
+)
+_END_OF_NESTING = re.compile(rb"\][\](][^\[\]\n]*+\]\(")  # Much quicker to find.
+
+
+class LinkedText:
+    """One file whose links are converted. A canvas has them in the JSON strings of its cards."""
+
+    def __init__(self, path: str, data: bytes, document: Document) -> None:
+        self.path, self.data, self.document = path, data, document
+        self.rewriter = Rewriter(self.data)
+        self.is_drawing = is_drawing(self.document)
+        self._is_canvas = path.lower().endswith(".canvas")
+        self.wrappers: tuple[Wrapper, ...] = ("json",) if self._is_canvas else ()
+        self._fields = None
+        if document.uses and not self._is_canvas:
+            self._fields = Spans(_field_values(data, [use.start for use in document.uses if use.spelling == "field"]))
+
+    def is_in_a_field(self, link: Reference) -> bool:
+        """Dataview takes only a wikilink in `key:: value` for a link."""
+        return self._fields is not None and self._fields.overlap(link.start, link.start + 1)
+
+    @cached_property
+    def _cards(self) -> dict[int, tuple[bytes, Reference, Rewriter]]:
+        found = {}
+        for card in canvas_cards(self.data):
+            rewriter = Rewriter(card.text)
+            for link in read_markdown(card.text, 0).references:
+                found[card.offset(link.start)] = card.text, link, rewriter
+        return found
+
+    def unwrapped(self, link: Reference) -> tuple[bytes, Reference] | None:
+        """The Markdown that holds a link, and the link's place in that. None if it is in no card."""
+        if not self._is_canvas:
+            return self.data, link
+        if link.start not in self._cards:
+            return None
+        return self._cards[link.start][:2]
+
+    def is_in_table(self, link: Reference) -> bool:
+        if not self._is_canvas:
+            return self.rewriter.is_in_table(link.start)
+        _, own, rewriter = self._cards[link.start]
+        return rewriter.is_in_table(own.start)
+
+    @cached_property
+    def _outer_links(self) -> list[int]:
+        """The bounds of each Markdown link's text, if it holds brackets. Those to the web count too."""
+        if not _END_OF_NESTING.search(self.data):
+            return []
+        return [bound for match in _NESTING.finditer(self.data) for bound in match.span()]
+
+    def is_nested(self, link: Reference) -> bool:
+        """Neither form can stand in a link's text as the other does."""
+        return span_at(self._outer_links, link.start) >= 0
+
+    def is_delicate(self, start: int, end: int) -> bool:
+        """Whether a link there has marks in or beside it that Markdown may pair otherwise, once it has changed."""
+        if _MARK_BESIDE.match(self.data, max(start - 1, 0), start) or _MARK_BESIDE.match(self.data, end):
+            return True
+        return bool(_MARK_INSIDE.search(self.data, start, end))
+
+
+def _field_values(data: bytes, keys: list[int]) -> Iterator[tuple[int, int]]:
+    """A value runs to the end of its line, or to the bracket that closes its field."""
+    end = 0
+    for key in keys:
+        if key < end:
+            continue
+        start, end = line_start(data, key), next_line_start(data, key)
+        line = WIKILINK.sub(lambda link: b"x" * len(link[0]), data[start:end])
+        bracketed = [(start + field.start(), start + field.end()) for field in _BRACKETED_FIELD.finditer(line)]
+        yield from bracketed or [(key, end)]

@@ -1,0 +1,1 @@
+"""Read the paths, tags and properties that Obsidian's and its plugins' settings name."""

@@ -1,0 +1,150 @@
+"""What settings name, by the table of them."""
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from vaulttui.common.text import decode, encode
+from vaulttui.syntax.document import Form, Role, UseSubject
+from vaulttui.syntax.queries import quickadd
+from vaulttui.syntax.queries.moment import fixed_folder
+from vaulttui.syntax.queries.references import Reading
+from vaulttui.syntax.queries.search import read_search
+from vaulttui.syntax.queries.tasks import read_tasks
+from vaulttui.syntax.queries.tokens import NotAQuery
+from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.settings.table import Setting, SettingKind
+from vaulttui.syntax.yaml.string_positions import PlacedString, placed_strings
+
+_STEPS = {"*": r"[^\0]*+\0", "**": r"(?:[^\0]*+\0)*", "<key>": r"[^\0]*+\0<key>"}
+_ON_A_LINE = re.compile(rb"(?m)^[ \t]*+([^\s:](?:[^\r\n:]*[^\s:])?)")
+_PATH_FORMS: dict[SettingKind, Form] = {
+    "folder": "folder",
+    "path": "path",
+    "file": "file",
+    "note": "note",
+    "source": "source",
+}
+_QUERIES = {"search": read_search, "tasks": read_tasks}
+_PARTS_OF_A_CHOICE = {
+    "capture target": quickadd.read_capture_target,
+    "capture heading": quickadd.read_capture_heading,
+    "file name format": quickadd.read_file_name,
+}
+_Sections = list[Mapping[str, object]]  # The mappings that hold a value, from the innermost to the top.
+
+
+@cache
+def _pattern(keys: str) -> re.Pattern[str]:
+    return re.compile("".join(_STEPS.get(step, re.escape(step) + r"\0") for step in keys.split(".")))
+
+
+def read_json_settings(data: bytes, start: int, end: int, table: list[Setting]) -> Reading:
+    """Nothing, if it does not parse."""
+    try:
+        value = json.loads(data[start:end].decode("utf-8", "replace"))
+    except (ValueError, RecursionError):
+        return Reading("settings")
+    return read_settings(data, placed_strings(data, start, end, value, is_json=True) or [], table, value)
+
+
+def read_settings(data: bytes, strings: list[PlacedString], table: list[Setting], top: object = None) -> Reading:
+    """Read each string by the first line of the table that finds a name in it. `top` is the value that holds them."""
+    found = Reading("settings")
+    for string in strings:
+        way = "".join(f"{key}\0" for key in string.keys)
+        if string.is_key:
+            way += "<key>"
+        for setting in table:
+            if _pattern(setting.keys).fullmatch(way) and _holds(setting.only_if, string):
+                text, named_before = string.wrapped(data), len(found.references) + len(found.uses)
+                if _has_its_shape(setting, text.text):
+                    _read_setting(found, setting, string, text, _sections_around(string, top))
+                if len(found.references) + len(found.uses) > named_before:
+                    break
+    return found
+
+
+def _holds(condition: tuple[str, object] | None, string: PlacedString) -> bool:
+    if condition is None:
+        return True
+    key, value = condition
+    return isinstance(string.owner, dict) and string.owner.get(key) == value
+
+
+def _has_its_shape(setting: Setting, text: bytes) -> bool:
+    if setting.endings and not text.decode("utf-8", "replace").strip().lower().endswith(setting.endings):
+        return False
+    return text.startswith(setting.after.encode())
+
+
+def _sections_around(string: PlacedString, top: object) -> _Sections:
+    sections: _Sections = []
+    value: Any = top
+    for key in string.keys if top else ():
+        if isinstance(value, dict):
+            sections.insert(0, value)
+        value = value[key]
+    return sections
+
+
+def _role(setting: Setting, sections: _Sections) -> Role:
+    """Tell whether what the setting names must exist. A switch that is absent is off."""
+    if setting.optional:
+        return "optional"
+    if setting.used_if is None:
+        return ""
+    key, value = setting.used_if
+    switch = next((section[key] for section in sections if key in section), False)
+    return "" if switch == value else "optional"
+
+
+def _choice_of(setting: Setting, sections: _Sections) -> quickadd.Choice:
+    """Find the mapping from which the setting's own keys start, as `**` in `**.insertAfter.after`."""
+    return sections[setting.keys.count(".") - 1]
+
+
+def _read_setting(found: Reading, setting: Setting, string: PlacedString, text: Wrapped, sections: _Sections) -> None:
+    names = setting.names
+    if names in _PATH_FORMS:
+        is_own_section = string.is_key and string.keys == ("settings",)
+        if not is_own_section and not text.text.startswith(b"./") and text.text != b".":  # Those are beside each note.
+            found.path(_PATH_FORMS[names], text, _role(setting, sections), len(setting.after))
+    elif names in _PARTS_OF_A_CHOICE:
+        found.take(_PARTS_OF_A_CHOICE[names](text.text, _choice_of(setting, sections)), text)
+    elif names == "included templates":
+        found.take(quickadd.read_included_templates(text.text, "settings", _role(setting, sections)), text)
+    elif names == "date format":
+        found.take(_read_date_format(text.text, sections[0].get(setting.under)), text)
+    elif names in _QUERIES:
+        with suppress(NotAQuery):
+            found.take(_QUERIES[names](text.text), text)
+    elif names == "prefix" and not text.text.startswith(b"/"):  # That is a regular expression.
+        found.comparison("path", "start", text, any_case=True)
+    elif names == "tag":
+        found.comparison("tag", "whole", text, any_case=True)
+    elif names == "tag start" and text.text.startswith(b"#"):
+        found.comparison("tag", "start", text, any_case=True)
+    elif names == "property":
+        found.use("property", text, len(setting.after))
+    elif names in ("tags", "properties"):
+        found.take(_read_lines(text.text, "tag" if names == "tags" else "property"), text)
+
+
+def _read_date_format(text: bytes, parent: object) -> Reading:
+    found, date_format = Reading("settings"), decode(text)
+    if folder := fixed_folder(date_format):
+        within = parent.strip().removeprefix("./").strip("/") if isinstance(parent, str) else ""
+        end = len(encode(date_format[: folder.end]))
+        found.name("subfolder", folder.path, 0, end, spelling="date format", within=(within,), pattern=date_format)
+    return found
+
+
+def _read_lines(text: bytes, subject: UseSubject) -> Reading:
+    found = Reading("settings")
+    for line in _ON_A_LINE.finditer(text):
+        found.comparison(subject, "whole", Wrapped(text, *line.span(1)), any_case=subject == "tag")
+    return found

@@ -1,0 +1,75 @@
+"""Giving an unquoted YAML value the quotes that an edit inside it makes necessary."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TypeVar
+
+from vaulttui.syntax.document import Reference, Use
+from vaulttui.syntax.spans import Splice, spliced
+
+Changes = Sequence[tuple[Reference, list[Splice]]]
+_Changed = TypeVar("_Changed", bound=Reference | Use)
+
+# What YAML reads as syntax in a value without quotes: a mark at its start, a `: ` or a ` #`.
+_SPECIAL = rb"""\A[@`%&*!|>'"#,\[\]{}]|\A[-?](?!\S)|:(?!\S)|\s#"""
+# What it reads as no text at all.
+_NOT_TEXT = re.compile(rb"(?i)true|false|null|~|[-+]?\.?\d[\d.a-fox+-]*+|[-+]?\.(?:inf|nan)")
+_SPECIAL_IN_BLOCK = re.compile(_SPECIAL)
+_SPECIAL_IN_FLOW = re.compile(_SPECIAL + rb"|\A\?|[,\[\]{}]")
+_ENDS_FLOW_ITEM = re.compile(rb"\s*+[,\]}]")
+
+
+def _is_bare_link(text: bytes) -> bool:
+    return text.startswith(b"[[") and text.endswith(b"]]")
+
+
+def _hazards(text: bytes, in_flow: bool) -> set[bytes]:
+    if _is_bare_link(text):  # To YAML, `key: [[Note]]` is a list in a list.
+        text, in_flow = text[2:-2].strip(), True
+    special = _SPECIAL_IN_FLOW if in_flow else _SPECIAL_IN_BLOCK
+    return set(special.findall(text))
+
+
+def _gains_hazards(before: bytes, after: bytes, in_flow: bool) -> bool:
+    hazards = _hazards(after, in_flow)
+    if _is_bare_link(before) == _is_bare_link(after):
+        # What the value already held, as the comma in `[[Note|a, b]]`, is no reason to change more of it.
+        hazards -= _hazards(before, in_flow)
+    return bool(hazards or _NOT_TEXT.fullmatch(after))
+
+
+def _quote_for(text: bytes, reference: Reference | Use) -> bytes:
+    """Obsidian writes double quotes. Single ones are for where those would need escapes."""
+    is_nested = reference.wrappers[-1] != "plain"
+    if is_nested or b'"' in text or b"\\" in text:
+        return b"'"
+    return b'"'
+
+
+def with_quotes(
+    data: bytes, changes: Sequence[tuple[_Changed, list[Splice]]]
+) -> list[tuple[_Changed, list[Splice], Sequence[Splice]]]:
+    """Each change, with its value's quotes if needed, and the escapes that it shares with the value's others."""
+    by_scalar: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+    for index, (reference, _) in enumerate(changes):
+        if reference.scalar:
+            by_scalar[reference.scalar].append(index)
+    quoted: list[tuple[_Changed, list[Splice], Sequence[Splice]]] = [(*change, ()) for change in changes]
+    for (start, end), indexes in by_scalar.items():
+        splices = [splice for index in indexes for splice in changes[index][1]]
+        before = data[start:end]
+        after = spliced(before, [Splice(first - start, last - start, text) for first, last, text in splices])
+        if not _gains_hazards(before, after, in_flow=bool(_ENDS_FLOW_ITEM.match(data, end))):
+            continue
+        first_reference, _ = changes[indexes[0]]
+        quote = _quote_for(before + after, first_reference)
+        around = Splice(start, start, quote), Splice(end, end, quote)
+        # A quote within the value is escaped by doubling it.
+        replaced = {at for first, last, _ in splices for at in range(first, last)}
+        shared = [Splice(at, at, quote) for at in range(start, end) if data[at] == ord(quote) and at not in replaced]
+        for index in indexes:
+            reference, own = changes[index]
+            escaped = (Splice(first, last, text.replace(quote, quote * 2)) for first, last, text in own)
+            quoted[index] = reference, [*around, *escaped], shared
+    return quoted

@@ -1,0 +1,73 @@
+"""What the app and the welcome dialog have in common: styles, themes, keys in order, and notices."""
+
+import gc
+import sys
+from pathlib import Path
+
+from textual import events
+from textual.app import App
+from textual.notifications import SeverityLevel
+
+from vaulttui.common.text import printable
+from vaulttui.tui.themes import DARK, LIGHT
+from vaulttui.tui.typeahead import TypeAhead
+from vaulttui.views.theme import chosen_theme
+from vaulttui.workspace.opening import UserSettings
+
+STYLES = Path(__file__).parent.parent / "styles"
+if not STYLES.is_dir():  # A checkout on Windows has a plain file where the symlink would be.
+    STYLES = Path(__file__).parents[2] / "styles"
+
+
+class ThemedApp(App[Path]):
+    CSS_PATH = sorted(STYLES.glob("*.tcss"))
+    TITLE = "vaulttui"
+    ENABLE_COMMAND_PALETTE = False  # The app has its own.
+
+    def __init__(self, settings: UserSettings) -> None:
+        super().__init__()
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.settings = settings
+        chosen = chosen_theme(settings) or "dark"
+        wanted = {"dark": DARK.name, "light": LIGHT.name}.get(chosen, chosen)
+        self.theme = wanted if wanted in self.available_themes else DARK.name
+        self.animation_level = "none"
+        self.type_ahead = TypeAhead(self)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            await self.type_ahead.take(event, super().on_event)
+            return
+        if isinstance(event, events.MouseDown):
+            self.type_ahead.pressed_at = event.time
+        await super().on_event(event)
+
+    def _fatal_error(self) -> None:
+        """Textual's own report prints local variables, which hold notes' text and may hold an API key."""
+        self.panic()
+
+    def run_to_the_end(self) -> Path | None:
+        """As `run`, but a crash is raised once the terminal is back, and so reported as any command's is."""
+        result = self.run()
+        if self._exception:
+            raise getattr(self._exception, "error", self._exception)
+        return result
+
+    def on_ready(self) -> None:
+        gc.enable()
+        sys.setswitchinterval(0.001)  # A frame takes the interpreter back from a busy worker many times.
+
+    def refuse_key(self, reason: str) -> None:
+        self.type_ahead.drop_waiting()
+        self.show_notice(reason, "warning")
+
+    def refuse_typing(self, reason: str) -> None:
+        """For a key that the user had reason to think would work."""
+        self.type_ahead.ignore_until_a_pause()
+        self.show_notice(reason, "warning")
+
+    def show_notice(self, message: object, severity: SeverityLevel = "information") -> None:
+        self.clear_notifications()
+        timeout = 4 if severity == "information" else 10
+        self.notify(printable(str(message))[:600], severity=severity, timeout=timeout, markup=False)

@@ -1,0 +1,85 @@
+"""From a key to a request under review: asking an offer's questions."""
+
+from functools import partial
+
+import msgspec
+
+from vaulttui.common.errors import VaultError
+from vaulttui.common.paths import name_of
+from vaulttui.common.translation import tr
+from vaulttui.tui.review_item import Subject
+from vaulttui.tui.shell import Shell
+from vaulttui.tui.widgets.picker import Picker
+from vaulttui.views.forms import Forecast, Offer, Option, Question, answered, forecast, note_offers, vault_offers
+from vaulttui.workspace.plans import Request
+
+
+async def choose(app: Shell, prompt: str, options: list[Option], title: str = "") -> str | None:
+    return await app.push_screen_wait(Picker(prompt, lambda: options, is_free=False, title=title))
+
+
+async def choose_offer(app: Shell, prompt: str, offers: list[Offer], title: str) -> Offer | None:
+    options = [Option(str(index), offer.label, offer.note) for index, offer in enumerate(offers)]
+    chosen = await choose(app, prompt, options, title)
+    if chosen is None:
+        return None
+    return offers[int(chosen)]
+
+
+async def request_of(app: Shell, offer: Offer) -> Request | None:
+    """None if the user backs out, or the offer comes to nothing. It must run in a worker."""
+    answers: list[str] = []
+    for question in offer.questions:
+        answer = await app.push_screen_wait(_picker(app, offer, question, answers))
+        if answer is None:
+            return None
+        answers.append(answer)
+    try:
+        return await app.session.call(answered, offer, answers)
+    except VaultError as error:
+        app.show_notice(error, "warning")
+        return None
+
+
+def _picker(app: Shell, offer: Offer, question: Question, answers: list[str]) -> Picker:
+    workspace = app.session.workspace
+
+    def options() -> list[Option]:
+        assert question.options
+        with workspace.lock:
+            return question.options(*answers)
+
+    def check(typed: str) -> Forecast:
+        with workspace.lock:
+            return forecast(workspace, partial(answered, offer, [*answers, typed]))
+
+    is_checked = (question.is_free or not question.options) and question is offer.questions[-1]
+    return Picker(
+        question.prompt,
+        options if question.options else None,
+        is_free=question.is_free,
+        initial=question.initial(*answers) if question.initial else "",
+        may_be_empty=question.may_be_empty,
+        title=" · ".join(filter(None, [offer.about, *answers])) or offer.label,
+        check=check if is_checked else None,
+    )
+
+
+async def review_offer(app: Shell, offer: Offer, *, returns: bool = False) -> None:
+    if request := await request_of(app, offer):
+        await app.review(Subject(request, returns=returns))
+
+
+async def choose_tool(app: Shell, path: str | None) -> None:
+    workspace = app.session.workspace
+
+    def offers() -> tuple[list[Offer], list[Offer]]:
+        own = note_offers(workspace, path)
+        return own, vault_offers(workspace, with_subjects=not own)
+
+    own, general = await app.session.call(offers)
+    listed = [msgspec.structs.replace(offer, note=name_of(path or "")) for offer in own]
+    listed += [msgspec.structs.replace(offer, note=tr("In the whole vault")) for offer in general]
+    title = path if path and own else tr("In the whole vault")
+    if chosen := await choose_offer(app, tr("Tools"), listed, title):
+        await review_offer(app, chosen)

@@ -1,0 +1,139 @@
+"""An interrupted or finished operation in plain words, and its diffs."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from textual.content import Content
+
+from vaulttui.common.paths import name_of
+from vaulttui.common.translation import phrase, tr
+from vaulttui.tui.display import ACCENT, GOOD, MUTED, WARNING, ago, line, prose
+from vaulttui.tui.widgets.diff_rows import Diff
+from vaulttui.tui.widgets.paragraphs import Paragraph
+from vaulttui.workspace.history import Copy, FileState, Operation, Pending
+from vaulttui.workspace.plans import FileDiff
+
+KeyFor = Callable[[str], str]
+
+
+class VerdictWording(NamedTuple):
+    label: str
+    style: str
+    meaning: str
+
+
+VERDICTS = {
+    "untouched": VerdictWording(
+        phrase("not yet"), MUTED, phrase("The operation had not reached this file. It is as it was.")
+    ),
+    "written": VerdictWording(
+        phrase("written"), GOOD, phrase("The operation had changed this file, and nobody has since.")
+    ),
+    "edited": VerdictWording(
+        phrase("edited"),
+        WARNING,
+        phrase("Someone has edited this file since. It is left alone unless you mark it; then a copy is kept first."),
+    ),
+    "unknown": VerdictWording(
+        phrase("differs"),
+        WARNING,
+        phrase("It differs from before, and the journal cannot tell who changed it. A copy is kept first."),
+    ),
+}
+_ENDINGS = {"applied": phrase("applied"), "rolled-back": phrase("rolled back"), "dismissed": phrase("dismissed")}
+
+
+def _choice(key: str, name: str, effect: str) -> Paragraph:
+    return line(f"{key:<2} ", f"bold {ACCENT}"), line(name, "bold") + prose(f"  {effect}")
+
+
+def pending_story(pending: Pending, key_for: KeyFor) -> list[Paragraph]:
+    story: list[Paragraph] = [line(pending.title, "bold")]
+    if pending.recoverable:
+        story.append(prose(_progress(pending)) + prose(" " + tr("Nothing is lost, whichever you choose."), GOOD))
+        if edited := sum(file.verdict == "edited" for file in pending.files):
+            warning = tr("Edited since, and left alone unless you mark them: {count:,}", count=edited)
+            story.append(prose(warning, WARNING))
+    else:
+        story.append(prose(pending.problem, WARNING))
+    return [*story, Content(), *_choices(pending, key_for)]
+
+
+def _progress(pending: Pending) -> str:
+    verdicts = Counter(file.verdict for file in pending.files)
+    if verdicts["edited"] and not verdicts["written"]:
+        return tr("Apart from the edited files, all is as it was before. To keep the edits, dismiss it.")
+    if verdicts["edited"] and not verdicts["untouched"]:
+        return tr("Apart from the edited files, it is finished. To keep the edits, dismiss it.")
+    return tr(
+        "It began {when}, and was cut off with {done:,} of {total:,} files changed.",
+        when=ago(pending.started_at),
+        done=len(pending.files) - verdicts["untouched"],
+        total=len(pending.files),
+    )
+
+
+def _choices(pending: Pending, key_for: KeyFor) -> Iterator[Paragraph]:
+    if pending.recoverable:
+        yield _choice(key_for("roll_back"), tr("Roll back"), tr("puts the files back as they were."))
+        if not pending.foreign:
+            yield _choice(key_for("finish"), tr("Finish"), tr("makes the rest of the changes."))
+    if pending.state != "running":
+        yield _choice(key_for("dismiss"), tr("Dismiss"), tr("leaves the files just as they are now."))
+
+
+def file_story(file: FileState) -> list[Paragraph]:
+    verdict = VERDICTS[file.verdict]
+    style = "" if verdict.style == MUTED else verdict.style
+    return [line(file.path, "bold"), prose(tr(verdict.meaning), style)]
+
+
+def edited_first(files: list[FileState]) -> list[FileState]:
+    return sorted(files, key=lambda file: file.verdict != "edited")
+
+
+def files_diff(files: list[FileState], *, knows_intent: bool) -> Diff:
+    diff = Diff()
+    for file in edited_first(files):
+        path, name = file.path, name_of(file.path)
+        if file.moved_to or file.moved_from:
+            diff.add(FileDiff(file.moved_from or path, file.moved_to or path))
+        if knows_intent and file.before != file.intended:
+            diff.add(FileDiff(path, path, file.before, file.intended), title=tr("{path}: before → intended", path=name))
+        if file.verdict in ("edited", "unknown"):
+            diff.add(FileDiff(path, path, file.before, file.present), title=tr("{path}: before → now", path=name))
+    return diff
+
+
+def ending(operation: Operation) -> str:
+    if operation.undone_by:
+        return tr("undone")
+    return tr(_ENDINGS.get(operation.outcome, operation.outcome))
+
+
+def operation_story(operation: Operation, key_for: KeyFor) -> list[Paragraph]:
+    files = tr("{count:,} file|{count:,} files", count=operation.files)
+    facts = " · ".join([ending(operation), ago(operation.started_at), files])
+    story: list[Paragraph] = [line(operation.title, "bold"), line(facts, MUTED)]
+    if operation.can_undo:
+        name = tr("Redo") if operation.undoes else tr("Undo")
+        story.append(_choice(key_for("undo"), name, tr("shows the diff first.")))
+    if kept := operation.deleted + operation.salvage:
+        story.append(
+            _choice(key_for("compare"), tr("View"), tr("{count:,} kept copy.|{count:,} kept copies.", count=kept))
+        )
+    return story
+
+
+def copies_diff(operation: Operation, copies: list[Copy]) -> Diff:
+    diff = Diff()
+    for copy in copies:
+        if copy.reason == "deleted":
+            title = tr("{path}: as it was deleted", path=copy.path)
+        else:
+            title = tr("{path}: salvage", path=copy.path)
+        content = None if copy.is_big else copy.read()
+        diff.add(FileDiff(None, copy.path, None, content), title=title)
+    diff.note(tr("To save one: {command}", command=f"vaulttui salvage {operation.operation_id}"))
+    return diff

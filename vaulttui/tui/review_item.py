@@ -1,0 +1,39 @@
+"""What is under review."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from vaulttui.tui.session import Session
+from vaulttui.views.triage import FindingId
+from vaulttui.workspace.plans import Choices, Request
+
+if TYPE_CHECKING:
+    from vaulttui.workspace.history import Proposal
+
+
+class Subject(msgspec.Struct):
+    request: Request
+    proposal: "Proposal | None" = None
+    is_staged: bool = False  # It is all the staged fixes.
+    choices: Choices = Choices()
+    origin: str | None = None  # The screen to go back to.
+    returns: bool = False  # Whether to go back as soon as it is written, without stopping at the result.
+    opens_note: bool = False  # Whether to show the note that it creates.
+    covers: Sequence[FindingId] | None = None  # For a fix: the findings that it settles.
+    on_settled: Callable[[bool], None] | None = None  # Called once it is written, or with True, staged.
+
+    @property
+    def includes_mentions(self) -> bool:
+        return getattr(self.request, "include_mentions", False)
+
+    @property
+    def can_be_staged(self) -> bool:
+        """Only a fix can, and only whole."""
+        return self.covers is not None and self.choices == Choices()
+
+    def stage(self, session: Session) -> None:
+        session.staging.add(self.request, self.covers or ())
+        if self.on_settled:
+            self.on_settled(True)

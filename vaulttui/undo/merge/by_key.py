@@ -1,0 +1,205 @@
+"""Merging a note's properties key by key."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from vaulttui.common.text import decode
+from vaulttui.storage.line_diff import differences, lines_of
+from vaulttui.undo.merge.by_line import merge_lines
+from vaulttui.undo.merge.by_word import merge_words
+from vaulttui.undo.merge.lists import INVALID, has_comment, merge_lists, value_of
+from vaulttui.undo.merge.outline import indentation
+from vaulttui.undo.merge.regions import Versions
+from vaulttui.undo.merge.result import Merge, MergeConflict
+
+_KEY = re.compile(rb"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\n]|'')*+'|(?!-\s)[^\s#"'\[{?][^\n]*?)[ \t]*:(?=\s)""")
+_SAYS_LITTLE = (None, True, False, "", [])  # Values that many keys have.
+
+
+class _Entry(NamedTuple):
+    """A key with its value. Between those, each comment or blank line is an entry with no key."""
+
+    key: bytes  # As written, with its colon.
+    value: bytes  # All after the colon, to the end of its last line.
+    line: int
+
+    @property
+    def text(self) -> bytes:
+        return self.key + self.value
+
+    @property
+    def name(self) -> bytes:
+        return self.key.removesuffix(b":").rstrip().strip(b"\"'")
+
+
+_Entries = dict[bytes, _Entry]
+
+
+def merge_properties(base: bytes, incoming: bytes, present: bytes, renamed: Collection[str]) -> Merge | None:
+    """Merge three YAML mappings, and give no splices. Return None unless each has its keys on lines of their own."""
+    if base == present:
+        return Merge(incoming)
+    old, new, own = _entries(base), _entries(incoming), _entries(present)
+    if old is None or new is None or own is None:
+        return None
+    new = _under_old_names(old, new, any_value=True)
+    own = _under_old_names(old, own, any_value=False)
+    merge, merged = Merge(), {}
+    for identity in _merged_order(old, new, own):
+        if entry := _merge_entry(old.get(identity), new.get(identity), own.get(identity), renamed, merge):
+            merged[identity] = entry
+    merge.conflicts += _duplicates(merged, own)
+    merge.data = b"".join(entry.text for entry in merged.values())
+    return merge
+
+
+def _entries(yaml: bytes) -> _Entries | None:
+    found: list[_Entry] = []
+    for number, lines in _grouped_lines(lines_of(yaml)):
+        text = b"".join(lines)
+        if key := _KEY.match(text):
+            found.append(_Entry(key[0], text[key.end() :], number))
+        elif len(lines) == 1 and _is_remark(text):
+            found.append(_Entry(b"", text, number))
+        else:
+            return None
+    entries: _Entries = {}
+    remarks: Counter[bytes] = Counter()
+    for entry in found:
+        identity = entry.name
+        if not entry.key:
+            remarks[entry.value] += 1
+            identity = b"%b%d" % (entry.value, remarks[entry.value])
+        entries[identity] = entry
+    return entries if len(entries) == len(found) else None
+
+
+def _grouped_lines(lines: list[bytes]) -> Iterator[tuple[int, list[bytes]]]:
+    """Yield each entry's line number and lines. A comment belongs to a value only if it is indented, or inside it."""
+    start = 0
+    while start < len(lines):
+        end = start + 1
+        for at in range(end, len(lines)):
+            if _is_remark(lines[start]) or _KEY.match(lines[at]):
+                break
+            if lines[at].strip() and not lines[at].startswith(b"#"):
+                end = at + 1
+        yield start + 1, lines[start:end]
+        start = end
+
+
+def _is_remark(line: bytes) -> bool:
+    return not line.strip() or line.lstrip().startswith(b"#")
+
+
+def _under_old_names(old: _Entries, side: _Entries, *, any_value: bool) -> _Entries:
+    """File each renamed key under its name in the base. It is known by having kept its place and its value."""
+    old_names, names = list(old), list(side)
+    was: dict[bytes, bytes] = {}
+    for gap in differences(old_names, names):
+        gone = [name for name in old_names[gap.old_start : gap.old_end] if name not in side and old[name].key]
+        come = [name for name in names[gap.new_start : gap.new_end] if name not in old and side[name].key]
+        for name in gone:
+            value = old[name].value
+            fitting = [other for other in come if side[other].value == value and other not in was]
+            if len(fitting) == 1 and (any_value or value_of(value) not in _SAYS_LITTLE):
+                was[fitting[0]] = name
+    return {was.get(name, name): entry for name, entry in side.items()}
+
+
+def _merged_order(old: _Entries, new: _Entries, own: _Entries) -> list[bytes]:
+    """Keep the present order, and put each other key after the one that it follows on the incoming side."""
+    new_order = list(new)
+    moved = {name for gap in differences(list(old), new_order) for name in new_order[gap.new_start : gap.new_end]}
+    order = [name for name in own if not (name in moved and name in old)]
+    placed = set(order)
+    for at, name in enumerate(new_order):
+        if name not in placed:
+            order.insert(order.index(new_order[at - 1]) + 1 if at else 0, name)
+    return order
+
+
+def _merge_entry(
+    old: _Entry | None, new: _Entry | None, own: _Entry | None, renamed: Collection[str], merge: Merge
+) -> _Entry | None:
+    """Give the merged entry, or None if it goes. Add to `merge` what could not be done."""
+    old_text, new_text, own_text = (entry.text if entry else b"" for entry in (old, new, own))
+    if new_text in (old_text, own_text):
+        return own
+    if own_text == old_text:
+        return new
+    if own is None:
+        merge.dropped.append(old.line if old else 1)
+        return None
+    key = _merged_key(old, new, own)
+    merged = _merge_value(old.value if old else b"", new.value if new else b"", own.value, renamed)
+    if key is None or merged is None:
+        duplicate = "" if old else decode(own.name)
+        merge.conflicts.append(MergeConflict(own.line, new_text, own_text, duplicate))
+        return own
+    if merged.dropped:
+        merge.dropped.append(own.line)
+    if new is None and not merged.data.strip(b" []\r\n"):
+        return None
+    return _Entry(key, merged.data, own.line)
+
+
+def _merged_key(old: _Entry | None, new: _Entry | None, own: _Entry) -> bytes | None:
+    if old is None or new is None or new.name in (old.name, own.name):
+        return own.key
+    return new.key if own.name == old.name else None
+
+
+def _merge_value(base: bytes, incoming: bytes, present: bytes, renamed: Collection[str]) -> Merge | None:
+    """Merge what follows the colon, which is empty on a side without the key. Return None for a conflict."""
+    if incoming in (base, present):
+        return Merge(present)
+    old, new, own = value_of(base), value_of(incoming), value_of(present)
+    is_only_restyled = bool(base) and own is not INVALID and ascii(own) == ascii(old) and not has_comment(present)
+    if base == present or (is_only_restyled and _shape(own) is str):
+        return Merge(incoming)
+    is_list = isinstance(old, list) or isinstance(new, list) or bool(base and incoming)
+    if is_list and (merged := merge_lists(base, incoming, present, renamed)):
+        if new is not None and not isinstance(new, list) and merged.data == present:
+            merged.dropped = [1]  # It was to be a lone value again.
+        return merged
+    if not (base and incoming) or len({_shape(old), _shape(new), _shape(own)}) > 1:
+        return None
+    lines = Versions(*map(lines_of, (base, incoming, present)))
+    if all(len(side) == 1 for side in lines):  # The key says that it is the same line.
+        return merge_words(lines, renamed)
+    merged = _merge_nested(lines, renamed) if isinstance(own, dict) else None
+    merged = merged or merge_lines(base, incoming, present, renamed)
+    return None if merged.conflicts else merged
+
+
+def _shape(value: object) -> type:
+    return type(value) if isinstance(value, list | dict) else str
+
+
+def _merge_nested(lines: Versions, renamed: Collection[str]) -> Merge | None:
+    """Merge a mapping by key, if all three have it on lines of their own at one depth."""
+    openings = {side[0] for side in lines}
+    depths = {min(map(indentation, side[1:]), default=0) for side in lines}
+    if len(openings) > 1 or len(depths) > 1 or 0 in depths:
+        return None
+    opening, margin = openings.pop(), b" " * depths.pop()
+    base, incoming, present = (b"".join(line.removeprefix(margin) for line in side[1:]) for side in lines)
+    if merged := merge_properties(base, incoming, present, renamed):
+        merged.data = opening + b"".join(margin + line for line in lines_of(merged.data))
+    return merged
+
+
+def _duplicates(merged: _Entries, own: _Entries) -> Iterator[MergeConflict]:
+    """Yield a conflict for each incoming name that another property has, in any letter case."""
+    kept = {
+        decode(entry.name).lower(): own[identity]
+        for identity, entry in merged.items()
+        if identity in own and entry.name == own[identity].name
+    }
+    for identity, entry in merged.items():
+        is_incoming_name = entry.key and (identity not in own or entry.name != own[identity].name)
+        if is_incoming_name and (other := kept.get(decode(entry.name).lower())):
+            yield MergeConflict(other.line, entry.text, other.text, decode(entry.name))

@@ -1,0 +1,153 @@
+"""Where the files that an operation left are now: later operations may have moved them, and so may other programs."""
+
+import hashlib
+import os
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from vaulttui.common.errors import Conflict
+from vaulttui.common.paths import name_of
+from vaulttui.storage.history.operations import History, Operation
+from vaulttui.storage.journal import disk
+from vaulttui.storage.journal.format import Journal, JournalFile, stamp_of
+from vaulttui.storage.journal.renamed_files import HEAD_BYTES
+from vaulttui.storage.paths import in_state_folder
+from vaulttui.syntax.file_kinds import MAX_FILE_BYTES, is_parsed
+from vaulttui.vault.disk import DiskView
+from vaulttui.vault.scan.file_status import changed_ns, is_dataless
+
+_LIKENESS = 0.7  # The share of its text that a file must still have, to be known under another name.
+_MOST_COMPARISONS = 100_000  # Of one text with another. Many files that are missing were deleted, as a rule.
+_SHORTEST_TELLING = 40  # Bytes. Many files hold the same few words.
+
+
+def has_its_stamp(base: str, path: str, file: JournalFile) -> bool:
+    return file.stamp is not None and stamp_of(os.lstat(base + path)).is_like(file.stamp)
+
+
+def whereabouts(history: History, journal: Journal, doubtful: set[str], later: "LaterMoves") -> dict[str, str | None]:
+    """The present path of each `doubtful` file, by the path at which the operation left it. None if it has gone."""
+    if not doubtful:
+        return {}
+    places = {path: later.places.get(path, path) for path in doubtful}
+    missing = {path for path, place in places.items() if place and not disk.is_file(history.base + place)}
+    if missing:
+        files = {file.new: file for file in journal.body.files if file.new}
+        known = {*(files.keys() - doubtful), *filter(None, places.values())}
+        search = _Search(history.base, journal.header.started_ns, known)
+        for path in sorted(missing):
+            places[path] = search.find(files[path], places[path] or path)
+    return places
+
+
+class LaterMoves:
+    """What the operations since have moved or deleted. They are given newest first."""
+
+    def __init__(self, history: History, operations: list[Operation]) -> None:
+        self._history, self._operations = history, operations
+
+    @cached_property
+    def places(self) -> dict[str, str | None]:
+        """Map each path that they moved a file from, or deleted, to where that file is now."""
+        places: dict[str, str | None] = {}
+        deleted: dict[str, tuple[str, str]] = {}  # By which operation, and from which path.
+        seen: set[str] = set()  # A file that comes to one of these paths later is not the one that was there.
+        for operation, files in self._applied():
+            goals = {file.old: file.new for file in files if file.old and file.old != file.new}
+            restored = {(operation.undoes, file.new) for file in files if not file.old}
+            places |= {path: path for path in goals if path not in seen}
+            seen.update(goals, filter(None, goals.values()))
+            for path, place in places.items():
+                if place is None and deleted[path] in restored:
+                    places[path] = deleted[path][1]
+                elif place is not None and place in goals:
+                    places[path], deleted[path] = goals[place], (operation.operation_id, place)
+        return places
+
+    def _applied(self) -> Iterator[tuple[Operation, list[JournalFile]]]:
+        for operation in reversed(self._operations):
+            if operation.outcome != "applied":
+                continue
+            try:
+                yield operation, self._history.journal(operation.operation_id).body.files
+            except Conflict:  # A damaged journal need not stop an undo.
+                continue
+
+
+class _Search:
+    """Among the files that were written or renamed since the operation began. It takes one only if no other fits."""
+
+    def __init__(self, base: str, started_ns: int, known: set[str]) -> None:
+        self._base, self._comparisons = base, 0
+        self._words = lru_cache(maxsize=1 << 14)(lambda text: set(text.split()))
+        self._statuses: dict[str, os.stat_result] = {}
+        self._texts: dict[str, bytes] = {}
+        self._by_name: dict[str, list[str]] = {}
+        self._by_size: dict[int, list[str]] = {}
+        for path in DiskView(Path(base)).visible_files():
+            status = disk.status_of(base + path)
+            if status and path not in known and max(status.st_mtime_ns, changed_ns(base + path, status)) >= started_ns:
+                self._statuses[path] = status
+                self._by_name.setdefault(name_of(path), []).append(path)
+                self._by_size.setdefault(status.st_size, []).append(path)
+
+    def find(self, file: JournalFile, last_seen: str) -> str | None:
+        if in_state_folder(last_seen):
+            return None
+        for fitting in self._ways(file, last_seen):
+            fitting = [path for path in fitting if path in self._statuses]
+            if len(fitting) == 1:
+                del self._statuses[fitting[0]]
+                return fitting[0]
+        return None
+
+    def _ways(self, file: JournalFile, last_seen: str) -> Iterator[list[str]]:
+        """The surest first."""
+        size = len(file.after or b"")
+        if file.is_carried and file.stamp:
+            size = file.stamp.size
+        same_size = [path for path in self._by_size.get(size, ()) if path in self._statuses]
+        namesakes = self._by_name.get(name_of(last_seen), [])
+        if file.is_carried:
+            yield [path for path in same_size if stamp_of(self._statuses[path]) == file.stamp]
+        yield [path for path in namesakes if self._starts_alike(path, file)]
+        yield [path for path in same_size if size and self._starts_alike(path, file)]
+        if file.old and file.old != file.new:  # It was moved back by hand.
+            yield [file.old]
+        if is_parsed(last_seen):
+            yield [path for path in namesakes if self._is_alike(path, file, is_namesake=True)]
+        if is_parsed(last_seen) and self._comparisons < _MOST_COMPARISONS:
+            self._comparisons += len(self._statuses)
+            suffix = posixpath.splitext(last_seen)[1]
+            yield [path for path in self._statuses if path.endswith(suffix) and self._is_alike(path, file)]
+
+    def _text(self, path: str) -> bytes:
+        if path not in self._texts:
+            self._texts[path] = b""
+            if not is_dataless(self._statuses[path]):
+                with suppress(OSError), open(self._base + path, "rb") as stream:
+                    self._texts[path] = stream.read(MAX_FILE_BYTES if is_parsed(path) else HEAD_BYTES)
+        return self._texts[path]
+
+    def _starts_alike(self, path: str, file: JournalFile) -> bool:
+        """Whether it starts with all that the journal knows of the file."""
+        if file.after:
+            return self._text(path).startswith(file.after)
+        if not (file.stamp and file.stamp.size and file.head_sha256):
+            return False
+        return hashlib.sha256(self._text(path)[: min(file.stamp.size, HEAD_BYTES)]).hexdigest() == file.head_sha256
+
+    def _is_alike(self, path: str, file: JournalFile, *, is_namesake: bool = False) -> bool:
+        if not file.after:  # It was only renamed, so the journal has no text of it.
+            if file.stamp and is_namesake:
+                return file.stamp.inode == self._statuses[path].st_ino
+            return file.stamp is not None and file.stamp.size >= _SHORTEST_TELLING and self._starts_alike(path, file)
+        if len(file.after) < _SHORTEST_TELLING and not is_namesake:
+            return False
+        ours, theirs = self._words(file.after), self._words(self._text(path))
+        if is_namesake:
+            return len(ours & theirs) >= _LIKENESS * len(ours)
+        return len(ours & theirs) >= _LIKENESS * max(len(ours), len(theirs))

@@ -1,0 +1,297 @@
+"""The plan that reverses an operation, from its journal's images and the files as they are now."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Collection
+
+import msgspec
+
+from vaulttui.common.paths import fold, folder_of, join, name_of, stem_of
+from vaulttui.common.text import decode
+from vaulttui.common.translation import tr
+from vaulttui.storage.diff import is_binary
+from vaulttui.storage.history.operations import History
+from vaulttui.storage.history.undo_target import chosen_operation, undo_title
+from vaulttui.storage.journal import disk
+from vaulttui.storage.journal.format import JournalFile
+from vaulttui.storage.journal.restore import uncompared_warning
+from vaulttui.storage.line_diff import differences, lines_of
+from vaulttui.storage.paths import in_state_folder
+from vaulttui.storage.plan import Change, LaterEdit, Plan
+from vaulttui.storage.undo_hints import UndoHints
+from vaulttui.storage.warnings import SkippedByUndo
+from vaulttui.syntax.file_kinds import is_note, is_parsed, may_hold_secrets
+from vaulttui.syntax.parser import parse
+from vaulttui.syntax.spans import Splice
+from vaulttui.syntax.yaml.errors import DUPLICATE, worded_cause
+from vaulttui.undo.conflicts import Clash, Clashes
+from vaulttui.undo.merge.result import MergeConflict
+from vaulttui.undo.merge.three_way import merge
+from vaulttui.undo.moved_files import LaterMoves, has_its_stamp, whereabouts
+from vaulttui.vault.scan.disk_case import folded
+
+_WORD = re.compile(rb"[\w\x80-\xff]++")
+# Gives the operation's files with the links in their images brought up to date.
+ImageUpdate = Callable[["Reversal"], list[JournalFile]]
+
+
+class Reversal:
+    """`skipped` has the files to leave as they are, each by a path that it has or had."""
+
+    def __init__(
+        self,
+        history: History,
+        operation_id: str | None,
+        skipped: Collection[str] = (),
+        update: ImageUpdate | None = None,
+    ) -> None:
+        operations = history.operations()
+        operation = chosen_operation(operations, operation_id)
+        journal = history.journal(operation.operation_id)
+        self.started_ns = journal.header.started_ns
+        self.plan = Plan(
+            title=undo_title(operation, operations),
+            undoes=operation.operation_id,
+            new_folders=list(journal.body.old_folders),
+            old_folders=list(journal.body.made_folders),
+        )
+        self.untouched: set[str] = set()  # The operation's files that are as it left them.
+        self.merged: dict[str, list[Splice]] = {}  # The others whose text changes, each with how.
+        self.followed: set[str] = set()  # Those that have moved since.
+        self.held_back: set[str] = set()  # The skipped files that would have been renamed.
+        self.newcomers: set[str] = set()  # The files that have come into a renamed folder, and go back with it.
+        self.sources_of_removed: dict[str, str] = {}  # For each extracted note that goes, where its text goes back to.
+        self.hints = journal.body.undo_hints or UndoHints()
+        self.skips_used: set[str] = set()
+        self._base, self._skipped = history.base, skipped
+        self._clashes: list[Clash] = []
+        files = self.files = journal.body.files
+        doubtful = {file.new for file in files if file.new and not self._is_as_left(file.new, file)}
+        self._later_moves = LaterMoves(history, operations[: operations.index(operation)])
+        self._places = whereabouts(history, journal, doubtful, self._later_moves)
+        if update:
+            files = self.files = update(self)
+        self._returning = {fold(stem_of(self.place(file) or "")) for file in files if file.old not in (None, file.new)}
+        self._stranded = [file for file in files if file.before and (self.skips(file) or self._has_gone(file))]
+        self._shortened = [file for file in files if self.place(file) and _has_fewer_lines(file)]
+        for file in files:
+            self._reverse(file)
+        self._check_names()
+        if self._clashes:
+            raise Clashes(operation.operation_id, self._clashes)
+
+    def _is_as_left(self, path: str, file: JournalFile) -> bool:
+        if not disk.is_file(self._base + path):
+            return False
+        if file.is_carried:
+            return has_its_stamp(self._base, path, file)
+        return disk.read(self._base + path) == file.after
+
+    def places_since(self) -> dict[str, str | None]:
+        """Map the paths of the files that are known to have moved since to where they are, or to None if deleted."""
+        vacated = {file.old for file in self.files} - {file.new for file in self.files}
+        places = {path: place for path, place in self._later_moves.places.items() if path not in vacated}
+        places |= self._places
+        for file in self.files:
+            if file.new and file.new not in self._places:  # It is as the operation left it, so it has not moved.
+                places.pop(file.new, None)
+        return {path: None if in_state_folder(place or "") else place for path, place in places.items()}
+
+    def goal(self, file: JournalFile) -> str | None:
+        """Give the path that the undo leaves a file at, or None if it does not get the file's old state back."""
+        if file.old is None or in_state_folder(file.old) or self._has_gone(file):
+            return None
+        place = self.place(file)
+        if place is None or in_state_folder(place):
+            return file.old
+        return _goal(file.old, file.new or "", place)
+
+    def place(self, file: JournalFile) -> str | None:
+        """Give the present path of a file that the operation left, or None."""
+        place = self._places.get(file.new or "", file.new)
+        if place and in_state_folder(place) and place != file.new:  # A later operation has deleted it.
+            return None
+        return place
+
+    def _has_gone(self, file: JournalFile) -> bool:
+        return file.new is not None and self.place(file) is None
+
+    def skips(self, file: JournalFile) -> set[str]:
+        return {folded(path) for path in (self.place(file), file.new, file.old) if path}.intersection(self._skipped)
+
+    def _reverse(self, file: JournalFile) -> None:
+        place = self.place(file)
+        path = next(each for each in (place, file.new, file.old) if each and not in_state_folder(each))
+        if skips := self.skips(file):
+            self.skips_used |= skips
+            self.plan.typed_warnings.append(SkippedByUndo(path))
+            if place and file.old not in (None, place, file.new) and not in_state_folder(file.old or ""):
+                self.held_back.add(place)
+        elif file.new is None:
+            self._restore(path, file)
+        elif place is None:
+            self._name_gone(path, file)
+        elif giver := next((other for other in self._stranded if _gave_its_text(other, file)), None):
+            message = tr(
+                "{path} stays as it is: it has text of {other}, which is not undone.", path=path, other=giver.old
+            )
+            self.plan.warn(message)
+        elif file.old is None or in_state_folder(file.old):
+            self._remove(place, file)
+        else:
+            self._change_back(place, file.old, file)
+
+    def _restore(self, path: str, file: JournalFile) -> None:
+        back = file.reversed()
+        self.plan.changes.append(
+            Change(path, None, file.before, mode=file.mode, mtime_ns=back.mtime_ns, attributes=back.attributes)
+        )
+
+    def _name_gone(self, path: str, file: JournalFile) -> None:
+        if in_state_folder(file.new or ""):
+            self._clashes.append(Clash(path, tr("The history no longer has its copy.")))
+        elif file.old and not in_state_folder(file.old):
+            self.plan.warn(tr("{path} has been deleted since, or cannot be found, so it is not undone.", path=path))
+
+    def _remove(self, place: str, file: JournalFile) -> None:
+        """A file that the operation made, or had from the history. If someone has written in it, it stays."""
+        if file.old and file.stamp and os.lstat(self._base + place).st_size == file.stamp.size:
+            self.plan.moves.append((place, file.old))
+            if not has_its_stamp(self._base, place, file):
+                self.plan.warn(uncompared_warning(place))
+        elif not file.old and (file.new not in self._places or self._is_as_left(place, file)):
+            self.plan.changes.append(Change(place, file.after, None, mode=file.mode))
+            if source := next((other for other in self._shortened if _gave_its_text(other, file)), None):
+                self.sources_of_removed[place] = self.place(source) or ""
+        else:
+            self.plan.warn(tr("{path} was edited since it was made, so it stays.", path=place))
+
+    def _change_back(self, place: str, old: str, file: JournalFile) -> None:
+        goal = _goal(old, file.new or "", place)
+        if goal != place:
+            self.plan.moves.append((place, goal))
+        if place != file.new:
+            self.followed.add(place)
+            self.plan.warn(tr("{path} has moved since, and is followed to {place}.", path=file.new, place=place))
+        if file.new not in self._places or self._is_as_left(place, file):
+            if place == file.new:
+                self.untouched.add(place)
+            if file.before != file.after:
+                self.plan.changes.append(Change(place, file.after, file.before, mode=file.mode))
+        elif file.before is not None and file.after is not None:
+            self._merge(place, file.before, file.after)
+
+    def _merge(self, path: str, found: bytes, left: bytes) -> None:
+        present = disk.read(self._base + path) or b""
+        if present == found:
+            return
+        if any(map(is_binary, (found, left, present))):
+            self._clashes.append(Clash(path, tr("It is not text, so the two changes cannot be merged.")))
+            return
+        merged = merge(left, found, present, is_note=is_note(path), renamed=self._returning)
+        self._clashes += [_clash(path, conflict) for conflict in merged.conflicts]
+        if merged.conflicts:
+            return
+        later_edits = _later_edits(path, left, present)
+        if fault := _new_fault(path, merged.data, [found, present]):
+            first = later_edits[0] if later_edits else LaterEdit(path, 0, "")
+            before = b"".join(splice.text for splice in merged.splices)
+            self._clashes.append(Clash(path, _would_not_parse(fault), first.line, _shown(path, before), first.text))
+            return
+        self.plan.later_edits += later_edits
+        for line in dict.fromkeys(merged.dropped):
+            self.plan.warn(tr("{place}: the text to undo there has gone since.", place=f"{path}:{line}"))
+        if merged.data != present:
+            self.merged[path] = merged.splices
+            self.plan.changes.append(Change(path, present, merged.data))
+
+    def _check_names(self) -> None:
+        """A file goes back only to a name that is free, or that the undo frees."""
+        plan = self.plan
+        leaving = [old for old, _ in plan.moves] + [change.path for change in plan.changes if change.after is None]
+        vacated = set(map(folded, leaving))
+
+        def is_taken(path: str) -> bool:
+            return folded(path) not in vacated and disk.is_file(self._base + path)
+
+        for place, goal in plan.moves:
+            if is_taken(goal) and not in_state_folder(goal):
+                path = goal if in_state_folder(place) else place
+                self._clashes.append(Clash(path, tr("Another file has the name {name} now.", name=goal)))
+        for change in [change for change in plan.changes if change.before is None and is_taken(change.path)]:
+            path, present = change.path, disk.read(self._base + change.path)
+            if present == change.after:  # Someone has put it back.
+                plan.changes[plan.changes.index(change)] = msgspec.structs.replace(change, before=present)
+            else:
+                reason = tr("Another file has the name {name} now.", name=path)
+                self._clashes.append(Clash(path, reason, 1, _shown(path, change.after), _shown(path, present)))
+
+
+def _clash(path: str, conflict: MergeConflict) -> Clash:
+    reason = tr("The same text was changed again.")
+    if conflict.duplicate_key:
+        reason = _would_not_parse(worded_cause(f'{DUPLICATE}"{conflict.duplicate_key}"'))
+    elif conflict.is_doubt:
+        reason = tr("It is not certain where the old text belongs among the later edits.")
+    return Clash(path, reason, conflict.line, _shown(path, conflict.incoming), _shown(path, conflict.present))
+
+
+def _would_not_parse(fault: str) -> str:
+    return tr("With both changes it would not parse ({fault}).", fault=fault)
+
+
+def _later_edits(path: str, left: bytes, present: bytes) -> list[LaterEdit]:
+    """List the lines that were changed since, in more than their line ends."""
+    lines = lines_of(present)
+    old, new = ([line.rstrip(b"\r\n") for line in side] for side in (lines_of(left), lines))
+    return [
+        LaterEdit(path, gap.new_start + 1, _shown(path, b"".join(lines[gap.new_start : gap.new_end])))
+        for gap in differences(old, new)
+    ]
+
+
+def _has_fewer_lines(file: JournalFile) -> bool:
+    return bool(file.before) and (file.after or b"").count(b"\n") < (file.before or b"").count(b"\n")
+
+
+def _gave_its_text(giver: JournalFile, taker: JournalFile) -> bool:
+    """As a note does to one that is extracted from it, or that it is merged into. Half an undo would lose that text."""
+    if (giver.new is not None and taker.old is not None) or not taker.after:
+        return False
+    given, taken = (
+        Counter(_WORD.findall(more or b"")) - Counter(_WORD.findall(less or b""))
+        for more, less in ((giver.before, giver.after), (taker.after, taker.before))
+    )
+    shared = (given & taken).total()
+    return shared > 0 and 2 * shared >= min(given.total(), taken.total())
+
+
+def _goal(old: str, new: str, place: str) -> str:
+    """The name and the folder go back one by one, so that a later move outlasts the undo of a rename."""
+    name, folder = name_of(old), folder_of(old)
+    if name == name_of(new):
+        name = name_of(place)
+    if folder == folder_of(new):
+        folder = folder_of(place)
+    return join(folder, name)
+
+
+def _shown(path: str, text: bytes | None) -> str:
+    if text and (may_hold_secrets(path) or is_binary(text)):
+        return tr("(not shown)")
+    return decode(text or b"")
+
+
+def _fault(path: str, data: bytes) -> str:
+    document = parse(path, data)
+    if document.yaml_error:
+        return document.yaml_error[1]
+    return document.problem_detail if document.problem == "malformed" else ""
+
+
+def _new_fault(path: str, merged: bytes, sides: list[bytes]) -> str:
+    """What is wrong with the merged YAML or JSON, if nothing was with either side: a key that both have, say."""
+    if not is_parsed(path) or not (fault := _fault(path, merged)) or any(_fault(path, side) for side in sides):
+        return ""
+    return worded_cause(fault)

@@ -1,0 +1,208 @@
+"""Taking back the links that were written since to a new name, heading or block id, or to an extracted note."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from vaulttui.common.errors import SettingsError
+from vaulttui.common.paths import fold, is_hidden, name_of, stem_of
+from vaulttui.edit.checks.linked_anchors import anchors_matter_in
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.links.heading_links import HeadingChange, NewSubpath
+from vaulttui.edit.links.rewrite import rewrite_references
+from vaulttui.edit.links.targets import is_right_relative, respell
+from vaulttui.edit.moves.link_updates import Follower
+from vaulttui.edit.queries.comparisons import follow_comparisons
+from vaulttui.edit.queries.renames import PathRenaming
+from vaulttui.storage.plan import Change
+from vaulttui.syntax.document import Document, Reference
+from vaulttui.syntax.file_kinds import has_anchors, is_parsed
+from vaulttui.syntax.markdown.anchors import linkable
+from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.spans import Spans
+from vaulttui.syntax.yaml.frontmatter import body_start
+from vaulttui.undo.reversal import Reversal
+from vaulttui.vault.index.resolver import Resolution
+
+
+def has_a_model(draft: Draft) -> bool:
+    """Not while the settings are broken, which an undo may mend. The check then says that no link was looked at."""
+    try:
+        return draft.model is not None
+    except SettingsError:
+        return False
+
+
+def rewrites_a_body(change: Change) -> bool:
+    if change.before is None or change.after is None or not has_anchors(change.path) or is_hidden(change.path):
+        return False
+    return change.before[body_start(change.before) :] != change.after[body_start(change.after) :]
+
+
+class LaterLinks:
+    def __init__(self, draft: Draft, reversal: Reversal, reach: Reach) -> None:
+        self._draft, self._reversal, self._reach = draft, reversal, reach
+        self._changed = {change.path for change in reversal.plan.changes}
+
+    def is_written_since(self, origin: str) -> bool:
+        """An older link that the operation left alone stays, as do all in a file that goes back whole."""
+        if origin in self._reversal.untouched:
+            return False
+        if origin in self._changed:
+            return origin in self._reversal.merged
+        if origin in self._reversal.newcomers:  # A folder can be moved in without a change to its files' times.
+            return True
+        entry = self._draft.model.files.get(origin)
+        return entry is not None and max(entry.stamp[1:3]) >= self._reversal.started_ns
+
+    def _still_there(self, origin: str) -> Callable[[Reference], Reference | None]:
+        """From a link of the file on disk to the same link in the draft, unless the undo itself has changed it."""
+        draft = self._draft
+        here = draft.whereabouts(origin)
+        by_start = {link.target_start: link for link in draft.document(here).references}
+        undone = Spans(splice[:2] for splice in self._reversal.merged.get(origin, []))
+
+        def present(link: Reference) -> Reference | None:
+            if undone.overlap(link.target_start, link.target_end):
+                return None
+            found = by_start.get(draft.trace(here, link.target_start)[0])
+            return found if found and (found.target, found.subpath) == (link.target, link.subpath) else None
+
+        return present
+
+    def follow_moves(
+        self,
+        leading: Mapping[str, list[tuple[Reference, Resolution]]],
+        moved: Mapping[str, str],
+        folders: Mapping[str, str],
+    ) -> None:
+        draft = self._draft
+        follower = Follower(draft, moved, folders)
+        for source, references in leading.items():
+            here = draft.whereabouts(source)
+            with draft.attempt(here):
+                present, rewriter, changes = self._still_there(source), Rewriter(draft.bytes_of(here)), []
+                for was, before in references:
+                    link = present(was)
+                    if link and link.kind != "mention" and (target := follower.new_target(source, link, before)):
+                        changes.append((link, rewriter.target(link, target, before[0])))
+                if changes:
+                    rewrite_references(draft, here, changes, self._reach, keeps_links=True)
+
+        def is_new(path: str) -> bool:
+            return draft.origin(path) not in self._changed and self.is_written_since(draft.origin(path))
+
+        follow_comparisons(draft, PathRenaming(draft, moved, folders), self._reach, among=is_new)
+
+    def mend_old_spellings(self, moved: Mapping[str, str]) -> None:
+        """A link that gets its old text back may miss its file, if a namesake has come since or either has moved."""
+        draft, followed = self._draft, self._reversal.followed
+        namesakes = (path for goal in moved.values() for path in draft.resolver.named(fold(name_of(goal))))
+        newcomers = set(filter(self.is_written_since, set(namesakes) - set(moved.values())))
+        if not (newcomers or followed):
+            return
+        for source in sorted(filter(is_parsed, self._changed)):
+            here = draft.whereabouts(source)
+            was, now = draft.original_document(source).references, draft.document(here).references
+            if len(was) != len(now) or not now:
+                continue
+            with draft.attempt(here):
+                rewriter, changes = Rewriter(draft.bytes_of(here)), []
+                for before, link in zip(was, now, strict=True):
+                    old, found = draft.model.resolver.resolve(before, source)[0], draft.resolver.resolve(link, here)[0]
+                    if old is None or old not in moved or found == moved[old] or link.kind == "mention":
+                        continue
+                    if found in newcomers or not followed.isdisjoint((source, old)):
+                        relative = is_right_relative(before, source, old)
+                        if target := respell(draft.resolver, link, here, None, moved[old], relative=relative):
+                            changes.append((link, rewriter.target(link, target, moved[old])))
+                if changes:
+                    rewrite_references(draft, here, changes, self._reach, keeps_links=True)
+
+    def follow_extracted_text(self) -> None:
+        """Point each link to a note that the undo takes away at the note that gets its text back."""
+        draft, sources = self._draft, self._reversal.sources_of_removed
+        if not sources or not has_a_model(draft):
+            return
+        resolver = draft.model.resolver
+        keys = (key for removed in sources for key in resolver.keys_of(removed))
+        for source in sorted(filter(self.is_written_since, draft.model.graph.naming(keys) - sources.keys())):
+            here = draft.whereabouts(source)
+            with draft.attempt(here):
+                present, rewriter, changes = self._still_there(source), Rewriter(draft.bytes_of(here)), []
+                for was in draft.original_document(source).references:
+                    removed = resolver.resolve(was, source)[0] or ""
+                    if removed not in sources or was.kind != "link" or not (link := present(was)):
+                        continue
+                    goal, relative = draft.whereabouts(sources[removed]), is_right_relative(was, source, removed)
+                    if target := respell(draft.resolver, link, here, removed, goal, relative=relative):
+                        splices = rewriter.target(link, target, removed)
+                        if not link.subpath and (heading := self._returning_heading(sources[removed], removed)):
+                            splices += rewriter.added_subpath(link, [linkable(heading)])
+                        changes.append((link, splices))
+                if changes:
+                    rewrite_references(draft, here, changes, self._reach, keeps_links=False)
+
+    def _returning_heading(self, origin: str, removed: str) -> str | None:
+        """Find the heading under which a note gets back the text of the `removed` one."""
+        draft = self._draft
+        kept = {heading.text for heading in draft.original_document(origin).headings}
+        headings = [heading.text for heading in draft.document(draft.whereabouts(origin)).headings]
+        returning = [text for text in headings if text not in kept]
+        likely = [stem_of(removed), *(heading.text for heading in draft.original_document(removed).headings[:1])]
+        if named := next((text for text in likely if text in headings), None):
+            return named
+        is_only_one = list(self._reversal.sources_of_removed.values()).count(origin) == 1
+        return returning[0] if returning and is_only_one else None
+
+    def follow_anchors(self) -> None:
+        draft = self._draft
+        renamed = dict(self._renamed_anchors())
+        if not renamed or not has_a_model(draft):
+            return
+        resolver = draft.model.resolver
+        keys = (key for origin in renamed for key in resolver.keys_of(origin))
+        for source in sorted(filter(self.is_written_since, draft.model.graph.naming(keys).union(renamed))):
+            here = draft.whereabouts(source)
+            with draft.attempt(here):
+                present, rewriter, changes = self._still_there(source), Rewriter(draft.bytes_of(here)), []
+                for was in draft.original_document(source).references:
+                    target = resolver.resolve(was, source)[0]
+                    if not (was.subpath and target in renamed) or was.kind == "mention" or not (link := present(was)):
+                        continue
+                    if parts := renamed[target](link):
+                        changes.append((link, rewriter.subpath(link, parts)))
+                if changes:
+                    rewrite_references(draft, here, changes, self._reach, keeps_links=True)
+
+    def _renamed_anchors(self) -> Iterator[tuple[str, NewSubpath]]:
+        """The notes whose headings or blocks get their old names back."""
+        draft, anchors_matter = self._draft, anchors_matter_in(self._draft)
+        for change in self._reversal.plan.changes:
+            if not (anchors_matter(change.path) and rewrites_a_body(change)):
+                continue
+            before, after = draft.original_document(change.path), draft.document(draft.whereabouts(change.path))
+            if new_subpath := _renaming(before, after):
+                yield change.path, new_subpath
+
+
+def _renaming(before: Document, after: Document) -> NewSubpath | None:
+    blocks = _renamed([f"^{each.id}" for each in before.blocks], [f"^{each.id}" for each in after.blocks])
+    texts = _renamed([each.text for each in before.headings], [each.text for each in after.headings])
+    if not (blocks or texts):
+        return None
+    ids = {old.lower(): new for old, new in blocks.items()}
+    headings = HeadingChange(before, after.headings) if texts else None
+
+    def new_subpath(link: Reference) -> list[str] | None:
+        if new := ids.get(link.subpath.lower()):
+            return [new]
+        return headings.subpath(link) if headings else None
+
+    return new_subpath
+
+
+def _renamed(old: list[str], new: list[str]) -> dict[str, str]:
+    """Nothing, if any came or went or they only changed places."""
+    if len(old) != len(new) or sorted(old) == sorted(new):
+        return {}
+    return {was: now for was, now in zip(old, new, strict=True) if was != now}

@@ -1,0 +1,106 @@
+"""Taking back the queries and settings that were written since for a renamed tag, property or value."""
+
+import re
+from heapq import nsmallest
+
+from vaulttui.common.paths import fold
+from vaulttui.common.text import encode
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft, Rewrite
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.queries.comparisons import follow_comparisons
+from vaulttui.edit.queries.property_names import PropertyNames
+from vaulttui.edit.queries.rewrite import rewrite_uses, warn_of_use
+from vaulttui.edit.queries.tag_names import TagRenaming, renamed_tag
+from vaulttui.edit.undo_hints import files_querying_new_name, notes_with_new_name, uses_of_new_name
+from vaulttui.storage.undo_hints import Rename
+from vaulttui.syntax.document import Use
+from vaulttui.syntax.spans import Splice
+from vaulttui.vault.index.vocabulary import tags_in
+from vaulttui.vault.lookup import notes_in
+
+_MOST_NAMED = 10
+# From the end of a key to a quoted value that it is compared with: `= "`, `, "`, `.contains("`, `:"`.
+_BEFORE_QUOTED = rb"""(?:["']?\])?[ \t]*+(?:[!=]=?=?|[,:]|\.(?:contains|includes)\()[ \t]*+(?P<quote>\\?["'])"""
+_NEEDS_NO_ESCAPE = re.compile(r"[\w -]+")
+_ONE_WORD = re.compile(r"[\w-]+")
+
+
+def take_back_queries(draft: Draft, rename: Rename, reach: Reach) -> None:
+    """Give each query its old name, in a draft whose notes have theirs already. Name all that keeps the new one."""
+    paths = files_querying_new_name(draft, rename)
+    if not rename.was_taken:
+        if paths:
+            _REWRITERS[rename.kind](draft, rename, paths, reach)
+        _name_later_notes(draft, rename)
+    for path in files_querying_new_name(draft, rename):
+        for line in sorted({use.line for use in uses_of_new_name(draft, path, rename)}):
+            warn_of_use(draft, path, line, _label(rename))
+
+
+def _take_back_tag(draft: Draft, rename: Rename, paths: list[str], reach: Reach) -> None:
+    def old_name(tag: str) -> str | None:
+        return renamed_tag(tag, rename.new, rename.old, exact=rename.exact)
+
+    # The notes have the old tags again, so the tags as the queries knew them are worked out.
+    tags = {fold(tag) for path in notes_in(draft) for tag in tags_in(draft.cached_document(path))}
+    known = {fold(renamed_tag(tag, rename.old, rename.new, exact=rename.exact) or tag) for tag in tags}
+    follow_comparisons(draft, TagRenaming({*known, fold(rename.new)}, old_name), reach, among=set(paths).__contains__)
+
+
+def _take_back_property(draft: Draft, rename: Rename, paths: list[str], reach: Reach) -> None:
+    keys = {key for path in notes_in(draft) for key in draft.cached_document(path).properties}
+    names = PropertyNames(draft, rename.new, rename.old, keys, only_fields=False)
+    for path in paths:
+        with draft.attempt(path):
+            changes = [(use, text) for use, text in names.changes_in(path) if use.spelling != "field"]
+            rewrite_uses(draft, path, changes, reach)
+
+
+def _take_back_value(draft: Draft, rename: Rename, paths: list[str], reach: Reach) -> None:
+    """Rewrite a value only where it is all that its key is compared with, and the old one can stand there as it is."""
+    if not _NEEDS_NO_ESCAPE.fullmatch(rename.old):
+        return
+    value = re.escape(encode(rename.new))
+    patterns = [re.compile(rb"%b(?P<value>%b)(?P=quote)" % (_BEFORE_QUOTED, value))]
+    if _ONE_WORD.fullmatch(rename.old):
+        patterns.append(re.compile(rb":[ \t]*+(?P<value>%b)\]" % value))  # A search's `[status:done]`.
+
+    def rewrites(data: bytes, use: Use) -> list[Rewrite]:
+        spans = [match.span("value") for pattern in patterns if (match := pattern.match(data, use.end))]
+        old = encode(rename.old)
+        return [
+            Rewrite("property", use.start, end, [Splice(start, end, old)], language=use.language)
+            for start, end in spans
+        ]
+
+    for path in paths:
+        with draft.attempt(path):
+            data = draft.bytes_of(path)
+            found = [each for use in uses_of_new_name(draft, path, rename) for each in rewrites(data, use)]
+            draft.edit(path, found, links_only=True, keeps_links=True, reach=reach)
+
+
+_REWRITERS = {"tag": _take_back_tag, "property": _take_back_property, "value": _take_back_value}
+
+
+def _name_later_notes(draft: Draft, rename: Rename) -> None:
+    """Name the notes in which someone has written the new name. That is their writing, so it stays."""
+    paths = notes_with_new_name(draft, rename)
+    if not paths:
+        return
+    names = ", ".join(nsmallest(_MOST_NAMED, paths))
+    if len(paths) > _MOST_NAMED:
+        names = tr("{names} and {count:,} more", names=names, count=len(paths) - _MOST_NAMED)
+    draft.warn(
+        tr(
+            "{name} stays in {names}. `vaulttui {command}` changes it there too.",
+            name=_label(rename),
+            names=names,
+            command=f"rename-{rename.kind}",
+        )
+    )
+
+
+def _label(rename: Rename) -> str:
+    return {"tag": f"#{rename.new}", "property": rename.new, "value": f'"{rename.new}"'}[rename.kind]

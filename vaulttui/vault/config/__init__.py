@@ -1,0 +1,1 @@
+"""Read the user's, the vault's and Obsidian's settings."""

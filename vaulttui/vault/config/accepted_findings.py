@@ -1,0 +1,148 @@
+"""Findings that the user has accepted, and the file that keeps them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Literal, Protocol, Self
+
+import msgspec
+
+from vaulttui.common.errors import SettingsError, cause_of
+from vaulttui.common.paths import fold, folder_of, without_md
+from vaulttui.common.text import encode
+from vaulttui.common.translation import tr
+
+ACCEPTED_FILE = ".vaulttui-accepted.toml"
+_HEADER = "# Findings that the audit counts apart. Commit this file. vaulttui writes it anew, without other comments."
+
+
+class FindingId(msgspec.Struct, frozen=True, order=True, forbid_unknown_fields=True, gc=False):
+    """What a finding is, apart from where in its note it stands."""
+
+    code: str
+    path: str
+    key: str = ""
+    nth: int = 0
+
+    def storable(self) -> "FindingId":
+        return FindingId(self.code, _storable(self.path), _storable(self.key), self.nth)
+
+
+class Acceptable(Protocol):
+    """What this file needs to know of a finding."""
+
+    @property
+    def identity(self) -> FindingId: ...
+
+    @property
+    def unwritten_target(self) -> str | None: ...
+
+
+class UnderFolder(msgspec.Struct, frozen=True, order=True, forbid_unknown_fields=True):
+    code: str
+    folder: str
+
+
+def target_key(target: str) -> str:
+    return without_md(fold(target))
+
+
+def _storable(path: str) -> str:
+    if path.isascii():
+        return path
+    return encode(path).decode("utf-8", "replace")
+
+
+class Accepted(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    version: Literal[1] = 1
+    targets: frozenset[str] = frozenset()  # Notes that are not written yet.
+    rules: frozenset[UnderFolder] = frozenset()
+    findings: frozenset[FindingId] = frozenset()
+
+    @classmethod
+    def parse(cls, data: bytes) -> Self:
+        try:
+            read = msgspec.toml.decode(data.decode("utf-8-sig"), type=cls)
+        except (ValueError, RecursionError, msgspec.DecodeError) as error:
+            raise SettingsError(f"{ACCEPTED_FILE}: {error}.", tr("Correct the file, or upgrade vaulttui.")) from error
+        rules = frozenset(UnderFolder(rule.code.upper(), rule.folder.strip("/")) for rule in read.rules)
+        return cls(1, frozenset(map(target_key, read.targets)), rules, read.findings)
+
+    @classmethod
+    def load(cls, root: Path) -> Self:
+        try:
+            return cls.parse((root / ACCEPTED_FILE).read_bytes())
+        except FileNotFoundError:
+            return cls()
+        except OSError as error:
+            raise SettingsError(
+                tr("{path} cannot be read: {cause}.", path=ACCEPTED_FILE, cause=cause_of(error)),
+                tr("Make it readable."),
+            ) from error
+
+    def render(self) -> bytes:
+        """One line for each entry, in order, so that the file merges well."""
+        lists = {
+            "targets": map(_string, sorted(self.targets)),
+            "rules": map(_table, sorted(self.rules)),
+            "findings": map(_table, sorted(self.findings)),
+        }
+        bodies = {name: "".join(f"  {line},\n" for line in lines) for name, lines in lists.items()}
+        return f"{_HEADER}\nversion = 1\n{''.join(map(_list, bodies, bodies.values()))}".encode()
+
+    def _rules_over(self, finding: FindingId) -> Iterator[UnderFolder]:
+        folder = finding.path
+        while self.rules:
+            folder = folder_of(folder)
+            if (rule := UnderFolder(finding.code, _storable(folder))) in self.rules:
+                yield rule
+            if not folder:
+                return
+
+    def covers(self, finding: Acceptable) -> bool:
+        if self.targets and finding.unwritten_target in self.targets:
+            return True
+        if self.findings and finding.identity.storable() in self.findings:
+            return True
+        return bool(self.rules) and any(self._rules_over(finding.identity))
+
+    def covering(self, findings: Sequence[Acceptable]) -> "Accepted":
+        """The entries that accept these findings."""
+        return Accepted(
+            targets=self.targets & {finding.unwritten_target for finding in findings},
+            rules=frozenset(rule for finding in findings for rule in self._rules_over(finding.identity)),
+            findings=self.findings & {finding.identity.storable() for finding in findings},
+        )
+
+    def __or__(self, other: "Accepted") -> "Accepted":
+        return Accepted(1, self.targets | other.targets, self.rules | other.rules, self.findings | other.findings)
+
+    def __sub__(self, other: "Accepted") -> "Accepted":
+        return Accepted(1, self.targets - other.targets, self.rules - other.rules, self.findings - other.findings)
+
+    def after_moves(self, moved: Mapping[str, str]) -> "Accepted":
+        """`moved` maps the old paths of files and folders to their new ones."""
+        replace = msgspec.structs.replace
+        return Accepted(
+            targets=self.targets,
+            rules=frozenset(replace(rule, folder=moved.get(rule.folder, rule.folder)) for rule in self.rules),
+            findings=frozenset(replace(entry, path=moved.get(entry.path, entry.path)) for entry in self.findings),
+        )
+
+
+def _list(name: str, body: str) -> str:
+    return f"\n{name} = [\n{body}]\n" if body else ""
+
+
+def _string(text: str) -> str:
+    # tomlkit takes seconds for a large vault's entries, and a JSON string is a TOML one but for DEL.
+    return re.sub("\x7f", r"\\u007f", msgspec.json.encode(_storable(text)).decode())
+
+
+def _table(entry: FindingId | UnderFolder) -> str:
+    pairs = []
+    for name, value in msgspec.structs.asdict(entry).items():
+        if value or name not in ("key", "nth"):
+            written = _string(value) if isinstance(value, str) else value
+            pairs.append(f"{name} = {written}")
+    return f"{{ {', '.join(pairs)} }}"

@@ -1,0 +1,1 @@
+"""Index the vault's files by name, link, tag and property."""

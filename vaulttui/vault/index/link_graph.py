@@ -1,0 +1,71 @@
+"""Who links to what, kept up to date one source at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from vaulttui.syntax.document import Reference
+from vaulttui.vault.index.resolver import Resolution, Resolver, name_keys
+
+# How strongly one file refers to another. Each implies those before it.
+MENTIONED, SOFT, LINKED = 1, 2, 3
+_STRENGTH = {"mention": MENTIONED, "soft": SOFT, "link": LINKED}
+
+
+class LinkGraph:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self.resolutions: dict[str, list[Resolution]] = {}  # By source, one for each of its references.
+        self.incoming: defaultdict[str, dict[str, int]] = defaultdict(dict)  # Target, source, strength.
+        self._references: dict[str, list[Reference]] = {}
+        self._naming: defaultdict[str, set[str]] | None = None
+
+    def naming(self, keys: Iterable[str]) -> set[str]:
+        """The sources with a reference, resolved or not, that has one of these name keys."""
+        index = self.index_names()
+        return set().union(*(index.get(key, ()) for key in set(keys)))
+
+    def index_names(self) -> dict[str, set[str]]:
+        """Made when first needed: a one-off audit never asks."""
+        if self._naming is None:
+            self._naming = defaultdict(set)
+            for source, references in self._references.items():
+                self._index_names(source, references)
+        return self._naming
+
+    def drop_name_index(self) -> None:
+        self._naming = None
+
+    def _index_names(self, source: str, references: list[Reference]) -> None:
+        if self._naming is not None:
+            for reference in references:
+                for key in name_keys(reference):
+                    self._naming[key].add(source)
+
+    def _forget(self, source: str) -> dict[str, int]:
+        references = self._references.pop(source)
+        if self._naming is not None:
+            for reference in references:
+                for key in name_keys(reference):
+                    self._naming[key].discard(source)
+        targets = {target for target, _ in self.resolutions.pop(source) if target and target != source}
+        return {target: self.incoming[target].pop(source) for target in targets}
+
+    def link(self, source: str, references: list[Reference]) -> Iterable[str]:
+        """Resolve a source's references afresh. Gives the targets that it now refers to more or less strongly."""
+        before = None
+        if source in self._references:
+            before = self._forget(source)
+        strengths: dict[str, int] = {}
+        if references:
+            self._references[source] = references
+            self.resolutions[source] = resolutions = self._resolver.resolve_all(references, source)
+            self._index_names(source, references)
+            incoming = self.incoming
+            for reference, (target, _) in zip(references, resolutions, strict=True):
+                if target and target != source:
+                    strength = _STRENGTH[reference.kind]
+                    if target not in strengths or strength > strengths[target]:
+                        strengths[target] = incoming[target][source] = strength
+        if before:
+            return {target for target, _ in before.items() ^ strengths.items()}
+        return strengths

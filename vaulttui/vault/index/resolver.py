@@ -1,0 +1,283 @@
+"""Where a link leads, by Obsidian's rules."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+
+from vaulttui.common.paths import fold, folder_of, is_hidden, join, name_of
+from vaulttui.syntax.document import PATH_FORMS, URL_FORMS, WIKI_FORMS, Form, Reference
+
+# The file that wins, and how many fit. More than one is ambiguous.
+Resolution = tuple[str | None, int]
+NOWHERE: Resolution = (None, 0)
+SlugOf = Callable[[str], str | None]
+# For each ending of a path: how many paths have it, and the best of them under each folder.
+Endings = dict[str, tuple[int, dict[str, str]]]
+
+
+@lru_cache(maxsize=1 << 14)
+def name_key(target: str) -> str:
+    """What a link and every file that it could mean have in common."""
+    name = fold(target.rpartition("/")[2])
+    end = len(name)
+    while name.endswith(".md", 0, end):  # `[[a.md]]` can mean `a.md.md`.
+        end -= 3
+    return name[:end]
+
+
+def folder_key(path: str) -> str:
+    """What a whole path and every folder above it have in common."""
+    return "/" + fold(path.lstrip("/").partition("/")[0])
+
+
+def script_names(view: str) -> tuple[str, str]:
+    return f"{view}.js", f"{view}/view.js"
+
+
+def name_keys(reference: Reference) -> tuple[str, ...]:
+    if reference.form in PATH_FORMS:
+        return name_key(reference.target), folder_key(reference.target)
+    if reference.form == "view":
+        return tuple(map(name_key, script_names(reference.target)))
+    if other := reference.fallback or reference.defined_as:
+        return name_key(reference.target), name_key(other)
+    return (name_key(reference.target),)
+
+
+def is_relative(target: str) -> bool:
+    return target.startswith(("./", "../"))
+
+
+def beside(source: str, target: str) -> str:
+    """The vault path of a target that is read as relative to its note."""
+    return posixpath.normpath(posixpath.join(folder_of(source), target))
+
+
+def _count_under(counts: Counter[str], folder: str, files: int) -> None:
+    folder = fold(folder)
+    while folder:
+        counts[folder] += files
+        folder = folder_of(folder)
+
+
+class Namesakes:
+    """The files of one name, indexed so that a thousand `index.md` cost a link no more than two do."""
+
+    __slots__ = ("_by_ending", "by_path", "paths")
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.paths = sorted(paths, key=lambda path: (len(path), path))
+        self.by_path = {fold(path): path for path in reversed(self.paths)}
+        self._by_ending: dict[int, Endings] = {}  # By how many segments the endings have.
+
+    def ending_with(self, ending: str, folder: str) -> Resolution:
+        if len(self.paths) == 1:
+            (folded,) = self.by_path
+            if folded.endswith("/" + ending):
+                return (self.paths[0], 1)
+            return NOWHERE
+        segments = ending.count("/") + 1
+        if segments not in self._by_ending:
+            self._by_ending[segments] = self._index(segments)
+        count, nearest = self._by_ending[segments].get(ending, (0, {}))
+        return nearest.get(fold(folder)) or nearest.get(""), count
+
+    def _index(self, segments: int) -> Endings:
+        index: Endings = {}
+        for path in self.paths:
+            folder = fold(path)
+            parts = folder.rsplit("/", segments)
+            if len(parts) > segments:
+                ending = "/".join(parts[1:])
+                count, nearest = index.get(ending, (0, {}))
+                index[ending] = count + 1, nearest
+                while folder and (folder := folder_of(folder)) not in nearest:
+                    nearest[folder] = path
+        return index
+
+
+class Resolver:
+    """`over` makes an overlay: it holds only the names that differ, and leaves the one below as it is."""
+
+    def __init__(self, *, slug_of: SlugOf | None = None, vault: str = "", over: "Resolver | None" = None) -> None:
+        self._vault: str = over._vault if over else fold(vault)  # The name of the vault's folder.
+        self._slug_of: SlugOf | None = over._slug_of if over else slug_of
+        self._below = over
+        self._paths: dict[str, set[str]] = {}  # By folded file name, or by `/slug`.
+        self._indexed: dict[str, Namesakes] = {}
+        self._settled: dict[str, Resolution] = {}  # The bare names that lead to the same file from anywhere.
+        self._files_under: Counter[str] | None = None  # By folded folder, beside those of the resolver below.
+
+    def slug_of(self, path: str) -> str | None:
+        return self._slug_of(path) if self._slug_of else None
+
+    def with_slug(self, slug: str) -> set[str]:
+        return self.named("/" + fold(slug))
+
+    def keys_of(self, path: str) -> tuple[str, ...]:
+        """The name keys of the links that could mean this file."""
+        slug = self.slug_of(path)
+        if slug:
+            return (name_key(path), fold(slug))
+        return (name_key(path),)
+
+    def _file(self, path: str, change: Callable[[set[str], str], None]) -> None:
+        if is_hidden(path):
+            return
+        slug = self.slug_of(path)
+        self._settled.clear()
+        names = [fold(name_of(path))]
+        if slug:
+            names.append("/" + fold(slug))
+        for name in names:
+            group = self._paths.get(name)
+            if group is None:
+                group = self._paths[name] = set(self.named(name))
+            self._indexed.pop(name, None)
+            before = len(group)
+            change(group, path)
+            if self._files_under is not None and name == names[0]:
+                _count_under(self._files_under, folder_of(path), len(group) - before)
+
+    def has_folder(self, folder: str) -> bool:
+        """Whether any file is in or below it, in any letter case."""
+        return self._count_files_under(fold(folder)) > 0
+
+    def _count_files_under(self, folder: str) -> int:
+        if self._files_under is None:  # Made when first needed: most vaults have no query that names a folder.
+            names = [name for name in self._paths if not name.startswith("/")]
+            in_each = Counter(folder_of(path) for name in names for path in self._paths[name])
+            if self._below:
+                in_each.subtract(folder_of(path) for name in names for path in self._below.named(name))
+            self._files_under = Counter()
+            for each, files in in_each.items():
+                _count_under(self._files_under, each, files)
+        if self._below:
+            return self._files_under[folder] + self._below._count_files_under(folder)
+        return self._files_under[folder]
+
+    def add(self, path: str) -> None:
+        self._file(path, set.add)
+
+    def remove(self, path: str) -> None:
+        self._file(path, set.discard)
+
+    def named(self, name: str) -> set[str]:
+        """The files whose folded name this is."""
+        paths = self._paths.get(name)
+        if paths is None:
+            return self._below.named(name) if self._below else set()
+        return paths
+
+    def _namesakes(self, name: str) -> Namesakes | None:
+        found = self._indexed.get(name)
+        if found is None:
+            if name not in self._paths:
+                if self._below:
+                    return self._below._namesakes(name)
+                return None
+            if self._paths[name]:
+                found = self._indexed[name] = Namesakes(self._paths[name])
+        return found
+
+    def spelled_like(self, path: str) -> str | None:
+        """The file at this path in any letter case."""
+        if path in self.named(name := fold(name_of(path))):
+            return path
+        namesakes = self._namesakes(name)
+        if namesakes:
+            return namesakes.by_path.get(fold(path))
+        return None
+
+    def fitting(self, target: str) -> list[str]:
+        """Every file that a name or a partial path could mean, in path order."""
+        ending = "/" + fold(target)
+        name = name_of(ending)
+        if "." not in name or not self.named(name):
+            name, ending = name + ".md", ending + ".md"
+        return sorted(path for path in self.named(name) if f"/{fold(path)}".endswith(ending))
+
+    def resolve(self, reference: Reference, source: str) -> Resolution:
+        if reference.vault and self.is_of_another_vault(reference):
+            return NOWHERE
+        found = self.find(reference.target, source, reference.form)
+        if found[0] is None and reference.fallback:
+            return self.find(reference.fallback, source, reference.form)
+        if found[0] is None and reference.defined_as:
+            return self.find(reference.defined_as, source, "definition")
+        return found
+
+    def is_of_another_vault(self, reference: Reference) -> bool:
+        return bool(reference.vault) and fold(reference.vault) != self._vault
+
+    def names_a_folder(self, reference: Reference) -> bool:
+        return reference.form == "folder" or (reference.form == "source" and self.has_folder(reference.target))
+
+    def resolve_all(self, references: list[Reference], source: str) -> list[Resolution]:
+        settled = self._settled
+        return [
+            (reference.form in WIKI_FORMS and settled.get(reference.target)) or self._settle(reference, source)
+            for reference in references
+        ]
+
+    def _settle(self, reference: Reference, source: str) -> Resolution:
+        found = self.resolve(reference, source)
+        is_bare_name = reference.form in WIKI_FORMS and reference.target and "/" not in reference.target
+        if found[1] == 1 and is_bare_name and not reference.defined_as:
+            self._settled[reference.target] = found
+        return found
+
+    def find(self, target: str, source: str, form: Form = "wikilink") -> Resolution:
+        if not target:
+            return source, 1
+        if form in PATH_FORMS:
+            return self._find_by_path(target, source, form)
+        if form == "view":
+            beside_it, in_its_folder = (self.find(name, source, "name") for name in script_names(target))
+            return beside_it if beside_it[0] else in_its_folder
+        folded = fold(target)
+        name = folded.rpartition("/")[2]
+        if form == "filename":
+            namesakes = self._namesakes(name)
+            return self._among(namesakes, folded, source, form) if namesakes else NOWHERE
+        if self._slug_of and form in WIKI_FORMS and (slugged := self.named("/" + folded)):
+            return (min(slugged), 1) if len(slugged) == 1 else NOWHERE
+        if len(paths := self.named(name + ".md")) == 1 and not ("." in name and self.named(name)):
+            (path,) = paths
+            if name == folded or path == target + ".md":  # Most links: the name or the path of one note.
+                return path, 1
+        namesakes = self._namesakes(name) if "." in name else None
+        if namesakes is None:
+            namesakes = self._namesakes(name + ".md")
+            if namesakes is None:
+                return NOWHERE
+            folded += ".md"
+        return self._among(namesakes, folded, source, form)
+
+    def _find_by_path(self, target: str, source: str, form: Form) -> Resolution:
+        if form == "folder" or (form == "source" and self.has_folder(target)):
+            return NOWHERE
+        spellings = [target]
+        if form == "data":
+            spellings.insert(0, join(folder_of(source), target))
+        elif form != "path":
+            spellings.append(target + ".md")
+        for spelling in spellings:
+            if path := self.spelled_like(spelling):
+                return path, 1
+        return self.find(target, "", "name") if form == "note" else NOWHERE
+
+    @staticmethod
+    def _among(namesakes: Namesakes, target: str, source: str, form: Form) -> Resolution:
+        by_path: Mapping[str, str] = namesakes.by_path
+        if target[0] == "." and is_relative(target):
+            target = beside(fold(source), target)
+        if path := by_path.get(target.removeprefix("/")):
+            return path, 1
+        if target[0] == "/":
+            return NOWHERE
+        found = namesakes.ending_with(target, folder_of(source))
+        if found[1] != 1 and form in URL_FORMS and (path := by_path.get(beside(fold(source), target))):
+            return path, 1
+        return found

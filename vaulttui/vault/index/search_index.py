@@ -1,0 +1,175 @@
+"""The indexes that answer a search without a look at each file. Each is made when it is first needed."""
+
+from bisect import bisect_left, insort
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
+from typing import Literal, TypeVar, get_args
+
+from vaulttui.common.paths import is_hidden
+from vaulttui.common.text import searchable
+from vaulttui.syntax.document import Document
+from vaulttui.syntax.file_kinds import is_base, is_note, is_parsed
+from vaulttui.syntax.markdown.anchors import is_drawing
+from vaulttui.vault.index.vocabulary import items_in, tags_in
+from vaulttui.vault.scan.loader import Entry
+
+KindOfFile = Literal["note", "attachment", "canvas", "base"]
+KINDS: tuple[KindOfFile, ...] = get_args(KindOfFile)
+_Word = TypeVar("_Word", bound=Hashable)
+_MOST_SORTED_IN = 200  # For more new files than this, sorting them all again is quicker.
+
+
+def kind_of(path: str) -> KindOfFile:
+    if is_note(path):
+        return "note"
+    if not is_parsed(path):
+        return "attachment"
+    return "base" if is_base(path) else "canvas"
+
+
+def is_drawing_file(path: str, document: Document) -> bool:
+    """Tell an Excalidraw drawing, by its name or its properties. It is stored as a note and used as a picture."""
+    return is_note(path) and (path.lower().endswith(".excalidraw.md") or is_drawing(document))
+
+
+def _enter(index: dict[_Word, set[str]], words: Iterable[_Word], path: str) -> None:
+    for word in words:
+        if word in index:
+            index[word].add(path)
+        else:
+            index[word] = {path}
+
+
+def _leave(index: dict[_Word, set[str]], words: Iterable[_Word], path: str) -> None:
+    for word in set(words):
+        index[word].discard(path)
+        if not index[word]:
+            del index[word]
+
+
+def _is_doubtful(document: Document) -> bool:
+    return document.problem not in (None, "not_utf8") or document.yaml_error is not None
+
+
+class Catalogue:
+    """Of the visible files. What it gives out is its own, and changes with the vault: read it under the lock."""
+
+    def __init__(self, files: Mapping[str, Entry]) -> None:
+        self._files = files
+        self._values: dict[str, dict[str | None, set[str]]] = {}
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """In order."""
+        return sorted(path for path in self._files if not is_hidden(path))
+
+    @cached_property
+    def searchable_paths(self) -> dict[str, str]:
+        return {path: searchable(path) for path in self.paths}
+
+    @cached_property
+    def kinds(self) -> dict[KindOfFile, set[str]]:
+        """Group the files by kind. A drawing is both a note and an attachment."""
+        kinds: dict[KindOfFile, set[str]] = {kind: set() for kind in KINDS}
+        for path in self.paths:
+            kinds[kind_of(path)].add(path)
+        kinds["attachment"].update(path for path, document in self._documents() if is_drawing_file(path, document))
+        return kinds
+
+    @cached_property
+    def tags(self) -> dict[str, set[str]]:
+        """By each spelling."""
+        tags: dict[str, set[str]] = {}
+        for path, document in self._documents():
+            _enter(tags, tags_in(document), path)
+        return tags
+
+    @cached_property
+    def keys(self) -> dict[str, set[str]]:
+        """By each spelling."""
+        keys: dict[str, set[str]] = {}
+        for path, document in self._documents():
+            _enter(keys, document.properties, path)
+        return keys
+
+    @cached_property
+    def doubtful(self) -> set[str]:
+        """The files whose text or properties could not be read."""
+        return {path for path, document in self._documents() if _is_doubtful(document)}
+
+    def values(self, key: str) -> dict[str | None, set[str]]:
+        """For one spelling of a key."""
+        if key not in self._values:
+            values: dict[str | None, set[str]] = {}
+            for path in self.keys.get(key, ()):
+                document = self._files[path].document
+                assert document
+                _enter(values, items_in(document.properties[key]), path)
+            self._values[key] = values
+        return self._values[key]
+
+    def prepare(self) -> None:
+        """So that the first search in the app is as quick as the rest."""
+        _ = self.searchable_paths, self.kinds, self.tags, self.keys, self.doubtful
+
+    def _documents(self) -> Iterable[tuple[str, Document]]:
+        return ((path, entry.document) for path, entry in self._files.items() if entry.document and not is_hidden(path))
+
+    def _has(self, index: str) -> bool:
+        return index in vars(self)
+
+    def follow(self, changed: Mapping[str, Entry | None]) -> None:
+        """`changed` has each file's entry from before the change."""
+        visible = {path: before for path, before in changed.items() if not is_hidden(path)}
+        come_or_gone = [path for path, before in visible.items() if before is None or path not in self._files]
+        if self._has("paths"):
+            self._follow_paths(come_or_gone)
+        for path, before in visible.items():
+            if before and before.document:
+                self._forget(path, before.document)
+            if (entry := self._files.get(path)) and entry.document:
+                self._learn(path, entry.document)
+
+    def _follow_paths(self, come_or_gone: list[str]) -> None:
+        is_few = len(come_or_gone) <= _MOST_SORTED_IN
+        if not is_few:
+            self.paths = sorted(path for path in self._files if not is_hidden(path))
+        for path in come_or_gone:
+            if path in self._files:
+                if is_few:
+                    insort(self.paths, path)
+                if self._has("kinds"):
+                    self.kinds[kind_of(path)].add(path)
+                if self._has("searchable_paths"):
+                    self.searchable_paths[path] = searchable(path)
+            else:
+                if is_few:
+                    del self.paths[bisect_left(self.paths, path)]
+                if self._has("kinds"):
+                    self.kinds[kind_of(path)].discard(path)
+                if self._has("searchable_paths"):
+                    del self.searchable_paths[path]
+
+    def _forget(self, path: str, document: Document) -> None:
+        if self._has("kinds"):
+            self.kinds["attachment"].discard(path)
+        if self._has("tags"):
+            _leave(self.tags, tags_in(document), path)
+        if self._has("keys"):
+            _leave(self.keys, document.properties, path)
+        if self._has("doubtful"):
+            self.doubtful.discard(path)
+        for key in document.properties.keys() & self._values.keys():
+            _leave(self._values[key], items_in(document.properties[key]), path)
+
+    def _learn(self, path: str, document: Document) -> None:
+        if self._has("kinds") and is_drawing_file(path, document):
+            self.kinds["attachment"].add(path)
+        if self._has("tags"):
+            _enter(self.tags, tags_in(document), path)
+        if self._has("keys"):
+            _enter(self.keys, document.properties, path)
+        if self._has("doubtful") and _is_doubtful(document):
+            self.doubtful.add(path)
+        for key in document.properties.keys() & self._values.keys():
+            _enter(self._values[key], items_in(document.properties[key]), path)

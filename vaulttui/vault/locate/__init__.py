@@ -1,0 +1,1 @@
+"""Work out which folder is the vault."""

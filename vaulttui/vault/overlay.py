@@ -1,0 +1,283 @@
+"""The vault's files with some changes laid over them, in memory. The changes can be taken back."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import filterfalse
+from pathlib import Path
+from typing import NamedTuple
+
+from vaulttui.common.errors import CannotEdit
+from vaulttui.common.paths import folder_of, is_hidden
+from vaulttui.common.translation import tr
+from vaulttui.syntax.document import Document, Reference
+from vaulttui.syntax.file_kinds import is_parsed
+from vaulttui.syntax.parser import parse
+from vaulttui.syntax.spans import Shift, Splice
+from vaulttui.vault.disk import DiskView
+from vaulttui.vault.index.resolver import Resolver, name_keys
+from vaulttui.vault.model import Model
+from vaulttui.vault.scan.disk_case import folded
+from vaulttui.vault.scan.loader import digest_of
+from vaulttui.vault.selection import Selection
+
+
+class DraftFile(NamedTuple):
+    origin: str | None  # Its path on disk. None if the plan creates it.
+    data: bytes | None = None  # None until it is written.
+    links_only: bool = True
+    shifts: tuple[Shift, ...] = ()  # How each change so far has moved its bytes.
+
+
+class Overlay:
+    def __init__(self, root: Path, model: Callable[[], Model]) -> None:
+        self.root = root
+        self.disk = DiskView(root)
+        self.has_model = False
+        self._load_model = model
+        self._files: dict[str, DraftFile | None] = {}  # The touched paths; None for one that is now empty.
+        # Each path set, whether it was touched, and to what.
+        self._replaced: list[tuple[str, bool, DraftFile | None]] = []
+        self._ever_vacated: set[str] = set()  # Folded. It spares most paths a look at the disk.
+        self._places: dict[str, str] = {}  # The present path of each touched file of the disk.
+        self._touched_under: defaultdict[str, set[str]] = defaultdict(set)
+        self._originals: dict[str, bytes] = {}
+        self._original_documents: dict[str, Document] = {}
+        self._documents: dict[str, Document] = {}
+        self._resolver: Resolver | None = None
+        self._same_names: dict[str, list[Reference]] = {}
+        self._unindexed: set[str] = set()
+        self._naming: defaultdict[str, set[str]] = defaultdict(set)
+
+    @property
+    def model(self) -> Model:
+        """The vault before the plan. Asking for it may cost a scan."""
+        model, self.has_model = self._load_model(), True
+        return model
+
+    def original(self, path: str) -> bytes | None:
+        if path not in self._originals:
+            data = self.disk.read(path)
+            if data is None:
+                return None
+            self._originals[path] = data
+        return self._originals[path]
+
+    def origin(self, path: str) -> str:
+        """The path by which a plan names this file."""
+        file = self._files.get(path)
+        return (file and file.origin) or path
+
+    def whereabouts(self, origin: str) -> str:
+        """Where the steps so far have put the file that the disk has at `origin`."""
+        return self._places.get(origin, origin)
+
+    def exists(self, path: str) -> bool:
+        if path in self._files:
+            return self._files[path] is not None
+        if self.is_vacated(path):
+            return False
+        return path in self._originals or self.disk.is_file(path)
+
+    def is_edited(self, path: str) -> bool:
+        return self._file(path).data is not None
+
+    def is_vacated(self, path: str) -> bool:
+        """On a disk that ignores case, a file that has gone frees all the spellings of its path."""
+        if path not in self._files and folded(path) in self._ever_vacated:
+            path = self.disk.spellings.of(path)
+        return path in self._files and self._files[path] is None
+
+    def as_spelled(self, path: str) -> str:
+        """The path of the file that this one names, where the disk ignores case. One that names none stays as it is."""
+        if path in self._files:
+            return path
+        spelled = self.disk.spellings.of(path)
+        if spelled != path and self.exists(spelled):
+            return spelled
+        return path
+
+    def trace(self, path: str, offset: int) -> tuple[int, int]:
+        """The first and last offset at which a byte of the file on disk can be now."""
+        first = last = offset
+        for shift in self._file(path).shifts:
+            first, last = shift.span(first)[0], shift.span(last)[1]
+        return first, last
+
+    def original_offset(self, path: str, offset: int) -> int:
+        """Where a byte was in the file on disk or, if it is new, where its edit began."""
+        for shift in reversed(self._file(path).shifts):
+            offset = shift.before(offset)
+        return offset
+
+    def _file(self, path: str) -> DraftFile:
+        return self._files.get(path) or DraftFile(path)
+
+    def read(self, path: str) -> bytes | None:
+        data = self._file(path).data
+        if data is None and not self.is_vacated(path):
+            return self.original(self.origin(path))
+        return data
+
+    def glance_at(self, path: str) -> bytes:
+        """For a search of every file, so nothing is kept. Empty if it cannot be read, which the model knows too."""
+        file = self._files.get(path)
+        if file is None:
+            return self.model.text_of(path)
+        if file.data is None:
+            return self.model.text_of(self.origin(path))
+        return file.data
+
+    def bytes_of(self, path: str) -> bytes:
+        data = self.read(path)
+        if data is None:
+            raise CannotEdit(tr("{path} does not exist.", path=path))
+        return data
+
+    def cached_document(self, path: str) -> Document:
+        """A file's facts with no reading of the disk: good for choosing files, not for cutting at spans."""
+        if self._file(path).data is None:
+            return self.model.document(self.origin(path))
+        return self.document(path)
+
+    def document(self, path: str) -> Document:
+        """The facts of exactly the bytes that `read` gives."""
+        if not is_parsed(path):
+            return Document()
+        data = self._file(path).data
+        if data is None and not self.is_vacated(path):
+            return self.original_document(self.origin(path))
+        if path not in self._documents:
+            self._documents[path] = parse(path, data or b"")
+        return self._documents[path]
+
+    def original_document(self, origin: str) -> Document:
+        """The facts of the file as the disk has it. The model's serve, unless it is behind or not loaded."""
+        if origin not in self._original_documents:
+            self._original_documents[origin] = self._as_scanned(origin) or parse(origin, self.original(origin) or b"")
+        return self._original_documents[origin]
+
+    def _as_scanned(self, origin: str) -> Document | None:
+        entry = None
+        if self.has_model:
+            entry = self.model.files.get(origin)
+        if entry and (not entry.digest or entry.digest == digest_of(self.original(origin) or b"")):
+            return entry.document
+        return None
+
+    def paths(self, folder: str = "") -> list[str]:
+        """The visible files, in path order."""
+        touched = self._touched_under.get(folder, set())
+        paths = [path for path in self.model.under(folder) if path not in touched]
+        paths += filter(self._is_listed, touched)
+        return sorted(filterfalse(is_hidden, paths))
+
+    def selected(self, selection: Selection) -> list[str]:
+        """The visible files that it includes, in path order."""
+        paths: set[str] = set()
+        for root in selection.roots():
+            if self._is_listed(root):
+                paths.add(root)
+            else:
+                paths.update(self.paths(root))
+        return sorted(filter(selection.includes, paths))
+
+    def touched(self) -> Iterator[tuple[str, DraftFile]]:
+        """The files that are new, moved or rewritten, each with its present path."""
+        return ((path, file) for path, file in self._files.items() if file)
+
+    def _is_listed(self, path: str) -> bool:
+        if path in self._files:
+            return self._files[path] is not None
+        return path in self.model.files
+
+    @property
+    def resolver(self) -> Resolver:
+        if self._resolver is None:
+            self._resolver = Resolver(over=self.model.resolver)
+            for path in self._files:
+                self._tell_resolver(path)
+        return self._resolver
+
+    def _tell_resolver(self, path: str) -> None:
+        if self._resolver and self._is_listed(path):
+            self._resolver.add(path)
+        elif self._resolver:
+            self._resolver.remove(path)
+
+    def resolve_name(self, target: str, source: str) -> str | None:
+        return self.resolver.find(target, source)[0]
+
+    def naming(self, keys: Iterable[str]) -> list[str]:
+        """The files that may have a reference with one of these name keys, in path order."""
+        keys = set(keys)
+        while self._unindexed:
+            if self._files.get(path := self._unindexed.pop()):
+                for reference in self.links_named_in(path):
+                    for key in name_keys(reference):
+                        self._naming[key].add(path)
+        found = self.model.graph.naming(keys).union(*(self._naming.get(key, ()) for key in keys))
+        return sorted(filter(self._is_listed, found))
+
+    @contextmanager
+    def naming_the_same(self, path: str) -> Iterator[None]:
+        """For an edit after which each link names the file that it named, with a subpath if it had one."""
+        before = self.links_named_in(path)
+        yield
+        self._same_names[path] = before
+
+    def links_named_in(self, path: str) -> list[Reference]:
+        """Good only for their name keys and for whether they have a subpath, which often needs no parsing."""
+        if path in self._same_names:
+            return self._same_names[path]
+        return self.cached_document(path).references
+
+    # Changing
+
+    def _set(self, path: str, file: DraftFile | None) -> None:
+        was_touched, before = path in self._files, self._files.get(path)
+        self._replaced.append((path, was_touched, before))
+        self._files[path] = file
+        if file is None:
+            self._ever_vacated.add(folded(path))
+        self._noticed(path, before, file)
+        # A rewrite changes no name, and telling the resolver would cost it its index of that name.
+        was_there = before or (not was_touched and file and file.origin == path)
+        if not (file and was_there):
+            self._tell_resolver(path)
+        folder = path
+        while folder and not was_touched:
+            self._touched_under[folder := folder_of(folder)].add(path)
+
+    def _noticed(self, path: str, gone: DraftFile | None, come: DraftFile | None) -> None:
+        if gone and gone.origin and self._places.get(gone.origin) == path:
+            del self._places[gone.origin]
+        if come and come.origin:
+            self._places[come.origin] = path
+        self._documents.pop(path, None)
+        self._same_names.pop(path, None)
+        self._unindexed.add(path)
+
+    def _take_back(self, kept: int) -> None:
+        """Forget all but the first `kept` changes."""
+        while len(self._replaced) > kept:
+            path, was_touched, before = self._replaced.pop()
+            self._noticed(path, self._files.pop(path), before)
+            if was_touched:
+                self._files[path] = before
+            self._tell_resolver(path)
+
+    def _put(self, path: str, data: bytes, splices: Sequence[Splice], *, links_only: bool) -> None:
+        if self.exists(path):
+            file = self._file(path)
+        else:
+            file = DraftFile(None)
+        self._set(path, DraftFile(file.origin, data, file.links_only and links_only, (*file.shifts, Shift(splices))))
+
+    def move(self, pairs: Sequence[tuple[str, str]]) -> None:
+        """Move files, all at once, and no link with them."""
+        arrivals = [(new, self._file(old)) for old, new in pairs]
+        for old, _ in pairs:
+            self._set(old, None)
+        for new, file in arrivals:
+            self._set(new, file)

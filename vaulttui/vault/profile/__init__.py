@@ -1,0 +1,1 @@
+"""Describe what one kind of vault asks of its notes."""

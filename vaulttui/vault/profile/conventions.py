@@ -1,0 +1,71 @@
+"""A vault's conventions: its profile, its settings and Obsidian's."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from vaulttui.common.errors import Invalid
+from vaulttui.common.paths import folder_of
+from vaulttui.common.translation import tr
+from vaulttui.syntax.file_kinds import VAULT_SETTINGS_FILE
+from vaulttui.vault.config.obsidian import SETTINGS_FILES, SETTINGS_FOLDER, ObsidianSettings
+from vaulttui.vault.config.settings import vault_settings
+from vaulttui.vault.profile.manifest import MANIFEST_FILE
+from vaulttui.vault.profile.profile import Profile, detect_profile, profile_types
+
+
+@cache
+def _convention_files() -> list[str]:
+    """A change to one of these can change any finding."""
+    markers = (name for kind in profile_types().values() for name in kind.marker_files)
+    return [VAULT_SETTINGS_FILE, MANIFEST_FILE, *SETTINGS_FILES, *markers]
+
+
+def _content(file: Path) -> bytes | None:
+    try:
+        return file.read_bytes()
+    except OSError:
+        return None
+
+
+def convention_contents(root: Path) -> list[bytes | None]:
+    return [_content(root / name) for name in _convention_files()]
+
+
+class Conventions:
+    def __init__(self, root: Path, profile: str | None = None) -> None:
+        self._root = root
+        self._contents = convention_contents(root)
+        self._watched = {*_convention_files(), *map(folder_of, _convention_files())}
+        folders = (name for kind in profile_types().values() for name in kind.watched_folders)
+        self._has_folder = {name: os.path.isdir(root / name) for name in folders}
+        self.settings = vault_settings(root)
+        chosen = profile or self.settings.profile
+        self._is_detected = not chosen
+        self.profile = self.profile_named(chosen or detect_profile(root))
+        self.obsidian = ObsidianSettings(root)
+
+    def profile_named(self, name: str) -> Profile:
+        if name not in profile_types():
+            raise Invalid(
+                tr("No profile is called {name!r}.", name=name),
+                tr("They are {names}.", names=", ".join(profile_types())),
+            )
+        return profile_types()[name](self._root, self.settings)
+
+    def may_depend_on(self, path: str) -> bool:
+        """A file deep in a folder of the layout counts if that folder has come or gone with it."""
+        top = path.partition("/")[0]
+        if top in self._has_folder and (top == path or self._has_come_or_gone(top)):
+            return True
+        return path in self._watched
+
+    def _has_come_or_gone(self, folder: str) -> bool:
+        return self._has_folder[folder] != os.path.isdir(self._root / folder)
+
+    def are_current(self) -> bool:
+        if self.obsidian.is_present != os.path.isdir(self._root / SETTINGS_FOLDER):
+            return False
+        if self._contents != convention_contents(self._root) or any(map(self._has_come_or_gone, self._has_folder)):
+            return False
+        return not self._is_detected or self.profile.name == detect_profile(self._root)

@@ -1,0 +1,190 @@
+"""Findings as a tree of decisions, kept up to date from the audit's differences."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+
+import msgspec
+
+from vaulttui.audit.finding import Finding, RuleInfo
+from vaulttui.search.plain_words import is_plain
+from vaulttui.vault.config.accepted_findings import Accepted, FindingId
+from vaulttui.views.findings_filter import StartSearch, finding_filter
+from vaulttui.views.hints import Hint, Hints
+
+RowKey = tuple[str, ...] | FindingId
+_NO_HINTS = Hints()
+_UNWRITTEN = "unwritten"
+_BY_TRUST = {"sure": 0, "likely": 1, "unknown": 2, "unwritten": 3}
+
+
+class View(msgspec.Struct, frozen=True):
+    words: str = ""
+    by_file: bool = False
+    accepted: bool = False
+    files: frozenset[str] | None = None  # Those that Notes sent.
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.words) or self.files is not None
+
+    @property
+    def is_a_search(self) -> bool:
+        """Then any change to the vault may change which files it takes."""
+        return not is_plain(self.words)
+
+
+class BoardRow:
+    """A rule, a cause or a file with findings under it; or one finding."""
+
+    __slots__ = (
+        "_findings",
+        "_order",
+        "children",
+        "count",
+        "depth",
+        "finding",
+        "hint",
+        "key",
+        "parent",
+        "rule",
+        "size",
+    )
+
+    def __init__(self, key: RowKey, parent: "BoardRow | None") -> None:
+        self.key, self.parent = key, parent
+        self.finding: Finding | None = None  # Set on a finding's own row.
+        self.depth: int = parent.depth + 1 if parent else -1
+        self.children: dict[RowKey, BoardRow] = {}
+        self.rule: RuleInfo | None = None  # Set on a rule's own row.
+        self.hint: Hint | None = None  # Set on the rows below a rule's or a file's.
+        self.count = 0
+        self.size = 0  # A rule's count when it was first shown, so that it keeps its place while it is worked through.
+        self._order: list[BoardRow] | None = None
+        self._findings: list[Finding] | None = None
+
+    @property
+    def is_group(self) -> bool:
+        """A cause with one finding is shown as that finding."""
+        return self.finding is None and (self.count > 1 or self.depth == 0)
+
+    @property
+    def holds_unwritten(self) -> bool:
+        """Whether it is the row that gathers the notes that are not written yet."""
+        return self.depth == 0 and isinstance(self.key, tuple) and self.key[0] == _UNWRITTEN
+
+    @property
+    def top(self) -> "BoardRow":
+        if self.depth > 0 and self.parent:
+            return self.parent.top
+        return self
+
+    @property
+    def first(self) -> Finding:
+        return self.finding or self.ordered()[0].first
+
+    def ordered(self) -> list["BoardRow"]:
+        if self._order is None:
+            self._order = sorted(self.children.values(), key=BoardRow._rank)
+        return self._order
+
+    def _rank(self) -> tuple[object, ...]:
+        if self.finding:
+            return _BY_TRUST["unknown"], -1, (1, self.finding.order)
+        if self.rule:
+            return self.rule.priority, self.holds_unwritten, -self.size, self.rule.rank
+        if self.hint:
+            return _BY_TRUST[self.hint.trust], -self.count, (0, self.key)
+        return -self.count, self.key
+
+    def findings(self) -> list[Finding]:
+        """A list is never changed once it is given out, so another thread may read it."""
+        if self.finding:
+            return [self.finding]
+        if self._findings is None:
+            self._findings = list(chain.from_iterable(map(BoardRow.findings, self.ordered())))
+        return self._findings
+
+
+class Board:
+    def __init__(
+        self,
+        findings: Iterable[Finding],
+        accepted: Accepted,
+        view: View,
+        sizes: dict[RowKey, int] | None = None,
+        hints: Hints = _NO_HINTS,
+        start_search: StartSearch | None = None,
+    ) -> None:
+        """`sizes` carries the rules' first sizes from one board to the next."""
+        self.view, self.hints = view, hints
+        self.left: Counter[str] = Counter()  # By priority, whatever the view, less those that are not written yet.
+        self.unwritten_count = 0
+        self.accepted_count = 0
+        self.root = BoardRow((), None)
+        self._accepted = accepted
+        self.filter = finding_filter(view.words, view.files, start_search)
+        self.change((), findings)
+        if sizes is not None and not view.by_file:
+            for key, top in self.root.children.items():
+                top.size = sizes.setdefault(key, top.count)
+        self.root.findings()  # Sorts it all now, off the UI thread.
+
+    @property
+    def total(self) -> int:
+        return self.left.total() + self.unwritten_count + self.accepted_count
+
+    def change(self, removed: Iterable[Finding], added: Iterable[Finding]) -> None:
+        for step, findings in ((-1, removed), (1, added)):
+            for finding in findings:
+                is_accepted = self._accepted.covers(finding)
+                if is_accepted:
+                    self.accepted_count += step
+                elif self.hints.is_gathered(finding):
+                    self.unwritten_count += step
+                else:
+                    self.left[finding.priority] += step
+                if is_accepted == self.view.accepted and (not self.view.is_filtered or self.filter.admits(finding)):
+                    self._count(finding, step)
+
+    def path_to(self, finding: Finding) -> list[RowKey]:
+        """The keys of the rows that lead down to a finding."""
+        if self.view.by_file:
+            return [("file", finding.path), finding.identity]
+        top = "rule", finding.code
+        if not self.view.is_filtered and not self.view.accepted and self.hints.is_gathered(finding):
+            top = _UNWRITTEN, finding.code
+        if finding.cause:
+            return [top, ("cause", finding.code, finding.cause), finding.identity]
+        return [top, finding.identity]
+
+    def _count(self, finding: Finding, step: int) -> None:
+        node, keys = self.root, self.path_to(finding)
+        node.count += step
+        for key in keys:
+            child = node.children.get(key)
+            if child is None:
+                child = node.children[key] = BoardRow(key, node)
+                if key is keys[-1]:
+                    child.finding, child.hint = finding, self.hints.of_finding(finding)
+                elif node is not self.root:
+                    child.hint = self.hints.of_cause(finding)
+                elif not self.view.by_file:
+                    child.rule = finding.rule
+            child.count += step
+            node._order = node._findings = None
+            if not child.count:
+                del node.children[key]
+            node = child
+
+    def rows(self, opened: set[RowKey], under: BoardRow | None = None) -> list[BoardRow]:
+        """The rows that show when these groups are open."""
+        rows: list[BoardRow] = []
+        children = (under or self.root).ordered()
+        open_groups = [index for index, child in enumerate(children) if child.key in opened and child.is_group]
+        done = 0
+        for index in open_groups:
+            rows += children[done : index + 1]
+            rows += self.rows(opened, children[index])
+            done = index + 1
+        return rows + children[done:]

@@ -1,0 +1,115 @@
+"""What the app asks before it has a request: the refactorings' questions and options."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from vaulttui.common.errors import Invalid, VaultError
+from vaulttui.common.translation import tr
+from vaulttui.requests.batch import together
+from vaulttui.requests.fields import FormContext, NewName, new_name_question
+from vaulttui.requests.offers import Offer, Option, Question
+from vaulttui.requests.options import file_options
+from vaulttui.requests.refactoring import Refactoring, refactoring_types
+from vaulttui.requests.request import Request, titled
+from vaulttui.workspace.plans import edit_counts
+from vaulttui.workspace.workspace import Workspace
+
+__all__ = ["Offer", "Option", "Question", "together"]
+
+
+class Forecast(NamedTuple):
+    """Whether a request can be done, and in a line what it would do or why not."""
+
+    is_possible: bool
+    text: str
+
+
+def answered(offer: Offer, answers: Sequence[str]) -> Request:
+    """The offer's request. An empty answer is refused, unless its question says what one means."""
+    for question, answer in zip(offer.questions, answers, strict=True):
+        if not answer.strip() and not question.may_be_empty:
+            raise Invalid(tr("An answer is needed."))
+    return offer.request(*answers)
+
+
+def forecast(workspace: Workspace, request: Callable[[], Request]) -> Forecast:
+    try:
+        plan = workspace.forecast(request())
+    except VaultError as error:
+        return Forecast(False, str(error))
+    if any(edit.group != "links" for edit in plan.edits):
+        summary = ", ".join(edit_counts(plan))
+    elif plan.keeps_links and plan.needs_every_edit:
+        summary = tr("{count:,} link follows|{count:,} links follow", count=len(plan.edits))
+    else:
+        summary = tr("{count:,} edit|{count:,} edits", count=len(plan.edits))
+    if changed := {edit.path for edit in plan.edits}:
+        summary += tr(", in {count:,} file|, in {count:,} files", count=len(changed))
+    return Forecast(True, " · ".join([summary, *plan.warnings[:1]]))
+
+
+def note_offers(workspace: Workspace, path: str | None) -> list[Offer]:
+    """The refactorings that start from this file."""
+    if path is None or path not in workspace.model.files:
+        return []
+    form = FormContext(workspace.model, path)
+    return _naming(path, (offer for kind in _in_menu_order() if kind.has_subject() for offer in kind.forms(form)))
+
+
+def set_offers(workspace: Workspace, paths: tuple[str, ...]) -> list[Offer]:
+    """The refactorings that can act on these files together."""
+    form = FormContext(workspace.model, None, marked=paths)
+    return _naming(
+        titled(*paths), (offer for kind in _in_menu_order() if kind.takes_where() for offer in kind.forms(form))
+    )
+
+
+def vault_offers(workspace: Workspace, *, with_subjects: bool = False) -> list[Offer]:
+    """The refactorings of the whole vault. `with_subjects` adds the others, which then ask for their file."""
+    form = FormContext(workspace.model, None)
+    offers: list[Offer] = []
+    for kind in _in_menu_order():
+        if not kind.has_subject():
+            offers += _naming(tr("In the whole vault"), kind.forms(form))
+        elif with_subjects:
+            offers += kind.forms(form)
+    return offers
+
+
+def _naming(subject: str, offers: Iterable[Offer]) -> list[Offer]:
+    """The offers, with `subject` for their dialogs to name unless they have their own."""
+    return [msgspec.structs.replace(offer, about=offer.about or subject) for offer in offers]
+
+
+def _in_menu_order() -> list[type[Refactoring]]:
+    return sorted(refactoring_types(), key=lambda kind: kind.menu_rank)
+
+
+def move_offer(workspace: Workspace) -> Offer:
+    return next(offer for offer in vault_offers(workspace, with_subjects=True) if offer.verb == "move")
+
+
+def all_files(workspace: Workspace) -> list[Option]:
+    return file_options(workspace.model)
+
+
+def new_name_offer(request: Request) -> Offer | None:
+    """For correcting the new name in a request under review."""
+    if not isinstance(request, Refactoring):
+        return None
+    name = next((field.name for field in request.declared_fields() if isinstance(field.input, NewName)), None)
+    if name is None:
+        return None
+
+    def renamed(new_name: str) -> Request:
+        return msgspec.structs.replace(request, **{name: new_name})
+
+    return Offer("move", "", renamed, [new_name_question(lambda: getattr(request, name))], about=request.title())
+
+
+def option_offers(request: Request) -> list[Offer]:
+    if not isinstance(request, Refactoring):
+        return []
+    return _naming(request.title(), request.option_offers())

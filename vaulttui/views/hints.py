@@ -1,0 +1,107 @@
+"""What Triage's rows say of their fixes. It is worked out in short steps, behind the list."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import msgspec
+
+from vaulttui.audit.finding import Finding
+from vaulttui.audit.rule import Hint, Rule
+from vaulttui.audit.unwritten import FEWEST_COUNTED_APART
+from vaulttui.vault.config.accepted_findings import FindingId
+from vaulttui.workspace.workspace import Workspace
+
+__all__ = ["Hint", "HintSearch", "Hints"]
+
+FILES_A_STEP = 200
+_HINTS_A_STEP = 25
+_UNKNOWN = Hint("unknown")
+
+
+class Hints(msgspec.Struct, frozen=True):
+    """It is never changed, so a board can rely on it."""
+
+    of_causes: dict[tuple[str, str], Hint] = {}  # By code and cause.
+    of_findings: dict[FindingId, Hint] = {}  # Where those of one cause may differ.
+    gathers_unwritten: bool = False
+
+    def of_cause(self, finding: Finding) -> Hint:
+        return self.of_causes.get((finding.code, finding.cause), _UNKNOWN)
+
+    def of_finding(self, finding: Finding) -> Hint:
+        return self.of_findings.get(finding.identity) or self.of_cause(finding)
+
+    def is_gathered(self, finding: Finding) -> bool:
+        return self.gathers_unwritten and self.of_cause(finding).trust == "unwritten"
+
+
+class HintSearch:
+    """One pass over the open findings. The vault may change between its steps, and then another pass must follow."""
+
+    def __init__(self, workspace: Workspace, before: Hints) -> None:
+        self.result = before  # The same object still, if the pass finds nothing new.
+        self.is_indexed = False
+        self._workspace = workspace
+        self._steps = self._search()
+
+    def ask_git(self) -> None:
+        """Call it first, and without the lock: git may take seconds."""
+        with self._workspace.lock:
+            audit = self._workspace.audit
+            if not any(audit.rules[finding.code].has_hints for finding in audit):
+                return
+            history = audit.scope.suggester.history
+        history.renames()
+
+    def step(self) -> bool:
+        """Whether there is more to do."""
+        return not self._workspace.health.failure and next(self._steps, False)
+
+    def _search(self) -> Iterator[bool]:
+        audit, accepted = self._workspace.audit, self._workspace.accepted
+        causes: defaultdict[tuple[str, str], list[Finding]] = defaultdict(list)
+        for finding in audit:
+            if audit.rules[finding.code].has_hints and not accepted.covers(finding):
+                causes[finding.code, finding.cause].append(finding)
+        while causes and audit.scope.suggester.index.files_behind:
+            audit.scope.suggester.index.catch_up(FILES_A_STEP)
+            yield True
+        self.is_indexed = True
+        found = Hints()
+        for count, _ in enumerate(_fill(found, causes, audit.rules), 1):
+            if count % _HINTS_A_STEP == 0:
+                yield True
+        self.result = _updated(self.result, found)
+
+
+def _fill(hints: Hints, causes: dict[tuple[str, str], list[Finding]], rules: dict[str, Rule]) -> Iterator[None]:
+    """It stops for a moment after each hint."""
+    for key, findings in causes.items():
+        rule = rules[findings[0].code]
+        if rule.weighs_each_link:
+            for finding in findings:
+                hints.of_findings[finding.identity] = rule.hint(finding)
+                yield
+            hints.of_causes[key] = _summary([hints.of_findings[finding.identity] for finding in findings])
+        else:
+            hints.of_causes[key] = rule.hint(findings[0])
+            yield
+
+
+def _summary(hints: list[Hint]) -> Hint:
+    texts = sorted({hint.text for hint in hints if hint.text})
+    if not texts:
+        return _UNKNOWN
+    is_sure = all(hint.trust == "sure" for hint in hints)
+    return Hint("sure" if is_sure else "likely", ", ".join(texts[:3]))
+
+
+def _updated(before: Hints, found: Hints) -> Hints:
+    """The hints of findings that have gone stay, for an undo. Once gathered, the unwritten stay so to the last."""
+    unwritten = sum(hint.trust == "unwritten" for hint in found.of_causes.values())
+    after = Hints(
+        before.of_causes | found.of_causes,
+        before.of_findings | found.of_findings,
+        before.gathers_unwritten or unwritten >= FEWEST_COUNTED_APART,
+    )
+    return before if after == before else after

@@ -1,0 +1,113 @@
+"""A note as the app shows it, with its links and findings."""
+
+from heapq import nlargest
+
+import msgspec
+
+from vaulttui.audit.finding import Finding
+from vaulttui.common.paths import stem_of
+from vaulttui.common.text import decode, some_of
+from vaulttui.common.translation import tr
+from vaulttui.profiles.tolvi.settings import is_repo_vault
+from vaulttui.syntax.document import WIKI_FORMS, Reference
+from vaulttui.syntax.file_kinds import is_note, is_parsed, may_hold_secrets
+from vaulttui.syntax.parser import parse
+from vaulttui.syntax.spans import Splice, spliced
+from vaulttui.syntax.yaml.frontmatter import body_start
+from vaulttui.vault.model import Model
+from vaulttui.views.search_results import Cells
+from vaulttui.workspace.workspace import Workspace
+
+LINK_SCHEME = "vaulttui:"
+_PREVIEW_BYTES = 60_000
+_MARKDOWN_ESCAPES = {ord(sign): "\\" + sign for sign in "[]\\*_<`|"}
+
+
+class PageLink(msgspec.Struct):
+    written: str
+    path: str | None
+    line: int
+
+
+class Page(msgspec.Struct):
+    path: str
+    properties: dict[str, object] = {}
+    markdown: str = ""  # A link in it leads to LINK_SCHEME and an index into `targets`.
+    is_cut: bool = False
+    targets: list[str | None] = []
+    outgoing: list[PageLink] = []
+    backlinks: list[str] = []
+    findings: list[Finding] = []
+
+
+def latest_notes(workspace: Workspace, count: int) -> list[str]:
+    files = workspace.model.files
+    return nlargest(count, filter(is_note, files), key=lambda path: files[path].stamp[1])
+
+
+def is_repository(workspace: Workspace) -> bool:
+    return is_repo_vault(workspace.root)
+
+
+def page(workspace: Workspace, path: str) -> Page | None:
+    """None if the file has gone."""
+    model = workspace.model
+    if path not in model.files:
+        return None
+    shown = Page(path, model.document(path).properties, backlinks=model.backlinks(path))
+    shown.findings = sorted(workspace.audit.of_file(path), key=lambda finding: finding.order)
+    shown.findings = [finding for finding in shown.findings if not workspace.accepted.covers(finding)]
+    outgoing: dict[str, PageLink] = {}
+    for link, (target, _) in model.links(path):
+        if link.kind != "mention" and target != path and (target or _is_broken(model, link)):
+            outgoing.setdefault(target or link.target, PageLink(link.target, target, link.line))
+    shown.outgoing = list(outgoing.values())
+    if is_parsed(path) and not may_hold_secrets(path):
+        data = model.content_of(path)
+        shown.is_cut, data = len(data) > _PREVIEW_BYTES, data[:_PREVIEW_BYTES]
+        if is_note(path):
+            shown.markdown = _with_links(workspace, shown, data)
+        else:
+            shown.markdown = f"````\n{decode(data)}\n````"
+    elif not is_parsed(path):
+        cells = Cells(model)
+        shown.properties = {
+            tr("size"): cells.text(path, "size"),
+            tr("modified"): cells.text(path, "modified"),
+            tr("used by"): some_of(list(map(stem_of, shown.backlinks))) or tr("no note"),
+        }
+    return shown
+
+
+def _is_broken(model: Model, link: Reference) -> bool:
+    """For one that leads to no file. Some were never sure to mean one."""
+    resolver = model.resolver
+    is_no_file = link.form == "filename" or resolver.names_a_folder(link) or resolver.is_of_another_vault(link)
+    return not is_no_file
+
+
+def _with_links(workspace: Workspace, shown: Page, data: bytes) -> str:
+    document, splices = parse(shown.path, data), list[Splice]()
+    for link in document.references:
+        if link.kind == "link" and not link.in_properties and (not splices or splices[-1].end <= link.start):
+            label = _label(data, link).translate(_MARKDOWN_ESCAPES)
+            text = f"[{label}]({LINK_SCHEME}{len(shown.targets)})".encode("utf-8", "replace")
+            splices.append(Splice(link.start, link.end, text))
+            shown.targets.append(workspace.model.resolver.resolve(link, shown.path)[0])
+    start = body_start(data)
+    body = decode(spliced(data, splices)[start:])
+    if document.yaml_error:
+        return f"```yaml\n{decode(data[:start])}```\n{body}"
+    return body
+
+
+def _label(data: bytes, link: Reference) -> str:
+    address = " > ".join(filter(None, (link.target, link.subpath)))
+    if link.form in ("embed", "image"):
+        return f"↳ {address}"
+    written = decode(data[link.start : link.end])
+    if link.form in WIKI_FORMS:
+        display_text = written.removesuffix("]]").partition("|")[2]
+    else:
+        display_text = written.partition("[")[2].rpartition("](")[0]
+    return display_text.strip() or address

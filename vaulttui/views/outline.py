@@ -1,0 +1,105 @@
+"""What the app shows of a note before reshaping it: its outline, and its unlinked occurrences."""
+
+from collections import Counter
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from vaulttui.common.text import decode
+from vaulttui.common.translation import tr
+from vaulttui.edit.sections.extract import name_for
+from vaulttui.refactorings._sections import section_names
+from vaulttui.refactorings.extract import Extract
+from vaulttui.refactorings.link import Link
+from vaulttui.refactorings.move import Move
+from vaulttui.requests.fields import exact_name, new_name_question
+from vaulttui.requests.offers import Offer, Question
+from vaulttui.requests.request import Request
+from vaulttui.storage.plan import Choices, Edit
+from vaulttui.syntax.file_kinds import is_note
+from vaulttui.syntax.spans import BOM, Lines
+from vaulttui.vault.model import Model
+from vaulttui.workspace.workspace import Workspace
+
+_BEFORE, _AFTER = 200, 200  # Characters of a line that are kept around an occurrence.
+
+
+class OutlineEntry(NamedTuple):
+    level: int
+    title: str
+    line: int
+    lines: int  # With those of its subsections.
+    links: int  # To its heading.
+    renaming: Offer
+    extracting: Offer
+
+
+class UnlinkedOccurrence(NamedTuple):
+    id: str
+    path: str
+    line: int
+    before: str
+    written: str
+    after: str
+    is_suggested: bool  # It is the first in a note that has no link yet.
+
+
+class UnlinkedPlace(NamedTuple):
+    request: Request  # It links them all.
+    occurrences: list[UnlinkedOccurrence]
+    warnings: list[str]
+
+    def taking_only(self, taken: set[str]) -> Choices:
+        return Choices(skipped_edits=frozenset(each.id for each in self.occurrences) - taken)
+
+
+def outline(workspace: Workspace, path: str) -> list[OutlineEntry]:
+    model = workspace.model
+    if not is_note(path):
+        return []
+    data, note, entries = model.content_of(path), exact_name(model, path), []
+    lines, links = Lines(data), _links_by_heading(model, path)
+    for section, name in section_names(model, path):
+        size = data[section.start : section.end].rstrip().count(b"\n") + 1
+        offers = _offers(path, f"{note}#{name}", section.title)
+        line, _ = lines.place(section.start)
+        entries.append(OutlineEntry(section.level, section.title, line, size, links[section.text_start], *offers))
+    return entries
+
+
+def _links_by_heading(model: Model, path: str) -> Counter[int]:
+    """By where the heading ends."""
+    anchors, headings = model.anchors(path), model.document(path).headings
+    links = (each for source in {path, *model.backlinks(path)} for each in model.links(source))
+    indexes = (anchors.heading_of(link) for link, (target, _) in links if target == path and link.kind != "mention")
+    return Counter(headings[index].end for index in indexes if index is not None)
+
+
+def _offers(path: str, section: str, title: str) -> tuple[Offer, Offer]:
+    about = f"{path} · {title}"
+    new_title = Question(tr("Rename it to"), is_free=True, initial=lambda: title)
+    new_name = new_name_question(lambda: name_for(title))
+    return (
+        Offer("move", tr("Rename the heading…"), lambda new: Move(section, f"#{new}"), [new_title], about=about),
+        Offer("create", tr("Extract the section…"), lambda new: Extract(section, new), [new_name], about=about),
+    )
+
+
+def unlinked_occurrences(workspace: Workspace, path: str) -> UnlinkedPlace:
+    model = workspace.model
+    request = Link(exact_name(model, path), all=True)
+    linking, found = set(model.backlinks(path)), []
+    plan = workspace.forecast(request)
+    for source, edits in groupby(plan.edits, attrgetter("path")):
+        lines = decode(model.content_of(source).removeprefix(BOM)).split("\n")
+        for index, edit in enumerate(edits):
+            line = "".join(lines[edit.line - 1 : edit.line]).removesuffix("\r")
+            found.append(_in_its_line(edit, line, is_suggested=index == 0 and source not in linking))
+    return UnlinkedPlace(request, found, plan.warnings)
+
+
+def _in_its_line(edit: Edit, line: str, *, is_suggested: bool) -> UnlinkedOccurrence:
+    start = edit.column - 1
+    end = start + len(edit.before)
+    before, after = line[max(0, start - _BEFORE) : start].lstrip(), line[end : end + _AFTER]
+    return UnlinkedOccurrence(edit.id, edit.path, edit.line, before, edit.before, after, is_suggested)

@@ -1,0 +1,49 @@
+"""What a set of files has in common."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import filterfalse
+
+from vaulttui.common.paths import fold, folder_of
+from vaulttui.syntax.file_kinds import is_note
+from vaulttui.vault.index.vocabulary import items_in, tags_in
+from vaulttui.views.hints import Hints
+from vaulttui.workspace.workspace import Workspace
+
+
+class SetSummary:
+    """It takes its files a few at a time, so that the vault is never held for long."""
+
+    def __init__(self, hints: Hints) -> None:
+        self._hints = hints
+        self.notes = self.others = self.size = self.unwritten = 0
+        self.folders: Counter[str] = Counter()
+        self.tags: Counter[str] = Counter()
+        self.findings: Counter[str] = Counter()  # By priority, less those that are not written yet.
+        self._values: defaultdict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, workspace: Workspace, paths: Iterable[str]) -> None:
+        model, audit, accepted = workspace.model, workspace.audit, workspace.accepted
+        for path in filter(model.files.__contains__, paths):
+            if is_note(path):
+                self.notes += 1
+            else:
+                self.others += 1
+            self.size += max(0, model.files[path].stamp[0])
+            self.folders[folder_of(path)] += 1
+            document = model.document(path)
+            self.tags.update(set(map(fold, tags_in(document))))
+            for finding in filterfalse(accepted.covers, audit.of_file(path)):
+                if self._hints.is_gathered(finding):
+                    self.unwritten += 1
+                else:
+                    self.findings[finding.priority] += 1
+            for key, value in document.properties.items():
+                self._values[key.lower()].update(set(filter(None, items_in(value))))
+
+    def telling_values(self) -> list[tuple[str, Counter[str]]]:
+        """The keys whose values repeat, those that most of the notes have first."""
+        repeating = [(key, values) for key, values in self._values.items() if len(values) < values.total()]
+        return sorted(
+            ((key, values) for key, values in repeating if key != "tags"), key=lambda pair: (-pair[1].total(), pair[0])
+        )

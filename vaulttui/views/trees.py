@@ -1,0 +1,200 @@
+"""The vault's folders, tags and properties as trees with counts, and renaming or uniting their rows."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from vaulttui.common.errors import Invalid
+from vaulttui.common.paths import ancestors, fold, folder_of, is_under, join, name_of
+from vaulttui.common.translation import tr
+from vaulttui.refactorings.move import Move
+from vaulttui.refactorings.move_batch import MoveBatch
+from vaulttui.refactorings.rename_property import RenameProperty
+from vaulttui.refactorings.rename_tag import RenameTag
+from vaulttui.refactorings.rename_value import RenameValue
+from vaulttui.requests.batch import together
+from vaulttui.requests.fields import new_name_question
+from vaulttui.requests.offers import Offer, Option, Question
+from vaulttui.requests.request import Request
+from vaulttui.search.completion import as_argument, as_phrase, folder_sizes
+from vaulttui.search.counts import Usage, key_usages, tag_usages, value_usages
+from vaulttui.vault.model import Model
+from vaulttui.workspace.workspace import Workspace
+
+TreeName = Literal["folders", "tags", "properties"]
+
+
+class Named(NamedTuple):
+    kind: Literal["folder", "tag", "key", "value"]
+    name: str  # In full.
+    key: str = ""  # Whose value it is.
+
+    @property
+    def parent(self) -> str:
+        return self.key if self.kind in ("key", "value") else folder_of(self.name)
+
+
+class Branch(NamedTuple):
+    named: Named
+    label: str
+    notes: int
+    depth: int
+    query: str  # It selects the row's notes.
+    has_children: bool = False
+    is_open: bool = False
+    fits_filter: bool = True  # If not, it is shown only as the way to one that does.
+
+
+def branches(workspace: Workspace, tree: TreeName, opened: set[Named], typed: str) -> list[Branch]:
+    """The rows that show. With something typed: those that hold it, under their parents."""
+    model, wanted = workspace.model, fold(typed.strip())
+    if tree == "properties":
+        return list(_properties(model, opened, wanted))
+    if tree == "folders":
+        return list(_nested("folder", folder_sizes(model.catalogue), opened, wanted))
+    return list(_nested("tag", _tag_sizes(model), opened, wanted))
+
+
+def counted(named: Named, count: int) -> str:
+    """Word a row's count. A folder counts its attachments too."""
+    if named.kind == "folder":
+        return tr("{count:,} file|{count:,} files", count=count)
+    return tr("{count:,} note|{count:,} notes", count=count)
+
+
+def _tag_sizes(model: Model) -> dict[str, int]:
+    """A tag counts the notes of those under it too. Each part of a name has one spelling."""
+    spellings: dict[str, str] = {}
+    notes: dict[str, set[str]] = {}
+    for usage in tag_usages(model):
+        name = ""
+        for part in usage.name.split("/"):
+            name = spellings.setdefault(fold(join(name, part)), join(name, part))
+            notes.setdefault(name, set()).update(usage.paths)
+    return {name: len(paths) for name, paths in notes.items()}
+
+
+def _nested(
+    kind: Literal["folder", "tag"], sizes: Mapping[str, int], opened: set[Named], wanted: str
+) -> Iterator[Branch]:
+    parents = set(map(folder_of, sizes))
+    fitting = {name for name in sizes if wanted in fold(name_of(name))}
+    on_the_way = {above for name in fitting for above in ancestors(name)}
+    for name in sorted(fitting | on_the_way, key=lambda name: [(fold(part), part) for part in name.split("/")]):
+        if not wanted and not all(Named(kind, above) in opened for above in ancestors(name)):
+            continue
+        named, operator = Named(kind, name), "in" if kind == "folder" else "tag"
+        is_open = name in on_the_way if wanted else named in opened
+        query = f"{operator}:{as_argument(name)}"
+        yield Branch(
+            named, name_of(name), sizes[name], name.count("/"), query, name in parents, is_open, name in fitting
+        )
+
+
+def _properties(model: Model, opened: set[Named], wanted: str) -> Iterator[Branch]:
+    for key in key_usages(model):
+        named, fits = Named("key", key.name), wanted in fold(key.name)
+        values: list[Usage] = []
+        if named in opened or not fits:
+            values = [value for value in value_usages(model, key.name) if fits or wanted in fold(value.name)]
+        if fits or values:
+            yield Branch(named, key.name, len(key.paths), 0, f"[{as_argument(key.name)}]", True, bool(values), fits)
+            yield from _values(key.name, values)
+
+
+def _values(key: str, values: list[Usage]) -> Iterator[Branch]:
+    spellings = Counter(fold(value.name) for value in values)
+    for value in values:
+        query = f"[{as_argument(key)}:{as_phrase(value.name)}]"
+        if not value.name:
+            query = f'[{as_argument(key)}:null OR ""]'
+        elif spellings[fold(value.name)] > 1:
+            query = f"match-case:{query}"
+        yield Branch(Named("value", value.name, key), value.name, len(value.paths), 1, query)
+
+
+def query_of(chosen: Sequence[Branch]) -> str:
+    return " OR ".join(branch.query for branch in chosen)
+
+
+def files_of(workspace: Workspace, chosen: Sequence[Branch]) -> list[str]:
+    """A row whose folder has gone since has none."""
+    paths: set[str] = set()
+    for branch in chosen:
+        with suppress(Invalid):
+            paths.update(workspace.search(branch.query).paths())
+    return sorted(paths)
+
+
+def _about(named: Named) -> str:
+    return {"folder": "{name}/", "tag": "#{name}", "key": "{name}", "value": "{key}: {name}"}[named.kind].format(
+        name=named.name, key=named.key
+    )
+
+
+def _renaming(named: Named, new: str) -> Request:
+    if named.kind == "folder":
+        return Move(f"{named.name}/", new)
+    if named.kind == "tag":
+        return RenameTag(named.name, new)
+    if named.kind == "key":
+        return RenameProperty(named.name, new)
+    return RenameValue(named.key, named.name, new)
+
+
+def renaming_offer(workspace: Workspace, chosen: Sequence[Branch]) -> Offer:
+    """One row gets a new name, and several become one."""
+    names = [branch.named for branch in chosen]
+    first = names[0]
+    if any((named.kind, named.key) != (first.kind, first.key) for named in names):
+        raise Invalid(tr("Only keys, or values of one key, can become one."))
+    if not all(named.name for named in names):
+        raise Invalid(tr("An empty value has no name. Select its notes, and set the property."))
+    if len(names) == 1:
+        question = Question(tr("Rename it to"), is_free=True, initial=lambda: first.name)
+        if first.kind == "folder":
+            question = new_name_question(lambda: name_of(first.name))
+        return Offer("move", "", lambda new: _renaming(first, new), [question], about=_about(first))
+    ranked = sorted(chosen, key=lambda branch: (-branch.notes, branch.named.name != branch.named.name.lower()))
+    options = [Option(branch.named.name, branch.named.name, counted(branch.named, branch.notes)) for branch in ranked]
+    question = Question(tr("They become one. Under which name?"), options.copy, is_free=True)
+    about = ", ".join(map(_about, names))
+    return Offer("move", "", lambda kept: _uniting(workspace.model, names, kept), [question], about=about)
+
+
+def merging_offer(workspace: Workspace, tree: TreeName, chosen: Sequence[Branch]) -> Offer:
+    """The rows go into another of their kind."""
+    names, model = [branch.named for branch in chosen], workspace.model
+    offer = renaming_offer(workspace, chosen)
+    if tree == "folders":
+        sizes = dict(folder_sizes(model.catalogue).most_common())
+    elif tree == "tags":
+        sizes = _tag_sizes(model)
+    elif names[0].kind == "key":
+        sizes = {usage.name: len(usage.paths) for usage in key_usages(model)}
+    else:
+        sizes = {usage.name: len(usage.paths) for usage in value_usages(model, names[0].key)}
+    own = {"", names[0].name} if len(names) == 1 else {""}  # Of several, one may be the one that stays.
+    options = [Option(name, name, counted(names[0], count)) for name, count in sizes.items() if name not in own]
+    question = Question(tr("Merge into which?"), options.copy)
+    return Offer("merge", "", lambda kept: _uniting(model, names, kept), [question], about=offer.about)
+
+
+def _uniting(model: Model, names: list[Named], kept: str) -> Request:
+    others = [named for named in names if named.name != kept]
+    if names[0].kind == "folder":
+        return _merging_folders(model, [named.name for named in others], kept.strip("/"))
+    # The deepest first, since a tag takes those under it along.
+    others.sort(key=lambda named: -named.name.count("/"))
+    return together([_renaming(named, kept) for named in others], tr('Keep "{word}" everywhere', word=kept))
+
+
+def _merging_folders(model: Model, folders: list[str], kept: str) -> Request:
+    goals: dict[str, str] = {}
+    for folder in sorted(folders):  # An inner folder comes later, and decides for its own files.
+        paths = (path for path in model.catalogue.paths if is_under(path, folder))
+        goals |= {
+            path: kept + path[len(folder) :] for path in paths if is_under(folder, kept) or not is_under(path, kept)
+        }
+    return MoveBatch(tuple((f"/{old}", new) for old, new in goals.items()), prune_folders=True)

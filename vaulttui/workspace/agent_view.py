@@ -1,0 +1,84 @@
+"""What an agent may see of a vault: nothing outside it, and nothing in its dot folders."""
+
+import os
+from collections.abc import Iterator
+
+import msgspec
+
+from vaulttui.common.errors import Invalid
+from vaulttui.common.paths import fold, is_hidden
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.storage.plan import Edit, Plan
+from vaulttui.syntax.settings.table import SETTINGS
+from vaulttui.vault.agent_access import is_inside, read_note
+from vaulttui.vault.lookup import find_file
+from vaulttui.workspace.workspace import Workspace
+
+__all__ = ["read_note"]
+
+
+def may_show(workspace: Workspace, path: str) -> bool:
+    """For a path of the model, which also holds bookmarks, and notes that are links to elsewhere."""
+    return not is_hidden(path) and (not os.path.islink(workspace.root / path) or is_inside(workspace.root, path))
+
+
+def is_settings_file(path: str) -> bool:
+    return path in SETTINGS
+
+
+def unshared_files(workspace: Workspace) -> set[str]:
+    return {path for path in workspace.model.files if not may_show(workspace, path)}
+
+
+def check_is_shared(workspace: Workspace, typed: str) -> None:
+    """A file whose findings are held back would pass for one with none."""
+    wanted = fold(os.path.relpath(workspace.root / typed, workspace.root).replace(os.sep, "/"))
+    if any(fold(path) == wanted and not may_show(workspace, path) for path in workspace.model.files):
+        raise Invalid(tr("{name!r} is outside the vault, or hidden.", name=typed), tr("Give a path in the vault."))
+
+
+def find_shared_file(workspace: Workspace, name: str) -> str:
+    """A file's path, from that or from its name as a link gives it."""
+    name = name.removeprefix("./")
+    if "\0" in name or not is_inside(workspace.root, name):
+        raise Invalid(
+            tr("{name!r} is outside the vault, or hidden.", name=name),
+            tr("Give a note's name, or its path in the vault."),
+        )
+    with workspace.lock:
+        if workspace.is_loaded and not _is_exact_path(workspace, name):
+            workspace.catch_up()  # What a name means depends on every other file.
+        return find_file(Draft(workspace.root, lambda: workspace.model), name)
+
+
+def _is_exact_path(workspace: Workspace, name: str) -> bool:
+    return name in workspace.model.files and os.path.isfile(workspace.root / name)
+
+
+def shared_backlinks(workspace: Workspace, path: str) -> list[str]:
+    return [source for source in workspace.model.backlinks(path) if may_show(workspace, source)]
+
+
+def linking_lines(workspace: Workspace, source: str, path: str) -> list[int]:
+    return sorted({link.line for link, (target, _) in workspace.model.links(source) if target == path})
+
+
+def shared_plan(workspace: Workspace, plan: Plan) -> Plan:
+    """Only for showing. Of a settings file, the changed values stay; other files that may not be shown are left out."""
+    paths = {change.path for change in plan.changes} | {edit.path for edit in (*plan.mentions, *plan.left_out)}
+    shown = {path for path in paths if not is_hidden(path) and is_inside(workspace.root, path)}
+    settings = {path for path in paths & SETTINGS.keys() if not os.path.islink(workspace.root / path)}
+    return msgspec.structs.replace(
+        plan,
+        changes=[change for change in plan.changes if change.path in shown],
+        mentions=[edit for edit in plan.mentions if edit.path in shown],
+        edits=list(_shared_edits(plan.edits, shown, settings)),
+        left_out=list(_shared_edits(plan.left_out, shown, settings)),
+    )
+
+
+def _shared_edits(edits: list[Edit], shown: set[str], settings: set[str]) -> Iterator[Edit]:
+    for edit in edits:
+        if edit.path in shown or (edit.path in settings and edit.language):
+            yield edit

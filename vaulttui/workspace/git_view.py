@@ -1,0 +1,61 @@
+"""A vault as whoever clones its repository gets it."""
+
+import os
+from pathlib import Path
+
+from vaulttui.audit.cached_result import AuditResult
+from vaulttui.audit.finding import Finding
+from vaulttui.common.errors import NoVault
+from vaulttui.common.paths import fold, name_of, stem_of
+from vaulttui.common.translation import tr
+from vaulttui.vault.git import tracked_files
+from vaulttui.vault.scan.listing import Listing
+from vaulttui.workspace.workspace import Workspace
+
+
+class TrackedWorkspace(Workspace):
+    """It holds only the files that git tracks. It is for one audit: another look at the disk brings in the rest."""
+
+    def _scan(self) -> Listing:
+        top = _repository_of(self.root)
+        tracked = set(map(fold, tracked_files(top)))
+        if not tracked:
+            raise NoVault(
+                tr("Git lists no file in {folder}.", folder=top),
+                tr("Add the vault's files, or see what `git status` says."),
+            )
+
+        def is_tracked(file: str) -> bool:
+            return fold(file.removeprefix(os.path.join(top, "")).replace(os.sep, "/")) in tracked
+
+        listing = super()._scan()
+        self._left_out: list[str] = []
+        for path in list(listing.files):
+            file = os.path.join(self.root, path)
+            if not is_tracked(file) or (os.path.islink(file) and not is_tracked(os.path.realpath(file))):
+                del listing.files[path]
+                self._left_out.append(path)
+        return listing
+
+    def _warnings_for(self, findings: list[Finding], result: AuditResult) -> list[str]:
+        return [*result.warnings, *self._untracked_warnings(findings, result.notes)]
+
+    def _untracked_warnings(self, findings: list[Finding], notes: int) -> list[str]:
+        """They explain a broken link to a file that is on the disk."""
+        if self._left_out and not notes:
+            return [tr("Git tracks none of the vault's notes, so none was checked.")]
+        targets = {fold(name_of(finding.unwritten_target or "")) for finding in findings}
+        linked = [path for path in self._left_out if targets & {fold(name_of(path)), fold(stem_of(path))}]
+        return [
+            tr("Git does not track {path}, so a link to it is broken in a clone.", path=path) for path in sorted(linked)
+        ]
+
+
+def _repository_of(root: Path) -> Path:
+    tops = [folder for folder in (root, *root.parents) if os.path.exists(folder / ".git")]
+    if not tops:
+        raise NoVault(tr("{root} is in no git repository.", root=root), tr("Leave out --tracked-only."))
+    # A hook runs at the top of the repository that is committed to, which may hold the vault as a submodule.
+    if "GIT_INDEX_FILE" in os.environ and Path.cwd() in tops:
+        return Path.cwd()
+    return tops[0]
