@@ -20,8 +20,8 @@ STAYS_ENGLISH = {
     # An agent or a script reads it.
     "mcp/": "",
     "integrations/ask/ask.py": "_INSTRUCTIONS",
-    "profiles/tolvi/recall.py": "CUT_NOTICE as_context",
-    "profiles/schema/report.py": "report_lines",
+    "profiles/tolvi/recall.py": "CUT_NOTICE Recall.as_context",
+    "views/integrity_report.py": "report_lines",
     "storage/diff.py": "unified_lines _hunk_lines",
     # It is written into a file, which others share.
     "profiles/tolvi/entry.py": "_SKELETONS SyncEntry.text",

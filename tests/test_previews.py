@@ -11,7 +11,9 @@ from tests.mcp.test_server import connected
 from tests.vaults import every_state, write_files
 from vaulttui import Move, Workspace
 from vaulttui.demo.crash import interrupt
-from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.change_set import Change
+from vaulttui.storage.plan import Plan
+from vaulttui.storage.store import Store
 
 APPEND = [{"op": "append", "path": "Log.md", "content": "x"}]
 
@@ -28,7 +30,7 @@ def lived_in(make_vault, request):
     (root / "Jar.md").unlink()
     if request.param == "a pending journal":
         interrupt(root, Plan(title="Tidy", changes=[Change(f"{name}.md", name.encode(), b"new") for name in "ab"]))
-    ids["journal"] = next((pending.operation_id for pending in workspace.store.pending()), ids["done"])
+    ids["journal"] = next((pending.operation_id for pending in workspace.recovery.pending()), ids["done"])
     return root, ids
 
 
@@ -68,7 +70,7 @@ def test_no_command_that_only_shows_writes(lived_in, run):
 
 def test_a_proposal_that_can_no_longer_be_done_is_marked_only_by_approving_it(lived_in, run):
     root, ids = lived_in
-    proposals = Workspace(root).store.proposals
+    proposals = Store(Workspace(root).root).proposals
     assert run(root, "approve", ids["impossible"], "--preview").exit_code == 3
     assert proposals.get(ids["impossible"]).state == "waiting"
     assert run(root, "approve", ids["impossible"]).exit_code == 3

@@ -17,14 +17,16 @@ from tests.storage.sample import recover, salvaged
 from tests.systems import IS_WINDOWS
 from tests.vaults import read_files, write_files
 from vaulttui.common.errors import Invalid
+from vaulttui.storage.change_set import Change
 from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.state_folder import State
 from vaulttui.storage.paths import check_for_windows
-from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 from vaulttui.vault.config.settings import user_settings_file
 from vaulttui.vault.scan import listing
 from vaulttui.vault.scan.cache import cache_folder
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 NOTES = {"a.md": b"one", "b.md": b"two"}
@@ -284,10 +286,13 @@ def test_an_offloaded_note_is_not_changed(cloud, run):
 
 def test_a_note_is_read_once_it_is_downloaded(cloud):
     workspace = Workspace(cloud)
-    assert (workspace.model.content_of("Far.md"), workspace.model.backlinks("Kiln.md")) == (b"", [])
+    assert (live_vault(workspace).model.content_of("Far.md"), live_vault(workspace).model.backlinks("Kiln.md")) == (
+        b"",
+        [],
+    )
     _watched.clear()
     workspace.refresh(["Far.md"])
-    assert workspace.model.backlinks("Kiln.md") == ["Far.md"]
+    assert live_vault(workspace).model.backlinks("Kiln.md") == ["Far.md"]
 
 
 # To Python a junction is a folder, and only its reparse tag tells otherwise.
@@ -312,7 +317,7 @@ def junction(make_vault, monkeypatch):
 
 def test_a_junction_is_not_entered(junction):
     workspace = Workspace(junction)
-    assert sorted(workspace.model.files) == ["Kiln.md", "pots/Bowl.md"]
+    assert sorted(live_vault(workspace).model.files) == ["Kiln.md", "pots/Bowl.md"]
     assert not workspace.refresh(["pots/joined"]).paths
 
 

@@ -1,20 +1,34 @@
-"""Keep a Markdown vault healthy. The names in `__all__` are the whole public API."""
+"""Keep a Markdown vault healthy. `__init__.pyi` lists the API, and each name loads when it is first used."""
 
 __version__ = "0.1.0"
 
-TYPE_CHECKING = False  # Importing `typing` would slow every command's start.
-if TYPE_CHECKING:
-    from vaulttui.common.errors import VaultError as VaultError
-    from vaulttui.refactorings.move import Move as Move
-    from vaulttui.workspace.workspace import Workspace as Workspace
+_modules: dict[str, str] = {}
 
-_HOMES = {"Move": "refactorings.move", "VaultError": "common.errors", "Workspace": "workspace.workspace"}
-__all__ = ["Move", "VaultError", "Workspace", "__version__"]
+
+def _exported_modules() -> dict[str, str]:
+    """Map each exported name to its module, from the stub that type checkers read."""
+    if not _modules:
+        with open(f"{__path__[0]}/__init__.pyi", encoding="utf-8") as stub:
+            for line in stub:
+                if line.startswith("from "):
+                    _, module, _, name, *_ = line.split()
+                    _modules[name] = module
+    return _modules
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'vaulttui' has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module(f"vaulttui.{_HOMES[name]}"), name)
+    if name == "__all__":
+        return sorted(_exported_modules())
+    if name in _exported_modules():
+        return getattr(import_module(_exported_modules()[name]), name)
+    if name[:1].isupper():  # A new refactoring is exported before the stub lists it.
+        for kind in import_module("vaulttui.requests.refactoring").refactoring_types():
+            if kind.__name__ == name:
+                return kind
+    raise AttributeError(f"module 'vaulttui' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted([*globals(), *_exported_modules()])

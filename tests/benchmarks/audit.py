@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.benchmarks.frames import until_painted
 from tests.benchmarks.timing import VAULTTUI, medians, one_round, peak_megabytes, seconds
-from vaulttui.workspace.opening import forget_cache
+from vaulttui import forget_cache
 
 ROUNDS = 15
 RATIOS = [

@@ -5,7 +5,8 @@ from pathlib import Path
 from statistics import median
 
 from tests.vaults import write_files
-from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.change_set import Change
+from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
 ROUNDS = 41

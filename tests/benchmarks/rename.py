@@ -7,6 +7,7 @@ import time
 from tests.benchmarks.timing import VAULTTUI, fresh_copy, medians, seconds
 from vaulttui import Move, Workspace
 from vaulttui.common.paths import folder_of, join
+from vaulttui.workspace.reader import live_vault
 
 ROUNDS = 5
 RATIOS = [
@@ -40,20 +41,22 @@ def small_rename(workspace, request):
     start = time.perf_counter()
     assert workspace.forecast(request).edits
     typed = time.perf_counter()
-    assert workspace.plan(request, live=True).edits
+    assert workspace.plan(request, refresh=False).edits
     return {"small forecast": typed - start, "small plan": time.perf_counter() - typed}
 
 
 def measure(scratch, vault):
     workspace = Workspace(vault, save_cache=False)
     counts = {
-        path: len(workspace.model.backlinks(path)) for path in sorted(workspace.model.files) if path.endswith(".md")
+        path: len(live_vault(workspace).model.backlinks(path))
+        for path in sorted(live_vault(workspace).model.files)
+        if path.endswith(".md")
     }
     small = Move("/" + next(path for path, count in counts.items() if 2 <= count <= 5), "A small rename")
     old = max(counts, key=counts.get)
     new = join(folder_of(old), "A new name.md")
     print(f"  ({old} has {counts[old]:,} referrers)")
-    workspace.watch()  # As the app does.
+    workspace.subscribe()  # As the app does.
     time.sleep(2)  # To choose a note and type a name. Meanwhile the texts are read ahead.
     results = medians([small_rename(workspace, small) for _ in range(ROUNDS)])
     workspace.close()

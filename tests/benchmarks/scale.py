@@ -45,7 +45,7 @@ def saves(root):
         start = time.perf_counter()
         assert workspace.refresh([path]).added
         direct.append(time.perf_counter() - start)
-    workspace.watch(lambda update: update.added and arrivals.put(time.perf_counter()))
+    workspace.subscribe(lambda update: update.added and arrivals.put(time.perf_counter()))
     for turn in range(21):
         start = time.perf_counter()
         (root / path).write_text(f"{text}[[watched {turn}]]\n")

@@ -192,7 +192,7 @@ def test_a_preview_and_a_proposal_write_no_note(root, write, run):
     assert write("--approve", preview["approvedPlanSha256"], log_details="other")[::2] == (3, {})
     code, proposal, changed = write("--propose")
     assert (code, changed) == (0, {})
-    assert Workspace(root).approve(proposal["id"]).ok
+    assert Workspace(root).proposals.approve(proposal["id"]).ok
     assert (root / "Notes/oat.md").exists()
 
 

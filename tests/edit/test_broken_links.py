@@ -13,7 +13,7 @@ from vaulttui.refactorings.rename_tag import RenameTag
 from vaulttui.requests.batch import Batch
 from vaulttui.requests.builtin.new_note import NewNote
 from vaulttui.requests.builtin.undo import Undo
-from vaulttui.requests.bundle.call import parse_call
+from vaulttui.requests.bundle.call import BundleCall
 from vaulttui.requests.codec import encode_request
 from vaulttui.storage.plan import Choices
 from vaulttui.storage.warnings import HarmedLink
@@ -30,7 +30,7 @@ def harmed(plan):
 
 
 def bundle(*steps):
-    return parse_call({"steps": list(steps)}, None).request
+    return BundleCall.parse({"steps": list(steps)}, None).request
 
 
 def lines(*numbers, to=None):

@@ -8,7 +8,7 @@ import pytest
 from tests.repository import BAKERY, META, decision, session
 from tests.systems import needs_symlinks
 from tests.vaults import write_files
-from vaulttui.profiles.tolvi.recall import CUT_NOTICE, as_context, recall
+from vaulttui.profiles.tolvi.recall import CUT_NOTICE, recall
 from vaulttui.profiles.tolvi.settings import RecallSettings, settings_file
 
 
@@ -48,17 +48,22 @@ def test_files_from_windows_give_the_same(tmp_path):
     assert recall(write_files(tmp_path, windows), RecallSettings()) == clean
 
 
+def context_of(found, max_bytes):
+    found.max_bytes = max_bytes
+    return found.as_context()
+
+
 def test_the_cap_holds_at_every_size(make_vault):
     found = recall(
         make_vault(META | session("2025-01-01", "## [09:00] Session — 빵 🥖\n" + "반죽🥐" * 30)), RecallSettings()
     )
-    whole = as_context(found, 0)
+    whole = context_of(found, 0)
     for cap in range(1, len(whole.encode())):
-        text = as_context(found, cap)
+        text = context_of(found, cap)
         assert cap - 4 < len(text.encode()) <= cap
         assert whole.startswith(text.removesuffix(CUT_NOTICE))
         assert text.endswith(CUT_NOTICE) == (cap >= len(CUT_NOTICE))
-    assert as_context(found, len(whole.encode())) == whole
+    assert context_of(found, len(whole.encode())) == whole
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_supersession_is_one_operation(bakery, run):
         f"decisions/{TODAY}-buy-levain.md": f"---\ntags: [decision]\ndate: {TODAY}\nrepo: bakery\nstatus: active\n"
         "supersedes: keep-a-starter\n---\n\nx",
     }
-    assert len(Workspace(bakery).store.history()) == 1
+    assert len(Workspace(bakery).history.list()) == 1
     again = run(bakery, "sync", "decision", "Third", "--no-edit", "--supersedes", "keep-a-starter")
     assert again.exit_code == 3 and "already superseded by buy-levain" in again.stderr
 
@@ -200,7 +200,7 @@ def test_a_batch_that_is_no_request(bakery, run, text):
 def test_preview_and_propose_write_no_note(bakery, run):
     assert "+## [" in run(bakery, "sync", "session", "A", "--no-edit", "--preview").stdout
     proposal = run(bakery, "sync", "session", "A", "--no-edit", "--propose").stdout.strip()
-    assert changed(bakery) == {} and Workspace(bakery).store.proposals.get(proposal).state == "waiting"
+    assert changed(bakery) == {} and Workspace(bakery).proposals.get(proposal).state == "waiting"
 
 
 def test_sessions_recorded_at_the_same_time_all_land(bakery):

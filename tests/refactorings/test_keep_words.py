@@ -7,7 +7,7 @@ import pytest
 
 from tests.vaults import read_files
 from vaulttui import Move, Workspace
-from vaulttui.storage.seal import seal
+from vaulttui.storage.store import Store
 from vaulttui.vault.config.settings import user_settings_file
 
 ON = {".vaulttui.toml": "keep_words = true\n"}
@@ -187,17 +187,17 @@ def test_a_proposal_keeps_its_meaning_when_the_setting_changes(make_vault, then,
     (root / ".vaulttui.toml").write_text(f"keep_words = {now}")
     workspace = Workspace(root)
     assert workspace.proposal_now(proposal).state == "waiting"
-    assert workspace.approve(proposal.id).ok
+    assert workspace.proposals.approve(proposal.id).ok
     assert (root / "a.md").read_text() == link
 
 
 def test_a_proposal_from_before_the_option_ignores_the_setting(make_vault):
     workspace = Workspace(make_vault(SLIP | ON | {"a.md": "[[slip]]"}))
     plan = workspace.plan(Move("slip", "Mud", keep_words=False))
-    proposal = workspace.store.proposals.add({"op": "move", "old": "slip", "new": "Mud"}, plan, "a script")
+    proposal = Store(workspace.root).proposals.add({"op": "move", "old": "slip", "new": "Mud"}, plan, "a script")
     assert workspace.proposal_now(proposal).state == "waiting"
-    assert seal(workspace.plan(workspace.proposed_request(proposal.id))) == proposal.seal
-    assert workspace.approve(proposal.id).ok
+    assert workspace.plan(workspace.proposals.request(proposal.id)).seal == proposal.seal
+    assert workspace.proposals.approve(proposal.id).ok
 
 
 @pytest.mark.parametrize(

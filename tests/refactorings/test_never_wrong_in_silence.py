@@ -17,6 +17,7 @@ from vaulttui import Workspace
 from vaulttui.common.errors import VaultError
 from vaulttui.requests.refactoring import refactoring_named, refactoring_names
 from vaulttui.syntax.markdown.anchors import Anchors
+from vaulttui.workspace.reader import live_vault
 
 NAMES = ["Kiln", "Pot", "Jar", "Glaze", "Ash"]
 FOLDERS = ["", "a/", "b/", "a/c/"]
@@ -102,7 +103,7 @@ def random_options(chance):
 
 def links_of(root):
     """By its mark: each link's place, and the marks of the note and the section or block that it leads to."""
-    model, files, found = Workspace(root, use_cache=False, save_cache=False).model, read_files(root), {}
+    model, files, found = live_vault(Workspace(root, use_cache=False, save_cache=False)).model, read_files(root), {}
     for source, data in files.items():
         for link, (target, _) in model.links(source):
             mark = re.search(rb"L\d+", data[link.start : link.end])

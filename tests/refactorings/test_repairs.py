@@ -13,6 +13,7 @@ from vaulttui.refactorings.delete import Delete
 from vaulttui.requests.builtin.undo import Undo
 from vaulttui.syntax.yaml.frontmatter import read_properties
 from vaulttui.vault.config.accepted_findings import ACCEPTED_FILE, Accepted, UnderFolder
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 FIX = ["audit", "--profile", "inbox-notes", "--fix", "--yes", "--fail-on", "never"]
@@ -200,7 +201,7 @@ def test_accepted_findings_last_follow_moves_and_can_be_taken_back(make_vault, r
     (root / "b/m.md").write_text("more\n[[Gone]] [[Lost]]")
     assert findings(run, root) == ([("E4", "b/m.md")], 2)
     workspace = Workspace(root)
-    workspace.apply(workspace.plan(Accept(workspace.accepted, take_back=True)))
+    workspace.apply(workspace.plan(Accept(live_vault(workspace).accepted, take_back=True)))
     assert findings(run, root) == ([("E4", "b/m.md"), ("E4", "b/m.md"), ("E5", "b/m.md")], 0)
 
 

@@ -12,6 +12,7 @@ from vaulttui import Workspace
 from vaulttui.refactorings.convert_links import ConvertLinks
 from vaulttui.refactorings.split import Split
 from vaulttui.syntax.markdown.labels import Labels
+from vaulttui.workspace.reader import live_vault
 
 SEEDS = range(int(os.environ.get("VAULTTUI_SEEDS", "40")))
 OTHERS = {"d/It's (50%) é.md": "## A: b?\nx ^k\n", "img/p q.png": ""}
@@ -39,7 +40,7 @@ def random_note(random, noise):
 
 def destinations(root, notes):
     """For each link of these notes: its file, or else the heading or block that it leads to."""
-    model, found = Workspace(root, use_cache=False, save_cache=False).model, []
+    model, found = live_vault(Workspace(root, use_cache=False, save_cache=False)).model, []
     for link, (target, _) in (each for path in notes for each in model.links(path)):
         index = model.anchors(target).heading_of(link) if target else None
         if index is not None:

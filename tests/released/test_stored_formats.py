@@ -11,7 +11,7 @@ from tests.vaults import read_files, write_files
 from vaulttui import Workspace
 from vaulttui.requests.codec import encode_request
 from vaulttui.storage.journal.state_folder import State
-from vaulttui.storage.seal import seal
+from vaulttui.storage.store import Store
 from vaulttui.vault.config.settings import user_settings, user_settings_file
 
 RELEASES = ["75ffc70"]
@@ -45,12 +45,12 @@ def as_json(value):
 def test_every_kind_of_request_keeps_its_fields_and_gives_the_plan_that_was_sealed(unpack, name):
     root, sample = unpack(name)
     workspace = Workspace(root)
-    proposals = workspace.store.proposals.waiting()
+    proposals = workspace.proposals.waiting()
     assert len(proposals) == sum(path.endswith(".jsonl") for path in sample["files"]) > 0
     for proposal in proposals:
-        stored = workspace.store.proposals.request(proposal.id)
-        assert as_json(encode_request(workspace.proposed_request(proposal.id))) == stored
-        assert seal(workspace.plan_proposal(proposal.id)) == proposal.seal, stored
+        stored = Store(workspace.root).proposals.request(proposal.id)
+        assert as_json(encode_request(workspace.proposals.request(proposal.id))) == stored
+        assert workspace.proposals.plan(proposal.id).seal == proposal.seal, stored
 
 
 def test_a_history_is_undone_to_its_start(unpack, run):

@@ -14,7 +14,7 @@ from tests.systems import IGNORES_CASE, needs_symlinks
 from tests.vaults import read_files, write_files
 from vaulttui.common.errors import VaultError
 from vaulttui.requests.builtin.undo import Undo
-from vaulttui.requests.bundle.call import parse_call
+from vaulttui.requests.bundle.call import BundleCall
 from vaulttui.storage.seal import digest
 from vaulttui.vault.model import Model
 from vaulttui.workspace.workspace import Workspace
@@ -181,7 +181,7 @@ def test_a_big_file_is_deleted_without_being_read(root):
     with open(root / "film.mp4", "wb") as film:
         film.truncate(9 << 20)
     workspace = Workspace(root)
-    plan = workspace.plan(parse_call({"steps": [step("delete", "film.mp4", confirm=True)]}, root).request)
+    plan = workspace.plan(BundleCall.parse({"steps": [step("delete", "film.mp4", confirm=True)]}, root).request)
     assert (plan.changes, [discard.path for discard in plan.discards]) == ([], ["film.mp4"])
     assert workspace.apply(plan).ok
     assert holds(root, FILES)
@@ -225,7 +225,7 @@ def test_any_bundles_followed_by_undos_restore_every_byte(bundles):
             chosen, plan, before = [], None, read_files(root)
             for candidate in candidates:  # Most random steps cannot be planned; keep those that can.
                 try:
-                    plan = workspace.plan(parse_call({"steps": [*chosen, candidate]}, root).request)
+                    plan = workspace.plan(BundleCall.parse({"steps": [*chosen, candidate]}, root).request)
                     chosen.append(candidate)
                 except VaultError:
                     continue

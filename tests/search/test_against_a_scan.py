@@ -7,6 +7,8 @@ import pytest
 from tests.vaults import write_files
 from vaulttui import Workspace
 from vaulttui.search import search, terms
+from vaulttui.workspace.found_files import start_search
+from vaulttui.workspace.reader import live_vault
 
 FOLDERS = ["", "a/", "a/b/", "ab/"]
 TAGS = ["clay", "Clay", "clay/red", "clays", "ash"]
@@ -89,4 +91,6 @@ def test_indexed_answers_equal_a_plain_scan(make_vault, monkeypatch, seed):
         workspace.refresh(changed)
         for _ in range(25):
             query, means = random_query(chance)
-            assert workspace.search(query).paths() == sorted(path for path in notes if means(path, notes[path])), query
+            assert start_search(live_vault(workspace), query).paths() == sorted(
+                path for path in notes if means(path, notes[path])
+            ), query

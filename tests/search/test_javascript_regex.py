@@ -11,6 +11,8 @@ from vaulttui import Workspace
 from vaulttui.common.errors import Invalid
 from vaulttui.search.javascript_regex import translate
 from vaulttui.search.regex import UserRegex
+from vaulttui.workspace.found_files import start_search
+from vaulttui.workspace.reader import live_vault
 
 # A pattern, a text, and the first match with the flags `im`.
 ANSWERS = [
@@ -77,7 +79,7 @@ def test_against_node():
 )
 def test_every_term_takes_this_dialect(make_vault, query, selects):
     root = make_vault({"가마.md": "---\ncone: ٣\n---\nkiln을\n"})
-    assert bool(Workspace(root).search(query).paths()) == selects
+    assert bool(start_search(live_vault(Workspace(root)), query).paths()) == selects
 
 
 @pytest.mark.parametrize("pattern", [r"\b(", r"\w[a", "[b-a]", r"(?<a>x)\k<b>", "a)", "*"])

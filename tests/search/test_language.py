@@ -6,6 +6,8 @@ import pytest
 
 from vaulttui import Workspace
 from vaulttui.common.errors import Invalid
+from vaulttui.workspace.found_files import start_search
+from vaulttui.workspace.reader import live_vault
 
 VAULT = {
     "Clips/Ash.md": "---\nStatus: done\ntags: [Glaze/ash]\ncone: 10\nDue Date: 2024-03-01\nok: true\n---\n"
@@ -24,7 +26,9 @@ NOTES = "Cafe\u0301 Ash Salt Raku Kiln"
 
 
 def found(root, query):
-    return " ".join(os.path.splitext(os.path.basename(path))[0] for path in Workspace(root).search(query).paths())
+    return " ".join(
+        os.path.splitext(os.path.basename(path))[0] for path in start_search(live_vault(Workspace(root)), query).paths()
+    )
 
 
 @pytest.mark.parametrize(
@@ -155,10 +159,13 @@ def test_terms_that_the_model_answers_open_no_file(make_vault, monkeypatch):
     workspace = Workspace(make_vault(VAULT))
     workspace.findings()
     opened = []
-    monkeypatch.setattr(workspace.model, "content_of", lambda path: opened.append(path) or b"wood")
+    monkeypatch.setattr(live_vault(workspace).model, "content_of", lambda path: opened.append(path) or b"wood")
     query = "(tag:glaze OR [cone:>1] OR links-to:Kiln OR finding:E4) in:Clips is:note size:>1 -path:salt"
-    assert (workspace.search(query).paths(), opened) == (["Clips/Ash.md"], [])
-    assert (workspace.search(f"wood {query} /w/").paths(), opened) == (["Clips/Ash.md"], ["Clips/Ash.md"])
+    assert (start_search(live_vault(workspace), query).paths(), opened) == (["Clips/Ash.md"], [])
+    assert (start_search(live_vault(workspace), f"wood {query} /w/").paths(), opened) == (
+        ["Clips/Ash.md"],
+        ["Clips/Ash.md"],
+    )
 
 
 def test_a_file_that_cannot_be_read_is_named_and_never_selected_for_what_it_seems_to_lack(make_vault, run):

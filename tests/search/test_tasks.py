@@ -5,6 +5,8 @@ import json
 import pytest
 
 from vaulttui import Workspace
+from vaulttui.workspace.found_files import start_search
+from vaulttui.workspace.reader import live_vault
 
 TASKS = [
     "- plan\n\t- [ ] sweep\n",
@@ -26,7 +28,7 @@ TASKS = [
 
 
 def paths_found(root, query):
-    return Workspace(root).search(query).paths()
+    return start_search(live_vault(Workspace(root)), query).paths()
 
 
 @pytest.mark.parametrize(("bom", "line_end"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])

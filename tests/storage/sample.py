@@ -3,7 +3,8 @@
 import os
 
 from tests.vaults import read_files
-from vaulttui.storage.plan import Change, Plan, Recovery
+from vaulttui.storage.change_set import Change
+from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.store import Store
 
 BEFORE = {

@@ -8,10 +8,11 @@ import pytest
 from tests.storage.sample import AFTER, BEFORE, PLAN, holds
 from tests.vaults import read_files
 from vaulttui.common.errors import Busy, Conflict, Exists, Invalid
+from vaulttui.storage.change_set import Change, Discard
 from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.state_folder import State
 from vaulttui.storage.paths import check_path
-from vaulttui.storage.plan import Change, Discard, Plan
+from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Needs modes, symlinks or signals.")

@@ -9,8 +9,9 @@ import time
 import pytest
 
 from tests.vaults import read_files
+from vaulttui.storage.change_set import Change
 from vaulttui.storage.history import records
-from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
 HOUR, DAY, YEAR = 1 / 24, 1, 365

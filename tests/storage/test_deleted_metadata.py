@@ -10,9 +10,9 @@ import pytest
 
 from tests.storage.sample import recover
 from vaulttui.demo.crash import interrupt
+from vaulttui.storage.change_set import Change
 from vaulttui.storage.journal.attributes import read_attributes, write_attributes
-from vaulttui.storage.plan import Change, Plan
-from vaulttui.storage.seal import seal
+from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
 THEN = 1_234_567_890_123_456_700
@@ -64,7 +64,7 @@ def test_the_journal_alone_has_them_and_the_seal_does_not(make_vault):
     was = marked(store.root / "a.md")
     store.apply(Plan(title="Delete", changes=[Change("a.md", b"a", None)]))
     shutil.rmtree(store.root / ".vaulttui/files")
-    assert seal(store.undo_plan()) == seal(Plan(title="Create", changes=[Change("a.md", None, b"a")]))
+    assert store.undo_plan().seal == Plan(title="Create", changes=[Change("a.md", None, b"a")]).seal
     undo(store)
     assert metadata(store.root / "a.md") == was
 

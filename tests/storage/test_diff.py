@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from tests.storage.sample import PLAN
 from vaulttui.common.text import encode
-from vaulttui.storage.diff import file_diffs, hunks, unified
-from vaulttui.storage.plan import Change, Plan
-from vaulttui.storage.seal import seal
+from vaulttui.storage.change_set import Change
+from vaulttui.storage.diff import file_diffs, hunks
+from vaulttui.storage.plan import Plan
 
 texts = st.lists(st.sampled_from([b"a\n", b"b\n", b"c\r\n", b"\n", b"\xff", *(b"%d\n" % n for n in range(9))]))
 
@@ -40,7 +40,7 @@ def test_a_huge_file_shows_only_what_changed(line):
 
 def test_the_unified_diff():
     plan = Plan(title="", changes=[Change("a", b"x\ny", b"x\nz\n"), Change("p", None, b"\0")], moves=[("a", "b")])
-    assert unified(plan) == (
+    assert plan.diff() == (
         "diff --git a/a b/b\nrename from a\nrename to b\n--- a/a\n+++ b/b\n"
         "@@ -1,2 +1,2 @@\n x\n-y\n\\ No newline at end of file\n+z\n"
         "diff --git a/p b/p\nnew file mode 100644\nBinary files /dev/null and b/p differ\n"
@@ -54,7 +54,7 @@ def test_each_file_is_listed_once():
 
 def test_the_seal_covers_bytes_paths_and_moves_but_not_order_or_title():
     a, b = Change("a", b"1", b"2"), Change("b", None, b"")
-    assert seal(Plan(title="x", changes=[a, b])) == seal(Plan(title="y", changes=[b, a]))
+    assert Plan(title="x", changes=[a, b]).seal == Plan(title="y", changes=[b, a]).seal
     variants = [[a], [b], [Change("a", b"0", b"2")], [Change("a", b"1", b"3")], [Change("b", b"", None)], []]
-    seals = {seal(Plan(title="", changes=changes, moves=moves)) for changes in variants for moves in ([], [("c", "d")])}
+    seals = {Plan(title="", changes=changes, moves=moves).seal for changes in variants for moves in ([], [("c", "d")])}
     assert len(seals) == 2 * len(variants)

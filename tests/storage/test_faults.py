@@ -14,8 +14,9 @@ from tests.systems import IGNORES_CASE
 from tests.vaults import read_files, write_files
 from vaulttui.common.errors import VaultError
 from vaulttui.common.paths import ancestors
+from vaulttui.storage.change_set import Change
 from vaulttui.storage.journal.state_folder import State
-from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
 FAULTS = {"once": {}, "persistently": {"persistently": True}, "crash": {"persistently": True, "error": Crash}}

@@ -4,7 +4,8 @@ import pytest
 
 from tests.vaults import read_files
 from vaulttui.common.errors import Conflict, NotFound
-from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.change_set import Change
+from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 from vaulttui.vault.config.settings import user_settings_file
 

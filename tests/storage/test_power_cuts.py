@@ -11,9 +11,10 @@ from tests.storage.faults import Crash, failing
 from tests.storage.power import Recording, Synced
 from tests.storage.sample import AFTER, BEFORE, PLAN, holds, recover
 from tests.vaults import read_files, write_files
+from vaulttui.storage.change_set import Change
 from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.state_folder import State
-from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no call that syncs a folder.")

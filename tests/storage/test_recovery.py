@@ -8,7 +8,8 @@ from tests.storage.sample import AFTER, BEFORE, PLAN, holds, recover, salvaged
 from tests.vaults import read_files
 from vaulttui.common.errors import Conflict, Invalid, NotFound, PendingJournal, PlanDrift
 from vaulttui.demo.crash import interrupt
-from vaulttui.storage.plan import Change, Plan, Recovery
+from vaulttui.storage.change_set import Change
+from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.seal import digest
 from vaulttui.storage.store import Store
 

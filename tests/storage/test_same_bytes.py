@@ -17,9 +17,10 @@ from tests.storage.test_faults import plans
 from tests.systems import needs_case
 from tests.vaults import read_files, write_files
 from vaulttui.common.errors import Conflict
+from vaulttui.storage.change_set import Change
 from vaulttui.storage.journal.renamed_files import HEAD_BYTES
 from vaulttui.storage.journal.state_folder import State
-from vaulttui.storage.plan import Change, Plan, Recovery
+from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.store import Store
 
 BIG = bytes(2 << 20)

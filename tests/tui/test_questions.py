@@ -9,7 +9,7 @@ from vaulttui.audit.fixes.missing_properties import FillIn
 from vaulttui.common.errors import Invalid
 from vaulttui.demo import make_demo
 from vaulttui.views.forms import answered, note_offers, vault_offers
-from vaulttui.views.triage import offers_for
+from vaulttui.workspace.fixes import offers_for
 
 LACKS_AUTHOR = {
     ".vaulttui.toml": '[audit]\nrequired = ["author", "created"]\ndisable = ["E5"]\n',
@@ -46,7 +46,7 @@ async def test_a_reason_for_rejecting_may_be_empty(make_vault):
     proposal = workspace.propose(Move("Kiln", "Forge"), "a script")
     async with using(workspace.root) as user:
         await user.press("2 r enter")
-    assert workspace.store.proposals.get(proposal.id).state == "rejected"
+    assert workspace.proposals.get(proposal.id).state == "rejected"
 
 
 @pytest.mark.parametrize("key", ["author", "created"])

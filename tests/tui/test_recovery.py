@@ -5,7 +5,8 @@ import pytest
 from tests.driver import using
 from tests.vaults import read_files, write_files
 from vaulttui.demo.crash import interrupt
-from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.change_set import Change
+from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
 NAMES = ("a.md", "b.md", "c.md", "d.md")
@@ -48,7 +49,7 @@ async def test_only_the_marked_files_are_restored_and_the_rest_dismissed(crashed
         await user.press("j space B y D y")
         assert list(read_files(crashed).values()).count(b"new\n") == 1
         assert (crashed / "a.md").read_text() == "new\n"
-        assert not user.app.session.workspace.store.pending()
+        assert not user.app.session.workspace.recovery.pending()
 
 
 async def test_an_operation_is_undone_from_the_history(crashed):

@@ -71,7 +71,7 @@ async def test_staged_fixes_are_reviewed_and_written_as_one(make_vault):
         await user.press("2 y")
         assert (root / "Tests.md").read_text() == "[[Kiln schedule]] Raku [[Slip]]\n"
         assert "No findings" in user.text
-        assert len(user.app.session.workspace.store.history()) == 1
+        assert len(user.app.session.workspace.history.list()) == 1
 
 
 async def test_accepting_lasts_and_can_be_taken_back(make_vault):

@@ -12,8 +12,10 @@ from tests.vaults import read_files, write_files
 from vaulttui import Move, Workspace
 from vaulttui.demo.crash import interrupt
 from vaulttui.refactorings.delete import Delete
-from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.change_set import Change
+from vaulttui.storage.plan import Plan
 from vaulttui.tui.notes.find import FindPane
+from vaulttui.workspace.reader import live_vault
 
 VAULT = {"Kiln.md": "[[Pot]] [[Raku]]\n", "Pot.md": "[[Kiln]] [[Slip]] celadon\n", "Precious.md": "[[Kiln]]\n"}
 REFUSED = "that key did nothing"
@@ -126,7 +128,7 @@ async def test_a_quick_undo_takes_back_the_users_own_operation_and_not_anothers(
         await user.rush("u", "y")
         assert "[[Raku]]" in (script.root / "Kiln.md").read_text()
         script.apply(script.plan(Move("Pot", "Jar")))
-        await user.until(lambda: "Jar.md" in user.app.session.workspace.model.files)
+        await user.until(lambda: "Jar.md" in live_vault(user.app.session.workspace).model.files)
         await user.rush("u", "y")
         assert (script.root / "Jar.md").exists()
 
@@ -258,7 +260,7 @@ async def busy(user):
     is_held, may_go = threading.Event(), threading.Event()
 
     def hold():
-        with user.app.session.workspace.lock:
+        with live_vault(user.app.session.workspace).lock:
             is_held.set()
             may_go.wait()
 

@@ -7,6 +7,7 @@ import pytest
 from tests.driver import using
 from tests.vaults import read_files, write_files
 from vaulttui.tui.keys import keymap, remapping_fault
+from vaulttui.workspace.reader import live_vault
 
 
 def clip(status, day, text=""):
@@ -187,7 +188,7 @@ def test_a_key_that_a_setting_gave_away_stays_the_users():
 async def test_the_apps_own_moves_are_no_renames_outside(make_vault):
     async with using(make_vault({"1 Ash.md": "a", "2 Salt.md": "b", "Index.md": "[[Ash]] [[Salt]]"})) as user:
         await do(user, r"4 slash `file:/^\d/` enter asterisk m down enter y u y")
-        assert user.app.session.workspace.model.files.keys() == {"1 Ash.md", "2 Salt.md", "Index.md"}
+        assert live_vault(user.app.session.workspace).model.files.keys() == {"1 Ash.md", "2 Salt.md", "Index.md"}
         assert user.app.session.repair is None
 
 

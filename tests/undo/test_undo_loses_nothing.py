@@ -21,7 +21,7 @@ from vaulttui.refactorings.replace import Replace
 from vaulttui.refactorings.set_property import SetProperty
 from vaulttui.refactorings.split import Split
 from vaulttui.requests.builtin.undo import Undo
-from vaulttui.requests.bundle.call import parse_call
+from vaulttui.requests.bundle.call import BundleCall
 from vaulttui.undo.conflicts import Clashes
 from vaulttui.workspace.workspace import Workspace
 
@@ -72,7 +72,7 @@ class Story:
             Link(path),
             RenameTag("pot", new),
             SetProperty("cone", new, [path]),
-            parse_call({"steps": [{"op": "append", "path": path, "content": f"{new} line\n"}]}, None).request,
+            BundleCall.parse({"steps": [{"op": "append", "path": path, "content": f"{new} line\n"}]}, None).request,
         ]
         if len(read_files(self.root)) > 2:
             requests.append(Delete((path,)))
@@ -111,7 +111,7 @@ def test_no_text_of_an_outside_edit_is_lost(tmp_path, seed):
     story = Story(seed, tmp_path.resolve())
     for _ in range(10):
         story.random.choice([story.operate, story.edit])()
-    operations = [operation.operation_id for operation in story.workspace.store.history()]
+    operations = [operation.operation_id for operation in story.workspace.history.list()]
     is_in_order = seed % 2 == 0
     if not is_in_order:
         story.random.shuffle(operations)
@@ -128,7 +128,7 @@ def test_with_no_outside_edit_every_byte_comes_back(tmp_path, seed):
     before = read_files(story.root)
     for _ in range(6):
         story.operate()
-    assert {story.undo(None) for _ in story.workspace.store.history()} == {0}
+    assert {story.undo(None) for _ in story.workspace.history.list()} == {0}
     assert read_files(story.root) == before
 
 

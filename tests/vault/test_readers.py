@@ -114,10 +114,11 @@ def test_readers_leave_the_standard_streams_alone(make_vault):
     script = """
 import sys, threading
 from vaulttui import Workspace
+from vaulttui.workspace.reader import live_vault
 from vaulttui.vault.scan import loader as reading
 reading._WORTH_READERS, reading.usable_cores, reading.parse = 1, lambda: 2, None
 threading.Thread(target=threading.Event().wait, daemon=True).start()
-print(Workspace(sys.argv[1], save_cache=False).model.note_count, sys.stdin.read())
+print(live_vault(Workspace(sys.argv[1], save_cache=False)).model.note_count, sys.stdin.read())
 """
     command = [sys.executable, "-c", script, str(make_vault(NOTES))]
     done = subprocess.run(command, input="a request", capture_output=True, text=True, check=False)

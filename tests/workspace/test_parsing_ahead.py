@@ -9,6 +9,7 @@ from tests.vaults import write_files
 from vaulttui import Move, Workspace
 from vaulttui.vault.scan import ahead
 from vaulttui.vault.scan import loader as reading
+from vaulttui.workspace.reader import live_vault
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks."),
@@ -30,7 +31,7 @@ def parsed_here_by_a_move(workspace, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(reading, "parse", lambda path, data: parsed.append(path) or parse(path, data))
         outcome = workspace.apply(plan)
-    assert workspace.model.files == Workspace(workspace.root, use_cache=False).model.files
+    assert live_vault(workspace).model.files == live_vault(Workspace(workspace.root, use_cache=False)).model.files
     return outcome, sorted(parsed)
 
 
@@ -41,14 +42,14 @@ def test_what_the_workers_parsed_is_not_parsed_again(workspace, monkeypatch):
 
 
 def test_a_note_that_is_saved_just_after_the_write_is_checked_as_it_is(workspace, monkeypatch):
-    apply = workspace.store.apply
+    apply = workspace._writer.store.apply
 
     def apply_and_save_an_old_buffer(*arguments):
         outcome = apply(*arguments)
         write_files(workspace.root, {"3.md": "[[Kiln]]"})
         return outcome
 
-    monkeypatch.setattr(workspace.store, "apply", apply_and_save_an_old_buffer)
+    monkeypatch.setattr(workspace._writer.store, "apply", apply_and_save_an_old_buffer)
     outcome, parsed = parsed_here_by_a_move(workspace, monkeypatch)
     assert not outcome.verified
     assert [edit.path for edit in outcome.leftovers] == parsed == ["3.md"]

@@ -9,9 +9,10 @@ from pathlib import Path
 import click
 import platformdirs
 
+from vaulttui import Invalid, VaultError
 from vaulttui.cli.approval import has_terminal
 from vaulttui.cli.output import print_remark
-from vaulttui.common.errors import Invalid, VaultError, cause_of
+from vaulttui.common.errors import cause_of
 from vaulttui.common.translation import tr
 
 

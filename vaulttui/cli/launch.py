@@ -3,11 +3,10 @@
 import sys
 from pathlib import Path
 
-from vaulttui.common.errors import Invalid, SettingsError
+from vaulttui import Invalid, SettingsError, UserSettings, user_settings, user_settings_file
 from vaulttui.common.translation import tr, use_language
 from vaulttui.tui.app import VaultApp
 from vaulttui.tui.keys import KEYS, remapping_fault
-from vaulttui.workspace.opening import UserSettings, user_settings, user_settings_file
 
 
 def settings_for_the_app(lang: str | None) -> UserSettings:

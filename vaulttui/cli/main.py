@@ -11,10 +11,10 @@ from types import ModuleType
 
 import click
 
-from vaulttui import __version__
+import vaulttui
+from vaulttui import Invalid, SettingsError, VaultError, __version__
 from vaulttui.cli.command_groups import write_command_groups
 from vaulttui.cli.output import JSON_REPLIES, OutputLost, print_error, print_json, print_remark, silence
-from vaulttui.common.errors import Invalid, VaultError
 from vaulttui.common.text import nearest
 from vaulttui.common.translation import current_language, tr, use_language_later
 
@@ -52,9 +52,10 @@ def _refactor() -> ModuleType:
 
 
 def _language_setting() -> str | None:
-    from vaulttui.workspace.language import language_setting  # Help, the version and the hooks do without it.
-
-    return language_setting()
+    """Read the language from the settings. If they are wrong, the commands that depend on them say so."""
+    with suppress(SettingsError):
+        return vaulttui.user_settings().lang
+    return None
 
 
 def _is_path(word: str) -> bool:

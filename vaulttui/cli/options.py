@@ -5,8 +5,9 @@ from codecs import BOM_UTF8
 
 import click
 
+from vaulttui import Invalid
 from vaulttui.cli.output import JSON_REPLIES
-from vaulttui.common.errors import Invalid, cause_of
+from vaulttui.common.errors import cause_of
 from vaulttui.common.translation import tr, use_language
 
 MAX_REQUEST_BYTES = 1 << 30

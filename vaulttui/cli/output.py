@@ -10,7 +10,8 @@ from typing import TextIO
 
 import click
 
-from vaulttui.common.errors import VaultError, cause_of
+from vaulttui import VaultError
+from vaulttui.common.errors import cause_of
 from vaulttui.common.text import printable
 from vaulttui.common.translation import tr
 

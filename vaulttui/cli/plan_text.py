@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import cast
 
+from vaulttui import Edit, FileDiff, Outcome, Plan
 from vaulttui.cli.approval import Approval
 from vaulttui.cli.diff_text import print_diff_lines
 from vaulttui.cli.output import print_error, print_json, print_result, print_warning
 from vaulttui.common.text import one_line, revealed, shortened
 from vaulttui.common.translation import phrase, tr
 from vaulttui.views.changed_words import plain_spaces, plain_unchanged_spaces
-from vaulttui.workspace.plans import Edit, FileDiff, Outcome, Plan, file_diffs, unified_lines
 
 _KEPT_SHOWN = 20
 _MENTIONS_SHOWN = 10
@@ -100,7 +100,7 @@ def _still_named_lines(plan: Plan) -> Iterator[str]:
 
 
 def print_summary(plan: Plan) -> None:
-    files = file_diffs(plan)
+    files = plan.files()
     print_result(one_line(plan.title), bold=True)
     lines = [_file_line(file) for file in files if file.kind != "edit"]
     for path, group in groupby(plan.edits, lambda edit: edit.path):
@@ -121,7 +121,7 @@ def print_summary(plan: Plan) -> None:
 
 
 def print_diff(plan: Plan) -> None:
-    print_diff_lines(unified_lines(plan))
+    print_diff_lines(plan.diff_lines())
 
 
 def print_outcome(outcome: Outcome, approval: Approval, shown: list[str]) -> int:

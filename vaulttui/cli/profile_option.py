@@ -2,7 +2,7 @@
 
 import click
 
-from vaulttui.workspace.opening import profile_names
+from vaulttui import profile_names
 
 profile_option = click.option(
     "--profile",

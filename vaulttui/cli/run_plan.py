@@ -1,54 +1,61 @@
 """Showing a plan, getting it approved, and writing it: the same for every command that writes."""
 
+from vaulttui import COMMAND_LINE, NotApproved, Plan, Request, Workspace
 from vaulttui.cli.approval import Approval, confirm, name_vault
 from vaulttui.cli.output import print_json, print_remark, print_result
 from vaulttui.cli.plan_text import print_diff, print_outcome, print_summary
-from vaulttui.common.errors import NotApproved
 from vaulttui.common.translation import tr
-from vaulttui.workspace.history import COMMAND_LINE, Recover
-from vaulttui.workspace.plans import Plan, Request, plan_as_sealed, preview, seal
-from vaulttui.workspace.workspace import Workspace
 
 
 def run_request(workspace: Workspace, request: Request, approval: Approval) -> int:
-    """For a command that works out edits for the user. Gives the exit code."""
-    plan = _planned(workspace, request, approval)
-    if approval.propose and approval.writes and not plan.is_empty:
+    """Run a request whose edits the product works out, and so the user must approve. Return the exit code."""
+    _announce_vault(workspace, approval)
+    if approval.writes and not approval.propose and (approval.yes or approval.seal is not None):
+        return _apply_with_summary(workspace, request, approval)
+    if approval.writes and not approval.propose and not request.runs_beside_a_journal:
+        workspace.recovery.check_writable()  # Say so now, rather than after the user has read the plan.
+    plan = workspace.plan(request, seal=approval.seal)
+    if approval.writes and plan.is_empty:
+        return _apply_with_summary(workspace, plan, approval)
+    if approval.writes and approval.propose:
         return _propose(workspace, request, approval)
-    if approval.writes and (approval.yes or approval.seal is not None or plan.is_empty):
-        if not approval.as_json:
-            print_summary(plan)
-    else:
-        show_plan(plan, approval)
-        if approval.preview:
-            return 0
-        if approval.as_json or not confirm(tr("Apply this?")):
-            print_remark(str(_refusal(plan)))
-            return NotApproved.exit_code
-        # The vault may have changed while the question waited, so a yes counts as approving that seal.
-        plan = plan_as_sealed(workspace, request, seal(plan))
+    show_plan(plan, approval)
+    if approval.preview:
+        return 0
+    if approval.as_json or not confirm(tr("Apply this?")):
+        print_remark(str(_refusal(plan)))
+        return NotApproved.exit_code
     return print_outcome(workspace.apply(plan), approval, shown=plan.warnings)
 
 
 def run_at_once(workspace: Workspace, request: Request, approval: Approval) -> int:
-    """For a command that carries its own content, and so needs no approval. Gives the exit code."""
-    plan = _planned(workspace, request, approval)
+    """Run a request that carries its own content, and so needs no approval. Return the exit code."""
+    _announce_vault(workspace, approval)
     if approval.preview:
-        show_plan(plan, approval)
+        show_plan(workspace.plan(request, seal=approval.seal), approval)
         return 0
-    if approval.propose and not plan.is_empty:
+    if approval.propose:
+        plan = workspace.plan(request, seal=approval.seal)
+        if plan.is_empty:
+            return print_outcome(workspace.apply(plan), approval, shown=[])
         return _propose(workspace, request, approval)
-    return print_outcome(workspace.apply(plan), approval, shown=[])
+    return print_outcome(workspace.apply(request, seal=approval.seal), approval, shown=[])
 
 
-def _planned(workspace: Workspace, request: Request, approval: Approval) -> Plan:
+def _announce_vault(workspace: Workspace, approval: Approval) -> None:
     if approval.writes:
         name_vault(workspace.root)
-        if not approval.propose and not isinstance(request, Recover):
-            workspace.store.check_writable()  # A half-changed vault would give a misleading plan, or error.
-    if approval.seal is None:
-        return workspace.plan(request)
-    return plan_as_sealed(workspace, request, approval.seal)
+
+
+def _apply_with_summary(workspace: Workspace, change: Plan | Request, approval: Approval) -> int:
+    shown: list[str] = []
+
+    def summarise(plan: Plan) -> None:
+        shown.extend(plan.warnings)
+        if not approval.as_json:
+            print_summary(plan)
+
+    return print_outcome(workspace.apply(change, seal=approval.seal, on_planned=summarise), approval, shown)
 
 
 def _propose(workspace: Workspace, request: Request, approval: Approval) -> int:
@@ -63,7 +70,7 @@ def _propose(workspace: Workspace, request: Request, approval: Approval) -> int:
 
 def _refusal(plan: Plan) -> NotApproved:
     return NotApproved(
-        tr("Not approved, so nothing was written."), tr("To apply it, add --yes, or --approve {seal}", seal=seal(plan))
+        tr("Not approved, so nothing was written."), tr("To apply it, add --yes, or --approve {seal}", seal=plan.seal)
     )
 
 
@@ -72,8 +79,8 @@ def show_plan(plan: Plan, approval: Approval) -> None:
     if not approval.as_json:
         print_summary(plan)
         print_diff(plan)
-        print_result(tr("Seal: {seal}", seal=seal(plan)))
+        print_result(tr("Seal: {seal}", seal=plan.seal))
     elif approval.preview:
-        print_json(preview(plan))
+        print_json(plan.preview())
     else:
-        print_json(preview(plan) | _refusal(plan).reply())
+        print_json(plan.preview() | _refusal(plan).reply())

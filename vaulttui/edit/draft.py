@@ -16,8 +16,9 @@ from vaulttui.common.errors import Invalid, VaultError
 from vaulttui.common.text import decode
 from vaulttui.common.translation import phrase, tr
 from vaulttui.edit.edit_filter import EVERY_LINK, Reach
+from vaulttui.storage.change_set import Change, Discard
 from vaulttui.storage.paths import check_path
-from vaulttui.storage.plan import Change, Choices, Discard, Edit, Plan
+from vaulttui.storage.plan import Choices, Edit, Plan
 from vaulttui.storage.undo_hints import Rename
 from vaulttui.storage.warnings import LeftAlone, PlanWarning, Remark
 from vaulttui.syntax.document import Document, Language, Reference

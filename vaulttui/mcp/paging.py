@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
-from vaulttui.common.errors import Invalid, NotFound
+from vaulttui import Invalid, NotFound
 
 Reply = dict[str, object]
 Offset = Annotated[int, msgspec.Meta(ge=0, description="Where to start: the last reply's next_offset.")]

@@ -5,13 +5,17 @@ from typing import Annotated
 
 import msgspec
 
-from vaulttui.common.errors import Invalid
+from vaulttui import Invalid, RepositoryVault, unknown_rule
 from vaulttui.mcp.paging import Offset, PageSize, Reply, page
 from vaulttui.mcp.session import ServedVault
 from vaulttui.mcp.tool import Tool
-from vaulttui.workspace.agent_view import check_is_shared, find_shared_file, linking_lines, read_note, shared_backlinks
-from vaulttui.workspace.opening import unknown_rule
-from vaulttui.workspace.repository import as_context, recalled
+from vaulttui.views.agent_access import (
+    check_is_shared,
+    find_shared_file,
+    linking_lines,
+    read_shared_file,
+    shared_backlinks,
+)
 
 Amount = Annotated[int, msgspec.Meta(ge=0, le=1 << 31)]
 NoteName = Annotated[str, msgspec.Meta(description="A path from the vault's root, or a name as in a [[link]].")]
@@ -34,8 +38,7 @@ class AuditTool(Tool):
         if fault := unknown_rule(sorted(codes)):
             raise Invalid(f"{fault}.")
         under = self.path.strip("/")
-        with vault.workspace.lock:
-            vault.workspace.catch_up()
+        with vault.workspace.snapshot():
             check_is_shared(vault.workspace, under)
             report = vault.workspace.report(
                 under=under, where=self.where, codes=codes or None, suggest=self.suggest, activity_days=0
@@ -60,7 +63,8 @@ class SearchTool(Tool):
 
     def run(self, vault: ServedVault) -> Reply:
         end = self.offset + self.limit
-        hits = vault.search(self.query, end + 1)  # One more tells whether there is another page.
+        with vault.workspace.snapshot() as view:
+            hits = view.search(self.query, end + 1)  # One more tells whether there is another page.
         return {
             "query": self.query,
             "results": msgspec.to_builtins(hits[self.offset : end]),
@@ -81,8 +85,7 @@ class ReadNoteTool(Tool):
     limit: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 100_000
 
     def run(self, vault: ServedVault) -> Reply:
-        path = find_shared_file(vault.workspace, self.path)
-        data = read_note(vault.root, path)
+        path, data = read_shared_file(vault.workspace, self.path)
         if b"\0" in data:
             raise Invalid(f"{path} is not a text file.")
         text = data.decode("utf-8", "replace")
@@ -104,8 +107,7 @@ class BacklinksTool(Tool):
     limit: PageSize = 100
 
     def run(self, vault: ServedVault) -> Reply:
-        with vault.workspace.lock:
-            vault.workspace.catch_up()
+        with vault.workspace.snapshot():
             path = find_shared_file(vault.workspace, self.path)
             sources = shared_backlinks(vault.workspace, path)
             found = [
@@ -125,8 +127,8 @@ class RecallTool(Tool):
     include_patterns: bool | None = None
 
     def run(self, vault: ServedVault) -> Reply:
-        found, max_bytes = recalled(vault.root, **msgspec.structs.asdict(self))
-        return {"context": as_context(found, max_bytes), "warnings": found.warnings}
+        found = RepositoryVault(vault.root).recall(**msgspec.structs.asdict(self))
+        return {"context": found.as_context(), "warnings": found.warnings}
 
 
 class ProposalStatusTool(Tool):
@@ -139,11 +141,10 @@ class ProposalStatusTool(Tool):
     id: str = ""
 
     def run(self, vault: ServedVault) -> Reply:
-        workspace = vault.workspace
-        proposals = workspace.store.proposals
+        proposals = vault.workspace.proposals
         if not self.id:
             return {"proposals": [proposal.reply() for proposal in proposals.waiting()]}
-        proposal = workspace.proposal_now(proposals.get(self.id))
+        proposal = proposals.get(self.id)
         reply = proposal.reply()
         if proposal.result:
             reply["result"] = vault.shown_result(proposal.result)

@@ -4,10 +4,10 @@ from typing import Annotated, ClassVar, cast
 
 import msgspec
 
+from vaulttui import DeclaredField, Refactoring, refactoring_types
 from vaulttui.mcp.paging import Reply
 from vaulttui.mcp.session import ServedVault
 from vaulttui.mcp.tool import JsonObject, PreviewFlag, Tool
-from vaulttui.workspace.refactorings import DeclaredField, Refactoring, refactoring_types
 
 
 def _attribute(field: DeclaredField) -> str:

@@ -4,12 +4,12 @@ from typing import Annotated
 
 import msgspec
 
+from vaulttui import Overview
 from vaulttui.mcp.paging import Offset, PageSize, Reply, page
 from vaulttui.mcp.read_tools import WhereQuery
 from vaulttui.mcp.session import ServedVault
 from vaulttui.mcp.tool import Tool
-from vaulttui.workspace.agent_view import unshared_files
-from vaulttui.workspace.sets import Overview, found_file, properties_overview, tags_overview
+from vaulttui.views.agent_access import unshared_files
 
 
 class FindTool(Tool):
@@ -27,14 +27,12 @@ class FindTool(Tool):
     limit: PageSize = 100
 
     def run(self, vault: ServedVault) -> Reply:
-        workspace = vault.workspace
-        with workspace.lock:
-            workspace.catch_up()
-            search = workspace.search(self.query)
-            paths = list(filter(vault.may_show, search.paths()))
+        with vault.workspace.snapshot() as view:
+            found = view.find(self.query)
+            paths = list(filter(vault.may_show, found))
             shown = paths[self.offset : self.offset + self.limit]
-            files = [found_file(workspace, search, path, self.show) for path in shown]
-            return {"files": files, "warnings": search.warnings(), **page(len(paths), self.offset, self.limit)}
+            files = [found.as_json(path, self.show) for path in shown]
+            return {"files": files, "warnings": found.warnings, **page(len(paths), self.offset, self.limit)}
 
 
 def _paged(overview: Overview, offset: int, limit: int) -> Reply:
@@ -55,10 +53,9 @@ class TagsTool(Tool):
     limit: PageSize = 100
 
     def run(self, vault: ServedVault) -> Reply:
-        workspace = vault.workspace
-        with workspace.lock:
-            workspace.catch_up()
-            return _paged(tags_overview(workspace, self.where, unshared_files(workspace)), self.offset, self.limit)
+        with vault.workspace.snapshot() as view:
+            overview = view.tags(where=self.where, without=unshared_files(vault.workspace))
+            return _paged(overview, self.offset, self.limit)
 
 
 class PropertiesTool(Tool):
@@ -71,8 +68,6 @@ class PropertiesTool(Tool):
     limit: PageSize = 100
 
     def run(self, vault: ServedVault) -> Reply:
-        workspace = vault.workspace
-        with workspace.lock:
-            workspace.catch_up()
-            overview = properties_overview(workspace, self.key, self.where, unshared_files(workspace))
+        with vault.workspace.snapshot() as view:
+            overview = view.properties(self.key, where=self.where, without=unshared_files(vault.workspace))
             return _paged(overview, self.offset, self.limit)

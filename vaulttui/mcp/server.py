@@ -11,8 +11,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from vaulttui import __version__
-from vaulttui.common.errors import VaultError
+from vaulttui import VaultError, __version__
 from vaulttui.common.text import shortened
 from vaulttui.mcp import read_tools as reading
 from vaulttui.mcp import search_tools as sets

@@ -2,12 +2,9 @@
 
 from pathlib import Path
 
-from vaulttui.common.errors import Invalid
+from vaulttui import Invalid, Plan, Request, Workspace
 from vaulttui.mcp.paging import Pager, Reply
-from vaulttui.workspace.agent_view import is_settings_file, may_show, shared_plan
-from vaulttui.workspace.plans import Plan, Request, check_seal, preview, seal
-from vaulttui.workspace.search import Hit, SearchIndex, file_stamps
-from vaulttui.workspace.workspace import Update, Workspace
+from vaulttui.views.agent_access import is_settings_file, may_show, shared_plan
 
 _WAITING = "Nothing is written until the user approves it in vaulttui. proposal_status tells what they decided."
 
@@ -19,25 +16,10 @@ class ServedVault:
         self.allow_writes = allow_writes
         self.client = "an MCP client"
         self.pager = Pager()
-        self._index = SearchIndex(self.root)
-        self._index_is_behind = True
-        self.workspace.watch(self._changed)
+        self.workspace.subscribe(lambda update: None)  # So that each call finds the model nearly current.
 
     def close(self) -> None:
         self.workspace.close()
-        self._index.close()
-
-    def _changed(self, update: Update) -> None:
-        if update.paths:
-            self._index_is_behind = True
-
-    def search(self, words: str, limit: int) -> list[Hit]:
-        with self.workspace.lock:
-            self.workspace.catch_up()
-            if self._index_is_behind:
-                self._index.refresh(file_stamps(self.workspace))
-                self._index_is_behind = False
-        return self._index.search(words, limit)
 
     def may_show(self, path: str) -> bool:
         return may_show(self.workspace, path)
@@ -52,22 +34,23 @@ class ServedVault:
 
     def submit(self, request: Request, *, only_preview: bool = False, sealed: str | None = None) -> Reply:
         """Previews, applies or proposes a request."""
-        with self.workspace.lock:
-            plan = self.workspace.plan(request)
-            if sealed is not None:
-                check_seal(plan, sealed)
+        workspace = self.workspace
+        with workspace.snapshot(refresh=False):
+            if self.allow_writes and not only_preview:
+                return self.shown_result(workspace.apply(request, seal=sealed).reply())
+            plan = workspace.plan(request, seal=sealed)
             if only_preview:
                 return self._preview(plan)
-            if self.allow_writes or plan.is_empty:  # An empty plan writes nothing, and needs no review.
-                return self.shown_result(self.workspace.apply(plan).reply())
-            proposal = self.workspace.propose(request, self.client)
+            if plan.is_empty:  # It writes nothing, and needs no review.
+                return self.shown_result(workspace.apply(plan).reply())
+            proposal = workspace.propose(request, self.client)
         touched = [change.path for change in plan.changes] + [discard.path for discard in plan.discards]
         summary = {"moves": plan.moves, "changes": list(filter(self.may_name, touched)), "warnings": plan.warnings}
         left_behind = {field: value for field, value in plan.report.items() if field in ("stillNamed", "leftAlone")}
         return self.shown_result({"ok": True, **proposal.reply(), **summary, **left_behind, "message": _WAITING})
 
     def _preview(self, plan: Plan) -> Reply:
-        return self.shown_result(preview(shared_plan(self.workspace, plan))) | {"approvedPlanSha256": seal(plan)}
+        return self.shown_result(shared_plan(self.workspace, plan).preview()) | {"approvedPlanSha256": plan.seal}
 
     def shown_result(self, result: Reply) -> Reply:
         """Without the places in files that may not be shown."""

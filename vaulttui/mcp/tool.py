@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Self, get_args
 
 import msgspec
 
-from vaulttui.common.errors import Invalid
+from vaulttui import Invalid
 from vaulttui.mcp.paging import Reply
 from vaulttui.mcp.session import ServedVault
 

@@ -4,13 +4,11 @@ from typing import Annotated, Any, Self
 
 import msgspec
 
-from vaulttui.common.errors import Invalid
+from vaulttui import AnyStep, BundleCall, Invalid, NoteRefused, Sync, SyncBatch, WriteNote
 from vaulttui.mcp.paging import Reply
 from vaulttui.mcp.session import ServedVault
 from vaulttui.mcp.tool import JsonObject, PreviewFlag, Tool, schema_of
-from vaulttui.workspace.bundles import AnyStep, parse_call
-from vaulttui.workspace.recording import Sync, SyncBatch
-from vaulttui.workspace.schema_notes import NoteRefused, WriteNote, failed_report, note_request
+from vaulttui.views.integrity_report import failed_report
 
 
 class WriteNoteTool(Tool):
@@ -49,7 +47,7 @@ class WriteNoteTool(Tool):
         only_preview = fields.pop("preview", None) not in (None, False, "false")
         vault.check_is_this_vault(fields.get("vault_path"))
         try:
-            return vault.submit(note_request(fields, vault.root), only_preview=only_preview)
+            return vault.submit(WriteNote.from_fields(fields, vault.root), only_preview=only_preview)
         except NoteRefused as error:
             return failed_report(error)
 
@@ -77,7 +75,7 @@ class WriteBundleTool(Tool):
 
     def run(self, vault: ServedVault) -> Reply:
         vault.check_is_this_vault(self.vault)
-        request = parse_call({"steps": self.steps}, vault.root).request
+        request = BundleCall.parse({"steps": self.steps}, vault.root).request
         assert request, "only a recovery can lack a request"
         return vault.submit(request, only_preview=self.preview, sealed=self.seal or None)
 

@@ -31,6 +31,7 @@ class Turn(IntEnum):
 
 class Request(msgspec.Struct, tag_field="op", frozen=True, omit_defaults=True):
     turn: ClassVar[Turn] = Turn.EDIT
+    runs_beside_a_journal: ClassVar[bool] = False  # Any other waits until an interrupted operation is recovered.
 
     def title(self) -> str:
         """What it does, in a few words, for review and history."""

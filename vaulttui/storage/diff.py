@@ -1,4 +1,4 @@
-"""A plan as people read it: files, hunks of lines, a unified diff and the JSON preview."""
+"""Show a change as people read it: files, hunks of lines and a unified diff."""
 
 import io
 import re
@@ -9,10 +9,9 @@ import msgspec
 
 from vaulttui.common.text import decode, one_line
 from vaulttui.common.translation import tr
+from vaulttui.storage.change_set import ChangeSet
 from vaulttui.storage.line_diff import Gap, differences
 from vaulttui.storage.paths import in_state_folder
-from vaulttui.storage.plan import Edit, Plan
-from vaulttui.storage.seal import seal
 from vaulttui.syntax.file_kinds import may_hold_secrets
 
 CONTEXT = 3
@@ -78,11 +77,11 @@ def is_binary(data: bytes | None) -> bool:
     return data is not None and b"\0" in data[:8000]
 
 
-def file_diffs(plan: Plan) -> list[FileDiff]:
+def file_diffs(change_set: ChangeSet) -> list[FileDiff]:
     """Every file that the plan changes, in path order. No lines are compared yet."""
-    moves = dict(plan.moves)
-    files = [FileDiff(discard.path, None) for discard in plan.discards]
-    for change in plan.changes:
+    moves = dict(change_set.moves)
+    files = [FileDiff(discard.path, None) for discard in change_set.discards]
+    for change in change_set.changes:
         if change.before == change.after:
             continue
         old: str | None
@@ -169,9 +168,9 @@ def _span(start: int, end: int) -> str:
     return f"{start + 1},{end - start}"
 
 
-def unified_lines(plan: Plan) -> Iterator[str]:
+def unified_lines(change_set: ChangeSet) -> Iterator[str]:
     """Each line with its own line end, so that the diff of a CRLF file is still a valid patch."""
-    for file in file_diffs(plan):
+    for file in file_diffs(change_set):
         old, new = one_line(file.old or file.path), one_line(file.new or file.path)
         old_label, new_label = f"a/{old}", f"b/{new}"
         yield f"diff --git {old_label} {new_label}\n"
@@ -199,30 +198,3 @@ def _hunk_lines(hunk: Hunk) -> Iterator[str]:
         yield line.sign + line.text + (line.end or "\n")
         if not line.end:
             yield "\\ No newline at end of file\n"
-
-
-def unified(plan: Plan) -> str:
-    return "".join(unified_lines(plan))
-
-
-def edit_reply(edit: Edit) -> dict[str, object]:
-    reply = {name: getattr(edit, name) for name in ("path", "line", "column", "form", "before", "after")}
-    if edit.language:
-        reply["language"] = edit.language
-    return reply
-
-
-def preview(plan: Plan) -> dict[str, object]:
-    return {
-        **plan.report,
-        **plan.preview_report,
-        "preview": True,
-        "title": plan.title,
-        "approvedPlanSha256": seal(plan),
-        "moves": [list(move) for move in plan.moves if not any(map(in_state_folder, move))],
-        "edits": list(map(edit_reply, plan.edits)),
-        "leftOut": list(map(edit_reply, plan.left_out)),
-        "mentions": list(map(edit_reply, plan.mentions)),
-        "warnings": plan.warnings,
-        "diff": unified(plan),
-    }

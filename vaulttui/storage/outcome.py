@@ -7,7 +7,6 @@ from typing import Any, Literal, cast
 import msgspec
 
 from vaulttui.common.translation import tr
-from vaulttui.storage.diff import edit_reply
 from vaulttui.storage.plan import Edit
 
 Ending = Literal["applied", "rolled-back", "rolled-back-unverified", "rolled-back-partial", "dismissed"]
@@ -90,7 +89,7 @@ class Outcome(msgspec.Struct, kw_only=True):
                 "paths": msgspec.to_builtins(self.paths),
             }
         if self.verified is not None:
-            reply |= {"verified": self.verified, "leftovers": list(map(edit_reply, self.leftovers))}
+            reply |= {"verified": self.verified, "leftovers": list(map(Edit.reply, self.leftovers))}
         optional = {
             "undo": self.undo_command,
             "salvage": self.salvaged,

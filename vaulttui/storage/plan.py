@@ -1,32 +1,18 @@
 """A plan: the exact bytes that an operation expects and leaves, with the edits that explain them."""
 
-from typing import Literal
+from collections.abc import Iterator
+from typing import Any, Literal
 
 import msgspec
 
 from vaulttui.common.paths import is_hidden
+from vaulttui.common.translation import phrase, tr
+from vaulttui.storage.change_set import ChangeSet
+from vaulttui.storage.diff import FileDiff, file_diffs, unified_lines
+from vaulttui.storage.paths import in_state_folder
+from vaulttui.storage.seal import drift, parse_digest, seal_of
 from vaulttui.storage.undo_hints import UndoHints
 from vaulttui.storage.warnings import PlanWarning, Remark
-
-
-class Change(msgspec.Struct, frozen=True):
-    """One file's content. No `before` creates it; no `after` deletes it. If they are equal, it is only checked."""
-
-    path: str
-    before: bytes | None
-    after: bytes | None
-    links_only: bool = False
-    mode: int | None = None  # For a new file; a rewritten one keeps its own.
-    mtime_ns: int | None = None  # For a deleted file that comes back.
-    attributes: dict[str, bytes] | None = None  # Its extended attributes, likewise.
-
-
-class Discard(msgspec.Struct, frozen=True):
-    """A file deleted without being read, such as a video. It is renamed into the history."""
-
-    path: str
-    size: int
-    mtime_ns: int
 
 
 class Recovery(msgspec.Struct, frozen=True, kw_only=True):
@@ -59,6 +45,12 @@ class Edit(msgspec.Struct, frozen=True):
             return "settings"
         return "queries" if self.language else "links"
 
+    def reply(self) -> dict[str, object]:
+        reply = {name: getattr(self, name) for name in ("path", "line", "column", "form", "before", "after")}
+        if self.language:
+            reply["language"] = self.language
+        return reply
+
 
 class StillNamed(msgspec.Struct, frozen=True):
     """A line that holds an old name, and that the plan does not change."""
@@ -77,19 +69,12 @@ class LaterEdit(msgspec.Struct, frozen=True):
     text: str
 
 
-class Plan(msgspec.Struct, kw_only=True):
-    """Applied in this order: rewrites and deletes, then all moves as if at once, then creates.
-
-    So a rewrite or a delete names the path before any move, a create names its final path, and a move may land on a
-    path that another move or a delete frees. Moves are of files, never of folders.
-    """
+class Plan(ChangeSet, kw_only=True):
+    """Hold a change that is not written yet, with the edits that explain it and all that a reviewer should know."""
 
     title: str
-    changes: list[Change] = []
-    moves: list[tuple[str, str]] = []
-    discards: list[Discard] = []
-    new_folders: list[str] = []  # Wanted even if empty; those that files need are made anyway.
-    old_folders: list[str] = []  # Removed at the end if they are empty.
+    request: Any = None  # The `Request` that it was made from, by which it is planned again.
+    choices: "Choices | None" = None
     keep_mtime: bool = False  # For the changes that are `links_only`.
     edits: list[Edit] = []
     left_out: list[Edit] = []
@@ -120,6 +105,43 @@ class Plan(msgspec.Struct, kw_only=True):
         if self.undoes:  # It is recorded even so, or the next undo would take the same operation.
             return False
         return not acts and all(change.before == change.after for change in self.changes)
+
+    @property
+    def seal(self) -> str:
+        """Give the SHA-256 by which a person approves exactly this plan."""
+        return seal_of(self, self.recovery)
+
+    def check_seal(self, approved: str) -> None:
+        """Raise `PlanDrift` unless this is the plan that was approved."""
+        if self.seal != parse_digest(approved, phrase("The seal is not a SHA-256.")):
+            raise drift(tr("The plan is no longer the one that was approved."))
+
+    def files(self) -> list[FileDiff]:
+        """List every file that it changes, in path order."""
+        return file_diffs(self)
+
+    def diff(self) -> str:
+        """Give the whole change as a unified diff."""
+        return "".join(self.diff_lines())
+
+    def diff_lines(self) -> Iterator[str]:
+        return unified_lines(self)
+
+    def preview(self) -> dict[str, object]:
+        """Describe it as the JSON of `--preview`."""
+        return {
+            **self.report,
+            **self.preview_report,
+            "preview": True,
+            "title": self.title,
+            "approvedPlanSha256": self.seal,
+            "moves": [list(move) for move in self.moves if not any(map(in_state_folder, move))],
+            "edits": list(map(Edit.reply, self.edits)),
+            "leftOut": list(map(Edit.reply, self.left_out)),
+            "mentions": list(map(Edit.reply, self.mentions)),
+            "warnings": self.warnings,
+            "diff": self.diff(),
+        }
 
 
 class Choices(msgspec.Struct, frozen=True, omit_defaults=True):

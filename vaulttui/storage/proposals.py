@@ -16,14 +16,13 @@ import msgspec
 from vaulttui.common.errors import Conflict, NotFound, VaultError
 from vaulttui.common.translation import phrase, tr
 from vaulttui.storage.clock import BEGINNING, DAY_NS, Moment, believed_dates
-from vaulttui.storage.diff import file_diffs, preview
+from vaulttui.storage.diff import file_diffs
 from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.disk import PART
 from vaulttui.storage.journal.format import json_line, timestamp
 from vaulttui.storage.journal.state_folder import PROPOSALS, State, explained
 from vaulttui.storage.paths import STATE_FOLDER
 from vaulttui.storage.plan import Plan
-from vaulttui.storage.seal import seal
 
 VERSION = 1
 DRIFTED = phrase("The files have changed since it was proposed.")  # Stored as it is, and translated when shown.
@@ -98,12 +97,12 @@ class Proposals:
             by=by,
             proposed_at=timestamp(now),
             order_ns=latest.followed_at(now).order_ns,
-            seal=seal(plan),
+            seal=plan.seal,
             files=len(file_diffs(plan)),
         )
         with explained(phrase("Cannot store the proposal: {cause}.")):
             self._state.make_layout()
-            self._save(proposal, request, preview(plan))
+            self._save(proposal, request, plan.preview())
         return proposal
 
     def all(self) -> list[Proposal]:
@@ -149,7 +148,7 @@ class Proposals:
         if not proposal.is_open:
             return proposal
         try:
-            present = seal(replan(self.request(proposal.id)))
+            present = replan(self.request(proposal.id)).seal
         except VaultError as error:
             return msgspec.structs.replace(proposal, state="stale", reason=error.message)
         if present == proposal.seal:
@@ -167,8 +166,8 @@ class Proposals:
         """`plan` is its present one, if it can still be planned."""
         if plan is None:
             return self._update(proposal_id, state="stale", reason=reason)
-        fresh = {"seal": seal(plan), "files": len(file_diffs(plan))}
-        return self._update(proposal_id, preview(plan), state="stale", reason=reason, **fresh)
+        fresh = {"seal": plan.seal, "files": len(file_diffs(plan))}
+        return self._update(proposal_id, plan.preview(), state="stale", reason=reason, **fresh)
 
     def remove_closed(self, days: int) -> None:
         proposals, now = self.all()[::-1], time.time_ns()

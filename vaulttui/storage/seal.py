@@ -6,8 +6,8 @@ import json
 import msgspec
 
 from vaulttui.common.errors import Invalid, PlanDrift
-from vaulttui.common.translation import phrase, tr
-from vaulttui.storage.plan import Plan
+from vaulttui.common.translation import tr
+from vaulttui.storage.change_set import ChangeSet
 
 
 def digest(data: bytes | None) -> str | None:
@@ -22,23 +22,19 @@ def parse_digest(text: str, refusal: str, **values: object) -> str:
     return value
 
 
-def seal(plan: Plan) -> str:
+def seal_of(change_set: ChangeSet, recovery: msgspec.Struct | None) -> str:
+    """Hash a canonical form of the paths, the moves and the bytes before and after."""
     form = {
         "version": 1,
         "changes": sorted(
-            (change.path, digest(change.before) or "", digest(change.after) or "") for change in plan.changes
+            (change.path, digest(change.before) or "", digest(change.after) or "") for change in change_set.changes
         ),
-        "moves": sorted(plan.moves),
-        "discards": sorted(map(msgspec.structs.astuple, plan.discards)),
-        "folders": [sorted(plan.new_folders), sorted(plan.old_folders)],
-        "recovery": msgspec.to_builtins(plan.recovery),
+        "moves": sorted(change_set.moves),
+        "discards": sorted(map(msgspec.structs.astuple, change_set.discards)),
+        "folders": [sorted(change_set.new_folders), sorted(change_set.old_folders)],
+        "recovery": msgspec.to_builtins(recovery),
     }
     return hashlib.sha256(json.dumps(form, sort_keys=True).encode()).hexdigest()
-
-
-def check_seal(plan: Plan, approved: str) -> None:
-    if seal(plan) != parse_digest(approved, phrase("The seal is not a SHA-256.")):
-        raise drift(tr("The plan is no longer the one that was approved."))
 
 
 def drift(cause: str) -> PlanDrift:

@@ -19,7 +19,7 @@ from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.proposals import DRIFTED, Proposals
 from vaulttui.storage.recovery.pending import Pending, check_no_pending, load_pending, open_journals
 from vaulttui.storage.recovery.recoverer import Recoverer
-from vaulttui.storage.seal import check_seal, drift, seal
+from vaulttui.storage.seal import drift
 from vaulttui.vault.config.settings import user_settings
 
 if TYPE_CHECKING:
@@ -71,8 +71,8 @@ class Store:
         with explained(phrase("Cannot approve the proposal: {cause}.")), self._state.locked():
             proposal = self.proposals.get_open(proposal_id)
             if reviewed:
-                check_seal(plan, reviewed)
-            elif proposal.state == "stale" or proposal.seal != seal(plan):
+                plan.check_seal(reviewed)
+            elif proposal.state == "stale" or proposal.seal != plan.seal:
                 self.proposals.mark_stale(proposal_id, DRIFTED, plan)
                 raise PlanDrift(
                     tr("{id} is stale. The files have changed since it was proposed.", id=proposal_id),
@@ -123,7 +123,7 @@ class Store:
     def _recover(self, plan: Plan, recovery: Recovery) -> Outcome:
         with explained(phrase("Cannot recover {id}: {cause}."), id=recovery.operation_id), self._state.locked():
             recoverer = Recoverer(self._state, recovery)
-            if seal(recoverer.plan()) != seal(plan):
+            if recoverer.plan().seal != plan.seal:
                 raise drift(tr("The files have changed since this recovery was planned."))
             with deferred_signals():
                 outcome = recoverer.run()

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual import on
 from textual.screen import Screen
 
-from vaulttui.common.errors import VaultError
+from vaulttui import Health, Offer, UserSettings, VaultError
 from vaulttui.common.translation import tr
 from vaulttui.tui.external_editor import open_in_editor, open_in_obsidian
 from vaulttui.tui.help import HelpScreen
@@ -23,9 +23,7 @@ from vaulttui.tui.session import Session
 from vaulttui.tui.shell import SCREENS, Shell
 from vaulttui.tui.staged_fixes import Staging
 from vaulttui.tui.widgets.dialogs import Confirm
-from vaulttui.views.forms import Offer, move_offer
-from vaulttui.workspace.opening import UserSettings
-from vaulttui.workspace.workspace import Health
+from vaulttui.views.forms import move_offer
 
 
 def _screen(name: str) -> Callable[[], Screen[None]]:
@@ -126,7 +124,7 @@ class VaultApp(Shell):
         self.run_worker(review_offer(self, offer), group="flow")
 
     async def action_undo(self) -> None:
-        from vaulttui.workspace.history import Undo  # The first frame does not wait for the write engine.
+        from vaulttui import Undo  # The first frame does not wait for the write engine.
 
         if self.main_screen.has_unwritten_plan():
             self.refuse_key(tr("This is not written yet. {key} leaves it.", key=self.key_for("back")))

@@ -8,11 +8,11 @@ from textual import events
 from textual.app import App
 from textual.notifications import SeverityLevel
 
+from vaulttui import UserSettings
 from vaulttui.common.text import printable
 from vaulttui.tui.themes import DARK, LIGHT
 from vaulttui.tui.typeahead import TypeAhead
 from vaulttui.views.theme import chosen_theme
-from vaulttui.workspace.opening import UserSettings
 
 STYLES = Path(__file__).parent.parent / "styles"
 if not STYLES.is_dir():  # A checkout on Windows has a plain file where the symlink would be.

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from textual.app import SuspendNotSupported
 
-from vaulttui.common.errors import SettingsError
+from vaulttui import SettingsError
 from vaulttui.common.translation import tr
 from vaulttui.tui.shell import Shell
 

@@ -5,11 +5,12 @@ from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from vaulttui import Option
 from vaulttui.common.translation import tr
 from vaulttui.tui.prompts import choose, review_offer
 from vaulttui.tui.shell import Shell
 from vaulttui.tui.themes import DARK, LIGHT
-from vaulttui.views.forms import Option, vault_offers
+from vaulttui.views.forms import vault_offers
 from vaulttui.views.theme import remember_theme
 
 # The keys that only move about.

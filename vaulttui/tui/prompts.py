@@ -4,14 +4,13 @@ from functools import partial
 
 import msgspec
 
-from vaulttui.common.errors import VaultError
+from vaulttui import Offer, Option, Question, Request, VaultError
 from vaulttui.common.paths import name_of
 from vaulttui.common.translation import tr
 from vaulttui.tui.review_item import Subject
 from vaulttui.tui.shell import Shell
 from vaulttui.tui.widgets.picker import Picker
-from vaulttui.views.forms import Forecast, Offer, Option, Question, answered, forecast, note_offers, vault_offers
-from vaulttui.workspace.plans import Request
+from vaulttui.views.forms import Forecast, answered, forecast, note_offers, vault_offers
 
 
 async def choose(app: Shell, prompt: str, options: list[Option], title: str = "") -> str | None:
@@ -46,11 +45,11 @@ def _picker(app: Shell, offer: Offer, question: Question, answers: list[str]) ->
 
     def options() -> list[Option]:
         assert question.options
-        with workspace.lock:
+        with workspace.snapshot(refresh=False):
             return question.options(*answers)
 
     def check(typed: str) -> Forecast:
-        with workspace.lock:
+        with workspace.snapshot(refresh=False):
             return forecast(workspace, partial(answered, offer, [*answers, typed]))
 
     is_checked = (question.is_free or not question.options) and question is offer.questions[-1]

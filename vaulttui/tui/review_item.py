@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from vaulttui import Choices, FindingId, Request
 from vaulttui.tui.session import Session
-from vaulttui.views.triage import FindingId
-from vaulttui.workspace.plans import Choices, Request
 
 if TYPE_CHECKING:
-    from vaulttui.workspace.history import Proposal
+    from vaulttui import Proposal
 
 
 class Subject(msgspec.Struct):

@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -11,19 +10,16 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar
 from textual.message import Message
 from textual.message_pump import MessagePump
 
-from vaulttui.common.errors import NoVault, VaultError
+from vaulttui import Health, NoVault, Offer, Update, VaultError, Workspace, dismiss_early_readers
 from vaulttui.common.text import some_of
 from vaulttui.common.translation import tr
 from vaulttui.tui.staged_fixes import Staging
 from vaulttui.views.findings_tree import Board, RowKey, View
-from vaulttui.views.forms import Offer
 from vaulttui.views.hints import Hints
 from vaulttui.views.triage import Standing, new_board, standing
-from vaulttui.workspace.head_start import dismiss_early_readers
-from vaulttui.workspace.workspace import Health, Update, Workspace
 
 if TYPE_CHECKING:  # The first frame does not wait for the write engine.
-    from vaulttui.workspace.history import Pending, Proposal
+    from vaulttui import Pending, Proposal
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
@@ -49,7 +45,7 @@ class Session:
         def __init__(self, update: Update, health: Health) -> None:
             super().__init__()
             self.update, self.health = update, health
-            self.is_from_outside = threading.current_thread().name == "watcher"
+            self.is_from_outside = update.is_from_outside
             self.board: Board | None = None  # It replaces the board, and holds this update already.
             self.standing: Standing | None = None
             self.waiting: tuple[list[Proposal], list[Pending]] | None = None
@@ -83,7 +79,7 @@ class Session:
         """Run `work` off the UI thread, with the vault standing still."""
 
         def locked() -> Returned:
-            with self.workspace.lock:
+            with self.workspace.snapshot(refresh=False):
                 return work(*args, **kwargs)
 
         return await asyncio.to_thread(locked)
@@ -119,7 +115,7 @@ class Session:
 
     def look_for_journals(self) -> bool:
         self._announce(Update(store=True), has_audit=False)
-        return any(pending.recoverable for pending in self.workspace.store.pending())
+        return any(pending.recoverable for pending in self.workspace.recovery.pending())
 
     def open(self) -> None:
         self.regroup()
@@ -127,7 +123,7 @@ class Session:
         gc.freeze()  # The model lives as long as the app, so the collector need not walk it.
         self.workspace.save()
         if not self._is_closing:
-            self.workspace.watch(self._announce)
+            self.workspace.subscribe(self._announce)
 
     def regroup(self) -> None:
         self._announce(Update(), regroups=True)
@@ -153,7 +149,7 @@ class Session:
         change = self.Changed(update, workspace.health)
         if update.store:
             try:
-                change.waiting = workspace.store.proposals.waiting(), workspace.store.pending()
+                change.waiting = workspace.proposals.waiting(), workspace.recovery.pending()
             except VaultError as error:
                 update.error = error
         if has_audit and not workspace.health.failure:

@@ -7,15 +7,14 @@ from typing import Any, Protocol, cast
 from textual import work
 from textual.signal import Signal
 
-from vaulttui.common.errors import VaultError
+from vaulttui import Finding, UserSettings, VaultError
 from vaulttui.common.translation import tr
 from vaulttui.tui.base_app import ThemedApp
 from vaulttui.tui.keys import bind, keymap
 from vaulttui.tui.review_item import Subject
 from vaulttui.tui.session import Closing, Session
 from vaulttui.views.staged_fixes import Restored
-from vaulttui.views.triage import Finding, audit_warnings
-from vaulttui.workspace.opening import UserSettings
+from vaulttui.views.triage import audit_warnings
 
 SCREENS = ("triage", "review", "recovery", "notes")
 _WARNINGS_SHOWN = 2

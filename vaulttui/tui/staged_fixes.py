@@ -7,10 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from textual.message import Message
 from textual.message_pump import MessagePump
 
+from vaulttui import FindingId, Request, Workspace
 from vaulttui.views.staged_fixes import Restored, StagedFiles, StagedFix
-from vaulttui.views.triage import FindingId
-from vaulttui.workspace.plans import Request
-from vaulttui.workspace.workspace import Workspace
 
 
 class Staging:

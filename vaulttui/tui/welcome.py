@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from vaulttui import Option, known_vaults
 from vaulttui.common.translation import tr
 from vaulttui.tui.base_app import ThemedApp
 from vaulttui.tui.display import short_path
 from vaulttui.tui.widgets.picker import Picker
-from vaulttui.views.forms import Forecast, Option
-from vaulttui.workspace.opening import known_vaults
+from vaulttui.views.forms import Forecast
 
 DEMO = Path("\0demo")
 

@@ -10,6 +10,7 @@ import msgspec
 from vaulttui.common.paths import fold, folder_of, join, name_of, stem_of
 from vaulttui.common.text import decode
 from vaulttui.common.translation import tr
+from vaulttui.storage.change_set import Change
 from vaulttui.storage.diff import is_binary
 from vaulttui.storage.history.operations import History
 from vaulttui.storage.history.undo_target import chosen_operation, undo_title
@@ -18,7 +19,7 @@ from vaulttui.storage.journal.format import JournalFile
 from vaulttui.storage.journal.restore import uncompared_warning
 from vaulttui.storage.line_diff import differences, lines_of
 from vaulttui.storage.paths import in_state_folder
-from vaulttui.storage.plan import Change, LaterEdit, Plan
+from vaulttui.storage.plan import LaterEdit, Plan
 from vaulttui.storage.undo_hints import UndoHints
 from vaulttui.storage.warnings import SkippedByUndo
 from vaulttui.syntax.file_kinds import is_note, is_parsed, may_hold_secrets

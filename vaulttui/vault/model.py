@@ -18,6 +18,7 @@ from vaulttui.vault.index.link_graph import SOFT, LinkGraph
 from vaulttui.vault.index.resolver import Resolution, Resolver, folder_key
 from vaulttui.vault.index.search_index import Catalogue
 from vaulttui.vault.index.text_cache import Texts
+from vaulttui.vault.own_change import OwnChange
 from vaulttui.vault.profile.conventions import Conventions
 from vaulttui.vault.profile.profile import Profile
 from vaulttui.vault.scan.cache import load_cache, save_cache
@@ -30,6 +31,7 @@ _NO_DOCUMENT = Document()
 
 class Delta(msgspec.Struct):
     changed: dict[str, Entry | None] = {}  # Each file that came, went or has new bytes, with its entry before.
+    own: set[str] = set()  # Those of them that this program wrote. Other programs changed the rest.
     relinked: set[str] = set()  # Sources whose references may lead elsewhere, or to other headings.
     backlinked: set[str] = set()  # Targets that gained or lost a referrer.
     renames: dict[str, str] = {}
@@ -57,7 +59,6 @@ class Model:
         self.files: dict[str, Entry] = {}
         self.closed_folders: dict[str, str] = {}
         self.renames: dict[str, str] = {}  # Made by other programs while it ran: old path to new.
-        self.own_moves: dict[str, str] = {}  # Those of the plan that is being written.
         self.foreseen: dict[str, Entry] = {}  # For the next look at the whole vault: bytes that are parsed already.
         self.freshness = Freshness()
         self.note_count = 0
@@ -186,14 +187,17 @@ class Model:
         self.closed_folders, self._scanned_ns = listing.closed_folders, listing.taken_ns
         return delta
 
-    def update(self, paths: Iterable[str]) -> Delta:
-        """Look again at these files and folders, whether or not they still exist."""
+    def update(self, paths: Iterable[str], own: OwnChange | None = None) -> Delta:
+        """Look again at these files and folders, whether or not they still exist. `own` is what was just written."""
         paths = {offloaded_path(path) or path for path in paths}
         if "" in paths:
             known, self.foreseen = self.files | self.foreseen, {}
             delta = self._take_all(scan(self.root), known, self._scanned_ns, None)
         else:
             delta = self._look_at(paths)
+        if own:
+            delta.own = own.explained(delta.changed, self.files)
+        self._notice_renames(delta, own.moves if own else {})
         try:
             delta.conventions |= any(map(self.conventions.may_depend_on, paths)) and self._reread_conventions()
         except VaultError as error:
@@ -291,7 +295,6 @@ class Model:
         if come_or_gone and not was_empty:
             naming = self.graph.naming(key for path in come_or_gone for key in self.resolver.keys_of(path))
             naming |= self.graph.naming(map(folder_key, come_or_gone))
-            self._notice_renames(come_or_gone, delta)
             self._cache_is_behind = delta.names_changed = True
         if not self.texts and 2 * len(delta.changed) > len(self.files):  # A command that ends never asks for it again.
             self.graph.drop_name_index()
@@ -325,18 +328,21 @@ class Model:
         if self._children is not None and path not in self._children:
             self._children[folder_of(path)].discard(path)
 
-    def _notice_renames(self, paths: list[str], delta: Delta) -> None:
+    def _notice_renames(self, delta: Delta, own_moves: dict[str, str]) -> None:
+        """Pair the files that went with those that came, and remember the renames that other programs made."""
+        paths = [path for path, before in delta.changed.items() if not before or path not in self.files]
+
         def identity(entry: Entry) -> object:
             size, modified, _, inode = entry.stamp
             if entry.digest and size:
                 return entry.digest
             return size, modified, inode
 
-        for path in self.own_moves.keys() & paths:
-            if path not in self.files and (new := self.own_moves[path]) in self.files:
+        for path in own_moves.keys() & paths:
+            if path not in self.files and (new := own_moves[path]) in self.files:
                 self.renames.pop(new, None)
                 delta.renames[path] = new
-        own = {*self.own_moves, *self.own_moves.values()}
+        own = {*own_moves, *own_moves.values()}
         paths = [path for path in paths if path not in own]
         gone = {identity(before): path for path in paths if (before := delta.changed[path])}
         for path in paths:

@@ -7,16 +7,14 @@ import msgspec
 
 from vaulttui.common.errors import Invalid, VaultError
 from vaulttui.common.translation import tr
-from vaulttui.requests.batch import together
 from vaulttui.requests.fields import FormContext, NewName, new_name_question
-from vaulttui.requests.offers import Offer, Option, Question
+from vaulttui.requests.offers import Offer, Option
 from vaulttui.requests.options import file_options
 from vaulttui.requests.refactoring import Refactoring, refactoring_types
 from vaulttui.requests.request import Request, titled
-from vaulttui.workspace.plans import edit_counts
+from vaulttui.views.edit_counts import edit_counts
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
-
-__all__ = ["Offer", "Option", "Question", "together"]
 
 
 class Forecast(NamedTuple):
@@ -52,15 +50,15 @@ def forecast(workspace: Workspace, request: Callable[[], Request]) -> Forecast:
 
 def note_offers(workspace: Workspace, path: str | None) -> list[Offer]:
     """The refactorings that start from this file."""
-    if path is None or path not in workspace.model.files:
+    if path is None or path not in live_vault(workspace).model.files:
         return []
-    form = FormContext(workspace.model, path)
+    form = FormContext(live_vault(workspace).model, path)
     return _naming(path, (offer for kind in _in_menu_order() if kind.has_subject() for offer in kind.forms(form)))
 
 
 def set_offers(workspace: Workspace, paths: tuple[str, ...]) -> list[Offer]:
     """The refactorings that can act on these files together."""
-    form = FormContext(workspace.model, None, marked=paths)
+    form = FormContext(live_vault(workspace).model, None, marked=paths)
     return _naming(
         titled(*paths), (offer for kind in _in_menu_order() if kind.takes_where() for offer in kind.forms(form))
     )
@@ -68,7 +66,7 @@ def set_offers(workspace: Workspace, paths: tuple[str, ...]) -> list[Offer]:
 
 def vault_offers(workspace: Workspace, *, with_subjects: bool = False) -> list[Offer]:
     """The refactorings of the whole vault. `with_subjects` adds the others, which then ask for their file."""
-    form = FormContext(workspace.model, None)
+    form = FormContext(live_vault(workspace).model, None)
     offers: list[Offer] = []
     for kind in _in_menu_order():
         if not kind.has_subject():
@@ -92,7 +90,7 @@ def move_offer(workspace: Workspace) -> Offer:
 
 
 def all_files(workspace: Workspace) -> list[Option]:
-    return file_options(workspace.model)
+    return file_options(live_vault(workspace).model)
 
 
 def new_name_offer(request: Request) -> Offer | None:

@@ -9,6 +9,7 @@ from vaulttui.audit.finding import Finding
 from vaulttui.audit.rule import Hint, Rule
 from vaulttui.audit.unwritten import FEWEST_COUNTED_APART
 from vaulttui.vault.config.accepted_findings import FindingId
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 __all__ = ["Hint", "HintSearch", "Hints"]
@@ -46,8 +47,8 @@ class HintSearch:
 
     def ask_git(self) -> None:
         """Call it first, and without the lock: git may take seconds."""
-        with self._workspace.lock:
-            audit = self._workspace.audit
+        with live_vault(self._workspace).lock:
+            audit = live_vault(self._workspace).audit
             if not any(audit.rules[finding.code].has_hints for finding in audit):
                 return
             history = audit.scope.suggester.history
@@ -58,7 +59,7 @@ class HintSearch:
         return not self._workspace.health.failure and next(self._steps, False)
 
     def _search(self) -> Iterator[bool]:
-        audit, accepted = self._workspace.audit, self._workspace.accepted
+        audit, accepted = live_vault(self._workspace).audit, live_vault(self._workspace).accepted
         causes: defaultdict[tuple[str, str], list[Finding]] = defaultdict(list)
         for finding in audit:
             if audit.rules[finding.code].has_hints and not accepted.covers(finding):

@@ -13,6 +13,7 @@ from vaulttui.requests.request import Request
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.yaml.values import parse_date
 from vaulttui.vault.index.search_index import is_drawing_file
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 _SAMPLE = 200
@@ -36,7 +37,11 @@ class ForeseenMove(NamedTuple):
 def patterns_for(workspace: Workspace, paths: Sequence[str]) -> list[MovePattern]:
     """Those that suit these files, the likeliest first."""
     sample = paths[:: max(1, len(paths) // _SAMPLE)]
-    notes = [path for path in sample if is_note(path) and not is_drawing_file(path, workspace.model.document(path))]
+    notes = [
+        path
+        for path in sample
+        if is_note(path) and not is_drawing_file(path, live_vault(workspace).model.document(path))
+    ]
     patterns = []
     if len(notes) < len(sample):
         patterns += [
@@ -54,7 +59,7 @@ def patterns_for(workspace: Workspace, paths: Sequence[str]) -> list[MovePattern
 
 def _date_field(workspace: Workspace, notes: list[str]) -> str:
     """The property that most of them have a date in, or else the file's own date."""
-    properties = [workspace.model.document(path).properties for path in notes]
+    properties = [live_vault(workspace).model.document(path).properties for path in notes]
     keys = [key for each in properties for key, value in each.items() if parse_date(value) and key.isidentifier()]
     best = max(sorted(set(keys)), key=keys.count, default="")
     if best and 2 * keys.count(best) >= len(notes):
@@ -67,7 +72,7 @@ class MoveForecast:
 
     def __init__(self, workspace: Workspace, paths: Sequence[str], new: str, match: str) -> None:
         self._workspace, self._paths = workspace, paths
-        draft = Draft(workspace.root, lambda: workspace.model)
+        draft = Draft(workspace.root, lambda: live_vault(workspace).model)
         self._waiting: Iterator[NewPlace] = destinations(draft, paths, new, match)
         self.moves: list[ForeseenMove] = []
 
@@ -89,7 +94,7 @@ class MoveForecast:
         for index, move in enumerate(self.moves):
             if move.old not in leaving:
                 continue
-            taken = self._workspace.model.resolver.spelled_like(move.new)
+            taken = live_vault(self._workspace).model.resolver.spelled_like(move.new)
             rival = holders.setdefault(fold(move.new), move.old)
             if taken and taken not in leaving:
                 self.moves[index] = move._replace(trouble=tr("exists already"), clashes=True)

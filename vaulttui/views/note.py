@@ -16,6 +16,7 @@ from vaulttui.syntax.spans import Splice, spliced
 from vaulttui.syntax.yaml.frontmatter import body_start
 from vaulttui.vault.model import Model
 from vaulttui.views.search_results import Cells
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 LINK_SCHEME = "vaulttui:"
@@ -41,7 +42,7 @@ class Page(msgspec.Struct):
 
 
 def latest_notes(workspace: Workspace, count: int) -> list[str]:
-    files = workspace.model.files
+    files = live_vault(workspace).model.files
     return nlargest(count, filter(is_note, files), key=lambda path: files[path].stamp[1])
 
 
@@ -51,12 +52,12 @@ def is_repository(workspace: Workspace) -> bool:
 
 def page(workspace: Workspace, path: str) -> Page | None:
     """None if the file has gone."""
-    model = workspace.model
+    model = live_vault(workspace).model
     if path not in model.files:
         return None
     shown = Page(path, model.document(path).properties, backlinks=model.backlinks(path))
-    shown.findings = sorted(workspace.audit.of_file(path), key=lambda finding: finding.order)
-    shown.findings = [finding for finding in shown.findings if not workspace.accepted.covers(finding)]
+    shown.findings = sorted(live_vault(workspace).audit.of_file(path), key=lambda finding: finding.order)
+    shown.findings = [finding for finding in shown.findings if not live_vault(workspace).accepted.covers(finding)]
     outgoing: dict[str, PageLink] = {}
     for link, (target, _) in model.links(path):
         if link.kind != "mention" and target != path and (target or _is_broken(model, link)):
@@ -93,7 +94,7 @@ def _with_links(workspace: Workspace, shown: Page, data: bytes) -> str:
             label = _label(data, link).translate(_MARKDOWN_ESCAPES)
             text = f"[{label}]({LINK_SCHEME}{len(shown.targets)})".encode("utf-8", "replace")
             splices.append(Splice(link.start, link.end, text))
-            shown.targets.append(workspace.model.resolver.resolve(link, shown.path)[0])
+            shown.targets.append(live_vault(workspace).model.resolver.resolve(link, shown.path)[0])
     start = body_start(data)
     body = decode(spliced(data, splices)[start:])
     if document.yaml_error:

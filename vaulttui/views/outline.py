@@ -19,6 +19,7 @@ from vaulttui.storage.plan import Choices, Edit
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.spans import BOM, Lines
 from vaulttui.vault.model import Model
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 _BEFORE, _AFTER = 200, 200  # Characters of a line that are kept around an occurrence.
@@ -54,7 +55,7 @@ class UnlinkedPlace(NamedTuple):
 
 
 def outline(workspace: Workspace, path: str) -> list[OutlineEntry]:
-    model = workspace.model
+    model = live_vault(workspace).model
     if not is_note(path):
         return []
     data, note, entries = model.content_of(path), exact_name(model, path), []
@@ -86,7 +87,7 @@ def _offers(path: str, section: str, title: str) -> tuple[Offer, Offer]:
 
 
 def unlinked_occurrences(workspace: Workspace, path: str) -> UnlinkedPlace:
-    model = workspace.model
+    model = live_vault(workspace).model
     request = Link(exact_name(model, path), all=True)
     linking, found = set(model.backlinks(path)), []
     plan = workspace.forecast(request)

@@ -9,7 +9,6 @@ from vaulttui.common.paths import fold, stem_of
 from vaulttui.common.text import byte_size, decode, encode
 from vaulttui.requests.builtin.save_search import SaveSearch
 from vaulttui.requests.request import Request
-from vaulttui.search.compiler import BadQuery
 from vaulttui.search.completion import Completion, completions
 from vaulttui.search.counts import key_usages
 from vaulttui.search.plain_words import is_plain
@@ -22,9 +21,11 @@ from vaulttui.syntax.yaml.values import parse_date, value_of
 from vaulttui.vault.config.saved_searches import Arrangement, SavedSearch, parse_searches
 from vaulttui.vault.index.vocabulary import items_in
 from vaulttui.vault.model import Model
+from vaulttui.workspace import found_files
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
-__all__ = ["Arrangement", "BadQuery", "Completion", "SaveSearch", "SavedSearch", "Search", "is_plain"]
+__all__ = ["Arrangement", "Completion", "SavedSearch", "Search", "is_plain"]
 
 _KEY_IN_QUERY = re.compile(r'(?<![^\s(])\["?([^\[\]:"/]+)"?[:\]]')
 _LEAD = 12  # Characters of a snippet before its match.
@@ -72,14 +73,19 @@ def _rank(text: str) -> tuple[int, float, str]:
     return 2, 0, fold(text)
 
 
+def start_search(workspace: Workspace, query: str) -> Search:
+    """Read a query, for a search that delivers its files in batches. Raise `BadQuery` if it is wrong."""
+    return found_files.start_search(live_vault(workspace), query)
+
+
 def prepared_cells(workspace: Workspace) -> Cells:
-    workspace.model.catalogue.prepare()
-    return Cells(workspace.model)
+    live_vault(workspace).model.catalogue.prepare()
+    return Cells(live_vault(workspace).model)
 
 
 def every_file(workspace: Workspace) -> list[str]:
     """The notes first."""
-    catalogue = workspace.model.catalogue
+    catalogue = live_vault(workspace).model.catalogue
     notes = catalogue.kinds["note"]
     return [path for path in catalogue.paths if path in notes] + [path for path in catalogue.paths if path not in notes]
 
@@ -96,11 +102,11 @@ def columns_for(query: str, arrangement: Arrangement) -> tuple[str, ...]:
 
 
 def key_counts(workspace: Workspace, paths: list[str]) -> Counter[str]:
-    return Counter({usage.name: len(usage.paths) for usage in key_usages(workspace.model, set(paths))})
+    return Counter({usage.name: len(usage.paths) for usage in key_usages(live_vault(workspace).model, set(paths))})
 
 
 def completions_for(workspace: Workspace, before_cursor: str) -> list[Completion]:
-    return completions(workspace.model.catalogue, before_cursor)
+    return completions(live_vault(workspace).model.catalogue, before_cursor)
 
 
 class FoundText(NamedTuple):
@@ -113,7 +119,7 @@ def snippet(workspace: Workspace, path: str, words: str) -> FoundText | None:
     """The first place in a note's text that has the first of some plain words."""
     if not is_note(path):
         return None
-    text = workspace.model.text_of(path).decode("utf-8", "replace")
+    text = live_vault(workspace).model.text_of(path).decode("utf-8", "replace")
     found = re.search(re.escape(words.split()[0]), text, re.IGNORECASE)
     if not found:
         return None
@@ -125,11 +131,11 @@ def snippet(workspace: Workspace, path: str, words: str) -> FoundText | None:
 
 
 def saved_searches(workspace: Workspace) -> list[SavedSearch]:
-    return parse_searches(workspace.model.content_of(SEARCHES_FILE))
+    return parse_searches(live_vault(workspace).model.content_of(SEARCHES_FILE))
 
 
 def saving(workspace: Workspace, name: str, query: str, arrangement: Arrangement) -> Request:
     """Raises if the query is wrong."""
-    workspace.search(query)
+    start_search(workspace, query)
     query = decode(with_folders_quoted(encode(query.strip())))
     return SaveSearch(SavedSearch(arrangement.columns, arrangement.sort, arrangement.reverse, name=name, query=query))

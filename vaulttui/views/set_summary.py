@@ -8,6 +8,7 @@ from vaulttui.common.paths import fold, folder_of
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.vault.index.vocabulary import items_in, tags_in
 from vaulttui.views.hints import Hints
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 
@@ -23,7 +24,11 @@ class SetSummary:
         self._values: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
     def add(self, workspace: Workspace, paths: Iterable[str]) -> None:
-        model, audit, accepted = workspace.model, workspace.audit, workspace.accepted
+        model, audit, accepted = (
+            live_vault(workspace).model,
+            live_vault(workspace).audit,
+            live_vault(workspace).accepted,
+        )
         for path in filter(model.files.__contains__, paths):
             if is_note(path):
                 self.notes += 1

@@ -15,6 +15,7 @@ from vaulttui.requests.request import Request, Turn
 from vaulttui.vault.config.accepted_findings import FindingId
 from vaulttui.vault.config.user_state import read_state, state_folder, write_state
 from vaulttui.vault.scan.cache import cache_folder
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 
@@ -62,8 +63,8 @@ class StagedFiles:
         files = [file for file in sorted(self._folder.glob("*.json")) if file not in self._own]
         if not files:
             return restored
-        with workspace.lock:
-            present = {finding.identity for finding in workspace.audit}
+        with live_vault(workspace).lock:
+            present = {finding.identity for finding in live_vault(workspace).audit}
         for file in files:
             try:
                 stored = read_state(file, _StoredFix)

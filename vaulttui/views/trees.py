@@ -20,6 +20,7 @@ from vaulttui.requests.request import Request
 from vaulttui.search.completion import as_argument, as_phrase, folder_sizes
 from vaulttui.search.counts import Usage, key_usages, tag_usages, value_usages
 from vaulttui.vault.model import Model
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 TreeName = Literal["folders", "tags", "properties"]
@@ -48,7 +49,7 @@ class Branch(NamedTuple):
 
 def branches(workspace: Workspace, tree: TreeName, opened: set[Named], typed: str) -> list[Branch]:
     """The rows that show. With something typed: those that hold it, under their parents."""
-    model, wanted = workspace.model, fold(typed.strip())
+    model, wanted = live_vault(workspace).model, fold(typed.strip())
     if tree == "properties":
         return list(_properties(model, opened, wanted))
     if tree == "folders":
@@ -123,7 +124,7 @@ def files_of(workspace: Workspace, chosen: Sequence[Branch]) -> list[str]:
     paths: set[str] = set()
     for branch in chosen:
         with suppress(Invalid):
-            paths.update(workspace.search(branch.query).paths())
+            paths.update(workspace.find(branch.query))
     return sorted(paths)
 
 
@@ -160,12 +161,12 @@ def renaming_offer(workspace: Workspace, chosen: Sequence[Branch]) -> Offer:
     options = [Option(branch.named.name, branch.named.name, counted(branch.named, branch.notes)) for branch in ranked]
     question = Question(tr("They become one. Under which name?"), options.copy, is_free=True)
     about = ", ".join(map(_about, names))
-    return Offer("move", "", lambda kept: _uniting(workspace.model, names, kept), [question], about=about)
+    return Offer("move", "", lambda kept: _uniting(live_vault(workspace).model, names, kept), [question], about=about)
 
 
 def merging_offer(workspace: Workspace, tree: TreeName, chosen: Sequence[Branch]) -> Offer:
     """The rows go into another of their kind."""
-    names, model = [branch.named for branch in chosen], workspace.model
+    names, model = [branch.named for branch in chosen], live_vault(workspace).model
     offer = renaming_offer(workspace, chosen)
     if tree == "folders":
         sizes = dict(folder_sizes(model.catalogue).most_common())

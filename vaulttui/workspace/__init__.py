@@ -1,5 +1,1 @@
-"""The API that every front end calls, and the only part of the core that they import.
-
-`core` is one open vault. Each other module serves one part of the product, and lists in `__all__` the types that it
-hands over. They are apart so that a command loads only what it uses.
-"""
+"""Open one vault, and offer the API that scripts and front ends call."""

@@ -4,9 +4,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from vaulttui.vault.scan.cache import has_cached_notes
-from vaulttui.vault.scan.readers import dismiss_early_readers, early_readers
-
-__all__ = ["dismiss_early_readers", "head_start"]
+from vaulttui.vault.scan.readers import early_readers
 
 
 def head_start(root: Path) -> AbstractContextManager[None]:

@@ -1,4 +1,4 @@
-"""The hooks for Claude Code and git, and a commit that comes with its session block."""
+"""Install and run the hooks for Claude Code and git, and commit a repository vault with its session block."""
 
 from collections.abc import Callable
 from importlib.resources import files
@@ -10,32 +10,60 @@ from vaulttui.integrations.hooks import claude, git
 from vaulttui.integrations.hooks.guard import commits_in
 from vaulttui.integrations.hooks.staging import stage
 from vaulttui.profiles.tolvi.interface import NoSession, is_repo_vault, nearest_repo_vault, require_session
-
-__all__ = ["NoSession", "commits_in"]
-
-
-def install_hooks(start: Path, scope: str, *, for_git: bool, vault: str | None) -> tuple[Path, bool]:
-    """Gives the file, and whether it changed."""
-    if for_git:
-        top = git.repository(start)
-        return git.hook_file(top), git.install_hook(top, nearest_repo_vault(vault))
-    file = claude.settings_file(scope, git.project_folder(start))
-    return file, claude.install(file)
+from vaulttui.vault.locate.typed_folder import existing_folder
 
 
-def uninstall_hooks(start: Path, scope: str, *, for_git: bool) -> tuple[Path, bool]:
-    if for_git:
-        top = git.repository(start)
-        return git.hook_file(top), git.uninstall_hook(top)
-    file = claude.settings_file(scope, git.project_folder(start))
-    return file, claude.uninstall(file)
+class Hooks:
+    """Manage the hooks of the vault at the `given` path, or else of the one around the working folder."""
+
+    def __init__(self, given: str | None = None) -> None:
+        self._given = given
+
+    def install(self, scope: str = "project", *, for_git: bool = False) -> tuple[Path, bool]:
+        """Add the hooks. Return the file that holds them, and whether it changed."""
+        if for_git:
+            top = git.repository(self._start())
+            return git.hook_file(top), git.install_hook(top, nearest_repo_vault(self._given))
+        file = claude.settings_file(scope, git.project_folder(self._start()))
+        return file, claude.install(file)
+
+    def uninstall(self, scope: str = "project", *, for_git: bool = False) -> tuple[Path, bool]:
+        """Remove the hooks. Return the file that held them, and whether it changed."""
+        if for_git:
+            top = git.repository(self._start())
+            return git.hook_file(top), git.uninstall_hook(top)
+        file = claude.settings_file(scope, git.project_folder(self._start()))
+        return file, claude.uninstall(file)
+
+    def guard(self, event: bytes | None, warn: Callable[[str], None]) -> None:
+        """Before a commit, stage the vault, and raise `NoSession` while today has no session block.
+
+        `event` is Claude Code's PreToolUse event. With none, the commit is in the working folder.
+        """
+        for folder in [Path.cwd()] if event is None else commits_in(event):
+            root = nearest_repo_vault(self._given, folder)
+            if root and is_repo_vault(root):
+                _guard_commit(root, folder, warn)
+
+    @staticmethod
+    def commit(root: Path, messages: tuple[str, ...]) -> tuple[str, str]:
+        """Commit the vault with what is staged. Return what git printed, and the new commit's id."""
+        require_session(root)
+        top = git.repository(root)
+        stage(root, top)
+        return git.commit(top, messages), git.git(top, "rev-parse", "HEAD")
+
+    @staticmethod
+    def agent_guide() -> str:
+        return files("vaulttui.integrations.hooks").joinpath("skill.md").read_text("utf-8")
+
+    def _start(self) -> Path:
+        if self._given is None:
+            return Path.cwd()
+        return existing_folder(self._given, tr("The command"))
 
 
-def guard_commit(folder: Path, vault: str | None, warn: Callable[[str], None]) -> None:
-    """Stages the vault, and raises `NoSession` while today has no block. Outside a vault it does nothing."""
-    root = nearest_repo_vault(vault, folder)
-    if root is None or not is_repo_vault(root):
-        return
+def _guard_commit(root: Path, folder: Path, warn: Callable[[str], None]) -> None:
     try:
         stage(root, folder)
     except VaultError as error:
@@ -46,15 +74,3 @@ def guard_commit(folder: Path, vault: str | None, warn: Callable[[str], None]) -
         raise
     except VaultError as error:
         warn(tr("The commit was not checked. {cause}", cause=error))
-
-
-def commit_with_vault(root: Path, messages: tuple[str, ...]) -> tuple[str, str]:
-    """Gives what git printed, and the new commit."""
-    require_session(root)
-    top = git.repository(root)
-    stage(root, top)
-    return git.commit(top, messages), git.git(top, "rev-parse", "HEAD")
-
-
-def agent_guide() -> str:
-    return files("vaulttui.integrations.hooks").joinpath("skill.md").read_text("utf-8")

@@ -16,6 +16,7 @@ from vaulttui.common.translation import tr
 from vaulttui.vault.config.accepted_findings import ACCEPTED_FILE, Accepted
 from vaulttui.vault.locate.typed_folder import existing_folder
 from vaulttui.vault.model import Model
+from vaulttui.vault.own_change import OwnChange
 from vaulttui.vault.scan.listing import Listing, scan
 from vaulttui.vault.scan.loader import Progress
 from vaulttui.vault.scan.watcher import EVERYTHING, Watcher, folder_identity
@@ -23,10 +24,19 @@ from vaulttui.vault.scan.watcher import EVERYTHING, Watcher, folder_identity
 _STORE_PATHS = ("", ".vaulttui")
 
 
+class LoadOptions(msgspec.Struct, frozen=True):
+    profile: str | None = None
+    use_cache: bool = True
+    save_cache: bool = True
+    progress: Progress | None = None
+
+
 class Update(msgspec.Struct):
     """What one look at the disk changed."""
 
-    paths: Collection[str] = ()
+    paths: Collection[str] = ()  # The files that came, went or changed.
+    outside_paths: Collection[str] = ()  # Those of them that this workspace did not write.
+    is_from_outside: bool = False  # No operation of this workspace led to the look.
     removed: list[Finding] = []
     added: list[Finding] = []
     renames: dict[str, str] = {}
@@ -70,27 +80,19 @@ def _read_texts_ahead(model: Model) -> None:
 class LiveVault:
     """Each part loads when it is first used. It may be called from any thread."""
 
-    def __init__(
-        self,
-        root: str | Path,
-        *,
-        profile: str | None = None,
-        use_cache: bool = True,
-        save_cache: bool = True,
-        progress: Progress | None = None,
-    ) -> None:
+    def __init__(self, root: str | Path, options: LoadOptions) -> None:
         self.root = existing_folder(root, tr("The workspace"))
         self.lock = threading.RLock()  # Hold it for the vault to stand still over several calls.
-        self.progress = progress
+        self.options = options
+        self.revision = 0  # It rises when any file changes.
         self.health = Health()
-        self._profile, self._use_cache, self._save_cache = profile, use_cache, save_cache
         self._folder = folder_identity(self.root)
         self._model: Model | None = None
         self._audit: Audit | None = None
         self._accepted: Accepted | None = None
         self._is_half_updated = False
         self._watcher: Watcher | None = None
-        self._on_change: Callable[[Update], None] | None = None
+        self._subscribers: list[Callable[[Update], None]] = []
 
     # Loading
 
@@ -103,16 +105,21 @@ class LiveVault:
         with self.lock:
             if self._model is None:
                 self.check_folder()
-                self._model = self._new_model(self._scan())
+                return self.load(self.scan())
             return self._model
 
-    def _scan(self) -> Listing:
+    def load(self, listing: Listing) -> Model:
+        """Build the model from a listing that has been made already."""
+        self._model = self._new_model(listing)
+        return self._model
+
+    def scan(self) -> Listing:
         return scan(self.root)
 
     def _new_model(self, listing: Listing) -> Model:
-        model = Model(self.root, self._profile)
+        model = Model(self.root, self.options.profile)
         with _without_collecting():
-            model.load(use_cache=self._use_cache, progress=self.progress, listing=listing)
+            model.load(use_cache=self.options.use_cache, progress=self.options.progress, listing=listing)
         return model
 
     @property
@@ -139,7 +146,7 @@ class LiveVault:
     def save(self) -> None:
         """Record what has been parsed, so that the next run need not."""
         with self.lock:
-            if self._model and self._save_cache and not self.health.failure:
+            if self._model and self.options.save_cache and not self.health.failure:
                 self._model.save()
 
     # Knowing whether it is current
@@ -172,30 +179,34 @@ class LiveVault:
 
     # Following the disk
 
-    @contextmanager
-    def expecting(self, moves: Iterable[tuple[str, str]]) -> Iterator[None]:
-        """These moves are this program's own, and so no rename outside that left links behind."""
-        model = self._model
-        if model:
-            model.own_moves = dict(moves)
-        try:
-            yield
-        finally:
-            if model:
-                model.own_moves = {}
-
-    def watch(self, on_change: Callable[[Update], None] | None = None) -> None:
-        """Follow the disk until `close`. `on_change` runs with the lock held, on the thread that saw the change.
-
-        It is also called whenever `health` changes.
-        """
+    def subscribe(self, on_change: Callable[[Update], None]) -> Callable[[], None]:
+        """Follow the disk until `close`, and tell `on_change` of each change. Return a function that unsubscribes."""
         with self.lock:
             if self._model:
                 self._model.prepare_for_changes()
                 _read_texts_ahead(self._model)
-        self._on_change = on_change
-        self._watcher = Watcher(self.root, lambda paths: bool(self.refresh(paths).paths))
-        self._watcher.start()
+            self._subscribers.append(on_change)
+            is_first = self._watcher is None
+            watcher = self._watcher = self._watcher or Watcher(self.root, lambda paths: bool(self.refresh(paths).paths))
+        if is_first:
+            watcher.start()
+
+        def unsubscribe() -> None:
+            with self.lock, suppress(ValueError):
+                self._subscribers.remove(on_change)
+
+        return unsubscribe
+
+    def _announce(self, update: Update) -> None:
+        """Tell every subscriber, even if one fails. The first failure is raised afterwards."""
+        failures = []
+        for on_change in list(self._subscribers):
+            try:
+                on_change(update)
+            except Exception as error:
+                failures.append(error)
+        if failures:
+            raise failures[0]
 
     def close(self) -> None:
         if self._watcher:
@@ -203,29 +214,30 @@ class LiveVault:
             self._watcher = None
         self.save()
 
-    def refresh(self, paths: Iterable[str] = EVERYTHING) -> Update:
+    def refresh(self, paths: Iterable[str] = EVERYTHING, own: OwnChange | None = None) -> Update:
         """Look again at these paths of the vault; by default at all of it. A failure is the update's `error`."""
         with self.lock:
-            update = self._try_to_follow(set(paths))
+            update = self._try_to_follow(set(paths), own)
             if self._is_half_updated and not update.reloaded:
-                update = self._try_to_follow(set(EVERYTHING))
+                update = self._try_to_follow(set(EVERYTHING), own)
             return update
 
-    def _try_to_follow(self, paths: set[str]) -> Update:
+    def _try_to_follow(self, paths: set[str], own: OwnChange | None) -> Update:
         health_before = self.health
-        update = Update(reloaded=self._is_half_updated)
+        nothing_new = Update(is_from_outside=own is None)
+        update = msgspec.structs.replace(nothing_new, reloaded=self._is_half_updated)
         try:
             self.check_folder()
-            self._is_half_updated = True  # Until the listener, too, has taken the change in.
-            self._follow(paths, update)
-            if self._on_change and (update != Update() or self.health != health_before):
-                self._on_change(update)
+            self._is_half_updated = True  # Until the subscribers, too, have taken the change in.
+            self._follow(paths, own, update)
+            if update != nothing_new or self.health != health_before:
+                self._announce(update)
             self._is_half_updated = False
         except Exception as error:
             return self._fail(error, was_reloading=update.reloaded)
         return update
 
-    def _follow(self, paths: set[str], update: Update) -> None:
+    def _follow(self, paths: set[str], own: OwnChange | None, update: Update) -> None:
         folder = folder_identity(self.root)
         if self.health.error or update.reloaded or folder != self._folder:
             paths = set(EVERYTHING)
@@ -233,7 +245,7 @@ class LiveVault:
         if update.reloaded:
             self._reload(update)
         else:
-            self._update(paths, update)
+            self._update(paths, own, update)
         if self._accepted is not None and paths & {"", ACCEPTED_FILE}:
             try:
                 before, self._accepted = self._accepted, Accepted.load(self.root)
@@ -244,13 +256,15 @@ class LiveVault:
         self._folder = folder
         self.health = Health(settings_error=update.error, polling_reason=self._polling_reason())
 
-    def _update(self, paths: set[str], update: Update) -> None:
+    def _update(self, paths: set[str], own: OwnChange | None, update: Update) -> None:
         if not self._model:
             return
-        delta = self._model.update(paths)
+        delta = self._model.update(paths, own)
         update.error = delta.error
         if delta:
             update.paths, update.renames = delta.changed.keys(), delta.renames
+            update.outside_paths = delta.changed.keys() - delta.own
+            self.revision += 1
         if self._audit:
             difference = self._audit.update(delta)
             update.removed, update.added = difference.removed, difference.added
@@ -259,11 +273,12 @@ class LiveVault:
         """The old model and audit stay, for showing, until new ones stand."""
         if not self._model:
             return
-        model = self._new_model(self._scan())
+        model = self._new_model(self.scan())
         model.prepare_for_changes()
         if self._audit:
             self._audit = Audit(model)
-        update.paths = {*self._model.files, *model.files}
+        update.paths = update.outside_paths = {*self._model.files, *model.files}
+        self.revision += 1
         self._model = model
 
     def _fail(self, error: Exception, *, was_reloading: bool) -> Update:
@@ -276,9 +291,8 @@ class LiveVault:
         self.health = Health(failure, polling_reason=self._polling_reason())
         if self._watcher:
             self._watcher.look_again_soon()
-        if self._on_change:
-            with suppress(Exception):  # It may be what failed. `health` still tells.
-                self._on_change(Update(error=failure))
+        with suppress(Exception):  # A subscriber may be what failed. `health` still tells.
+            self._announce(Update(is_from_outside=True, error=failure))
         return Update(reloaded=was_reloading, error=failure)
 
     def _polling_reason(self) -> str:

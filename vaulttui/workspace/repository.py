@@ -1,25 +1,48 @@
-"""A repository vault: finding it, and recalling where its work stands. It loads no model."""
+"""Find a repository vault, and recall where its work stands. It loads no model, since it runs as a hook."""
 
 from pathlib import Path
+from typing import ClassVar, Self
 
-from vaulttui.profiles.tolvi.recall import Recall, as_context, as_hook_reply, as_text, recall
-from vaulttui.profiles.tolvi.settings import default_vault, nearest_repo_vault, required_vault, tolvi_settings
-
-__all__ = ["Recall", "as_context", "as_hook_reply", "as_text", "nearest_repo_vault"]
-
-
-def repository_vault(given: str | None) -> Path:
-    return required_vault(nearest_repo_vault(given))
-
-
-def vault_to_recall(given: str | None, *, or_default: bool) -> Path | None:
-    root = nearest_repo_vault(given)
-    if root is None and or_default:
-        return default_vault()
-    return root
+from vaulttui.profiles.tolvi import documents
+from vaulttui.profiles.tolvi.recall import Recall, recall
+from vaulttui.profiles.tolvi.settings import (
+    default_vault,
+    is_repo_vault,
+    nearest_repo_vault,
+    required_vault,
+    tolvi_settings,
+)
 
 
-def recalled(root: Path | None, **overrides: object) -> tuple[Recall, int]:
-    """With the cap on a hook's context. An override of None leaves the user's setting."""
-    settings = tolvi_settings().recall.overridden(**overrides)
-    return recall(required_vault(root), settings), settings.max_bytes
+class RepositoryVault:
+    """Stand for a Tolvi vault of decisions, sessions and patterns, kept beside code."""
+
+    FOLDERS: ClassVar = documents.FOLDERS  # By the type of document.
+    META_FILE: ClassVar = documents.META_FILE
+    STATUSES: ClassVar = documents.STATUSES
+    HIDDEN_STATUSES: ClassVar = documents.HIDDEN_STATUSES
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    @classmethod
+    def nearest(cls, given: str | None = None, *, or_default: bool = False) -> Self | None:
+        """Find the vault at `given`, or else around the working folder. `or_default` falls back on the setting."""
+        root = nearest_repo_vault(given)
+        if root is None and or_default:
+            root = default_vault()
+        return cls(root) if root else None
+
+    @classmethod
+    def find(cls, given: str | None = None, *, or_default: bool = False) -> Self:
+        """Do as `nearest`, and raise `NoVault` if there is none."""
+        found = cls.nearest(given, or_default=or_default)
+        return cls(required_vault(found.root if found else None))
+
+    @property
+    def exists(self) -> bool:
+        return is_repo_vault(self.root)
+
+    def recall(self, **overrides: object) -> Recall:
+        """Gather the latest sessions and decisions. An override of None leaves the user's setting."""
+        return recall(self.root, tolvi_settings().recall.overridden(**overrides))

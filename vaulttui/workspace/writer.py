@@ -1,31 +1,169 @@
-"""Planning and writing, for a workspace that holds its lock."""
+"""Plan requests and write them, and decide in one place whether a plan has drifted since it was approved."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from vaulttui.common.errors import VaultError
-from vaulttui.common.paths import stem_of
-from vaulttui.common.translation import tr
+from vaulttui.common.errors import Busy, Conflict, Exists, Invalid, NoVault, PendingJournal, SettingsError, VaultError
+from vaulttui.common.translation import phrase, tr
 from vaulttui.edit.checks.after_write import LinksBefore
 from vaulttui.edit.draft import Draft
 from vaulttui.requests.planner import plan_of
 from vaulttui.requests.request import Request
-from vaulttui.requests.word_choice import decode_proposed, with_default_keep_words
 from vaulttui.storage.outcome import Outcome
 from vaulttui.storage.paths import STATE_FOLDER
 from vaulttui.storage.plan import Choices, Plan
-from vaulttui.storage.seal import drift
+from vaulttui.storage.seal import drift, parse_digest
 from vaulttui.storage.store import Store
-from vaulttui.vault.config.settings import keeps_words_by_default, user_settings, vault_settings
+from vaulttui.vault.config.settings import user_settings, vault_settings
 from vaulttui.vault.model import Model
+from vaulttui.vault.own_change import OwnChange
 from vaulttui.vault.scan.ahead import parsing_ahead
 from vaulttui.vault.scan.loader import Progress
 from vaulttui.vault.scan.watcher import EVERYTHING
 from vaulttui.workspace.live import LiveVault
+from vaulttui.workspace.request_defaults import with_settings
 
 _UNREAD_SHOWN = 20
+_MOST_ATTEMPTS = 20  # Agents side by side add to one log, and each may lose the race several times.
+
+
+@contextmanager
+def drift_if_refused(*, was_planned: bool) -> Iterator[None]:
+    """Raise `PlanDrift` if an approved request can no longer be planned, since the files must have changed.
+
+    Unless it is known that the request `was_planned`, it may simply be wrong, and then it is refused as such.
+    """
+    try:
+        yield
+    except (NoVault, SettingsError, Busy, PendingJournal):  # These say nothing about the plan.
+        raise
+    except VaultError as error:
+        if not was_planned and (isinstance(error, Invalid) or type(error) is Conflict):
+            raise
+        raise drift(tr("The plan is no longer the one that was approved. {message}", message=error.message)) from error
+
+
+class Writer:
+    def __init__(self, live: LiveVault) -> None:
+        self.live, self.store = live, Store(live.root)
+
+    def plan(
+        self, request: Request, choices: Choices | None = None, *, seal: str | None = None, refresh: bool = True
+    ) -> Plan:
+        """Plan a request. With a `seal`, raise `PlanDrift` unless the plan has it."""
+        if seal is None:
+            return self._plan(request, choices, refresh=refresh)
+        parse_digest(seal, phrase("The seal is not a SHA-256."))
+        with drift_if_refused(was_planned=False):
+            plan = self._plan(request, choices, refresh=refresh)
+        plan.check_seal(seal)
+        return plan
+
+    def plan_again(self, approved: Plan) -> Plan:
+        """Plan an approved plan's request from the disk, and raise `PlanDrift` unless that gives the same plan."""
+        if approved.request is None:
+            raise Invalid(tr("This plan only shows what an operation did, and cannot be applied."))
+        with drift_if_refused(was_planned=True):
+            plan = self._plan(approved.request, approved.choices)
+        plan.check_seal(approved.seal)
+        return plan
+
+    def forecast(self, request: Request) -> Plan:
+        return self._plan(request, None, refresh=False, is_forecast=True)
+
+    def _plan(
+        self, request: Request, choices: Choices | None, *, refresh: bool = True, is_forecast: bool = False
+    ) -> Plan:
+        live = self.live
+
+        @cache
+        def current_model() -> Model:
+            if live.is_loaded and refresh:
+                live.refresh()
+            if failure := live.current_health().failure:
+                raise failure
+            return live.model
+
+        with live.lock:
+            live.check_folder()
+            request = with_settings(live, request)
+            draft = Draft(live.root, current_model, choices, live.files_with_finding)
+            plan = plan_of(request, draft, is_forecast=is_forecast)
+        plan.request, plan.choices = request, choices
+        if plan.keeps_links and not plan.keep_mtime:
+            plan.keep_mtime = _settings_keep_mtime(live.root)
+        if plan.keep_mtime and any(change.links_only for change in plan.changes):
+            plan.warn(tr("Modified times are kept, so some sync tools may miss these edits."))
+        return plan
+
+    def apply(
+        self,
+        change: Plan | Request,
+        seal: str | None,
+        on_planned: Callable[[Plan], None] | None,
+        progress: Progress | None,
+    ) -> Outcome:
+        """Plan from the disk and write. If another writer gets in between the two, start again."""
+
+        def planned() -> Plan:
+            if not isinstance(change, Plan):
+                return self.plan(change, seal=seal)
+            if seal is not None:
+                change.check_seal(seal)
+            return self.plan_again(change)
+
+        def written(plan: Plan) -> Outcome:
+            if on_planned:
+                on_planned(plan)
+            return self.write(plan, lambda: self.store.apply(plan, progress))
+
+        with self.live.lock:
+            request = change.request if isinstance(change, Plan) else change
+            if not (request and request.runs_beside_a_journal):
+                self.store.check_writable()  # A half-changed vault would give a misleading plan, or error.
+            plan = planned()
+            for _ in range(_MOST_ATTEMPTS - 1):
+                try:
+                    return written(plan)
+                except (Conflict, Exists):
+                    refused, plan = plan, planned()
+                    if plan.seal == refused.seal:  # It was no race, so another try would end the same way.
+                        raise
+            return written(plan)
+
+    def write(self, plan: Plan, apply: Callable[[], Outcome]) -> Outcome:
+        """Run `apply`, which stores the plan, and take its changes into the model. After a move, check every link."""
+        self.live.check_folder()
+        own = _own_change(plan)
+        if not plan.keeps_links:
+            outcome = apply()
+            with outcome.despite_ctrl_c():
+                self.live.refresh(_paths_changed_by(plan), own)
+            return outcome
+        before = LinksBefore(self.live.model)
+        with parsing_ahead(own.written) as parsed:
+            outcome = apply()
+            with outcome.despite_ctrl_c():
+                if outcome.ok:
+                    outcome.verified = False
+                    self.live.model.foreseen = parsed()
+                self.live.refresh(EVERYTHING, own)
+                if outcome.ok:
+                    self._verify(plan, before, outcome)
+        return outcome
+
+    def _verify(self, plan: Plan, before: LinksBefore, outcome: Outcome) -> None:
+        if failure := self.live.health.failure:
+            outcome.warnings.append(tr("Not checked: {failure}", failure=failure))
+            return
+        model = self.live.model
+        unread = model.unread()
+        outcome.leftovers = before.leftovers(model, plan)
+        outcome.verified = not outcome.leftovers and not unread
+        outcome.warnings += [tr("Not checked: {path} cannot be read.", path=path) for path in unread[:_UNREAD_SHOWN]]
 
 
 def _settings_keep_mtime(root: Path) -> bool:
@@ -35,10 +173,11 @@ def _settings_keep_mtime(root: Path) -> bool:
     return by_vault
 
 
-def _written_by(plan: Plan) -> dict[str, bytes]:
-    """By the path that each file has afterwards."""
-    moved = dict(plan.moves)
-    return {moved.get(change.path, change.path): change.after for change in plan.changes if change.after is not None}
+def _own_change(plan: Plan) -> OwnChange:
+    moves = dict(plan.moves)
+    written = {moves.get(each.path, each.path): each.after for each in plan.changes if each.after is not None}
+    deleted = {each.path for each in plan.changes if each.after is None} | {each.path for each in plan.discards}
+    return OwnChange(moves, written, deleted)
 
 
 def _paths_changed_by(plan: Plan) -> Iterable[str]:
@@ -46,97 +185,3 @@ def _paths_changed_by(plan: Plan) -> Iterable[str]:
         return EVERYTHING
     changed = [each.path for each in plan.changes] + [each.path for each in plan.discards]
     return [*changed, *chain(*plan.moves), *plan.new_folders, *plan.old_folders, STATE_FOLDER]
-
-
-class Writer:
-    def __init__(self, vault: LiveVault, store: Store) -> None:
-        self._vault, self._store = vault, store
-
-    def with_settings(self, request: Request) -> Request:
-        """Fill in the options that the request leaves to the settings."""
-        is_set = cache(lambda: keeps_words_by_default(self._vault.root))
-        return with_default_keep_words(request, lambda step: is_set() and not self._mends_a_misspelling(step))
-
-    def _mends_a_misspelling(self, request: Request) -> bool:
-        # Imported here, since only those who have set `keep_words` should wait for these to load.
-        from vaulttui.audit.suggestions.prose import ProseIndex
-        from vaulttui.audit.suggestions.real_words import is_misspelling
-        from vaulttui.refactorings.relink import Relink
-
-        if not isinstance(request, Relink):
-            return False
-        with self._vault.lock:
-            return is_misspelling(stem_of(request.old_target), stem_of(request.new), ProseIndex(self._vault.model))
-
-    def plan(
-        self, request: Request, choices: Choices | None = None, *, live: bool = False, is_forecast: bool = False
-    ) -> Plan:
-        vault = self._vault
-        vault.check_folder()
-
-        @cache
-        def current_model() -> Model:
-            if vault.is_loaded and not live:
-                vault.refresh()
-            if failure := vault.current_health().failure:
-                raise failure
-            return vault.model
-
-        draft = Draft(vault.root, current_model, choices, vault.files_with_finding)
-        plan = plan_of(self.with_settings(request), draft, is_forecast=is_forecast)
-        if plan.keeps_links and not plan.keep_mtime:
-            plan.keep_mtime = _settings_keep_mtime(vault.root)
-        if plan.keep_mtime and any(change.links_only for change in plan.changes):
-            plan.warn(tr("Modified times are kept, so some sync tools may miss these edits."))
-        return plan
-
-    def write(self, plan: Plan, apply: Callable[[], Outcome]) -> Outcome:
-        self._vault.check_folder()
-        with self._vault.expecting(plan.moves):
-            if plan.keeps_links:
-                return self._write_and_verify(plan, apply)
-            return self._write(plan, apply)
-
-    def _write(self, plan: Plan, apply: Callable[[], Outcome]) -> Outcome:
-        outcome = apply()
-        with outcome.despite_ctrl_c():
-            self._vault.refresh(_paths_changed_by(plan))
-        return outcome
-
-    def _write_and_verify(self, plan: Plan, apply: Callable[[], Outcome]) -> Outcome:
-        before = LinksBefore(self._vault.model)
-        with parsing_ahead(_written_by(plan)) as parsed:
-            outcome = apply()
-            with outcome.despite_ctrl_c():
-                if outcome.ok:
-                    outcome.verified = False
-                    self._vault.model.foreseen = parsed()
-                self._vault.refresh()
-                if outcome.ok:
-                    self._verify(plan, before, outcome)
-        return outcome
-
-    def _verify(self, plan: Plan, before: LinksBefore, outcome: Outcome) -> None:
-        if failure := self._vault.health.failure:
-            outcome.warnings.append(tr("Not checked: {failure}", failure=failure))
-            return
-        model = self._vault.model
-        unread = model.unread()
-        outcome.leftovers = before.leftovers(model, plan)
-        outcome.verified = not outcome.leftovers and not unread
-        outcome.warnings += [tr("Not checked: {path} cannot be read.", path=path) for path in unread[:_UNREAD_SHOWN]]
-
-    def plan_proposal(self, proposal_id: str, *, mark_stale: bool = False) -> Plan:
-        """Raises `PlanDrift` if it can no longer be planned. That is stored only with `mark_stale`."""
-        proposals = self._store.proposals
-        proposals.get_open(proposal_id)
-        try:
-            return self.plan(decode_proposed(proposals.request(proposal_id)))
-        except VaultError as error:
-            if mark_stale:
-                proposals.mark_stale(proposal_id, error.message)
-            raise drift(tr("{id} can no longer be done. {message}", id=proposal_id, message=error.message)) from error
-
-    def approve(self, proposal_id: str, seal: str | None, plan: Plan | None, progress: Progress | None) -> Outcome:
-        approved = plan or self.plan_proposal(proposal_id, mark_stale=True)
-        return self.write(approved, lambda: self._store.apply_proposal(proposal_id, approved, seal, progress))

@@ -19,6 +19,7 @@ from vaulttui.requests.batch import together
 from vaulttui.requests.codec import decode_request
 from vaulttui.vault import overlay
 from vaulttui.vault.config.accepted_findings import FindingId
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 
@@ -98,7 +99,7 @@ def test_a_step_that_fails_late_leaves_nothing_of_itself(make_vault):
 def test_a_draft_takes_back_moves_writes_and_deletes(make_vault):
     root = make_vault({"a/x.md": "", "b.md": "[[x]]", "c.md": ""})
     workspace = Workspace(root)
-    draft = Draft(root, lambda: workspace.model)
+    draft = Draft(root, lambda: live_vault(workspace).model)
     go_back = draft.checkpoint()
     with pytest.raises(Exists):
         for request in (Move("a", "z"), Move("x", "y"), Delete(("c",))):

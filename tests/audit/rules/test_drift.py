@@ -6,7 +6,7 @@ import pytest
 
 from tests.vaults import read_files
 from vaulttui import Workspace
-from vaulttui.views.triage import offers_for
+from vaulttui.workspace.fixes import offers_for
 
 
 def notes(*properties):

@@ -15,7 +15,7 @@ from vaulttui.requests.builtin.undo import Undo
 from vaulttui.storage.plan import Recovery
 from vaulttui.syntax.markdown.prose import Prose
 from vaulttui.vault.config.settings import rule_codes
-from vaulttui.views.triage import offers_for
+from vaulttui.workspace.fixes import offers_for
 
 # Each rule's offers beside accepting, and the answers to give where the first option will not do.
 OFFERS = {
@@ -68,8 +68,8 @@ def test_the_demo_has_every_kind_of_finding_a_proposal_and_a_crash(tmp_path):
     workspace = Workspace(make_demo(tmp_path / "pottery"))
     assert {finding.code for finding in workspace.findings()} == OFFERS.keys()
     assert set(rule_codes()) == {*OFFERS, "V7"}
-    assert len(workspace.store.proposals.waiting()) == 1
-    assert {file.verdict for file in workspace.store.pending()[0].files} == {"written", "untouched"}
+    assert len(workspace.proposals.waiting()) == 1
+    assert {file.verdict for file in workspace.recovery.pending()[0].files} == {"written", "untouched"}
 
 
 @pytest.mark.parametrize("code", OFFERS)
@@ -112,7 +112,7 @@ def test_an_enum_is_offered_as_choices_and_a_supersession_is_completed(make_vaul
     workspace = Workspace(make_vault(BAKERY | files))
     for finding in workspace.findings():
         apply(workspace, offers_for(workspace, [finding])[0])
-    assert len(workspace.store.history()) == 2
+    assert len(workspace.history.list()) == 2
     assert workspace.findings() == []
 
 

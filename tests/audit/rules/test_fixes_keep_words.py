@@ -5,8 +5,8 @@ import pytest
 from vaulttui import Workspace
 from vaulttui.audit.fixes.relocate import Relocate
 from vaulttui.requests.batch import together
-from vaulttui.views.triage import offers_for
-from vaulttui.workspace.plans import keeps_words, with_keep_words
+from vaulttui.requests.word_choice import keeps_words, with_keep_words
+from vaulttui.workspace.fixes import offers_for
 
 NOTES = {
     "Kiln.md": "## Heat\n## Slow cooling\n^a1\n",

@@ -7,7 +7,7 @@ from vaulttui import Workspace
 from vaulttui.common.errors import CannotEdit
 from vaulttui.syntax.document import Heading
 from vaulttui.syntax.markdown.anchors import github_slugs
-from vaulttui.views.triage import offers_for
+from vaulttui.workspace.fixes import offers_for
 
 
 @pytest.mark.parametrize(

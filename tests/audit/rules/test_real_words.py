@@ -6,6 +6,7 @@ import pytest
 
 from tests.audit.rules.test_suggestions import advice, of_rule
 from tests.vaults import write_files
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 LOOK_ALIKES = [
@@ -92,7 +93,7 @@ def test_a_name_or_the_text_of_a_link_is_prose_too(make_vault, files):
 )
 def test_a_plural_is_the_same_word_and_no_misspelling(make_vault, written, meant, is_misspelling):
     workspace = Workspace(make_vault({f"{meant}.md": "A test of pottery and glasses.", "Log.md": f"[[{written}]]"}))
-    (suggestion,) = workspace.audit.rules["E4"].suggestions(*of_rule(workspace, "E4"))
+    (suggestion,) = live_vault(workspace).audit.rules["E4"].suggestions(*of_rule(workspace, "E4"))
     assert (suggestion.path, suggestion.is_misspelling) == (f"{meant}.md", is_misspelling)
 
 
@@ -124,4 +125,4 @@ def test_suggestions_follow_the_prose_as_it_changes(make_vault, code, files):
 )
 def test_a_real_word_is_a_note_not_written_yet(make_vault, link, is_unwritten):
     workspace = Workspace(make_vault({"meditation.md": "No medication.", "Log.md": link}))
-    assert workspace.audit.rules["E4"].is_unwritten(*of_rule(workspace, "E4")) == is_unwritten
+    assert live_vault(workspace).audit.rules["E4"].is_unwritten(*of_rule(workspace, "E4")) == is_unwritten

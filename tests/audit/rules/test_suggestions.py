@@ -8,7 +8,8 @@ import pytest
 
 from tests.repository import git, init_repository
 from tests.vaults import write_files
-from vaulttui.views.triage import offers_for
+from vaulttui.workspace.fixes import offers_for
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 SEA = {
@@ -39,7 +40,9 @@ def of_rule(workspace, code):
 
 def advice(workspace, code="E4", source="Log.md"):
     finding = next(each for each in of_rule(workspace, code) if each.path == source)
-    return [(each.place, each.reason, each.is_sure) for each in workspace.audit.rules[code].suggestions(finding)]
+    return [
+        (each.place, each.reason, each.is_sure) for each in live_vault(workspace).audit.rules[code].suggestions(finding)
+    ]
 
 
 def offer(workspace, code, verb):

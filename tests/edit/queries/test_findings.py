@@ -3,7 +3,7 @@ import pytest
 from tests.edit.queries.test_following import in_note
 from tests.vaults import read_files
 from vaulttui import Workspace
-from vaulttui.views.triage import offers_for
+from vaulttui.workspace.fixes import offers_for
 
 FILES = {"notes/Jobs/a.md": "x", "t.csv": ""}
 

@@ -15,6 +15,7 @@ from vaulttui.refactorings.rename_property import RenameProperty
 from vaulttui.refactorings.rename_tag import RenameTag
 from vaulttui.syntax.parser import parse
 from vaulttui.syntax.queries.tokens import MAX_QUERY_DEPTH
+from vaulttui.workspace.reader import live_vault
 
 SAMPLES = [
     *(("a.md", in_note(language, sides(text)[0])) for _, language, text in FENCES),
@@ -118,7 +119,7 @@ def test_a_rename_there_and_back_restores_every_query(make_vault, seed):
     before, name = read_files(workspace.root), chance.choice(NAMES)
 
     def named():
-        documents = [workspace.model.document(path) for path in sorted(files) if "/" not in path]
+        documents = [live_vault(workspace).model.document(path) for path in sorted(files) if "/" not in path]
         return [
             text
             for each in documents

@@ -5,11 +5,9 @@ from pathlib import Path
 
 import click
 
+from vaulttui import NoVault, find_vault, head_start
 from vaulttui.cli.options import lang_option, vault_option
 from vaulttui.cli.profile_option import profile_option
-from vaulttui.common.errors import NoVault
-from vaulttui.workspace.head_start import head_start
-from vaulttui.workspace.opening import find_vault
 
 
 @click.command("open")

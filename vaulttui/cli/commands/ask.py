@@ -3,11 +3,11 @@
 import click
 import msgspec
 
+import vaulttui
 from vaulttui.cli.options import json_option, vault_option
 from vaulttui.cli.output import print_json, print_result, print_warning
 from vaulttui.common.text import one_line
 from vaulttui.common.translation import tr
-from vaulttui.workspace import asking
 
 
 def _words(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
@@ -66,8 +66,8 @@ def ask(
     """
     printer = _AnswerPrinter()
     try:
-        answer = asking.ask(
-            asking.vault_to_ask(vault),
+        answer = vaulttui.ask(
+            vaulttui.vault_to_ask(vault),
             " ".join(question),
             model=model,
             statuses=statuses,

@@ -3,20 +3,16 @@
 import os
 import time
 from pathlib import Path
-from typing import Any
 
 import click
 
+from vaulttui import Report, SettingsError, Workspace, find_vault, rule_codes, unknown_rule, user_settings
 from vaulttui.cli.approval import Approval, approval_options
 from vaulttui.cli.options import lang_option, reply_in_json, vault_option, where_option
 from vaulttui.cli.output import print_long_json, print_remark, print_result, print_warning, show_progress
 from vaulttui.cli.profile_option import profile_option
-from vaulttui.common.errors import SettingsError
 from vaulttui.common.text import one_line
 from vaulttui.common.translation import tr, use_language
-from vaulttui.workspace.git_view import TrackedWorkspace
-from vaulttui.workspace.opening import find_vault, rule_codes, unknown_rule, user_settings
-from vaulttui.workspace.workspace import Report, Workspace
 
 _COLOURS = {"P0": "red", "P1": "yellow", "P2": "cyan"}
 
@@ -89,21 +85,22 @@ def audit(
     reply_in_json(approval.as_json)
     root = find_vault(vault, writing=(fix or accept_all) and approval.writes)
     codes = (select or set(rule_codes())) - ignore
-    options: dict[str, Any] = {"profile": profile, "use_cache": not force, "save_cache": approval.writes}
-    workspace = Workspace(root, **options, progress=show_progress)
+    workspace = Workspace(
+        root, profile=profile, use_cache=not force, save_cache=approval.writes, progress=show_progress
+    )
 
     def audited(*, reuse_result: bool) -> Report:
-        source = TrackedWorkspace(root, **options, progress=show_progress) if tracked_only else workspace
-        report = source.report(
+        report = workspace.report(
             under=under,
             where=where,
             codes=codes,
             suggest=suggest,
             activity_days=_activity_days(),
+            tracked_only=tracked_only,
             reuse_result=reuse_result,
             count_unwritten=style == "text",
         )
-        source.save()
+        workspace.save()
         return report
 
     if where is not None and (fix or accept_all):
@@ -128,7 +125,7 @@ def audit(
 
 
 def _refuse_an_empty_set(workspace: Workspace, where: str) -> None:
-    from vaulttui.workspace.sets import files_to_change  # A plain audit loads no refactoring.
+    from vaulttui.views.edited_moves import files_to_change  # A plain audit loads no refactoring.
 
     files_to_change(workspace, where)
 

@@ -2,13 +2,11 @@
 
 import click
 
+from vaulttui import BundleCall, Workspace, find_vault
 from vaulttui.cli.approval import Approval, approval_options
 from vaulttui.cli.options import read_request, reply_in_json, vault_option
 from vaulttui.cli.output import print_json
 from vaulttui.cli.run_plan import run_at_once
-from vaulttui.workspace.bundles import decode_call
-from vaulttui.workspace.opening import find_vault
-from vaulttui.workspace.workspace import Workspace
 
 
 @click.command()
@@ -26,9 +24,9 @@ def bundle(file: str, vault: str | None, approval: Approval) -> None:
     """
     reply_in_json()
     workspace = Workspace(find_vault(vault, writing=True))
-    call = decode_call(read_request(file), workspace.root)
+    call = BundleCall.decode(read_request(file), workspace.root)
     if call.request is None:
-        print_json({"pending": [pending.reply() for pending in workspace.store.pending()]})
+        print_json({"pending": [pending.reply() for pending in workspace.recovery.pending()]})
         return
     if approval.seal is None:
         approval = approval._replace(seal=call.seal)

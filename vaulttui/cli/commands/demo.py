@@ -5,14 +5,14 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from vaulttui import UserSettings, forget_cache
+from vaulttui.cli.launch import run_app
 from vaulttui.cli.options import lang_option
 from vaulttui.cli.output import print_result
 from vaulttui.demo import make_demo
-from vaulttui.workspace.opening import UserSettings, forget_cache
 
 
 def run_demo(settings: UserSettings) -> None:
-    from vaulttui.cli.launch import run_app  # It loads Textual, which `--help` must not wait for.
 
     with TemporaryDirectory(prefix="vaulttui-") as scratch:
         root = make_demo(Path(scratch) / "pottery")

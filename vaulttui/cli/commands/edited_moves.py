@@ -2,14 +2,13 @@
 
 from typing import Any
 
+from vaulttui import Invalid, Workspace
 from vaulttui.cli.approval import Approval
 from vaulttui.cli.editor import drafted, has_editor
 from vaulttui.cli.output import print_warning
 from vaulttui.cli.run_plan import run_request
-from vaulttui.common.errors import Invalid
 from vaulttui.common.translation import tr
-from vaulttui.workspace.sets import as_list_to_edit, files_to_change, moves_by_list
-from vaulttui.workspace.workspace import Workspace
+from vaulttui.views.edited_moves import as_list_to_edit, files_to_change, moves_by_list
 
 
 def move_by_edited_list(workspace: Workspace, words: list[str], options: dict[str, Any], approval: Approval) -> int:

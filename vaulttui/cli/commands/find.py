@@ -2,13 +2,11 @@
 
 import click
 
+from vaulttui import Overview, Workspace, find_vault
 from vaulttui.cli.options import json_option, vault_option, where_option
 from vaulttui.cli.output import print_json, print_result, print_warning, print_with_nuls, show_progress
 from vaulttui.common.text import one_line
 from vaulttui.common.translation import tr
-from vaulttui.workspace.opening import find_vault
-from vaulttui.workspace.sets import Overview, found_file, properties_overview, tags_overview, value_text
-from vaulttui.workspace.workspace import Workspace
 
 
 class _TakesNegatedTerms(click.Command):
@@ -45,17 +43,17 @@ def find(words: tuple[str, ...], with_nuls: bool, show: tuple[str, ...], vault: 
     if with_nuls and (keys or as_json):
         raise click.UsageError(tr("-0 prints only paths, so it cannot go with --show or --json."))
     workspace = _opened(vault)
-    search = workspace.search(" ".join(word.lstrip(" ") for word in words))
-    paths = search.paths()
-    for warning in search.warnings():
+    found = workspace.find(" ".join(word.lstrip(" ") for word in words))
+    paths = found.paths
+    for warning in found.warnings:
         print_warning(warning)
     if as_json:
-        files = [found_file(workspace, search, path, keys) for path in paths]
-        print_json({"files": files, "warnings": search.warnings()})
+        files = [found.as_json(path, keys) for path in paths]
+        print_json({"files": files, "warnings": found.warnings})
     elif with_nuls:
         print_with_nuls(paths)
     elif paths:
-        rows = ([path, *(value_text(workspace, path, key) for key in keys)] for path in paths)
+        rows = ([path, *(found.value_text(path, key) for key in keys)] for path in paths)
         print_result("\n".join("\t".join(map(one_line, row)) for row in rows))
 
 
@@ -70,7 +68,7 @@ def tags(where: str | None, vault: str | None, as_json: bool) -> None:
     Example:
       vaulttui tags --where in:Clippings
     """
-    _print_overview(tags_overview(_opened(vault), where), as_json)
+    _print_overview(_opened(vault).tags(where=where), as_json)
 
 
 @click.command()
@@ -85,7 +83,7 @@ def properties(key: str | None, where: str | None, vault: str | None, as_json: b
     Example:
       vaulttui properties status
     """
-    _print_overview(properties_overview(_opened(vault), key, where), as_json)
+    _print_overview(_opened(vault).properties(key, where=where), as_json)
 
 
 def _print_overview(overview: Overview, as_json: bool) -> None:

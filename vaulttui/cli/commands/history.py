@@ -2,18 +2,14 @@
 
 import click
 
+from vaulttui import Ambiguous, Copy, Invalid, NotApproved, NotFound, Operation, Undo, Workspace, find_vault
 from vaulttui.cli.approval import Approval, approval_options, confirm, has_terminal, name_vault
 from vaulttui.cli.options import json_option, vault_option
 from vaulttui.cli.output import print_json, print_remark, print_result
 from vaulttui.cli.plan_text import print_diff
 from vaulttui.cli.run_plan import run_request
-from vaulttui.common.errors import Ambiguous, Invalid, NotApproved, NotFound
 from vaulttui.common.text import decode, one_line, padded
 from vaulttui.common.translation import phrase, tr
-from vaulttui.workspace.history import Copy, Operation, Undo
-from vaulttui.workspace.opening import find_vault
-from vaulttui.workspace.plans import is_binary, unified
-from vaulttui.workspace.workspace import Workspace
 
 _STATES = {
     "applied": phrase("applied"),
@@ -44,25 +40,24 @@ def history(
     if days is not None and not prune:
         raise Invalid(tr("--days is the age limit of --prune."), tr("Add --prune."))
     workspace = Workspace(find_vault(vault, writing=prune))
-    store = workspace.store
-    operations = [each for each in store.history() if operation_id in (None, each.operation_id)]
+    operations = [each for each in workspace.history.list() if operation_id in (None, each.operation_id)]
     if operation_id and not operations:
         raise NotFound(
             tr("There is no finished operation {id}.", id=operation_id), tr("`vaulttui history` lists them.")
         )
     if prune:
         if not operation_id:
-            operations = store.expired(days)
+            operations = workspace.history.expired(days)
         _prune(workspace, operations, days, yes, as_json)
     elif as_json:
         reply: dict[str, object] = {"operations": [operation.reply() for operation in operations]}
         if operation_id:
-            reply["diff"] = unified(store.operation_plan(operation_id))
+            reply["diff"] = workspace.history.plan(operation_id).diff()
         print_json(reply)
     else:
         print_result("\n".join(map(_row, operations)) or tr("Nothing has been written to this vault yet."))
         if operation_id:
-            print_diff(store.operation_plan(operation_id))
+            print_diff(workspace.history.plan(operation_id))
 
 
 def _row(operation: Operation) -> str:
@@ -86,7 +81,7 @@ def _prune(workspace: Workspace, operations: list[Operation], days: int | None, 
         print_remark("\n".join(map(_row, holding)))
         if not confirm(tr("These keep deleted files or salvage. Remove them for good?")):
             raise NotApproved(tr("Nothing was removed."))
-    workspace.store.prune(operations, days)
+    workspace.history.prune(operations, days)
     if as_json:
         print_json({"ok": True, "pruned": [operation.operation_id for operation in operations]})
     else:
@@ -131,7 +126,7 @@ def salvage(operation_id: str, path: str | None, output: str | None, vault: str 
       vaulttui salvage op-0123456789abcdef
       vaulttui salvage op-0123456789abcdef Log.md --output ~/Log.md
     """
-    copies = [copy for copy in Workspace(find_vault(vault)).store.salvage(operation_id) if path in (None, copy.path)]
+    copies = [copy for copy in Workspace(find_vault(vault)).history.salvage(operation_id) if path in (None, copy.path)]
     if not copies and (path or output):
         raise NotFound(
             tr("{id} keeps no such copy.", id=operation_id),
@@ -158,7 +153,7 @@ def salvage(operation_id: str, path: str | None, output: str | None, vault: str 
 def _print_copy(copy: Copy) -> None:
     size = tr("{count:,} byte|{count:,} bytes", count=copy.size)
     print_result(one_line(f"== {copy.path} ({tr(_KINDS_OF_COPY[copy.reason])}, {size})"), bold=True)
-    if copy.is_big or is_binary(data := copy.read()):
+    if not copy.is_text:
         print_result(tr("It is not shown. Save it with --output."))
     else:
-        print_result(decode(data).replace("\r\n", "\n").removesuffix("\n"))
+        print_result(decode(copy.read()).replace("\r\n", "\n").removesuffix("\n"))

@@ -7,20 +7,10 @@ from pathlib import Path
 
 import click
 
+from vaulttui import Hooks, NoSession, RepositoryVault
 from vaulttui.cli.options import json_option, read_request, vault_option
 from vaulttui.cli.output import print_json, print_remark, print_result, print_warning
 from vaulttui.common.translation import phrase, tr, use_language
-from vaulttui.workspace.hooks import (
-    NoSession,
-    agent_guide,
-    commit_with_vault,
-    commits_in,
-    guard_commit,
-    install_hooks,
-    uninstall_hooks,
-)
-from vaulttui.workspace.opening import existing_folder
-from vaulttui.workspace.repository import repository_vault
 
 BLOCK_THE_TOOL = 2  # Claude Code stops the call and shows the agent our standard error.
 
@@ -48,12 +38,9 @@ def _where_options(command: Callable[..., None]) -> Callable[..., None]:
     return scope(for_git(vault_option(json_option(command))))
 
 
-def _start(vault: str | None, scope: str, for_git: bool) -> Path:
+def _check_scope(scope: str, for_git: bool) -> None:
     if for_git and scope == "user":
         raise click.UsageError(tr("A git hook belongs to one repository, so --git takes no --scope user."))
-    if vault is None:
-        return Path.cwd()
-    return existing_folder(vault, tr("The command"))
 
 
 def _report(file: Path, changed: bool, words: str, as_json: bool) -> None:
@@ -72,7 +59,8 @@ def install(scope: str, for_git: bool, vault: str | None, as_json: bool) -> None
     Example:
       vaulttui hooks install --scope user
     """
-    file, changed = install_hooks(_start(vault, scope, for_git), scope, for_git=for_git, vault=vault)
+    _check_scope(scope, for_git)
+    file, changed = Hooks(vault).install(scope, for_git=for_git)
     if not for_git and not shutil.which("vaulttui"):
         print_warning(tr("The hooks run `vaulttui`, which is not on PATH."))
     _report(file, changed, phrase("Installed in {file}") if changed else phrase("Already installed in {file}"), as_json)
@@ -87,7 +75,8 @@ def uninstall(scope: str, for_git: bool, vault: str | None, as_json: bool) -> No
     Example:
       vaulttui hooks uninstall --git
     """
-    file, changed = uninstall_hooks(_start(vault, scope, for_git), scope, for_git=for_git)
+    _check_scope(scope, for_git)
+    file, changed = Hooks(vault).uninstall(scope, for_git=for_git)
     _report(
         file, changed, phrase("Removed from {file}") if changed else phrase("No hook of ours is in {file}"), as_json
     )
@@ -107,18 +96,12 @@ def guard(for_git: bool, vault: str | None) -> None:
     """
     if not for_git:
         use_language("en")  # An agent reads it.
+    event = None if for_git or sys.stdin.isatty() else read_request("-")
     try:
-        for folder in _commit_folders(for_git):
-            guard_commit(folder, vault, print_warning)
+        Hooks(vault).guard(event, print_warning)
     except NoSession as error:
         print_remark(tr("Commit blocked. {cause}", cause=error))
         click.get_current_context().exit(error.exit_code if for_git else BLOCK_THE_TOOL)
-
-
-def _commit_folders(for_git: bool) -> list[Path]:
-    if for_git or sys.stdin.isatty():
-        return [Path.cwd()]
-    return commits_in(read_request("-"))
 
 
 @hooks.command()
@@ -130,7 +113,7 @@ def skill() -> None:
     Example:
       vaulttui hooks skill > .claude/skills/vaulttui/SKILL.md
     """
-    print_result(agent_guide(), end="")
+    print_result(Hooks.agent_guide(), end="")
 
 
 @click.command()
@@ -144,8 +127,8 @@ def commit(messages: tuple[str, ...], vault: str | None, as_json: bool) -> None:
     Example:
       vaulttui commit -m "Retry failed uploads"
     """
-    root = repository_vault(vault)
-    output, commit_id = commit_with_vault(root, messages)
+    root = RepositoryVault.find(vault).root
+    output, commit_id = Hooks.commit(root, messages)
     if as_json:
         print_json({"ok": True, "vault": str(root), "commit": commit_id})
     elif output:

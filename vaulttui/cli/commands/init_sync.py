@@ -4,6 +4,7 @@ from typing import Any, cast
 
 import click
 
+from vaulttui import RepositoryVault, Request, Sync, SyncBatch, Workspace, prepare_repository_vault
 from vaulttui.cli.approval import Approval, name_vault
 from vaulttui.cli.editor import drafted
 from vaulttui.cli.options import json_option, read_request, vault_option
@@ -12,10 +13,6 @@ from vaulttui.cli.plan_text import print_outcome
 from vaulttui.cli.run_plan import run_at_once
 from vaulttui.common.text import decode, one_line
 from vaulttui.common.translation import phrase, tr
-from vaulttui.workspace.plans import Request, apply_replanning
-from vaulttui.workspace.recording import FOLDERS, META_FILE, STATUSES, Sync, added_text, batch_request, prepare_vault
-from vaulttui.workspace.repository import repository_vault
-from vaulttui.workspace.workspace import Workspace
 
 _ACTIONS = {
     "created": phrase("Wrote {path}"),
@@ -36,9 +33,9 @@ def init(context: click.Context, name: str | None, vault: str | None, as_json: b
     Example:
       vaulttui init --workspace billing
     """
-    root, request = prepare_vault(vault, name)
+    root, request = prepare_repository_vault(vault, name)
     workspace = Workspace(root.resolve())
-    outcome = workspace.apply(workspace.plan(request))
+    outcome = workspace.apply(request)
     if as_json or not outcome.ok:
         context.exit(print_outcome(outcome, Approval(as_json=as_json), []))
     print_result(
@@ -46,8 +43,8 @@ def init(context: click.Context, name: str | None, vault: str | None, as_json: b
             "Made {root} for {workspace}, with {file} and {folders}/.",
             root=one_line(str(root)),
             workspace=request.workspace,
-            file=META_FILE,
-            folders="/, ".join(FOLDERS.values()),
+            file=RepositoryVault.META_FILE,
+            folders="/, ".join(RepositoryVault.FOLDERS.values()),
         )
     )
     print_result(tr('Next: vaulttui sync decision "TITLE", and vaulttui hooks install.'))
@@ -59,7 +56,7 @@ def init(context: click.Context, name: str | None, vault: str | None, as_json: b
 @click.option("--body", metavar="TEXT", help="Written as given; - reads standard input. Without it, your editor opens.")
 @click.option("--no-edit", is_flag=True, help="Write the skeleton only.")
 @click.option("--slug", default="", help="Instead of the one made from the title.")
-@click.option("--status", default="", help=f"One of {', '.join(STATUSES)}.  [default: active]")
+@click.option("--status", default="", help=f"One of {', '.join(RepositoryVault.STATUSES)}.  [default: active]")
 @click.option("--supersedes", default="", metavar="SLUG", help="The decision that this one replaces; both are changed.")
 @click.option("--append", is_flag=True, help="Add an example to an existing pattern.")
 @click.option(
@@ -97,15 +94,17 @@ def sync(
     if batch is not None and (doc_type or body is not None or no_edit or any(fields.values())):
         raise click.UsageError(tr("With --batch, the file says everything: give no type, title, body or properties."))
     if batch is None and doc_type is None:
-        raise click.UsageError(tr("Name a type ({names}) and a title, or give --batch FILE.", names=", ".join(FOLDERS)))
+        raise click.UsageError(
+            tr("Name a type ({names}) and a title, or give --batch FILE.", names=", ".join(RepositoryVault.FOLDERS))
+        )
     if (preview and propose) or (print_path and (preview or propose or as_json)):
         raise click.UsageError(
             tr("--preview, --propose and --print-path exclude each other, as do --print-path and --json.")
         )
-    workspace = Workspace(repository_vault(vault))
+    workspace = Workspace(RepositoryVault.find(vault).root)
     approval = Approval(preview=preview, propose=propose, as_json=as_json)
     if batch is not None:
-        context.exit(_record(workspace, batch_request(read_request(batch)), approval, print_path))
+        context.exit(_record(workspace, SyncBatch.from_json(read_request(batch)), approval, print_path))
     if body == "-":
         body = decode(read_request("-"))
     request = Sync((doc_type or "").lower(), " ".join(title), body, **fields)
@@ -115,8 +114,8 @@ def sync(
 
 
 def _record_from_editor(workspace: Workspace, request: Sync, approval: Approval, print_path: bool) -> int:
-    workspace.store.check_writable()  # Every refusal that can be foreseen comes before the typing.
-    with drafted(added_text(workspace.plan(request)), request.doc_type) as draft:
+    workspace.recovery.check_writable()  # Every refusal that can be foreseen comes before the typing.
+    with drafted(Sync.added_text(workspace.plan(request)), request.doc_type) as draft:
         exit_code = _record(workspace, request.with_text(draft.data), approval, print_path)
         draft.is_saved = approval.writes and exit_code == 0
     return exit_code
@@ -127,7 +126,7 @@ def _record(workspace: Workspace, request: Request, approval: Approval, print_pa
         return run_at_once(workspace, request, approval)
     if not print_path:
         name_vault(workspace.root)
-    outcome = apply_replanning(workspace, request, approval.seal)
+    outcome = workspace.apply(request, seal=approval.seal)
     if approval.as_json or not outcome.ok:
         return print_outcome(outcome, approval, [])
     for warning in outcome.warnings:

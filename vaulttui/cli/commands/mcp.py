@@ -5,12 +5,11 @@ from importlib.util import find_spec
 
 import click
 
+from vaulttui import SettingsError, find_vault
 from vaulttui.cli.options import vault_option
 from vaulttui.cli.output import print_remark
-from vaulttui.common.errors import SettingsError
 from vaulttui.common.text import one_line
 from vaulttui.common.translation import tr, use_language
-from vaulttui.workspace.opening import find_vault
 
 
 @click.command()

@@ -2,6 +2,7 @@
 
 import click
 
+from vaulttui import Proposal, Workspace, find_vault
 from vaulttui.cli.approval import Approval, approval_options, name_vault
 from vaulttui.cli.diff_text import print_diff_lines
 from vaulttui.cli.options import json_option, vault_option
@@ -10,9 +11,6 @@ from vaulttui.cli.plan_text import print_outcome
 from vaulttui.cli.run_plan import show_plan
 from vaulttui.common.text import one_line, padded
 from vaulttui.common.translation import tr
-from vaulttui.workspace.history import Proposal
-from vaulttui.workspace.opening import find_vault
-from vaulttui.workspace.workspace import Workspace
 
 
 @click.command()
@@ -34,7 +32,7 @@ def proposals(proposal_id: str | None, vault: str | None, as_json: bool) -> None
 
 
 def _print_all(workspace: Workspace, as_json: bool) -> None:
-    found = list(map(workspace.proposal_now, workspace.store.proposals.all()))
+    found = workspace.proposals.list()
     if as_json:
         print_json({"proposals": [proposal.reply() for proposal in found]})
     else:
@@ -42,13 +40,12 @@ def _print_all(workspace: Workspace, as_json: bool) -> None:
 
 
 def _print_one(workspace: Workspace, proposal_id: str, as_json: bool) -> None:
-    stored = workspace.store.proposals
-    proposal = workspace.proposal_now(stored.get(proposal_id))
+    proposal, stored = workspace.proposals.get(proposal_id), workspace.proposals.as_proposed(proposal_id)
     if as_json:
-        print_json(proposal.reply() | {"request": stored.request(proposal_id), "preview": stored.preview(proposal_id)})
+        print_json(proposal.reply() | stored)
         return
     print_result(_row(proposal))
-    diff = stored.preview(proposal_id).get("diff", "")
+    diff = stored["preview"].get("diff", "")
     print_diff_lines(line + "\n" for line in diff.split("\n")[:-1])
 
 
@@ -77,10 +74,11 @@ def approve(proposal_id: str, vault: str | None, approval: Approval) -> None:
         raise click.UsageError(tr("It is a proposal already."))
     workspace = Workspace(find_vault(vault, writing=approval.writes))
     if approval.preview:
-        show_plan(workspace.plan_proposal(proposal_id), approval)
+        show_plan(workspace.proposals.plan(proposal_id), approval)
         return
     name_vault(workspace.root)
-    click.get_current_context().exit(print_outcome(workspace.approve(proposal_id, approval.seal), approval, shown=[]))
+    outcome = workspace.proposals.approve(proposal_id, seal=approval.seal)
+    click.get_current_context().exit(print_outcome(outcome, approval, shown=[]))
 
 
 @click.command()
@@ -95,7 +93,7 @@ def reject(proposal_id: str, reason: str, vault: str | None, as_json: bool) -> N
     Example:
       vaulttui reject pr-0a1b2c3d --reason "Keep the old name"
     """
-    proposal = Workspace(find_vault(vault, writing=True)).reject(proposal_id, reason)
+    proposal = Workspace(find_vault(vault, writing=True)).proposals.reject(proposal_id, reason)
     if as_json:
         print_json({"ok": True, **proposal.reply()})
     else:

@@ -1,12 +1,11 @@
 """`recall`. It runs at the start of every agent session, so it loads no vault model."""
 
 import click
-import msgspec
 
+from vaulttui import RepositoryVault
 from vaulttui.cli.options import json_option, vault_option
 from vaulttui.cli.output import print_json, print_result, print_warning
 from vaulttui.common.translation import use_language
-from vaulttui.workspace.repository import as_hook_reply, as_text, recalled, vault_to_recall
 
 _COUNT = click.IntRange(0, 1 << 31)
 
@@ -35,15 +34,14 @@ def recall(form: str, no_default_vault: bool, vault: str | None, as_json: bool, 
     """
     if form == "hook-json":
         use_language("en")  # An agent reads it.
-    root = vault_to_recall(vault, or_default=not no_default_vault)
-    if root is None and form == "hook-json":
+    if form == "hook-json" and not RepositoryVault.nearest(vault, or_default=not no_default_vault):
         return
-    found, max_bytes = recalled(root, **given)
+    found = RepositoryVault.find(vault, or_default=not no_default_vault).recall(**given)
     for warning in found.warnings:
         print_warning(warning)
     if form == "hook-json":
-        print_json(as_hook_reply(found, max_bytes))
+        print_json(found.as_hook_reply())
     elif as_json:
-        print_json(msgspec.to_builtins(found))
+        print_json(found.reply())
     else:
-        print_result(as_text(found))
+        print_result(found.as_text())

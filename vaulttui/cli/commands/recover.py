@@ -2,16 +2,13 @@
 
 import click
 
+from vaulttui import Invalid, Pending, Recover, Recovery, Workspace, find_vault
 from vaulttui.cli.approval import Approval, approval_options
 from vaulttui.cli.options import vault_option
 from vaulttui.cli.output import print_json, print_result
 from vaulttui.cli.run_plan import run_at_once, run_request
-from vaulttui.common.errors import Invalid
 from vaulttui.common.text import one_line, padded
 from vaulttui.common.translation import phrase, tr
-from vaulttui.workspace.history import Pending, Recover, Recovery, parse_expectations
-from vaulttui.workspace.opening import find_vault
-from vaulttui.workspace.workspace import Workspace
 
 _STATES = {
     "pending": phrase("pending"),
@@ -66,7 +63,7 @@ def recover(
 
     if malformed := [pair for pair in expect if "=" not in pair]:
         raise Invalid(tr("--expect {path} has no hash.", path=malformed[0]), tr("Write PATH=SHA256, or PATH=absent."))
-    expected = parse_expectations(dict(pair.rsplit("=", 1) for pair in expect))
+    expected = Recover.parse_expectations(dict(pair.rsplit("=", 1) for pair in expect))
     recovery = Recovery(
         operation_id=operation_id, forward=forward, only=only, expect=expected, dismiss=dismiss, adopt=adopt
     )
@@ -77,7 +74,7 @@ def recover(
 
 
 def _print_all(vault: str | None, as_json: bool) -> None:
-    found = Workspace(find_vault(vault)).store.pending()
+    found = Workspace(find_vault(vault)).recovery.pending()
     if as_json:
         print_json({"pending": [pending.reply() for pending in found]})
         return

@@ -5,16 +5,13 @@ from typing import Any
 
 import click
 
+from vaulttui import DeclaredField, Invalid, Refactoring, Workspace, find_vault, refactoring_named, refactoring_types
 from vaulttui.cli.approval import Approval, approval_options
 from vaulttui.cli.options import read_request, vault_option
 from vaulttui.cli.output import show_progress
 from vaulttui.cli.run_plan import run_request
-from vaulttui.common.errors import Invalid
 from vaulttui.common.text import decode
 from vaulttui.common.translation import tr
-from vaulttui.workspace.opening import find_vault
-from vaulttui.workspace.refactorings import DeclaredField, Refactoring, refactoring_named, refactoring_types
-from vaulttui.workspace.workspace import Workspace
 
 
 def refactoring_command(name: str) -> click.Command | None:

@@ -1,15 +1,13 @@
 """`search`."""
 
-from contextlib import closing
-
 import click
 import msgspec
 
+from vaulttui import Hit, RepositoryVault, Workspace, vault_to_search
 from vaulttui.cli.options import json_option, vault_option
 from vaulttui.cli.output import print_json, print_remark, print_result, show_progress
 from vaulttui.common.text import one_line
 from vaulttui.common.translation import tr
-from vaulttui.workspace.search import HIDDEN_STATUSES, Hit, SearchIndex, vault_to_search
 
 
 @click.command()
@@ -28,9 +26,8 @@ def search(words: tuple[str, ...], limit: int, vault: str | None, as_json: bool)
     """
     root = vault_to_search(vault)
     query = " ".join(words)
-    with closing(SearchIndex(root)) as index:
-        index.refresh(progress=show_progress)
-        hits = index.search(query, limit)
+    with Workspace(root, progress=show_progress) as workspace:
+        hits = workspace.search(query, limit)
     if as_json:
         print_json({"query": query, "results": msgspec.to_builtins(hits)})
         return
@@ -44,7 +41,7 @@ def search(words: tuple[str, ...], limit: int, vault: str | None, as_json: bool)
 
 def _print_hit(hit: Hit) -> None:
     print_result(one_line(f"{hit.path}:{hit.line}"), colour="cyan", end="")
-    if hit.status in HIDDEN_STATUSES:
+    if hit.status in RepositoryVault.HIDDEN_STATUSES:
         print_result(f"  ({hit.status})", colour="yellow", end="")
     print_result(end="\n  ")
     done = 0

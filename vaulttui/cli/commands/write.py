@@ -8,26 +8,15 @@ from typing import Any
 import click
 import msgspec
 
+from vaulttui import Conflict, Invalid, VaultError, Workspace, WriteNote, existing_folder, find_vault, load_schema
 from vaulttui.cli.approval import Approval, approval_options, name_vault
 from vaulttui.cli.options import json_option, read_request, vault_option
 from vaulttui.cli.output import print_error, print_json, print_result
 from vaulttui.cli.run_plan import run_at_once
-from vaulttui.common.errors import Conflict, Invalid, VaultError
 from vaulttui.common.text import decode, encode, one_line
 from vaulttui.common.translation import phrase, tr
-from vaulttui.workspace.opening import existing_folder, find_vault
-from vaulttui.workspace.plans import apply_replanning
-from vaulttui.workspace.schema_notes import (
-    SCHEMA_FILE,
-    Field,
-    failed_report,
-    load_schema,
-    note_request,
-    outcome_report,
-    report_lines,
-    typed_value,
-)
-from vaulttui.workspace.workspace import Workspace
+from vaulttui.views.integrity_report import failed_report, outcome_report, report_lines
+from vaulttui.views.schema_summary import schema_heading, schema_json, schema_sections, typed_property
 
 _PARTLY_DONE = 6
 
@@ -80,11 +69,11 @@ def write(file: str | None, vault: str | None, approval: Approval, **flags: Any)
     try:
         fields = _with_flags(_fields_in(file), flags)
         workspace = Workspace(_root(vault, fields.get("vault_path")))
-        request = note_request(fields, workspace.root)
+        request = WriteNote.from_fields(fields, workspace.root)
         if approval.preview or approval.propose:
             context.exit(run_at_once(workspace, request, approval))
         name_vault(workspace.root)
-        outcome = apply_replanning(workspace, request, approval.seal)
+        outcome = workspace.apply(request, seal=approval.seal)
         workspace.save()
         report = outcome_report(outcome)
         exit_code = outcome.exit_code
@@ -125,11 +114,9 @@ def _with_flags(fields: dict[str, object], flags: dict[str, Any]) -> dict[str, o
         refusal = phrase("--frontmatter-extra is not a JSON object: {cause}.")
         fields["frontmatter_extra"] = _object(encode(flags.pop("frontmatter_extra")), refusal)
     for setting in flags.pop("extra", ()):
-        key, equals, value = setting.partition("=")
-        if not equals:
-            raise Invalid(tr("--set {setting} has no value.", setting=setting), tr("Write --set KEY=VALUE."))
+        typed = typed_property(setting)
         if isinstance(extra := fields.get("frontmatter_extra") or {}, dict):
-            fields["frontmatter_extra"] = extra | {key: typed_value(value)}
+            fields["frontmatter_extra"] = extra | typed
     if any(name.startswith("index_") for name in flags):
         flags.setdefault("index_entry", True)
     return fields | flags
@@ -158,31 +145,10 @@ def schema(vault: str | None, as_json: bool) -> None:
       vaulttui schema --vault ~/notes
     """
     understood = load_schema(find_vault(vault))
-    universal = list(understood.universal.values())
-    by_type = {name: understood.fields_for(name) for name in understood.types}
     if as_json:
-        lists = {"types": understood.types, "domains": understood.domains, "universal": universal, "fields": by_type}
-        print_json(msgspec.to_builtins({"path": SCHEMA_FILE, **lists}))
+        print_json(schema_json(understood))
         return
-    print_result(tr("Schema: {file}", file=SCHEMA_FILE))
-    _print_fields(tr("Every note"), universal)
-    for name, fields in by_type.items():
-        _print_fields(
-            tr("Type {name}", name=name),
-            [field for field in fields if field.name == "status" or field not in universal],
-        )
-
-
-def _print_fields(title: str, fields: list[Field]) -> None:
-    print_result(f"\n{title}", bold=True)
-    width = max(len(field.name) for field in fields)
-    for field in fields:
-        print_result(f"  {field.name:<{width}}  {_need(field)}  {' | '.join(field.choices)}".rstrip())
-
-
-def _need(field: Field) -> str:
-    if not field.required:
-        return tr("optional")
-    if field.may_be_empty:
-        return tr("required, may be empty")
-    return tr("required")
+    print_result(schema_heading())
+    for title, rows in schema_sections(understood):
+        print_result(f"\n{title}", bold=True)
+        print_result("\n".join(rows))

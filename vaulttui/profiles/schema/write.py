@@ -26,6 +26,35 @@ class WriteNote(NoteFields, tag="write-note", frozen=True):
         files.stage()
         draft.preview_report["status"] = "preview"
 
+    @staticmethod
+    def from_fields(fields: Mapping[str, object], root: Path) -> "WriteNote":
+        """Make a request from JSON fields. If any is unknown or ill-typed, refuse it with all its other faults."""
+        shapes = {field.name: field.type for field in msgspec.structs.fields(WriteNote) if field.name != "today"}
+        given: dict[str, object] = {}
+        faults = []
+        for name, value in fields.items():
+            if name == "vault_path" or (name in shapes and value is None):
+                continue
+            if name not in shapes:
+                message = tr("{name} is not a field of a request.", name=shown(name))
+                faults.append(
+                    Violation(name, "unknown_field", value, list(shapes), message + nearest(name, list(shapes)))
+                )
+                continue
+            try:
+                given[name] = msgspec.convert(value, shapes[name])
+            except msgspec.ValidationError as error:
+                faults.append(
+                    Violation(
+                        name, "shape", value, [], tr("{name} has the wrong JSON type: {cause}.", name=name, cause=error)
+                    )
+                )
+        request = msgspec.structs.replace(WriteNote(), **given)
+        if faults:
+            named = {fault.field for fault in faults}
+            raise NoteRefused(faults + [other for other in violations(request, root) if other.field not in named])
+        return request
+
 
 class NoteRefused(Invalid):
     def __init__(self, violations: list[Violation]) -> None:
@@ -38,30 +67,3 @@ class NoteRefused(Invalid):
 def violations(request: WriteNote, root: Path) -> list[Violation]:
     """All that is wrong with a request. It reads a few files and scans nothing, so a form can ask at every key."""
     return NoteFiles(request, Draft(root, lambda: Model(root))).violations
-
-
-def note_request(fields: Mapping[str, object], root: Path) -> WriteNote:
-    """The request that these JSON fields make. If any is unknown or ill-typed, it is refused with all other faults."""
-    shapes = {field.name: field.type for field in msgspec.structs.fields(WriteNote) if field.name != "today"}
-    given: dict[str, object] = {}
-    faults = []
-    for name, value in fields.items():
-        if name == "vault_path" or (name in shapes and value is None):
-            continue
-        if name not in shapes:
-            message = tr("{name} is not a field of a request.", name=shown(name))
-            faults.append(Violation(name, "unknown_field", value, list(shapes), message + nearest(name, list(shapes))))
-            continue
-        try:
-            given[name] = msgspec.convert(value, shapes[name])
-        except msgspec.ValidationError as error:
-            faults.append(
-                Violation(
-                    name, "shape", value, [], tr("{name} has the wrong JSON type: {cause}.", name=name, cause=error)
-                )
-            )
-    request = msgspec.structs.replace(WriteNote(), **given)
-    if faults:
-        named = {fault.field for fault in faults}
-        raise NoteRefused(faults + [other for other in violations(request, root) if other.field not in named])
-    return request

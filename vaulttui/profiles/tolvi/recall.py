@@ -45,10 +45,45 @@ class Recall(msgspec.Struct):
     hidden: int = 0  # Passed over for their status on the way to those that are shown.
     warnings: list[str] = []
 
+    max_bytes: int = 0  # The cap on `as_context`; 0 is none.
+
+    def reply(self) -> dict[str, object]:
+        reply: dict[str, object] = msgspec.to_builtins(self)
+        del reply["max_bytes"]
+        return reply
+
+    def as_text(self) -> str:
+        lines = [_RULE, tr("RECALL SUMMARY"), _RULE]
+        for label, value, topics in _summary_rows(self):
+            lines.append(padded(label, 18) + value)
+            lines += [f"  {_titled(topic.slug, topic.title or topic.summary, topic.status)}" for topic in topics]
+        return "\n".join([*lines, _RULE])
+
+    def as_context(self) -> str:
+        """The text for an agent. What matters most comes first, since the end may be cut."""
+        summary = [f"{label} {value}" for label, value, _ in _summary_rows(self)]
+        parts = {
+            "SUMMARY": [f"Vault: {one_line(self.vault)}", *summary],
+            "ACTIVE DECISIONS": [_with_summary(topic) for topic in self.decisions],
+            "PATTERNS": [_titled(topic.slug, topic.title, topic.status) for topic in self.patterns or []],
+            "RECENT SESSIONS": [f"--- {session.date} ---\n{session.text}" for session in self.sessions],
+        }
+        if self.patterns is None:
+            del parts["PATTERNS"]
+        text = "\n\n".join("\n".join([f"=== {name} ===", *(lines or ["(none)"])]) for name, lines in parts.items())
+        data = text.encode()
+        if not self.max_bytes or len(data) <= self.max_bytes:
+            return text
+        notice = CUT_NOTICE if self.max_bytes >= len(CUT_NOTICE) else ""
+        return data[: self.max_bytes - len(notice)].decode("utf-8", "ignore") + notice
+
+    def as_hook_reply(self) -> dict[str, object]:
+        return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": self.as_context()}}
+
 
 def recall(root: Path, settings: RecallSettings) -> Recall:
     documents.check_meta(root)
-    found = Recall(str(root))
+    found = Recall(str(root), max_bytes=settings.max_bytes)
     days = filter(documents.name_fits, reversed(documents.document_paths(root, "session")))
     for path, _, data in islice(_shown(root, days, found), settings.session_count):
         text = data[body_start(data) :].decode("utf-8", "replace").replace("\r\n", "\n").strip()
@@ -119,34 +154,3 @@ def _with_summary(topic: Topic) -> str:
     if topic.summary:
         line += f"\n  {topic.summary}"
     return line
-
-
-def as_text(found: Recall) -> str:
-    lines = [_RULE, tr("RECALL SUMMARY"), _RULE]
-    for label, value, topics in _summary_rows(found):
-        lines.append(padded(label, 18) + value)
-        lines += [f"  {_titled(topic.slug, topic.title or topic.summary, topic.status)}" for topic in topics]
-    return "\n".join([*lines, _RULE])
-
-
-def as_context(found: Recall, max_bytes: int) -> str:
-    """The text for an agent. What matters most comes first, since the end may be cut."""
-    summary = [f"{label} {value}" for label, value, _ in _summary_rows(found)]
-    parts = {
-        "SUMMARY": [f"Vault: {one_line(found.vault)}", *summary],
-        "ACTIVE DECISIONS": [_with_summary(topic) for topic in found.decisions],
-        "PATTERNS": [_titled(topic.slug, topic.title, topic.status) for topic in found.patterns or []],
-        "RECENT SESSIONS": [f"--- {session.date} ---\n{session.text}" for session in found.sessions],
-    }
-    if found.patterns is None:
-        del parts["PATTERNS"]
-    text = "\n\n".join("\n".join([f"=== {name} ===", *(lines or ["(none)"])]) for name, lines in parts.items())
-    data = text.encode()
-    if not max_bytes or len(data) <= max_bytes:
-        return text
-    notice = CUT_NOTICE if max_bytes >= len(CUT_NOTICE) else ""
-    return data[: max_bytes - len(notice)].decode("utf-8", "ignore") + notice
-
-
-def as_hook_reply(found: Recall, max_bytes: int) -> dict[str, object]:
-    return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": as_context(found, max_bytes)}}

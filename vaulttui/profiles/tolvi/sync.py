@@ -66,6 +66,13 @@ class Sync(Request, tag="sync", frozen=True):
         body = body.removeprefix("\r").removeprefix("\n")
         return msgspec.structs.replace(self, body=body, properties=properties, status="", supersedes="")
 
+    @staticmethod
+    def added_text(plan: Plan) -> bytes:
+        """What the plan of a `Sync` adds to its document: all of a new one, or the part that is appended."""
+        path = cast(list[dict[str, str]], plan.report["documents"])[-1]["path"]
+        change = next(change for change in plan.changes if change.path == path)
+        return (change.after or b"")[len(change.before or b"") :].lstrip(b"\r\n")
+
 
 class SyncBatch(Request, tag="sync_batch", frozen=True):
     """`work` is `{session, decisions, patterns}`, unchecked, so that all its faults can be named at once."""
@@ -114,6 +121,15 @@ class SyncBatch(Request, tag="sync_batch", frozen=True):
                         Fault(place, tr("{place} must be an object with a `title` and a `body`", place=place))
                     )
 
+    @classmethod
+    def from_json(cls, data: bytes) -> "SyncBatch":
+        try:
+            return cls(msgspec.json.decode(data, type=dict[str, object]))
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            raise Invalid(
+                tr("The batch is not a JSON object: {cause}.", cause=error), tr("`vaulttui hooks skill` shows one.")
+            ) from error
+
 
 class SyncRefused(Invalid):
     def __init__(self, faults: list[Fault]) -> None:
@@ -135,19 +151,3 @@ def _finish(recorder: Recorder) -> None:
     if recorder.faults:
         raise SyncRefused(recorder.faults)
     recorder.draft.report["documents"] = recorder.documents
-
-
-def added_text(plan: Plan) -> bytes:
-    """What the plan of a `Sync` adds to its document: all of a new one, or the part that is appended."""
-    path = cast(list[dict[str, str]], plan.report["documents"])[-1]["path"]
-    change = next(change for change in plan.changes if change.path == path)
-    return (change.after or b"")[len(change.before or b"") :].lstrip(b"\r\n")
-
-
-def batch_request(data: bytes) -> SyncBatch:
-    try:
-        return SyncBatch(msgspec.json.decode(data, type=dict[str, object]))
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise Invalid(
-            tr("The batch is not a JSON object: {cause}.", cause=error), tr("`vaulttui hooks skill` shows one.")
-        ) from error

@@ -15,6 +15,7 @@ if TYPE_CHECKING:  # Listing the history plans nothing.
 
 class Recover(Request, tag="recover", frozen=True):
     recovery: Recovery
+    runs_beside_a_journal = True
 
     def title(self) -> str:
         return tr("Recover {id}", id=self.recovery.operation_id)
@@ -22,11 +23,11 @@ class Recover(Request, tag="recover", frozen=True):
     def stage(self, draft: "Draft") -> None:
         draft.replay(Store(draft.root).recovery_plan(self.recovery))
 
-
-def parse_expectations(given: Mapping[str, str | None]) -> dict[str, str | None]:
-    """Each path's hash as a user gives it, where `absent` and `null` mean no file."""
-    expected: dict[str, str | None] = dict.fromkeys(given)
-    for path, value in given.items():
-        if value is not None and value.lower() not in ("absent", "null"):
-            expected[path] = parse_digest(value, phrase("What is expected of {path} is not a SHA-256."), path=path)
-    return expected
+    @staticmethod
+    def parse_expectations(given: Mapping[str, str | None]) -> dict[str, str | None]:
+        """Each path's hash as a user gives it, where `absent` and `null` mean no file."""
+        expected: dict[str, str | None] = dict.fromkeys(given)
+        for path, value in given.items():
+            if value is not None and value.lower() not in ("absent", "null"):
+                expected[path] = parse_digest(value, phrase("What is expected of {path} is not a SHA-256."), path=path)
+        return expected

@@ -11,10 +11,10 @@ from vaulttui.edit.draft import Draft
 from vaulttui.edit.moves.move import move_files
 from vaulttui.requests.bundle.steps import AnyStep, Append, DeleteStep, MoveStep, NoteEdit, Write
 from vaulttui.requests.request import Request
+from vaulttui.storage.change_set import Change
 from vaulttui.storage.journal.state_folder import new_operation_id
 from vaulttui.storage.outcome import Outcome
 from vaulttui.storage.paths import Places
-from vaulttui.storage.plan import Change
 from vaulttui.storage.seal import parse_digest
 from vaulttui.syntax.lines import missing_line_end
 from vaulttui.syntax.wide_text import refuse_wide_text

@@ -8,7 +8,7 @@ import msgspec
 
 from vaulttui.common.errors import Invalid, NotApproved
 from vaulttui.common.translation import phrase, tr
-from vaulttui.requests.builtin.recover import Recover, parse_expectations
+from vaulttui.requests.builtin.recover import Recover
 from vaulttui.requests.bundle.bundle import Bundle
 from vaulttui.requests.bundle.steps import AnyStep, Step
 from vaulttui.requests.request import Request
@@ -23,12 +23,45 @@ _WORDS = dict.fromkeys(("true", "1", "yes", "on"), True) | dict.fromkeys(("", "f
 _NOT_PER_STEP = ("vault", "preview", "approvedPlanSha256")
 
 
-class Call(msgspec.Struct, frozen=True):
+class BundleCall(msgspec.Struct, frozen=True):
     """No `request` asks for the list of pending journals."""
 
     request: Request | None
     preview: bool
     seal: str | None
+
+    @staticmethod
+    def decode(data: bytes, root: Path) -> "BundleCall":
+        try:
+            return BundleCall.parse(msgspec.json.decode(data), root)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise Invalid(tr("The request is not JSON in UTF-8: {cause}.", cause=error), tr(_HINT)) from None
+        except RecursionError:
+            raise Invalid(tr("The request is nested too deeply."), tr(_HINT)) from None
+
+    @staticmethod
+    def parse(raw: object, root: Path) -> "BundleCall":
+        try:
+            fields = msgspec.convert(raw, _Fields)
+        except msgspec.ValidationError as error:
+            raise Invalid(tr("The request is not valid: {cause}.", cause=error), tr(_HINT)) from None
+        if fields.vault and not names_vault(fields.vault, root):
+            raise Invalid(
+                tr("The request is for the vault {vault}, and this is {root}.", vault=fields.vault, root=root),
+                tr("Choose with --vault."),
+            )
+        # Some MCP clients send a boolean as a word.
+        recover = fields.recover
+        if isinstance(recover, str):
+            recover = _WORDS.get(recover.strip().lower(), recover)
+        if recover and fields.steps:
+            raise Invalid(tr("A request has steps or recovers, but not both."), tr("Send two requests."))
+        request: Request | None = None
+        if not recover:
+            request = _bundle(fields.steps or [])
+        elif recover is not True:
+            request = _recovery(recover, fields)
+        return BundleCall(request, bool(fields.preview), fields.approved_plan_sha256)
 
 
 class _Fields(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
@@ -44,39 +77,6 @@ class _Fields(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
     dismiss: bool = False
 
 
-def decode_call(data: bytes, root: Path) -> Call:
-    try:
-        return parse_call(msgspec.json.decode(data), root)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Invalid(tr("The request is not JSON in UTF-8: {cause}.", cause=error), tr(_HINT)) from None
-    except RecursionError:
-        raise Invalid(tr("The request is nested too deeply."), tr(_HINT)) from None
-
-
-def parse_call(raw: object, root: Path) -> Call:
-    try:
-        fields = msgspec.convert(raw, _Fields)
-    except msgspec.ValidationError as error:
-        raise Invalid(tr("The request is not valid: {cause}.", cause=error), tr(_HINT)) from None
-    if fields.vault and not names_vault(fields.vault, root):
-        raise Invalid(
-            tr("The request is for the vault {vault}, and this is {root}.", vault=fields.vault, root=root),
-            tr("Choose with --vault."),
-        )
-    # Some MCP clients send a boolean as a word.
-    recover = fields.recover
-    if isinstance(recover, str):
-        recover = _WORDS.get(recover.strip().lower(), recover)
-    if recover and fields.steps:
-        raise Invalid(tr("A request has steps or recovers, but not both."), tr("Send two requests."))
-    request: Request | None = None
-    if not recover:
-        request = _bundle(fields.steps or [])
-    elif recover is not True:
-        request = _recovery(recover, fields)
-    return Call(request, bool(fields.preview), fields.approved_plan_sha256)
-
-
 def _recovery(operation_id: str, fields: _Fields) -> Request:
     check_operation_id(operation_id)
     if fields.only == []:
@@ -87,7 +87,7 @@ def _recovery(operation_id: str, fields: _Fields) -> Request:
         operation_id=operation_id,
         forward=fields.forward,
         only=tuple(fields.only or ()),
-        expect=parse_expectations(fields.expect or {}),
+        expect=Recover.parse_expectations(fields.expect or {}),
         dismiss=fields.dismiss,
     )
     return Recover(recovery)

@@ -11,6 +11,7 @@ import msgspec
 from vaulttui.common.errors import Conflict, Exists, NotFound
 from vaulttui.common.translation import phrase, tr
 from vaulttui.storage.clock import DAY_NS, believed_dates, believed_now
+from vaulttui.storage.diff import is_binary
 from vaulttui.storage.history.records import Record, Records
 from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.apply import discard_staging
@@ -89,6 +90,11 @@ class Copy(msgspec.Struct, kw_only=True):
             data = self.read()
             reply |= {"contentSha256": digest(data), "content": data.decode("utf-8", "surrogateescape")}
         return reply
+
+    @property
+    def is_text(self) -> bool:
+        """Tell whether it can be printed: it is neither big nor binary."""
+        return not self.is_big and not is_binary(self.read())
 
 
 class History:

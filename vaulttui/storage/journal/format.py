@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 import msgspec
 
 from vaulttui.common.translation import tr
+from vaulttui.storage.change_set import Change
 from vaulttui.storage.clock import Moment
 from vaulttui.storage.paths import in_state_folder
-from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.plan import Plan
 from vaulttui.storage.undo_hints import UndoHints
 
 VERSION = 2

@@ -9,6 +9,7 @@ from collections import Counter
 from vaulttui.common.errors import Conflict, Exists, Invalid
 from vaulttui.common.paths import ancestors, folder_of, is_media
 from vaulttui.common.translation import phrase, tr
+from vaulttui.storage.change_set import Change
 from vaulttui.storage.clock import Moment
 from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.attributes import read_attributes
@@ -17,7 +18,7 @@ from vaulttui.storage.journal.loose_files import DELETED, LINK, slot_path
 from vaulttui.storage.journal.renamed_files import HEAD_BYTES, head_digest
 from vaulttui.storage.journal.state_folder import FILES, State
 from vaulttui.storage.paths import Places, in_state_folder
-from vaulttui.storage.plan import Change, Plan
+from vaulttui.storage.plan import Plan
 from vaulttui.vault.scan.disk_case import DiskSpellings
 
 MAX_DELETED_IMAGE = 1 << 20  # A bigger file is renamed into the history instead of being copied there.

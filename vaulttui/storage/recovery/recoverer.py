@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from vaulttui.common.errors import Conflict, Invalid
 from vaulttui.common.translation import phrase, tr
+from vaulttui.storage.change_set import Change
 from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.closing import close_journal, mark_unsafe
 from vaulttui.storage.journal.disk import PART
@@ -25,7 +26,7 @@ from vaulttui.storage.journal.restore import (
 from vaulttui.storage.journal.state_folder import FILES, HISTORY, JOURNALS, State
 from vaulttui.storage.outcome import Outcome
 from vaulttui.storage.paths import FOREIGN_JOURNALS, Places, in_state_folder
-from vaulttui.storage.plan import Change, Plan, Recovery
+from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.recovery.pending import Pending, find_pending
 from vaulttui.storage.warnings import EditedSince
 

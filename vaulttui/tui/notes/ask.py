@@ -7,14 +7,13 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.widgets import Input, Static
 
-from vaulttui.common.errors import VaultError
+from vaulttui import VaultError, ask
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, BAD, MUTED, WARNING, line, prose, stack
 from vaulttui.tui.notes.sources import NoteChooser
 from vaulttui.tui.session import Closing
 from vaulttui.tui.widgets.items import Item, section
 from vaulttui.tui.widgets.scrolling import TextPane
-from vaulttui.workspace.asking import ask
 
 
 class AskPane(NoteChooser):

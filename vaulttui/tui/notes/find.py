@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Input
 
-from vaulttui.common.errors import VaultError
+from vaulttui import BadQuery, VaultError
 from vaulttui.common.text import shortened
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, MUTED, WARNING, line, prose, stack
@@ -22,7 +22,7 @@ from vaulttui.tui.widgets.items import Item, heading
 from vaulttui.views import search_results as results
 from vaulttui.views.forms import all_files
 from vaulttui.views.option_filter import Finder
-from vaulttui.views.search_results import Arrangement, BadQuery, Cells, FoundText
+from vaulttui.views.search_results import Arrangement, Cells, FoundText
 
 _SNIPPETS = 30
 _SCREENFUL = 100
@@ -193,7 +193,7 @@ class FindPane(SourcePane):
         session = self.session
 
         def started() -> tuple[results.Search, Iterator[list[str]], list[str] | None]:
-            search = session.workspace.search(query)
+            search = results.start_search(session.workspace, query)
             batches = search.batches()
             return search, batches, next(batches, None)
 

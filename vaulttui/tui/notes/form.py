@@ -6,6 +6,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, Select, Static, TextArea
 
+from vaulttui import Request
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, GOOD, line, prose, stack
 from vaulttui.tui.keys import bind
@@ -13,7 +14,6 @@ from vaulttui.tui.review_item import Subject
 from vaulttui.tui.session import Session
 from vaulttui.tui.shell import Shell
 from vaulttui.views.new_note import BODY, FormField, form_faults, form_fields, form_request
-from vaulttui.workspace.plans import Request
 
 _FAULTS_SHOWN = 3
 

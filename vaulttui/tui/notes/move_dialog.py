@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, Static
 
-from vaulttui.common.errors import VaultError
+from vaulttui import VaultError
 from vaulttui.common.paths import folder_of, name_of
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, GOOD, MUTED, NOTHING, WARNING, files_done, line, prose, remark

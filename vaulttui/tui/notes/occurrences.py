@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 
-from vaulttui.common.errors import VaultError
+from vaulttui import VaultError
 from vaulttui.common.paths import name_of
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, GOOD, MUTED, NOTHING, file_label, line

@@ -5,6 +5,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
+from vaulttui import Offer
 from vaulttui.common.paths import name_of
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import MUTED, line
@@ -13,7 +14,6 @@ from vaulttui.tui.prompts import choose_offer, review_offer
 from vaulttui.tui.shell import Shell
 from vaulttui.tui.widgets.items import Item, ItemList
 from vaulttui.tui.widgets.key_bar import KeyBar
-from vaulttui.views.forms import Offer
 from vaulttui.views.outline import OutlineEntry, outline
 
 

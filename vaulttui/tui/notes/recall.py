@@ -3,14 +3,12 @@
 from textual import work
 from textual.app import ComposeResult
 
-from vaulttui.common.errors import VaultError
+from vaulttui import RepositoryVault, VaultError, Workspace
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, MUTED, file_label, line, prose
 from vaulttui.tui.notes.sources import NoteChooser
 from vaulttui.tui.widgets.items import Item, heading
 from vaulttui.views.note import is_repository, latest_notes
-from vaulttui.workspace.repository import recalled
-from vaulttui.workspace.workspace import Workspace
 
 _LATEST = 40
 
@@ -19,7 +17,7 @@ def _items(workspace: Workspace) -> list[Item]:
     if not is_repository(workspace):
         latest = latest_notes(workspace, _LATEST)
         return [heading(tr("Changed last")), *(Item(path, file_label(path), value=path) for path in latest)]
-    found, _ = recalled(workspace.root, include_patterns=True)
+    found = RepositoryVault(workspace.root).recall(include_patterns=True)
     items = [heading(tr("Sessions"), len(found.sessions))]
     items += [
         Item(each.path, line(f"{each.date} ", MUTED) + line(each.title), value=each.path) for each in found.sessions

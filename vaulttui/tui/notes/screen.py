@@ -7,6 +7,7 @@ from textual.content import Content
 from textual.style import Style
 from textual.widgets import ContentSwitcher, Input
 
+from vaulttui import Finding
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import BAD, MUTED, NOTHING, FileLine, file_label, line, line_number, priority_badge, prose
 from vaulttui.tui.keys import KEYS, bind
@@ -25,7 +26,6 @@ from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.items import Item, ItemList, section
 from vaulttui.views.note import Page, PageLink, page
 from vaulttui.views.trees import TreeName, files_of
-from vaulttui.views.triage import Finding
 
 _MOST_LINKS = 5000
 _TREES: tuple[TreeName, ...] = ("folders", "tags", "properties")

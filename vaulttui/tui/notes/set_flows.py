@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from vaulttui.common.errors import VaultError
+from vaulttui import Offer, Option, Question, Request, SaveSearch, VaultError
 from vaulttui.common.translation import tr
 from vaulttui.tui.external_editor import open_in_editor
 from vaulttui.tui.keys import KEYS
@@ -16,12 +16,11 @@ from vaulttui.tui.notes.trees import TreePane
 from vaulttui.tui.prompts import choose, choose_offer, review_offer
 from vaulttui.tui.review_item import Subject
 from vaulttui.tui.shell import Shell
-from vaulttui.views.forms import Offer, Option, Question, note_offers, set_offers
+from vaulttui.views.edited_moves import as_list_to_edit, moves_by_list
+from vaulttui.views.forms import note_offers, set_offers
 from vaulttui.views.move_preview import move_by_pattern, patterns_for
-from vaulttui.views.search_results import Arrangement, SaveSearch, columns_for, key_counts, saved_searches, saving
+from vaulttui.views.search_results import Arrangement, columns_for, key_counts, saved_searches, saving
 from vaulttui.views.trees import merging_offer, renaming_offer
-from vaulttui.workspace.plans import Request
-from vaulttui.workspace.sets import as_list_to_edit, moves_by_list
 
 
 async def refactor_set(app: Shell, paths: tuple[str, ...], verb: str | None) -> None:

@@ -8,7 +8,7 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from vaulttui.common.errors import VaultError
+from vaulttui import FileState, Operation, Option, Pending, Recover, Recovery, Undo, VaultError
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, BAD, MUTED, FileLine, ago, file_label, line, prose
 from vaulttui.tui.keys import bind
@@ -21,8 +21,6 @@ from vaulttui.tui.widgets.diff_rows import Diff, diff_of
 from vaulttui.tui.widgets.diff_view import DiffView
 from vaulttui.tui.widgets.items import Item, ItemList, section
 from vaulttui.tui.widgets.paragraphs import Hanging
-from vaulttui.views.forms import Option
-from vaulttui.workspace.history import FileState, Operation, Pending, Recover, Recovery, Undo
 
 
 class FileOfJournal(NamedTuple):
@@ -96,10 +94,12 @@ class RecoveryScreen(VaultScreen):
 
     @work(exclusive=True, group="load")
     async def _load(self) -> None:
-        store = self.session.workspace.store
+        workspace = self.session.workspace
         try:
             # Neither needs the model, so neither waits for a big vault to load.
-            pending, operations = await asyncio.to_thread(lambda: (store.pending(), store.history()))
+            pending, operations = await asyncio.to_thread(
+                lambda: (workspace.recovery.pending(), workspace.history.list())
+            )
         except VaultError as error:
             self.shell.show_notice(error, "error")
             return
@@ -188,7 +188,7 @@ class RecoveryScreen(VaultScreen):
 
     @on(ItemList.Highlighted, "#operations")
     def _show_story(self) -> None:
-        value, key_for, store = self._list.value, self.shell.key_for, self.session.workspace.store
+        value, key_for, history = self._list.value, self.shell.key_for, self.session.workspace.history
         self.refresh_bars()
         if isinstance(value, Pending):
             self._story.show(story.pending_story(value, key_for))
@@ -198,7 +198,7 @@ class RecoveryScreen(VaultScreen):
             self._show_diff(lambda: story.files_diff([value.file], knows_intent=not value.journal.foreign))
         elif isinstance(value, Operation):
             self._story.show(story.operation_story(value, key_for))
-            self._show_diff(lambda: diff_of(store.operation_plan(value.operation_id)))
+            self._show_diff(lambda: diff_of(history.plan(value.operation_id)))
         else:
             self._story.show([])
             self._view.show(Diff())
@@ -255,8 +255,8 @@ class RecoveryScreen(VaultScreen):
 
     def action_copies(self) -> None:
         if isinstance(operation := self._list.value, Operation):
-            store = self.session.workspace.store
-            self._show_diff(lambda: story.copies_diff(operation, store.salvage(operation.operation_id)))
+            history = self.session.workspace.history
+            self._show_diff(lambda: story.copies_diff(operation, history.salvage(operation.operation_id)))
             self._view.focus()
 
     @work(group="flow")

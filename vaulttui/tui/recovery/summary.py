@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from textual.content import Content
 
+from vaulttui import Copy, FileDiff, FileState, Operation, Pending
 from vaulttui.common.paths import name_of
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, GOOD, MUTED, WARNING, ago, line, prose
 from vaulttui.tui.widgets.diff_rows import Diff
 from vaulttui.tui.widgets.paragraphs import Paragraph
-from vaulttui.workspace.history import Copy, FileState, Operation, Pending
-from vaulttui.workspace.plans import FileDiff
 
 KeyFor = Callable[[str], str]
 

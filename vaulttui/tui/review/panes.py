@@ -7,7 +7,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from vaulttui.common.errors import Invalid
+from vaulttui import Choices, Invalid, Option, Plan
 from vaulttui.common.paths import folder_of, name_of
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import FileLine, line
@@ -17,8 +17,6 @@ from vaulttui.tui.widgets.diff_rows import Diff, DiffFile
 from vaulttui.tui.widgets.diff_view import DiffView
 from vaulttui.tui.widgets.items import ItemList
 from vaulttui.tui.widgets.picker import Picker
-from vaulttui.views.forms import Option
-from vaulttui.workspace.plans import Choices, Plan
 
 
 class PlanPanes(Horizontal):

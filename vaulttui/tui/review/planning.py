@@ -2,12 +2,9 @@
 
 import msgspec
 
-from vaulttui.common.errors import PlanDrift, VaultError
-from vaulttui.common.translation import tr
+from vaulttui import Choices, Clash, Clashes, Outcome, Plan, Progress, Request, SkippedByUndo, Workspace, keeps_words
 from vaulttui.tui.review_item import Subject
 from vaulttui.tui.widgets.diff_rows import Diff, diff_of
-from vaulttui.workspace.plans import Choices, Clash, Clashes, Outcome, Plan, Request, SkippedByUndo, keeps_words, seal
-from vaulttui.workspace.workspace import Progress, Workspace
 
 
 class Planned(msgspec.Struct):
@@ -21,10 +18,9 @@ class Planned(msgspec.Struct):
 
 def planned(workspace: Workspace, subject: Subject, *, folded: bool) -> Planned:
     choices, clashes = subject.choices, list[Clash]()
-    request = workspace.with_settings(subject.request)
     while True:  # A file that stays can stand in the way of another.
         try:
-            plan = workspace.plan(request, choices, live=True)
+            plan = workspace.plan(subject.request, choices, refresh=False)
             break
         except Clashes as error:
             if choices.skipped_files.issuperset(error.paths):
@@ -34,17 +30,11 @@ def planned(workspace: Workspace, subject: Subject, *, folded: bool) -> Planned:
     undecided = {SkippedByUndo(clash.path) for clash in clashes}
     plan.typed_warnings = [warning for warning in plan.typed_warnings if warning not in undecided]
     diff = diff_of(plan, subject.choices.skipped_files, folded=folded, clashes=clashes)
-    return Planned(plan, seal(plan), diff, request, keeps_words(request), clashes)
+    return Planned(plan, plan.seal, diff, plan.request, keeps_words(plan.request), clashes)
 
 
-def write(workspace: Workspace, subject: Subject, reviewed: str, progress: Progress) -> Outcome:
-    """Plans again from the disk, and raises PlanDrift unless that gives the plan that was reviewed."""
-    try:
-        plan = workspace.plan(subject.request, subject.choices)
-    except VaultError as error:
-        raise PlanDrift(error.message, error.hint) from error
-    if seal(plan) != reviewed:
-        raise PlanDrift(tr("The files have changed since the plan was shown."))
+def write(workspace: Workspace, subject: Subject, reviewed: Plan, progress: Progress) -> Outcome:
+    """Write the plan that was reviewed. Raise `PlanDrift` if the files have changed since."""
     if subject.proposal:
-        return workspace.approve(subject.proposal.id, reviewed, plan, progress)
-    return workspace.apply(plan, progress)
+        return workspace.proposals.approve(subject.proposal.id, reviewed=reviewed, progress=progress)
+    return workspace.apply(reviewed, progress=progress)

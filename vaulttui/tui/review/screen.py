@@ -6,7 +6,20 @@ import msgspec
 from textual import work
 from textual.app import ComposeResult
 
-from vaulttui.common.errors import PlanDrift, VaultError
+from vaulttui import (
+    LeftAlone,
+    Offer,
+    Option,
+    Outcome,
+    Plan,
+    PlanDrift,
+    Proposal,
+    Undo,
+    VaultError,
+    keeps_words,
+    together,
+    with_keep_words,
+)
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import BAD, MUTED, WARNING, FileLine, ago, line, prose
 from vaulttui.tui.keys import bind
@@ -21,9 +34,7 @@ from vaulttui.tui.widgets.dialogs import Confirm
 from vaulttui.tui.widgets.paragraphs import Hanging, Paragraph
 from vaulttui.tui.widgets.picker import Picker
 from vaulttui.tui.widgets.scrolling import TextPane
-from vaulttui.views.forms import Offer, Option, new_name_offer, option_offers, together
-from vaulttui.workspace.history import Proposal, Undo
-from vaulttui.workspace.plans import LeftAlone, Outcome, Plan, keeps_words, with_keep_words
+from vaulttui.views.forms import new_name_offer, option_offers
 
 Phase = Literal["empty", "withdrawn", "planning", "refused", "ready", "stale", "writing", "written"]
 _STAGED = "staged"
@@ -155,7 +166,7 @@ class ReviewScreen(VaultScreen):
         self._subject = self._planned = None  # No key acts on the last one while this one is read.
         self._show_phase("planning", [line(proposal.title, "bold"), line(tr("Planning…"), MUTED)])
         try:
-            self.show(Subject(await session.call(session.workspace.proposed_request, name), proposal))
+            self.show(Subject(await session.call(session.workspace.proposals.request, name), proposal))
         except VaultError as error:
             self._subject = Subject(together([]), proposal)
             self._show_refusal(proposal.title, error)
@@ -361,7 +372,7 @@ class ReviewScreen(VaultScreen):
         show_writing(tr("Writing…"))
         try:
             self._outcome = outcome = await self.session.call(
-                gate.write, self.session.workspace, subject, planned.seal, progress
+                gate.write, self.session.workspace, subject, planned.plan, progress
             )
         except VaultError as error:
             self._review_again(subject)
@@ -418,7 +429,7 @@ class ReviewScreen(VaultScreen):
             return
         self._rejected_id = proposal.id
         try:
-            await self.session.call(self.session.workspace.reject, proposal.id, reason)
+            await self.session.call(self.session.workspace.proposals.reject, proposal.id, reason)
         except VaultError as error:
             self._rejected_id = ""
             app.show_notice(error, "error")

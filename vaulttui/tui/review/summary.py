@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from vaulttui import Edit, EditedSince, Outcome, Plan, StillNamedCount
 from vaulttui.common.paths import folder_of, name_of
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, WARNING, ago, line, prose
@@ -10,7 +11,7 @@ from vaulttui.tui.review_item import Subject
 from vaulttui.tui.widgets.diff_rows import DiffFile
 from vaulttui.tui.widgets.items import Item
 from vaulttui.tui.widgets.paragraphs import Paragraph
-from vaulttui.workspace.plans import Edit, EditedSince, Outcome, Plan, StillNamedCount, edit_counts
+from vaulttui.views.edit_counts import edit_counts
 
 _MOST_REMARKS = 60
 _KINDS = {

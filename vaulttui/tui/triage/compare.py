@@ -3,13 +3,12 @@
 from textual.app import ComposeResult
 from textual.screen import ModalScreen
 
+from vaulttui import FileDiff, Workspace
 from vaulttui.common.translation import tr
 from vaulttui.tui.keys import bind
 from vaulttui.tui.widgets.diff_rows import Diff
 from vaulttui.tui.widgets.diff_view import DiffView
 from vaulttui.views.triage import content_of
-from vaulttui.workspace.plans import FileDiff
-from vaulttui.workspace.workspace import Workspace
 
 
 def comparison(workspace: Workspace, original: str, copy: str) -> Diff:

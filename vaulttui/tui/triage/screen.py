@@ -11,6 +11,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input
 
+from vaulttui import Finding, FindingId, Offer
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, WARNING, FileLine, files_done, line, prose, stack
 from vaulttui.tui.input_guard import refuse_as_unseen
@@ -25,8 +26,7 @@ from vaulttui.tui.triage.hints import find_hints
 from vaulttui.tui.triage.tree import FindingTree
 from vaulttui.tui.typeahead import now
 from vaulttui.views.findings_tree import Board, RowKey
-from vaulttui.views.forms import Offer
-from vaulttui.views.triage import Briefing, Finding, FindingId, briefing, comparable, offers_for
+from vaulttui.views.triage import Briefing, briefing, comparable
 
 _VERBS = ("fix", "pick", "create", "remove", "move", "merge", "delete", "accept", "accept_more")
 _BAR_WIDTH = 24
@@ -285,7 +285,7 @@ class TriageScreen(VaultScreen):
 
     async def _fix(self, verb: str, findings: list[Finding]) -> None:
         app, session = self.shell, self.session
-        offers = await session.call(offers_for, session.workspace, findings)
+        offers = await session.call(session.workspace.fixes, findings)
         offer = next((offer for offer in offers if offer.verb == verb), None)
         if self._has_changed_outside and self._differs_from_shown(findings, offers):
             refuse_as_unseen(app)

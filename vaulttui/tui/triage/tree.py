@@ -4,13 +4,13 @@ from collections.abc import Hashable, Sequence
 
 from textual.content import Content
 
+from vaulttui import Finding
 from vaulttui.tui.display import ACCENT, GOOD, MUTED, line
 from vaulttui.tui.keys import bind
 from vaulttui.tui.session import Session
 from vaulttui.tui.triage.row_text import row_cells, wanted_width
 from vaulttui.tui.widgets.rows import RowList
 from vaulttui.views.findings_tree import Board, BoardRow, RowKey, View
-from vaulttui.views.triage import Finding
 
 _ROWS_MEASURED = 60  # Above the cursor, and below.
 

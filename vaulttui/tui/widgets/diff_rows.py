@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from vaulttui import Clash, Edit, FileDiff, Hunk, LaterEdit, Plan, StillNamed
 from vaulttui.common.paths import folder_of, name_of
 from vaulttui.common.text import one_line, revealed
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import steady
 from vaulttui.views.changed_words import ChangedLine, compare_lines, plain_spaces, plain_unchanged_spaces
-from vaulttui.workspace.plans import Clash, Edit, FileDiff, Hunk, LaterEdit, Plan, StillNamed, file_diffs
 
 RowKind = Literal["file", "gap", " ", "-", "+", "note", "left out", "group", "still named", "clash", "kept"]
 _GROUPS = {"links": phrase("Links and text"), "queries": phrase("Queries"), "settings": phrase("Settings")}
@@ -197,7 +197,7 @@ def diff_of(
     """Folded, it has only the files that show an edit for the first time."""
     diff, edits, left_out = Diff(), _by_path(plan.edits), _by_path(plan.left_out)
     _add_clashes(diff, clashes)
-    files = file_diffs(plan)
+    files = plan.files()
     untouched = {*left_out, *skipped_files} - {file.path for file in files} - {clash.path for clash in clashes}
     files += [FileDiff(path, path) for path in untouched]
     seen: set[tuple[str, str]] = set()

@@ -8,13 +8,13 @@ from rich.cells import cell_len, chop_cells
 from textual.content import Content
 from textual.style import Style
 
+from vaulttui import Edit
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, WARNING, FileLine, line
 from vaulttui.tui.keys import bind
 from vaulttui.tui.widgets.diff_rows import Diff, DiffRow
 from vaulttui.tui.widgets.rows import RowList
 from vaulttui.views.changed_words import ChangedLine, context_for, shorten_line
-from vaulttui.workspace.plans import Edit
 
 Piece = tuple[int, int, int]  # A row's index, and the span of its text that is on this line.
 

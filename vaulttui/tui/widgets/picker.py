@@ -12,12 +12,13 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
+from vaulttui import Option
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, line, prose
 from vaulttui.tui.keys import bind
 from vaulttui.tui.widgets.rows import RowList
 from vaulttui.tui.widgets.truncate import cut_in_the_middle, cut_to_its_difference
-from vaulttui.views.forms import Forecast, Option
+from vaulttui.views.forms import Forecast
 from vaulttui.views.option_filter import Finder
 
 Check = Callable[[str], Forecast]

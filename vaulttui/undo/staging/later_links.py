@@ -13,7 +13,7 @@ from vaulttui.edit.links.targets import is_right_relative, respell
 from vaulttui.edit.moves.link_updates import Follower
 from vaulttui.edit.queries.comparisons import follow_comparisons
 from vaulttui.edit.queries.renames import PathRenaming
-from vaulttui.storage.plan import Change
+from vaulttui.storage.change_set import Change
 from vaulttui.syntax.document import Document, Reference
 from vaulttui.syntax.file_kinds import has_anchors, is_parsed
 from vaulttui.syntax.markdown.anchors import linkable

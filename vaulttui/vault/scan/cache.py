@@ -117,3 +117,10 @@ def save_cache(root: Path, taken_ns: int, entries: dict[str, Entry]) -> None:
         for paths in in_parts(list(entries))
     )
     write_parts(root, _NOTES, parts, _PARSERS)
+
+
+def forget_cache(root: Path) -> None:
+    """Remove all that is cached of a vault."""
+    import shutil  # Only the demo needs it.
+
+    shutil.rmtree(cache_folder(root), ignore_errors=True)

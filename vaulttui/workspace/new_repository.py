@@ -1,19 +1,16 @@
-"""Making a repository vault, and recording work in it."""
+"""Make the folder of a new repository vault."""
 
 from pathlib import Path
 
 from vaulttui.common.errors import Exists, VaultError, cause_of
 from vaulttui.common.translation import tr
 from vaulttui.integrations.hooks.git import git_or_empty
-from vaulttui.profiles.tolvi.documents import FOLDERS, META_FILE, STATUSES, VAULT_FOLDER
+from vaulttui.profiles.tolvi.documents import VAULT_FOLDER
 from vaulttui.profiles.tolvi.init import InitVault, workspace_name
 from vaulttui.profiles.tolvi.settings import is_repo_vault
-from vaulttui.profiles.tolvi.sync import Sync, SyncBatch, added_text, batch_request
-
-__all__ = ["FOLDERS", "META_FILE", "STATUSES", "Sync", "SyncBatch", "added_text", "batch_request"]
 
 
-def prepare_vault(folder: str | None, name: str | None) -> tuple[Path, InitVault]:
+def prepare_repository_vault(folder: str | None, name: str | None) -> tuple[Path, InitVault]:
     """Makes the empty folder, and gives the request that makes it a vault."""
     root = Path(folder or VAULT_FOLDER).expanduser().absolute()
     project = root.parent if root.name == VAULT_FOLDER else root

@@ -1,23 +1,9 @@
-"""What import-linter cannot see."""
+"""A command starts quickly, since it loads only what it uses."""
 
-import ast
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-
-import vaulttui
-
-SOURCE = Path(vaulttui.__file__).parent
-
-
-def test_no_front_end_reaches_into_the_workspaces_model_or_audit():
-    files = [file for package in ("cli", "mcp", "tui") for file in (SOURCE / package).rglob("*.py")]
-    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_text("utf-8")))]
-    used = {node.attr for node in nodes if isinstance(node, ast.Attribute) and "workspace" in ast.unparse(node.value)}
-    assert "plan" in used
-    assert not used & {"model", "audit"}
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,29 @@
-"""Moving files by editing a list of their paths."""
+"""Turn a list of paths that the user edits into a request that moves those files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from vaulttui.common.errors import Invalid
 from vaulttui.common.text import decode, encode
 from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft
+from vaulttui.refactorings.move_batch import MoveBatch
+from vaulttui.requests.file_choice import chosen_files
+from vaulttui.requests.refactoring import Refactoring
+from vaulttui.workspace.reader import live_vault
+from vaulttui.workspace.workspace import Workspace
+
+
+def files_to_change(workspace: Workspace, query: str) -> tuple[list[str], list[str]]:
+    """Select files as `--where` does for a write, which refuses an empty set. Return them, and the warnings."""
+    live = live_vault(workspace)
+    with live.lock:
+        draft = Draft(live.root, lambda: live.model, None, live.files_with_finding)
+        return chosen_files(draft, query), list(map(str, draft.log.warnings))
+
+
+def moves_by_list(paths: Sequence[str], edited: bytes, options: Mapping[str, Any]) -> Refactoring:
+    return MoveBatch(moves_in_list(paths, edited), **options)
 
 
 def as_list_to_edit(paths: Sequence[str]) -> bytes:

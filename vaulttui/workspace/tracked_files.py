@@ -3,20 +3,19 @@
 import os
 from pathlib import Path
 
-from vaulttui.audit.cached_result import AuditResult
 from vaulttui.audit.finding import Finding
 from vaulttui.common.errors import NoVault
 from vaulttui.common.paths import fold, name_of, stem_of
 from vaulttui.common.translation import tr
 from vaulttui.vault.git import tracked_files
 from vaulttui.vault.scan.listing import Listing
-from vaulttui.workspace.workspace import Workspace
+from vaulttui.workspace.live import LiveVault
 
 
-class TrackedWorkspace(Workspace):
+class TrackedVault(LiveVault):
     """It holds only the files that git tracks. It is for one audit: another look at the disk brings in the rest."""
 
-    def _scan(self) -> Listing:
+    def scan(self) -> Listing:
         top = _repository_of(self.root)
         tracked = set(map(fold, tracked_files(top)))
         if not tracked:
@@ -28,7 +27,7 @@ class TrackedWorkspace(Workspace):
         def is_tracked(file: str) -> bool:
             return fold(file.removeprefix(os.path.join(top, "")).replace(os.sep, "/")) in tracked
 
-        listing = super()._scan()
+        listing = super().scan()
         self._left_out: list[str] = []
         for path in list(listing.files):
             file = os.path.join(self.root, path)
@@ -37,10 +36,7 @@ class TrackedWorkspace(Workspace):
                 self._left_out.append(path)
         return listing
 
-    def _warnings_for(self, findings: list[Finding], result: AuditResult) -> list[str]:
-        return [*result.warnings, *self._untracked_warnings(findings, result.notes)]
-
-    def _untracked_warnings(self, findings: list[Finding], notes: int) -> list[str]:
+    def untracked_warnings(self, findings: list[Finding], notes: int) -> list[str]:
         """They explain a broken link to a file that is on the disk."""
         if self._left_out and not notes:
             return [tr("Git tracks none of the vault's notes, so none was checked.")]

@@ -8,14 +8,13 @@ import msgspec
 from vaulttui.common.errors import Invalid
 from vaulttui.common.paths import fold, is_hidden
 from vaulttui.common.translation import tr
-from vaulttui.edit.draft import Draft
 from vaulttui.storage.plan import Edit, Plan
 from vaulttui.syntax.settings.table import SETTINGS
 from vaulttui.vault.agent_access import is_inside, read_note
 from vaulttui.vault.lookup import find_file
+from vaulttui.vault.overlay import Overlay
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
-
-__all__ = ["read_note"]
 
 
 def may_show(workspace: Workspace, path: str) -> bool:
@@ -28,13 +27,13 @@ def is_settings_file(path: str) -> bool:
 
 
 def unshared_files(workspace: Workspace) -> set[str]:
-    return {path for path in workspace.model.files if not may_show(workspace, path)}
+    return {path for path in live_vault(workspace).model.files if not may_show(workspace, path)}
 
 
 def check_is_shared(workspace: Workspace, typed: str) -> None:
     """A file whose findings are held back would pass for one with none."""
     wanted = fold(os.path.relpath(workspace.root / typed, workspace.root).replace(os.sep, "/"))
-    if any(fold(path) == wanted and not may_show(workspace, path) for path in workspace.model.files):
+    if any(fold(path) == wanted and not may_show(workspace, path) for path in live_vault(workspace).model.files):
         raise Invalid(tr("{name!r} is outside the vault, or hidden.", name=typed), tr("Give a path in the vault."))
 
 
@@ -46,22 +45,28 @@ def find_shared_file(workspace: Workspace, name: str) -> str:
             tr("{name!r} is outside the vault, or hidden.", name=name),
             tr("Give a note's name, or its path in the vault."),
         )
-    with workspace.lock:
-        if workspace.is_loaded and not _is_exact_path(workspace, name):
-            workspace.catch_up()  # What a name means depends on every other file.
-        return find_file(Draft(workspace.root, lambda: workspace.model), name)
+    with live_vault(workspace).lock:
+        if live_vault(workspace).is_loaded and not _is_exact_path(workspace, name):
+            live_vault(workspace).catch_up()  # What a name means depends on every other file.
+        return find_file(Overlay(workspace.root, lambda: live_vault(workspace).model), name)
+
+
+def read_shared_file(workspace: Workspace, name: str) -> tuple[str, bytes]:
+    """Find a file as `find_shared_file` does. Return its path and its bytes."""
+    path = find_shared_file(workspace, name)
+    return path, read_note(workspace.root, path)
 
 
 def _is_exact_path(workspace: Workspace, name: str) -> bool:
-    return name in workspace.model.files and os.path.isfile(workspace.root / name)
+    return name in live_vault(workspace).model.files and os.path.isfile(workspace.root / name)
 
 
 def shared_backlinks(workspace: Workspace, path: str) -> list[str]:
-    return [source for source in workspace.model.backlinks(path) if may_show(workspace, source)]
+    return [source for source in live_vault(workspace).model.backlinks(path) if may_show(workspace, source)]
 
 
 def linking_lines(workspace: Workspace, source: str, path: str) -> list[int]:
-    return sorted({link.line for link, (target, _) in workspace.model.links(source) if target == path})
+    return sorted({link.line for link, (target, _) in live_vault(workspace).model.links(source) if target == path})
 
 
 def shared_plan(workspace: Workspace, plan: Plan) -> Plan:

@@ -1,0 +1,75 @@
+"""List the fixes that the rules offer for some findings."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import msgspec
+
+from vaulttui.audit import fixes
+from vaulttui.audit.finding import Finding
+from vaulttui.common.errors import Invalid
+from vaulttui.common.translation import tr
+from vaulttui.requests.offers import Offer, nothing_to_do, sure_offer
+from vaulttui.requests.request import Request
+from vaulttui.workspace.live import LiveVault
+
+
+def are_of_several_rules(findings: list[Finding]) -> bool:
+    return any(finding.rule is not findings[0].rule for finding in findings)
+
+
+def offers_for(live: LiveVault, findings: list[Finding]) -> list[Offer]:
+    """Findings of several rules can only be accepted together, or mended where that is sure."""
+    if not findings:
+        return []
+    if live.accepted.covers(findings[0]):
+        return [fixes.taking_back(live.accepted, findings)]
+    offers = list(fixes.accepting(findings, lambda: _open_findings(live)))
+    if are_of_several_rules(findings):
+        offers = [*_sure_across_rules(live, findings), *offers]
+    else:
+        offers = [*live.audit.rules[findings[0].code].offers(findings), *offers]
+    subject = _subject_of(findings)
+    return [msgspec.structs.replace(offer, about=offer.about or subject) for offer in offers]
+
+
+def sure_request(live: LiveVault, findings: list[Finding]) -> Request | None:
+    with suppress(Invalid):  # None of them is sure.
+        for offer in _sure_across_rules(live, findings):
+            return offer.request()
+    return None
+
+
+def _sure_across_rules(live: LiveVault, findings: list[Finding]) -> Iterator[Offer]:
+    rules = (rule for rule in live.audit.rules.values() if rule.has_hints)
+    found = (rule.sure_fix([each for each in findings if each.rule is rule.info]) for rule in rules)
+    offers = list(filter(None, found))
+
+    def together() -> Request:
+        requests = []
+        for offer in offers:
+            with suppress(Invalid):  # Its findings were too many to count, and none is sure.
+                requests.append(offer.request())
+        if not requests:
+            raise nothing_to_do()
+        return fixes.together(requests)
+
+    if offers and all(offer.covers for offer in offers):
+        yield sure_offer(together, [finding for offer in offers for finding in offer.covers or ()])
+    elif offers:
+        yield sure_offer(together, [])
+
+
+def _subject_of(findings: list[Finding]) -> str:
+    """Their files and, if they have one cause, that."""
+    first = findings[0]
+    files = first.path or tr("In the whole vault")
+    if others := len({finding.path for finding in findings}) - 1:
+        files = tr("{path} and {count:,} other file|{path} and {count:,} other files", path=files, count=others)
+    if first.detail.label() and all(finding.cause == first.cause for finding in findings):
+        return f"{files} · {first.detail.label()}"
+    return files
+
+
+def _open_findings(live: LiveVault) -> list[Finding]:
+    return sorted((each for each in live.audit if not live.accepted.covers(each)), key=lambda each: each.order)

@@ -1,0 +1,88 @@
+"""Queue requests for review, and approve or reject them."""
+
+import builtins
+from typing import Any
+
+from vaulttui.common.errors import PlanDrift
+from vaulttui.requests.codec import encode_request
+from vaulttui.requests.request import Request
+from vaulttui.requests.word_choice import decode_proposed
+from vaulttui.storage.outcome import Outcome
+from vaulttui.storage.paths import STATE_FOLDER
+from vaulttui.storage.plan import Plan
+from vaulttui.storage.proposals import Proposal
+from vaulttui.vault.own_change import OwnChange
+from vaulttui.vault.scan.loader import Progress
+from vaulttui.workspace.writer import Writer, drift_if_refused
+
+
+class ProposalQueue:
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+        self._stored = writer.store.proposals
+
+    def add(self, request: Request, by: str) -> Proposal:
+        """Store a request with its plan. `by` says who asks."""
+        plan = self._writer.plan(request)
+        return self._stored.add(encode_request(plan.request), plan, by)
+
+    def list(self) -> builtins.list[Proposal]:
+        """List every proposal, newest first. Each open one is planned again, to tell whether it is stale."""
+        return list(map(self._as_of_now, self._stored.all()))
+
+    def waiting(self) -> builtins.list[Proposal]:
+        """List the proposals that need a decision, oldest first, without planning them again."""
+        return self._stored.waiting()
+
+    def get(self, proposal_id: str) -> Proposal:
+        """Give one proposal, as stale if its plan has changed. Nothing is stored."""
+        return self._as_of_now(self._stored.get(proposal_id))
+
+    def request(self, proposal_id: str) -> Request:
+        return decode_proposed(self._stored.request(proposal_id))
+
+    def as_proposed(self, proposal_id: str) -> dict[str, Any]:
+        """Give the `request` and the `preview` as the JSON in which they are stored."""
+        return {"request": self._stored.request(proposal_id), "preview": self._stored.preview(proposal_id)}
+
+    def plan(self, proposal_id: str) -> Plan:
+        """Work out what a proposal would do now. Raise `PlanDrift` if it can no longer be done."""
+        self._stored.get_open(proposal_id)
+        with drift_if_refused(was_planned=True):
+            return self._writer.plan(self.request(proposal_id))
+
+    def approve(
+        self,
+        proposal_id: str,
+        *,
+        seal: str | None = None,
+        reviewed: Plan | None = None,
+        progress: Progress | None = None,
+    ) -> Outcome:
+        """Apply a proposal, if its plan is still the one that was proposed.
+
+        A reviewer who has seen its present plan gives that plan's `seal`. One who changed it gives the `reviewed` plan.
+        """
+        writer = self._writer
+        with writer.live.lock:
+            if reviewed:
+                plan, seal = writer.plan_again(reviewed), reviewed.seal
+            else:
+                plan = self._plan_or_mark_stale(proposal_id)
+            return writer.write(plan, lambda: writer.store.apply_proposal(proposal_id, plan, seal, progress))
+
+    def reject(self, proposal_id: str, reason: str = "") -> Proposal:
+        """Turn a proposal down. The proposer can read the `reason`."""
+        proposal = self._stored.reject(proposal_id, reason)
+        self._writer.live.refresh([STATE_FOLDER], OwnChange())
+        return proposal
+
+    def _plan_or_mark_stale(self, proposal_id: str) -> Plan:
+        try:
+            return self.plan(proposal_id)
+        except PlanDrift as drift:
+            self._stored.mark_stale(proposal_id, getattr(drift.__cause__, "message", drift.message))
+            raise
+
+    def _as_of_now(self, proposal: Proposal) -> Proposal:
+        return self._stored.as_of_now(proposal, lambda request: self._writer.plan(decode_proposed(request)))
