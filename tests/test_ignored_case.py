@@ -43,18 +43,18 @@ def test_the_live_model_holds_only_the_new_spelling(make_vault):
     workspace = Workspace(make_vault(POTS))
     assert workspace.apply(workspace.plan(Move("pots/", "Pots"))).verified
     workspace.refresh(["pots", "pots/jar.md", "pots/deep/urn.md", "Pots", "Pots/jar.md"])  # As the watcher then does.
-    assert sorted(live_vault(workspace).model.files) == ["Pots/deep/urn.md", "Pots/jar.md", "a.md"]
+    assert sorted(live_vault(workspace).model.entries_now()) == ["Pots/deep/urn.md", "Pots/jar.md", "a.md"]
 
 
 @pytest.mark.parametrize("reported", [["pots", "Pots"], ["pots"], ["pots/jar.md"], ["Pots/jar.md"], ["POTS/JAR.md"]])
 def test_a_folder_that_another_program_respells_is_followed_by_any_event(make_vault, reported):
     root = make_vault(POTS)
     workspace = Workspace(root)
-    assert "pots/jar.md" in live_vault(workspace).model.files
+    assert "pots/jar.md" in live_vault(workspace).model.entries_now()
     os.rename(root / "pots", root / "between")
     os.rename(root / "between", root / "Pots")
     workspace.refresh(reported)
-    assert sorted(live_vault(workspace).model.files) == ["Pots/deep/urn.md", "Pots/jar.md", "a.md"]
+    assert sorted(live_vault(workspace).model.entries_now()) == ["Pots/deep/urn.md", "Pots/jar.md", "a.md"]
 
 
 def step(op, path, **fields):

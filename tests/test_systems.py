@@ -317,7 +317,7 @@ def junction(make_vault, monkeypatch):
 
 def test_a_junction_is_not_entered(junction):
     workspace = Workspace(junction)
-    assert sorted(live_vault(workspace).model.files) == ["Kiln.md", "pots/Bowl.md"]
+    assert sorted(live_vault(workspace).model.entries_now()) == ["Kiln.md", "pots/Bowl.md"]
     assert not workspace.refresh(["pots/joined"]).paths
 
 

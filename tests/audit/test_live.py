@@ -138,7 +138,7 @@ def test_a_placeholder_beside_a_name_in_another_case(make_vault):
     model, _ = opened(root)
     write_files(root, {".b.md.icloud": ""})
     model.update([".b.md.icloud"])
-    assert sorted(model.files) == ["B.MD", "b.md"]
+    assert sorted(model.entries_now()) == ["B.MD", "b.md"]
 
 
 def test_a_superseded_slug_in_another_case(make_vault):

@@ -49,7 +49,7 @@ def measure(scratch, vault):
     workspace = Workspace(vault, save_cache=False)
     counts = {
         path: len(live_vault(workspace).model.backlinks(path))
-        for path in sorted(live_vault(workspace).model.files)
+        for path in sorted(live_vault(workspace).model.entries_now())
         if path.endswith(".md")
     }
     small = Move("/" + next(path for path, count in counts.items() if 2 <= count <= 5), "A small rename")

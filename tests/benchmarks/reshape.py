@@ -20,7 +20,7 @@ RATIOS = [
 def most_linked(vault):
     model = Model(vault)
     model.load(use_cache=False)
-    return max(filter(is_note, model.files), key=lambda path: len(model.backlinks(path)))
+    return max(filter(is_note, model.entries_now()), key=lambda path: len(model.backlinks(path)))
 
 
 def measure(scratch, vault):

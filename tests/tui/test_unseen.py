@@ -128,7 +128,7 @@ async def test_a_quick_undo_takes_back_the_users_own_operation_and_not_anothers(
         await user.rush("u", "y")
         assert "[[Raku]]" in (script.root / "Kiln.md").read_text()
         script.apply(script.plan(Move("Pot", "Jar")))
-        await user.until(lambda: "Jar.md" in live_vault(user.app.session.workspace).model.files)
+        await user.until(lambda: "Jar.md" in live_vault(user.app.session.workspace).model.entries_now())
         await user.rush("u", "y")
         assert (script.root / "Jar.md").exists()
 

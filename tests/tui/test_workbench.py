@@ -188,7 +188,11 @@ def test_a_key_that_a_setting_gave_away_stays_the_users():
 async def test_the_apps_own_moves_are_no_renames_outside(make_vault):
     async with using(make_vault({"1 Ash.md": "a", "2 Salt.md": "b", "Index.md": "[[Ash]] [[Salt]]"})) as user:
         await do(user, r"4 slash `file:/^\d/` enter asterisk m down enter y u y")
-        assert live_vault(user.app.session.workspace).model.files.keys() == {"1 Ash.md", "2 Salt.md", "Index.md"}
+        assert live_vault(user.app.session.workspace).model.entries_now().keys() == {
+            "1 Ash.md",
+            "2 Salt.md",
+            "Index.md",
+        }
         assert user.app.session.repair is None
 
 

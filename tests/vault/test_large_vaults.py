@@ -36,7 +36,7 @@ def test_shared_values_leave_the_documents_as_they_were(root, monkeypatch, use_c
     for module in (cache, reading):
         monkeypatch.setattr(module, "WORTH_SHARING", 0)
     shared = loaded(root, use_cache=use_cache)
-    assert repr(shared.files) == repr(apart.files)
+    assert repr(shared.entries_now()) == repr(apart.entries_now())
     links = [shared.document(path).references[0] for path in NOTES]
     assert len({(id(link.target), id(link.start)) for link in links}) == 1
 

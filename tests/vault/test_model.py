@@ -40,12 +40,12 @@ def test_only_dirty_and_untracked_notes_are_parsed(make_vault, parsed):
     parsed.clear()
     model = loaded(root)
     assert (model.freshness, sorted(parsed)) == (Freshness(clean=2, dirty=1, untracked=1), ["a.md", "new.md"])
-    assert model.files == loaded(root, use_cache=False).files
+    assert model.entries_now() == loaded(root, use_cache=False).entries_now()
 
 
 def test_an_edit_within_one_tick_of_the_clock_is_seen(make_vault, monkeypatch):
     root = make_vault({"a.md": "[[b]]"})
-    stamp = loaded(root).files["a.md"].stamp
+    stamp = loaded(root).entries_now()["a.md"].stamp
     monkeypatch.setattr("vaulttui.vault.scan.listing.stamp_of", lambda file, status: stamp)
     loaded(root, use_cache=False, listing=Listing({"a.md": stamp}, taken_ns=stamp[2] + 1))
     write_files(root, {"a.md": "[[c]]"})
@@ -63,10 +63,10 @@ def test_an_edit_within_one_tick_of_the_clock_is_seen(make_vault, monkeypatch):
 )
 def test_a_damaged_cache_is_made_anew(make_vault, damage):
     root = make_vault(NOTES)
-    files, cache = loaded(root).files, cache_folder(root) / "notes"
+    files, cache = loaded(root).entries_now(), cache_folder(root) / "notes"
     cache.write_bytes(damage(cache.read_bytes()))
     model = loaded(root)
-    assert (model.files, model.freshness) == (files, Freshness(untracked=2))
+    assert (model.entries_now(), model.freshness) == (files, Freshness(untracked=2))
     assert loaded(root).freshness == Freshness(clean=2)
 
 
@@ -90,7 +90,7 @@ def test_odd_things_in_a_folder(make_vault):
         (root / name).symlink_to(target)
     loaded(root)
     model = loaded(root)
-    assert {path: entry.document.problem for path, entry in model.files.items()} == {
+    assert {path: entry.document.problem for path, entry in model.entries_now().items()} == {
         **dict.fromkeys(["d/a.md", "caf\udce9.md", "e.md/f.md", "alias.md"]),
         "loop.md": "unreadable",
         "lost.md": "unreadable",
@@ -109,7 +109,7 @@ def test_a_file_that_goes_between_listing_and_reading(make_vault, monkeypatch):
         return listing
 
     monkeypatch.setattr(model_module, "scan", scan_then_delete)
-    assert sorted(loaded(root).files) == ["a.md", "c.png"]
+    assert sorted(loaded(root).entries_now()) == ["a.md", "c.png"]
 
 
 @pytest.mark.skipif(sys.platform == "win32" or os.geteuid() == 0, reason="Permissions do not bind this user.")
@@ -150,7 +150,7 @@ def test_a_large_note_that_kills_its_parser_leaves_the_rest(make_vault, monkeypa
 @pytest.mark.parametrize("trouble", [None, "no processes", "no semaphores", "a worker dies"])
 def test_workers_read_what_one_process_does(make_vault, monkeypatch, parsed, trouble):
     root = make_vault({f"{number}.md": f"---\nup: '[[{number + 1}]]'\n---\n# H\n[t](a#b)" for number in range(30)})
-    serial = loaded(root).files
+    serial = loaded(root).entries_now()
     parsed.clear()
     monkeypatch.setattr(reading, "WORTH_FORKS", 1)
     monkeypatch.setattr(reading, "can_fork", lambda: True)
@@ -171,7 +171,7 @@ def test_workers_read_what_one_process_does(make_vault, monkeypatch, parsed, tro
         monkeypatch.setitem(sys.modules, "multiprocessing.synchronize", None)
     elif trouble:
         monkeypatch.setattr(reading, "parse", die_at_one)
-    assert list(loaded(root, use_cache=False).files.items()) == list(serial.items())
+    assert list(loaded(root, use_cache=False).entries_now().items()) == list(serial.items())
     assert ("7.md" in parsed) == (trouble in ("no processes", "a worker dies"))
     assert len(children) == (0 if trouble == "no processes" else 2)
     assert not any(os.path.exists(f"/proc/{child}") for child in children)

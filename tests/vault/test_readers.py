@@ -16,7 +16,7 @@ NOTES = {f"가마 {number}.md": f"---\nup: '[[가마 {number + 1}]]'\n---\n# H\r
 def files_of(root, **options):
     model = Model(root)
     model.load(use_cache=False, **options)
-    return list(model.files.items())
+    return list(model.entries_now().items())
 
 
 class Watched:

@@ -37,7 +37,7 @@ class Watched:
 
 
 def digests(model):
-    return {path: entry.digest for path, entry in model.files.items()}
+    return {path: entry.digest for path, entry in model.entries_now().items()}
 
 
 @pytest.fixture
@@ -99,7 +99,7 @@ def test_a_watcher_that_dies_is_replaced(make_vault, watch, monkeypatch):
     assert watched.next() == EVERYTHING
     write_files(root, {"later.md": ""})
     watched.catch_up()
-    assert sorted(watched.model.files) == ["later.md", "unseen.md"]
+    assert sorted(watched.model.entries_now()) == ["later.md", "unseen.md"]
 
 
 @on_linux
@@ -131,7 +131,7 @@ def test_a_vault_that_is_replaced_is_watched_again(make_vault, watch):
     for name in ("b.md", "c.md"):
         write_files(root, {name: ""})
         watched.catch_up()
-    assert sorted(watched.model.files) == ["b.md", "c.md"]
+    assert sorted(watched.model.entries_now()) == ["b.md", "c.md"]
 
 
 @on_linux

@@ -31,7 +31,10 @@ def parsed_here_by_a_move(workspace, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(reading, "parse", lambda path, data: parsed.append(path) or parse(path, data))
         outcome = workspace.apply(plan)
-    assert live_vault(workspace).model.files == live_vault(Workspace(workspace.root, use_cache=False)).model.files
+    assert (
+        live_vault(workspace).model.entries_now()
+        == live_vault(Workspace(workspace.root, use_cache=False)).model.entries_now()
+    )
     return outcome, sorted(parsed)
 
 

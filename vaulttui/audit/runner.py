@@ -49,7 +49,7 @@ class Audit:
         self._running = [rule for code, rule in self.rules.items() if self.scope.runs_anywhere(code)]
         self._chosen: dict[tuple[frozenset[str], tuple[FileKind, ...]], list[Rule]] = {}
         self._found = {}
-        self._follow(Delta(dict.fromkeys(self._model.files)))
+        self._follow(Delta(dict.fromkeys(self._model.paths())))
 
     def _follow(self, delta: Delta) -> Difference:
         difference = Difference()
@@ -70,7 +70,7 @@ class Audit:
         return difference
 
     def _rules_for(self, path: str) -> list[Rule]:
-        entry = self._model.files.get(path)
+        entry = self._model.entry(path)
         if entry is None:
             return []
         kinds: tuple[FileKind, ...] = ("all files",)

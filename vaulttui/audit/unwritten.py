@@ -38,7 +38,7 @@ def find_unwritten_targets(audit: "Audit") -> frozenset[str]:
 def digest_names(model: Model) -> bytes:
     """Digest the vault's paths, properties, headings and links. An edit of prose alone leaves it the same."""
     digest = hashlib.sha256(ascii((date.today(), model.profile.name, convention_contents(model.root))).encode())
-    for path in sorted(model.files):
+    for path in sorted(model.paths()):
         document = model.document(path)
         links = [(link.form, link.target, link.subpath, link.end - link.start) for link in document.references]
         headings = [(heading.level, heading.text) for heading in document.headings]

@@ -25,13 +25,13 @@ def downloaded(draft: Draft, paths: Iterable[str]) -> list[str]:
 
 def symlinks(draft: Draft) -> dict[str, str]:
     """Each symlink that leads to another file of the vault, with which it shares its stamp, and that file."""
-    files = draft.model.files
-    uses = Counter(entry.stamp for entry in files.values())
-    twins = (path for path, entry in files.items() if uses[entry.stamp] > 1 and draft.disk.is_symlink(path))
-    return {path: draft.disk.real_path(path) for path in twins}
+    stamps = draft.model.stamps()
+    uses = Counter(stamps.values())
+    links = (path for path, stamp in stamps.items() if uses[stamp] > 1 and draft.disk.is_symlink(path))
+    return {path: draft.disk.real_path(path) for path in links}
 
 
 def shares_another_notes_text(draft: Draft, origin: str) -> bool:
     """True for a symlink to a note of the vault. Its links are kept right for that note's place."""
     real = draft.remembered(symlinks).get(origin, "")
-    return real in draft.model.files and is_parsed(real)
+    return draft.model.has(real) and is_parsed(real)

@@ -90,7 +90,7 @@ def _former_targets(draft: Draft) -> dict[str, str]:
     if any(file.origin is None for _, file in draft.touched()):
         givers.update(log.reworded)
         respelled.update(log.respelled)
-    files, targets = draft.model.files, set()
+    files, targets = draft.model.paths(), set()
     for source in filter(files.__contains__, givers.union(origin for origin, _ in respelled)):
         for link, (target, _) in draft.model.links(source):
             if target in files and (source in givers or (source, link.start) in respelled):

@@ -190,7 +190,7 @@ class YamlValue(Input, frozen=True):
 
 
 def _documents(form: FormContext) -> Iterator[Document]:
-    return map(form.model.document, form.marked or form.model.files)
+    return map(form.model.document, form.marked or form.model.paths())
 
 
 # The options of every refactoring that rewrites links.

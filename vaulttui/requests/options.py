@@ -28,14 +28,14 @@ def file_options(
     """Every file, by name, after those that come `first`."""
     leading = list(first)
     taken = {but, *(option.value for option in leading)}
-    paths = (path for path in model.files if path not in taken and not is_hidden(path))
+    paths = (path for path in model.paths() if path not in taken and not is_hidden(path))
     rest = [file_option(model, path) for path in paths if not notes_only or is_note(path)]
     return leading + sorted(rest, key=lambda option: (not is_note(option.value), option.label.lower(), option.value))
 
 
 def folder_options(model: Model) -> list[Option]:
     """The root first."""
-    found = {folder_of(path) for path in model.files if not is_hidden(path)}
+    found = {folder_of(path) for path in model.paths() if not is_hidden(path)}
     for folder in list(found):
         while folder := folder_of(folder):
             found.add(folder)

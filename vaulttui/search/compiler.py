@@ -154,9 +154,9 @@ class QueryReader:
                 return self._finding(written)
             case "modified":
                 hint = tr("Write a date with its year first, as in modified:<2025-06-30.")
-                return terms.ByStamp(model, terms.ByStamp.MODIFIED, self._range(written, bounds.stamp_range, hint))
+                return terms.ByStamp(model, "modified_ns", self._range(written, bounds.stamp_range, hint))
         hint = tr("Write a size, as in size:>2MB.")
-        return terms.ByStamp(model, terms.ByStamp.SIZE, self._range(written, bounds.size_range, hint))
+        return terms.ByStamp(model, "size", self._range(written, bounds.size_range, hint))
 
     def _tag(self, written: SearchText, any_case: bool) -> TextTest:
         if written.kind == "regex":

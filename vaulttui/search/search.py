@@ -49,7 +49,7 @@ class Search:
                 yield found
 
     def _selected(self, paths: list[str]) -> list[str]:
-        among = self._model.files.keys() & paths
+        among = self._model.paths() & paths
         doubtful = among & self._model.catalogue.doubtful
         found = self._term.select(among - doubtful if doubtful else among)
         for path in sorted(doubtful):

@@ -4,6 +4,8 @@ import posixpath
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
+from operator import attrgetter
+from typing import Literal
 
 from vaulttui.common.paths import name_of
 from vaulttui.common.text import searchable
@@ -157,22 +159,22 @@ class ByPath(FileTerm):
 
 class ByStamp(FileTerm):
     is_about_any_file = True
-    SIZE, MODIFIED = 0, 1
 
-    def __init__(self, model: Model, part: int, amounts: Range) -> None:
-        self._files, self._part, self._amounts = model.files, part, amounts
+    def __init__(self, model: Model, measure: Literal["size", "modified_ns"], amounts: Range) -> None:
+        self._model, self._amount_of, self._amounts = model, attrgetter(measure), amounts
 
     def select(self, among: set[str]) -> set[str]:
-        files, part, (low, high) = self._files, self._part, self._amounts
-        return {path for path in among if low <= files[path].stamp[part] < high}
+        return set(self._in_range(among))
 
     def candidates(self) -> Collection[str]:
-        part, (low, high) = self._part, self._amounts
-        return [path for path, entry in self._files.items() if low <= entry.stamp[part] < high]
+        return self._in_range(self._model.paths())
+
+    def _in_range(self, paths: Iterable[str]) -> list[str]:
+        entry_of, amount_of, (low, high) = self._model.entry, self._amount_of, self._amounts
+        return [path for path in paths if low <= amount_of(entry_of(path)) < high]
 
     def verdict(self, path: str) -> bool | None:
-        document = self._files[path].document
-        if document and document.problem == "offloaded":
+        if self._model.document(path).problem == "offloaded":
             return None
         return super().verdict(path)
 
@@ -281,7 +283,7 @@ class FileTexts:
     def of(self, path: str) -> Passage:
         if path not in self._passages:
             data = self._model.text_of(path)
-            if not data and (entry := self._model.files.get(path)) and entry.stamp[0] > 0:
+            if not data and (entry := self._model.entry(path)) and entry.size > 0:
                 self.unread.add(path)
             self._passages[path] = whole_file(path, data, composed(posixpath.splitext(name_of(path))[0]))
         return self._passages[path]

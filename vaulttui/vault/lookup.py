@@ -131,6 +131,6 @@ def notes_in(vault: Overlay, selection: Selection = EVERYWHERE) -> list[str]:
 
 
 def refuse_offloaded(vault: Overlay, path: str) -> None:
-    entry = vault.model.files.get(vault.origin(path))
+    entry = vault.model.entry(vault.origin(path))
     if entry and entry.stamp == OFFLOADED:
         raise Conflict(tr("{path} is not on this disk.", path=path), tr("Download it, then try again."))

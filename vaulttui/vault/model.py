@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, KeysView
 from io import FileIO
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from vaulttui.vault.profile.conventions import Conventions
 from vaulttui.vault.profile.profile import Profile
 from vaulttui.vault.scan.cache import load_cache, save_cache
 from vaulttui.vault.scan.disk_case import DiskSpellings
-from vaulttui.vault.scan.listing import OFFLOADED, Listing, is_settled, look_at, offloaded_path, scan
+from vaulttui.vault.scan.listing import OFFLOADED, Listing, Stamp, is_settled, look_at, offloaded_path, scan
 from vaulttui.vault.scan.loader import Entry, Job, Progress, read_entries
 
 _NO_DOCUMENT = Document()
@@ -56,7 +56,7 @@ class Model:
         self.root = root
         self._profile = profile
         self.conventions = Conventions(root, profile)
-        self.files: dict[str, Entry] = {}
+        self._files: dict[str, Entry] = {}
         self.closed_folders: dict[str, str] = {}
         self.renames: dict[str, str] = {}  # Made by other programs while it ran: old path to new.
         self.foreseen: dict[str, Entry] = {}  # For the next look at the whole vault: bytes that are parsed already.
@@ -79,24 +79,53 @@ class Model:
     @property
     def catalogue(self) -> Catalogue:
         if self._catalogue is None:
-            self._catalogue = Catalogue(self.files)
+            self._catalogue = Catalogue(self._files)
         return self._catalogue
 
     def _new_resolver(self) -> Resolver:
         return Resolver(slug_of=self.profile.slug_of if self.profile.has_slugs else None, vault=self.root.name)
 
+    def has(self, path: str) -> bool:
+        return path in self._files
+
+    def paths(self) -> KeysView[str]:
+        """Give the path of every file, in no order. The settings files that name others are among them."""
+        return self._files.keys()
+
+    def entry(self, path: str) -> Entry | None:
+        """Give what is known of one file: its stamp, its digest and its document. An entry is never changed."""
+        return self._files.get(path)
+
+    def stamps(self) -> dict[str, Stamp]:
+        return {path: entry.stamp for path, entry in self._files.items()}
+
+    def digests(self) -> dict[str, bytes]:
+        """Give the digest of each file whose bytes were read."""
+        return {path: entry.digest for path, entry in self._files.items() if entry.digest}
+
+    def entries_now(self) -> dict[str, Entry]:
+        """Copy the entries of this moment, to compare with after a write."""
+        return dict(self._files)
+
+    def paths_with_queries(self) -> list[str]:
+        return [path for path, entry in self._files.items() if entry.document and entry.document.has_queries]
+
+    def paths_with_uses(self) -> list[str]:
+        """List the files whose queries or settings use a tag, a property or a compared text."""
+        return [path for path, entry in self._files.items() if entry.document and entry.document.uses]
+
     def document(self, path: str) -> Document:
-        entry = self.files.get(path)
+        entry = self._files.get(path)
         return (entry and entry.document) or _NO_DOCUMENT
 
     def content_of(self, path: str) -> bytes:
         """A file's bytes as they are now, for showing. Empty if it cannot be read; the audit says why."""
-        entry = self.files.get(path)
+        entry = self._files.get(path)
         if entry and entry.stamp == OFFLOADED:  # Reading it would download it.
             return b""
         try:
             with FileIO(f"{self.root}/{path}") as file:
-                if entry and entry.stamp[0] > MAX_FILE_BYTES:
+                if entry and entry.size > MAX_FILE_BYTES:
                     return file.read(MAX_FILE_BYTES)
                 return file.readall()
         except OSError:
@@ -104,7 +133,7 @@ class Model:
 
     def text_of(self, path: str) -> bytes:
         """As `content_of`, for a search of many files."""
-        if self.texts and (entry := self.files.get(path)):
+        if self.texts and (entry := self._files.get(path)):
             return self.texts.of(path, entry.digest)
         return self.content_of(path)
 
@@ -135,12 +164,12 @@ class Model:
 
     def under(self, folder: str) -> Iterator[str]:
         if not folder:
-            yield from self.files
+            yield from self._files
             return
         children, waiting = self._index_folders(), [folder]
         while waiting:
             for child in children.get(waiting.pop(), ()):
-                if child in self.files:
+                if child in self._files:
                     yield child
                 if child in children:
                     waiting.append(child)
@@ -154,7 +183,7 @@ class Model:
     def _index_folders(self) -> dict[str, set[str]]:
         if self._children is None:
             self._children = defaultdict(set)
-            for path in self.files:
+            for path in self._files:
                 _add_to_folders(self._children, path)
         return self._children
 
@@ -164,8 +193,8 @@ class Model:
         """The first reading: an update in which every path is new, helped by the cache."""
         cached_ns, cached = load_cache(self.root) if use_cache else (0, {})
         delta = self._take_all(listing or scan(self.root), cached, cached_ns, progress)
-        self._cache_is_behind |= len(cached) != len(self.files)
-        for path, entry in self.files.items():
+        self._cache_is_behind |= len(cached) != len(self._files)
+        for path, entry in self._files.items():
             if is_note(path):
                 known = cached.get(path)
                 if known is None:
@@ -178,11 +207,11 @@ class Model:
 
     def save(self) -> None:
         if self._cache_is_behind:
-            save_cache(self.root, self._scanned_ns, self.files)
+            save_cache(self.root, self._scanned_ns, self._files)
             self._cache_is_behind = False
 
     def _take_all(self, listing: Listing, known: dict[str, Entry], known_ns: int, progress: Progress | None) -> Delta:
-        delta = self._take(listing, set(self.files), known, known_ns, progress)
+        delta = self._take(listing, set(self._files), known, known_ns, progress)
         delta.conventions = self.closed_folders != listing.closed_folders
         self.closed_folders, self._scanned_ns = listing.closed_folders, listing.taken_ns
         return delta
@@ -191,12 +220,12 @@ class Model:
         """Look again at these files and folders, whether or not they still exist. `own` is what was just written."""
         paths = {offloaded_path(path) or path for path in paths}
         if "" in paths:
-            known, self.foreseen = self.files | self.foreseen, {}
+            known, self.foreseen = self._files | self.foreseen, {}
             delta = self._take_all(scan(self.root), known, self._scanned_ns, None)
         else:
             delta = self._look_at(paths)
         if own:
-            delta.own = own.explained(delta.changed, self.files)
+            delta.own = own.explained(delta.changed, self._files)
         self._notice_renames(delta, own.moves if own else {})
         try:
             delta.conventions |= any(map(self.conventions.may_depend_on, paths)) and self._reread_conventions()
@@ -212,10 +241,10 @@ class Model:
         paths.update([spellings.of(path) for path in paths])
         listing, scope = Listing(), set[str]()
         for path in paths:
-            scope.update(self.under(path), {path} & self.files.keys())
+            scope.update(self.under(path), {path} & self._files.keys())
             if spellings.of(path) == path and not self._is_behind_a_symlink(path):
                 look_at(self.root, path, listing)
-        delta = self._take(listing, scope, self.files, self._scanned_ns, None)
+        delta = self._take(listing, scope, self._files, self._scanned_ns, None)
         closed = {
             folder: why
             for folder, why in self.closed_folders.items()
@@ -244,9 +273,9 @@ class Model:
         if before.slug_of != self.profile.slug_of:
             self.resolver = self._new_resolver()
             self.graph = LinkGraph(self.resolver)
-            for path in self.files:
+            for path in self._files:
                 self.resolver.add(path)
-            for path in self.files:
+            for path in self._files:
                 self.graph.link(path, self.document(path).references)
         return True
 
@@ -271,12 +300,12 @@ class Model:
 
     def _commit(self, entries: dict[str, Entry | None]) -> Delta:
         delta = Delta()
-        was_empty = not self.files
+        was_empty = not self._files
         come_or_gone = []
         for path, entry in entries.items():
-            before = self.files.get(path)
+            before = self._files.get(path)
             if entry:
-                self.files[path] = entry
+                self._files[path] = entry
             if not before or not entry:
                 if before or entry:
                     if entry:
@@ -296,7 +325,7 @@ class Model:
             naming = self.graph.naming(key for path in come_or_gone for key in self.resolver.keys_of(path))
             naming |= self.graph.naming(map(folder_key, come_or_gone))
             self._cache_is_behind = delta.names_changed = True
-        if not self.texts and 2 * len(delta.changed) > len(self.files):  # A command that ends never asks for it again.
+        if not self.texts and 2 * len(delta.changed) > len(self._files):  # A command that ends never asks for it again.
             self.graph.drop_name_index()
         # In the order in which they were read, which is their order in memory, and much faster than a set's.
         for path in (*delta.changed, *naming.difference(delta.changed)):
@@ -319,7 +348,7 @@ class Model:
             _add_to_folders(self._children, path)
 
     def _leave(self, path: str) -> None:
-        del self.files[path]
+        del self._files[path]
         if self.texts:
             self.texts.forget(path)
         self._anchors.pop(path, None)
@@ -330,7 +359,7 @@ class Model:
 
     def _notice_renames(self, delta: Delta, own_moves: dict[str, str]) -> None:
         """Pair the files that went with those that came, and remember the renames that other programs made."""
-        paths = [path for path, before in delta.changed.items() if not before or path not in self.files]
+        paths = [path for path, before in delta.changed.items() if not before or path not in self._files]
 
         def identity(entry: Entry) -> object:
             size, modified, _, inode = entry.stamp
@@ -339,14 +368,14 @@ class Model:
             return size, modified, inode
 
         for path in own_moves.keys() & paths:
-            if path not in self.files and (new := own_moves[path]) in self.files:
+            if path not in self._files and (new := own_moves[path]) in self._files:
                 self.renames.pop(new, None)
                 delta.renames[path] = new
         own = {*own_moves, *own_moves.values()}
         paths = [path for path in paths if path not in own]
         gone = {identity(before): path for path in paths if (before := delta.changed[path])}
         for path in paths:
-            if (entry := self.files.get(path)) and (old := gone.get(identity(entry))) and fold(old) != fold(path):
+            if (entry := self._files.get(path)) and (old := gone.get(identity(entry))) and fold(old) != fold(path):
                 self.renames.pop(path, None)
                 self.renames[old] = delta.renames[old] = path
 

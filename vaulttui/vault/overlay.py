@@ -160,7 +160,7 @@ class Overlay:
     def _as_scanned(self, origin: str) -> Document | None:
         entry = None
         if self.has_model:
-            entry = self.model.files.get(origin)
+            entry = self.model.entry(origin)
         if entry and (not entry.digest or entry.digest == digest_of(self.original(origin) or b"")):
             return entry.document
         return None
@@ -189,7 +189,7 @@ class Overlay:
     def _is_listed(self, path: str) -> bool:
         if path in self._files:
             return self._files[path] is not None
-        return path in self.model.files
+        return self.model.has(path)
 
     @property
     def resolver(self) -> Resolver:

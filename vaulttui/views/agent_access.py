@@ -27,13 +27,13 @@ def is_settings_file(path: str) -> bool:
 
 
 def unshared_files(workspace: Workspace) -> set[str]:
-    return {path for path in live_vault(workspace).model.files if not may_show(workspace, path)}
+    return {path for path in live_vault(workspace).model.paths() if not may_show(workspace, path)}
 
 
 def check_is_shared(workspace: Workspace, typed: str) -> None:
     """A file whose findings are held back would pass for one with none."""
     wanted = fold(os.path.relpath(workspace.root / typed, workspace.root).replace(os.sep, "/"))
-    if any(fold(path) == wanted and not may_show(workspace, path) for path in live_vault(workspace).model.files):
+    if any(fold(path) == wanted and not may_show(workspace, path) for path in live_vault(workspace).model.paths()):
         raise Invalid(tr("{name!r} is outside the vault, or hidden.", name=typed), tr("Give a path in the vault."))
 
 
@@ -58,7 +58,7 @@ def read_shared_file(workspace: Workspace, name: str) -> tuple[str, bytes]:
 
 
 def _is_exact_path(workspace: Workspace, name: str) -> bool:
-    return name in live_vault(workspace).model.files and os.path.isfile(workspace.root / name)
+    return live_vault(workspace).model.has(name) and os.path.isfile(workspace.root / name)
 
 
 def shared_backlinks(workspace: Workspace, path: str) -> list[str]:

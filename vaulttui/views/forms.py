@@ -50,7 +50,7 @@ def forecast(workspace: Workspace, request: Callable[[], Request]) -> Forecast:
 
 def note_offers(workspace: Workspace, path: str | None) -> list[Offer]:
     """The refactorings that start from this file."""
-    if path is None or path not in live_vault(workspace).model.files:
+    if path is None or not live_vault(workspace).model.has(path):
         return []
     form = FormContext(live_vault(workspace).model, path)
     return _naming(path, (offer for kind in _in_menu_order() if kind.has_subject() for offer in kind.forms(form)))

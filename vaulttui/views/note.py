@@ -42,8 +42,9 @@ class Page(msgspec.Struct):
 
 
 def latest_notes(workspace: Workspace, count: int) -> list[str]:
-    files = live_vault(workspace).model.files
-    return nlargest(count, filter(is_note, files), key=lambda path: files[path].stamp[1])
+    model = live_vault(workspace).model
+    times = {path: entry.modified_ns for path in filter(is_note, model.paths()) if (entry := model.entry(path))}
+    return nlargest(count, times, key=times.__getitem__)
 
 
 def is_repository(workspace: Workspace) -> bool:
@@ -53,7 +54,7 @@ def is_repository(workspace: Workspace) -> bool:
 def page(workspace: Workspace, path: str) -> Page | None:
     """None if the file has gone."""
     model = live_vault(workspace).model
-    if path not in model.files:
+    if not model.has(path):
         return None
     shown = Page(path, model.document(path).properties, backlinks=model.backlinks(path))
     shown.findings = sorted(live_vault(workspace).audit.of_file(path), key=lambda finding: finding.order)

@@ -38,10 +38,10 @@ class Cells:
         self._model = model
 
     def text(self, path: str, column: str) -> str:
-        entry = self._model.files.get(path)
+        entry = self._model.entry(path)
         if entry is None:
             return ""
-        size, modified, *_ = entry.stamp
+        size, modified = entry.size, entry.modified_ns
         if column == "size":
             return byte_size(size)
         if column == "modified":
@@ -50,11 +50,11 @@ class Cells:
 
     def in_order(self, paths: list[str], arrangement: Arrangement) -> list[str]:
         """The newest and the largest come first. A file with no value comes last, either way."""
-        column, files = arrangement.sort, self._model.files
+        column = arrangement.sort
         if column in ("size", "modified"):
-            part = ("size", "modified").index(column)
-            stamps = {path: entry.stamp[part] for path in paths if (entry := files.get(path))}
-            return sorted(stamps, key=stamps.__getitem__, reverse=not arrangement.reverse)
+            entries = {path: entry for path in paths if (entry := self._model.entry(path))}
+            amounts = {path: entry.size if column == "size" else entry.modified_ns for path, entry in entries.items()}
+            return sorted(amounts, key=amounts.__getitem__, reverse=not arrangement.reverse)
         if column == "name":
             return sorted(paths, key=lambda path: fold(stem_of(path)), reverse=arrangement.reverse)
         if not column:

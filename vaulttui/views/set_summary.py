@@ -29,12 +29,13 @@ class SetSummary:
             live_vault(workspace).audit,
             live_vault(workspace).accepted,
         )
-        for path in filter(model.files.__contains__, paths):
+        for path in filter(model.has, paths):
             if is_note(path):
                 self.notes += 1
             else:
                 self.others += 1
-            self.size += max(0, model.files[path].stamp[0])
+            if entry := model.entry(path):
+                self.size += max(0, entry.size)
             self.folders[folder_of(path)] += 1
             document = model.document(path)
             self.tags.update(set(map(fold, tags_in(document))))

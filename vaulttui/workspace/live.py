@@ -73,7 +73,7 @@ def _without_collecting() -> Iterator[None]:
 def _read_texts_ahead(model: Model) -> None:
     """So that the first rename or search need not."""
     if model.texts:
-        digests = {path: entry.digest for path, entry in model.files.items() if entry.digest}
+        digests = model.digests()
         threading.Thread(target=model.texts.read_ahead, args=[digests], name="texts", daemon=True).start()
 
 
@@ -277,7 +277,7 @@ class LiveVault:
         model.prepare_for_changes()
         if self._audit:
             self._audit = Audit(model)
-        update.paths = update.outside_paths = {*self._model.files, *model.files}
+        update.paths = update.outside_paths = {*self._model.paths(), *model.paths()}
         self.revision += 1
         self._model = model
 

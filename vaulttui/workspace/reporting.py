@@ -129,7 +129,7 @@ def _selection_at(live: LiveVault, typed: str) -> Selection:
         raise NotFound(tr("{typed!r} is outside the vault, or hidden, and so is not audited.", typed=typed), hint)
     selection, full = place(path), os.path.join(live.root, path)
     is_scanned_folder = os.path.isdir(full) and os.path.realpath(full) == os.path.normpath(full)
-    if not is_scanned_folder and not any(map(selection.includes, live.model.files)):
+    if not is_scanned_folder and not any(map(selection.includes, live.model.paths())):
         raise NotFound(tr("The vault has no file or folder {typed!r}.", typed=typed), hint)
     return selection
 

@@ -21,7 +21,7 @@ class TextSearch:
             if not live.is_loaded:  # The index scans for itself, which costs less than loading the model.
                 self._index.refresh(progress=live.options.progress)
             elif self._indexed_revision != live.revision:
-                self._index.refresh({path: entry.stamp for path, entry in live.model.files.items()})
+                self._index.refresh(live.model.stamps())
                 self._indexed_revision = live.revision
         return self._index.search(words, limit)
 

@@ -64,7 +64,7 @@ class _Tracer:
         self._alike: defaultdict[tuple[str, str], list[Reference]] = defaultdict(list)
         for link in references:
             self._alike[link.target, link.subpath].append(link)
-        entry = draft.model.files.get(origin)
+        entry = draft.model.entry(origin)
         self._is_as_scanned = entry is not None and entry.digest == digest_of(draft.original(origin) or b"")
         self._claimed: set[int] = set()
 

@@ -47,14 +47,14 @@ class OccurrenceOffers:
         self._paths: defaultdict[int, set[str]] = defaultdict(set)
         self._texts: dict[int, bytes] = {}
         self._vault_names: LongerNames | None = None
-        self.follow(model.files)
+        self.follow(model.paths())
 
     def follow(self, changed: Iterable[str]) -> None:
         self._vault_names = None
         for path in filter(is_note, changed):
             batch = crc32(encode(path)) % self._batch_count
             self._texts.pop(batch, None)
-            if path in self._model.files:
+            if self._model.has(path):
                 self._paths[batch].add(path)
             else:
                 self._paths[batch].discard(path)
@@ -86,7 +86,7 @@ class OccurrenceOffers:
 
     def _names_in_vault(self) -> LongerNames:
         if self._vault_names is None:
-            self._vault_names = all_names((path, self._model.document(path)) for path in self._model.files)
+            self._vault_names = all_names((path, self._model.document(path)) for path in self._model.paths())
         return self._vault_names
 
     def _notes_with_a_name_of(self, path: str) -> Iterator[str]:

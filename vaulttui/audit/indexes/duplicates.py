@@ -25,7 +25,7 @@ class Twins:
     def follow(self, delta: Delta) -> set[str]:
         """Gives the paths that have another earlier twin than before."""
         affected: set[str] = set()
-        files, key_of, first = self._model.files, self._key_of, self._first
+        entry_of, key_of, first = self._model.entry, self._key_of, self._first
         # All leave before any enters, and in an order in which a group's first path changes at most once.
         leaving = {path: before for path, before in delta.changed.items() if before}
         for path in sorted(leaving, reverse=True):
@@ -33,7 +33,7 @@ class Twins:
                 affected.update(self._remove(key, path))
         twins = {}
         for path in delta.changed:
-            if (entry := files.get(path)) and (key := key_of(path, entry)) and first.setdefault(key, path) != path:
+            if (entry := entry_of(path)) and (key := key_of(path, entry)) and first.setdefault(key, path) != path:
                 twins[path] = key
         for path in sorted(twins):
             affected.update(self._add_twin(twins[path], path))

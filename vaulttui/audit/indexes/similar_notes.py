@@ -31,7 +31,7 @@ class Candidates:
         self._notes: defaultdict[str, list[int]] = defaultdict(list)
         self._bits: dict[str, int] = {}
         self._best: dict[frozenset[str], list[int]] = {}
-        for path in sorted(model.files):
+        for path in sorted(model.paths()):
             tags = tags_of(model.document(path).properties)
             if tags and is_note(path) and is_in_scope(path):
                 for tag in tags:

@@ -21,7 +21,7 @@ class FolderSuggester:
 
     def __init__(self, model: Model, history: RenameHistory, prose: ProseIndex) -> None:
         self._prose, self._prose_revision = prose, prose.revision()
-        folders = {folder_of(path) for path in model.files if not is_hidden(path)}
+        folders = {folder_of(path) for path in model.paths() if not is_hidden(path)}
         self._folders = sorted({above for folder in folders for above in ancestors(folder + "/")})
         self._by_path = {fold(folder): folder for folder in self._folders}
         self._names = [fold(name_of(folder)) for folder in self._folders]

@@ -74,7 +74,7 @@ class RenameHistory:
         seen = {path}
         while True:
             path = self._model.renames.get(path) or self._in_git.renames.get(path, "")
-            if path in self._model.files:
+            if self._model.has(path):
                 return path
             if not path or path in seen:
                 return None

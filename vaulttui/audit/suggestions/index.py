@@ -76,7 +76,7 @@ class NameIndex:
 
     @property
     def files_behind(self) -> int:
-        return len(self._model.files if self._behind is None else self._behind)
+        return len(self._model.paths() if self._behind is None else self._behind)
 
     def follow(self, paths: Collection[str]) -> None:
         self.prose.follow(paths)
@@ -88,14 +88,14 @@ class NameIndex:
         if at_most:
             self.prose.catch_up(at_most)
         if self._behind is None:
-            self._behind = set(self._model.files)
+            self._behind = set(self._model.paths())
         for _ in range(min(len(self._behind), at_most or len(self._behind))):
             self._read(self._behind.pop())
 
     def _read(self, path: str) -> None:
         labels: list[_Label] = []
         broken: dict[str, list[UnresolvedLink]] = {}
-        if path in self._model.files and not is_hidden(path):
+        if self._model.has(path) and not is_hidden(path):
             labels += _own_labels(path, self._model.document(path))
             for link, file, text in self._links_of_interest(path):
                 if file:

@@ -45,14 +45,14 @@ class ProseIndex:
 
     def catch_up(self, at_most: int | None = None) -> None:
         if self._behind is None:
-            self._behind = set(self._model.files)
+            self._behind = set(self._model.paths())
         for _ in range(min(len(self._behind), at_most or len(self._behind))):
             self._read(self._behind.pop())
 
     def _read(self, path: str) -> None:
         before = set(self._words_in.pop(path, "").split())
         words: set[str] = set()
-        if path in self._model.files and is_note(path) and not is_hidden(path):
+        if self._model.has(path) and is_note(path) and not is_hidden(path):
             words = _words(b" ".join(self._outside_links(path))).union(words_of(stem_of(path)))
             self._words_in[path] = " ".join(words)
         self._notes_using.update(words)

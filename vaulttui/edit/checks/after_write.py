@@ -18,7 +18,7 @@ class LinksBefore:
     """Cheap to take: the model replaces its records, and never changes one."""
 
     def __init__(self, model: Model) -> None:
-        self._files = dict(model.files)
+        self._files = model.entries_now()
         self._resolutions = dict(model.graph.resolutions)
 
     def leftovers(self, model: Model, plan: Plan) -> list[Edit]:
@@ -47,9 +47,9 @@ class _Comparison:
         sources = {self._moved.get(path, path) for path in self._resolutions if path not in self._deleted}
         found = [
             Edit(here, reference.line, reference.column, reference.form, reference.target, self._moved.get(old, old))
-            for here in (sources | self._model.graph.resolutions.keys()) & self._model.files.keys()
+            for here in (sources | self._model.graph.resolutions.keys()) & self._model.paths()
             for reference, old in self._lost(origins.get(here, here), here)
-            if old not in self._deleted and (old in self._touched or old in self._model.files)
+            if old not in self._deleted and (old in self._touched or self._model.has(old))
         ]
         return sorted(found, key=lambda edit: (edit.path, edit.line, edit.column))
 
@@ -57,7 +57,8 @@ class _Comparison:
         before, after = self._resolutions.get(source, []), self._model.graph.resolutions.get(here, [])
         if source in self._reworded or (after is before and self._touched.isdisjoint(old for old, _ in before)):
             return iter(())
-        if self._model.files[here].digest != self._expected_digest(source):
+        entry = self._model.entry(here)
+        if entry and entry.digest != self._expected_digest(source):
             return self._lost_in_edited(source, here)
         then = self._document(source).references
         if len(after) != len(before):

@@ -30,7 +30,7 @@ def mark_left_out_edits(draft: Draft) -> None:
 
 def _broken_links_in(draft: Draft, source: str) -> set[str]:
     """Give them as they are written, since earlier steps of the plan may have shifted their places."""
-    if source not in draft.model.files:
+    if not draft.model.has(source):
         return set()
     data, resolver = draft.original(source) or b"", draft.model.resolver
     broken = set()

@@ -119,7 +119,7 @@ class _Effects:
         if not created:
             return False
         if draft.has_model:
-            resolver, others = draft.resolver, iter(draft.model.files)
+            resolver, others = draft.resolver, iter(draft.model.paths())
         else:
             resolver, others = Resolver(slug_of=Conventions(draft.root).profile.slug_of), draft.disk.visible_files()
         keys = {key for path in created for key in resolver.keys_of(path)}
@@ -157,7 +157,7 @@ class _Check:
         if self._keys:
             sources = model.graph.naming(self._keys)
         sources = sources.union(effects.moved, effects.reanchored, (origin for origin, _ in self._respelled))
-        for source in sorted(filter(model.files.__contains__, sources)):
+        for source in sorted(filter(model.has, sources)):
             is_gone = source in effects.deleted and source not in effects.rewritten
             if not is_gone and not shares_another_notes_text(draft, source):
                 yield from self._harmed_in(source)

@@ -137,7 +137,7 @@ class _Search:
 
     def _settings_files(self) -> list[str]:
         plugins = self._draft.root.glob(f"{PLUGINS_FOLDER}/*/data.json")
-        known = (path for path in SETTINGS if path in self._draft.model.files)
+        known = (path for path in SETTINGS if self._draft.model.has(path))
         return sorted({*known, *(file.relative_to(self._draft.root).as_posix() for file in plugins)})
 
     def _in_settings(self, path: str, data: bytes) -> None:

@@ -29,8 +29,7 @@ def _named_folders(draft: Draft) -> dict[str, str]:
     """Each with a file that names it."""
     return {
         fold(link.target).strip("/"): path
-        for path, entry in draft.model.files.items()
-        if entry.document and entry.document.has_queries
-        for link in entry.document.references
+        for path in draft.model.paths_with_queries()
+        for link in draft.model.document(path).references
         if link.form in PATH_FORMS
     }

@@ -181,10 +181,10 @@ class NamePattern:
                 raise Invalid(tr("It has no heading."))
             return [_shown_text(headings[0].text).replace("`", "")]
         if field.name == "modified":
-            entry = draft.model.files.get(draft.origin(path))
+            entry = draft.model.entry(draft.origin(path))
             if entry is None:
                 raise Invalid(tr("{name} is gone", name=path))
-            moment = datetime.fromtimestamp(max(0, entry.stamp[1]) / 1e9)
+            moment = datetime.fromtimestamp(max(0, entry.modified_ns) / 1e9)
         elif field.format:
             moment = _moment(self._property(field.name[1:], path))
         else:

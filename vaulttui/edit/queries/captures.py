@@ -83,7 +83,7 @@ def has_its_heading(draft: Draft, use: Use) -> bool:
 
 
 def _has_quickadd(draft: Draft) -> bool:
-    return draft.has_model and QUICKADD_FILE in draft.model.files and draft.exists(QUICKADD_FILE)
+    return draft.has_model and draft.model.has(QUICKADD_FILE) and draft.exists(QUICKADD_FILE)
 
 
 def _capture_headings(draft: Draft) -> list[Use]:

@@ -38,7 +38,7 @@ def warn_of_use(draft: Draft, path: str, line: int, name: str) -> None:
 
 
 def _origins_with_uses(draft: Draft) -> list[str]:
-    return [path for path, entry in draft.model.files.items() if entry.document and entry.document.uses]
+    return draft.model.paths_with_uses()
 
 
 def rewrite_uses(draft: Draft, path: str, changes: Sequence[tuple[Use, str]], reach: Reach) -> None:

@@ -51,8 +51,8 @@ class LaterLinks:
             return origin in self._reversal.merged
         if origin in self._reversal.newcomers:  # A folder can be moved in without a change to its files' times.
             return True
-        entry = self._draft.model.files.get(origin)
-        return entry is not None and max(entry.stamp[1:3]) >= self._reversal.started_ns
+        entry = self._draft.model.entry(origin)
+        return entry is not None and max(entry.modified_ns, entry.changed_ns) >= self._reversal.started_ns
 
     def _still_there(self, origin: str) -> Callable[[Reference], Reference | None]:
         """From a link of the file on disk to the same link in the draft, unless the undo itself has changed it."""

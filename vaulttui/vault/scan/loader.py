@@ -32,6 +32,23 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     digest: bytes = b""  # Empty if the bytes were not read.
     document: Document | None = None  # None for an attachment.
 
+    @property
+    def size(self) -> int:
+        """Give the size in bytes. It is negative for a file that is offloaded or cannot be looked at."""
+        size, _, _, _ = self.stamp
+        return size
+
+    @property
+    def modified_ns(self) -> int:
+        _, modified_ns, _, _ = self.stamp
+        return modified_ns
+
+    @property
+    def changed_ns(self) -> int:
+        """Give the time of the last change to the file or its name, which a program cannot put back."""
+        _, _, changed_ns, _ = self.stamp
+        return changed_ns
+
 
 def digest_of(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()[:16]

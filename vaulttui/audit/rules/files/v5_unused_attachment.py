@@ -58,7 +58,7 @@ class UnusedAttachment(Rule):
             return
         if self._named is None:
             self._named = Counter()
-            self._count_names(self.model.files)
+            self._count_names(self.model.paths())
         if not self._named[fold(name_of(path))]:
             yield Finding(self.info, path, Unnamed(), cause=folder_of(path) + "/")
 
@@ -68,7 +68,7 @@ class UnusedAttachment(Rule):
         self._unreadable.difference_update(delta.changed)
         affected = self._media & delta.backlinked
         for path in delta.changed:
-            entry = self.model.files.get(path)
+            entry = self.model.entry(path)
             if entry and not entry.document and is_media(path):
                 self._media.add(path)
             elif _may_hide_names(path, entry):

@@ -57,7 +57,7 @@ class SyncConflict(Rule):
             yield Finding(self.info, path, ConflictMarkers(), key="markers", line=document.conflict_line, column=1)
         if original := conflict_original(path):
             self._copies[original].add(path)
-            yield Finding(self.info, path, ConflictCopy(original if original in self.model.files else None))
+            yield Finding(self.info, path, ConflictCopy(original if self.model.has(original) else None))
 
     def affected(self, delta: Delta) -> set[str]:
         return {copy for original in self._copies.keys() & delta.changed.keys() for copy in self._copies.pop(original)}

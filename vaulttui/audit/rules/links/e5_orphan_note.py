@@ -83,7 +83,7 @@ class OrphanNote(Rule):
         if self._occurrences:
             self._occurrences.follow(delta.changed)
         if self._queried.follow(delta):
-            return set(self.model.files)
+            return set(self.model.paths())
         return super().affected(delta)
 
     def candidates(self, path: str) -> list[Candidate]:

@@ -64,7 +64,7 @@ class StaleQuery(MissingTargetRule):
 
     def check_vault(self) -> Iterator[Finding]:
         if self.info.code in self.scope.rules:
-            for path in filter(self.model.files.__contains__, SETTINGS):
+            for path in filter(self.model.has, SETTINGS):
                 yield from self.check(path, self.model.document(path))
 
     def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:

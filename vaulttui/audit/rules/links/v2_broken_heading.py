@@ -113,7 +113,7 @@ class BrokenHeading(SuggestingRule):
         own = anchor_options(self.model, missing.file)
         own.sort(key=lambda option: -likeness(wanted, heading_key(option.value)))
         options += (option._replace(value=missing.file + _IN + option.value) for option in own)
-        for path in sorted(self.model.files):
+        for path in sorted(self.model.paths()):
             if path != missing.file and is_note(path) and not is_hidden(path):
                 options += (
                     Option(path + _IN + option.value, f"{stem_of(path)}#{option.label}", folder_of(path))

@@ -116,7 +116,7 @@ class TwoSpellings(Rule):
     def related(self, findings: list[Finding]) -> Related:
         spellings = findings[0].detail_as(Spellings)
         words_of, (_, rarer) = _WORDS[spellings.kind], spellings.commoner_and_rarer()
-        users = (path for path in self.model.files if rarer in words_of(self.model.document(path).properties))
+        users = (path for path in self.model.paths() if rarer in words_of(self.model.document(path).properties))
         return Related(tr("The rarer is in:"), [(path, "") for path in nsmallest(_NOTES_SHOWN, users)])
 
     def offers(self, findings: list[Finding]) -> Iterator[Offer]:

@@ -140,7 +140,7 @@ class SpellingVariants(Rule):
         rarer = set(list(detail.variants)[1:])
         vocabulary = f"value:{detail.field}" if detail.kind == "value" else detail.kind
         users = []
-        for path in self.model.files:
+        for path in self.model.paths():
             used = set(_words_in([self.model.document(path)]).get(vocabulary, ()))
             if used & rarer and self.info.code in self.scope.rules_for(path):
                 users.append((path, ", ".join(sorted(used & rarer))))
