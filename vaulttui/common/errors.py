@@ -1,4 +1,4 @@
-"""The errors that users see. Each has a `kind` for JSON replies and an exit code."""
+"""Define the errors that users see. Each has a `kind` for JSON replies and an exit code."""
 
 from vaulttui.common.translation import phrase, tr
 
@@ -22,11 +22,15 @@ SYSTEM_CAUSES = (
 
 
 def cause_of(error: OSError) -> str:
+    """Word a system error for the user, in their language where it is a usual one."""
     return tr(error.strerror or str(error))
 
 
 class VaultError(Exception):
-    """`message` says what happened and where; `hint` says what to do next; `details` joins the JSON reply."""
+    """Refuse or report a failure. `message` says what happened and where, and `hint` what to do next.
+
+    `details` joins the JSON reply.
+    """
 
     kind = "failed"
     exit_code = 1
@@ -93,4 +97,4 @@ class ServiceError(VaultError):
 
 
 class CannotEdit(VaultError):
-    """One file cannot take an edit safely, as with invalid YAML or a missing heading."""
+    """Refuse an edit that one file cannot take safely, as with invalid YAML or a missing heading."""

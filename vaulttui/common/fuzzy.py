@@ -1,4 +1,4 @@
-"""Names that are alike. rapidfuzz loads when it is first needed, which most commands never come to."""
+"""Compare names that are alike. rapidfuzz loads when it is first needed, which most commands never come to."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -14,13 +14,13 @@ def _rapidfuzz() -> Any:
 
 
 def likeness(one: str, other: str) -> float:
-    """From 0 to 100."""
+    """Score how alike two names are, from 0 to 100."""
     score: float = _rapidfuzz().fuzz.ratio(one, other)
     return score
 
 
 def edit_distance(one: str, other: str) -> int:
-    """A swap of two neighbours counts as one edit."""
+    """Count the edits from one name to the other. A swap of two neighbours is one edit."""
     distance: int = _rapidfuzz().distance.OSA.distance(one, other)
     return distance
 
@@ -37,7 +37,7 @@ def differing_ranges(old: Sequence[str], new: Sequence[str]) -> list[tuple[range
 
 
 def similar_names(name: str, names: Sequence[str], *, limit: int, at_least: int) -> list[tuple[int, float]]:
-    """The index and the likeness of the closest names, each taken whole."""
+    """Find the closest names, each compared whole. Return the index and the likeness of each."""
     found = _rapidfuzz().process.extract(
         name, names, scorer=_rapidfuzz().fuzz.ratio, limit=limit, score_cutoff=at_least
     )
@@ -45,7 +45,7 @@ def similar_names(name: str, names: Sequence[str], *, limit: int, at_least: int)
 
 
 def closest(typed: str, names: Mapping[Named, str], *, limit: int, at_least: int) -> list[Named]:
-    """For what a person typed, which may be only a part of a name."""
+    """Find the names closest to what a person typed, which may be only a part of one."""
     found = _rapidfuzz().process.extract(
         typed, names, scorer=_rapidfuzz().fuzz.WRatio, limit=limit, score_cutoff=at_least
     )

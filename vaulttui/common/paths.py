@@ -1,4 +1,4 @@
-"""Vault paths: how they compare, and which names are allowed."""
+"""Split and compare vault paths, and tell which names are allowed."""
 
 import re
 import unicodedata
@@ -27,7 +27,7 @@ _CONFLICT_MARK = re.compile(
 
 
 def fold(name: str) -> str:
-    """The form in which Obsidian compares names."""
+    """Normalise a name as Obsidian does to compare it: NFC, lower case, and a no-break space as a space."""
     if name.isascii():
         return name.lower()
     return unicodedata.normalize("NFC", encode(name).decode("utf-8", "replace")).lower().replace("\xa0", " ")
@@ -46,7 +46,7 @@ def without_md(path: str) -> str:
 
 
 def stem_of(path: str) -> str:
-    """The name by which people know a file: a note's has no `.md`."""
+    """Give the name by which people know a file. A note's has no `.md`."""
     return without_md(name_of(path))
 
 
@@ -59,13 +59,13 @@ def is_under(path: str, folder: str) -> bool:
 
 
 def ancestors(path: str) -> Iterator[str]:
-    """The nearest first, and not the vault's root."""
+    """Yield the folders above a path, the nearest first, without the vault's root."""
     while path := folder_of(path):
         yield path
 
 
 def telling_endings(paths: Iterable[str]) -> dict[str, str]:
-    """For each path, its name with as few folders before it as no other has, and at least one."""
+    """Shorten each path to its name and as few folders as tell it from the others, but at least one."""
     endings: dict[str, str] = {}
     waiting, segments = list(paths), 2
     while waiting:
@@ -90,13 +90,13 @@ def is_picture(path: str) -> bool:
 
 
 def unlinkable_part(name: str) -> str:
-    """What keeps a link from spelling this name, or nothing."""
+    """Find the characters that keep a link from spelling this name. Return nothing if there are none."""
     match = _UNLINKABLE.search(name)
     return match[0] if match else ""
 
 
 def unportable_part(path: str) -> str:
-    """What Windows or Android would refuse in this path, or nothing."""
+    """Find what Windows or Android would refuse in this path. Return nothing if they take it."""
     folder, _, name = path.rpartition("/")
     return (folder and _unportable_in_folder(folder)) or _unportable_in_name(name)
 
@@ -112,7 +112,7 @@ def _unportable_in_folder(folder: str) -> str:
 
 
 def portable(name: str) -> str:
-    """A name like this one that every system takes, and that can be linked."""
+    """Make a name like this one that every system takes, and that can be linked."""
     name = " ".join(_UNLINKABLE.sub(" ", re.sub(r'[*?<>"\udc80-\udcff]', "", name)).split())
     name = re.sub(r" +(?=\.\w+$)", "", name).strip(". ")
     if not name or unportable_part(name):
@@ -121,13 +121,13 @@ def portable(name: str) -> str:
 
 
 def slugify(title: str, longest: int = 80) -> str:
-    """Empty if the title has no Latin letter or digit."""
+    """Make a slug of lower-case letters, digits and hyphens. It is empty if the title has no Latin letter or digit."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", title) if not unicodedata.category(c).startswith("M"))
     return re.sub(r"[^a-z0-9]+", "-", bare.lower()).strip("-")[:longest].strip("-")
 
 
 def conflict_original(path: str) -> str | None:
-    """The path of the file that this one is a sync tool's conflict copy of."""
+    """Give the path of the original, if this is a sync tool's conflict copy."""
     if "conflict" not in path.lower():
         return None
     original = _CONFLICT_MARK.sub("", path)

@@ -1,4 +1,4 @@
-"""Users' bytes as text, and users' text made safe to show."""
+"""Turn users' bytes into text, and make users' text safe to show."""
 
 import re
 import unicodedata
@@ -15,7 +15,7 @@ _CONTROL_OR_INVISIBLE = rf"[{_CONTROLS}{_INVISIBLES}]|(?<![^\x00-\x7f])[\u200d\u
 
 
 def decode(data: bytes) -> str:
-    """Bytes that are not UTF-8 survive `encode(decode(data))`."""
+    """Decode UTF-8 so that `encode` gives the same bytes back, even those that are not UTF-8."""
     return data.decode("utf-8", "surrogateescape")
 
 
@@ -24,7 +24,7 @@ def encode(text: str) -> bytes:
 
 
 def searchable(text: str) -> str:
-    """The form in which a search compares text: in any letter case and Unicode form."""
+    """Normalise text for a search, which ignores letter case and Unicode form."""
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFC", text).casefold().replace("\xa0", " ")
@@ -40,21 +40,21 @@ def _mark(match: re.Match[str]) -> str:
 
 
 def printable(text: str) -> str:
-    """Text with a visible mark for each character that could steer a terminal. Line feeds and tabs stay."""
+    """Put a visible mark in place of each character that could steer a terminal. Line feeds and tabs stay."""
     if text.isprintable():
         return text
     return re.sub(_CONTROL, _mark, text)
 
 
 def one_line(text: str) -> str:
-    """As `printable`, for a name or a cell that must not break or indent its line."""
+    """Do as `printable`, for a name or a cell that must not break or indent its line."""
     if text.isprintable():
         return text
     return re.sub(_CONTROL_OR_BREAK, _mark, text)
 
 
 def revealed(text: str) -> str:
-    """As `printable`, with invisible characters marked too, for a diff that someone is asked to approve."""
+    """Do as `printable`, and mark invisible characters too, for a diff that someone is asked to approve."""
     if text.isascii() and text.isprintable():
         return text
     return re.sub(_CONTROL_OR_INVISIBLE, _mark, text)
@@ -68,6 +68,7 @@ def byte_size(size: int) -> str:
 
 
 def some_of(names: Sequence[str], shown: int = 5) -> str:
+    """Join the first few names, and count the rest."""
     listed = ", ".join(names[:shown])
     if len(names) > shown:
         return tr("{names} and {count:,} more", names=listed, count=len(names) - shown)
@@ -75,7 +76,7 @@ def some_of(names: Sequence[str], shown: int = 5) -> str:
 
 
 def nearest(word: str, names: Iterable[str]) -> str:
-    """A sentence to add to a refusal, if one of the names is close."""
+    """Word a "Did you mean" to add to a refusal. It is empty unless one of the names is close."""
     from difflib import get_close_matches
 
     return "".join(
@@ -84,7 +85,7 @@ def nearest(word: str, names: Iterable[str]) -> str:
 
 
 def padded(text: str, width: int) -> str:
-    """As `ljust`, in a terminal's cells, of which a Korean letter takes two."""
+    """Pad text to a width in terminal cells, of which a Korean letter takes two."""
     cells = len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
     return text + " " * (width - cells)
 

@@ -1,4 +1,4 @@
-"""The language that a person is spoken to in. A message is its English text; `ko.toml` holds the translations."""
+"""Speak to a person in their language. A message is its English text, and `ko.toml` holds the translations."""
 
 import os
 from collections.abc import Callable
@@ -9,7 +9,7 @@ _read_choice: Callable[[], str | None] | None = None
 
 
 def use_language(chosen: str | None) -> None:
-    """With no choice, the locale decides."""
+    """Set the language of all later messages. With no choice, the locale decides."""
     global _language, _read_choice
     from_locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
     _language = "ko" if (chosen or from_locale[:2]) == "ko" else "en"
@@ -17,7 +17,7 @@ def use_language(chosen: str | None) -> None:
 
 
 def use_language_later(read_choice: Callable[[], str | None]) -> None:
-    """As `use_language`, at the first message, so that a command with nothing to say reads no settings."""
+    """Put off choosing the language until the first message, so that a silent command reads no settings."""
     global _read_choice
     _read_choice = read_choice
 
@@ -38,12 +38,15 @@ def korean() -> dict[str, str]:
 
 
 def phrase(english: str) -> str:
-    """Marks a message that `tr` translates later."""
+    """Mark a message that `tr` translates later."""
     return english
 
 
 def tr(english: str, /, **values: object) -> str:
-    """`one|many` in a message is chosen by the value `count`. Values are never read as a template."""
+    """Translate a message and fill in its fields.
+
+    `one|many` is chosen by `count`, and no value is read as a template.
+    """
     text = english
     if current_language() == "ko":
         text = korean().get(english, english)

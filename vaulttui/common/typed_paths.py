@@ -1,10 +1,10 @@
-"""Paths as this system has people type them."""
+"""Read paths as people type them on this system."""
 
 import os
 
 
 def with_slashes(path: str) -> str:
-    """In the vault's spelling."""
+    """Respell a typed path with the forward slashes that vault paths have."""
     return path.replace(os.sep, "/")
 
 

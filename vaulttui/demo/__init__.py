@@ -1,4 +1,4 @@
-"""A potter's small and believably messy vault."""
+"""Make the demo: a potter's small and believably messy vault."""
 
 import os
 import re
@@ -18,7 +18,7 @@ from vaulttui.workspace.workspace import Workspace
 
 
 def make_demo(root: Path) -> Path:
-    """With every kind of finding, a waiting proposal, and a bundle whose process died half way."""
+    """Write the demo, with every kind of finding, a waiting proposal, and a bundle whose process died half way."""
     text = files(__name__).joinpath("vault.toml").read_text("utf-8")
     # Dates are counted back from today, so that the same notes are always the stale ones.
     demo = tomllib.loads(re.sub(r"<(\d+) days ago>", lambda days: str(date.today() - timedelta(int(days[1]))), text))

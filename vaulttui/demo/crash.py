@@ -1,4 +1,4 @@
-"""Leaves a really interrupted operation in a vault, for the demo and for tests."""
+"""Leave a really interrupted operation in a vault, for the demo and for tests."""
 
 import os
 import pickle
@@ -15,7 +15,7 @@ _DIED = 137
 
 
 def interrupt(root: Path, plan: Plan, after: int | None = None) -> str:
-    """Apply the plan in a child process that dies after that many swaps, by default half. Gives the operation's id."""
+    """Apply a plan in a child process that dies after that many swaps, by default half. Return the operation's id."""
     command = [sys.executable, "-P", "-m", __name__]
     child = subprocess.run(command, input=pickle.dumps((root, plan, after)), capture_output=True, check=False)
     if child.returncode != _DIED:

@@ -96,4 +96,4 @@ def _former_targets(draft: Draft) -> dict[str, str]:
             if target in files and (source in givers or (source, link.start) in respelled):
                 targets.add(target)
     staying = (path for path in sorted(filter(None, targets)) if draft.exists(path) and not draft.is_edited(path))
-    return {path: files[path].digest.hex() for path in staying}
+    return {path: entry.digest.hex() for path in staying if (entry := draft.model.entry(path))}

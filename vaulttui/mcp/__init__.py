@@ -1,1 +1,1 @@
-"""The MCP server."""
+"""Serve a vault to agents, over MCP."""

@@ -1,4 +1,4 @@
-"""Keeping every reply short. Whatever list or text makes one too long is cut, and the rest is kept for `read_more`.
+"""Keep every reply short: cut any list or text that makes one too long, and keep the rest for `read_more`.
 
 Every reply passes through here, so a tool or a field that is added later is covered as it is.
 """
@@ -24,7 +24,7 @@ _HOW_TO_GO_ON = "For the rest of a field, call read_more with this reply_id, the
 
 
 class Allowance(NamedTuple):
-    """What is shown of each list, and of each text."""
+    """Limit how much is shown of each list, and of each text."""
 
     items: int
     characters: int
@@ -47,7 +47,7 @@ def page(total: int, offset: int, limit: int) -> Reply:
 
 
 class _Cutter:
-    """It notes each cut, and names the field by its keys and indexes, as in `result/steps`."""
+    """Cut a reply's lists and texts, and note each cut under its field's path, as in `result/steps`."""
 
     def __init__(self, allowance: Allowance) -> None:
         self.allowance = allowance
@@ -78,14 +78,14 @@ class _Cutter:
 
 
 class Pager:
-    """A write cannot be asked for again to see its next page, so the last replies that were cut are kept whole."""
+    """Cap replies, and keep the last few whole, since a write cannot be repeated to see its next page."""
 
     def __init__(self) -> None:
         self._whole: dict[str, Reply] = {}  # The one used last comes last.
         self._lock = threading.Lock()
 
     def capped(self, reply: Reply, paged_field: str = "") -> Reply:
-        """`paged_field` is a page of the size that the caller asked for, so it is left at that size."""
+        """Cut a reply that is too long. `paged_field` has the size that the caller asked for, so it is left at that."""
         asked = reply.get(paged_field, "")
         assert isinstance(asked, str | list)
         if isinstance(asked, str):

@@ -1,4 +1,4 @@
-"""The tools that change nothing."""
+"""Define the tools that change nothing."""
 
 import hashlib
 from typing import Annotated
@@ -118,7 +118,7 @@ class BacklinksTool(Tool):
 
 
 class RecallTool(Tool):
-    """In a repository vault: the latest work sessions and the decisions in force. Call it before starting work."""
+    """Give a repository vault's latest work sessions and the decisions in force. Call it before starting work."""
 
     name = "recall"
     session_count: Amount | None = None

@@ -1,4 +1,4 @@
-"""One tool for each refactoring, made from what it declares."""
+"""Make one tool for each refactoring, from what it declares."""
 
 from typing import Annotated, ClassVar, cast
 
@@ -11,7 +11,10 @@ from vaulttui.mcp.tool import JsonObject, PreviewFlag, Tool
 
 
 def _attribute(field: DeclaredField) -> str:
-    """Apart from the tool's own attributes, so that a field may be called `name`."""
+    """Name the attribute that holds a field.
+
+    The prefix lets a field be called `name`, as the tool's own attribute is.
+    """
     return f"given_{field.name}"
 
 
@@ -36,7 +39,7 @@ def refactoring_tools() -> list[type[Tool]]:
 
 
 def _default(field: DeclaredField) -> object:
-    """There is none for an argument that every call must have."""
+    """Give a field's default for the tool. An argument that every call must have has none."""
     if field.is_argument and not field.yields_to_where:
         return msgspec.NODEFAULT
     return field.default

@@ -1,4 +1,4 @@
-"""The tools that find sets of files, and count what they use."""
+"""Define the tools that find sets of files, and count what they use."""
 
 from typing import Annotated
 

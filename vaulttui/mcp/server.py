@@ -1,4 +1,4 @@
-"""The MCP server, on the official SDK. Only this module imports it."""
+"""Run the MCP server, on the official SDK. Only this module imports it."""
 
 import json
 from contextlib import closing
@@ -93,7 +93,7 @@ def make_server(vault: ServedVault) -> Server[Any]:
 
 
 def serve(root: Path, *, allow_writes: bool) -> None:
-    """Until the client closes standard input."""
+    """Answer calls until the client closes standard input."""
 
     async def run(server: Server[Any]) -> None:
         async with stdio_server() as (reader, writer):

@@ -1,4 +1,4 @@
-"""The one vault that a server has open: what a client may see of it, and what becomes of a client's writes."""
+"""Hold the one vault that a server has open, and decide what a client sees of it and what becomes of its writes."""
 
 from pathlib import Path
 
@@ -25,7 +25,7 @@ class ServedVault:
         return may_show(self.workspace, path)
 
     def may_name(self, path: str) -> bool:
-        """That a settings file changes is no secret, though its text is."""
+        """Tell whether a reply may name this path. That a settings file changes is no secret, though its text is."""
         return is_settings_file(path) or self.may_show(path)
 
     def check_is_this_vault(self, named: object) -> None:
@@ -33,7 +33,7 @@ class ServedVault:
             raise Invalid(f"This server works only in the vault {self.root}.", "Leave the vault out of the request.")
 
     def submit(self, request: Request, *, only_preview: bool = False, sealed: str | None = None) -> Reply:
-        """Previews, applies or proposes a request."""
+        """Preview a request, apply it, or by default propose it."""
         workspace = self.workspace
         with workspace.snapshot(refresh=False):
             if self.allow_writes and not only_preview:
@@ -53,7 +53,7 @@ class ServedVault:
         return self.shown_result(shared_plan(self.workspace, plan).preview()) | {"approvedPlanSha256": plan.seal}
 
     def shown_result(self, result: Reply) -> Reply:
-        """Without the places in files that may not be shown."""
+        """Remove from a result the places in files that may not be shown."""
         shown = dict(result)
         for field in ("leftovers", "harmedLinks", "backlinks"):
             if isinstance(places := result.get(field), list):

@@ -1,4 +1,4 @@
-"""A tool is a struct: its docstring is its description, and its fields are its arguments."""
+"""Declare a tool as a struct: its docstring is its description, and its fields are its arguments."""
 
 import inspect
 from typing import Annotated, Any, ClassVar, Self, get_args
@@ -35,7 +35,7 @@ class Tool(msgspec.Struct, forbid_unknown_fields=True):
 
     @classmethod
     def parse(cls, arguments: JsonObject) -> Self:
-        """Names every argument that is wrong, not only the first."""
+        """Make a call from its JSON arguments. A refusal names every wrong argument, and not only the first."""
         fields = {field.encode_name: field for field in msgspec.structs.fields(cls)}
         faults = [f"`{name}` is no argument (allowed: {', '.join(fields)})" for name in arguments if name not in fields]
         values = {}
@@ -53,12 +53,12 @@ class Tool(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def _takes_null(shape: object) -> bool:
-    """Many clients send null for what they leave out, so it counts only where any value does."""
+    """Tell whether null is a value for this type. Elsewhere it means "left out", as many clients send it."""
     return object in get_args(shape)[:1]
 
 
 def schema_of(shape: object) -> JsonObject:
-    """With no references, which some clients do not follow, and without the docstrings of our types."""
+    """Make a JSON schema with no references, which some clients do not follow, and without our docstrings."""
     (schema,), definitions = msgspec.json.schema_components(
         [shape], schema_hook=lambda _: {"description": "Any JSON value."}, ref_template="{name}"
     )

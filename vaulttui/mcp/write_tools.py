@@ -1,4 +1,4 @@
-"""The tools that write, or by default propose to."""
+"""Define the tools that write, or by default propose to."""
 
 from typing import Annotated, Any, Self
 
@@ -12,10 +12,11 @@ from vaulttui.views.integrity_report import failed_report
 
 
 class WriteNoteTool(Tool):
-    """In a vault with _meta/frontmatter-schema.md: write one note, with its log line and index bullet, all or nothing.
+    """Write one note, with its log line and index bullet, in a vault with _meta/frontmatter-schema.md.
 
     The note is checked against that schema, which read_note can show; a refusal lists every violation and the allowed
-    values. artifact_body is Markdown with no frontmatter. In any other vault, use write_bundle or sync.
+    values. All is written or nothing. artifact_body is Markdown with no frontmatter. In any other vault, use
+    write_bundle or sync.
     """
 
     name, writes = "write_note", True
@@ -39,7 +40,7 @@ class WriteNoteTool(Tool):
 
     @classmethod
     def parse(cls, arguments: JsonObject) -> Self:
-        """The planner checks them, along with the schema's rules."""
+        """Take the arguments unchecked, since the planner checks them along with the schema's rules."""
         return cls(arguments)
 
     def run(self, vault: ServedVault) -> Reply:
@@ -81,7 +82,7 @@ class WriteBundleTool(Tool):
 
 
 class SyncTool(Tool):
-    """In a repository vault: record one document (type, title, body) or a whole piece of work, all or nothing.
+    """Record one document (type, title, body) or a whole piece of work in a repository vault, all or nothing.
 
     For a piece of work give session, decisions and patterns instead. Each item is {title, body}, and may have slug,
     status, supersedes, ticket and tags. Bodies are written as given: start a decision with `# TITLE`, then `## Why`,

@@ -1,1 +1,1 @@
-"""One package for each kind of vault: its `profile`, its `form` for a new note, and all else that is its own."""
+"""Support each kind of vault in a package of its own: its `profile`, its `form` for a new note, and the rest."""

@@ -19,7 +19,7 @@ def are_of_several_rules(findings: list[Finding]) -> bool:
 
 
 def offers_for(live: LiveVault, findings: list[Finding]) -> list[Offer]:
-    """Findings of several rules can only be accepted together, or mended where that is sure."""
+    """List the offers for some findings. Those of several rules can only be accepted, or mended where that is sure."""
     if not findings:
         return []
     if live.accepted.covers(findings[0]):
@@ -61,7 +61,7 @@ def _sure_across_rules(live: LiveVault, findings: list[Finding]) -> Iterator[Off
 
 
 def _subject_of(findings: list[Finding]) -> str:
-    """Their files and, if they have one cause, that."""
+    """Word what an offer acts on: the findings' files and, if they have one cause, that."""
     first = findings[0]
     files = first.path or tr("In the whole vault")
     if others := len({finding.path for finding in findings}) - 1:

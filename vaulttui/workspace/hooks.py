@@ -9,7 +9,8 @@ from vaulttui.common.translation import tr
 from vaulttui.integrations.hooks import claude, git
 from vaulttui.integrations.hooks.guard import commits_in
 from vaulttui.integrations.hooks.staging import stage
-from vaulttui.profiles.tolvi.interface import NoSession, is_repo_vault, nearest_repo_vault, require_session
+from vaulttui.profiles.tolvi.session_gate import NoSession, require_session
+from vaulttui.profiles.tolvi.settings import is_repo_vault, nearest_repo_vault
 from vaulttui.vault.locate.typed_folder import existing_folder
 
 

@@ -1,4 +1,4 @@
-"""A vault's model, audit and accepted findings: loading them, keeping them current, and knowing when they are not."""
+"""Load a vault's model, audit and accepted findings, keep them current, and know when they are not."""
 
 import gc
 import os
@@ -32,7 +32,7 @@ class LoadOptions(msgspec.Struct, frozen=True):
 
 
 class Update(msgspec.Struct):
-    """What one look at the disk changed."""
+    """Say what one look at the disk changed."""
 
     paths: Collection[str] = ()  # The files that came, went or changed.
     outside_paths: Collection[str] = ()  # Those of them that this workspace did not write.
@@ -47,7 +47,7 @@ class Update(msgspec.Struct):
 
 
 class Health(msgspec.Struct, frozen=True):
-    """How well what is held follows the disk."""
+    """Say how well the model follows the disk."""
 
     failure: VaultError | None = None  # It does not: the folder is away, or a change could not be taken in.
     settings_error: VaultError | None = None  # It does, but by the last settings that could be read.
@@ -60,7 +60,7 @@ class Health(msgspec.Struct, frozen=True):
 
 @contextmanager
 def _without_collecting() -> Iterator[None]:
-    """For work that makes millions of objects, and no garbage among them."""
+    """Pause the garbage collector, for work that makes millions of objects and no garbage."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:
@@ -71,14 +71,14 @@ def _without_collecting() -> Iterator[None]:
 
 
 def _read_texts_ahead(model: Model) -> None:
-    """So that the first rename or search need not."""
+    """Read the notes' texts on a background thread, so that the first rename or search finds them in memory."""
     if model.texts:
         digests = model.digests()
         threading.Thread(target=model.texts.read_ahead, args=[digests], name="texts", daemon=True).start()
 
 
 class LiveVault:
-    """Each part loads when it is first used. It may be called from any thread."""
+    """Hold the model and the audit behind a workspace, under one lock. Each loads when it is first used."""
 
     def __init__(self, root: str | Path, options: LoadOptions) -> None:
         self.root = existing_folder(root, tr("The workspace"))
@@ -138,13 +138,13 @@ class LiveVault:
             return self._accepted
 
     def files_with_finding(self, label: str) -> set[str]:
-        """Those with an open finding of this rule or priority."""
+        """Find the files that have an open finding of this rule or priority."""
         with self.lock:
             chosen = (finding for finding in self.audit if label in (finding.code, finding.priority))
             return {finding.path for finding in chosen if not self.accepted.covers(finding)}
 
     def save(self) -> None:
-        """Record what has been parsed, so that the next run need not."""
+        """Cache what has been parsed, so that the next run starts faster."""
         with self.lock:
             if self._model and self.options.save_cache and not self.health.failure:
                 self._model.save()
@@ -152,7 +152,7 @@ class LiveVault:
     # Knowing whether it is current
 
     def check_folder(self) -> None:
-        """Raises `NoVault` unless the folder is there. Without it, a vault would pass for one with nothing wrong."""
+        """Raise `NoVault` unless the folder is there. Without it, a vault would pass for one with nothing wrong."""
         if self._folder and folder_identity(self.root) == self._folder:
             return
         try:
@@ -166,7 +166,7 @@ class LiveVault:
             raise NoVault(tr("The vault's folder is gone, and an empty one is at {folder}", folder=self.root))
 
     def current_health(self) -> Health:
-        """As `health`, after another look if there is reason to doubt it."""
+        """Give `health`, after another look at the disk if there is reason to doubt it."""
         with self.lock:
             if self.health.error or self._is_half_updated or folder_identity(self.root) != self._folder:
                 self.refresh()
@@ -270,7 +270,7 @@ class LiveVault:
             update.removed, update.added = difference.removed, difference.added
 
     def _reload(self, update: Update) -> None:
-        """The old model and audit stay, for showing, until new ones stand."""
+        """Read the whole vault anew. The old model and audit stay, for showing, until the new ones stand."""
         if not self._model:
             return
         model = self._new_model(self.scan())

@@ -11,7 +11,7 @@ from vaulttui.profiles.tolvi.settings import is_repo_vault
 
 
 def prepare_repository_vault(folder: str | None, name: str | None) -> tuple[Path, InitVault]:
-    """Makes the empty folder, and gives the request that makes it a vault."""
+    """Make the empty folder. Return it, and the request that makes it a vault."""
     root = Path(folder or VAULT_FOLDER).expanduser().absolute()
     project = root.parent if root.name == VAULT_FOLDER else root
     for place in (root, project):

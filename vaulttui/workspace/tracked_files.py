@@ -1,4 +1,4 @@
-"""A vault as whoever clones its repository gets it."""
+"""See a vault as whoever clones its repository gets it."""
 
 import os
 from pathlib import Path
@@ -13,7 +13,7 @@ from vaulttui.workspace.live import LiveVault
 
 
 class TrackedVault(LiveVault):
-    """It holds only the files that git tracks. It is for one audit: another look at the disk brings in the rest."""
+    """Hold only the files that git tracks. It serves one audit, since another look at the disk brings in the rest."""
 
     def scan(self) -> Listing:
         top = _repository_of(self.root)
@@ -37,7 +37,7 @@ class TrackedVault(LiveVault):
         return listing
 
     def untracked_warnings(self, findings: list[Finding], notes: int) -> list[str]:
-        """They explain a broken link to a file that is on the disk."""
+        """Explain each broken link to a file that is on the disk but not in git."""
         if self._left_out and not notes:
             return [tr("Git tracks none of the vault's notes, so none was checked.")]
         targets = {fold(name_of(finding.unwritten_target or "")) for finding in findings}

@@ -13,7 +13,7 @@ from vaulttui.common.paths import name_of
 from vaulttui.common.translation import phrase, tr
 from vaulttui.integrations.ask.client import ModelReply, Tokens, configured_service, stream_text
 from vaulttui.integrations.ask.sources import Citation, citations_in, read_sources, sources_of
-from vaulttui.profiles.tolvi.interface import (
+from vaulttui.profiles.tolvi.settings import (
     default_vault,
     folders_upward,
     is_repo_vault,

@@ -12,7 +12,7 @@ import msgspec
 from vaulttui.common.errors import ServiceError, SettingsError
 from vaulttui.common.translation import tr
 from vaulttui.integrations.ask.errors import explained, key_hint
-from vaulttui.profiles.tolvi.interface import chosen_key_and_model, key_setting
+from vaulttui.profiles.tolvi.settings import chosen_key_and_model, key_setting
 
 if TYPE_CHECKING:
     from anthropic import Anthropic, APIStatusError, Stream

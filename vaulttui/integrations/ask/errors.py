@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from vaulttui.common.translation import tr
-from vaulttui.profiles.tolvi.interface import key_setting
+from vaulttui.profiles.tolvi.settings import key_setting
 
 if TYPE_CHECKING:
     from anthropic import APIStatusError

@@ -11,7 +11,8 @@ import msgspec
 from vaulttui.common.errors import VaultError
 from vaulttui.common.paths import fold, stem_of, without_md
 from vaulttui.common.translation import tr
-from vaulttui.profiles.tolvi.interface import RepositorySources, is_repo_vault
+from vaulttui.profiles.tolvi.settings import is_repo_vault
+from vaulttui.profiles.tolvi.sources import RepositorySources
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.yaml.values import word
 from vaulttui.vault.agent_access import Source, properties_of, read_note, shared_text

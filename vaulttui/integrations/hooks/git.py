@@ -10,7 +10,7 @@ from pathlib import Path
 from vaulttui.common.errors import Exists, NoVault, SettingsError, VaultError, cause_of
 from vaulttui.common.text import decode, encode
 from vaulttui.common.translation import tr
-from vaulttui.profiles.tolvi.interface import META_FILE, VAULT_FOLDER
+from vaulttui.profiles.tolvi.documents import META_FILE, VAULT_FOLDER
 
 _MARK = "# Installed by `vaulttui hooks install --git`."
 _SCRIPT_LINES = 4

@@ -1,1 +1,1 @@
-"""A vault with an inbox, notes and a wiki, as vault-bridge keeps one."""
+"""Support a vault with an inbox, notes and a wiki, as vault-bridge keeps one."""

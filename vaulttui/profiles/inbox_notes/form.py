@@ -1,4 +1,4 @@
-"""A new note here has a type and a status."""
+"""Ask for a type and a status in the New note form."""
 
 from vaulttui.requests.note_form import FormField, NoteForm, Values, choice_field
 

@@ -1,4 +1,4 @@
-"""The profile that holds every note to the layout."""
+"""Hold every note to the inbox, notes and wiki layout."""
 
 import os
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""A plain Obsidian vault, which needs no property and no folder."""
+"""Support a plain Obsidian vault, which needs no property and no folder."""

@@ -1,4 +1,4 @@
-"""The profile of any vault that no other fits."""
+"""Define the profile of any vault that no other profile fits."""
 
 from pathlib import Path
 

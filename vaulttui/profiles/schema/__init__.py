@@ -1,1 +1,1 @@
-"""A vault whose notes follow its own `_meta/frontmatter-schema.md`."""
+"""Support a vault whose notes follow its own `_meta/frontmatter-schema.md`."""

@@ -1,4 +1,4 @@
-"""What a request for a schema-checked note must satisfy, apart from where its files go."""
+"""Validate the fields of a request for a schema-checked note. `files.py` checks where its files go."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def is_slug(slug: str) -> bool:
 
 
 def required(field: str, choices: list[str], why: str = _REQUIRED, **values: object) -> Violation:
-    """`why` is a phrase with the field `field`, and `values` are any others."""
+    """Make the violation for a missing field. `why` is a phrase with the field `field`, and `values` fill the rest."""
     message = tr(why, field=field, **values)
     if choices:
         message += " " + tr("Allowed: {names}.", names=", ".join(choices))
@@ -42,7 +42,7 @@ def required(field: str, choices: list[str], why: str = _REQUIRED, **values: obj
 
 
 def request_violations(request: NoteFields, schema: Schema, log: bytes) -> Iterator[Violation]:
-    """A violation's field is the request's, or a key of `frontmatter_extra`."""
+    """Yield all that is wrong with a request. Each names a field of it, or a key of `frontmatter_extra`."""
     for name, value in asdict(request).items():
         if any(_NOT_UNICODE.search(text) for text in strings_in(value)):
             yield Violation(name, "unicode", None, [], tr("{name} holds bytes that are not UTF-8.", name=name))
@@ -76,6 +76,7 @@ def request_violations(request: NoteFields, schema: Schema, log: bytes) -> Itera
 
 
 def _suggestion(text: str) -> str:
+    """Word a hint at the slug that this text would make, if that differs."""
     slug = slugify(text)
     if slug and slug != text and text.isascii():
         return " " + tr("Try {slug}.", slug=slug)
@@ -181,6 +182,7 @@ def _properties(request: NoteFields, schema: Schema) -> Iterator[Violation]:
 
 
 def _is_misshapen(value: object, field: Field) -> bool:
+    """Tell whether a value is blank or a list where its field allows neither."""
     return (is_blank(value) and not field.may_be_empty) or (isinstance(value, list) and not field.is_list)
 
 

@@ -1,4 +1,7 @@
-"""The fields in a type's YAML example. It is read by line, since comments count and placeholders need not be YAML."""
+"""Read the fields of a type from its YAML example.
+
+It is read by line, since comments count and placeholders need not be YAML.
+"""
 
 import re
 
@@ -19,7 +22,7 @@ _OPTIONAL = re.compile(
 
 
 def says_required(text: str) -> bool | None:
-    """None if the text does not say."""
+    """Tell whether prose calls something required (True) or optional (False). Return None if it says neither."""
     if _OPTIONAL.search(text):
         return False
     if _REQUIRED.search(text):
@@ -28,7 +31,10 @@ def says_required(text: str) -> bool | None:
 
 
 def example_fields(section: SchemaSection, is_addition: bool) -> list[Field]:
-    """An addition's fields are optional unless its heading or prose says otherwise."""
+    """Read the fields that a section's examples show.
+
+    A section that adds to a type has optional fields, unless its heading or prose says otherwise.
+    """
     lines = _key_lines(section.examples)
     names = {name for _, name, _ in lines}
     plain_keys_required = not is_addition and says_required(section.title) is not False
@@ -57,7 +63,7 @@ def example_fields(section: SchemaSection, is_addition: bool) -> list[Field]:
 
 
 def _key_lines(examples: list[str]) -> list[tuple[bool, str, str]]:
-    """Each top-level key: whether it is commented out, its name, and the rest of its line."""
+    """List each top-level key: whether it is commented out, its name, and the rest of its line."""
     found = []
     for example in examples:
         example = re.split(r"(?m)^---\s*$", example.strip("\n").removeprefix("---"))[0]
@@ -82,12 +88,13 @@ def _key_lines(examples: list[str]) -> list[tuple[bool, str, str]]:
 
 
 def _is_remark(name: str, rest: str) -> bool:
-    """Whether the comment `# name: rest` is prose, and not a key that is commented out."""
+    """Tell whether the comment `# name: rest` is prose, and not a key that is commented out."""
     starts_a_sentence = name.istitle() and (not rest or " " in rest)
     return name.lower() in _LABELS or starts_a_sentence or name.isupper()
 
 
 def _choices(text: str) -> list[str]:
+    """Read `a | b | c` as the values of an enum. Return none if it is only a placeholder."""
     if text[:1] + text[-1:] in ("[]", "<>", "{}") and not text.startswith(("[[", "{{")):
         text = text[1:-1]
     options = [option.strip().strip("\"'`") for option in text.split("|")]
@@ -98,7 +105,7 @@ def _choices(text: str) -> list[str]:
 
 
 def _choices_in_remark(remark: str) -> list[str]:
-    """The `a | b | c` within a remark such as `one of: a | b | c (default b)`."""
+    """Pick the `a | b | c` out of a remark such as `one of: a | b | c (default b)`."""
     if "|" not in remark:
         return []
     first, *middle, last = (re.sub(r"\([^()|]*\)", "", part).strip() for part in remark.split("|"))
@@ -110,4 +117,5 @@ def _choices_in_remark(remark: str) -> list[str]:
 
 
 def remark_choices(remark: str) -> list[str]:
+    """Read the values of an enum from a remark that may hold Markdown."""
     return _choices_in_remark(unmarked(remark))

@@ -1,4 +1,4 @@
-"""What a script hands over to have a schema-checked note written."""
+"""Declare the fields that a script gives to have a schema-checked note written."""
 
 from datetime import date
 
@@ -12,7 +12,7 @@ def _today() -> str:
 
 
 class NoteFields(Request, frozen=True):
-    """Every field has a default, so that all that a request lacks can be reported at once."""
+    """Hold a request's fields. Each has a default, so that all that are missing can be reported at once."""
 
     artifact_body: str = ""
     target_type: str = ""

@@ -1,4 +1,4 @@
-"""The files that a schema-checked note comes to: where they go, what they hold, and what stands in their way."""
+"""Work out the files of a schema-checked note: where they go, what they hold, and what stands in their way."""
 
 import posixpath
 from collections import Counter
@@ -40,7 +40,10 @@ def _lacking(root: str, files: list[str]) -> str:
 
 
 class NoteFiles:
-    """Making one checks the request and changes nothing. With no `violations`, it can be staged."""
+    """Check a request against the vault, and then stage its note, companion, log line and index bullet.
+
+    Making one changes nothing. Call `stage` only if there are no `violations`.
+    """
 
     def __init__(self, request: NoteFields, draft: Draft) -> None:
         if missing := [name for name in (SCHEMA_FILE, RULES_FILE) if not draft.disk.is_file(name)]:
@@ -106,7 +109,7 @@ class NoteFiles:
             self.violations.append(violation)
 
     def _top_folder(self, path: str) -> str:
-        """In lower case, and with symlinks followed."""
+        """Give a path's first folder, in lower case and with symlinks followed."""
         return fold(self._draft.disk.real_path(path).split("/")[0])
 
     def _checked_folder(self, field: str, given: str) -> str | None:
@@ -138,7 +141,7 @@ class NoteFiles:
         return None
 
     def _file_in(self, folder: str) -> str:
-        """The slug's path, spelled as an existing file spells it."""
+        """Give the slug's path in a folder, spelled as an existing file spells it."""
         name = f"{self._request.slug}.md"
         namesakes = [other for other in self._draft.disk.names_in(folder) if fold(other) == name]
         return join(folder, max(namesakes, default=name))
@@ -261,7 +264,7 @@ class NoteFiles:
             self._draft.write(INDEX_FILE, index)
 
     def _unresolved_links(self, path: str) -> tuple[list[str], list[str]]:
-        """The body's targets that lead nowhere: those that were not expected to, and those that were."""
+        """List the body's targets that lead nowhere: those that were not expected to, and those that were."""
         body = encode("\n" + body_text(self._request.artifact_body))
         links = {fold(link.target): link for link in reversed(parse(path, body).references) if link.kind == "link"}
         lost = [

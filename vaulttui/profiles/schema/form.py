@@ -1,4 +1,4 @@
-"""A new note here has the fields that the schema gives its type."""
+"""Build the New note form from the fields that the schema gives the chosen type."""
 
 from vaulttui.common.errors import VaultError
 from vaulttui.common.translation import tr

@@ -1,4 +1,4 @@
-"""A schema vault's `index.md`: bullets under second-level headings."""
+"""Add a bullet to a schema vault's `index.md`, under a second-level heading."""
 
 import re
 from bisect import bisect_right
@@ -27,7 +27,7 @@ _MARKS = re.compile(r"[\[\]*`]")
 
 
 class Bullet(msgspec.Struct):
-    """`end` is past its nested bullets and any other lines that continue it."""
+    """Locate one bullet. `end` is past its nested bullets and any other lines that continue it."""
 
     indent: str
     marker: str
@@ -42,11 +42,15 @@ class Bullet(msgspec.Struct):
 
 
 def entry_text(text: str) -> str:
+    """Strip the list marker that a caller may have put before a bullet's text."""
     return re.sub(r"^[-*+][ \t]+", "", text.strip())
 
 
 def with_bullet(index: bytes, section: str, subsection: str | None, text: str) -> bytes | Violation:
-    """The index with the bullet, which is the same bytes if the list has it already, or why it has no place."""
+    """Return the index with a bullet added, or the violation that says why it has no place.
+
+    An index that has the bullet already comes back unchanged.
+    """
     headings = outline(index)
     wanted = section.strip().removeprefix("## ")
     second_level = [number for number, heading in enumerate(headings) if heading.level == 2]
@@ -96,6 +100,7 @@ def with_bullet(index: bytes, section: str, subsection: str | None, text: str) -
 
 
 def _under(index: bytes, parent: Bullet, siblings: list[Bullet], text: str) -> bytes:
+    """Insert a bullet as a child of `parent`, indented like the section's other children."""
     if parent.children:
         return _among(index, parent.children, text)
     nested = [child for bullet in siblings for child in bullet.children]
@@ -118,7 +123,7 @@ def _plain(text: str) -> str:
 
 
 def _label(text: str) -> str:
-    """Less any remark."""
+    """Give a bullet's text without the remark that follows it."""
     return re.split(r"\s[-—–(]|:", _plain(text))[0].strip()
 
 
@@ -127,6 +132,7 @@ def _displayed(text: str) -> str:
 
 
 def _position(wanted: str, names: list[str]) -> int | None:
+    """Find a heading or a bullet by its text, comparing more loosely at each try."""
     plain = _plain(wanted)
     for form, sought in ((str.strip, wanted), (_plain, plain), (_displayed, plain), (_label, plain)):
         forms = list(map(form, names))
@@ -163,6 +169,7 @@ def _bullets(index: bytes, start: int, end: int) -> list[Bullet]:
 
 
 def _among(index: bytes, bullets: list[Bullet], text: str) -> bytes:
+    """Insert a bullet into a list, unless the list has it."""
     if any(bullet.text == text for bullet in bullets):
         return index
     at = _sorted_place(bullets, text)
@@ -177,7 +184,7 @@ def _among(index: bytes, bullets: list[Bullet], text: str) -> bytes:
 
 
 def _sorted_place(bullets: list[Bullet], text: str) -> int:
-    """Last, unless the bullets are in some order."""
+    """Find the place that keeps the bullets in their order. If they are in none, it is the end."""
     orders: tuple[Callable[[str], str], ...] = (_plain, _displayed, fold, str)
     for order in orders:
         keys = [order(bullet.text) for bullet in bullets]

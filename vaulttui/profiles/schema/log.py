@@ -1,4 +1,4 @@
-"""A schema vault's `log.md`: one line for each thing done, of date, op and details."""
+"""Read and write the lines of a schema vault's `log.md`: a date, an op and details."""
 
 import re
 
@@ -29,11 +29,12 @@ def _entries(log: bytes) -> list[re.Match[str]]:
 
 
 def allowed_ops(log: bytes) -> list[str]:
+    """List the usual ops, and those that this log has used."""
     return list(dict.fromkeys([*USUAL_OPS, *(entry["op"] for entry in _entries(log))]))
 
 
 def log_line(log: bytes, day: str, op: str, details: str) -> str:
-    """Laid out like the log's latest entry."""
+    """Lay out a new line like the log's latest entry."""
     latest = max(reversed(_entries(log)), key=lambda entry: entry["date"], default=None)
     if latest is None:
         return f"{day} {op} {details}"

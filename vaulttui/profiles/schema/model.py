@@ -1,4 +1,4 @@
-"""What a vault's `_meta/frontmatter-schema.md` asks of its notes, for the audit, the writer and forms."""
+"""Represent what `_meta/frontmatter-schema.md` asks of notes, for the audit, the writer and forms."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -37,11 +37,11 @@ class Schema(msgspec.Struct, frozen=True):
     by_type: dict[str, dict[str, Field]]  # Each holds the universal fields too, with the type's own statuses.
 
     def fields_for(self, note_type: object) -> list[Field]:
-        """The universal fields, then the type's own."""
+        """List the universal fields, and then the type's own."""
         return list(self._fields(note_type).values())
 
     def missing(self, properties: Properties) -> list[str]:
-        """The required fields that a note lacks."""
+        """List the required fields that a note lacks."""
         return [
             field.name
             for field in self._fields(properties.get("type")).values()
@@ -49,7 +49,7 @@ class Schema(msgspec.Struct, frozen=True):
         ]
 
     def violations(self, properties: Properties) -> list[Violation]:
-        """Values outside their enum, dates that cannot be read, and fields that the schema does not document."""
+        """List values outside their enum, dates that cannot be read, and fields that the schema does not have."""
         return list(self._violations(properties))
 
     def _fields(self, note_type: object) -> dict[str, Field]:
@@ -83,7 +83,7 @@ class Schema(msgspec.Struct, frozen=True):
 
 
 def shown(value: object) -> str:
-    """A value as a message quotes it."""
+    """Quote a value for a message, cut to 80 characters."""
     text = _spelling(value)
     if isinstance(value, str):
         text = f'"{text}"'
@@ -93,6 +93,7 @@ def shown(value: object) -> str:
 
 
 def not_allowed(name: str, value: object, choices: Sequence[str]) -> Violation:
+    """Make the violation for a value outside its enum."""
     advice = nearest(_spelling(value), choices) + " " + tr("Allowed: {names}.", names=", ".join(choices))
     return Violation(
         name, "enum", value, list(choices), tr("{name} cannot be {value}.", name=name, value=shown(value)) + advice
@@ -100,6 +101,7 @@ def not_allowed(name: str, value: object, choices: Sequence[str]) -> Violation:
 
 
 def not_a_date(name: str, value: object) -> Violation:
+    """Make the violation for a value that should be an ISO date."""
     return Violation(
         name,
         "date",

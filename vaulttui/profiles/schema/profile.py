@@ -1,4 +1,4 @@
-"""The profile that holds every note to the vault's own schema."""
+"""Hold every note to the vault's own schema."""
 
 from collections.abc import Iterator
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Understanding a schema document: Markdown that a person wrote, in any of the usual ways."""
+"""Read a schema document: Markdown that a person wrote, in any of the usual ways."""
 
 import re
 from collections import defaultdict
@@ -82,7 +82,7 @@ def parse_schema(text: str) -> Schema:
 
 
 def _unclear(section: str, problem: str, **values: object) -> Invalid:
-    """`problem` is a phrase with the fields `file` and `section`."""
+    """Make the error for a section that cannot be understood. `problem` is a phrase with `file` and `section`."""
     message = tr(problem, file=SCHEMA_FILE, section=section, **values)
     return Invalid(message, tr("Correct it, then run `vaulttui schema` to see what is understood."))
 
@@ -92,6 +92,7 @@ def _title(section: SchemaSection) -> str:
 
 
 def _kind(section: SchemaSection) -> str:
+    """Tell what a section is about, by its title or its parent's. Return nothing for one that does not matter."""
     title = _title(section).lower()
     above = _kind(section.parent) if section.parent else ""
     kind = next((kind for kind, pattern in _TITLES.items() if re.match(pattern, title)), "")
@@ -108,7 +109,7 @@ def _kind(section: SchemaSection) -> str:
 
 
 def _universal_fields(sections: list[SchemaSection]) -> tuple[dict[str, Field], dict[str, str]]:
-    """The fields, and what is remarked of each."""
+    """Read the fields that every note has. Return them, and the remark on each."""
     if not sections:
         raise _unclear(UNIVERSAL, _MISSING)
     entries = [entry for section in sections for entry in _field_entries(section)]
@@ -130,7 +131,7 @@ def _universal_fields(sections: list[SchemaSection]) -> tuple[dict[str, Field], 
 
 
 def _field_entries(section: SchemaSection) -> Iterator[tuple[str, bool | None, str]]:
-    """Each field's name, whether it is marked as required, and its remark."""
+    """Yield each field's name, whether it is marked as required, and its remark."""
     whole = says_required(section.title)
     for header, *rows in section.tables:
         titles = [unmarked(cell).lower() for cell in header]
@@ -186,12 +187,13 @@ def _field_names(head: str) -> list[str]:
 
 
 def _remark_values(remark: str) -> list[str]:
-    """Only a list counts, since `see below` names nothing."""
+    """Read the values that a remark lists. A single one does not count, since `see below` names nothing."""
     values = remark_choices(remark) or listed_values(re.sub(r"(?i)^.*?(?:one of:?|:)", "", remark))
     return values if len(values) > 1 else []
 
 
 def _registry(title: str, sections: list[SchemaSection]) -> list[str]:
+    """Read the types or the domains that these sections list."""
     if not sections:
         raise _unclear(title, _MISSING)
     bullets = [bullet for section in sections for bullet in section.bullets]
@@ -253,6 +255,7 @@ def _type_fields(sections: list[SchemaSection]) -> dict[str, dict[str, Field]]:
 
 
 def _united(earlier: Field | None, later: Field) -> Field:
+    """Merge two descriptions of one field."""
     if earlier is None:
         return later
     choices = list(dict.fromkeys(earlier.choices + later.choices))
@@ -261,6 +264,7 @@ def _united(earlier: Field | None, later: Field) -> Field:
 
 
 def _joined(universal: dict[str, Field], own: dict[str, Field], statuses: list[str]) -> dict[str, Field]:
+    """Give a type the universal fields, its own fields and its own statuses."""
     fields = {**universal, "status": replace(universal["status"], choices=statuses)}
     for name, field in own.items():
         if name not in (*_USUAL_FIELDS, UNCHECKED_FIELD):
@@ -302,7 +306,7 @@ def _statuses(sections: list[SchemaSection], types: list[str]) -> dict[str, list
 
 
 def _status_entries(section: SchemaSection) -> Iterator[tuple[str, str]]:
-    """Pairs of the text that names types and the text that names their statuses."""
+    """Yield pairs of the text that names types and the text that names their statuses."""
     for header, *rows in section.tables:
         titles = [cell.lower() for cell in header]
         column = _column(titles, "status|value|allowed", start=1) or 1
@@ -327,7 +331,7 @@ def _status_entries(section: SchemaSection) -> Iterator[tuple[str, str]]:
 
 
 def _leading_values(bullets: list[ListItem]) -> str:
-    """The values that the bullets begin with, as one list in backticks."""
+    """Gather the values that the bullets begin with, as one list in backticks."""
     return ", ".join(f"`{value}`" for bullet in bullets for value in listed_values(head_and_rest(bullet.text)[0]))
 
 

@@ -1,4 +1,4 @@
-"""A schema document cut into sections of bullets, tables, prose and examples, and the values named in such text."""
+"""Cut a schema document into sections of bullets, tables, prose and examples, and read the values that they name."""
 
 import re
 from typing import Any
@@ -100,7 +100,10 @@ def _own_text(item: str) -> str:
 
 
 def _add_lines(section: SchemaSection, lines: list[str]) -> None:
-    """Tables are cut here, since people put bare pipes in their code spans and miscount their columns."""
+    """Add a paragraph to a section, as prose or as a table.
+
+    Tables are cut by hand, since people put bare pipes in their code spans and miscount their columns.
+    """
     lines = [line.strip(" \t>")[:2000] for line in lines]
     rule = next((index for index, line in enumerate(lines) if "|" in line and _RULE.fullmatch(line)), 0)
     if not rule:
@@ -116,24 +119,25 @@ def _cells(line: str) -> list[str]:
 
 
 def unmarked(text: str) -> str:
-    """Text less its code, emphasis and link marks."""
+    """Strip the marks of code, emphasis and links from a text."""
     return re.sub(r"[`*]|\[\[|\]\]|(?<!\w)_+|(?<!_)_+(?!\w)", "", text).strip()
 
 
 def head_and_rest(text: str) -> tuple[str, str]:
-    """`note: a, b` and `note — a, b`, cut at the colon or dash."""
+    """Cut `note: a, b` or `note — a, b` at its colon or dash."""
     match = _HEAD.fullmatch(text)
     assert match
     return match[1].strip(), match[2].strip()
 
 
 def code_values(text: str) -> list[str]:
+    """List the values that a text names in backticks."""
     spans = _CODE.findall(_ASIDE.sub("", text))
     return _names([part for span in spans for part in _SEPARATOR.split(span)], _SPACED_NAME)
 
 
 def listed_values(text: str) -> list[str]:
-    """The values in a cell or a bullet: those in backticks, else in bold, else single words between separators."""
+    """List the values in a cell or a bullet: those in backticks, else in bold, else words between separators."""
     text = _ASIDE.sub("", text)
     if values := code_values(text) or _names(_SEPARATOR.split(",".join(_BOLD.findall(text))), _SPACED_NAME):
         return values

@@ -1,4 +1,4 @@
-"""The properties and the text of a schema-checked note and its companion."""
+"""Build the properties and the text of a schema-checked note and its companion."""
 
 import re
 from collections.abc import Mapping
@@ -15,6 +15,7 @@ def given_tags(request: NoteFields) -> list[str]:
 
 
 def is_pair(request: NoteFields) -> bool:
+    """Tell whether the request asks for a companion note beside the main one."""
     return bool(request.companion_source_path.strip() or request.companion_body.strip())
 
 
@@ -45,7 +46,7 @@ def companion_properties(request: NoteFields) -> dict[str, object]:
 
 
 def body_text(body: str) -> str:
-    """With line feeds for line ends, and no blank line at either end."""
+    """Normalise a body: line feeds for line ends, and no blank line at either end."""
     lines = re.split(r"\r?\n", body.removeprefix("\ufeff"))
     filled = [number for number, line in enumerate(lines) if line.strip()]
     if not filled:

@@ -1,4 +1,4 @@
-"""A finished note, checked against the vault's schema, with its companion, its log line and its index bullet."""
+"""Write a note that the vault's schema accepts, with its companion, its log line and its index bullet."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -65,5 +65,5 @@ class NoteRefused(Invalid):
 
 
 def violations(request: WriteNote, root: Path) -> list[Violation]:
-    """All that is wrong with a request. It reads a few files and scans nothing, so a form can ask at every key."""
+    """List all that is wrong with a request. It scans nothing, so a form can ask at every key."""
     return NoteFiles(request, Draft(root, lambda: Model(root))).violations

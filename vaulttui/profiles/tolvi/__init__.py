@@ -1,1 +1,1 @@
-"""A Tolvi vault: a code repository's decisions, sessions and patterns."""
+"""Support a Tolvi vault: a code repository's decisions, sessions and patterns."""

@@ -1,4 +1,4 @@
-"""The Tolvi format: where each type of document lives, what it is called and which properties it holds."""
+"""Define the Tolvi format: where each type of document lives, what it is called and which properties it holds."""
 
 import os
 import re
@@ -49,7 +49,7 @@ class Meta(msgspec.Struct, frozen=True):
 
 
 def check_meta(root: Path) -> Meta:
-    """The vault's meta file, if it is of the one version that is understood."""
+    """Read the vault's meta file, and raise unless it is of the one version that is understood."""
     file = root / META_FILE
     try:
         meta = msgspec.json.decode(file.read_text("utf-8-sig"), type=Meta)
@@ -72,7 +72,7 @@ def check_meta(root: Path) -> Meta:
 
 
 def meta_faults(meta: Meta) -> list[str]:
-    """What the file's JSON schema finds wrong with the values that no command here depends on."""
+    """List what the format finds wrong with the meta file's values that no command here depends on."""
     faults = []
     if not is_slug_value(meta.workspace):
         faults.append(
@@ -84,7 +84,7 @@ def meta_faults(meta: Meta) -> list[str]:
 
 
 def document_paths(root: Path, doc_type: str) -> list[str]:
-    """The documents of one Tolvi type, in the order of their names. No file is opened."""
+    """List the documents of one type, in the order of their names. No file is opened."""
     folder = FOLDERS[doc_type]
     try:
         names = os.listdir(root / folder)
@@ -100,22 +100,22 @@ def slug_rule() -> str:
 
 
 def is_slug(text: str) -> bool:
-    """Whether it may be in a file's name."""
+    """Tell whether a text may be the slug in a file's name."""
     return is_slug_value(text) and "--" not in text
 
 
 def is_slug_value(text: object) -> bool:
-    """Whether a property may hold it. The JSON schemas allow a doubled hyphen, and only file names must have none."""
+    """Tell whether a property may hold this slug. Unlike a file's name, it may have a doubled hyphen."""
     return isinstance(text, str) and len(text) <= MAX_SLUG and re.fullmatch(_SLUG, text) is not None
 
 
 def is_foreign(target: str) -> bool:
-    """Whether a link's target is `repo:slug`, in another vault."""
+    """Tell whether a link's target is `repo:slug`, in another vault."""
     return ":" in target and re.fullmatch(r"[\w.-]+:[\w.-]+", target.strip()) is not None
 
 
 def type_of(path: str) -> str | None:
-    """By folder. A file in a subfolder is no document, since no Tolvi reader looks there."""
+    """Tell a document's type by its folder. A file in a subfolder has none, since no Tolvi reader looks there."""
     if not is_note(path):
         return None
     return _TYPES.get(folder_of(path))
@@ -127,7 +127,7 @@ def path_of(doc_type: str, day: str, slug: str) -> str:
 
 
 def _day_in(path: str) -> str | None:
-    """The real date that a file's name starts with."""
+    """Give the date that a file's name starts with, if it is a real one."""
     day = stem_of(path)[:10]
     if re.fullmatch(_DAY, day) and parse_date(day):
         return day
@@ -135,7 +135,7 @@ def _day_in(path: str) -> str | None:
 
 
 def slug_of(path: str) -> str | None:
-    """The slug by which `[[slug]]` finds a decision or a pattern."""
+    """Give the slug by which `[[slug]]` finds a decision or a pattern."""
     doc_type = type_of(path)
     if doc_type == "decision":
         return re.sub(rf"^{_DAY}-(?=.)", "", stem_of(path))
@@ -145,13 +145,13 @@ def slug_of(path: str) -> str | None:
 
 
 def name_fits(path: str) -> bool:
-    """False only for a document whose name is not of the form that its folder asks for."""
+    """Tell whether a name has the form that its folder asks for. Outside the three folders, any name fits."""
     slug = slug_of(path)
     return is_named_like_a_document(path) and (slug is None or is_slug(slug))
 
 
 def is_named_like_a_document(path: str) -> bool:
-    """As `name_fits`, but a doubled hyphen will do."""
+    """Do as `name_fits`, but allow a doubled hyphen."""
     doc_type, slug = type_of(path), slug_of(path)
     if doc_type is None:
         return True
@@ -161,7 +161,7 @@ def is_named_like_a_document(path: str) -> bool:
 
 
 def suggested_name(path: str, properties: Properties) -> str | None:
-    """A file name that fits its folder. None if a date or a slug is lacking."""
+    """Suggest a file name that fits the folder. Return None if a date or a slug is lacking."""
     doc_type = type_of(path)
     if doc_type is None:
         return None
@@ -175,7 +175,7 @@ def suggested_name(path: str, properties: Properties) -> str | None:
 
 
 def misplaced_type(path: str, properties: Properties) -> str | None:
-    """The type that a document's tags claim, if they claim another folder's and not its own."""
+    """Give the type that a document's tags claim, if they claim another folder's and not its own."""
     own = type_of(path)
     claimed = [tag for tag in tags_of(properties) if tag in FOLDERS]
     if own and claimed and own not in claimed:
@@ -199,7 +199,7 @@ def missing(path: str, properties: Properties) -> list[str]:
 
 
 def violations(path: str, properties: Properties) -> list[PropertyFault]:
-    """What the JSON schemas find wrong with the properties that are there; `missing` names those that are not."""
+    """List what the format finds wrong with a document's properties. `missing` names those that are absent."""
     doc_type = type_of(path)
     if doc_type is None:
         return []
@@ -212,7 +212,7 @@ def violations(path: str, properties: Properties) -> list[PropertyFault]:
 
 
 def grave_violations(path: str, properties: Properties) -> list[PropertyFault]:
-    """Those that leave in doubt what the document says of itself. `ticket: 7` is wrong, but is not one of them."""
+    """List the violations that leave in doubt what a document means. `ticket: 7` is wrong, but not grave."""
     doc_type = type_of(path)
     if doc_type is None:
         return []
@@ -274,7 +274,7 @@ def _list_faults(key: str, value: object) -> Iterator[PropertyFault]:
 
 
 def _spelling_faults(key: str, value: object) -> Iterator[PropertyFault]:
-    """Of a value that has no grave fault."""
+    """Yield the lesser faults of a value that has no grave one, such as a number that needs quotes."""
     needs_content = key in _SLUG_KEYS or key in _LIST_KEYS
     if value is None or (needs_content and is_blank(value)):
         yield _fault(key, phrase("`{key}` is empty; give it a value, or remove it"))

@@ -1,4 +1,4 @@
-"""One document of a `sync` request: its fields, all that is wrong with them, and its text."""
+"""Check and render one document of a `sync` request."""
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
@@ -35,7 +35,10 @@ class Fault(msgspec.Struct, frozen=True):
 
 
 class SyncEntry:
-    """`fields` are `title`, `body` (none gives the skeleton), `slug`, and any of the type's properties."""
+    """Hold one document to record.
+
+    Its `fields` are `title`, `body` (none gives the skeleton), `slug`, and properties.
+    """
 
     def __init__(self, doc_type: str, place: str, fields: Mapping[str, object], time: datetime, repo: str) -> None:
         self.doc_type, self.time = doc_type, time
@@ -59,7 +62,10 @@ class SyncEntry:
         return Fault(field, message, allowed, kind)
 
     def faults(self, *, is_new: bool) -> Iterator[Fault]:
-        """A document that exists can be added to, even with a doubled hyphen in its slug."""
+        """Yield all that is wrong with it.
+
+        An existing document can be added to even if its slug has a doubled hyphen.
+        """
         for name in _TEXT_FIELDS:
             if not isinstance(self._fields.get(name), str | None):
                 yield self.fault(name, tr("`{key}` must be text", key=name))
@@ -119,7 +125,7 @@ class SyncEntry:
 
 
 def _with_type_first(tags: object, doc_type: str) -> object:
-    """What is no list of words is kept, to be refused."""
+    """Put the document's type first among its tags. A value that is no list of words stays, to be refused."""
     if not isinstance(tags, list):
         return tags
     tags = [doc_type, *(tag for tag in tags if not is_blank(tag))]

@@ -1,4 +1,4 @@
-"""A new note here is a decision, a session block or a pattern."""
+"""Ask for a decision, a session block or a pattern in the New note form."""
 
 from vaulttui.common.errors import VaultError
 from vaulttui.common.translation import tr

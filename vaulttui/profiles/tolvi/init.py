@@ -1,4 +1,4 @@
-"""Making a repository vault."""
+"""Make a repository vault."""
 
 import re
 
@@ -28,7 +28,7 @@ class InitVault(Request, tag="init", frozen=True):
 
 
 def workspace_name(given: str | None, origin: str, folder: str) -> str:
-    """A slug, since it is each decision's `repo`: of the name given, else of git's remote, else of the folder."""
+    """Make the slug that is each decision's `repo`: from the name given, else git's remote, else the folder."""
     remote = re.split(r"[/:\\]", origin.strip().rstrip("/\\").removesuffix(".git").rstrip("/"))[-1]
     if given is not None:
         source = given

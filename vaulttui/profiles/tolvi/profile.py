@@ -1,4 +1,4 @@
-"""The profile of a Tolvi vault."""
+"""Hold every document to the Tolvi format."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -96,6 +96,7 @@ class TolviProfile(Profile):
 
 
 def _status_against_successor(properties: Properties) -> Iterator[PropertyFault]:
+    """Yield a fault if `status` and `superseded_by` contradict each other."""
     status, successor = properties.get("status"), properties.get("superseded_by")
     if status == "superseded" and successor is None:
         yield PropertyFault(
@@ -109,6 +110,7 @@ def _status_against_successor(properties: Properties) -> Iterator[PropertyFault]
 
 
 def _one_sided(path: str, key: str, slug: str, named: Mapping[str, Properties]) -> Iterator[PropertyFault]:
+    """Yield a fault if the decision that `key` names does not name this one in return."""
     own, counterpart = documents.slug_of(path), _COUNTERPARTS[key]
     others = {other: properties for other, properties in named.items() if documents.type_of(other) == "decision"}
     if not others:

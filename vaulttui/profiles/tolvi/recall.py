@@ -1,4 +1,4 @@
-"""Recall: where work in a repository vault stands. Only the newest documents are opened, whatever the vault's size."""
+"""Sum up where work in a repository vault stands. Only the newest documents are opened, whatever the vault's size."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -28,7 +28,7 @@ class RecalledSession(msgspec.Struct, frozen=True):
 
 
 class Topic(msgspec.Struct, frozen=True):
-    """A decision or a pattern."""
+    """Describe a decision or a pattern in a line."""
 
     slug: str
     title: str
@@ -60,7 +60,7 @@ class Recall(msgspec.Struct):
         return "\n".join([*lines, _RULE])
 
     def as_context(self) -> str:
-        """The text for an agent. What matters most comes first, since the end may be cut."""
+        """Word it for an agent, within `max_bytes`. What matters most comes first, since the end may be cut."""
         summary = [f"{label} {value}" for label, value, _ in _summary_rows(self)]
         parts = {
             "SUMMARY": [f"Vault: {one_line(self.vault)}", *summary],
@@ -130,7 +130,7 @@ def _titled(name: str, title: str, status: str = "active") -> str:
 
 
 def _summary_rows(found: Recall) -> list[tuple[str, str, list[Topic]]]:
-    """Each label, its value, and the documents that it counts."""
+    """List each row of the summary: its label, its value, and the documents that it counts."""
     sessions = [_titled(session.date, session.title) for session in found.sessions]
     last, prior, *_ = [*sessions, tr("(none)"), tr("(none)")]
     patterns = tr("(not loaded; pass --include-patterns)")

@@ -1,4 +1,4 @@
-"""The rule that a commit comes with a record of the day's work."""
+"""Require that a commit comes with a record of the day's work."""
 
 from datetime import date
 from pathlib import Path

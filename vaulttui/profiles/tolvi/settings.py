@@ -1,4 +1,4 @@
-"""Tolvi's `config.yaml`, and its order for finding a vault."""
+"""Read Tolvi's `config.yaml`, and find a repository vault in Tolvi's order."""
 
 import os
 from pathlib import Path
@@ -27,7 +27,7 @@ class RecallSettings(msgspec.Struct, frozen=True):
 
 
 class TolviSettings(msgspec.Struct, frozen=True):
-    """The file is shared with another program, so keys that are not ours are let be."""
+    """Hold our part of the file. It is shared with another program, so other keys are ignored."""
 
     anthropic_api_key: str = ""
     model: str = ""
@@ -63,14 +63,14 @@ def tolvi_settings() -> TolviSettings:
 
 
 def chosen_key_and_model() -> tuple[str, str]:
-    """A variable beats the file. Each is empty if neither has it."""
+    """Give the API key and the model, from a variable or else the file. Each is empty if neither has it."""
     settings = tolvi_settings()
     key = os.environ.get("ANTHROPIC_API_KEY", "").strip() or settings.anthropic_api_key.strip()
     return key, os.environ.get("TOLVI_MODEL") or settings.model
 
 
 def key_setting() -> str:
-    """The API key's place in the file, as a message names it."""
+    """Word where the API key belongs in the file, for a message."""
     return tr("anthropic_api_key in {file}", file=settings_file())
 
 
@@ -83,13 +83,13 @@ def _vault_at(folder: Path) -> Path | None:
 
 
 def _named(path: str, named_by: str) -> Path:
-    """A repository's folder stands for the vault in it."""
+    """Resolve a path that the user gave. A repository's folder stands for the vault in it."""
     folder = existing_folder(path, named_by)
     return _vault_at(folder) or folder
 
 
 def folders_upward(start: Path | None = None) -> list[Path]:
-    """From `start`, or the working folder, up to home."""
+    """List the folders from `start`, or the working folder, up to home."""
     here, home = (start or Path.cwd()).resolve(), Path.home().resolve()
     folders = [here, *here.parents]
     if home in folders:

@@ -1,4 +1,4 @@
-"""A repository vault's documents, as the sources of an answer."""
+"""Offer a repository vault's documents as the sources of an answer."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -38,7 +38,7 @@ class RepositorySources:
         return Source(slug, documents.type_of(path) or "", path, documents.status_of(properties), shared_text(data))
 
     def is_cited_by_stem(self, source: Source) -> bool:
-        """A pattern's stem is its slug, which names nothing once a decision shares it."""
+        """Tell whether a citation may use the file's name. A pattern's is its slug, which a decision may share."""
         return source.doc_type != "pattern"
 
     def is_foreign(self, target: str) -> bool:

@@ -1,4 +1,4 @@
-"""`sync`: one decision, session block or pattern, or a whole piece of work at once."""
+"""Record one decision, session block or pattern, or a whole piece of work at once."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -26,7 +26,7 @@ def _this_minute() -> datetime:
 
 
 class Sync(Request, tag="sync", frozen=True):
-    """One document. With no `body` it is the skeleton. `properties` are any beside the type's required ones."""
+    """Record one document. With no `body`, write its skeleton. `properties` are any beside the required ones."""
 
     doc_type: str
     heading: str = msgspec.field(default="", name="title")
@@ -58,7 +58,7 @@ class Sync(Request, tag="sync", frozen=True):
         _finish(recorder)
 
     def with_text(self, data: bytes) -> "Sync":
-        """This request with a draft from an editor: its body, and its frontmatter if it has any."""
+        """Give this request the text from an editor: its body, and its frontmatter if it has any."""
         properties = editable_properties(data)
         body = decode(data[body_start(data) :])
         if not properties:
@@ -68,14 +68,17 @@ class Sync(Request, tag="sync", frozen=True):
 
     @staticmethod
     def added_text(plan: Plan) -> bytes:
-        """What the plan of a `Sync` adds to its document: all of a new one, or the part that is appended."""
+        """Give what a plan of this request adds to its document: all of a new one, or the appended part."""
         path = cast(list[dict[str, str]], plan.report["documents"])[-1]["path"]
         change = next(change for change in plan.changes if change.path == path)
         return (change.after or b"")[len(change.before or b"") :].lstrip(b"\r\n")
 
 
 class SyncBatch(Request, tag="sync_batch", frozen=True):
-    """`work` is `{session, decisions, patterns}`, unchecked, so that all its faults can be named at once."""
+    """Record `{session, decisions, patterns}` together.
+
+    `work` is unchecked, so that all its faults are named at once.
+    """
 
     work: dict[str, object]
     time: datetime = msgspec.field(default_factory=_this_minute)
@@ -98,7 +101,10 @@ class SyncBatch(Request, tag="sync_batch", frozen=True):
         _finish(recorder)
 
     def _documents(self, faults: list[Fault]) -> Iterator[tuple[str, str, dict[str, object]]]:
-        """The session comes last, to link the others."""
+        """Yield each document's type, its place in the batch and its fields.
+
+        The session is last, to link the others.
+        """
         for key in self.work:
             if key not in _BATCH_KEYS:
                 faults.append(Fault(key, tr("a batch has no key `{key}`", key=key), tuple(_BATCH_KEYS)))

@@ -1,4 +1,4 @@
-"""Putting `sync`'s documents into a draft. Faults are collected, so that one refusal names them all."""
+"""Stage the documents of a `sync` in a draft. Faults are collected, so that one refusal names them all."""
 
 from collections import defaultdict
 from difflib import get_close_matches
@@ -30,7 +30,10 @@ class Recorder:
                 self._by_slug[fold(documents.slug_of(path) or "")].append(path)
 
     def record(self, entry: SyncEntry, *, append: bool | None) -> None:
-        """`append` is about a pattern: True if it must exist, False if it must not, None for either."""
+        """Check one document, and stage it.
+
+        For a pattern, `append` is True if it must exist and False if it must not.
+        """
         is_addition = entry.doc_type == "pattern" and bool(self._paths_with(entry.slug))
         faults = list(entry.faults(is_new=not is_addition))
         self.faults += faults
@@ -47,7 +50,7 @@ class Recorder:
             self._write(entry, existing)
 
     def check_successors(self) -> None:
-        """Once all are recorded, since a decision may be superseded by a later one of the same request."""
+        """Refuse a superseded decision with no successor. Call it last, since a later document may supply one."""
         for entry in self._lacking_successor.values():
             message = tr("a superseded decision needs `superseded_by`; record it as active, then supersede it")
             self.faults.append(entry.fault("status", message))
@@ -58,7 +61,7 @@ class Recorder:
         return self._by_slug[slug]
 
     def _existing(self, entry: SyncEntry, append: bool | None) -> str | None:
-        """The file to add to. A slug is refused if any document has it, since links to it would break."""
+        """Find the file to add to, if any. Refuse a slug that another document has, since links to it would break."""
         if entry.doc_type == "session":
             return entry.path
         taken = self._paths_with(entry.slug)

@@ -1,4 +1,4 @@
-"""What a Tolvi document's body says about itself: its title, its summary and its session blocks."""
+"""Read a Tolvi document's title, summary and session blocks from its body."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ def title_of(data: bytes) -> str:
 
 
 def summary_of(data: bytes) -> str:
-    """The first line of text under `## TL;DR`, else under `## Why`, else anywhere."""
+    """Take the first line of text under `## TL;DR`, else under `## Why`, else anywhere."""
     sections = outline(data)
     texts = [*_texts_under(data, sections, "tl;dr"), *_texts_under(data, sections, "why"), data[body_start(data) :]]
     line = next(filter(None, map(_first_line_of_text, texts)), "")
@@ -29,14 +29,14 @@ def summary_of(data: bytes) -> str:
 
 
 def block_titles(data: bytes) -> list[str]:
-    """The titles of a session's blocks."""
+    """List the titles of a session's blocks."""
     headings = (_unwrapped(section.title) for section in outline(data) if section.level == 2)
     matches = (re.fullmatch(_SESSION, heading) for heading in headings)
     return [match[1] for match in matches if match]
 
 
 def has_block(session: bytes) -> bool:
-    """For a commit, any `## ` heading will do. A line with a rule under it is not meant as one."""
+    """Tell whether a session records enough for a commit. Any `## ` heading will do, but no underlined one."""
     is_marked = (section.level == 2 and session.startswith(b"## ", section.start) for section in outline(session))
     return any(is_marked) or bool(block_titles(session))
 
@@ -52,7 +52,7 @@ def _texts_under(data: bytes, sections: list[Section], title: str) -> Iterator[b
 
 
 def _first_line_of_text(markdown: bytes) -> str:
-    """That of a paragraph, a list or a quote, and not of a heading or a code block."""
+    """Find the first line of a paragraph, a list or a quote, passing over headings and code."""
     text = markdown.decode("utf-8", "replace")
     source = text.encode()
     depth, is_prose = 0, False

@@ -64,7 +64,7 @@ class _FileFinder:
     """Finds a file that another program has moved, by its bytes or else by its name."""
 
     def __init__(self, draft: Draft) -> None:
-        self._files = draft.model.paths()
+        self._files = draft.model.entries_now()
         self._by_digest: dict[str, list[str]] = {}
         self._by_name: dict[str, list[str]] = {}
         for path, entry in self._files.items():
