@@ -27,3 +27,10 @@ def test_a_pipe_gets_whole_lines_and_json_the_bytes(run, make_vault):
     assert f" 1 kg\n-{PROSE}9 kg [[Kiln]]\n+{PROSE}9 kg [[New‹U+00A0›kiln]]\n" in printed
     diff = json.loads(run(root, "move", "Kiln", "Forge", "--preview", "--json").stdout)["diff"]
     assert f"+{PROSE}9\xa0kg [[Forge]]\n" in diff
+
+
+def test_a_link_that_was_broken_already_is_not_listed_among_those_that_break(run, make_vault):
+    root = make_vault({"Kiln.md": "x", "old/a.md": "[[Kiln#Gone]]\n[[Kiln]]\n"})
+    printed = run(root, "move", "Kiln", "Forge", "--exclude", "old/*", "--preview").stdout
+    assert "1 edit, so these links will break or lead elsewhere\n  old/a.md:2:1" in printed
+    assert "Left out: 1 edit\n  old/a.md:1:1" in printed

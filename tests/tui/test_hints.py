@@ -85,7 +85,8 @@ async def test_one_key_mends_marked_headings_and_says_why_when_it_cannot(make_va
     root = make_vault(VAULT | {"Log.md": links})
     async with using(root) as user:
         await user.press("j space space f y")
-        assert (root / "Log.md").read_text().startswith("[[Kiln log#Bisque firing]] [[Kiln log#Cooling]]")
+        mended = "[[Kiln log#Bisque firing|Kiln log > Bisque-firing]] [[Kiln log#Cooling]]"
+        assert (root / "Log.md").read_text().startswith(mended)
         await user.press("g j space space f")
         assert "None of these has a sure suggestion" in user.notice
         await user.press("escape f")
@@ -96,7 +97,7 @@ async def test_one_key_mends_what_is_sure_across_rules(make_vault):
     root = make_vault(VAULT | {"Log.md": "[[Kiln-log]] [[Glazse]] [[Kiln log#Coolnig]]"})
     async with using(root) as user:
         await user.press("b f y")
-        assert (root / "Log.md").read_text() == "[[Kiln log]] [[Glazse]] [[Kiln log#Cooling]]"
+        assert (root / "Log.md").read_text() == "[[Kiln log|Kiln-log]] [[Glazse]] [[Kiln log#Cooling]]"
 
 
 async def test_links_to_one_name_each_show_their_own_file(make_vault):

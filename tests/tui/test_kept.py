@@ -28,7 +28,7 @@ async def test_staged_fixes_outlast_a_quit_until_they_are_written(make_vault):
         assert "still staged from last time: 2" in user.notice
         assert "✓ Raku" in user.text
         await user.press("2 y")
-        assert (root / "Log.md").read_text() == "[[Kiln log]] Raku [[Slip]]"
+        assert (root / "Log.md").read_text() == "[[Kiln log|Kiln-log]] Raku [[Slip]]"
     assert not list(state_folder().rglob("*.json"))
 
 

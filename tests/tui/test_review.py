@@ -56,6 +56,14 @@ async def test_one_edit_and_one_file_can_be_left_out_and_taken_in_again(make_vau
         assert (after["b.md"], after["c.md"]) == (b"[[Forge]] `[[Kiln]]`\n", b"[[Kiln]]\n")
 
 
+async def test_a_link_that_was_broken_already_is_not_said_to_break(make_vault):
+    async with using(make_vault({"Kiln.md": "x", "a.md": "[[Kiln#Gone]]"}), size=(100, 30)) as user:
+        await rename(user)
+        await user.press("] space")
+        assert "this link stays broken: a.md:1" in user.text
+        assert "will break" not in user.text
+
+
 async def test_the_name_is_corrected_and_mentions_switched_on(make_vault):
     root = make_vault(VAULT)
     async with using(root) as user:

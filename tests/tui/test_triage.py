@@ -28,7 +28,7 @@ async def test_findings_are_grouped_by_cause_biggest_first(make_vault):
             "Slip 1 link",
         ]
         await user.press("j")
-        assert "Point all 3 links at Kiln schedule" in user.text
+        assert "Point all 3 links at Kiln" in user.text
         assert "differs" in user.text
 
 
@@ -40,7 +40,9 @@ async def test_a_fix_goes_through_review_on_to_the_next_finding_and_can_be_undon
         assert user.app.current_mode == "review"
         assert read_files(root) == before
         await user.press("y")
-        assert (root / "Log.md").read_text() == "[[Kiln schedule]] and [[Raku]]\n[[Kiln schedule|the plan]]\n"
+        assert (
+            root / "Log.md"
+        ).read_text() == "[[Kiln schedule|Kiln-schedule]] and [[Raku]]\n[[Kiln schedule|the plan]]\n"
         assert "Raku" in user.cursor_line
         assert "3 left · 3 fixed" in user.text
         await user.press("u y")
@@ -69,7 +71,7 @@ async def test_staged_fixes_are_reviewed_and_written_as_one(make_vault):
         await user.press("s j f x a")
         assert "3 staged" in user.text
         await user.press("2 y")
-        assert (root / "Tests.md").read_text() == "[[Kiln schedule]] Raku [[Slip]]\n"
+        assert (root / "Tests.md").read_text() == "[[Kiln schedule|Kiln-schedule]] Raku [[Slip]]\n"
         assert "No findings" in user.text
         assert len(user.app.session.workspace.store.history()) == 1
 
@@ -127,7 +129,7 @@ async def test_one_key_mends_the_links_after_an_outside_rename(make_vault):
         (root / "Log.md").rename(root / "Diary.md")
         await user.sees("! Mend")
         await user.press("exclamation_mark y")
-        assert (root / "Home.md").read_text() == "[[Kiln schedule]] [[Diary]] [[Tests]]\n"
+        assert (root / "Home.md").read_text() == "[[Kiln schedule]] [[Diary|Log]] [[Tests]]\n"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses such names")

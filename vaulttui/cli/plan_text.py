@@ -59,14 +59,19 @@ def _mention_lines(mentions: list[Edit]) -> Iterator[str]:
 
 
 def _left_out_lines(plan: Plan) -> Iterator[str]:
-    heading = phrase("Left out: {count:,} edit|Left out: {count:,} edits")
-    if plan.keeps_links and plan.needs_every_edit and any(edit.group == "links" for edit in plan.left_out):
-        heading = phrase(
+    """List the edits that are left out. Those whose links this harms come first, under a warning."""
+    harmed, others = [edit for edit in plan.left_out if not edit.was_broken], plan.left_out
+    if plan.keeps_links and plan.needs_every_edit and any(edit.group == "links" for edit in harmed):
+        others = [edit for edit in plan.left_out if edit.was_broken]
+        yield tr(
             "Left out: {count:,} edit, so these links will break or lead elsewhere"
-            "|Left out: {count:,} edits, so these links will break or lead elsewhere"
+            "|Left out: {count:,} edits, so these links will break or lead elsewhere",
+            count=len(harmed),
         )
-    yield tr(heading, count=len(plan.left_out))
-    yield from map(_located, plan.left_out)
+        yield from map(_located, harmed)
+    if others:
+        yield tr("Left out: {count:,} edit|Left out: {count:,} edits", count=len(others))
+        yield from map(_located, others)
 
 
 def _kept_lines(plan: Plan) -> Iterator[str]:

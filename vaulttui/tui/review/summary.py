@@ -94,11 +94,17 @@ def _located(edit: Edit) -> str:
     return f"{edit.path}:{edit.line} {edit.before}"
 
 
+def _left_out_link(edit: Edit) -> str:
+    if edit.was_broken:
+        return tr("Left out, so this link stays broken: {link}", link=_located(edit))
+    return tr("Left out, so this link will break: {link}", link=_located(edit))
+
+
 def _left_out(plan: Plan) -> list[str]:
     if not plan.left_out:
         return []
     if plan.keeps_links and plan.needs_every_edit:
-        return [tr("Left out, so this link will break: {link}", link=_located(edit)) for edit in plan.left_out]
+        return list(map(_left_out_link, plan.left_out))
     return [tr("{count:,} edit is left out.|{count:,} edits are left out.", count=len(plan.left_out))]
 
 
