@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import pytest
 
-from vaulttui.changes.engine import disk
+from vaulttui.changes.engine import disk, overwriting
 from vaulttui.names import ancestors, folder_of, is_under
 
 FOLDER = "folder"  # Any other thing with a name is a file, known by its inode.
@@ -86,6 +86,8 @@ class Recording:
             patch.setattr(module, name, call)
 
         with pytest.MonkeyPatch.context() as patch:
+            # A lease would keep this recording, too, from reading the file.
+            patch.setattr(overwriting, "_keep_others_out", lambda stream: True)
             watch(os, "open", self._opened)
             watch(os, "write", self._written)
             watch(os, "ftruncate", self._written)

@@ -27,10 +27,12 @@ class Trial:
 
     def __init__(self, folder, monkeypatch, files):
         self.top = folder.resolve() / "disk"
+        self.keeps_files = True
         self.root = write_files(self.top / "vault", files)
         monkeypatch.setenv("XDG_STATE_HOME", str(self.top / "state"))
 
     def record(self):
+        self._inodes = {path: (self.root / path).stat().st_ino for path in read_files(self.root)}
         self.recording = Recording(self.top, self.top.with_name("pool"))
         return self.recording.running()
 
@@ -40,6 +42,7 @@ class Trial:
         for state in set(self.recording.states(last)):
             self.recording.build(state)
             assert holds(self.root, ends_as), "a finished operation was lost"
+            self._check_same_files(before, after)
             assert not Store(self.root).pending(), "a finished operation is pending"
             assert Store(self.root).history(), "a finished operation is not in the history"
         states = dict.fromkeys(state for cut in range(last + 1) for state in self.recording.states(cut))
@@ -53,6 +56,7 @@ class Trial:
             assert data in (before.get(path), after.get(path)), f"{path} is torn"
         if not (pending := Store(self.root).pending()):
             assert holds(self.root, before) or holds(self.root, after), "half done, with no journal"
+            self._check_same_files(before, after)
             return
         assert pending[0].recoverable, pending[0].problem
         assert {file.verdict for file in pending[0].files} <= {"untouched", "written"}, "the user is blamed"
@@ -62,12 +66,26 @@ class Trial:
             outcome = recover(self.root, pending[0].operation_id, forward=forward)
             assert outcome.ok, outcome.message
             assert holds(self.root, wanted), "half done after its recovery"
+            assert not outcome.salvaged, "our own half-written bytes are taken for an edit"
+            self._check_same_files(before, after)
+
+    def _check_same_files(self, before, after):
+        """The recording's pool has a hard link to each note, which must still be one."""
+        if self.keeps_files:
+            for path in before.keys() & after.keys() - {"left", "right"}:
+                assert (self.root / path).stat().st_ino == self._inodes[path], f"half done: {path} is another file"
 
 
 @pytest.fixture
-def trial_of(tmp_path, monkeypatch):
+def trial_of(tmp_path, monkeypatch, request):
     numbers = count()
-    return lambda files: Trial(tmp_path / str(next(numbers)), monkeypatch, files)
+
+    def make(files):
+        trial = Trial(tmp_path / str(next(numbers)), monkeypatch, files)
+        trial.keeps_files = "no links" not in request.node.name  # Such a disk leaves no displaced file to put back.
+        return trial
+
+    return make
 
 
 @pytest.fixture

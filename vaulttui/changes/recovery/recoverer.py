@@ -194,6 +194,7 @@ class Recoverer:
         slots = Slots(self.state, journal)
         Originals(Transfer(slots, {}), self.asked.forward).mend()
         if self.asked.dismiss:
+            self._reinstate_as_they_are(slots)
             self._close(slots, outcome, "dismissed")
             outcome.ok = not outcome.journal_unsafe
             return outcome
@@ -230,6 +231,14 @@ class Recoverer:
         if self.has_rest:
             return tr(wording.partly, id=self.id, count=len(self.asked.only))
         return tr(wording.wholly, id=self.id, title=self.pending.title)
+
+    def _reinstate_as_they_are(self, slots: Slots) -> None:
+        """Give each note its original back, whichever side's bytes it has. No note's bytes change."""
+        if self.pending.recoverable:
+            transfer = Transfer(slots, {})
+            transfer.sync_folders()
+            for forward in (True, False):
+                Originals(transfer, forward).reinstate()
 
     def _empty_journal(self) -> Journal:
         """Make what stands for a journal that cannot be read."""
