@@ -1,6 +1,7 @@
 """Rolls an interrupted operation back, finishes it, or dismisses its journal."""
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from vaulttui.changes.engine import disk
@@ -192,12 +193,15 @@ class Recoverer:
         disk.sync([self.state.base + folder for folder in folders])
         journal = self.pending.journal or self._empty_journal()
         slots = Slots(self.state, journal)
-        Originals(Transfer(slots, {}), self.asked.forward).mend()
+        originals = Originals(Transfer(slots, {}), self.asked.forward)
         if self.asked.dismiss:
-            self._reinstate_as_they_are(slots)
+            with suppress(OSError):  # Dismissing is the way out of a journal, on a full disk too.
+                self._reinstate_as_they_are(slots)
+                originals.mend()
             self._close(slots, outcome, "dismissed")
             outcome.ok = not outcome.journal_unsafe
             return outcome
+        originals.mend()
         for twin in self.survey.twins:
             os.unlink(self.state.base + twin)
         for path in self.job.puts.keys() & self.survey.asides.keys():
