@@ -85,6 +85,7 @@ PROPERTIES = [
     ("a: 1\n", "", "A: 2\n", CLASH),
     ("a: 1\n", "", "a:\n  - 2\n", CLASH),
     ("", "a: 1\n", "a: 2\n", CLASH),
+    ("", "a: x\n", "mine: x\n", CLASH),
     ("a: x\n", "a:\n", "a:\n  b: 1\n", CLASH),
 ]
 CASES += [tuple(yaml if yaml is CLASH else f"---\n{yaml}---\nbody\n" for yaml in case) for case in PROPERTIES]

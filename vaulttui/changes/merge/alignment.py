@@ -18,6 +18,7 @@ _EQUAL = 1.3
 _EQUAL_BLANK = 0.2
 _SURE_LEAD = 0.15  # How much better than every other pairing the best must be.
 _MOST_PAIRS = 10_000  # Comparing each line with each is quadratic.
+_MOST_SEARCHED = 500_000  # Past this many comparisons, a line that has gone is in doubt.
 
 
 class Alignment:
@@ -29,6 +30,7 @@ class Alignment:
         self._base, self._present, self._incoming_gaps = base, present, incoming_gaps
         self._in_base, self._in_present = Counter(base), Counter(present)
         self._words: dict[bytes, Counter[bytes]] = {}
+        self._searched = 0
         self._changed = {at for gap in incoming_gaps for at in range(gap.old_start, gap.old_end)}
         # A line that is to change is no landmark: its copy may be new, and the line itself edited.
         landmarks = [b"" if at in self._changed or not line.strip() else line for at, line in enumerate(base)]
@@ -46,7 +48,10 @@ class Alignment:
     def has_lookalike(self, at: int) -> bool:
         """Tell whether any line that was added could be this line of the base, moved and perhaps edited."""
         line = self._base[at]
-        return bool(line.strip()) and any(self._score(line, added) for added in self._added_lines)
+        if not line.strip():
+            return False
+        self._searched += len(self._added_lines)
+        return self._searched > _MOST_SEARCHED or any(self._score(line, added) for added in self._added_lines)
 
     def is_alike(self, old: bytes, new: bytes) -> bool:
         return self._score(old, new) > 0

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from vaulttui.changes.lines import differences, lines_of
@@ -15,7 +16,7 @@ from vaulttui.changes.merge.result import Merge, MergeConflict
 from vaulttui.text import decode
 
 _KEY = re.compile(rb"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\n]|'')*+'|(?!-\s)[^\s#"'\[{?][^\n]*?)[ \t]*:(?=\s)""")
-_SAYS_LITTLE = (None, True, False, "", [])  # Values that many keys have.
+_SAYS_LITTLE: tuple[object, ...] = (None, True, False, "", [])  # Values that many keys have.
 
 
 class _Entry(NamedTuple):
@@ -113,12 +114,14 @@ def _merged_order(old: _Entries, new: _Entries, own: _Entries) -> list[bytes]:
     """Keep the present order, and put each other key after the one that it follows on the incoming side."""
     new_order = list(new)
     moved = {name for gap in differences(list(old), new_order) for name in new_order[gap.new_start : gap.new_end]}
-    order = [name for name in own if not (name in moved and name in old)]
-    placed = set(order)
-    for at, name in enumerate(new_order):
-        if name not in placed:
-            order.insert(order.index(new_order[at - 1]) + 1 if at else 0, name)
-    return order
+    staying = {name: [name] for name in own if not (name in moved and name in old)}
+    followers = at_the_top = list[bytes]()
+    for name in new_order:
+        if name in staying:
+            followers = staying[name]
+        else:
+            followers.append(name)
+    return [*at_the_top, *chain.from_iterable(staying.values())]
 
 
 def _merge_entry(
@@ -147,9 +150,10 @@ def _merge_entry(
 
 
 def _merged_key(old: _Entry | None, new: _Entry | None, own: _Entry) -> bytes | None:
-    if old is None or new is None or new.name in (old.name, own.name):
+    """Give the key's merged spelling. Return None if it is renamed here, and renamed or removed there."""
+    if old is None or (new and new.name in (old.name, own.name)):
         return own.key
-    return new.key if own.name == old.name else None
+    return (new or own).key if own.name == old.name else None
 
 
 def _merge_value(base: bytes, incoming: bytes, present: bytes, renamed: Collection[str]) -> Merge | None:

@@ -8,7 +8,7 @@ from vaulttui.changes.merge.by_word import WORD_CHARACTER, changed_phrases, merg
 from vaulttui.changes.merge.placement import Placement
 from vaulttui.changes.merge.regions import Region, Versions, line_for_line, regions
 from vaulttui.changes.merge.result import Merge, MergeConflict
-from vaulttui.syntax.spans import Splice, spliced
+from vaulttui.syntax.spans import Spans, Splice, spliced
 from vaulttui.syntax.words import is_address, name_in, words_of
 
 
@@ -52,8 +52,9 @@ class _LineMerge:
         self._taken_up_to = merged[-1].end
 
     def _add_moved(self) -> None:
+        changed = Spans((splice.start, splice.end) for splice in self.merge.splices)
         for region, moved in self._moved:
-            if any(splice.start < moved.end and moved.start < splice.end for splice in self.merge.splices):
+            if changed.overlap(moved.start, moved.end):
                 self._add_conflict(region)
             else:
                 self.merge.splices.append(moved)

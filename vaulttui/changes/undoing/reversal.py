@@ -61,7 +61,7 @@ class Reversal:
         self.followed: set[str] = set()  # Those that have moved since.
         self.held_back: set[str] = set()  # The skipped files that would have been renamed.
         self.newcomers: set[str] = set()  # The files that have come into a renamed folder, and go back with it.
-        self.sources_of_removed: dict[str, str] = {}  # For each extracted note that goes, where its text goes back to.
+        self.removed: dict[str, JournalFile] = {}  # The files that it made and that go, by their present paths.
         self.hints = journal.body.undo_hints or UndoHints()
         self.skips_used: set[str] = set()
         self._base, self._skipped = history.base, skipped
@@ -74,7 +74,6 @@ class Reversal:
             files = self.files = update(self)
         self._returning = {fold(stem_of(self.place(file) or "")) for file in files if file.old not in (None, file.new)}
         self._stranded = [file for file in files if file.before and (self.skips(file) or self._has_gone(file))]
-        self._shortened = [file for file in files if self.place(file) and _has_fewer_lines(file)]
         for file in files:
             self._reverse(file)
         self._check_names()
@@ -82,7 +81,7 @@ class Reversal:
             raise Clashes(operation.operation_id, self._clashes)
 
     def _is_as_left(self, path: str, file: JournalFile) -> bool:
-        if not disk.is_file(self._base + path):
+        if file.is_rebased or not disk.is_file(self._base + path):
             return False
         if file.is_carried:
             return has_its_stamp(self._base, path, file)
@@ -97,6 +96,20 @@ class Reversal:
             if file.new and file.new not in self._places:  # It is as the operation left it, so it has not moved.
                 places.pop(file.new, None)
         return {path: None if in_state_folder(place or "") else place for path, place in places.items()}
+
+    @property
+    def moves_text(self) -> bool:
+        """Tell whether the operation may have taken text out of one file for another."""
+        return any(map(_has_fewer_lines, self.files))
+
+    def source_of(self, removed: str) -> str | None:
+        """Find the present path of the note that a removed one was extracted from, if it was."""
+        places = (
+            self.place(file)
+            for file in filter(_has_fewer_lines, self.files)
+            if _gave_its_text(file, self.removed[removed])
+        )
+        return next(filter(None, places), None)
 
     def goal(self, file: JournalFile) -> str | None:
         """Give the path that the undo leaves a file at, or None if it does not get the file's old state back."""
@@ -162,8 +175,7 @@ class Reversal:
                 self.plan.warn(uncompared_warning(place))
         elif not file.old and (file.new not in self._places or self._is_as_left(place, file)):
             self.plan.changes.append(Change(place, file.after, None, mode=file.mode))
-            if source := next((other for other in self._shortened if _gave_its_text(other, file)), None):
-                self.sources_of_removed[place] = self.place(source) or ""
+            self.removed[place] = file
         else:
             self.plan.warn(tr("{path} was edited since it was made, so it stays.", path=place))
 

@@ -1,6 +1,7 @@
 """Taking back the links that were written since to a new name, heading or block id, or to an extracted note."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 
 from vaulttui.changes.plan import Change
 from vaulttui.changes.undoing.reversal import Reversal
@@ -120,23 +121,25 @@ class LaterLinks:
 
     def follow_extracted_text(self) -> None:
         """Point each link to a note that the undo takes away at the note that gets its text back."""
-        draft, sources = self._draft, self._reversal.sources_of_removed
-        if not sources or not has_a_model(draft):
+        draft, going = self._draft, self._reversal.removed.keys()
+        if not going or not self._reversal.moves_text or not has_a_model(draft):
             return
-        resolver = draft.model.resolver
-        keys = (key for removed in sources for key in resolver.keys_of(removed))
-        for source in sorted(filter(self.is_written_since, draft.model.graph.naming(keys) - sources.keys())):
+        resolver, source_of = draft.model.resolver, cache(self._reversal.source_of)
+        keys = (key for removed in going for key in resolver.keys_of(removed))
+        for source in sorted(filter(self.is_written_since, draft.model.graph.naming(keys) - going)):
             here = draft.whereabouts(source)
             with draft.attempt(here):
                 present, rewriter, changes = self._still_there(source), Rewriter(draft.bytes_of(here)), []
                 for was in draft.original_document(source).references:
                     removed = resolver.resolve(was, source)[0] or ""
-                    if removed not in sources or was.kind != "link" or not (link := present(was)):
+                    if removed not in going or was.kind != "link" or not (link := present(was)):
                         continue
-                    goal, relative = draft.whereabouts(sources[removed]), is_right_relative(was, source, removed)
+                    if (origin := source_of(removed)) is None:
+                        continue
+                    goal, relative = draft.whereabouts(origin), is_right_relative(was, source, removed)
                     if target := respell(draft.resolver, link, here, removed, goal, relative=relative):
                         splices = rewriter.target(link, target, removed)
-                        if not link.subpath and (heading := self._returning_heading(sources[removed], removed)):
+                        if not link.subpath and (heading := self._returning_heading(origin, removed)):
                             splices += rewriter.added_subpath(link, [linkable(heading)])
                         changes.append((link, splices))
                 if changes:
@@ -151,7 +154,7 @@ class LaterLinks:
         likely = [stem_of(removed), *(heading.text for heading in draft.original_document(removed).headings[:1])]
         if named := next((text for text in likely if text in headings), None):
             return named
-        is_only_one = list(self._reversal.sources_of_removed.values()).count(origin) == 1
+        is_only_one = len(self._reversal.removed) == 1
         return returning[0] if returning and is_only_one else None
 
     def follow_anchors(self) -> None:

@@ -153,7 +153,7 @@ class _OldLinks:
         dead = []
         for link in _links(parse(then.path, before).references):
             old = then.target_of(link)
-            is_gone = old in self._places and self._places[old] is None and old not in self._moved
+            is_gone = old and self._places.get(old, old) is None and old not in self._moved
             if is_gone and (link.target, link.subpath) not in left and not self._now.resolve(link, path)[0]:
                 dead.append((link, old))
         if not dead:
