@@ -1,6 +1,7 @@
 """Rolls an interrupted operation back, finishes it, or dismisses its journal."""
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from vaulttui.common.errors import Conflict, Invalid
@@ -192,11 +193,15 @@ class Recoverer:
         disk.sync([self.state.base + folder for folder in folders])
         journal = self.pending.journal or self._empty_journal()
         slots = Slots(self.state, journal)
-        Originals(Transfer(slots, {}), self.asked.forward).mend()
+        originals = Originals(Transfer(slots, {}), self.asked.forward)
         if self.asked.dismiss:
+            with suppress(OSError):  # Dismissing is the way out of a journal, on a full disk too.
+                self._reinstate_as_they_are(slots)
+                originals.mend()
             self._close(slots, outcome, "dismissed")
             outcome.ok = not outcome.journal_unsafe
             return outcome
+        originals.mend()
         for twin in self.survey.twins:
             os.unlink(self.state.base + twin)
         for path in self.job.puts.keys() & self.survey.asides.keys():
@@ -230,6 +235,14 @@ class Recoverer:
         if self.has_rest:
             return tr(wording.partly, id=self.id, count=len(self.asked.only))
         return tr(wording.wholly, id=self.id, title=self.pending.title)
+
+    def _reinstate_as_they_are(self, slots: Slots) -> None:
+        """Give each note its original back, whichever side's bytes it has. No note's bytes change."""
+        if self.pending.recoverable:
+            transfer = Transfer(slots, {})
+            transfer.sync_folders()
+            for forward in (True, False):
+                Originals(transfer, forward).reinstate()
 
     def _empty_journal(self) -> Journal:
         """Make what stands for a journal that cannot be read."""

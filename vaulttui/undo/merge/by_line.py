@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from vaulttui.storage.line_diff import Gap, differences, lines_of
 from vaulttui.syntax.prose.words import is_address, name_in, words_of
-from vaulttui.syntax.spans import Splice, spliced
+from vaulttui.syntax.spans import Spans, Splice, spliced
 from vaulttui.undo.merge.alignment import Alignment
 from vaulttui.undo.merge.by_word import WORD_CHARACTER, changed_phrases, merge_words
 from vaulttui.undo.merge.placement import Placement
@@ -52,8 +52,9 @@ class _LineMerge:
         self._taken_up_to = merged[-1].end
 
     def _add_moved(self) -> None:
+        changed = Spans((splice.start, splice.end) for splice in self.merge.splices)
         for region, moved in self._moved:
-            if any(splice.start < moved.end and moved.start < splice.end for splice in self.merge.splices):
+            if changed.overlap(moved.start, moved.end):
                 self._add_conflict(region)
             else:
                 self.merge.splices.append(moved)
