@@ -47,7 +47,7 @@ class LinkGraph:
             for reference in references:
                 for key in name_keys(reference):
                     self._naming[key].discard(source)
-        targets = {target for target, _ in self.resolutions.pop(source) if target and target != source}
+        targets = {target for each in self.resolutions.pop(source) if (target := each.path) and target != source}
         return {target: self.incoming[target].pop(source) for target in targets}
 
     def link(self, source: str, references: list[Reference]) -> Iterable[str]:
@@ -61,7 +61,8 @@ class LinkGraph:
             self.resolutions[source] = resolutions = self._resolver.resolve_all(references, source)
             self._index_names(source, references)
             incoming = self.incoming
-            for reference, (target, _) in zip(references, resolutions, strict=True):
+            for reference, resolution in zip(references, resolutions, strict=True):
+                target = resolution.path
                 if target and target != source:
                     strength = _STRENGTH[reference.kind]
                     if target not in strengths or strength > strengths[target]:

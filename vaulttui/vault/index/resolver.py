@@ -4,13 +4,33 @@ import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from vaulttui.common.paths import fold, folder_of, is_hidden, join, name_of
 from vaulttui.syntax.document import PATH_FORMS, URL_FORMS, WIKI_FORMS, Form, Reference
 
-# The file that wins, and how many fit. More than one is ambiguous.
-Resolution = tuple[str | None, int]
-NOWHERE: Resolution = (None, 0)
+
+class Resolution(NamedTuple):
+    """Say where a link leads."""
+
+    path: str | None  # The file that Obsidian would open, or None if no file fits.
+    matches: int  # How many files fit.
+
+    @property
+    def is_broken(self) -> bool:
+        return self.path is None
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return self.matches > 1
+
+    @property
+    def is_unique(self) -> bool:
+        """Tell whether exactly one file fits."""
+        return self.matches == 1
+
+
+NOWHERE = Resolution(None, 0)
 SlugOf = Callable[[str], str | None]
 # For each ending of a path: how many paths have it, and the best of them under each folder.
 Endings = dict[str, tuple[int, dict[str, str]]]
@@ -75,13 +95,13 @@ class Namesakes:
         if len(self.paths) == 1:
             (folded,) = self.by_path
             if folded.endswith("/" + ending):
-                return (self.paths[0], 1)
+                return Resolution(self.paths[0], 1)
             return NOWHERE
         segments = ending.count("/") + 1
         if segments not in self._by_ending:
             self._by_ending[segments] = self._index(segments)
         count, nearest = self._by_ending[segments].get(ending, (0, {}))
-        return nearest.get(fold(folder)) or nearest.get(""), count
+        return Resolution(nearest.get(fold(folder)) or nearest.get(""), count)
 
     def _index(self, segments: int) -> Endings:
         index: Endings = {}
@@ -202,9 +222,9 @@ class Resolver:
         if reference.vault and self.is_of_another_vault(reference):
             return NOWHERE
         found = self.find(reference.target, source, reference.form)
-        if found[0] is None and reference.fallback:
+        if found.path is None and reference.fallback:
             return self.find(reference.fallback, source, reference.form)
-        if found[0] is None and reference.defined_as:
+        if found.path is None and reference.defined_as:
             return self.find(reference.defined_as, source, "definition")
         return found
 
@@ -224,29 +244,29 @@ class Resolver:
     def _settle(self, reference: Reference, source: str) -> Resolution:
         found = self.resolve(reference, source)
         is_bare_name = reference.form in WIKI_FORMS and reference.target and "/" not in reference.target
-        if found[1] == 1 and is_bare_name and not reference.defined_as:
+        if found.is_unique and is_bare_name and not reference.defined_as:
             self._settled[reference.target] = found
         return found
 
     def find(self, target: str, source: str, form: Form = "wikilink") -> Resolution:
         if not target:
-            return source, 1
+            return Resolution(source, 1)
         if form in PATH_FORMS:
             return self._find_by_path(target, source, form)
         if form == "view":
             beside_it, in_its_folder = (self.find(name, source, "name") for name in script_names(target))
-            return beside_it if beside_it[0] else in_its_folder
+            return beside_it if beside_it.path else in_its_folder
         folded = fold(target)
         name = folded.rpartition("/")[2]
         if form == "filename":
             namesakes = self._namesakes(name)
             return self._among(namesakes, folded, source, form) if namesakes else NOWHERE
         if self._slug_of and form in WIKI_FORMS and (slugged := self.named("/" + folded)):
-            return (min(slugged), 1) if len(slugged) == 1 else NOWHERE
+            return Resolution(min(slugged), 1) if len(slugged) == 1 else NOWHERE
         if len(paths := self.named(name + ".md")) == 1 and not ("." in name and self.named(name)):
             (path,) = paths
             if name == folded or path == target + ".md":  # Most links: the name or the path of one note.
-                return path, 1
+                return Resolution(path, 1)
         namesakes = self._namesakes(name) if "." in name else None
         if namesakes is None:
             namesakes = self._namesakes(name + ".md")
@@ -265,7 +285,7 @@ class Resolver:
             spellings.append(target + ".md")
         for spelling in spellings:
             if path := self.spelled_like(spelling):
-                return path, 1
+                return Resolution(path, 1)
         return self.find(target, "", "name") if form == "note" else NOWHERE
 
     @staticmethod
@@ -274,10 +294,10 @@ class Resolver:
         if target[0] == "." and is_relative(target):
             target = beside(fold(source), target)
         if path := by_path.get(target.removeprefix("/")):
-            return path, 1
+            return Resolution(path, 1)
         if target[0] == "/":
             return NOWHERE
         found = namesakes.ending_with(target, folder_of(source))
-        if found[1] != 1 and form in URL_FORMS and (path := by_path.get(beside(fold(source), target))):
-            return path, 1
+        if not found.is_unique and form in URL_FORMS and (path := by_path.get(beside(fold(source), target))):
+            return Resolution(path, 1)
         return found
