@@ -13,6 +13,7 @@ import msgspec
 
 from vaulttui.audit.finding import Detail, Finding
 from vaulttui.audit.rule import Rule, rule_type
+from vaulttui.audit.runner import Audit
 from vaulttui.common.text import encode
 from vaulttui.common.translation import current_language
 from vaulttui.vault.config.accepted_findings import FindingId
@@ -34,7 +35,8 @@ class AuditResult(msgspec.Struct):
     findings: list[Finding]
     elaborated: frozenset[str] = frozenset()  # The rules whose findings have their whole detail already.
 
-    def with_full_details(self, rules: Mapping[str, Rule], codes: Collection[str]) -> "AuditResult":
+    def with_full_details(self, audit: "Audit | Mapping[str, Rule]", codes: Collection[str]) -> "AuditResult":
+        rules = audit.rules if isinstance(audit, Audit) else audit
         findings = list(self.findings)
         for index, finding in enumerate(findings):
             if finding.code in codes:

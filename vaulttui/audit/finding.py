@@ -23,6 +23,7 @@ class RuleInfo(msgspec.Struct, frozen=True, kw_only=True, eq=False, dict=True):
     priority: Priority
     title: str
     importance: str  # Why it matters.
+    headline: str = ""  # A line for the report's header, with `{count}`, when it has findings.
     runs_everywhere: bool = True  # If not, a profile or the settings switch it on.
     counts_links: bool = False  # A row of Triage says "3 links".
     accepts_targets: bool = False  # A finding's key is a target, which can be accepted as not written yet.

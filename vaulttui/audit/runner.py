@@ -6,7 +6,7 @@ from itertools import chain
 
 import msgspec
 
-from vaulttui.audit.finding import Finding, number_alike
+from vaulttui.audit.finding import Detail, Finding, number_alike
 from vaulttui.audit.rule import FileKind, Rule, new_scope, rule_types
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.vault.model import Delta, Model, is_readable
@@ -36,6 +36,15 @@ class Audit:
     def of_file(self, path: str) -> list[Finding]:
         return list(chain.from_iterable(self._found.get(path, {}).values()))
 
+    def full_detail(self, finding: Finding, *, with_suggestions: bool = False) -> Detail:
+        """Give a finding's detail with what is too slow to work out for one that is not shown."""
+        rule = self.rules[finding.code]
+        return rule.with_suggestions(finding) if with_suggestions else rule.elaborated(finding)
+
+    def is_unwritten(self, finding: Finding) -> bool:
+        """Tell whether a finding is a link to a note that is merely not written yet."""
+        return self.rules[finding.code].is_unwritten(finding)
+
     def update(self, delta: Delta) -> Difference:
         if delta.conventions or self.scope.today != self._today():
             before = list(self)
@@ -44,7 +53,7 @@ class Audit:
         return self._follow(delta)
 
     def _start(self) -> None:
-        self.scope = new_scope(self._model, self._today())
+        self.context = self.scope = new_scope(self._model, self._today())
         self.rules = {code: kind(self.scope) for code, kind in rule_types().items()}
         self._running = [rule for code, rule in self.rules.items() if self.scope.runs_anywhere(code)]
         self._chosen: dict[tuple[frozenset[str], tuple[FileKind, ...]], list[Rule]] = {}

@@ -50,6 +50,7 @@ class ReadyToPromote(Rule):
         priority="P2",
         title=phrase("Ready to promote"),
         importance=phrase("Many notes lean on this one; it may deserve to be evergreen."),
+        headline=phrase("Promotion candidates: {count:,}"),
         runs_everywhere=False,
     )
     depends_on = "backlinks"
