@@ -137,7 +137,7 @@ async def test_the_trees_count_select_rename_and_merge(make_vault):
     root = make_vault(VAULT)
     async with using(root) as user:
         await user.press("4 right_square_bracket")
-        assert user.cursor_line.split()[1:] == ["Clips", "3"]
+        assert user.cursor_line.split()[1:] == ["Clips", "3", "files"]
         await user.press("j M enter y escape right_square_bracket l j")
         assert "Clips/Kiln.md" in read_files(root) and not (root / "Shed").exists()
         assert user.cursor_line.split()[1:] == ["web", "4"]
@@ -161,7 +161,7 @@ async def test_triage_takes_the_language_and_each_screen_jumps_to_the_others_fil
         write_files(root, {"New.md": "[[Stray]]"})
         await user.sees("Stray")
         await user.press("g J")
-        assert "Kiln" in user.text and "Ash" not in user.text and "2 · from Triage" in user.text
+        assert "Kiln" in user.text and "Ash" not in user.text and "2 files · from Triage" in user.text
         await do(user, "escape escape 4 slash `file:salt` enter J")
         assert "Gone" in user.text and "Lost" not in user.text
         await do(user, "escape slash `tga:x`")

@@ -72,12 +72,15 @@ class StatusBar(Widget):
             counts.append(line(f"{priority} {count:,}", f"bold {colour}" if count else MUTED))
         return Content("  ").join(counts)
 
-    def _vault(self) -> Content:
+    def _facts(self) -> str:
         session = self._app.session
-        facts = ""
-        if session.board:
-            notes = tr("{count:,} note|{count:,} notes", count=session.notes)
-            facts = f" · {session.profile} · {notes}"
+        if not session.board:
+            return ""
+        notes = tr("{count:,} note|{count:,} notes", count=session.notes)
+        return f" · {session.profile} · {notes}"
+
+    def _vault(self) -> Content:
+        session, facts = self._app.session, self._facts()
         place = short_path(session.workspace.root)
         if len(place) > self.size.width - self._standing().cell_length - len(facts) - 6:
             place = session.workspace.root.name
@@ -85,15 +88,19 @@ class StatusBar(Widget):
 
     def _standing(self) -> Content:
         """Join the counts. Where the line is short, the findings' counts lose their label, and then their sum."""
-        room = self.size.width - _ROOM_FOR_THE_VAULT
         waiting, findings = list(self._waiting_counts()), list(self._finding_counts())
-        choices = [waiting]
-        if findings:
-            left, *others = findings
-            labelled = line(tr("Findings") + ": ", MUTED) + left
-            choices = [[*waiting, labelled, *others], [*waiting, left, *others], [*waiting, *others]]
-        lines = [line(" · ", MUTED).join(counts) for counts in choices]
-        return next((each for each in lines if each.cell_length <= room), lines[-1])
+        separator = line(" · ", MUTED)
+        if not findings:
+            return separator.join(waiting)
+        left, *others = findings
+        labelled = separator.join([*waiting, line(tr("Findings") + ": ", MUTED) + left, *others])
+        vault = line(f" {self._app.session.workspace.root.name}{self._facts()}")
+        if vault.cell_length + labelled.cell_length + 2 <= self.size.width:
+            return labelled
+        plain = separator.join([*waiting, *findings])
+        if _ROOM_FOR_THE_VAULT + plain.cell_length <= self.size.width:
+            return plain
+        return separator.join([*waiting, *others])
 
     def _waiting_counts(self) -> Iterator[Content]:
         session = self._app.session
