@@ -140,7 +140,7 @@ async def test_the_trees_count_select_rename_and_merge(make_vault):
         assert user.cursor_line.split()[1:] == ["Clips", "3", "files"]
         await user.press("j M enter y escape right_square_bracket l j")
         assert "Clips/Kiln.md" in read_files(root) and not (root / "Shed").exists()
-        assert user.cursor_line.split()[1:] == ["web", "4"]
+        assert user.cursor_line.split()[1:] == ["web", "4", "notes"]
         await do(user, "k m `cut` enter y escape")
         assert "tags: [cut/web]" in (root / "Clips/Kiln.md").read_text()
         await do(user, "right_square_bracket slash `status` enter l j j enter")
