@@ -1,6 +1,6 @@
 """The links to notes that are merely not written yet, which a summary counts apart from the broken ones.
 
-Telling them apart takes the index of suggestions, which costs more than the audit itself. So the answer is cached.
+Telling them apart takes the index of suggestions, which is slow to build. So the answer is cached.
 """
 
 import hashlib
