@@ -53,7 +53,7 @@ def undo(root, operation_id=None):
 def test_apply_show_undo_and_redo(root, any_disk):
     outcome = Store(root).apply(PLAN)
     assert leaks(root) == []
-    assert unified(Store(root).operation_plan(outcome.operation_id)) == PLAN.diff()
+    assert Store(root).operation_plan(outcome.operation_id).diff() == PLAN.diff()
     undone = undo(root)
     assert (root / DATA).read_bytes() == OLD
     undo(root, undone.operation_id)
