@@ -17,8 +17,8 @@ from tests.storage.sample import recover, salvaged
 from tests.systems import IS_WINDOWS
 from tests.vaults import read_files, write_files
 from vaulttui.common.errors import Invalid
+from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.state_folder import State
 from vaulttui.storage.paths import check_for_windows
 from vaulttui.storage.plan import Plan

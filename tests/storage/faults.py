@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from vaulttui.storage.journal import disk
+from vaulttui.storage import disk
 
 _CALLS = ["write", "ftruncate", "fsync", "rename", "replace", "link", "unlink", "mkdir", "rmdir", "symlink"]
 

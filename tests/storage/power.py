@@ -16,7 +16,8 @@ from typing import NamedTuple
 import pytest
 
 from vaulttui.common.paths import ancestors, folder_of, is_under
-from vaulttui.storage.journal import disk, overwriting
+from vaulttui.storage import disk
+from vaulttui.storage.journal import overwriting
 
 FOLDER = "folder"  # Any other thing with a name is a file, known by its inode.
 _FEW_CALLS = 5  # Of this many unsafe calls, every subset is tried.

@@ -6,6 +6,7 @@ from tests.vaults import read_files
 from vaulttui.storage.change_set import Change
 from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.store import Store
+from vaulttui.undo.reversal import Reversal
 
 BEFORE = {
     "log.md": b"one\n",
@@ -49,6 +50,11 @@ def holds(root, files):
     folders = {os.path.relpath(folder, root) for folder, _, _ in os.walk(root) if ".vaulttui" not in folder}
     wanted = {os.path.relpath(above, root) for name in files for above in (root / name).parents[: name.count("/")]}
     return read_files(root) == files and folders - {"."} == wanted
+
+
+def undo_plan(store, operation_id=None):
+    """Plan to reverse the files of an operation, with no draft: many of these vaults hold no notes."""
+    return Reversal(store.root, store.change_to_undo(operation_id)).plan
 
 
 def recover(root, operation_id, **options):

@@ -5,11 +5,11 @@ import threading
 
 import pytest
 
-from tests.storage.sample import AFTER, BEFORE, PLAN, holds
+from tests.storage.sample import AFTER, BEFORE, PLAN, holds, undo_plan
 from tests.vaults import read_files
 from vaulttui.common.errors import Busy, Conflict, Exists, Invalid
+from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change, Discard
-from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.state_folder import State
 from vaulttui.storage.paths import check_path
 from vaulttui.storage.plan import Plan
@@ -24,7 +24,7 @@ def apply(root, *changes, **fields):
 
 def undo(root):
     store = Store(root)
-    assert store.apply(store.undo_plan()).ok
+    assert store.apply(undo_plan(store)).ok
 
 
 def test_every_kind_of_change_and_its_undo(make_vault, any_disk):

@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from tests.storage.sample import undo_plan
 from tests.vaults import read_files
 from vaulttui.storage.change_set import Change
 from vaulttui.storage.history import records
@@ -45,7 +46,7 @@ def write(store, set_clock):
 
 
 def undo(store, operation=None):
-    return store.apply(store.undo_plan(operation)).operation_id
+    return store.apply(undo_plan(store, operation)).operation_id
 
 
 def titles(store):

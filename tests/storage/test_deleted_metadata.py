@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
-from tests.storage.sample import recover
+from tests.storage.sample import recover, undo_plan
 from vaulttui.demo.crash import interrupt
+from vaulttui.storage.attributes import read_attributes, write_attributes
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal.attributes import read_attributes, write_attributes
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
@@ -32,7 +32,7 @@ def marked(file):
 
 
 def undo(store, operation=None):
-    return store.apply(store.undo_plan(operation)).operation_id
+    return store.apply(undo_plan(store, operation)).operation_id
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only there can Python check them.")
@@ -64,7 +64,7 @@ def test_the_journal_alone_has_them_and_the_seal_does_not(make_vault):
     was = marked(store.root / "a.md")
     store.apply(Plan(title="Delete", changes=[Change("a.md", b"a", None)]))
     shutil.rmtree(store.root / ".vaulttui/files")
-    assert store.undo_plan().seal == Plan(title="Create", changes=[Change("a.md", None, b"a")]).seal
+    assert undo_plan(store).seal == Plan(title="Create", changes=[Change("a.md", None, b"a")]).seal
     undo(store)
     assert metadata(store.root / "a.md") == was
 
@@ -82,7 +82,7 @@ def test_an_undo_that_is_finished_from_the_journal(make_vault):
     store = Store(make_vault({"a.md": "a", "b.md": "b"}))
     was = marked(store.root / "b.md")
     store.apply(Plan(title="Delete", changes=[Change("a.md", b"a", None), Change("b.md", b"b", None)]))
-    operation = interrupt(store.root, store.undo_plan(), after=1)
+    operation = interrupt(store.root, undo_plan(store), after=1)
     shutil.rmtree(store.root / ".vaulttui/files")
     assert recover(store.root, operation, forward=True).ok
     assert metadata(store.root / "b.md") == was
@@ -106,7 +106,7 @@ def test_a_disk_that_refuses_attributes_still_gets_the_bytes_and_the_time(make_v
     def refuse(*arguments):
         raise OSError(errno.ENOTSUP, "Not supported")
 
-    monkeypatch.setattr("vaulttui.storage.journal.attributes._set", refuse)
+    monkeypatch.setattr("vaulttui.storage.attributes._set", refuse)
     undo(store)
     assert ((store.root / "a.md").read_bytes(), (store.root / "a.md").stat().st_mtime_ns) == (b"a", mtime)
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.storage.faults import Crash, failing
-from tests.storage.sample import AFTER, BEFORE, PLAN, holds, recover
+from tests.storage.sample import AFTER, BEFORE, PLAN, holds, recover, undo_plan
 from tests.systems import IGNORES_CASE
 from tests.vaults import read_files, write_files
 from vaulttui.common.errors import VaultError
@@ -177,7 +177,7 @@ def test_any_plan_stopped_anywhere(fresh, any_disk, case, then, data):
         assert Store(root).apply(plan).ok
     assert holds(root, after)
     if not plan.is_empty:
-        assert Store(root).apply(Store(root).undo_plan()).ok
+        assert Store(root).apply(undo_plan(Store(root))).ok
         assert holds(root, before)
         root = fresh(before)
         at = len(operations) - 1 - data.draw(st.integers(0, len(operations) // 2))

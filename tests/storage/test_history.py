@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.storage.sample import undo_plan
 from tests.vaults import read_files
 from vaulttui.common.errors import Conflict, NotFound
 from vaulttui.storage.change_set import Change
@@ -20,7 +21,7 @@ def change(store, path, before, after):
 
 
 def undo(store, operation=None):
-    return store.apply(store.undo_plan(operation)).operation_id
+    return store.apply(undo_plan(store, operation)).operation_id
 
 
 def test_undo_walks_back_and_undoing_an_undo_redoes(store):
@@ -34,7 +35,7 @@ def test_undo_walks_back_and_undoing_an_undo_redoes(store):
         undo(store, first)
     undo(store, last_undo)
     assert (read_files(store.root), store.history()[0].title) == ({"a.md": b"1"}, "Redo: Set a.md")
-    assert store.undo_plan().undoes == first
+    assert undo_plan(store).undoes == first
     assert store.operation_plan(first).changes[0].after == b"1"
 
 

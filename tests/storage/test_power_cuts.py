@@ -9,10 +9,10 @@ import pytest
 
 from tests.storage.faults import Crash, failing
 from tests.storage.power import Recording, Synced
-from tests.storage.sample import AFTER, BEFORE, PLAN, holds, recover
+from tests.storage.sample import AFTER, BEFORE, PLAN, holds, recover, undo_plan
 from tests.vaults import read_files, write_files
+from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.state_folder import State
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
@@ -137,7 +137,7 @@ def test_an_undo_of_every_kind_of_change(trial_of, counted):
     store = Store(trial.root)
     assert store.apply(PLAN).ok
     with trial.record():
-        assert store.apply(store.undo_plan()).ok
+        assert store.apply(undo_plan(store)).ok
     counted(trial.cut_everywhere(AFTER, BEFORE, ends_as=BEFORE), at_least=100)
 
 

@@ -8,7 +8,7 @@ from itertools import count
 import pytest
 
 from tests.storage.faults import Crash, failing
-from tests.storage.sample import recover, salvaged
+from tests.storage.sample import recover, salvaged, undo_plan
 from tests.vaults import write_files
 from vaulttui.common.errors import Conflict
 from vaulttui.storage.change_set import Change
@@ -44,7 +44,7 @@ def root(make_vault):
 
 
 def undo(root, operation_id=None):
-    outcome = Store(root).apply(Store(root).undo_plan(operation_id))
+    outcome = Store(root).apply(undo_plan(Store(root), operation_id))
     assert outcome.ok
     assert leaks(root) == []
     return outcome
@@ -93,7 +93,7 @@ def test_a_value_that_was_changed_again_clashes(root):
     Store(root).apply(PLAN)
     (root / DATA).write_bytes(settings("Moulds", templates_folder="Shapes"))
     with pytest.raises(Conflict):
-        Store(root).undo_plan()
+        undo_plan(Store(root))
 
 
 def test_a_value_that_has_gone_is_named(root):

@@ -12,8 +12,8 @@ from tests.storage.faults import full_disk, intercepted
 from tests.storage.sample import recover, salvaged
 from tests.vaults import read_files
 from vaulttui.common.errors import Conflict
+from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal import disk
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 

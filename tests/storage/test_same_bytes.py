@@ -12,13 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.storage.faults import Crash, failing
-from tests.storage.sample import AFTER, BEFORE, PLAN, holds, recover
+from tests.storage.sample import AFTER, BEFORE, PLAN, holds, recover, undo_plan
 from tests.storage.test_faults import plans
 from tests.systems import needs_case
 from tests.vaults import read_files, write_files
 from vaulttui.common.errors import Conflict
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal.renamed_files import HEAD_BYTES
+from vaulttui.storage.file_stamp import HEAD_BYTES
 from vaulttui.storage.journal.state_folder import State
 from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.store import Store
@@ -58,7 +58,7 @@ def apply(root, *changes, **fields):
 
 
 def undo(root, operation=None):
-    outcome = Store(root).apply(Store(root).undo_plan(operation))
+    outcome = Store(root).apply(undo_plan(Store(root), operation))
     assert outcome.ok
     return outcome
 
@@ -127,7 +127,7 @@ def test_undo_does_not_move_another_file_that_a_later_operation_gave_the_name(ma
     root = make_vault({"a.md": "a", "other.md": "other"})
     first = apply(root, moves=[("a.md", "b.md")])
     apply(root, moves=[("b.md", "c.md"), ("other.md", "b.md")])
-    assert Store(root).undo_plan(first).moves == [("c.md", "a.md")]
+    assert undo_plan(Store(root), first).moves == [("c.md", "a.md")]
     apply(root, moves=[("c.md", "b.md"), ("b.md", "other.md")])
     undo(touched(root), first)
     assert read_files(root) == {"a.md": b"a", "other.md": b"other"}

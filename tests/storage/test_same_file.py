@@ -9,11 +9,11 @@ from itertools import count
 import pytest
 
 from tests.storage.faults import Crash, failing, intercepted
-from tests.storage.sample import recover, salvaged
+from tests.storage.sample import recover, salvaged, undo_plan
 from tests.vaults import read_files, write_files
 from vaulttui.common.errors import Conflict
+from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.state_folder import State
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
@@ -52,7 +52,7 @@ def check_same_files(root, files):
 
 def undo(root):
     store = Store(root)
-    assert store.apply(store.undo_plan()).ok
+    assert store.apply(undo_plan(store)).ok
 
 
 @pytest.fixture(params=["native", "no swap"])

@@ -15,12 +15,13 @@ import msgspec
 
 from vaulttui.common.errors import Conflict, NotFound, VaultError
 from vaulttui.common.translation import phrase, tr
+from vaulttui.storage import disk
 from vaulttui.storage.clock import BEGINNING, DAY_NS, Moment, believed_dates
 from vaulttui.storage.diff import file_diffs
-from vaulttui.storage.journal import disk
-from vaulttui.storage.journal.disk import PART
+from vaulttui.storage.disk import PART
+from vaulttui.storage.disk_errors import explain_disk_errors
 from vaulttui.storage.journal.format import json_line, timestamp
-from vaulttui.storage.journal.state_folder import PROPOSALS, State, explained
+from vaulttui.storage.journal.state_folder import PROPOSALS, State
 from vaulttui.storage.paths import STATE_FOLDER
 from vaulttui.storage.plan import Plan
 
@@ -89,7 +90,7 @@ class Proposals:
     def add(self, request: object, plan: Plan, by: str) -> Proposal:
         """`request` is anything that `json` can write."""
         now = time.time_ns()
-        with explained(phrase("Cannot store the proposal: {cause}.")):
+        with explain_disk_errors(phrase("Cannot store the proposal: {cause}.")):
             latest = max((proposal.moment for proposal in self.all()), default=BEGINNING)
         proposal = Proposal(
             id=f"pr-{os.urandom(4).hex()}",
@@ -100,7 +101,7 @@ class Proposals:
             seal=plan.seal,
             files=len(file_diffs(plan)),
         )
-        with explained(phrase("Cannot store the proposal: {cause}.")):
+        with explain_disk_errors(phrase("Cannot store the proposal: {cause}.")):
             self._state.make_layout()
             self._save(proposal, request, plan.preview())
         return proposal
@@ -178,7 +179,7 @@ class Proposals:
 
     def _update(self, proposal_id: str, shown: dict[str, object] | None = None, **fields: object) -> Proposal:
         self.get_open(proposal_id)
-        with explained(phrase("Cannot store the proposal: {cause}.")), self._state.locked():
+        with explain_disk_errors(phrase("Cannot store the proposal: {cause}.")), self._state.locked():
             stored = self.get_open(proposal_id)
             proposal = msgspec.structs.replace(stored, **fields)
             if proposal != stored:  # Or a watcher that checks proposals would wake itself for ever.

@@ -1,29 +1,26 @@
 """The one way to write to a vault, and to see what was written."""
 
-from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from vaulttui.common.errors import PlanDrift, VaultError
 from vaulttui.common.translation import phrase, tr
+from vaulttui.storage.disk_errors import explain_disk_errors
 from vaulttui.storage.history.operations import Copy, History, Operation
 from vaulttui.storage.history.records import Records
 from vaulttui.storage.history.retention import Housekeeping, reduce_records
+from vaulttui.storage.history.undo_source import read_past_change
 from vaulttui.storage.journal.apply import WriteProgress, apply, deferred_signals, not_started
 from vaulttui.storage.journal.inspection import Survey
-from vaulttui.storage.journal.restore import listed
-from vaulttui.storage.journal.state_folder import State, explained, new_operation_id
+from vaulttui.storage.journal.state_folder import State, new_operation_id
 from vaulttui.storage.outcome import Outcome
+from vaulttui.storage.past_change import PastChange
 from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.proposals import DRIFTED, Proposals
 from vaulttui.storage.recovery.pending import Pending, check_no_pending, load_pending, open_journals
 from vaulttui.storage.recovery.recoverer import Recoverer
 from vaulttui.storage.seal import drift
 from vaulttui.vault.config.settings import user_settings
-
-if TYPE_CHECKING:
-    from vaulttui.undo.reversal import ImageUpdate, Reversal
 
 
 class Store:
@@ -68,7 +65,7 @@ class Store:
     ) -> Outcome:
         """`plan` is the proposal's request, planned just now. A stale proposal needs the seal that was `reviewed`."""
         self.proposals.get_open(proposal_id)
-        with explained(phrase("Cannot approve the proposal: {cause}.")), self._state.locked():
+        with explain_disk_errors(phrase("Cannot approve the proposal: {cause}.")), self._state.locked():
             proposal = self.proposals.get_open(proposal_id)
             if reviewed:
                 plan.check_seal(reviewed)
@@ -102,7 +99,7 @@ class Store:
 
     def pending(self) -> list[Pending]:
         """The open journals, each with the state of its files. It writes nothing, and is instant if there are none."""
-        with explained(phrase("Cannot read the journals: {cause}.")):
+        with explain_disk_errors(phrase("Cannot read the journals: {cause}.")):
             found = [load_pending(self._state, *journal) for journal in open_journals(self._state).items()]
             for pending in found:
                 if pending.recoverable and not pending.foreign and self._state.has_writer():
@@ -117,11 +114,14 @@ class Store:
 
     def recovery_plan(self, recovery: Recovery) -> Plan:
         """What the recovery would do now. Pass it to `apply`."""
-        with explained(phrase("Cannot read the journal: {cause}.")):
+        with explain_disk_errors(phrase("Cannot read the journal: {cause}.")):
             return Recoverer(self._state, recovery).plan()
 
     def _recover(self, plan: Plan, recovery: Recovery) -> Outcome:
-        with explained(phrase("Cannot recover {id}: {cause}."), id=recovery.operation_id), self._state.locked():
+        with (
+            explain_disk_errors(phrase("Cannot recover {id}: {cause}."), id=recovery.operation_id),
+            self._state.locked(),
+        ):
             recoverer = Recoverer(self._state, recovery)
             if recoverer.plan().seal != plan.seal:
                 raise drift(tr("The files have changed since this recovery was planned."))
@@ -135,48 +135,25 @@ class Store:
 
     def history(self) -> list[Operation]:
         """Newest first."""
-        with explained(phrase("Cannot read the history: {cause}.")):
+        with explain_disk_errors(phrase("Cannot read the history: {cause}.")):
             return self._history.operations()
 
     def operation_plan(self, operation_id: str) -> Plan:
         """What an operation did, or meant to do, for showing its diff."""
-        journal = self._history.stored_journal(operation_id)
+        journal = self._history.journal(operation_id)
         if journal.header.foreign:
             return Plan(title=journal.header.title)
         return journal.plan()
 
-    def undo_plan(self, operation_id: str | None = None) -> Plan:
-        """With no id, for the newest operation that is neither an undo nor undone."""
-        return self.reversal(operation_id).plan
-
-    def reversal(
-        self, operation_id: str | None, skipped: Collection[str] = (), update: "ImageUpdate | None" = None
-    ) -> "Reversal":
-        """As `undo_plan`, with what a draft needs to know to follow it. `skipped` has folded paths."""
-        from vaulttui.undo.reversal import Reversal  # It loads the parsers, which most writes do without.
-
-        with explained(phrase("Cannot plan the undo: {cause}.")):
+    def change_to_undo(self, operation_id: str | None = None) -> PastChange:
+        """Read an operation for its undo. With no id, take the newest that is neither an undo nor undone."""
+        with explain_disk_errors(phrase("Cannot plan the undo: {cause}.")):
             self.check_writable()
-            reversal = Reversal(self._history, operation_id, skipped, update)
-            self._name_missing_values(reversal.plan)
-            return reversal
-
-    def _name_missing_values(self, undo: Plan) -> None:
-        if not undo.undoes:
-            return
-        for path, values in self._history.missing_values(undo.undoes).items():
-            if values:
-                undo.warn(
-                    tr(
-                        "{path} has been rewritten since, and has no place for {values}, so that is not undone.",
-                        path=path,
-                        values=listed([value.before or value.after for value in values]),
-                    )
-                )
+            return read_past_change(self._history, operation_id)
 
     def salvage(self, operation_id: str) -> list[Copy]:
         """The deleted files and the salvage that an operation keeps."""
-        with explained(phrase("Cannot read the salvage: {cause}.")):
+        with explain_disk_errors(phrase("Cannot read the salvage: {cause}.")):
             return self._history.copies(operation_id)
 
     def expired(self, days: int | None = None) -> list[Operation]:
@@ -184,7 +161,7 @@ class Store:
         limits = user_settings().history
         if days is None:
             days = limits.days
-        with explained(phrase("Cannot read the history: {cause}.")):
+        with explain_disk_errors(phrase("Cannot read the history: {cause}.")):
             names = set(self._history.expired(days, limits.megabytes, on_request=True))
         return [operation for operation in self.history() if operation.operation_id in names]
 
@@ -192,7 +169,7 @@ class Store:
         """Remove these operations for good, with all that they keep, and the decided proposals past the age limit."""
         if not operations and not self.proposals.all():
             return
-        with explained(phrase("Cannot prune the history: {cause}.")), self._state.locked():
+        with explain_disk_errors(phrase("Cannot prune the history: {cause}.")), self._state.locked():
             self._history.remove([operation.operation_id for operation in operations])
             if days is None:
                 days = user_settings().history.days

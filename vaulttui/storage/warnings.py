@@ -4,6 +4,8 @@ import msgspec
 
 from vaulttui.common.translation import tr
 
+_MAX_LISTED = 10
+
 
 class PlanWarning(msgspec.Struct, frozen=True):
     def __str__(self) -> str:
@@ -113,3 +115,20 @@ class StillNamedCount(PlanWarning, frozen=True):
 
     def __str__(self) -> str:
         return tr("{count:,} line still holds the old name.|{count:,} lines still hold the old name.", count=self.count)
+
+
+def list_some(names: list[str]) -> str:
+    """Join the first few names for a message, and count the rest."""
+    text = ", ".join(names[:_MAX_LISTED])
+    if len(names) > _MAX_LISTED:
+        return tr(
+            "{path} and {count:,} other file|{path} and {count:,} other files",
+            path=text,
+            count=len(names) - _MAX_LISTED,
+        )
+    return text
+
+
+def uncompared_warning(path: str) -> str:
+    """Warn of a file that is deleted unread, and that has the size that it had but another modified time."""
+    return tr("{path} may have been edited since, and was not compared. The history keeps it as it is now.", path=path)

@@ -5,17 +5,16 @@ import os
 import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
-from vaulttui.common.errors import Conflict
 from vaulttui.common.paths import name_of
-from vaulttui.storage.history.operations import History, Operation
-from vaulttui.storage.journal import disk
-from vaulttui.storage.journal.format import Journal, JournalFile, stamp_of
-from vaulttui.storage.journal.renamed_files import HEAD_BYTES
+from vaulttui.storage import disk
+from vaulttui.storage.file_stamp import HEAD_BYTES, file_stamp
+from vaulttui.storage.past_change import PresentPaths
 from vaulttui.storage.paths import in_state_folder
 from vaulttui.syntax.file_kinds import MAX_FILE_BYTES, is_parsed
+from vaulttui.undo.changed_files import ChangedFile
 from vaulttui.vault.disk import DiskView
 from vaulttui.vault.scan.file_status import changed_ns, is_dataless
 
@@ -24,57 +23,26 @@ _MOST_COMPARISONS = 100_000  # Of one text with another. Many files that are mis
 _SHORTEST_TELLING = 40  # Bytes. Many files hold the same few words.
 
 
-def has_its_stamp(base: str, path: str, file: JournalFile) -> bool:
-    return file.stamp is not None and stamp_of(os.lstat(base + path)).is_like(file.stamp)
+def has_its_stamp(base: str, path: str, file: ChangedFile) -> bool:
+    return file.stamp is not None and file_stamp(os.lstat(base + path)).has_same_size_and_time(file.stamp)
 
 
-def whereabouts(history: History, journal: Journal, doubtful: set[str], later: "LaterMoves") -> dict[str, str | None]:
-    """The present path of each `doubtful` file, by the path at which the operation left it. None if it has gone."""
-    if not doubtful:
-        return {}
-    places = {path: later.places.get(path, path) for path in doubtful}
-    missing = {path for path, place in places.items() if place and not disk.is_file(history.base + place)}
+def find_moved_files(
+    base: str, files: list[ChangedFile], altered: set[str], known_moves: PresentPaths, since_ns: int
+) -> dict[str, str | None]:
+    """Find the present path of each `altered` file, by the path at which the change left it. None if it has gone.
+
+    `known_moves` is tried first. What is not there is searched for among the files written or renamed from `since_ns`.
+    """
+    places = {path: known_moves.get(path, path) for path in altered}
+    missing = {path for path, place in places.items() if place and not disk.is_file(base + place)}
     if missing:
-        files = {file.new: file for file in journal.body.files if file.new}
-        known = {*(files.keys() - doubtful), *filter(None, places.values())}
-        search = _Search(history.base, journal.header.started_ns, known)
+        by_path = {file.new: file for file in files if file.new}
+        known = {*(by_path.keys() - altered), *filter(None, places.values())}
+        search = _Search(base, since_ns, known)
         for path in sorted(missing):
-            places[path] = search.find(files[path], places[path] or path)
+            places[path] = search.find(by_path[path], places[path] or path)
     return places
-
-
-class LaterMoves:
-    """What the operations since have moved or deleted. They are given newest first."""
-
-    def __init__(self, history: History, operations: list[Operation]) -> None:
-        self._history, self._operations = history, operations
-
-    @cached_property
-    def places(self) -> dict[str, str | None]:
-        """Map each path that they moved a file from, or deleted, to where that file is now."""
-        places: dict[str, str | None] = {}
-        deleted: dict[str, tuple[str, str]] = {}  # By which operation, and from which path.
-        seen: set[str] = set()  # A file that comes to one of these paths later is not the one that was there.
-        for operation, files in self._applied():
-            goals = {file.old: file.new for file in files if file.old and file.old != file.new}
-            restored = {(operation.undoes, file.new) for file in files if not file.old}
-            places |= {path: path for path in goals if path not in seen}
-            seen.update(goals, filter(None, goals.values()))
-            for path, place in places.items():
-                if place is None and deleted[path] in restored:
-                    places[path] = deleted[path][1]
-                elif place is not None and place in goals:
-                    places[path], deleted[path] = goals[place], (operation.operation_id, place)
-        return places
-
-    def _applied(self) -> Iterator[tuple[Operation, list[JournalFile]]]:
-        for operation in reversed(self._operations):
-            if operation.outcome != "applied":
-                continue
-            try:
-                yield operation, self._history.journal(operation.operation_id).body.files
-            except Conflict:  # A damaged journal need not stop an undo.
-                continue
 
 
 class _Search:
@@ -94,7 +62,7 @@ class _Search:
                 self._by_name.setdefault(name_of(path), []).append(path)
                 self._by_size.setdefault(status.st_size, []).append(path)
 
-    def find(self, file: JournalFile, last_seen: str) -> str | None:
+    def find(self, file: ChangedFile, last_seen: str) -> str | None:
         if in_state_folder(last_seen):
             return None
         for fitting in self._ways(file, last_seen):
@@ -104,15 +72,15 @@ class _Search:
                 return fitting[0]
         return None
 
-    def _ways(self, file: JournalFile, last_seen: str) -> Iterator[list[str]]:
+    def _ways(self, file: ChangedFile, last_seen: str) -> Iterator[list[str]]:
         """The surest first."""
         size = len(file.after or b"")
-        if file.is_carried and file.stamp:
+        if file.is_moved_unread and file.stamp:
             size = file.stamp.size
         same_size = [path for path in self._by_size.get(size, ()) if path in self._statuses]
         namesakes = self._by_name.get(name_of(last_seen), [])
-        if file.is_carried:
-            yield [path for path in same_size if stamp_of(self._statuses[path]) == file.stamp]
+        if file.is_moved_unread:
+            yield [path for path in same_size if file_stamp(self._statuses[path]) == file.stamp]
         yield [path for path in namesakes if self._starts_alike(path, file)]
         yield [path for path in same_size if size and self._starts_alike(path, file)]
         if file.old and file.old != file.new:  # It was moved back by hand.
@@ -132,7 +100,7 @@ class _Search:
                     self._texts[path] = stream.read(MAX_FILE_BYTES if is_parsed(path) else HEAD_BYTES)
         return self._texts[path]
 
-    def _starts_alike(self, path: str, file: JournalFile) -> bool:
+    def _starts_alike(self, path: str, file: ChangedFile) -> bool:
         """Whether it starts with all that the journal knows of the file."""
         if file.after:
             return self._text(path).startswith(file.after)
@@ -140,8 +108,8 @@ class _Search:
             return False
         return hashlib.sha256(self._text(path)[: min(file.stamp.size, HEAD_BYTES)]).hexdigest() == file.head_sha256
 
-    def _is_alike(self, path: str, file: JournalFile, *, is_namesake: bool = False) -> bool:
-        if not file.after:  # It was only renamed, so the journal has no text of it.
+    def _is_alike(self, path: str, file: ChangedFile, *, is_namesake: bool = False) -> bool:
+        if not file.after:  # It was only renamed, so its text is not known.
             if file.stamp and is_namesake:
                 return file.stamp.inode == self._statuses[path].st_ino
             return file.stamp is not None and file.stamp.size >= _SHORTEST_TELLING and self._starts_alike(path, file)

@@ -4,97 +4,94 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Collection
+from functools import cached_property
+from pathlib import Path
 
 import msgspec
 
 from vaulttui.common.paths import fold, folder_of, join, name_of, stem_of
 from vaulttui.common.text import decode
 from vaulttui.common.translation import tr
+from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change
 from vaulttui.storage.diff import is_binary
-from vaulttui.storage.history.operations import History
-from vaulttui.storage.history.undo_target import chosen_operation, undo_title
-from vaulttui.storage.journal import disk
-from vaulttui.storage.journal.format import JournalFile
-from vaulttui.storage.journal.restore import uncompared_warning
 from vaulttui.storage.line_diff import differences, lines_of
+from vaulttui.storage.past_change import PastChange, PresentPaths
 from vaulttui.storage.paths import in_state_folder
 from vaulttui.storage.plan import LaterEdit, Plan
-from vaulttui.storage.undo_hints import UndoHints
-from vaulttui.storage.warnings import SkippedByUndo
+from vaulttui.storage.warnings import SkippedByUndo, uncompared_warning
 from vaulttui.syntax.file_kinds import is_note, is_parsed, may_hold_secrets
 from vaulttui.syntax.parser import parse
 from vaulttui.syntax.spans import Splice
 from vaulttui.syntax.yaml.errors import DUPLICATE, worded_cause
+from vaulttui.undo.changed_files import ChangedFile, changed_files
 from vaulttui.undo.conflicts import Clash, Clashes
 from vaulttui.undo.merge.result import MergeConflict
 from vaulttui.undo.merge.three_way import merge
-from vaulttui.undo.moved_files import LaterMoves, has_its_stamp, whereabouts
+from vaulttui.undo.moved_files import find_moved_files, has_its_stamp
 from vaulttui.vault.scan.disk_case import folded
 
 _WORD = re.compile(rb"[\w\x80-\xff]++")
-# Gives the operation's files with the links in their images brought up to date.
-ImageUpdate = Callable[["Reversal"], list[JournalFile]]
+# Gives the changed files, with the links in their old texts brought up to date.
+LinkUpdate = Callable[["Reversal"], list[ChangedFile]]
 
 
 class Reversal:
     """`skipped` has the files to leave as they are, each by a path that it has or had."""
 
     def __init__(
-        self,
-        history: History,
-        operation_id: str | None,
-        skipped: Collection[str] = (),
-        update: ImageUpdate | None = None,
+        self, root: Path, past: PastChange, skipped: Collection[str] = (), update_links: LinkUpdate | None = None
     ) -> None:
-        operations = history.operations()
-        operation = chosen_operation(operations, operation_id)
-        journal = history.journal(operation.operation_id)
-        self.started_ns = journal.header.started_ns
+        self.started_ns, self.hints = past.started_ns, past.hints
         self.plan = Plan(
-            title=undo_title(operation, operations),
-            undoes=operation.operation_id,
-            new_folders=list(journal.body.old_folders),
-            old_folders=list(journal.body.made_folders),
+            title=past.undo_title,
+            undoes=past.id,
+            new_folders=list(past.change_set.old_folders),
+            old_folders=list(past.change_set.new_folders),
         )
-        self.untouched: set[str] = set()  # The operation's files that are as it left them.
+        self.untouched: set[str] = set()  # The changed files that are as the change left them.
         self.merged: dict[str, list[Splice]] = {}  # The others whose text changes, each with how.
         self.followed: set[str] = set()  # Those that have moved since.
         self.held_back: set[str] = set()  # The skipped files that would have been renamed.
         self.newcomers: set[str] = set()  # The files that have come into a renamed folder, and go back with it.
-        self.removed: dict[str, JournalFile] = {}  # The files that it made and that go, by their present paths.
-        self.hints = journal.body.undo_hints or UndoHints()
+        self.removed: dict[str, ChangedFile] = {}  # The created files that go, by their present paths.
         self.skips_used: set[str] = set()
-        self._base, self._skipped = history.base, skipped
+        self._base, self._past, self._skipped = f"{root}/", past, skipped
         self._clashes: list[Clash] = []
-        files = self.files = journal.body.files
-        doubtful = {file.new for file in files if file.new and not self._is_as_left(file.new, file)}
-        self._later_moves = LaterMoves(history, operations[: operations.index(operation)])
-        self._places = whereabouts(history, journal, doubtful, self._later_moves)
-        if update:
-            files = self.files = update(self)
+        files = self.files = changed_files(past)
+        self._places: dict[str, str | None] = {}  # Where each file is that is not as the change left it.
+        if altered := {file.new for file in files if file.new and not self._is_as_left(file.new, file)}:
+            self._places = find_moved_files(self._base, files, altered, self._later_moves, past.started_ns)
+        if update_links:
+            files = self.files = update_links(self)
         self._returning = {fold(stem_of(self.place(file) or "")) for file in files if file.old not in (None, file.new)}
         self._stranded = [file for file in files if file.before and (self.skips(file) or self._has_gone(file))]
         for file in files:
             self._reverse(file)
         self._check_names()
         if self._clashes:
-            raise Clashes(operation.operation_id, self._clashes)
+            raise Clashes(past.id, self._clashes)
+        for warning in past.warnings:
+            self.plan.warn(warning)
 
-    def _is_as_left(self, path: str, file: JournalFile) -> bool:
+    @cached_property
+    def _later_moves(self) -> PresentPaths:
+        return self._past.find_later_moves()
+
+    def _is_as_left(self, path: str, file: ChangedFile) -> bool:
         if file.is_rebased or not disk.is_file(self._base + path):
             return False
-        if file.is_carried:
+        if file.is_moved_unread:
             return has_its_stamp(self._base, path, file)
         return disk.read(self._base + path) == file.after
 
     def places_since(self) -> dict[str, str | None]:
         """Map the paths of the files that are known to have moved since to where they are, or to None if deleted."""
         vacated = {file.old for file in self.files} - {file.new for file in self.files}
-        places = {path: place for path, place in self._later_moves.places.items() if path not in vacated}
+        places = {path: place for path, place in self._later_moves.items() if path not in vacated}
         places |= self._places
         for file in self.files:
-            if file.new and file.new not in self._places:  # It is as the operation left it, so it has not moved.
+            if file.new and file.new not in self._places:  # It is as the change left it, so it has not moved.
                 places.pop(file.new, None)
         return {path: None if in_state_folder(place or "") else place for path, place in places.items()}
 
@@ -112,7 +109,7 @@ class Reversal:
         )
         return next(filter(None, places), None)
 
-    def goal(self, file: JournalFile) -> str | None:
+    def goal(self, file: ChangedFile) -> str | None:
         """Give the path that the undo leaves a file at, or None if it does not get the file's old state back."""
         if file.old is None or in_state_folder(file.old) or self._has_gone(file):
             return None
@@ -121,20 +118,20 @@ class Reversal:
             return file.old
         return _goal(file.old, file.new or "", place)
 
-    def place(self, file: JournalFile) -> str | None:
+    def place(self, file: ChangedFile) -> str | None:
         """Give the present path of a file that the operation left, or None."""
         place = self._places.get(file.new or "", file.new)
-        if place and in_state_folder(place) and place != file.new:  # A later operation has deleted it.
+        if place and in_state_folder(place) and place != file.new:  # It has been deleted since.
             return None
         return place
 
-    def _has_gone(self, file: JournalFile) -> bool:
+    def _has_gone(self, file: ChangedFile) -> bool:
         return file.new is not None and self.place(file) is None
 
-    def skips(self, file: JournalFile) -> set[str]:
+    def skips(self, file: ChangedFile) -> set[str]:
         return {folded(path) for path in (self.place(file), file.new, file.old) if path}.intersection(self._skipped)
 
-    def _reverse(self, file: JournalFile) -> None:
+    def _reverse(self, file: ChangedFile) -> None:
         place = self.place(file)
         path = next(each for each in (place, file.new, file.old) if each and not in_state_folder(each))
         if skips := self.skips(file):
@@ -156,19 +153,21 @@ class Reversal:
         else:
             self._change_back(place, file.old, file)
 
-    def _restore(self, path: str, file: JournalFile) -> None:
-        back = file.reversed()
+    def _restore(self, path: str, file: ChangedFile) -> None:
+        if file.before is None:
+            self._clashes.append(Clash(path, tr("No copy of it was kept.")))
+            return
         self.plan.changes.append(
-            Change(path, None, file.before, mode=file.mode, mtime_ns=back.mtime_ns, attributes=back.attributes)
+            Change(path, None, file.before, mode=file.mode, mtime_ns=file.mtime_ns, attributes=file.attributes)
         )
 
-    def _name_gone(self, path: str, file: JournalFile) -> None:
+    def _name_gone(self, path: str, file: ChangedFile) -> None:
         if in_state_folder(file.new or ""):
             self._clashes.append(Clash(path, tr("The history no longer has its copy.")))
         elif file.old and not in_state_folder(file.old):
             self.plan.warn(tr("{path} has been deleted since, or cannot be found, so it is not undone.", path=path))
 
-    def _remove(self, place: str, file: JournalFile) -> None:
+    def _remove(self, place: str, file: ChangedFile) -> None:
         """A file that the operation made, or had from the history. If someone has written in it, it stays."""
         if file.old and file.stamp and os.lstat(self._base + place).st_size == file.stamp.size:
             self.plan.moves.append((place, file.old))
@@ -180,7 +179,7 @@ class Reversal:
         else:
             self.plan.warn(tr("{path} was edited since it was made, so it stays.", path=place))
 
-    def _change_back(self, place: str, old: str, file: JournalFile) -> None:
+    def _change_back(self, place: str, old: str, file: ChangedFile) -> None:
         goal = _goal(old, file.new or "", place)
         if goal != place:
             self.plan.moves.append((place, goal))
@@ -264,11 +263,11 @@ def _later_edits(path: str, left: bytes, present: bytes) -> list[LaterEdit]:
     ]
 
 
-def _has_fewer_lines(file: JournalFile) -> bool:
+def _has_fewer_lines(file: ChangedFile) -> bool:
     return bool(file.before) and (file.after or b"").count(b"\n") < (file.before or b"").count(b"\n")
 
 
-def _gave_its_text(giver: JournalFile, taker: JournalFile) -> bool:
+def _gave_its_text(giver: ChangedFile, taker: ChangedFile) -> bool:
     """As a note does to one that is extracted from it, or that it is merged into. Half an undo would lose that text."""
     if (giver.new is not None and taker.old is not None) or not taker.after:
         return False
@@ -299,7 +298,8 @@ def _shown(path: str, text: bytes | None) -> str:
 def _fault(path: str, data: bytes) -> str:
     document = parse(path, data)
     if document.yaml_error:
-        return document.yaml_error[1]
+        _, cause = document.yaml_error
+        return cause
     return document.problem_detail if document.problem == "malformed" else ""
 
 

@@ -10,17 +10,17 @@ import msgspec
 
 from vaulttui.common.errors import Conflict, Exists, NotFound
 from vaulttui.common.translation import phrase, tr
+from vaulttui.storage import disk
 from vaulttui.storage.clock import DAY_NS, believed_dates, believed_now
 from vaulttui.storage.diff import is_binary
+from vaulttui.storage.disk import PART
+from vaulttui.storage.disk_errors import explain_disk_errors
 from vaulttui.storage.history.records import Record, Records
-from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.apply import discard_staging
 from vaulttui.storage.journal.closing import remove_private_salvage
-from vaulttui.storage.journal.disk import PART
-from vaulttui.storage.journal.format import ChangedValue, Journal, Unreadable, read_journal
+from vaulttui.storage.journal.format import Journal, Unreadable, read_journal
 from vaulttui.storage.journal.loose_files import DELETED, LINK, ORIGINAL, PARKED, SALVAGE, Slots
-from vaulttui.storage.journal.private_values import rebuilt
-from vaulttui.storage.journal.state_folder import FILES, State, check_operation_id, explained, private_folder
+from vaulttui.storage.journal.state_folder import FILES, State, check_operation_id, private_folder
 from vaulttui.storage.paths import in_state_folder
 from vaulttui.storage.recovery.pending import find_pending, open_journals
 from vaulttui.storage.seal import digest
@@ -65,7 +65,7 @@ class Copy(msgspec.Struct, kw_only=True):
         return self.size > 8 << 20
 
     def save_as(self, name: str) -> None:
-        with explained(phrase("Cannot save {name}: {cause}."), name=name):
+        with explain_disk_errors(phrase("Cannot save {name}: {cause}."), name=name):
             try:
                 with open(name, "xb") as goal, self._open() as source:
                     shutil.copyfileobj(source, goal)
@@ -136,28 +136,6 @@ class History:
         return operations
 
     def journal(self, operation_id: str) -> Journal:
-        """Read a journal for an undo: a file of which only the changed values were kept gets whole images again."""
-        journal = self.stored_journal(operation_id)
-        if not journal.is_reduced:
-            return journal
-        files = []
-        for file in journal.body.files:
-            present = disk.read(f"{self.base}{file.new}") if file.reduction else None
-            if file.reduction and present is not None:
-                files.append(rebuilt(file, file.reduction, present).file)
-            else:
-                files.append(file)
-        return Journal(journal.header, msgspec.structs.replace(journal.body, files=files))
-
-    def missing_values(self, operation_id: str) -> dict[str, list[ChangedValue]]:
-        """Find, by path, the changed values that an undo cannot put back, since their file has no place for them."""
-        missing = {}
-        for file in self.stored_journal(operation_id).body.files:
-            if file.reduction and file.new and (present := disk.read(self.base + file.new)) is not None:
-                missing[file.new] = rebuilt(file, file.reduction, present).missing
-        return missing
-
-    def stored_journal(self, operation_id: str) -> Journal:
         """Read a closed journal or a pending one, as it is stored."""
         check_operation_id(operation_id)
         if file := Records(self.state).files.get(operation_id):
@@ -175,7 +153,7 @@ class History:
         return pending.journal
 
     def copies(self, operation_id: str) -> list[Copy]:
-        journal = self.stored_journal(operation_id)
+        journal = self.journal(operation_id)
         copies = self._loose_copies(journal)
         records = Records(self.state)
         ending = records.read(operation_id).ending if operation_id in records.files else "pending"

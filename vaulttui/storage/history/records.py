@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from vaulttui.common.translation import tr
+from vaulttui.storage import disk
 from vaulttui.storage.clock import BEGINNING, Moment
-from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.format import Header, Unreadable, read_header, timestamp
 from vaulttui.storage.journal.state_folder import HISTORY, OPERATION_ID, State
 

@@ -9,10 +9,10 @@ from typing import Literal
 import msgspec
 
 from vaulttui.common.translation import tr
+from vaulttui.storage import disk
 from vaulttui.storage.clock import DAY_NS, Moment
 from vaulttui.storage.history.operations import History
 from vaulttui.storage.history.records import Record, Records
-from vaulttui.storage.journal import disk
 from vaulttui.storage.journal.apply import discard_staging, journal_draft_name
 from vaulttui.storage.journal.closing import private_paths, reduce_record, unreduced_warning
 from vaulttui.storage.journal.format import Unreadable, may_have_whole_settings, read_journal

@@ -8,11 +8,12 @@ from contextlib import contextmanager, suppress
 
 from vaulttui.common.errors import cause_of
 from vaulttui.common.translation import tr
+from vaulttui.storage import disk
 from vaulttui.storage.clock import Moment
-from vaulttui.storage.journal import disk
+from vaulttui.storage.disk import PART
+from vaulttui.storage.file_stamp import file_stamp
 from vaulttui.storage.journal.closing import close_journal
-from vaulttui.storage.journal.disk import PART
-from vaulttui.storage.journal.format import Journal, encode_journal, stamp_of
+from vaulttui.storage.journal.format import Journal, encode_journal
 from vaulttui.storage.journal.loose_files import Slots
 from vaulttui.storage.journal.originals import Originals
 from vaulttui.storage.journal.prepare import Preparation
@@ -22,7 +23,6 @@ from vaulttui.storage.journal.restore import (
     ending_of,
     finish_restoration,
     left_status,
-    listed,
     name_parted,
     name_salvage,
     restore,
@@ -31,6 +31,7 @@ from vaulttui.storage.journal.state_folder import FILES, JOURNALS, State, new_op
 from vaulttui.storage.outcome import Outcome, PathResult
 from vaulttui.storage.paths import STATE_FOLDER
 from vaulttui.storage.plan import Plan
+from vaulttui.storage.warnings import list_some
 
 WriteProgress = Callable[[int, int], None]  # Called with the steps done, and their total.
 
@@ -191,7 +192,7 @@ class Application:
         for file in self.journal.body.files:
             if text := self.preparation.links.get(file.old or ""):
                 os.symlink(text, f"{self.base}{file.old}")
-                file.stamp = stamp_of(os.lstat(f"{self.base}{file.old}"))
+                file.stamp = file_stamp(os.lstat(f"{self.base}{file.old}"))
         disk.write(draft, encode_journal(self.journal), exists=True)
         started = self.journal.header.started_ns
         with suppress(OSError):  # Its age is read from this time, and a network disk has a clock of its own.
@@ -233,7 +234,7 @@ class Application:
 
     def _has_planned_stamp(self, path: str) -> bool:
         status, leaving = disk.status_of(self.base + path), self.journal.images[path].leaving
-        return status is not None and leaving is not None and stamp_of(status) == leaving.stamp
+        return status is not None and leaving is not None and file_stamp(status) == leaving.stamp
 
     def _check_unedited(self, file: str, path: str) -> None:
         self.current = path
@@ -324,7 +325,9 @@ def _holds_our_bytes(present: bytes | None, before: bytes | None, after: bytes |
 
 def _aftermath(paths: list[PathResult], operation_id: str) -> str:
     if stuck := [path.path for path in paths if not path.clean]:
-        return tr("The rollback left {names} unrestored. Nothing is lost: run `vaulttui recover`.", names=listed(stuck))
+        return tr(
+            "The rollback left {names} unrestored. Nothing is lost: run `vaulttui recover`.", names=list_some(stuck)
+        )
     if any(path.attribution == "unverified" for path in paths):
         return tr(
             "It was rolled back, and an edit made meanwhile is kept: see `vaulttui salvage {id}`.", id=operation_id

@@ -8,8 +8,8 @@ import msgspec
 
 from vaulttui.common.errors import cause_of
 from vaulttui.common.translation import tr
-from vaulttui.storage.journal import disk
-from vaulttui.storage.journal.disk import PART
+from vaulttui.storage import disk
+from vaulttui.storage.disk import PART
 from vaulttui.storage.journal.format import Journal, JournalFile, encode_journal
 from vaulttui.storage.journal.loose_files import SALVAGE, Slots, key_of
 from vaulttui.storage.journal.private_values import reduced

@@ -5,7 +5,6 @@ A journal is three lines and then the images: `vaulttui-journal VERSION SHA256`,
 
 import hashlib
 import json
-import os
 import time
 from base64 import b64decode, b64encode
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ import msgspec
 from vaulttui.common.translation import tr
 from vaulttui.storage.change_set import Change
 from vaulttui.storage.clock import Moment
+from vaulttui.storage.file_stamp import FileStamp
 from vaulttui.storage.paths import in_state_folder
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.undo_hints import UndoHints
@@ -22,22 +22,6 @@ from vaulttui.storage.undo_hints import UndoHints
 VERSION = 2
 WHOLE_VERSION = 1  # The format of a journal with no reduced file, and so of every pending one.
 _MAGIC = b"vaulttui-journal"
-
-
-class FileStamp(NamedTuple):
-    """What tells a file without reading it. A rename leaves it as it is."""
-
-    inode: int
-    size: int
-    mtime_ns: int
-
-    def is_like(self, other: "FileStamp") -> bool:
-        """Whether all but the inode is the same."""
-        return (self.size, self.mtime_ns) == (other.size, other.mtime_ns)
-
-
-def stamp_of(status: os.stat_result) -> FileStamp:
-    return FileStamp(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
 def timestamp(nanoseconds: int) -> str:
@@ -95,7 +79,6 @@ class JournalFile(msgspec.Struct, omit_defaults=True, rename="camel"):
     mtime_ns: int | None = None  # For a created file that is a deleted one coming back.
     attributes: dict[str, bytes] | None = None  # The extended ones of a deleted file, or of one coming back.
     reduction: Reduction | None = None  # With one, the stored images have the changed values alone.
-    is_rebased: bool = False  # Its images were rebuilt on a file that has been rewritten since. Never stored.
 
     @property
     def is_carried(self) -> bool:

@@ -9,8 +9,9 @@ from typing import Literal
 
 import msgspec
 
-from vaulttui.storage.journal import disk
-from vaulttui.storage.journal.format import Carry, Image, Journal, stamp_of
+from vaulttui.storage import disk
+from vaulttui.storage.file_stamp import file_stamp
+from vaulttui.storage.journal.format import Carry, Image, Journal
 from vaulttui.storage.journal.loose_files import PARKED, Slots, slot_path
 from vaulttui.storage.journal.renamed_files import Whereabouts
 from vaulttui.storage.journal.state_folder import State
@@ -76,9 +77,9 @@ class Survey:
         for carry, spot in self._spots.items():
             if carry not in self.places:
                 continue
-            stamp = stamp_of(self.statuses[self.places[carry]])
+            stamp = file_stamp(self.statuses[self.places[carry]])
             for path in (spot, carry.old, carry.new):
-                if path in self.statuses and path not in self.holders and stamp_of(self.statuses[path]) == stamp:
+                if path in self.statuses and path not in self.holders and file_stamp(self.statuses[path]) == stamp:
                     self.twins.append(path)
                     del self.statuses[path]
 

@@ -12,9 +12,9 @@ from collections import Counter
 from contextlib import suppress
 from functools import cached_property
 
-from vaulttui.storage.journal import disk
-from vaulttui.storage.journal.attributes import read_attributes
-from vaulttui.storage.journal.disk import ASIDE, PART
+from vaulttui.storage import disk
+from vaulttui.storage.attributes import read_attributes
+from vaulttui.storage.disk import ASIDE, PART
 from vaulttui.storage.journal.format import Journal, JournalFile
 from vaulttui.storage.journal.state_folder import FILES, OPERATION_ID, State
 from vaulttui.vault.scan.file_status import is_link

@@ -12,8 +12,9 @@ from contextlib import suppress
 from itertools import zip_longest
 from typing import NamedTuple
 
-from vaulttui.storage.journal import disk
-from vaulttui.storage.journal.format import FileStamp, JournalFile, stamp_of
+from vaulttui.storage import disk
+from vaulttui.storage.file_stamp import FileStamp, file_stamp
+from vaulttui.storage.journal.format import JournalFile
 from vaulttui.storage.journal.overwriting import overwrite
 from vaulttui.storage.journal.renames import Transfer
 
@@ -140,7 +141,7 @@ class Originals:
             return None
         if disk.read(self._base + note.path) != note.data:
             return None
-        return stamp_of(status)
+        return file_stamp(status)
 
     def _slot_at_path(self, note: _Note, file: str) -> str:
         """File the original under the path that it goes to, by which a recovery knows a swap that stopped half way."""
@@ -192,7 +193,7 @@ class Originals:
     def _swap_back(self, each: _Return) -> bool:
         path = self._base + each.note.path
         status = disk.status_of(path)
-        if status is None or stamp_of(status) != each.stand_in:
+        if status is None or file_stamp(status) != each.stand_in:
             self.parted.append(each.note.path)
             return False
         disk.swap(each.slot, path)

@@ -9,13 +9,13 @@ from collections import Counter
 from vaulttui.common.errors import Conflict, Exists, Invalid
 from vaulttui.common.paths import ancestors, folder_of, is_media
 from vaulttui.common.translation import phrase, tr
+from vaulttui.storage import disk
+from vaulttui.storage.attributes import read_attributes
 from vaulttui.storage.change_set import Change
 from vaulttui.storage.clock import Moment
-from vaulttui.storage.journal import disk
-from vaulttui.storage.journal.attributes import read_attributes
-from vaulttui.storage.journal.format import Body, Header, Journal, JournalFile, stamp_of, timestamp
+from vaulttui.storage.file_stamp import HEAD_BYTES, file_stamp, head_digest
+from vaulttui.storage.journal.format import Body, Header, Journal, JournalFile, timestamp
 from vaulttui.storage.journal.loose_files import DELETED, LINK, slot_path
-from vaulttui.storage.journal.renamed_files import HEAD_BYTES, head_digest
 from vaulttui.storage.journal.state_folder import FILES, State
 from vaulttui.storage.paths import Places, in_state_folder
 from vaulttui.storage.plan import Plan
@@ -97,7 +97,7 @@ class Preparation:
 
     def _add(self, file: JournalFile, status: os.stat_result) -> None:
         assert file.old
-        file.stamp, file.mode = stamp_of(status), stat.S_IMODE(status.st_mode)
+        file.stamp, file.mode = file_stamp(status), stat.S_IMODE(status.st_mode)
         other = self.sources.setdefault(file.old, file)
         if (other.new, other.after) != (file.new, file.after):
             raise Conflict(

@@ -142,6 +142,7 @@ def _locate(value: ChangedValue, strings: list[_String]) -> _String | None:
 class Rebuilt(NamedTuple):
     file: JournalFile
     missing: list[ChangedValue]  # Those that have no place in the file any more.
+    is_rebased: bool  # The file has been rewritten since, and the images are built on that.
 
 
 def rebuilt(file: JournalFile, reduction: Reduction, present: bytes) -> Rebuilt:
@@ -151,7 +152,9 @@ def rebuilt(file: JournalFile, reduction: Reduction, present: bytes) -> Rebuilt:
             Splice(value.start, value.start + len(_encoded(value.after)), _encoded(value.before))
             for value in reduction.values
         ]
-        return Rebuilt(msgspec.structs.replace(file, before=spliced(present, splices), after=present), [])
+        return Rebuilt(
+            msgspec.structs.replace(file, before=spliced(present, splices), after=present), [], is_rebased=False
+        )
     settings, missing = _by_setting(present), []
     found: dict[_String, ChangedValue] = {}
     for value in reduction.values:
@@ -167,4 +170,4 @@ def rebuilt(file: JournalFile, reduction: Reduction, present: bytes) -> Rebuilt:
         if _meaning(string.raw) != _meaning(_encoded(value.after)):
             done.append(string.replaced_by(value.after))
     before, after = spliced(present, undone), spliced(present, done)
-    return Rebuilt(msgspec.structs.replace(file, before=before, after=after, is_rebased=True), missing)
+    return Rebuilt(msgspec.structs.replace(file, before=before, after=after), missing, is_rebased=True)

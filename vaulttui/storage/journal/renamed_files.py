@@ -1,23 +1,12 @@
 """Finds the files that an interrupted operation only renames. Its journal has no image of them."""
 
-import hashlib
 import os
 import stat
 from collections.abc import Callable, Iterator
 
-from vaulttui.storage.journal import disk
-from vaulttui.storage.journal.format import Carry, Journal, stamp_of
-
-HEAD_BYTES = 64 << 10
-
-
-def head_digest(file: str) -> str | None:
-    """The SHA-256 of a regular file's first bytes, or None if they cannot be read."""
-    try:
-        with open(file, "rb") as stream:
-            return hashlib.sha256(stream.read(HEAD_BYTES)).hexdigest()
-    except OSError:
-        return None
+from vaulttui.storage import disk
+from vaulttui.storage.file_stamp import HEAD_BYTES, file_stamp, head_digest
+from vaulttui.storage.journal.format import Carry, Journal
 
 
 def _is_wholly_hashed(carry: Carry) -> bool:
@@ -47,7 +36,7 @@ class Whereabouts:
     def __init__(self, base: str, journal: Journal, statuses: dict[str, os.stat_result], spots: dict[Carry, str]):
         """`statuses` holds the journal's paths where a file is, and `spots` says where each file may be parked."""
         self._base, self._journal, self._statuses, self._spots = base, journal, statuses, spots
-        self._stamps = {path: stamp_of(status) for path, status in statuses.items()}
+        self._stamps = {path: file_stamp(status) for path, status in statuses.items()}
         self._rings = _rings(journal.carries)
         self._heads: dict[str, str | None] = {}
         self.places: dict[Carry, str] = {}  # A file that is nowhere to be found has none.
@@ -103,7 +92,11 @@ class Whereabouts:
 
     def _copied_with_its_time(self, carry: Carry) -> list[str]:
         paths = self._near(carry, *self._rings.get(carry, ()))
-        return [path for path in paths if self._stamps[path].is_like(carry.stamp) and self._head_fits(carry, path)]
+        return [
+            path
+            for path in paths
+            if self._stamps[path].has_same_size_and_time(carry.stamp) and self._head_fits(carry, path)
+        ]
 
     def _of_its_size(self, carry: Carry) -> list[str]:
         paths = self._near(carry, *self._rings.get(carry, ()))

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from vaulttui.common.paths import ancestors, folder_of
-from vaulttui.storage.journal import disk
+from vaulttui.storage import disk
 from vaulttui.storage.journal.format import Carry
 from vaulttui.storage.journal.loose_files import PARKED, Slots, slot_path
 from vaulttui.vault.scan.file_status import is_link

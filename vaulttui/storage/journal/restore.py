@@ -7,17 +7,16 @@ import msgspec
 
 from vaulttui.common.errors import cause_of
 from vaulttui.common.translation import tr
-from vaulttui.storage.journal import disk
+from vaulttui.storage import disk
+from vaulttui.storage.disk import PART
 from vaulttui.storage.journal.closing import mark_unsafe
-from vaulttui.storage.journal.disk import PART
 from vaulttui.storage.journal.format import Carry
 from vaulttui.storage.journal.loose_files import Slots
 from vaulttui.storage.journal.originals import Originals
 from vaulttui.storage.journal.renames import Transfer
 from vaulttui.storage.outcome import Attribution, Ending, Outcome, PathResult, Status
 from vaulttui.storage.paths import in_state_folder
-
-_MAX_LISTED = 10
+from vaulttui.storage.warnings import list_some
 
 
 class Restoration(msgspec.Struct):
@@ -143,7 +142,7 @@ def name_parted(outcome: Outcome, paths: Collection[str]) -> None:
                 "{names} is a new file now, with a new birth time and no hard link: another program was writing to"
                 " it, or its hard links needed different texts.|{names} are new files now, with new birth times and no"
                 " hard links: another program was writing to them, or their hard links needed different texts.",
-                names=listed(sorted(paths)),
+                names=list_some(sorted(paths)),
                 count=len(paths),
             )
         )
@@ -155,7 +154,7 @@ def name_salvage(outcome: Outcome, slots: Slots) -> None:
         outcome.warnings.append(
             tr(
                 "What was in {names} is kept as salvage: see `vaulttui salvage {id}`.",
-                names=listed(outcome.salvaged),
+                names=list_some(outcome.salvaged),
                 id=slots.id,
             )
         )
@@ -167,19 +166,3 @@ def ending_of(paths: list[PathResult]) -> Ending:
     if any(path.attribution == "unverified" for path in paths):
         return "rolled-back-unverified"
     return "rolled-back"
-
-
-def listed(paths: list[str]) -> str:
-    text = ", ".join(paths[:_MAX_LISTED])
-    if len(paths) > _MAX_LISTED:
-        return tr(
-            "{path} and {count:,} other file|{path} and {count:,} other files",
-            path=text,
-            count=len(paths) - _MAX_LISTED,
-        )
-    return text
-
-
-def uncompared_warning(path: str) -> str:
-    """For a file that is deleted without being read, and has the size that it had but another modified time."""
-    return tr("{path} may have been edited since, and was not compared. The history keeps it as it is now.", path=path)

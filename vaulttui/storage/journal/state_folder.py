@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vaulttui.common.errors import Busy, Invalid, VaultError, cause_of
+from vaulttui.common.errors import Busy, Invalid
 from vaulttui.common.translation import tr
-from vaulttui.storage.journal import disk
+from vaulttui.storage import disk
 from vaulttui.storage.paths import STATE_FOLDER
 from vaulttui.vault.scan.disk_case import folded
 from vaulttui.vault.scan.file_status import is_link
@@ -36,18 +36,6 @@ def check_operation_id(text: str) -> None:
             tr("{text!r} is not an operation's id (op- and 16 hexadecimal digits).", text=text),
             tr("`vaulttui history` and `vaulttui recover` list them."),
         )
-
-
-@contextmanager
-def explained(failure: str, **values: object) -> Iterator[None]:
-    """Turn a failure of the disk into an error for the user. `failure` is a phrase with the field `cause`."""
-    try:
-        yield
-    except OSError as error:
-        cause = cause_of(error)
-        if error.filename:
-            cause += f" ({error.filename})"
-        raise VaultError(tr(failure, cause=cause, **values), tr("Put that right and try again.")) from error
 
 
 class State:

@@ -4,7 +4,7 @@ import msgspec
 
 from vaulttui.common.errors import NotFound, PendingJournal, VaultError
 from vaulttui.common.translation import tr
-from vaulttui.storage.journal import disk
+from vaulttui.storage import disk
 from vaulttui.storage.journal.format import WHOLE_VERSION, Journal, Unreadable, read_journal
 from vaulttui.storage.journal.inspection import FileState
 from vaulttui.storage.journal.prepare import check_place

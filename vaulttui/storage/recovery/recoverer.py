@@ -6,30 +6,22 @@ from typing import NamedTuple
 
 from vaulttui.common.errors import Conflict, Invalid
 from vaulttui.common.translation import phrase, tr
+from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal import disk
+from vaulttui.storage.disk import PART
 from vaulttui.storage.journal.closing import close_journal, mark_unsafe
-from vaulttui.storage.journal.disk import PART
 from vaulttui.storage.journal.format import Body, Header, Journal, encode_journal
 from vaulttui.storage.journal.inspection import Survey
 from vaulttui.storage.journal.loose_files import ORIGINAL, Slots
 from vaulttui.storage.journal.originals import Originals
 from vaulttui.storage.journal.renames import Transfer
-from vaulttui.storage.journal.restore import (
-    Restoration,
-    ending_of,
-    finish_restoration,
-    left_status,
-    listed,
-    restore,
-    uncompared_warning,
-)
+from vaulttui.storage.journal.restore import Restoration, ending_of, finish_restoration, left_status, restore
 from vaulttui.storage.journal.state_folder import FILES, HISTORY, JOURNALS, State
 from vaulttui.storage.outcome import Outcome
 from vaulttui.storage.paths import FOREIGN_JOURNALS, Places, in_state_folder
 from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.recovery.pending import Pending, find_pending
-from vaulttui.storage.warnings import EditedSince
+from vaulttui.storage.warnings import EditedSince, list_some, uncompared_warning
 
 
 class _Wording(NamedTuple):
@@ -98,7 +90,7 @@ class Recoverer:
     def _check_request(self) -> None:
         if unknown := sorted({*self.asked.only, *self.asked.expect} - set(self.journal.paths)):
             raise Invalid(
-                tr("{id} did not touch {names}.", id=self.id, names=listed(unknown)),
+                tr("{id} did not touch {names}.", id=self.id, names=list_some(unknown)),
                 tr("`vaulttui recover` lists its files."),
             )
         for path, expected in self.asked.expect.items():
@@ -232,7 +224,7 @@ class Recoverer:
         if not outcome.ok:
             left = [result for result in outcome.paths or () if not result.clean]
             stuck = [f"{result.path} ({result.error or tr('changed since')})" for result in left]
-            return tr(wording.stuck, id=self.id, names=listed(stuck))
+            return tr(wording.stuck, id=self.id, names=list_some(stuck))
         if self.has_rest:
             return tr(wording.partly, id=self.id, count=len(self.asked.only))
         return tr(wording.wholly, id=self.id, title=self.pending.title)

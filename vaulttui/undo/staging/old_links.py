@@ -15,13 +15,13 @@ from vaulttui.common.paths import is_hidden, name_of
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
 from vaulttui.edit.links.targets import is_right_relative, respell, still_leads
-from vaulttui.storage.journal.format import JournalFile
 from vaulttui.syntax.document import Reference
 from vaulttui.syntax.file_kinds import is_parsed
 from vaulttui.syntax.parser import parse
 from vaulttui.syntax.rewrite.references import Rewriter
 from vaulttui.syntax.spans import Spans, spliced
 from vaulttui.syntax.yaml.quotes import with_quotes
+from vaulttui.undo.changed_files import ChangedFile
 from vaulttui.undo.merge.by_word import word_splices
 from vaulttui.undo.reversal import Reversal
 from vaulttui.vault.index.resolver import Resolver
@@ -37,7 +37,7 @@ class _View(NamedTuple):
         return self.resolver.resolve(link, self.path)[0]
 
 
-def with_current_links(draft: Draft, reversal: Reversal) -> list[JournalFile]:
+def with_current_links(draft: Draft, reversal: Reversal) -> list[ChangedFile]:
     """Give the operation's files, with each link in their images leading to where its file is now."""
     if not any(file.before and is_parsed(file.old or "") for file in reversal.files):
         return reversal.files
@@ -101,10 +101,10 @@ class _OldLinks:
         coming = (self._reversal.goal(file) for file in self._reversal.files if file.old != file.new)
         return _resolver(self._now, without=filter(None, leaving), adding=filter(None, coming))
 
-    def updated(self, file: JournalFile) -> JournalFile:
+    def updated(self, file: ChangedFile) -> ChangedFile:
         place, goal = self._reversal.place(file), self._reversal.goal(file)
         path = place or goal
-        if file.is_carried or path is None or not is_parsed(path) or self._reversal.skips(file):
+        if file.is_moved_unread or path is None or not is_parsed(path) or self._reversal.skips(file):
             return file
         present = _links(self._draft.original_document(place).references) if place else []
         before, after, left = file.before, file.after, set()

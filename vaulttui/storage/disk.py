@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import cache
 
-from vaulttui.storage.journal.attributes import read_attributes, write_attributes
+from vaulttui.storage.attributes import read_attributes, write_attributes
 
 if sys.platform == "darwin":
     import fcntl
