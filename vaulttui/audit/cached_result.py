@@ -34,6 +34,7 @@ class AuditResult(msgspec.Struct):
     warnings: list[str]
     findings: list[Finding]
     elaborated: frozenset[str] = frozenset()  # The rules whose findings have their whole detail already.
+    unwritten: frozenset[str] | None = None  # The targets that are not written yet, if they were worked out.
 
     def with_full_details(self, audit: "Audit | Mapping[str, Rule]", codes: Collection[str]) -> "AuditResult":
         rules = audit.rules if isinstance(audit, Audit) else audit
@@ -61,6 +62,7 @@ class _StoredResult(msgspec.Struct):
     warnings: list[str]
     findings: list[_StoredFinding]
     elaborated: frozenset[str]
+    unwritten: frozenset[str] | None
 
 
 def inputs_of(root: Path, profile: str | None, listing: Listing) -> bytes:
@@ -87,7 +89,9 @@ def recall_result(root: Path, inputs: bytes) -> AuditResult | None:
         findings = [_restored(finding) for part in chain([first], parts) for finding in part.findings]
     except msgspec.DecodeError:
         return None
-    return AuditResult(first.profile, first.notes, first.manifest, first.warnings, findings, first.elaborated)
+    return AuditResult(
+        first.profile, first.notes, first.manifest, first.warnings, findings, first.elaborated, first.unwritten
+    )
 
 
 def remember_result(root: Path, inputs: bytes, result: AuditResult) -> None:
