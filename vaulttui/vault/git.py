@@ -93,3 +93,10 @@ def contents(root: Path, ids: list[str]) -> Iterator[bytes]:
         if header[-1].isdigit():
             yield stream.read(int(header[-1]))
             stream.readline()
+
+
+def committed_paths(root: Path) -> set[str]:
+    """List the paths in the last commit, and those that recent commits deleted or renamed away."""
+    listing = ("--relative", "--no-renames", "--diff-filter=D", "--name-only", "-z")
+    gone = _git(root, "log", f"-{_RENAME_COMMITS}", "--format=", *listing)
+    return set((gone + _git(root, "ls-tree", "-r", "--name-only", "-z", "HEAD")).split("\0")) - {""}
