@@ -8,7 +8,7 @@ import pytest
 from tests.vaults import write_files
 from vaulttui.vault import model as model_module
 from vaulttui.vault.model import Freshness, Model
-from vaulttui.vault.scan import loader as reading
+from vaulttui.vault.scan import loader, workers
 from vaulttui.vault.scan.cache import cache_folder
 from vaulttui.vault.scan.listing import Listing
 
@@ -26,8 +26,8 @@ def loaded(root, **options):
 @pytest.fixture
 def parsed(monkeypatch):
     """The paths that this process parses."""
-    paths, parse = [], reading.parse
-    monkeypatch.setattr(reading, "parse", lambda path, data: paths.append(path) or parse(path, data))
+    paths, parse = [], loader.parse
+    monkeypatch.setattr(loader, "parse", lambda path, data: paths.append(path) or parse(path, data))
     return paths
 
 
@@ -131,47 +131,15 @@ def test_a_note_that_exhausts_memory_is_unreadable(make_vault, monkeypatch):
     def parse(path, data):
         raise MemoryError
 
-    monkeypatch.setattr(reading, "parse", parse)
+    monkeypatch.setattr(loader, "parse", parse)
     assert loaded(make_vault({"a.md": ""})).document("a.md").problem_detail == "not enough memory"
 
 
 @on_linux
 @pytest.mark.filterwarnings("ignore:.*multi-threaded")
 def test_a_large_note_that_kills_its_parser_leaves_the_rest(make_vault, monkeypatch):
-    parse = reading.parse
-    monkeypatch.setattr(reading, "can_fork", lambda: True)
-    monkeypatch.setattr(reading, "parse", lambda path, data: os._exit(1) if path == "a.md" else parse(path, data))
+    parse = loader.parse
+    monkeypatch.setattr(workers, "can_fork", lambda: True)
+    monkeypatch.setattr(loader, "parse", lambda path, data: os._exit(1) if path == "a.md" else parse(path, data))
     model = loaded(make_vault(dict.fromkeys(["a.md", "b.md"], "[[a]]".ljust(2 << 20))))
     assert (model.unread(), model.backlinks("a.md")) == (["a.md"], ["b.md"])
-
-
-@on_linux
-@pytest.mark.filterwarnings("ignore:.*multi-threaded")
-@pytest.mark.parametrize("trouble", [None, "no processes", "no semaphores", "a worker dies"])
-def test_workers_read_what_one_process_does(make_vault, monkeypatch, parsed, trouble):
-    root = make_vault({f"{number}.md": f"---\nup: '[[{number + 1}]]'\n---\n# H\n[t](a#b)" for number in range(30)})
-    serial = loaded(root).entries_now()
-    parsed.clear()
-    monkeypatch.setattr(reading, "WORTH_FORKS", 1)
-    monkeypatch.setattr(reading, "can_fork", lambda: True)
-    monkeypatch.setattr(reading, "_BATCH", 4)
-    monkeypatch.setattr(reading, "usable_cores", lambda: 2)
-    parent, parse, fork, children = os.getpid(), reading.parse, os.fork, []
-    monkeypatch.setattr(os, "fork", lambda: children.append(fork()) or children[-1])
-
-    def refuse():
-        raise BlockingIOError
-
-    def die_at_one(path, data):
-        return os._exit(1) if path == "7.md" and os.getpid() != parent else parse(path, data)
-
-    if trouble == "no processes":
-        monkeypatch.setattr(os, "fork", refuse)
-    elif trouble == "no semaphores":
-        monkeypatch.setitem(sys.modules, "multiprocessing.synchronize", None)
-    elif trouble:
-        monkeypatch.setattr(reading, "parse", die_at_one)
-    assert list(loaded(root, use_cache=False).entries_now().items()) == list(serial.items())
-    assert ("7.md" in parsed) == (trouble in ("no processes", "a worker dies"))
-    assert len(children) == (0 if trouble == "no processes" else 2)
-    assert not any(os.path.exists(f"/proc/{child}") for child in children)

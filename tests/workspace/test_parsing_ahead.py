@@ -2,13 +2,13 @@
 
 import os
 import sys
+from contextlib import nullcontext
 
 import pytest
 
 from tests.vaults import write_files
 from vaulttui import Move, Workspace
-from vaulttui.vault.scan import ahead
-from vaulttui.vault.scan import loader as reading
+from vaulttui.vault.scan import loader, workers
 from vaulttui.workspace.reader import live_vault
 
 pytestmark = [
@@ -20,16 +20,17 @@ REFERRERS = {f"{number}.md": f"---\nup: '[[Kiln]]'\n---\n# Load {number}\n[[Kiln
 
 @pytest.fixture
 def workspace(make_vault, monkeypatch):
-    monkeypatch.setattr(ahead, "WORTH_FORKS", 1)
-    monkeypatch.setattr(ahead, "can_fork", lambda: True)
-    monkeypatch.setattr(ahead, "usable_cores", lambda: 2)
+    monkeypatch.setattr(loader, "_WORTH_FORKING", 1)
+    monkeypatch.setattr(loader, "_read_in_workers", lambda root, batches: nullcontext([None] * len(batches)))
+    monkeypatch.setattr(workers, "can_fork", lambda: True)
+    monkeypatch.setattr(workers, "usable_cores", lambda: 2)
     return Workspace(make_vault(REFERRERS | {"Kiln.md": "# Cone\n[[Kiln#Cone]]"}))
 
 
 def parsed_here_by_a_move(workspace, monkeypatch):
-    plan, parsed, parse = workspace.plan(Move("Kiln", "Forge")), [], reading.parse
+    plan, parsed, parse = workspace.plan(Move("Kiln", "Forge")), [], loader.parse
     with monkeypatch.context() as patch:
-        patch.setattr(reading, "parse", lambda path, data: parsed.append(path) or parse(path, data))
+        patch.setattr(loader, "parse", lambda path, data: parsed.append(path) or parse(path, data))
         outcome = workspace.apply(plan)
     assert (
         live_vault(workspace).model.entries_now()
@@ -59,7 +60,8 @@ def test_a_note_that_is_saved_just_after_the_write_is_checked_as_it_is(workspace
 
 
 def test_what_a_dead_worker_owed_is_parsed_afterwards(workspace, monkeypatch):
-    monkeypatch.setattr(ahead, "load_parser", lambda: lambda path, data: os._exit(1))
+    parent, parse = os.getpid(), loader.parse
+    monkeypatch.setattr(loader, "parse", lambda path, data: parse(path, data) if os.getpid() == parent else os._exit(1))
     outcome, parsed = parsed_here_by_a_move(workspace, monkeypatch)
     assert outcome.verified
     assert parsed == [*REFERRERS, "Forge.md"]

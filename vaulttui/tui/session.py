@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar
 from textual.message import Message
 from textual.message_pump import MessagePump
 
-from vaulttui import Health, NoVault, Offer, Update, VaultError, Workspace, dismiss_early_readers
+from vaulttui import Health, NoVault, Offer, Update, VaultError, Workspace, stop_early_workers
 from vaulttui.common.text import some_of
 from vaulttui.common.translation import tr
 from vaulttui.tui.staged_fixes import Staging
@@ -119,7 +119,7 @@ class Session:
 
     def open(self) -> None:
         self.regroup()
-        dismiss_early_readers()  # A small vault had no use for them.
+        stop_early_workers()  # A small vault had no use for them.
         gc.freeze()  # The model lives as long as the app, so the collector need not walk it.
         self.workspace.save()
         if not self._is_closing:

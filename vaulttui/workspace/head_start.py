@@ -1,14 +1,15 @@
-"""Getting ready to read a vault while a front end is still loading."""
+"""Get ready to read a vault while a front end is still loading."""
 
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from vaulttui.vault.scan.cache import has_cached_notes
-from vaulttui.vault.scan.readers import early_readers
+from vaulttui.vault.scan.loader import load_parser
+from vaulttui.vault.scan.workers import early_workers
 
 
 def head_start(root: Path) -> AbstractContextManager[None]:
-    """A vault that has a cache seldom has much to parse."""
+    """Start the workers for a vault's first reading. A vault that has a cache seldom needs any."""
     if has_cached_notes(root):
         return nullcontext()
-    return early_readers()
+    return early_workers(load_parser)

@@ -20,8 +20,7 @@ from vaulttui.storage.store import Store
 from vaulttui.vault.config.settings import user_settings, vault_settings
 from vaulttui.vault.model import Model
 from vaulttui.vault.own_change import OwnChange
-from vaulttui.vault.scan.ahead import parsing_ahead
-from vaulttui.vault.scan.loader import Progress
+from vaulttui.vault.scan.loader import Progress, parsing_ahead
 from vaulttui.vault.scan.watcher import EVERYTHING
 from vaulttui.workspace.live import LiveVault
 from vaulttui.workspace.request_defaults import with_settings

@@ -2,8 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, partial
 from io import FileIO
 from itertools import repeat
@@ -14,17 +14,17 @@ import msgspec
 from vaulttui.common.translation import phrase
 from vaulttui.syntax.document import Document
 from vaulttui.syntax.file_kinds import MAX_FILE_BYTES, is_parsed
-from vaulttui.vault.scan.forks import can_fork, in_forks
+from vaulttui.vault.scan import workers
 from vaulttui.vault.scan.interning import WORTH_SHARING, Repeats
 from vaulttui.vault.scan.listing import OFFLOADED, Stamp
-from vaulttui.vault.scan.pipes import Failure, usable_cores
 
 Progress = Callable[[int, int], None]
 Job = tuple[str, Stamp, bytes]  # A path, its stamp, and the digest that it had before.
 
 _BATCH = 128
-WORTH_FORKS, _WORTH_READERS = 600, 1200  # Files to parse.
-RISKY_BYTES = 1 << 20
+_WORTH_FORKING, _WORTH_SPAWNING = 600, 1200  # Files to parse. A new Python starts slower than a fork.
+_RISKY_BYTES = 1 << 20
+_NO_STAMP: Stamp = (-3, 0, 0, 0)  # No file has it, so the file is still read, and must have the entry's digest.
 
 
 class Entry(msgspec.Struct, array_like=True, gc=False):
@@ -66,16 +66,14 @@ def parse(path: str, data: bytes) -> Document:
     return load_parser()(path, data)
 
 
-def _parse(path: str, data: bytes) -> Document:
-    """The Markdown parser aborts the process when memory runs out, so a large file gets a process of its own."""
-    if len(data) > RISKY_BYTES and can_fork():
-        with in_forks(lambda data: msgspec.msgpack.encode(parse(path, data)), [data], 1) as results:
-            (packed,) = results
-        if packed == "died":
-            raise MemoryError
-        if isinstance(packed, bytes):
-            return msgspec.msgpack.decode(packed, type=Document)
-    return parse(path, data)
+def _parse_safely(path: str, data: bytes) -> Document:
+    """Parse a file, and a large one in a fork, since the Markdown parser aborts its process when memory runs out."""
+    if len(data) <= _RISKY_BYTES or not workers.can_fork():
+        return parse(path, data)
+    packed = workers.run_in_a_fork(lambda: msgspec.msgpack.encode(parse(path, data)))
+    if packed is None:
+        raise MemoryError
+    return msgspec.msgpack.decode(packed, type=Document)
 
 
 def read_entry(root: str, path: str, stamp: Stamp, known_digest: bytes) -> Entry | None:
@@ -84,7 +82,8 @@ def read_entry(root: str, path: str, stamp: Stamp, known_digest: bytes) -> Entry
         return Entry(stamp)
     if stamp == OFFLOADED:
         return Entry(stamp, b"", Document(problem="offloaded"))
-    if stamp[0] > MAX_FILE_BYTES:
+    size, _, _, _ = stamp
+    if size > MAX_FILE_BYTES:
         return Entry(stamp, b"", Document(problem="too_large"))
     try:
         with FileIO(f"{root}/{path}") as file:
@@ -92,7 +91,7 @@ def read_entry(root: str, path: str, stamp: Stamp, known_digest: bytes) -> Entry
         digest = digest_of(data)
         if digest == known_digest:
             return Entry(stamp, digest)
-        return Entry(stamp, digest, _parse(path, data))
+        return Entry(stamp, digest, _parse_safely(path, data))
     except (FileNotFoundError, NotADirectoryError):
         if not os.path.islink(f"{root}/{path}"):
             return None
@@ -108,21 +107,18 @@ def _read_batch(root: str, jobs: list[Job]) -> list[Entry | None]:
     return [read_entry(root, *job) for job in jobs]
 
 
-def packed_batch(root: str, jobs: list[Job]) -> bytes:
+def _read_and_pack(root: str, jobs: list[Job]) -> bytes:
     return msgspec.msgpack.encode(_read_batch(root, jobs))
 
 
-def _workers_for(root: str, batches: list[list[Job]]) -> AbstractContextManager[Iterator[bytes | Failure]]:
+def _read_in_workers(root: str, batches: list[list[Job]]) -> AbstractContextManager[workers.Results]:
+    """Give each batch's packed entries, or None for each if there are too few files to be worth workers."""
     files = sum(is_parsed(path) for batch in batches for path, _, _ in batch)
-    cores = usable_cores()
-    if cores > 1 and files >= WORTH_FORKS and can_fork():
-        load_parser()  # Once, for all of them.
-        return in_forks(partial(packed_batch, root), batches, cores)
-    if cores > 1 and files >= _WORTH_READERS:
-        from vaulttui.vault.scan.readers import in_readers  # Most runs need no `subprocess`.
-
-        return in_readers(root, batches, cores)
-    return nullcontext(repeat("not started", len(batches)))
+    if files >= _WORTH_FORKING and workers.can_fork():
+        load_parser()  # Once, for all the forks.
+    elif files < _WORTH_SPAWNING:
+        return nullcontext(repeat(None, len(batches)))
+    return workers.map_in_workers(partial(_read_and_pack, root), batches, load_parser)
 
 
 def read_entries(root: Path, jobs: list[Job], progress: Progress | None) -> dict[str, Entry | None]:
@@ -130,11 +126,11 @@ def read_entries(root: Path, jobs: list[Job], progress: Progress | None) -> dict
     batches = [jobs[at : at + _BATCH] for at in range(0, len(jobs), _BATCH)]
     entries: dict[str, Entry | None] = {}
     repeats = Repeats()
-    with _workers_for(str(root), batches) as results:
+    with _read_in_workers(str(root), batches) as results:
         if progress and len(batches) > 1:
             progress(0, len(jobs))
         for batch, packed in zip(batches, results, strict=True):
-            if isinstance(packed, bytes):
+            if packed:
                 read = msgspec.msgpack.decode(packed, type=list[Entry | None])
             else:
                 read = _read_batch(str(root), batch)
@@ -147,3 +143,30 @@ def read_entries(root: Path, jobs: list[Job], progress: Progress | None) -> dict
             if progress:
                 progress(len(entries), len(jobs))
     return entries
+
+
+@contextmanager
+def parsing_ahead(contents: Mapping[str, bytes]) -> Iterator[Callable[[], dict[str, Entry]]]:
+    """Parse many files' new bytes while the block writes them. Give a function that waits for the entries.
+
+    Any entry may be missing, and all are where it would not pay.
+    """
+    paths = [path for path, data in contents.items() if is_parsed(path) and len(data) <= _RISKY_BYTES]
+    if len(paths) < _WORTH_FORKING or not workers.can_fork():
+        yield dict
+        return
+    load_parser()
+
+    def parse_and_pack(share: list[str]) -> bytes:
+        entries = {path: Entry(_NO_STAMP, digest_of(contents[path]), parse(path, contents[path])) for path in share}
+        return msgspec.msgpack.encode(entries)
+
+    def collect() -> dict[str, Entry]:
+        entries: dict[str, Entry] = {}
+        for packed in filter(None, results):
+            entries |= msgspec.msgpack.decode(packed, type=dict[str, Entry])
+        return entries
+
+    cores = workers.usable_cores()
+    with workers.map_in_forks(parse_and_pack, [paths[first::cores] for first in range(cores)]) as results:
+        yield collect
