@@ -49,6 +49,6 @@ def measure(scratch):
             files, request = job(size)
             workspace = Workspace(write_files(scratch / f"{job.__name__}-{size}", files), save_cache=False)
             started = time.process_time()
-            assert workspace.apply(workspace.plan(request)).exit_code == 0
+            assert workspace.apply(request).exit_code == 0
             results[f"{job.__name__} {size:,}"] = time.process_time() - started
     return results

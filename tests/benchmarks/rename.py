@@ -49,14 +49,14 @@ def measure(scratch, vault):
     workspace = Workspace(vault, save_cache=False)
     counts = {
         path: len(live_vault(workspace).model.backlinks(path))
-        for path in sorted(live_vault(workspace).model.entries_now())
+        for path in sorted(live_vault(workspace).model.paths())
         if path.endswith(".md")
     }
     small = Move("/" + next(path for path, count in counts.items() if 2 <= count <= 5), "A small rename")
     old = max(counts, key=counts.get)
     new = join(folder_of(old), "A new name.md")
     print(f"  ({old} has {counts[old]:,} referrers)")
-    workspace.subscribe()  # As the app does.
+    workspace.subscribe(lambda update: None)  # As the app does.
     time.sleep(2)  # To choose a note and type a name. Meanwhile the texts are read ahead.
     results = medians([small_rename(workspace, small) for _ in range(ROUNDS)])
     workspace.close()
