@@ -39,13 +39,20 @@ def test_a_few_stay_among_the_broken_links_as_in_the_app(run, make_vault):
     assert totals(run, root) == "Findings: 6 (P0 6, P1 0, P2 0)"
 
 
-def test_the_cached_count_serves_after_an_edit_of_prose(run, make_vault, monkeypatch):
+def test_the_cached_count_serves_while_nothing_changes(run, make_vault, monkeypatch):
     root = make_vault(VAULT)
+    run(root, "audit", "--json")  # It caches a result without the count.
     first = totals(run, root)
-    monkeypatch.delattr("vaulttui.audit.unwritten.find_unwritten_targets")
+    assert "6 not written yet" in first
+    monkeypatch.delattr("vaulttui.audit.suggestions.unwritten.find_unwritten_targets")
     assert totals(run, root) == first
-    write_files(root, {"Log.md": "Today.\n\n" + VAULT["Log.md"]})
-    assert totals(run, root) == first
+
+
+def test_the_count_follows_the_prose(run, make_vault):
+    root = make_vault(VAULT | {"Wedding.md": ""})
+    assert totals(run, root) == "Findings: 8 (P0 3, P1 0, P2 0, 5 not written yet)"
+    write_files(root, {"Kiln log.md": "After wedging."})
+    assert totals(run, root) == "Findings: 8 (P0 2, P1 0, P2 0, 6 not written yet)"
 
 
 @pytest.mark.parametrize(

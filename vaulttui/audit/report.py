@@ -102,8 +102,8 @@ class Report(msgspec.Struct, kw_only=True):
         elif profile_types()[self.profile].expects_manifest:
             yield tr("Manifest: none")
         for code, count in Counter(finding.code for finding in self.findings).items():
-            if headline := rule_type(code).headline(count):
-                yield headline
+            if headline := rule_type(code).info.headline:
+                yield tr(headline, count=count)
         if self.commits:
             yield tr(
                 "Git: {count:,} commit in the last {days} days|Git: {count:,} commits in the last {days} days",

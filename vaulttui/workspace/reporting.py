@@ -6,10 +6,10 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
-from vaulttui.audit import unwritten
 from vaulttui.audit.cached_result import AuditResult, inputs_of, recall_result, remember_result
 from vaulttui.audit.finding import Detail, Finding
 from vaulttui.audit.report import Report
+from vaulttui.audit.unwritten import has_enough_targets, targets_counted_apart
 from vaulttui.common.errors import NotFound
 from vaulttui.common.paths import is_hidden
 from vaulttui.common.text import some_of
@@ -23,6 +23,8 @@ from vaulttui.workspace.tracked_files import TrackedVault
 
 
 class ReportOptions(NamedTuple):
+    """Say what a report covers and how it is made. `VaultReader.report` explains each field."""
+
     under: str
     where: str | None
     codes: Collection[str] | None
@@ -33,24 +35,25 @@ class ReportOptions(NamedTuple):
 
 
 def audit_report(live: LiveVault, options: ReportOptions) -> Report:
+    """Audit the vault, and report the findings that the options select and that are not accepted."""
     codes = rule_codes() if options.codes is None else options.codes
     with live.lock:
         if error := live.current_health().error:
             raise error
         selection, unsearched = _selection(live, options)
         if options.reuse_result and not live.is_loaded:
-            result, inputs = _cached_result(live, codes)
+            result = _cached_result(live, codes, count_unwritten=options.count_unwritten)
         else:
-            result, inputs = _fresh_result(live), b""
+            result = _fresh_result(live)
         chosen = [each for each in result.findings if each.code in codes and selection.includes(each.path)]
         findings = sorted(filterfalse(live.accepted.covers, chosen), key=lambda finding: finding.order)
 
         def full_detail(finding: Finding) -> Detail:
             if options.suggest:
-                return live.audit.rules[finding.code].with_suggestions(finding)
+                return live.audit.full_detail(finding, with_suggestions=True)
             if finding.code in result.elaborated:
                 return finding.detail
-            return live.audit.rules[finding.code].elaborated(finding)
+            return live.audit.full_detail(finding)
 
         report = Report(
             profile=result.profile,
@@ -65,35 +68,29 @@ def audit_report(live: LiveVault, options: ReportOptions) -> Report:
             full_detail=full_detail,
         )
         if options.count_unwritten:
-            report.unwritten = _unwritten_among(live, report, result, inputs)
+            report.unwritten = _unwritten_among(findings, live, result)
         return report
 
 
-def _unwritten_among(live: LiveVault, report: Report, result: AuditResult, inputs: bytes) -> list[Finding]:
-    """Pick the report's links to notes that are not written yet. As in Triage, a few such notes are not picked."""
-    if not any(finding.unwritten_target for finding in report.findings):
+def _unwritten_among(findings: list[Finding], live: LiveVault, result: AuditResult) -> list[Finding]:
+    """Pick the links to notes that are not written yet. Whether those are enough is judged in the whole vault."""
+    if not any(finding.unwritten_target for finding in findings):
         return []
-    missing = [finding for finding in result.findings if finding.unwritten_target]
-    targets = {finding.key for finding in missing if not live.accepted.covers(finding)}
-    if len(targets) >= unwritten.FEWEST_COUNTED_APART:
-        targets &= _unwritten_targets(live, inputs, report.commits)
-    if len(targets) < unwritten.FEWEST_COUNTED_APART:
-        return []
-    return [finding for finding in report.findings if finding.unwritten_target in targets]
+    unwritten = _find_unwritten(live, result) if result.unwritten is None else result.unwritten
+    missing = (finding for finding in result.findings if finding.unwritten_target)
+    targets = targets_counted_apart(filterfalse(live.accepted.covers, missing), unwritten)
+    return [finding for finding in findings if finding.unwritten_target in targets]
 
 
-def _unwritten_targets(live: LiveVault, inputs: bytes, commits: int) -> frozenset[str]:
-    known = unwritten.recall_unwritten(live.root, commits) if live.options.use_cache else None
-    if known and inputs and known.files_digest == inputs:
-        return known.targets
-    names = unwritten.digest_names(live.model)
-    if known and known.names_digest == names:
-        targets = known.targets
-    else:
-        targets = unwritten.find_unwritten_targets(live.audit)
-    if live.options.save_cache and not live.model.unread():
-        unwritten.remember_unwritten(live.root, unwritten.UnwrittenTargets(targets, inputs, names, commits))
-    return targets
+def _find_unwritten(live: LiveVault, result: AuditResult) -> frozenset[str]:
+    """Find the targets that are not written yet, accepted or not, unless too few are missing to count apart."""
+    if not has_enough_targets(result.findings):
+        return frozenset()
+    # Other formats than text do without these modules.
+    from vaulttui.audit.suggestions.history import RenameHistory
+    from vaulttui.audit.suggestions.unwritten import find_unwritten_targets
+
+    return find_unwritten_targets(live.model, RenameHistory(live.model))
 
 
 def tracked_report(live: LiveVault, options: ReportOptions) -> Report:
@@ -135,23 +132,27 @@ def _selection_at(live: LiveVault, typed: str) -> Selection:
 
 
 def _fresh_result(live: LiveVault) -> AuditResult:
-    scope = live.audit.scope
-    warnings = list(scope.warnings)
+    context = live.audit.context
+    warnings = list(context.warnings)
     if offloaded := live.model.offloaded():
         warnings.append(tr("Not audited, since they are not downloaded: {names}", names=some_of(offloaded)))
-    return AuditResult(scope.profile.name, live.model.note_count, scope.manifest, warnings, list(live.audit))
+    return AuditResult(context.profile.name, live.model.note_count, context.manifest, warnings, list(live.audit))
 
 
-def _cached_result(live: LiveVault, codes: Collection[str]) -> tuple[AuditResult, bytes]:
-    """Reuse the last run's result if nothing has changed since, which needs no model. Return its inputs' digest too."""
+def _cached_result(live: LiveVault, codes: Collection[str], *, count_unwritten: bool) -> AuditResult:
+    """Reuse the last run's result if nothing has changed since, which needs no model. Else audit, and cache that."""
     live.check_folder()
     listing = live.scan()
     inputs = inputs_of(live.root, live.options.profile, listing)
-    if live.options.use_cache and (remembered := recall_result(live.root, inputs)):
-        return remembered, inputs
+    remembered = recall_result(live.root, inputs) if live.options.use_cache else None
+    if remembered and (remembered.unwritten is not None or not count_unwritten):
+        return remembered
     model = live.load(listing)
-    result = _fresh_result(live)
+    result = remembered or _fresh_result(live)
+    if count_unwritten:
+        result.unwritten = _find_unwritten(live, result)
     if inputs and live.options.save_cache and not model.unread():  # What could not be read now may be next time.
-        result = result.with_full_details(live.audit.rules, codes)
+        if not remembered:
+            result = result.with_full_details(live.audit, codes)
         remember_result(live.root, inputs, result)
-    return result, inputs
+    return result

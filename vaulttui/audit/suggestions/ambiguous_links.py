@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 
-from vaulttui.audit.suggestions.index import OWN_NAMES, NameIndex, anchor_of
+from vaulttui.audit.suggestions.index import NameIndex, anchor_of
+from vaulttui.audit.suggestions.names import OWN_NAMES
 from vaulttui.audit.suggestions.ranking import ClueSource, Evidence, Suggestion
 from vaulttui.audit.suggestions.words import letters_of
 from vaulttui.common.paths import folder_of, name_of, stem_of, telling_endings, without_md

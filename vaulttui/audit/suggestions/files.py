@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from vaulttui.audit.suggestions.history import RenameHistory
-from vaulttui.audit.suggestions.index import OWN_NAMES, NameIndex, TargetKind, UnresolvedLink, anchor_of, bare_name
+from vaulttui.audit.suggestions.index import NameIndex, UnresolvedLink, anchor_of
+from vaulttui.audit.suggestions.names import OWN_NAMES, NameKind, bare_name
 from vaulttui.audit.suggestions.ranking import WORTH_SAYING, ClueSource, Evidence, Suggestion, never_sure
-from vaulttui.audit.suggestions.real_words import ExactSpelling, TrustedSpelling, WrittenName
+from vaulttui.audit.suggestions.real_words import WrittenName
 from vaulttui.audit.suggestions.similar import add_likeness, worth_of
 from vaulttui.audit.suggestions.words import letters_of, words_of
 from vaulttui.common.paths import fold, folder_of, is_media, is_picture, name_of, without_md
 from vaulttui.syntax.file_kinds import is_note
 
-_IN_PROPERTIES: tuple[TargetKind, ...] = ("alias", "title", "permalink")
+_IN_PROPERTIES: tuple[NameKind, ...] = ("alias", "title", "permalink")
 _MOST_NAMESAKES = 50
 _MOST_LINKS_READ = 20  # Of the texts and the headings that the links to one target have.
 _FIRM = 0.9
@@ -29,22 +30,6 @@ def file_suggestions(
     return _Search(target, links, index, history, with_templates=with_templates).ranked()
 
 
-def has_suggestions_by_names(
-    target: str, links: list[UnresolvedLink], index: NameIndex, history: RenameHistory
-) -> bool | None:
-    """Tell whether a target has suggestions, without reading the vault's prose. None if that depends on the prose."""
-    if "://" in target:
-        return False
-    search = _Search(target, links, index, history, spelling=TrustedSpelling)
-    at_most = search.ranked()
-    if not search.has_likely():
-        return False
-    at_least = _Search(target, links, index, history, spelling=ExactSpelling).ranked()
-    if at_most and at_least and (at_most[0].path, at_most[0].clues) == (at_least[0].path, at_least[0].clues):
-        return True  # The best owes nothing to a near spelling.
-    return None
-
-
 class _Search:
     def __init__(
         self,
@@ -53,10 +38,9 @@ class _Search:
         index: NameIndex,
         history: RenameHistory,
         *,
-        with_templates: bool = False,
-        spelling: type[WrittenName] = WrittenName,
+        with_templates: bool,
     ) -> None:
-        self._with_templates, self._spelling = with_templates, spelling
+        self._with_templates = with_templates
         self._target, self._links, self._index, self._history = without_md(target), links, index, history
         self._sources = {link.source for link in links}
         self._evidence = Evidence()
@@ -76,11 +60,7 @@ class _Search:
         self._weigh_likeness()
         return self._seen_from_the_links()
 
-    def has_likely(self) -> bool:
-        """Tell whether `ranked` met any likely file, even among several that it could not tell apart."""
-        return self._evidence.has_likely()
-
-    def _called(self, kind: TargetKind, text: str) -> Collection[str]:
+    def _called(self, kind: NameKind, text: str) -> Collection[str]:
         paths = self._index.called(kind, text)
         return list(filter(self._may_be_meant, paths)) if len(paths) <= _MOST_NAMESAKES else ()
 
@@ -170,7 +150,7 @@ class _Search:
             self._evidence.share_out(self._called("anchor", anchor), "anchor", "anchor", detail=f"#{anchor}")
 
     def _as_written(self, text: str) -> WrittenName:
-        return self._spelling(text, self._index.prose, is_repeated=len(self._sources) > 1)
+        return WrittenName(text, self._index.prose, is_repeated=len(self._sources) > 1)
 
     def _weigh_likeness(self) -> None:
         written = self._as_written(self._name)

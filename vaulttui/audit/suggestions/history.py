@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from vaulttui.common.paths import fold, name_of, stem_of, without_md
+from vaulttui.syntax.file_kinds import is_note
 from vaulttui.vault import git
 from vaulttui.vault.model import Delta, Model
 
@@ -25,6 +26,11 @@ class _InGit:
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
         return _by_name(self.renames)
+
+    @cached_property
+    def note_names(self) -> set[str]:
+        """Give the folded name of each note that is committed, or was until lately."""
+        return {fold(stem_of(path)) for path in git.committed_paths(self._root) if is_note(path)}
 
     @cached_property
     def versions(self) -> dict[str, list[str]]:
@@ -53,11 +59,25 @@ class RenameHistory:
         """By reason: old path to new."""
         return {"renamed": self._model.renames, "git": self._in_git.renames}
 
+    def ask_git(self) -> None:
+        """Ask git now for what the hints on Triage's rows will need. It may take seconds, so hold no lock."""
+        in_git = self._in_git
+        _ = in_git.renames, in_git.note_names
+
+    def has_existed(self, target: str) -> bool:
+        """Tell whether a note had the name of this `target_key`, before it was renamed or deleted."""
+        if name_of(target) in self._in_git.note_names:
+            return True
+        return name_of(target) in self._seen_old_paths()
+
     def seen_renamed(self, target: str) -> list[str]:
         """Where the files that a link's target once meant are now."""
+        return self._successors(target, self._seen_old_paths())
+
+    def _seen_old_paths(self) -> dict[str, list[str]]:
         if self._seen_by_name is None:
             self._seen_by_name = _by_name(self._model.renames)
-        return self._successors(target, self._seen_by_name)
+        return self._seen_by_name
 
     def renamed_in_git(self, target: str) -> list[str]:
         return self._successors(target, self._in_git.by_name)

@@ -1,28 +1,24 @@
 """All that a vault's files are called, by themselves and by their links. It follows changes one file at a time."""
 
-import posixpath
 from collections.abc import Collection, Iterator, Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from vaulttui.audit.suggestions.names import OWN_NAMES, NameKind, bare_name, own_names
 from vaulttui.audit.suggestions.prose import ProseIndex
 from vaulttui.audit.suggestions.similar import SimilarNames
 from vaulttui.audit.suggestions.words import letters_of
-from vaulttui.common.paths import folder_of, is_hidden, name_of, without_md
+from vaulttui.common.paths import folder_of, is_hidden, name_of
 from vaulttui.syntax.document import Document, Form, Reference
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.links.shown_text import has_own_text, own_text
-from vaulttui.syntax.yaml.values import aliases_of, value_of
 from vaulttui.vault.config.accepted_findings import target_key
 from vaulttui.vault.model import Model
 
-# `folder` is a name with its folder's before it, and `shown` is the text of a working link.
-TargetKind = Literal["name", "folder", "alias", "title", "permalink", "ending", "first_heading", "anchor", "shown"]
-OWN_NAMES: tuple[TargetKind, ...] = ("name", "alias", "title", "permalink", "ending", "first_heading")
 _NONE: Mapping[str, int] = {}
 
 
 class _Label(NamedTuple):
-    kind: TargetKind
+    kind: NameKind
     text: str
     path: str
 
@@ -34,16 +30,12 @@ class UnresolvedLink(NamedTuple):
     subpath: str
 
 
-def bare_name(path: str) -> str:
-    return posixpath.splitext(name_of(path))[0]
-
-
 def anchor_of(subpath: str) -> str:
     """The heading or the block at which `A#B` ends."""
     return subpath.rstrip("# ").rpartition("#")[2].strip()
 
 
-def _key(kind: TargetKind, text: str) -> tuple[TargetKind, str]:
+def _key(kind: NameKind, text: str) -> tuple[NameKind, str]:
     if kind == "anchor" and text.startswith("^"):
         return kind, text.lower()
     return kind, letters_of(text)
@@ -59,11 +51,11 @@ class NameIndex:
         self._model = model
         self._behind: set[str] | None = None  # None stands for every file.
         self._labels: dict[str, list[_Label]] = {}  # By the file that they were read from.
-        self._paths: dict[tuple[TargetKind, str], dict[str, int]] = {}
+        self._paths: dict[tuple[NameKind, str], dict[str, int]] = {}
         self._broken: dict[str, dict[str, list[UnresolvedLink]]] = {}  # By target, and by source.
         self._broken_in: dict[str, list[str]] = {}
 
-    def called(self, kind: TargetKind, text: str) -> Mapping[str, int]:
+    def called(self, kind: NameKind, text: str) -> Mapping[str, int]:
         """The files, each with how often it is called so."""
         return self._paths.get(_key(kind, text), _NONE)
 
@@ -155,31 +147,14 @@ class NameIndex:
 
 
 def _own_labels(path: str, document: Document) -> Iterator[_Label]:
-    name = bare_name(path)
-    yield _Label("name", name, path)
     if folder := name_of(folder_of(path)):
-        yield _Label("folder", f"{folder}/{name}", path)
+        yield _Label("folder", f"{folder}/{bare_name(path)}", path)
     if not is_note(path):
+        yield _Label("name", bare_name(path), path)
         return
-    for kind, text in _names_in_properties(document):
-        yield _Label(kind, without_md(text), path)
-        if kind != "title" and "/" in text.strip("/"):
-            yield _Label("ending", without_md(name_of(text.strip("/"))), path)
-    if document.headings and document.headings[0].level == 1:
-        yield _Label("first_heading", document.headings[0].text, path)
+    for kind, text in own_names(path, document):
+        yield _Label(kind, text, path)
     for heading in document.headings:
         yield _Label("anchor", heading.text, path)
     for block in document.blocks:
         yield _Label("anchor", f"^{block.id}", path)
-
-
-def _names_in_properties(document: Document) -> Iterator[tuple[TargetKind, str]]:
-    if not document.properties:
-        return
-    for alias in aliases_of(document.properties):
-        yield "alias", alias
-    kinds: dict[str, TargetKind] = {"title": "title", "permalink": "permalink", "slug": "permalink"}
-    for key, kind in kinds.items():
-        value = value_of(document.properties, key)
-        if isinstance(value, str) and value.strip():
-            yield kind, value.strip()

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from vaulttui.audit.suggestions.words import SHORTEST_WORD, words_of
 from vaulttui.common.paths import is_hidden, stem_of
+from vaulttui.common.text import encode
 from vaulttui.syntax.document import WIKI_FORMS
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.yaml.frontmatter import body_start
@@ -13,6 +14,10 @@ from vaulttui.vault.model import Model
 
 # It lowers the letters of ASCII and makes a space of the rest of it, many times faster than a pattern could.
 _ONLY_LETTERS = bytes(byte if chr(byte).isalpha() else ord(" ") for byte in range(128)).lower() + bytes(range(128, 256))
+# It lowers the letters of ASCII, and makes one byte of all that start a Latin letter with an accent, or an accent.
+_ACCENT = b"\xc3"
+_LOWER_WITH_ACCENTS_ALIKE = bytes.maketrans(b"\xc4\xc5\xc6\xc7\xc8\xcc\xcd\xe1", _ACCENT * 8).lower()
+_MOST_WORDS_SOUGHT = 40  # Seeking more in each note takes longer than reading all of its words.
 _WEB_ADDRESS = re.compile(rb"://[^\s)>\]]++")
 
 
@@ -52,7 +57,7 @@ class ProseIndex:
     def _read(self, path: str) -> None:
         before = set(self._words_in.pop(path, "").split())
         words: set[str] = set()
-        if self._model.has(path) and is_note(path) and not is_hidden(path):
+        if self._should_read(path):
             words = _words(b" ".join(self._outside_links(path))).union(words_of(stem_of(path)))
             self._words_in[path] = " ".join(words)
         self._notes_using.update(words)
@@ -62,6 +67,9 @@ class ProseIndex:
                 del self._notes_using[word]
         if self._asked and not self._asked.isdisjoint(words ^ before):
             self._revision += 1
+
+    def _should_read(self, path: str) -> bool:
+        return self._model.has(path) and is_note(path) and not is_hidden(path)
 
     def _outside_links(self, path: str) -> Iterator[bytes]:
         """Yield a note's body less its links, since a slip in a link must not vouch for itself."""
@@ -73,6 +81,24 @@ class ProseIndex:
                 yield data[link.target_end : link.end]  # The words that a working link shows are prose.
             start = max(start, link.end)
         yield data[start:]
+
+
+class ProseLookup(ProseIndex):
+    """Count the notes that use a few words, known beforehand. It passes over the notes that cannot have any of them."""
+
+    def __init__(self, model: Model, words: Collection[str]) -> None:
+        super().__init__(model)
+        self._sought: list[bytes] | None = None
+        if len(words) <= _MOST_WORDS_SOUGHT and all(word.isascii() for word in words):
+            self._sought = [_ACCENT, *(word.encode() for word in words)]
+
+    def _should_read(self, path: str) -> bool:
+        if not super()._should_read(path):
+            return False
+        if self._sought is None:
+            return True
+        text = (encode(path) + self._model.text_of(path)).translate(_LOWER_WITH_ACCENTS_ALIKE)
+        return any(word in text for word in self._sought)
 
 
 def _words(text: bytes) -> set[str]:

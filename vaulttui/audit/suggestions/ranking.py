@@ -131,9 +131,6 @@ class Evidence:
     def drop(self, path: str) -> None:
         self._clues.pop((path, ""), None)
 
-    def has_likely(self) -> bool:
-        return any(1 - _doubt(clues.values()) >= WORTH_SAYING for clues in self._clues.values())
-
     def ranked(self) -> list[Suggestion]:
         """The best first. It is empty if none is likely, or if there is no telling some weak ones apart."""
         doubts = sorted((_doubt(clues.values()), key) for key, clues in self._clues.items())

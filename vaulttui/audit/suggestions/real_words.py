@@ -3,8 +3,15 @@
 import re
 
 from vaulttui.audit.suggestions.prose import ProseIndex
-from vaulttui.audit.suggestions.words import ANOTHER_FORM, Words, kinship, letters_of, word_likeness, words_of
-from vaulttui.common.fuzzy import edit_distance
+from vaulttui.audit.suggestions.words import (
+    ANOTHER_FORM,
+    Words,
+    is_one_edit_apart,
+    kinship,
+    letters_of,
+    word_likeness,
+    words_of,
+)
 
 _RARE_SLIP = 20  # A spelling that one note uses is still a slip if so many use the right one.
 _LONG_WORD = 8  # From this many letters, few real words are one slip apart.
@@ -34,7 +41,7 @@ class WrittenName:
             return ANOTHER_FORM
         if len(self.words) > 1 and _differ_in_tense(written, meant):
             return alike
-        if edit_distance(written, meant) == 1:
+        if is_one_edit_apart(written, meant):
             return alike if self._is_slip(written, meant) else 0
         return alike if self._is_another_form(written, meant) else 0
 
@@ -49,7 +56,7 @@ class WrittenName:
         """Tell whether a respelling mends a slip or an accent. Another ending is no mistake."""
         differing = [(written, meant) for written, meant in zip(self.words, name, strict=True) if written != meant]
         return not differing or any(
-            edit_distance(written, meant) == 1 and not _differ_in_number(written, meant) for written, meant in differing
+            is_one_edit_apart(written, meant) and not _differ_in_number(written, meant) for written, meant in differing
         )
 
     def _is_slip(self, written: str, meant: str) -> bool:
@@ -78,13 +85,6 @@ class TrustedSpelling(WrittenName):
 
     def kinship(self, written: str, meant: str) -> float:
         return max(kinship(written, meant), ANOTHER_FORM if _differ_in_number(written, meant) else 0)
-
-
-class ExactSpelling(WrittenName):
-    """A name whose words stand only for themselves. It is at most as like any other as the prose would allow."""
-
-    def kinship(self, written: str, meant: str) -> float:
-        return float(written == meant)
 
 
 def is_misspelling(written: str, meant: str, prose: ProseIndex) -> bool:

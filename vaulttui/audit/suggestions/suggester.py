@@ -4,12 +4,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from vaulttui.audit.suggestions.ambiguous_links import NamesakeRanker
-from vaulttui.audit.suggestions.files import file_suggestions, has_suggestions_by_names
+from vaulttui.audit.suggestions.files import file_suggestions
 from vaulttui.audit.suggestions.folders import FolderSuggester
 from vaulttui.audit.suggestions.headings import NoteAnchors
 from vaulttui.audit.suggestions.history import RenameHistory
 from vaulttui.audit.suggestions.index import NameIndex, UnresolvedLink
 from vaulttui.audit.suggestions.ranking import Suggestion
+from vaulttui.audit.suggestions.unwritten import find_unwritten_targets
 from vaulttui.common.paths import fold
 from vaulttui.vault.model import Delta, Model
 
@@ -31,6 +32,7 @@ class Suggester:
         self._files: dict[_Wanted, _Known] = {}
         self._files_checked: set[_Wanted] = set()  # Since the last change.
         self._revisions = 0, 0  # Of the names and of the prose, when those were worked out.
+        self._unwritten: frozenset[str] | None = None
         self._folders: FolderSuggester | None = None
         self._anchors: dict[str, NoteAnchors] = {}
         self._namesakes: dict[str, NamesakeRanker] = {}
@@ -43,6 +45,7 @@ class Suggester:
             self._folders = None
         if delta.changed:
             self._anchors, self._namesakes, self._files_checked = {}, {}, set()
+            self._unwritten = None
             self._text_of.cache_clear()
 
     def files_for(self, target: str, *, with_templates: bool = False) -> list[Suggestion]:
@@ -58,10 +61,14 @@ class Suggester:
             self._files_checked.add(wanted)
         return self._files[wanted].suggestions
 
+    def is_unwritten(self, target: str) -> bool:
+        """Tell whether a missing target, as `target_key` gives it, is a note that is merely not written yet."""
+        if self._unwritten is None:
+            self._unwritten = find_unwritten_targets(self._model, self.history, self.index.prose)
+        return target in self._unwritten
+
     def has_files_for(self, target: str) -> bool:
-        """Tell whether `files_for` has any, without reading the vault's prose if the names settle it."""
-        by_names = has_suggestions_by_names(target, self.links_to(target), self.index, self.history)
-        return bool(self.files_for(target)) if by_names is None else by_names
+        return bool(self.files_for(target))
 
     def links_to(self, target: str) -> list[UnresolvedLink]:
         self.index.catch_up()

@@ -2,11 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import pairwise, zip_longest
 
-from vaulttui.common.fuzzy import edit_distance
 from vaulttui.common.paths import fold
 
 Words = tuple[str, ...]
@@ -55,6 +54,8 @@ def letters_of(name: str) -> str:
 
 def words_of(name: str) -> Words:
     """Without accents. Where a script has no spaces, each two letters stand for a word."""
+    if name.isascii():
+        return tuple(_ASCII_WORD.findall(name.lower()))
     words: list[str] = []
     for run in _runs(name):
         if run.isascii():
@@ -78,6 +79,39 @@ def signatures(word: str) -> Iterator[str]:
         yield from (word[:at] + word[at + 1 :] for at in range(len(word)))
 
 
+def possible_forms(words: set[str], vocabulary: Iterable[str]) -> set[str]:
+    """Pick from a vocabulary the words themselves, and all that may have `kinship` with one. It also picks others."""
+    stems = {word[:_STEM] for word in words}
+    # One edit changes the length by one at most, and spares the first two letters or the last two.
+    lengths = [(word, len(word) + change) for word in words for change in (-1, 0, 1)]
+    starts = {(word[:2], length) for word, length in lengths}
+    ends = {(word[-2:], length) for word, length in lengths}
+    swapped = {word[0] + word[2] + word[1] + word[3] for word in words if len(word) == _STEM}  # But for `klin`.
+    return {
+        word
+        for word in vocabulary
+        if word[:_STEM] in stems or (word[:2], len(word)) in starts or (word[-2:], len(word)) in ends or word in swapped
+    }
+
+
+def _common_start(one: str, other: str) -> int:
+    """Count the letters with which two different words both start."""
+    return next(at for at, (mine, theirs) in enumerate(zip_longest(one, other)) if mine != theirs)
+
+
+def is_one_edit_apart(one: str, other: str) -> bool:
+    """Tell whether one letter is added, dropped or replaced, or two neighbours are swapped.
+
+    rapidfuzz could tell, but every text audit comes here, and would take longer to import it than to ask.
+    """
+    if one == other:
+        return False
+    start = _common_start(one, other)
+    one, other = one[start:], other[start:]
+    is_swap = one[:2] == other[:2][::-1] and one[2:] == other[2:]
+    return is_swap or one[1:] in (other, other[1:]) or one == other[1:]
+
+
 @lru_cache(maxsize=1 << 14)
 def kinship(one: str, other: str) -> float:
     """1 for the same word, less if a slip of the hand or an ending sets them apart, and else 0."""
@@ -86,11 +120,11 @@ def kinship(one: str, other: str) -> float:
     longest = max(len(one), len(other))
     if not _STEM <= longest <= _LONGEST_WORD or one.isdecimal() or other.isdecimal():
         return 0
-    stem = next((at for at, pair in enumerate(zip_longest(one, other)) if pair[0] != pair[1]))
+    stem = _common_start(one, other)
     if stem >= max(_STEM, 0.7 * longest):
         return ANOTHER_FORM
     # Among short words, another letter makes another word. Only a swap or a doubling is a slip there.
-    if edit_distance(one, other) == 1 and (set(one) == set(other) or (longest > _STEM and stem)):
+    if is_one_edit_apart(one, other) and (set(one) == set(other) or (longest > _STEM and stem)):
         return ANOTHER_FORM
     is_its_start = stem == min(len(one), len(other))
     if stem >= max(_STEM, 0.6 * longest) or (is_its_start and stem >= max(_STEM, longest / 2)):
