@@ -127,7 +127,7 @@ def _own_settings(data: bytes) -> Document:
 
 
 def _base(data: bytes) -> Document:
-    from vaulttui.syntax.queries.bases import read_base, read_invalid_base, view_names
+    from vaulttui.syntax.queries.bases.uses import read_base, read_invalid_base, view_names
 
     start = text_start(data)
     try:

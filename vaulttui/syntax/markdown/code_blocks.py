@@ -30,26 +30,29 @@ def add_embedded(document: Document, data: bytes, start: int, structure: Structu
     """The frontmatter, before `start`, may hold scripts and addresses too."""
     if not _may_have_any(data, structure):
         return
-    from vaulttui.syntax.markdown import query_blocks as in_notes
-    from vaulttui.syntax.queries import inline_fields, quickadd, uris
-    from vaulttui.syntax.queries import references as reading
+    from vaulttui.syntax.markdown import query_blocks
+    from vaulttui.syntax.queries import uris
+    from vaulttui.syntax.queries.dataview import inline_fields
+    from vaulttui.syntax.queries.references import FoundNames
+    from vaulttui.syntax.settings import quickadd
 
-    found = reading.Reading("")
-    in_notes.read_fences(found, data, structure.fences)
-    in_notes.read_inline_queries(found, data, structure.inline_queries)
-    commands = [span for span in in_notes.templater_commands(data, 0, len(data)) if not structure.is_code(span[0])]
-    in_notes.read_templater(found, data, commands)
+    found = FoundNames("")
+    query_blocks.read_fences(found, data, structure.fences)
+    query_blocks.read_inline_queries(found, data, structure.inline_queries)
+    all_commands = query_blocks.templater_commands(data, 0, len(data))
+    commands = [(first, last) for first, last in all_commands if not structure.is_code(first)]
+    query_blocks.read_templater(found, data, commands)
     command_bounds = list(chain.from_iterable(commands))
 
     def is_verbatim(offset: int) -> bool:
         return structure.is_code(offset) or span_at(command_bounds, offset) >= 0
 
-    found.take_at(inline_fields.read_inline_fields(data, start, is_verbatim), 0)
+    found.add_from_offset(inline_fields.read_inline_fields(data, start, is_verbatim), 0)
     addresses = uris.read_uris(data, 0, len(data))
     if _includes_a_template(data):
-        addresses.take_at(quickadd.read_included_templates(data, "script", "optional"), 0)
+        addresses.add_from_offset(quickadd.read_included_templates(data, "script", "optional"), 0)
     for address in addresses.references:
         if structure.is_code(address.start):
             address.kind = "mention"
-    found.take_at(addresses, 0)
+    found.add_from_offset(addresses, 0)
     found.add_to(document)

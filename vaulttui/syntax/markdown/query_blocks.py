@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from vaulttui.syntax.lines import after_first_line, line_start
-from vaulttui.syntax.queries.bases import read_base, read_invalid_base
-from vaulttui.syntax.queries.dataview import read_dataview, read_inline_dataview
-from vaulttui.syntax.queries.references import Reading
+from vaulttui.syntax.queries.bases.uses import read_base, read_invalid_base
+from vaulttui.syntax.queries.dataview.uses import read_dataview, read_inline_dataview
+from vaulttui.syntax.queries.references import FoundNames
 from vaulttui.syntax.queries.scripts import read_script
 from vaulttui.syntax.queries.search import read_search
 from vaulttui.syntax.queries.tasks import read_tasks
@@ -24,7 +24,7 @@ _KANBAN_MARK = re.compile(rb"%% kanban:settings\s*+\Z")
 _KANBAN_REACH = 40
 
 
-def _read_base_fence(text: bytes) -> Reading:
+def _read_base_fence(text: bytes) -> FoundNames:
     try:
         value = load_yaml(text.decode("utf-8", "replace"))
     except YamlError:
@@ -32,7 +32,7 @@ def _read_base_fence(text: bytes) -> Reading:
     return read_base(text, 0, len(text), value)
 
 
-_READERS: dict[str, Callable[[bytes], Reading]] = {
+_READERS: dict[str, Callable[[bytes], FoundNames]] = {
     "dataview": read_dataview,
     "dataviewjs": read_script,
     "tasks": read_tasks,
@@ -50,16 +50,16 @@ def fence_content(data: bytes, start: int, end: int) -> tuple[int, bytes]:
     return first, text
 
 
-def read_fences(found: Reading, data: bytes, fences: Iterable[tuple[str, int, int]]) -> None:
+def read_fences(found: FoundNames, data: bytes, fences: Iterable[tuple[str, int, int]]) -> None:
     for language, start, end in fences:
         if language in _READERS:
             _read(found, _READERS[language], *fence_content(data, start, end))
         elif _KANBAN_MARK.search(data, max(0, start - _KANBAN_REACH), start):
             first, text = fence_content(data, start, end)
-            found.take_at(read_json_settings(text, 0, len(text), KANBAN_SETTINGS), first)
+            found.add_from_offset(read_json_settings(text, 0, len(text), KANBAN_SETTINGS), first)
 
 
-def read_inline_queries(found: Reading, data: bytes, spans: Iterable[tuple[int, int]]) -> None:
+def read_inline_queries(found: FoundNames, data: bytes, spans: Iterable[tuple[int, int]]) -> None:
     for start, end in spans:
         if opening := _INLINE_QUERY.match(data, start, end):
             reader = read_script if opening[1] == b"$=" else read_inline_dataview
@@ -70,11 +70,11 @@ def templater_commands(data: bytes, start: int, end: int) -> Iterator[tuple[int,
     return (command.span(1) for command in _TEMPLATER.finditer(data, start, end))
 
 
-def read_templater(found: Reading, data: bytes, spans: Iterable[tuple[int, int]]) -> None:
+def read_templater(found: FoundNames, data: bytes, spans: Iterable[tuple[int, int]]) -> None:
     for start, end in spans:
         _read(found, read_script, start, data[start:end])
 
 
-def _read(found: Reading, reader: Callable[[bytes], Reading], offset: int, text: bytes) -> None:
+def _read(found: FoundNames, reader: Callable[[bytes], FoundNames], offset: int, text: bytes) -> None:
     with suppress(NotAQuery):
-        found.take_at(reader(text), offset)
+        found.add_from_offset(reader(text), offset)

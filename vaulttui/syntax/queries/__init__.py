@@ -1,1 +1,1 @@
-"""The languages of queries and settings, read for what they name."""
+"""Parse queries into trees, and find the files, tags and properties that they name."""

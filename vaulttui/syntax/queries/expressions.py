@@ -1,188 +1,226 @@
-"""The expressions that Dataview and Bases have in common, parsed only as far as naming things needs.
+"""Define the expression tree that Dataview and Bases share, for renaming and for evaluating.
 
-Runs of operators and of members are flat lists, so only brackets make a tree deep.
+Every node has the byte span of its text, from `start` to `end`. Parentheses show in the tree's shape and have no node.
+A run of operators of one precedence is one node, as is a run of members, subscripts and calls. So only brackets,
+lambdas and prefix operators make a tree deep, and the parser limits those: a recursive walk is safe.
 """
 
-from collections.abc import Callable, Iterator
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import Literal
 
-from vaulttui.syntax.queries.tokens import TokenCursor
+import msgspec
+
+BinarySymbol = Literal["or", "and", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%"]
+UnarySymbol = Literal["!", "-", "+"]
+DurationUnit = Literal["years", "months", "weeks", "days", "hours", "minutes", "seconds"]
 
 
-class Identifier(NamedTuple):
+class Node(msgspec.Struct, frozen=True):
+    """Make each part of a query's tree immutable, hashable, and equal only to a node of its own class."""
+
+
+class Identifier(Node, frozen=True):
     text: str
     start: int
     end: int
 
 
-class StringLiteral(NamedTuple):
-    """The span takes in the quotes."""
-
+class NullLiteral(Node, frozen=True):
     start: int
     end: int
 
 
-class LinkLiteral(NamedTuple):
+class BooleanLiteral(Node, frozen=True):
+    value: bool
     start: int
     end: int
 
 
-class Items(NamedTuple):
-    """A list, or an object's values. Any other literal has none."""
+class NumberLiteral(Node, frozen=True):
+    value: float  # Both languages have only JavaScript's numbers.
+    start: int
+    end: int
 
-    items: "list[Expression]"
+
+class StringLiteral(Node, frozen=True):
+    """Hold a string with its escapes decoded. The span includes the quotes."""
+
+    value: str
+    start: int
+    end: int
 
 
-class Lambda(NamedTuple):
-    parameters: list[Identifier]
+class RegexLiteral(Node, frozen=True):
+    """Hold a Base's `/pattern/flags`, in JavaScript's dialect."""
+
+    pattern: str
+    flags: str
+    start: int
+    end: int
+
+
+class LinkLiteral(Node, frozen=True):
+    """Hold Dataview's `[[target|display]]`. The span includes the brackets, and the `!` of an embed."""
+
+    target: str  # With any `#heading` or `#^block`.
+    display: str | None
+    is_embed: bool
+    start: int
+    end: int
+
+
+class DateLiteral(Node, frozen=True):
+    """Hold Dataview's `date(2026-06-10T12:00)`. Parts are as written: Dataview carries February 30 into March."""
+
+    year: int
+    month: int
+    day: int
+    hour: int
+    minute: int
+    second: int
+    millisecond: int
+    zone: str | None  # `UTC`, `UTC+9`, `UTC-03:30` or `Asia/Seoul`. None is the local zone.
+    start: int
+    end: int
+
+
+class RelativeDateLiteral(Node, frozen=True):
+    """Hold a date of Dataview's that depends on the clock, such as `date(today)`."""
+
+    name: str  # In its long form: `start-of-week` for `sow`.
+    start: int
+    end: int
+
+
+class DurationPart(Node, frozen=True):
+    amount: float
+    unit: DurationUnit
+
+
+class DurationLiteral(Node, frozen=True):
+    """Hold Dataview's `dur(1 day, 2h)`, which is the sum of its parts."""
+
+    parts: tuple[DurationPart, ...]
+    start: int
+    end: int
+
+
+class ListLiteral(Node, frozen=True):
+    items: "tuple[Expression, ...]"
+    start: int
+    end: int
+
+
+class ObjectEntry(Node, frozen=True):
+    key: Identifier | StringLiteral
+    value: "Expression"
+
+
+class ObjectLiteral(Node, frozen=True):
+    entries: tuple[ObjectEntry, ...]
+    start: int
+    end: int
+
+
+class Lambda(Node, frozen=True):
+    parameters: tuple[Identifier, ...]
     body: "Expression"
-
-
-class Negation(NamedTuple):
-    operand: "Expression"
-
-
-class Member(NamedTuple):
-    """The span starts at the dot."""
-
-    text: str
     start: int
     end: int
 
 
-class Subscript(NamedTuple):
-    inner: "Expression"
-
-
-class Arguments(NamedTuple):
-    items: "list[Expression]"
+class UnaryOperation(Node, frozen=True):
+    symbol: UnarySymbol
+    operand: "Expression"
+    start: int
     end: int
 
 
-ChainStep = Member | Subscript | Arguments
+class Operator(Node, frozen=True):
+    """Hold a binary operator by one symbol, however it is spelled: `AND`, `&` and `&&` are all `and`."""
+
+    symbol: BinarySymbol
+    start: int
+    end: int
 
 
-class Chain(NamedTuple):
+class BinaryOperations(Node, frozen=True):
+    """Hold operands joined by operators of one precedence, which apply from left to right.
+
+    `a - b + c * d` has the operands `a`, `b` and `c * d`, and means `(a - b) + (c * d)`.
+    """
+
+    operands: "tuple[Expression, ...]"
+    operators: tuple[Operator, ...]  # One between each two operands.
+    start: int
+    end: int
+
+
+class Member(Node, frozen=True):
+    """Hold the step `.name`. The span starts at the dot."""
+
+    name: str
+    start: int
+    end: int
+
+
+class Subscript(Node, frozen=True):
+    """Hold the step `[index]`."""
+
+    index: "Expression"
+    start: int
+    end: int
+
+
+class Call(Node, frozen=True):
+    """Hold the step `(arguments)`, which calls what stands before it."""
+
+    arguments: "tuple[Expression, ...]"
+    start: int
+    end: int
+
+
+ChainStep = Member | Subscript | Call
+
+
+class Chain(Node, frozen=True):
+    """Hold a value and the members, subscripts and calls that apply to it in turn, as in `file.tags[0].lower()`."""
+
     root: "Expression"
-    steps: list[ChainStep]
+    steps: tuple[ChainStep, ...]
+    start: int
+    end: int
 
 
-class Infix(NamedTuple):
-    operands: "list[Expression]"
-    operators: list[bytes]
+Expression = (
+    Identifier
+    | NullLiteral
+    | BooleanLiteral
+    | NumberLiteral
+    | StringLiteral
+    | RegexLiteral
+    | LinkLiteral
+    | DateLiteral
+    | RelativeDateLiteral
+    | DurationLiteral
+    | ListLiteral
+    | ObjectLiteral
+    | Lambda
+    | UnaryOperation
+    | BinaryOperations
+    | Chain
+)
 
-    def equalities(self) -> Iterator[tuple[int, bool]]:
-        """For each test of two whole operands: the first one's index, and whether they must be equal."""
-        around = [b"and", *self.operators, b"and"]
-        for index, operator in enumerate(self.operators):
-            if operator in _EQUALITIES and around[index] in _LOGICAL and around[index + 2] in _LOGICAL:
-                yield index, operator != b"!="
+
+def text_of(name: Identifier | StringLiteral) -> str:
+    """Return a name that may be written bare or in quotes, such as an object's key or a column's alias."""
+    return name.text if isinstance(name, Identifier) else name.value
 
 
-Expression = Identifier | StringLiteral | LinkLiteral | Items | Lambda | Negation | Chain | Infix
-OTHER_LITERAL = Items([])
-_EQUALITIES = (b"=", b"==", b"!=")
-_LOGICAL = (b"and", b"or", b"&", b"|", b"&&", b"||")
-_Item = TypeVar("_Item")
-
-
-def strings_among(expression: Expression) -> list[StringLiteral]:
-    """The string itself, or those of `["a", "b"]` or `list("a", "b")`."""
+def string_literals_in(expression: Expression) -> list[StringLiteral]:
+    """List the string that an expression is, or the strings of `["a", "b"]` or `list("a", "b")`."""
     match expression:
-        case Items(items) | Chain(Identifier("list"), [Arguments(items)]):
+        case ListLiteral(items) | Chain(Identifier("list"), [Call(items)]):
             return [item for item in items if isinstance(item, StringLiteral)]
         case StringLiteral():
             return [expression]
     return []
-
-
-class ExpressionParser(TokenCursor):
-    operators: ClassVar[frozenset[bytes]]
-    allows_space_in_chains: ClassVar[bool]
-
-    def whole_expression(self) -> Expression:
-        expression = self.expression()
-        if self.kind != "end":
-            self.refuse()
-        return expression
-
-    def expression(self) -> Expression:
-        operands, operators = [self.operand()], []
-        while (operator := self.word.lower()) in self.operators:
-            self.advance()
-            operators.append(operator)
-            operands.append(self.operand())
-        return Infix(operands, operators) if operators else operands[0]
-
-    def operand(self) -> Expression:
-        if self.word == b"!":
-            self.advance()
-            return Negation(self.nested(self.operand))
-        root, steps = self.atom(), list[ChainStep]()
-        while self.word in (b".", b"[", b"(") and (self.allows_space_in_chains or self.start == self.last_end):
-            steps.append(self._step())
-        return Chain(root, steps) if steps else root
-
-    def _step(self) -> ChainStep:
-        start, mark = self.start, self.word
-        self.advance()
-        if mark == b".":
-            if self.start > self.last_end and not self.allows_space_in_chains:
-                self.refuse()
-            name = self.identifier()
-            return Member(name.text, start, name.end)
-        if mark == b"(":
-            items = self.listed(self.expression, b")")
-            return Arguments(items, self.last_end)
-        index = self.nested(self.expression)
-        self.expect(b"]")
-        return Subscript(index)
-
-    def atom(self) -> Expression:
-        if self.kind == "name":
-            return self.identifier()
-        if self.kind == "string":
-            return self.string()
-        kind, mark = self.kind, self.word
-        if kind != "number" and mark not in (b"[", b"{", b"("):
-            self.refuse()
-        self.advance()
-        if kind == "number":
-            return OTHER_LITERAL
-        if mark == b"[":
-            return Items(self.listed(self.expression, b"]"))
-        if mark == b"{":
-            return Items(self.listed(self._pair, b"}"))
-        inner = self.nested(self.expression)
-        self.expect(b")")
-        return inner
-
-    def _pair(self) -> Expression:
-        if self.kind not in ("name", "string"):
-            self.refuse()
-        self.advance()
-        self.expect(b":")
-        return self.expression()
-
-    def identifier(self) -> Identifier:
-        if self.kind != "name":
-            self.refuse()
-        name = Identifier(self.word.decode("utf-8", "replace"), self.start, self.end)
-        self.advance()
-        return name
-
-    def string(self) -> StringLiteral:
-        if self.kind != "string":
-            self.refuse()
-        string = StringLiteral(self.start, self.end)
-        self.advance()
-        return string
-
-    def listed(self, parse: Callable[[], _Item], closing: bytes) -> list[_Item]:
-        if self.skip(closing):
-            return []
-        items = [self.nested(parse)]
-        while self.skip(b","):
-            items.append(self.nested(parse))
-        self.expect(closing)
-        return items

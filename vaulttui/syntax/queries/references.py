@@ -13,11 +13,11 @@ def _decoded(text: bytes) -> str:
     return text.decode("utf-8", "replace")
 
 
-def role_of(is_positive: bool) -> Role:
+def selection_role(is_positive: bool) -> Role:
     return "selects" if is_positive else ""
 
 
-class Reading:
+class FoundNames:
     """Offsets are into the text that was read, until `take` moves them into the text around it."""
 
     def __init__(self, language: Language) -> None:
@@ -25,20 +25,19 @@ class Reading:
         self.references: list[Reference] = []
         self.uses: list[Use] = []
 
-    def take(self, inner: "Reading", place: Wrapped) -> None:
+    def add_from_quoted(self, inner: "FoundNames", place: Wrapped) -> None:
         """`inner` is a reading of `place.text`."""
         self.references += place.lift(inner.references)
         self.uses += place.lift(inner.uses)
 
-    def take_at(self, inner: "Reading", offset: int) -> None:
+    def add_from_offset(self, inner: "FoundNames", offset: int) -> None:
         """`inner` is a reading of a text that stands as it is at `offset`."""
-        for each in inner.all():
-            relocate(each, offset.__add__)
+        for reference in inner.references:
+            relocate(reference, offset.__add__)
+        for use in inner.uses:
+            relocate(use, offset.__add__)
         self.references += inner.references
         self.uses += inner.uses
-
-    def all(self) -> list[Reference | Use]:
-        return [*self.references, *self.uses]
 
     def add_to(self, document: Document) -> None:
         """A query's reading of a link takes the place of the plain one, since it knows how to escape it."""
@@ -55,7 +54,7 @@ class Reading:
                 own[link.target_start].kind = "link"
         document.references = [*others, *own.values()]
 
-    def path(self, form: Form, text: Wrapped, role: Role = "", skip: int = 0) -> Reference | None:
+    def add_path(self, form: Form, text: Wrapped, role: Role = "", skip: int = 0) -> Reference | None:
         """A whole path, after `skip` bytes. The vault's root is no reference: it never moves."""
         start, end = skip, len(text.text)
         if not text.text[start:].strip(b"/ "):
@@ -67,13 +66,13 @@ class Reading:
         self.references += text.lift([found])
         return found
 
-    def data_file(self, text: Wrapped) -> None:
+    def add_data_file(self, text: Wrapped) -> None:
         if text.text.startswith(b"/"):
-            self.path("path", text)
+            self.add_path("path", text)
         elif not EXTERNAL.match(text.text):
-            self.path("data", text)
+            self.add_path("data", text)
 
-    def link(self, text: Wrapped, form: Form = "name") -> Reference | None:
+    def add_link(self, text: Wrapped, form: Form = "name") -> Reference | None:
         """`Note#Heading`, with or without the brackets of a wikilink."""
         if EXTERNAL.match(text.text):
             return None
@@ -85,21 +84,23 @@ class Reading:
             self.references += text.lift([found])
         return found
 
-    def use(self, subject: UseSubject, text: Wrapped, skip: int = 0, **fields: Any) -> None:
+    def add_use(self, subject: UseSubject, text: Wrapped, skip: int = 0, **fields: Any) -> None:
         if named := text.text[skip:]:
             self.uses += text.lift([Use(self.language, subject, _decoded(named), skip, len(text.text), **fields)])
 
-    def name(self, subject: UseSubject, text: str, start: int, end: int, **fields: Any) -> None:
+    def add_bare_use(self, subject: UseSubject, text: str, start: int, end: int, **fields: Any) -> None:
         """One that stands in no quotes."""
         self.uses.append(Use(self.language, subject, text, start, end, **fields))
 
-    def comparison(self, subject: UseSubject, extent: Extent, text: Wrapped, *, any_case: bool, **fields: Any) -> None:
+    def add_comparison(
+        self, subject: UseSubject, extent: Extent, text: Wrapped, *, any_case: bool, **fields: Any
+    ) -> None:
         if subject == "tag":
             has_sign = text.text.startswith(b"#")
             if has_sign and extent == "part":  # A tag has its one `#` at its start.
                 extent = "start"
-            self.use("tag", text, int(has_sign), extent=extent, any_case=True, **fields)
+            self.add_use("tag", text, int(has_sign), extent=extent, any_case=True, **fields)
         elif extent == "whole" and subject in _WHOLE_PATHS:
-            self.path(_WHOLE_PATHS[subject], text, **fields)
+            self.add_path(_WHOLE_PATHS[subject], text, **fields)
         else:
-            self.use(subject, text, extent=extent, any_case=any_case, **fields)
+            self.add_use(subject, text, extent=extent, any_case=any_case, **fields)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from vaulttui.syntax.queries.dataview import read_dataview, read_dataview_source, read_inline_dataview
-from vaulttui.syntax.queries.references import Reading
+from vaulttui.syntax.queries.dataview.uses import read_dataview, read_dataview_source, read_inline_dataview
+from vaulttui.syntax.queries.references import FoundNames
 from vaulttui.syntax.queries.tokens import NotAQuery
 from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, Wrapped
 
@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     + rb"|[(,=:!&|?;][ \t]*+/(?![/*])(?:[^/\\\n]|\\.)*+/?"
     + rb"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\[\s\S])*+`?"""
 )
-_QUERIES: dict[bytes, Callable[[bytes], Reading]] = {
+_QUERIES: dict[bytes, Callable[[bytes], FoundNames]] = {
     b"pages": read_dataview_source,
     b"pagePaths": read_dataview_source,
     b"query": read_dataview,
@@ -31,8 +31,8 @@ _QUERIES: dict[bytes, Callable[[bytes], Reading]] = {
 }
 
 
-def read_script(text: bytes) -> Reading:
-    found = Reading("script")
+def read_script(text: bytes) -> FoundNames:
+    found = FoundNames("script")
     for token in _TOKEN.finditer(text):
         if token["function"]:
             start, end = token.span("argument")
@@ -41,17 +41,17 @@ def read_script(text: bytes) -> Reading:
     return found
 
 
-def _read_call(found: Reading, function: bytes, argument: Wrapped) -> None:
+def _read_call(found: FoundNames, function: bytes, argument: Wrapped) -> None:
     if function in _QUERIES:
         with suppress(NotAQuery):
-            found.take(_QUERIES[function](argument.text), argument)
+            found.add_from_quoted(_QUERIES[function](argument.text), argument)
     elif function in (b"page", b"fileLink", b"file.include", b"file.find_tfile"):
-        found.link(argument)
+        found.add_link(argument)
     elif function in (b"io.csv", b"io.load"):
-        found.data_file(argument)
+        found.add_data_file(argument)
     elif function == b"view":
-        found.path("view", argument)
+        found.add_path("view", argument)
     elif function == b"file.exists":
-        found.path("path", argument, "optional")
+        found.add_path("path", argument, "optional")
     elif function == b"file.move":  # Where the note is to go, so only its folder can be there.
-        found.path("folder", argument, "optional")
+        found.add_path("folder", argument, "optional")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vaulttui.syntax.document import Extent, Spelling, UseSubject
-from vaulttui.syntax.queries.references import Reading, role_of
+from vaulttui.syntax.queries.references import FoundNames, selection_role
 from vaulttui.syntax.queries.search_grammar import (
     AllOf,
     AnyOf,
@@ -24,22 +24,24 @@ _COMPARED: dict[str, tuple[UseSubject, Extent]] = {
 }
 
 
-def read_search(text: bytes) -> Reading:
-    found = Reading("search")
+def read_search(text: bytes) -> FoundNames:
+    found = FoundNames("search")
     for operator, written, is_positive in _texts(parse_search(text), "", is_positive=True):
         spelling: Spelling = "word"
         value = Wrapped(text, written.start, written.end)
         if written.kind == "phrase":
             spelling, value = "text", Wrapped(text, written.start + 1, written.end - 1, "phrase")
         if operator == "[":
-            found.use("property", value, spelling=spelling)
+            found.add_use("property", value, spelling=spelling)
         elif operator == "in" and written.kind == "phrase":  # Only in quotes can it take any new name.
-            found.path("folder", value, "optional")
+            found.add_path("folder", value, "optional")
         elif operator in _COMPARED:
             subject, extent = _COMPARED[operator]
             if subject == "tag":  # No tag needs quotes.
                 spelling = "text"
-            found.comparison(subject, extent, value, any_case=True, spelling=spelling, role=role_of(is_positive))
+            found.add_comparison(
+                subject, extent, value, any_case=True, spelling=spelling, role=selection_role(is_positive)
+            )
     return found
 
 

@@ -67,7 +67,7 @@ def parse_search(text: bytes) -> SearchTerm:
 
 class _SearchParser(TokenCursor):
     tokens = _TOKEN
-    unreadable = phrase("This quote is never closed")
+    no_token_message = phrase("This quote is never closed")
 
     def alternatives(self, place: _Place) -> SearchTerm:
         terms = [self._run(place)]
@@ -87,7 +87,7 @@ class _SearchParser(TokenCursor):
     def _run(self, place: _Place) -> SearchTerm:
         terms = []
         while self._is_at_a_term(place):
-            terms.append(self.nested(lambda: self._term(place)))
+            terms.append(self.parse_nested(lambda: self._term(place)))
         return terms[0] if len(terms) == 1 else AllOf(terms)
 
     def _term(self, place: _Place) -> SearchTerm:
@@ -122,7 +122,7 @@ class _SearchParser(TokenCursor):
     def _operand(self, after: bytes, start: int, place: _Place) -> SearchTerm:
         if not self._is_at_a_term(place):
             raise NotAQuery(tr("Something must follow {after}", after=after.decode()), start)
-        return self.nested(lambda: self._term(place))
+        return self.parse_nested(lambda: self._term(place))
 
     def _closed(self, term: SearchTerm, closing: bytes, start: int) -> SearchTerm:
         if not self.skip(closing):

@@ -3,7 +3,7 @@
 import re
 
 from vaulttui.syntax.document import UseSubject
-from vaulttui.syntax.queries.references import Reading, role_of
+from vaulttui.syntax.queries.references import FoundNames, selection_role
 from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, Wrapped
 
 # A comment within a line, or a backslash that joins two lines.
@@ -27,9 +27,9 @@ _CLOSINGS = {b"(": b")", b"[": b"]", b"{": b"}", b'"': b'"'}
 _BOOLEAN_START = re.compile(rb'(?:NOT\s*+)?([(\[{"])')
 
 
-def read_tasks(text: bytes) -> Reading:
+def read_tasks(text: bytes) -> FoundNames:
     """Each line stands alone, so one that makes no sense names nothing and spoils no other."""
-    found = Reading("tasks")
+    found = FoundNames("tasks")
     text = _IGNORED.sub(lambda ignored: b" " * len(ignored[0]), text)
     for line in _LINE.finditer(text):
         if line[0].startswith(b"#"):
@@ -38,14 +38,16 @@ def read_tasks(text: bytes) -> Reading:
         for first, last, is_positive in _filters(text, start, end):
             _read_filter(found, text, first, last, is_positive)
         for call in _PROPERTY_CALL.finditer(text, start, end):
-            found.use("property", Wrapped(text, call.start(1) + 1, call.end(1) - 1, QUOTE_WRAPPERS[call[1][0]]))
+            found.add_use("property", Wrapped(text, call.start(1) + 1, call.end(1) - 1, QUOTE_WRAPPERS[call[1][0]]))
     return found
 
 
-def _read_filter(found: Reading, text: bytes, start: int, end: int, is_positive: bool) -> None:
+def _read_filter(found: FoundNames, text: bytes, start: int, end: int, is_positive: bool) -> None:
     if test := _FILTER.match(text, start, end):
-        role = role_of(is_positive and test[2].lower().startswith(b"include"))
-        found.comparison(_SUBJECTS[test[1].lower()], "part", Wrapped(text, test.end(), end), any_case=True, role=role)
+        role = selection_role(is_positive and test[2].lower().startswith(b"include"))
+        found.add_comparison(
+            _SUBJECTS[test[1].lower()], "part", Wrapped(text, test.end(), end), any_case=True, role=role
+        )
 
 
 def _filters(text: bytes, start: int, end: int) -> list[tuple[int, int, bool]]:

@@ -2,7 +2,7 @@
 
 import re
 
-from vaulttui.syntax.queries.references import Reading
+from vaulttui.syntax.queries.references import FoundNames
 from vaulttui.syntax.quoted_text import Wrapped
 
 _ADDRESS = re.compile(rb"""obsidian://(open/?\?|vault/)((?:[^\s<>"`|\\()\[\]]|\([^\s()]*+\))++)""")
@@ -10,8 +10,8 @@ _PARAMETER = re.compile(rb"(?:amp;)?(\w++)=([^&]*+)")
 _ENDS_A_SENTENCE = b".,;:!?'"
 
 
-def read_uris(data: bytes, start: int, end: int) -> Reading:
-    found = Reading("uri")
+def read_uris(data: bytes, start: int, end: int) -> FoundNames:
+    found = FoundNames("uri")
     for address in _ADDRESS.finditer(data, start, end):
         first = address.start(2)
         last = first + len(address[2].rstrip(_ENDS_A_SENTENCE))
@@ -24,7 +24,9 @@ def read_uris(data: bytes, start: int, end: int) -> Reading:
             continue
         has_bare_slashes = address[1] == b"vault/" or data.find(b"/", *spans[b"file"]) >= 0
         vault = Wrapped(data, *spans[b"vault"], "uri").text.decode("utf-8", "replace")
-        if vault and (link := found.link(Wrapped(data, *spans[b"file"], "uri path" if has_bare_slashes else "uri"))):
+        if vault and (
+            link := found.add_link(Wrapped(data, *spans[b"file"], "uri path" if has_bare_slashes else "uri"))
+        ):
             link.vault = vault
             link.start, link.end = address.start(), last
     return found

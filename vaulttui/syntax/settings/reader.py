@@ -9,13 +9,13 @@ from typing import Any
 
 from vaulttui.common.text import decode, encode
 from vaulttui.syntax.document import Form, Role, UseSubject
-from vaulttui.syntax.queries import quickadd
 from vaulttui.syntax.queries.moment import fixed_folder
-from vaulttui.syntax.queries.references import Reading
+from vaulttui.syntax.queries.references import FoundNames
 from vaulttui.syntax.queries.search import read_search
 from vaulttui.syntax.queries.tasks import read_tasks
 from vaulttui.syntax.queries.tokens import NotAQuery
 from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.settings import quickadd
 from vaulttui.syntax.settings.table import Setting, SettingKind
 from vaulttui.syntax.yaml.string_positions import PlacedString, placed_strings
 
@@ -42,18 +42,18 @@ def _pattern(keys: str) -> re.Pattern[str]:
     return re.compile("".join(_STEPS.get(step, re.escape(step) + r"\0") for step in keys.split(".")))
 
 
-def read_json_settings(data: bytes, start: int, end: int, table: list[Setting]) -> Reading:
+def read_json_settings(data: bytes, start: int, end: int, table: list[Setting]) -> FoundNames:
     """Nothing, if it does not parse."""
     try:
         value = json.loads(data[start:end].decode("utf-8", "replace"))
     except (ValueError, RecursionError):
-        return Reading("settings")
+        return FoundNames("settings")
     return read_settings(data, placed_strings(data, start, end, value, is_json=True) or [], table, value)
 
 
-def read_settings(data: bytes, strings: list[PlacedString], table: list[Setting], top: object = None) -> Reading:
+def read_settings(data: bytes, strings: list[PlacedString], table: list[Setting], top: object = None) -> FoundNames:
     """Read each string by the first line of the table that finds a name in it. `top` is the value that holds them."""
-    found = Reading("settings")
+    found = FoundNames("settings")
     for string in strings:
         way = "".join(f"{key}\0" for key in string.keys)
         if string.is_key:
@@ -107,44 +107,48 @@ def _choice_of(setting: Setting, sections: _Sections) -> quickadd.Choice:
     return sections[setting.keys.count(".") - 1]
 
 
-def _read_setting(found: Reading, setting: Setting, string: PlacedString, text: Wrapped, sections: _Sections) -> None:
+def _read_setting(
+    found: FoundNames, setting: Setting, string: PlacedString, text: Wrapped, sections: _Sections
+) -> None:
     names = setting.names
     if names in _PATH_FORMS:
         is_own_section = string.is_key and string.keys == ("settings",)
         if not is_own_section and not text.text.startswith(b"./") and text.text != b".":  # Those are beside each note.
-            found.path(_PATH_FORMS[names], text, _role(setting, sections), len(setting.after))
+            found.add_path(_PATH_FORMS[names], text, _role(setting, sections), len(setting.after))
     elif names in _PARTS_OF_A_CHOICE:
-        found.take(_PARTS_OF_A_CHOICE[names](text.text, _choice_of(setting, sections)), text)
+        found.add_from_quoted(_PARTS_OF_A_CHOICE[names](text.text, _choice_of(setting, sections)), text)
     elif names == "included templates":
-        found.take(quickadd.read_included_templates(text.text, "settings", _role(setting, sections)), text)
+        found.add_from_quoted(quickadd.read_included_templates(text.text, "settings", _role(setting, sections)), text)
     elif names == "date format":
-        found.take(_read_date_format(text.text, sections[0].get(setting.under)), text)
+        found.add_from_quoted(_read_date_format(text.text, sections[0].get(setting.under)), text)
     elif names in _QUERIES:
         with suppress(NotAQuery):
-            found.take(_QUERIES[names](text.text), text)
+            found.add_from_quoted(_QUERIES[names](text.text), text)
     elif names == "prefix" and not text.text.startswith(b"/"):  # That is a regular expression.
-        found.comparison("path", "start", text, any_case=True)
+        found.add_comparison("path", "start", text, any_case=True)
     elif names == "tag":
-        found.comparison("tag", "whole", text, any_case=True)
+        found.add_comparison("tag", "whole", text, any_case=True)
     elif names == "tag start" and text.text.startswith(b"#"):
-        found.comparison("tag", "start", text, any_case=True)
+        found.add_comparison("tag", "start", text, any_case=True)
     elif names == "property":
-        found.use("property", text, len(setting.after))
+        found.add_use("property", text, len(setting.after))
     elif names in ("tags", "properties"):
-        found.take(_read_lines(text.text, "tag" if names == "tags" else "property"), text)
+        found.add_from_quoted(_read_lines(text.text, "tag" if names == "tags" else "property"), text)
 
 
-def _read_date_format(text: bytes, parent: object) -> Reading:
-    found, date_format = Reading("settings"), decode(text)
+def _read_date_format(text: bytes, parent: object) -> FoundNames:
+    found, date_format = FoundNames("settings"), decode(text)
     if folder := fixed_folder(date_format):
         within = parent.strip().removeprefix("./").strip("/") if isinstance(parent, str) else ""
         end = len(encode(date_format[: folder.end]))
-        found.name("subfolder", folder.path, 0, end, spelling="date format", within=(within,), pattern=date_format)
+        found.add_bare_use(
+            "subfolder", folder.path, 0, end, spelling="date format", within=(within,), pattern=date_format
+        )
     return found
 
 
-def _read_lines(text: bytes, subject: UseSubject) -> Reading:
-    found = Reading("settings")
+def _read_lines(text: bytes, subject: UseSubject) -> FoundNames:
+    found = FoundNames("settings")
     for line in _ON_A_LINE.finditer(text):
-        found.comparison(subject, "whole", Wrapped(text, *line.span(1)), any_case=subject == "tag")
+        found.add_comparison(subject, "whole", Wrapped(text, *line.span(1)), any_case=subject == "tag")
     return found

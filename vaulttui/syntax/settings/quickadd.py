@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from vaulttui.syntax.document import Form, Language, Role
-from vaulttui.syntax.queries.references import Reading
+from vaulttui.syntax.queries.references import FoundNames
 from vaulttui.syntax.quoted_text import Wrapped
 
 Choice = Mapping[str, object]
@@ -19,39 +19,39 @@ _HEADING_LINE = re.compile(rb"\s*+(?P<marks>#{1,6})[ \t]++(?P<text>(?:(?!\\n|\{\
 _FOLDER_IS_PICKED = ("chooseWhenCreatingNote", "createInSameFolderAsActiveFile", "chooseFromSubfolders")
 
 
-def read_included_templates(text: bytes, language: Language, role: Role) -> Reading:
+def read_included_templates(text: bytes, language: Language, role: Role) -> FoundNames:
     """Read each `{{TEMPLATE:path}}`, which may stand in any format and in a template's own text."""
-    found = Reading(language)
+    found = FoundNames(language)
     for included in _INCLUDED_TEMPLATE.finditer(text):
-        found.path("path", Wrapped(text, *included.span(1)), role)
+        found.add_path("path", Wrapped(text, *included.span(1)), role)
     return found
 
 
-def read_capture_target(text: bytes, choice: Choice) -> Reading:
+def read_capture_target(text: bytes, choice: Choice) -> FoundNames:
     """Read `captureTo`. A final slash makes it a folder; without one, a note goes before a folder of its name."""
     if _FILTERED_TARGET.match(text):
         return _read_filters(text)
     if b"{{" in text:
         return _read_fixed_folder(text)
-    found = Reading("settings")
+    found = FoundNames("settings")
     form: Form = "folder" if text.rstrip().endswith(b"/") else "capture"
-    found.path(form, Wrapped(text, 0, len(text)), "optional")
+    found.add_path(form, Wrapped(text, 0, len(text)), "optional")
     return found
 
 
-def _read_filters(text: bytes) -> Reading:
-    found = Reading("settings")
+def _read_filters(text: bytes) -> FoundNames:
+    found = FoundNames("settings")
     for each in _FILTER.finditer(text):
         key, (start, end) = (each["key"] or b"tag").lower(), each.span("value")
         if key in (b"tag", b"exclude-tag"):
             tag = Wrapped(text, start, start + len(each["value"].removesuffix(b".md")))
-            found.comparison("tag", "whole", tag, any_case=True)
+            found.add_comparison("tag", "whole", tag, any_case=True)
         elif key in (b"folder", b"exclude-folder"):
-            found.path("folder", Wrapped(text, start, end), "optional")
+            found.add_path("folder", Wrapped(text, start, end), "optional")
         elif key == b"exclude-file":
-            found.path("path", Wrapped(text, start, end), "optional")
+            found.add_path("path", Wrapped(text, start, end), "optional")
         elif key == b"property" and (name := _PROPERTY_KEY.match(text, start, end)):
-            found.use("property", Wrapped(text, *name.span()))
+            found.add_use("property", Wrapped(text, *name.span()))
     return found
 
 
@@ -59,15 +59,15 @@ def _fixed_folder_end(text: bytes) -> int:
     return max(text.partition(b"{{")[0].rfind(b"/"), 0)
 
 
-def _read_fixed_folder(text: bytes) -> Reading:
-    found = Reading("settings")
-    found.path("folder", Wrapped(text, 0, _fixed_folder_end(text)), "optional")
+def _read_fixed_folder(text: bytes) -> FoundNames:
+    found = FoundNames("settings")
+    found.add_path("folder", Wrapped(text, 0, _fixed_folder_end(text)), "optional")
     return found
 
 
-def read_file_name(text: bytes, choice: Choice) -> Reading:
+def read_file_name(text: bytes, choice: Choice) -> FoundNames:
     """Read `fileNameFormat`. It lies under the choice's folder, unless there is none or it starts with that folder."""
-    found = Reading("settings")
+    found = FoundNames("settings")
     folder = _section(choice, "folder")
     if not folder.get("enabled"):
         return _read_fixed_folder(text)
@@ -78,16 +78,16 @@ def read_file_name(text: bytes, choice: Choice) -> Reading:
     name = text.lstrip(b"/")
     if not parents or (len(parents) == 1 and name.decode("utf-8", "replace").startswith(parents[0] + "/")):
         return _read_fixed_folder(text)
-    found.use("subfolder", Wrapped(text, 0, _fixed_folder_end(text)), len(text) - len(name), within=parents)
+    found.add_use("subfolder", Wrapped(text, 0, _fixed_folder_end(text)), len(text) - len(name), within=parents)
     return found
 
 
-def read_capture_heading(text: bytes, choice: Choice) -> Reading:
+def read_capture_heading(text: bytes, choice: Choice) -> FoundNames:
     """Read the line that a capture goes after or before, if it is a heading."""
-    found = Reading("settings")
+    found = FoundNames("settings")
     if line := _HEADING_LINE.fullmatch(text):
         heading = Wrapped(text, *line.span("text"))
-        found.use("capture heading", heading, within=_captured_notes(choice), pattern=line["marks"].decode())
+        found.add_use("capture heading", heading, within=_captured_notes(choice), pattern=line["marks"].decode())
     return found
 
 

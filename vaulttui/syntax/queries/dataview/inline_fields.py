@@ -6,7 +6,7 @@ from collections.abc import Callable
 from vaulttui.common.text import decode, encode
 from vaulttui.syntax.lines import line_start, next_line_start
 from vaulttui.syntax.queries.dataview_names import can_be_in_name
-from vaulttui.syntax.queries.references import Reading
+from vaulttui.syntax.queries.references import FoundNames
 
 _BRACKETED = re.compile(rb"([\[(])((?:[^\[\]():]|:(?!:))*+)::")
 # Before a key that takes a whole line: a numbered item's mark, or anything but a word.
@@ -19,14 +19,14 @@ def can_be_line_key(key: str) -> bool:
     return bool(key) and all(character.isspace() or character == "/" or can_be_in_name(character) for character in key)
 
 
-def read_inline_fields(data: bytes, start: int, is_verbatim: Callable[[int], bool]) -> Reading:
-    found = Reading("dataview")
+def read_inline_fields(data: bytes, start: int, is_verbatim: Callable[[int], bool]) -> FoundNames:
+    found = FoundNames("dataview")
     while (separator := data.find(b"::", start)) >= 0:
         first, start = max(start, line_start(data, separator)), next_line_start(data, separator)
         for key_start, key_end in _bracketed_keys(data, first, start) or _line_key(data, first, separator):
             if key_start < key_end and not is_verbatim(key_start):
                 key = data[key_start:key_end].decode("utf-8", "replace")
-                found.name("property", key, key_start, key_end, spelling="field")
+                found.add_bare_use("property", key, key_start, key_end, spelling="field")
     return found
 
 

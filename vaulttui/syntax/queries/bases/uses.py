@@ -1,7 +1,7 @@
 """What a Base names: in its filters and formulas, and by its columns."""
 
-from vaulttui.syntax.queries.formulas import read_calls, read_formula
-from vaulttui.syntax.queries.references import Reading
+from vaulttui.syntax.queries.bases.formula_uses import read_calls, read_formula
+from vaulttui.syntax.queries.references import FoundNames
 from vaulttui.syntax.quoted_text import Wrapped
 from vaulttui.syntax.yaml.references import scanned_scalars
 from vaulttui.syntax.yaml.string_positions import Keys, PlacedString, placed_strings
@@ -10,13 +10,13 @@ _VIEW_KEYS_WITH_AN_ID = ("groupBy", "image", "coordinates", "markerIcon", "marke
 _NOT_PROPERTIES = (b"file.", b"formula.")
 
 
-def read_base(data: bytes, start: int, end: int, value: object) -> Reading:
+def read_base(data: bytes, start: int, end: int, value: object) -> FoundNames:
     """`value` is what the YAML holds."""
-    found = Reading("bases")
+    found = FoundNames("bases")
     strings = placed_strings(data, start, end, value)
     if strings is None:
         for scalar in scanned_scalars(data, start, end):
-            found.take(read_calls(scalar.text, "soft"), scalar)
+            found.add_from_quoted(read_calls(scalar.text, "soft"), scalar)
     for string in strings or ():
         if _is_property_id(string):
             _read_property_id(found, data, string)
@@ -25,9 +25,9 @@ def read_base(data: bytes, start: int, end: int, value: object) -> Reading:
     return found
 
 
-def read_invalid_base(data: bytes, start: int, end: int) -> Reading:
-    found, whole = Reading("bases"), Wrapped(data, start, end, "block")
-    found.take(read_calls(whole.text, "soft"), whole)
+def read_invalid_base(data: bytes, start: int, end: int) -> FoundNames:
+    found, whole = FoundNames("bases"), Wrapped(data, start, end, "block")
+    found.add_from_quoted(read_calls(whole.text, "soft"), whole)
     return found
 
 
@@ -53,25 +53,25 @@ def _is_property_id(string: PlacedString) -> bool:
     return False
 
 
-def _read_property_id(found: Reading, data: bytes, string: PlacedString) -> None:
+def _read_property_id(found: FoundNames, data: bytes, string: PlacedString) -> None:
     written = string.wrapped(data)
     if written.text.startswith(_NOT_PROPERTIES):
         return
     if written.text.startswith(b"note."):
-        found.use("property", written, len(b"note."))
+        found.add_use("property", written, len(b"note."))
     else:
-        found.use("property", written, spelling="id")
+        found.add_use("property", written, spelling="id")
 
 
-def _read_value(found: Reading, value: Wrapped, keys: Keys) -> None:
+def _read_value(found: FoundNames, value: Wrapped, keys: Keys) -> None:
     match keys:
         case ("filters", *inner) | ("views", int(), "filters", *inner):
-            found.take(read_formula(value.text, selects=inner.count("not") % 2 == 0), value)
+            found.add_from_quoted(read_formula(value.text, selects=inner.count("not") % 2 == 0), value)
         case ("formulas", str()):
-            found.take(read_formula(value.text), value)
+            found.add_from_quoted(read_formula(value.text), value)
         case ("summaries", str()):
-            found.take(read_formula(value.text, given=("values",)), value)
+            found.add_from_quoted(read_formula(value.text, variables=("values",)), value)
         case ("views", int(), "name"):
-            found.use("view", value)
+            found.add_use("view", value)
         case _ if b"(" in value.text or b"[[" in value.text:  # A plugin's view may hold a formula anywhere.
-            found.take(read_calls(value.text, "soft"), value)
+            found.add_from_quoted(read_calls(value.text, "soft"), value)

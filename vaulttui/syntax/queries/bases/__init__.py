@@ -1,0 +1,1 @@
+"""Parse the formulas of Bases, and find what a Base names."""

@@ -1,0 +1,260 @@
+"""Parse Dataview's query language, as its version 0.5 has it. Text that does not parse raises `NotAQuery`."""
+
+import re
+from typing import ClassVar
+
+from vaulttui.common.text import decode
+from vaulttui.common.translation import tr
+from vaulttui.syntax.queries.dataview.literals import decode_link, match_date, match_duration
+from vaulttui.syntax.queries.dataview.tree import (
+    Clause,
+    CombinedSources,
+    CsvSource,
+    DataviewQuery,
+    Flatten,
+    GroupBy,
+    Limit,
+    LinkSource,
+    NamedExpression,
+    NegatedSource,
+    PathSource,
+    QueryType,
+    Sort,
+    SortKey,
+    Source,
+    TagSource,
+    Where,
+)
+from vaulttui.syntax.queries.dataview_names import KEYWORDS, LITERALS, is_identifier
+from vaulttui.syntax.queries.expression_parser import SHARED_OPERATORS, ExpressionParser, precedence_table
+from vaulttui.syntax.queries.expressions import (
+    BinarySymbol,
+    BooleanLiteral,
+    Expression,
+    Lambda,
+    LinkLiteral,
+    NullLiteral,
+    Operator,
+    UnarySymbol,
+    text_of,
+)
+from vaulttui.syntax.queries.tokens import NotAQuery
+from vaulttui.syntax.quoted_text import Wrapped
+
+_SPACE = rb"(?:\s|\xc2\xa0)*+"
+_NAME = rb"(?:[A-Za-z]|(?!\xc2\xa0)[\x80-\xff])(?:[\w-]|(?!\xc2\xa0)[\x80-\xff])*+"
+_LINK = rb"\[\[[^\[\]]*+\]\]"
+_TOKEN = re.compile(
+    _SPACE
+    + rb"(?:(?P<name>%b)" % _NAME
+    + rb'|(?P<string>"(?:[^"\\]++|\\[\s\S])*+")'
+    + rb"|(?P<number>\d++(?:\.\d++)?)"
+    + rb"|(?P<link>%b)" % _LINK
+    + rb"|(?P<tag>#(?:[\w/-]|(?!\xc2\xa0|\xe2[\x80\x81\xb8\xb9])[\x80-\xff])*+)"
+    + rb"|(?P<comment>//.*+)"
+    + rb"|(?P<mark>[<>!]=|[-+*/%<>=&|!.,:()\[\]{}])"
+    + rb"|(?P<end>\Z))"
+)
+_EMBED = re.compile(b"!" + _LINK)
+_LAMBDA_START = re.compile(rb"\(\s*+(?:%b\s*+(?:,\s*+%b\s*+)*+)?\)\s*+=>" % (_NAME, _NAME))
+_LOGICAL_OPERATORS: dict[bytes, BinarySymbol] = {b"and": "and", b"&": "and", b"or": "or", b"|": "or"}
+_QUERY_TYPES: dict[bytes, QueryType] = {b"table": "table", b"list": "list", b"task": "task", b"calendar": "calendar"}
+
+
+def parse_query(text: bytes) -> DataviewQuery:
+    """Parse the text of a `dataview` fence."""
+    return _DataviewParser(text).parse_query()
+
+
+def parse_expression(text: bytes) -> Expression:
+    """Parse an inline query, without its `=`."""
+    parser = _DataviewParser(text)
+    return parser.parse_to_end(parser.parse_expression)
+
+
+def parse_source(text: bytes) -> Source:
+    """Parse what may follow `FROM`, as a script gives it to `dv.pages`."""
+    parser = _DataviewParser(text)
+    return parser.parse_to_end(parser.parse_source)
+
+
+def unquote_string(text: bytes, start: int, end: int) -> Wrapped:
+    """Decode the Dataview string whose span, with its quotes, is given."""
+    return Wrapped(text, start + 1, end - 1, "phrase")
+
+
+class _DataviewParser(ExpressionParser):
+    tokens = _TOKEN
+    binary_operators: ClassVar[dict[bytes, BinarySymbol]] = {**SHARED_OPERATORS, **_LOGICAL_OPERATORS, b"=": "=="}
+    unary_operators: ClassVar[dict[bytes, UnarySymbol]] = {b"!": "!"}
+    # Unlike in most languages, `and` binds no tighter than `or`.
+    precedence = precedence_table(("and", "or"), ("==", "!=", "<", "<=", ">", ">="), ("+", "-"), ("*", "/", "%"))
+    allows_space_in_chains = False
+    unquote = staticmethod(unquote_string)
+
+    def parse_query(self) -> DataviewQuery:
+        self._skip_comments()
+        start = self.start
+        query_type = _QUERY_TYPES.get(self.word.lower()) or self.reject_token()
+        self.advance()
+        hides_id = query_type in ("table", "list") and self.skip(b"without")
+        if hides_id:
+            self.expect(b"id")
+        columns = self._parse_columns(query_type)
+        self._skip_comments()
+        source = self.parse_source() if self._skip_keyword(b"from") else None
+        clauses = []
+        self._skip_comments()
+        while self.kind != "end":
+            clauses.append(self._parse_clause())
+            self._skip_comments()
+        return DataviewQuery(query_type, not hides_id, columns, source, tuple(clauses), start, self.last_end)
+
+    def _skip_keyword(self, word: bytes) -> bool:
+        """Pass the current token if it is this keyword, and tell whether it was. Dataview wants a space after it."""
+        is_there = self.skip(word)
+        if is_there and self.start == self.last_end:
+            self.reject_token()
+        return is_there
+
+    def _expect_keyword(self, word: bytes) -> None:
+        if not self._skip_keyword(word):
+            self.reject_token()
+
+    def _skip_comments(self) -> None:
+        while self.kind == "comment":
+            self.advance()
+
+    def _parse_columns(self, query_type: QueryType) -> tuple[NamedExpression, ...]:
+        if query_type == "calendar":
+            return (self._parse_named_expression(),)
+        is_at_keyword = self.word.lower().decode("utf-8", "replace") in KEYWORDS
+        if query_type == "task" or self.kind in ("end", "comment") or is_at_keyword:
+            return ()
+        if query_type == "list":
+            return (self._parse_named_expression(allows_alias=False),)
+        columns = [self._parse_named_expression()]
+        while self.skip(b","):
+            columns.append(self._parse_named_expression())
+        return tuple(columns)
+
+    def _parse_named_expression(self, *, allows_alias: bool = True) -> NamedExpression:
+        start = self.start
+        expression = self.parse_expression()
+        if allows_alias and self._skip_keyword(b"as"):
+            alias = self.parse_name_or_string()
+            return NamedExpression(expression, alias, text_of(alias), start, self.last_end)
+        name = "".join(decode(line).strip() for line in self.text[start : self.last_end].splitlines())
+        return NamedExpression(expression, None, name, start, self.last_end)
+
+    def _parse_clause(self) -> Clause:
+        start = self.start
+        if self._skip_keyword(b"where"):
+            return Where(self.parse_expression(), start, self.last_end)
+        if self._skip_keyword(b"limit"):
+            return Limit(self.parse_expression(), start, self.last_end)
+        if self._skip_keyword(b"flatten"):
+            return Flatten(self._parse_named_expression(), start, self.last_end)
+        if self._skip_keyword(b"group"):
+            self._expect_keyword(b"by")
+            return GroupBy(self._parse_named_expression(), start, self.last_end)
+        self._expect_keyword(b"sort")
+        keys = [self._parse_sort_key()]
+        while self.skip(b","):
+            keys.append(self._parse_sort_key())
+        return Sort(tuple(keys), start, self.last_end)
+
+    def _parse_sort_key(self) -> SortKey:
+        start = self.start
+        expression = self.parse_expression()
+        is_descending = self.word.lower() in (b"desc", b"descending")
+        if is_descending or self.word.lower() in (b"asc", b"ascending"):
+            self.advance()
+        return SortKey(expression, is_descending, start, self.last_end)
+
+    def parse_source(self) -> Source:
+        start = self.start
+        sources = [self._parse_source_operand()]
+        operators = []
+        while symbol := _LOGICAL_OPERATORS.get(self.word.lower()):
+            operators.append(Operator(symbol, self.start, self.end))
+            self.advance()
+            sources.append(self._parse_source_operand())
+        return CombinedSources(tuple(sources), tuple(operators), start, self.last_end) if operators else sources[0]
+
+    def _parse_source_operand(self) -> Source:
+        start = self.start
+        if self.skip(b"-") or self.skip(b"!"):
+            return NegatedSource(self.parse_nested(self._parse_source_operand), start, self.last_end)
+        if self.skip(b"("):
+            inner = self.parse_nested(self.parse_source)
+            self.expect(b")")
+            return inner
+        if self.word in (b"csv", b"outgoing"):
+            return self._parse_source_function()
+        if self.kind == "string":
+            return PathSource(self.parse_string(), start, self.last_end)
+        if self.kind == "tag":
+            tag = TagSource(decode(self.word), start, self.end)
+            self.advance()
+            return tag
+        return LinkSource(self._parse_link(start), "incoming", start, self.last_end)
+
+    def _parse_source_function(self) -> CsvSource | LinkSource:
+        """Parse `csv("path")` or `outgoing([[link]])`."""
+        start, function = self.start, self.word
+        self.advance()
+        self.expect(b"(")
+        if function == b"csv":
+            path = self.parse_string()
+            self.expect(b")")
+            return CsvSource(path, start, self.last_end)
+        link = self._parse_link(self.start)
+        self.expect(b")")
+        return LinkSource(link, "outgoing", start, self.last_end)
+
+    def _parse_link(self, start: int) -> LinkLiteral:
+        """Parse the link that ends with the current token. `start` is before the token if it is an embed."""
+        if self.kind != "link":
+            self.reject_token()
+        link = decode_link(self.text, start, self.end)
+        self.advance()
+        return link
+
+    def unary_symbol(self) -> UnarySymbol | None:
+        """Return the prefix operator that the current token is. The `!` of `![[Note]]` is none: it makes an embed."""
+        if self.word == b"!" and _EMBED.match(self.text, self.start):
+            return None
+        return super().unary_symbol()
+
+    def parse_atom(self) -> Expression:
+        start = self.start
+        if self.kind == "name":
+            return self._parse_variable_or_literal()
+        if self.kind == "link" or self.skip(b"!"):
+            return self._parse_link(start)
+        if self.word == b"(" and (opening := _LAMBDA_START.match(self.text, start)):
+            self.advance()
+            parameters = self.parse_items(self.parse_identifier, b")")
+            self.go_to(opening.end())
+            return Lambda(parameters, self.parse_nested(self.parse_expression), start, self.last_end)
+        if self.word == b"-" and self.text[self.end : self.end + 1].isdigit():  # Only a number takes a sign.
+            self.advance()
+            return self.parse_number(start)
+        return super().parse_atom()
+
+    def _parse_variable_or_literal(self) -> Expression:
+        if self.word in (b"date", b"dur"):
+            literal = match_date(self.text, self.start) or match_duration(self.text, self.start)
+            if literal:
+                self.go_to(literal.end)
+                return literal
+        name = self.parse_identifier()
+        if name.text == "null":
+            return NullLiteral(name.start, name.end)
+        if name.text in LITERALS:
+            return BooleanLiteral(name.text.lower() == "true", name.start, name.end)
+        is_misspelled = not name.text.isascii() and not is_identifier(name.text)
+        if is_misspelled or name.text.lower() in KEYWORDS or name.text.startswith(LITERALS):
+            raise NotAQuery(tr("This cannot be the name of a field"), name.start)
+        return name
