@@ -50,3 +50,11 @@ def test_help_does_not_load_the_app():
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "vaulttui.demo" in result.stderr
     assert "textual" not in result.stderr
+
+
+@pytest.mark.parametrize("lang", ["en", "ko"])
+def test_a_usage_error_is_clicks_own_and_has_no_control_character(make_vault, run, lang):
+    result = run(make_vault({}), "audit", "--lang", lang, "\x1b]0;title\x07")
+    assert result.exit_code == 2
+    assert "Usage: " in result.stderr and "unexpected extra argument" in result.stderr
+    assert "title" in result.stderr and not {"\x1b", "\x07"} & set(result.stderr)

@@ -225,7 +225,9 @@ async def test_the_marks_that_a_fix_does_not_reach_stay(make_vault):
 
 
 def test_a_remapping_that_clashes_is_named():
-    assert remapping_fault({"undo": "j"}) == "'j' is the key of both down and undo"
+    assert remapping_fault({"down": "j", "undo": "j"}) == "'j' is the key of both down and undo"
+    assert remapping_fault({"undo": "ctrl+p"}) == "'ctrl+p' is the key of both palette and undo"
+    assert remapping_fault({"undo": "ctrl+p", "palette": "f2"}) == ""
     assert "empty" in remapping_fault({"undo": ""})
     assert remapping_fault({"undo": "j", "down": "down"}) == ""
 

@@ -16,7 +16,7 @@ from vaulttui import Invalid, SettingsError, VaultError, __version__
 from vaulttui.cli.command_groups import write_command_groups
 from vaulttui.cli.output import JSON_REPLIES, OutputLost, print_error, print_json, print_remark, silence
 from vaulttui.common.text import nearest
-from vaulttui.common.translation import current_language, tr, use_language_later
+from vaulttui.common.translation import tr, use_language_later
 
 # Each command's module in this package, and its function there. The refactorings are not listed: they are found.
 COMMANDS = {
@@ -68,6 +68,13 @@ def _reply_if_json(ctx: click.Context, error: VaultError) -> None:
             print_json(error.reply())
 
 
+def _print_usage_error(error: click.UsageError) -> None:
+    """Print click's own message. It quotes what was typed, so its control characters are made harmless."""
+    message = io.StringIO()
+    error.show(message)
+    print_remark(message.getvalue(), end="")
+
+
 @contextmanager
 def _errors_reported(ctx: click.Context) -> Iterator[None]:
     try:
@@ -86,9 +93,7 @@ def _errors_reported(ctx: click.Context) -> Iterator[None]:
         ctx.exit(0)
     except click.UsageError as error:
         _reply_if_json(ctx, Invalid(error.format_message()))
-        if current_language() == "en":
-            raise
-        import_module("vaulttui.cli.usage").print_usage_error(error)
+        _print_usage_error(error)
         ctx.exit(error.exit_code)
     except (click.ClickException, click.exceptions.Exit):
         raise
@@ -124,7 +129,8 @@ class Commands(click.Group):
     def _opens_app(self, ctx: click.Context, word: str) -> bool:
         """Tell whether the first word is a flag or a folder for the app. A command wins over a folder of its name."""
         if word.startswith("-"):
-            return word.partition("=")[0] in ("--vault", "--lang", "--profile")
+            flag, _, _ = word.partition("=")
+            return flag in ("--vault", "--lang", "--profile")
         if _is_path(word):
             return True
         return os.path.isdir(os.path.expanduser(word)) and self.get_command(ctx, word) is None
@@ -136,10 +142,11 @@ class Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
-            near = nearest(args[0], self.list_commands(ctx))
+        name, *_ = args
+        if not ctx.resilient_parsing and self.get_command(ctx, name) is None:
+            near = nearest(name, self.list_commands(ctx))
             hint = tr("There is no folder of that name here either.")
-            ctx.fail(tr("No such command {name!r}.", name=args[0]) + f"{near} {hint}")
+            ctx.fail(tr("No such command {name!r}.", name=name) + f"{near} {hint}")
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:
@@ -174,7 +181,8 @@ def main() -> None:
     try:
         commands(prog_name="vaulttui", windows_expand_args=False)  # Or `Plan [1].md` would mean `Plan 1.md`.
     except SystemExit as ending:
-        # Its traceback holds the model. In a frozen cycle, that is not taken apart object by object at the end.
+        # Exit without freeing the model object by object, which is slow. The traceback refers to the model, so
+        # put the exception in a reference cycle, and hide that cycle from the collector.
         ending.__dict__["itself"] = ending
         gc.freeze()
         raise

@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 
 import click
 
-from vaulttui import Invalid
+from vaulttui import Invalid, profile_names
 from vaulttui.cli.output import JSON_REPLIES
 from vaulttui.common.errors import cause_of
 from vaulttui.common.translation import tr, use_language
@@ -34,6 +34,11 @@ def _note_language(context: click.Context, parameter: click.Parameter, value: st
 vault_option = click.option("--vault", metavar="PATH", type=click.Path(), help="The vault's folder.")
 lang_option = click.option(
     "--lang", type=click.Choice(["en", "ko"]), is_eager=True, callback=_note_language, help="English or Korean."
+)
+profile_option = click.option(
+    "--profile",
+    type=click.Choice(profile_names()),
+    help="The conventions to hold the vault to, in place of those detected.",
 )
 where_option = click.option("--where", metavar="QUERY", help="Only the files that this search selects.")
 json_option = click.option("--json", "as_json", is_flag=True, is_eager=True, callback=_note_json, help="Reply in JSON.")

@@ -43,7 +43,7 @@ class VaultApp(Shell):
         bind("new"),
         bind("edit"),
         bind("obsidian"),
-        bind("palette"),
+        bind("palette", priority=True),  # It works over a dialog too.
         bind("help"),
         bind("quit"),
     ]
@@ -109,7 +109,7 @@ class VaultApp(Shell):
 
     @property
     def main_screen(self) -> VaultScreen:
-        screen = self.screen_stack[0]
+        screen, *_dialogs = self.screen_stack
         assert isinstance(screen, VaultScreen)
         return screen
 
@@ -117,8 +117,7 @@ class VaultApp(Shell):
         return action != "mend" or self.session.repair is not None
 
     def action_palette(self) -> None:
-        if len(self.screen_stack) == 1:
-            self.run_worker(run_palette(self), group="flow")
+        self.run_worker(run_palette(self), group="flow")
 
     def start(self, offer: Offer) -> None:
         self.run_worker(review_offer(self, offer), group="flow")

@@ -8,15 +8,17 @@ from textual import events
 from textual.app import App
 from textual.notifications import SeverityLevel
 
+import vaulttui
 from vaulttui import UserSettings
 from vaulttui.common.text import printable
 from vaulttui.tui.themes import DARK, LIGHT
 from vaulttui.tui.typeahead import TypeAhead
 from vaulttui.views.theme import chosen_theme
 
-STYLES = Path(__file__).parent.parent / "styles"
+_PACKAGE = Path(vaulttui.__file__).parent
+STYLES = _PACKAGE / "styles"
 if not STYLES.is_dir():  # A checkout on Windows has a plain file where the symlink would be.
-    STYLES = Path(__file__).parents[2] / "styles"
+    STYLES = _PACKAGE.parent / "styles"
 
 
 class ThemedApp(App[Path]):

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from vaulttui import Option
 from vaulttui.common.translation import tr
+from vaulttui.tui.keys import has_key
 from vaulttui.tui.prompts import choose, review_offer
 from vaulttui.tui.shell import Shell
 from vaulttui.tui.themes import DARK, LIGHT
 from vaulttui.views.forms import vault_offers
 from vaulttui.views.theme import remember_theme
 
-# The keys that only move about.
+# These only move about, so they are listed only if they have lost their keys.
 _LEFT_OUT = {"up", "down", "top", "bottom", "page_up", "page_down", "pane", "back", "open", "collapse", "expand"}
 _MORE = "more"
 
@@ -25,25 +26,42 @@ class _Command(NamedTuple):
     other_words: str = ""
 
 
-def _of_keys(app: Shell) -> Iterator[_Command]:
+def _key_commands(app: Shell, *, only_keyless: bool) -> Iterator[_Command]:
+    """Yield a command for each action that is bound on the screen in front."""
+
     async def press(action: str, node: object) -> None:
         app.call_next(app.run_action, action, node)
 
-    seen: set[str | None] = {*_LEFT_OUT, "palette", None}
+    seen = {"palette"}
     for node, binding, _, _ in app.screen.active_bindings.values():
-        if binding.id not in seen:
-            seen.add(binding.id)
-            key = tr("Key: {key}", key=app.key_for(binding.id or ""))
-            yield _Command(tr(binding.tooltip), key, partial(press, binding.action, node), tr(binding.description))
+        if binding.id is None or binding.id in seen:
+            continue
+        seen.add(binding.id)
+        note = ""
+        if has_key(binding):
+            if only_keyless or binding.id in _LEFT_OUT:
+                continue
+            note = tr("Key: {key}", key=app.key_for(binding.id))
+        yield _Command(tr(binding.tooltip), note, partial(press, binding.action, node), tr(binding.description))
 
 
-async def run_palette(app: Shell) -> None:
-    """It must run in a worker."""
-    commands = list(_of_keys(app))
+def _commands(app: Shell) -> list[_Command]:
+    """List what the palette offers. Over a dialog, that is only the dialog's actions that have lost their keys."""
+    if len(app.screen_stack) > 1:
+        return list(_key_commands(app, only_keyless=True))
+    commands = list(_key_commands(app, only_keyless=False))
     if app.session.board:
         for offer in vault_offers(app.session.workspace):
             commands.append(_Command(offer.label, tr("In the whole vault"), partial(review_offer, app, offer)))
     commands.append(_Command(tr("Change the theme"), tr("Light, dark and others"), partial(_change_theme, app)))
+    return commands
+
+
+async def run_palette(app: Shell) -> None:
+    """Let the user choose a command by name, and run it. Call it from a worker."""
+    commands = _commands(app)
+    if not commands:
+        return
     options = [Option(str(at), each.label, each.note, each.other_words) for at, each in enumerate(commands)]
     if chosen := await choose(app, tr("What do you want to do?"), options, tr("Commands")):
         await commands[int(chosen)].run()

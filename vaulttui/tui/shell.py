@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any, Protocol, cast
 
 from textual import work
+from textual.binding import Binding
 from textual.signal import Signal
 
 from vaulttui import Finding, UserSettings, VaultError
 from vaulttui.common.translation import tr
 from vaulttui.tui.base_app import ThemedApp
-from vaulttui.tui.keys import bind, keymap
+from vaulttui.tui.keys import bind, has_key, keymap
 from vaulttui.tui.review_item import Subject
 from vaulttui.tui.session import Closing, Session
 from vaulttui.views.staged_fixes import Restored
@@ -86,7 +87,14 @@ class Shell(ThemedApp):
     def key_for(self, name: str) -> str:
         """How to press the key with this id, after any remapping."""
         binding = bind(name)
-        return self.get_key_display(binding.with_key(self._keymap.get(name, binding.key).split(",")[0]))
+        first_key, *_ = self._keymap.get(name, binding.key).split(",")
+        return self.get_key_display(binding.with_key(first_key))
+
+    def get_key_display(self, binding: Binding) -> str:
+        """Show the palette's key for an action that has none, since that is the way to it."""
+        if not has_key(binding):
+            return self.key_for("palette")
+        return super().get_key_display(binding)
 
     async def action_go(self, name: str) -> None:
         if len(self.screen_stack) == 1:
@@ -109,4 +117,5 @@ class Shell(ThemedApp):
     async def _visit(self, name: str, what: object) -> None:
         origin = self.current_mode
         await self.switch_mode(name)
-        cast(Destination, self.screen_stack[0]).visit(what, origin)
+        screen, *_dialogs = self.screen_stack
+        cast(Destination, screen).visit(what, origin)

@@ -8,9 +8,8 @@ import click
 
 from vaulttui import Report, SettingsError, Workspace, find_vault, rule_codes, unknown_rule, user_settings
 from vaulttui.cli.approval import Approval, approval_options
-from vaulttui.cli.options import lang_option, reply_in_json, vault_option, where_option
+from vaulttui.cli.options import lang_option, profile_option, reply_in_json, vault_option, where_option
 from vaulttui.cli.output import print_long_json, print_remark, print_result, print_warning, show_progress
-from vaulttui.cli.profile_option import profile_option
 from vaulttui.common.text import one_line
 from vaulttui.common.translation import tr, use_language
 

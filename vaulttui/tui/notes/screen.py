@@ -163,7 +163,7 @@ class NotesScreen(VaultScreen):
         switcher = self.query_one(ContentSwitcher)
         names = {name: tr(label) for name, label in _TABS.items()}
         if switcher.current not in names:
-            names = {"find": names["find"], "recall": tr(KEYS["recall"][1]), "ask": tr(KEYS["ask"][1])}
+            names = {"find": names["find"], "recall": tr(KEYS["recall"].label), "ask": tr(KEYS["ask"].label)}
         tabs = []
         for name, label in names.items():
             style = "bold underline" if name == switcher.current else MUTED

@@ -56,7 +56,7 @@ class StatusBar(Widget):
         tabs = line(" vaulttui ", "bold $text-secondary")
         for name in SCREENS:
             style = f"bold reverse {ACCENT}" if name == self._app.current_mode else MUTED
-            tab = line(f" {self._app.key_for(name)} {tr(KEYS[name][1])} ", style)
+            tab = line(f" {self._app.key_for(name)} {tr(KEYS[name].label)} ", style)
             tab += dots.get(name, NOTHING)
             self._tabs[name] = range(tabs.cell_length, tabs.cell_length + tab.cell_length)
             tabs += tab
