@@ -12,7 +12,7 @@ from tests.vaults import write_files
 from vaulttui import Workspace
 from vaulttui.audit.suggestions.history import RenameHistory
 from vaulttui.audit.suggestions.unwritten import find_unwritten_targets
-from vaulttui.audit.suggestions.words import is_one_edit_apart, kinship, possible_forms
+from vaulttui.audit.suggestions.words import distinct_words_of, is_one_edit_apart, kinship, possible_forms, words_of
 from vaulttui.workspace.reader import live_vault
 
 NOTES = {
@@ -87,6 +87,13 @@ def test_one_edit_is_what_rapidfuzz_calls_one():
     words = ["".join(letters) for length in range(5) for letters in product("abc", repeat=length)]
     for one, other in product(words, repeat=2):
         assert is_one_edit_apart(one, other) == (OSA.distance(one, other) == 1), (one, other)
+
+
+def test_names_split_all_at_once_have_the_words_that_each_has_alone():
+    chance = random.Random(1)
+    for _ in range(200):
+        names = ["".join(chance.choices("aaBBz  -_.+#1\n\r\0é窯", k=chance.randint(0, 5))) for _ in range(3)]
+        assert distinct_words_of(names) == set(map(words_of, names))
 
 
 def test_no_form_of_a_word_is_passed_over():

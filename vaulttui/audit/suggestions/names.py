@@ -5,7 +5,6 @@ from typing import Literal
 
 from vaulttui.common.paths import name_of, stem_of, without_md
 from vaulttui.syntax.document import Document
-from vaulttui.syntax.yaml.values import aliases_of
 
 # `ending` is the last part of an alias or a permalink that is a path. `folder` is a name with its folder's before it,
 # and `shown` is the text of a working link.
@@ -27,19 +26,15 @@ def bare_name(path: str) -> str:
 
 def own_names(path: str, document: Document) -> list[tuple[NameKind, str]]:
     """List a note's names of the kinds in `OWN_NAMES`. A text audit calls this for every note, so keep it quick."""
-    names: list[tuple[NameKind, str]] = [("name", stem_of(path))]
+    names: list[tuple[NameKind, str]] = [("name", path[path.rfind("/") + 1 : -len(".md")])]
     for key, value in document.properties.items():
-        if value and (kind := _KIND_BY_KEY.get(key.lower())):
-            for text in _texts_in(kind, value):
+        if not value or not (kind := _KIND_BY_KEY.get(key.lower())):
+            continue
+        for item in value if kind == "alias" and isinstance(value, list) else (value,):
+            if isinstance(item, str) and (text := item.strip()):
                 names.append((kind, without_md(text)))
-                if kind != "title" and "/" in text.strip("/"):
+                if "/" in text and kind != "title" and "/" in text.strip("/"):
                     names.append(("ending", stem_of(text.strip("/"))))
     if document.headings and document.headings[0].level == 1:
         names.append(("first_heading", document.headings[0].text))
     return names
-
-
-def _texts_in(kind: NameKind, value: object) -> list[str]:
-    if kind == "alias":
-        return aliases_of({"aliases": value})
-    return [value.strip()] if isinstance(value, str) and value.strip() else []

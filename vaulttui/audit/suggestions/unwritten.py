@@ -15,8 +15,8 @@ from vaulttui.audit.suggestions.prose import ProseIndex, ProseLookup
 from vaulttui.audit.suggestions.ranking import Evidence
 from vaulttui.audit.suggestions.real_words import TrustedSpelling, WrittenName
 from vaulttui.audit.suggestions.similar import worth_of
-from vaulttui.audit.suggestions.word_index import MOST_WORDS, PartialWordIndex, WordIndex
-from vaulttui.audit.suggestions.words import Words, is_only_numbers, kinship, word_likeness, words_of
+from vaulttui.audit.suggestions.word_index import PartialWordIndex, WordIndex
+from vaulttui.audit.suggestions.words import Words, distinct_words_of, is_only_numbers, kinship, word_likeness, words_of
 from vaulttui.common.paths import folder_of, is_hidden, is_media, name_of, unportable_part
 from vaulttui.syntax.document import Reference
 from vaulttui.syntax.file_kinds import is_note
@@ -41,9 +41,8 @@ def find_unwritten_targets(model: Model, history: RenameHistory, prose: ProseInd
     targets = [target for target in _future_notes(model) if not history.has_existed(target.key)]
     if not targets:
         return frozenset()
-    names = _names_in_vault(model)
-    taken = set(map(_without_spacing, names))
-    targets = [target for target in targets if taken.isdisjoint(map(_without_spacing, _names_given_to(target)))]
+    names = _names_of(model, model.paths())
+    targets = _without_a_namesake(targets, names)
     return frozenset(target.key for target in _unlike_any_name(model, targets, names, prose))
 
 
@@ -84,12 +83,8 @@ def _are_plain_wikilinks(links: list[Reference]) -> bool:
     return any(link.form == "wikilink" for link in links)
 
 
-def _names_in_vault(model: Model) -> set[Words]:
-    """Collect the words of every name by which a link could mean a note or a canvas. Templates are left out."""
-    return {words[:MOST_WORDS] for words in map(words_of, _spelled_names(model, model.paths())) if words}
-
-
-def _spelled_names(model: Model, paths: Iterable[str]) -> set[str]:
+def _names_of(model: Model, paths: Iterable[str]) -> set[Words]:
+    """Collect the words of every name by which a link could mean one of these files. Templates are left out."""
     is_among_templates = model.conventions.obsidian.is_among_templates
     names = set()
     for path in paths:
@@ -100,16 +95,18 @@ def _spelled_names(model: Model, paths: Iterable[str]) -> set[str]:
                 names.add(name)
         elif path.lower().endswith(".canvas"):
             names.add(bare_name(path))
-    return names
+    return distinct_words_of(names) - {()}
 
 
-def _names_given_to(target: _MissingTarget) -> list[Words]:
-    return [target.words, words_of(target.key), *map(words_of, target.texts)]
+def _without_a_namesake(targets: list[_MissingTarget], names: set[Words]) -> list[_MissingTarget]:
+    """Drop the targets whose name, path or links' text is a note's name but for spacing and punctuation."""
+    unspaced = set(map("".join, names))
 
+    def is_taken(text: str) -> bool:
+        words = words_of(text)
+        return words in names if is_only_numbers(words) else "".join(words) in unspaced  # `1.2` is not `12`.
 
-def _without_spacing(name: Words) -> str:
-    """Join the words, so that `Kiln log` is `KilnLog`. Numbers stay apart: `1.2` is not `12`."""
-    return ".".join(name) if is_only_numbers(name) else "".join(name)
+    return [target for target in targets if not any(map(is_taken, {target.key, name_of(target.key), *target.texts}))]
 
 
 def _unlike_any_name(
@@ -123,7 +120,7 @@ def _unlike_any_name(
         trusted = TrustedSpelling(name_of(target.key), unread)
         near = [name for name in index.closest(target.words) if _is_like_one_of(trusted, [name], index)]
         if near and len(target.sources) == 1:  # A note seldom links to itself.
-            own = set(map(words_of, _spelled_names(model, target.sources)))
+            own = _names_of(model, target.sources)
             near = [name for name in near if name not in own]
         if near:
             doubtful.append((target, near))

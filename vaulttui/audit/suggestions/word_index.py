@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from heapq import nlargest
-from itertools import chain
+from itertools import chain, filterfalse
 
 from vaulttui.audit.suggestions.words import Words, is_only_numbers, kinship, possible_forms, signatures
 
@@ -106,14 +106,19 @@ class PartialWordIndex(WordIndex):
     def __init__(self, names: set[Words], wanted: Collection[Words]) -> None:
         super().__init__()
         self._names = names
-        self._counts = Counter(chain.from_iterable(map(set, names)))
-        needed = possible_forms(set(chain.from_iterable(wanted)), self._counts)
+        self._counts = Counter(chain.from_iterable(names))
+        wanted_words = set(chain.from_iterable(wanted))
+        wanted_signatures = set(chain.from_iterable(map(signatures, wanted_words)))
+        needed = {
+            word
+            for word in possible_forms(wanted_words, self._counts)
+            if word in wanted_words or not wanted_signatures.isdisjoint(signatures(word))
+        }
         for word in needed:
             self._add_word(word)
-        for name in names:
-            if not needed.isdisjoint(name):
-                for word in needed.intersection(name):
-                    self._with_word[word].add(name)
+        for name in filterfalse(needed.isdisjoint, names):
+            for word in needed.intersection(name):
+                self._with_word[word].add(name)
 
     def _count_names_with(self, word: str) -> int:
         return self._counts[word]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import pairwise, zip_longest
@@ -11,6 +12,9 @@ from vaulttui.common.paths import fold
 Words = tuple[str, ...]
 
 _ASCII_WORD = re.compile(r"[a-z]+(?:\+\+|#(?!\w))?|\d+")  # `C++` and `C#` are not `C`.
+_NOT_PLAIN = re.compile(r"[0-9+#\n]")
+# It lowers the letters of ASCII, keeps line ends, and makes a space of the rest.
+_LETTERS_AND_LINES = re.sub(rb"[^a-z\n]", b" ", bytes(range(256)).lower())
 # Thai and Lao, Myanmar, Khmer, kana, and Han: the scripts that put no spaces between words.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
@@ -67,6 +71,20 @@ def words_of(name: str) -> Words:
     return tuple(words)
 
 
+def distinct_words_of(names: Iterable[str]) -> set[Words]:
+    """Give `words_of` each name. Names of ASCII letters and punctuation are split all at once, which is far quicker."""
+    found, plain = set(), []
+    for name in names:
+        if name.isascii() and not _NOT_PLAIN.search(name):
+            plain.append(name)
+        else:
+            found.add(words_of(name))
+    if plain:
+        lines = "\n".join(plain).encode().translate(_LETTERS_AND_LINES).decode().split("\n")
+        found.update(map(tuple, map(str.split, lines)))
+    return found
+
+
 def _is_unspaced(run: str) -> bool:
     return re.match(f"[{_UNSPACED}]", run) is not None
 
@@ -82,16 +100,21 @@ def signatures(word: str) -> Iterator[str]:
 def possible_forms(words: set[str], vocabulary: Iterable[str]) -> set[str]:
     """Pick from a vocabulary the words themselves, and all that may have `kinship` with one. It also picks others."""
     stems = {word[:_STEM] for word in words}
-    # One edit changes the length by one at most, and spares the first two letters or the last two.
-    lengths = [(word, len(word) + change) for word in words for change in (-1, 0, 1)]
-    starts = {(word[:2], length) for word, length in lengths}
-    ends = {(word[-2:], length) for word, length in lengths}
-    swapped = {word[0] + word[2] + word[1] + word[3] for word in words if len(word) == _STEM}  # But for `klin`.
-    return {
-        word
-        for word in vocabulary
-        if word[:_STEM] in stems or (word[:2], len(word)) in starts or (word[-2:], len(word)) in ends or word in swapped
-    }
+    # One edit changes the length by one at most, and spares nearly half of the word, at its start or at its end.
+    starts: defaultdict[int, set[str]] = defaultdict(set)  # By the length of the other word.
+    ends: defaultdict[int, set[str]] = defaultdict(set)
+    for word in words:
+        for length in range(len(word) - 1, len(word) + 2):
+            spared = (length - 1) // 2
+            starts[length].add(word[:spared])
+            ends[length].add(word[-spared:])
+    found = set()
+    for word in vocabulary:
+        length = len(word)
+        spared = (length - 1) // 2
+        if word[:_STEM] in stems or word[:spared] in starts[length] or word[-spared:] in ends[length]:
+            found.add(word)
+    return found
 
 
 def _common_start(one: str, other: str) -> int:
