@@ -34,8 +34,8 @@ def test_a_link_that_the_move_mended_is_as_it_was(story):
 @pytest.mark.parametrize(("old", "new"), [("Fire", "Slow fire"), ("^a1", "^b2")])
 @pytest.mark.parametrize("many", [0, 1000])
 def test_links_written_to_a_new_heading_or_block_id_go_back(story, monkeypatch, many, old, new):
-    for module in ("linked_anchors", "undo.staging"):
-        monkeypatch.setattr(f"vaulttui.edit.{module}.MANY_FILES", many)
+    for module in ("edit.checks.linked_anchors", "undo.staging.stage"):
+        monkeypatch.setattr(f"vaulttui.{module}.MANY_FILES", many)
     before = {"Kiln.md": "## Fire\nhot ^a1\n", "a.md": f"[[Kiln#{old}]]\n"}
     later = {"a.md": f"[[Kiln#{new}]]\n![[Kiln#{new}]]\n", "b.md": f"[[Kiln#{new}|x]]"}
     files, result = story(before, ["move", f"Kiln#{old}", f"Kiln#{new}"], later)

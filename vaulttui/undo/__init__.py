@@ -1,1 +1,1 @@
-"""Reversing an operation, and keeping what was written since."""
+"""Reverse a past change, whoever made it, and keep what was written since. `staging.stage.stage_undo` is the way in."""

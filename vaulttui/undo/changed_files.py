@@ -22,7 +22,7 @@ class ChangedFile(msgspec.Struct):
     is_rebased: bool = False  # See `PastChange.rebased`.
 
     @property
-    def is_moved_unread(self) -> bool:
+    def is_only_renamed(self) -> bool:
         """Tell whether the file was only moved, so that its bytes are not known."""
         return self.before is None and self.after is None and self.old is not None and self.new is not None
 

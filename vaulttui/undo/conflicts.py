@@ -1,4 +1,4 @@
-"""What stops an undo: a later change that cannot be kept beside it."""
+"""Report what stops an undo: a later change that cannot be kept beside it."""
 
 import shlex
 from collections.abc import Iterator
@@ -14,6 +14,8 @@ _LONGEST_LINE = 200
 
 
 class Clash(NamedTuple):
+    """Name one place where the undo and a later change do not fit together."""
+
     path: str
     reason: str
     line: int = 0  # None of the three is given if the clash is not in the text.
@@ -26,6 +28,8 @@ class Clash(NamedTuple):
 
 
 class Clashes(Conflict):
+    """Refuse an undo, showing its clashes and the command that undoes the other files."""
+
     def __init__(self, operation_id: str, clashes: list[Clash]) -> None:
         self.clashes = clashes
         self.paths = sorted({clash.path for clash in clashes})
@@ -45,6 +49,7 @@ class Clashes(Conflict):
 
 
 def _described(clash: Clash) -> Iterator[str]:
+    """Yield the lines that show one clash: its place and reason, then the text before and now."""
     yield one_line(f"  {clash.place}  {clash.reason}")
     if not clash.line:
         return

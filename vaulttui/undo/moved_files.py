@@ -1,4 +1,4 @@
-"""Where the files that an operation left are now: later operations may have moved them, and so may other programs."""
+"""Find where the files that a change left are now, after later moves by this program or another."""
 
 import hashlib
 import os
@@ -18,12 +18,13 @@ from vaulttui.undo.changed_files import ChangedFile
 from vaulttui.vault.disk import DiskView
 from vaulttui.vault.scan.file_status import changed_ns, is_dataless
 
-_LIKENESS = 0.7  # The share of its text that a file must still have, to be known under another name.
+_MIN_SHARED_WORDS = 0.7  # The share of its text that a file must still have, to be known under another name.
 _MOST_COMPARISONS = 100_000  # Of one text with another. Many files that are missing were deleted, as a rule.
-_SHORTEST_TELLING = 40  # Bytes. Many files hold the same few words.
+_MIN_DISTINCT_BYTES = 40  # Bytes. Many files hold the same few words.
 
 
-def has_its_stamp(base: str, path: str, file: ChangedFile) -> bool:
+def is_stamp_unchanged(base: str, path: str, file: ChangedFile) -> bool:
+    """Tell whether the file at `path` has the size and the modified time that `file` had."""
     return file.stamp is not None and file_stamp(os.lstat(base + path)).has_same_size_and_time(file.stamp)
 
 
@@ -39,14 +40,14 @@ def find_moved_files(
     if missing:
         by_path = {file.new: file for file in files if file.new}
         known = {*(by_path.keys() - altered), *filter(None, places.values())}
-        search = _Search(base, since_ns, known)
+        search = _MovedFileSearch(base, since_ns, known)
         for path in sorted(missing):
             places[path] = search.find(by_path[path], places[path] or path)
     return places
 
 
-class _Search:
-    """Among the files that were written or renamed since the operation began. It takes one only if no other fits."""
+class _MovedFileSearch:
+    """Look for missing files among those written or renamed since `started_ns`, leaving out the `known` ones."""
 
     def __init__(self, base: str, started_ns: int, known: set[str]) -> None:
         self._base, self._comparisons = base, 0
@@ -63,23 +64,24 @@ class _Search:
                 self._by_size.setdefault(status.st_size, []).append(path)
 
     def find(self, file: ChangedFile, last_seen: str) -> str | None:
+        """Find the path of a file that is no longer at `last_seen`. A match counts only if no other fits as well."""
         if in_state_folder(last_seen):
             return None
-        for fitting in self._ways(file, last_seen):
+        for fitting in self._candidates(file, last_seen):
             fitting = [path for path in fitting if path in self._statuses]
             if len(fitting) == 1:
                 del self._statuses[fitting[0]]
                 return fitting[0]
         return None
 
-    def _ways(self, file: ChangedFile, last_seen: str) -> Iterator[list[str]]:
-        """The surest first."""
+    def _candidates(self, file: ChangedFile, last_seen: str) -> Iterator[list[str]]:
+        """Yield a list of the paths that could be the file for each way of recognising it, the surest way first."""
         size = len(file.after or b"")
-        if file.is_moved_unread and file.stamp:
+        if file.is_only_renamed and file.stamp:
             size = file.stamp.size
         same_size = [path for path in self._by_size.get(size, ()) if path in self._statuses]
         namesakes = self._by_name.get(name_of(last_seen), [])
-        if file.is_moved_unread:
+        if file.is_only_renamed:
             yield [path for path in same_size if file_stamp(self._statuses[path]) == file.stamp]
         yield [path for path in namesakes if self._starts_alike(path, file)]
         yield [path for path in same_size if size and self._starts_alike(path, file)]
@@ -93,6 +95,7 @@ class _Search:
             yield [path for path in self._statuses if path.endswith(suffix) and self._is_alike(path, file)]
 
     def _text(self, path: str) -> bytes:
+        """Read a candidate once: all of a note, the head of any other file, and nothing of an offloaded one."""
         if path not in self._texts:
             self._texts[path] = b""
             if not is_dataless(self._statuses[path]):
@@ -101,7 +104,7 @@ class _Search:
         return self._texts[path]
 
     def _starts_alike(self, path: str, file: ChangedFile) -> bool:
-        """Whether it starts with all that the journal knows of the file."""
+        """Tell whether a candidate starts with all that is known of the file: its text, or the hash of its head."""
         if file.after:
             return self._text(path).startswith(file.after)
         if not (file.stamp and file.stamp.size and file.head_sha256):
@@ -109,13 +112,14 @@ class _Search:
         return hashlib.sha256(self._text(path)[: min(file.stamp.size, HEAD_BYTES)]).hexdigest() == file.head_sha256
 
     def _is_alike(self, path: str, file: ChangedFile, *, is_namesake: bool = False) -> bool:
+        """Tell whether a candidate has most of the file's words. Less is asked of one with the same name."""
         if not file.after:  # It was only renamed, so its text is not known.
             if file.stamp and is_namesake:
                 return file.stamp.inode == self._statuses[path].st_ino
-            return file.stamp is not None and file.stamp.size >= _SHORTEST_TELLING and self._starts_alike(path, file)
-        if len(file.after) < _SHORTEST_TELLING and not is_namesake:
+            return file.stamp is not None and file.stamp.size >= _MIN_DISTINCT_BYTES and self._starts_alike(path, file)
+        if len(file.after) < _MIN_DISTINCT_BYTES and not is_namesake:
             return False
         ours, theirs = self._words(file.after), self._words(self._text(path))
         if is_namesake:
-            return len(ours & theirs) >= _LIKENESS * len(ours)
-        return len(ours & theirs) >= _LIKENESS * max(len(ours), len(theirs))
+            return len(ours & theirs) >= _MIN_SHARED_WORDS * len(ours)
+        return len(ours & theirs) >= _MIN_SHARED_WORDS * max(len(ours), len(theirs))

@@ -1,1 +1,1 @@
-"""The three-way merge. `three_way.merge` is the way in."""
+"""Merge two changes to one text. `three_way.merge` is the way in."""

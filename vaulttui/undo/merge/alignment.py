@@ -1,4 +1,4 @@
-"""Telling which line of the present text each line of the base has become, and where that is in doubt.
+"""Tell which line of the present text each line of the base has become, and where that is in doubt.
 
 A plain diff knows only equal lines. To it, an edited line and a new one beside it are one change.
 """
@@ -22,7 +22,7 @@ _MOST_SEARCHED = 500_000  # Past this many comparisons, a line that has gone is 
 
 
 class Alignment:
-    """Lines are paired with care only around the `incoming_gaps`, since nothing is merged elsewhere."""
+    """Pair the base's lines with the present ones. Care is taken only around the `incoming_gaps`."""
 
     def __init__(self, base: list[bytes], present: list[bytes], incoming_gaps: list[Gap]) -> None:
         self.gaps: list[Gap] = []  # From the base to the present text.
@@ -54,33 +54,40 @@ class Alignment:
         return self._searched > _MOST_SEARCHED or any(self._score(line, added) for added in self._added_lines)
 
     def is_alike(self, old: bytes, new: bytes) -> bool:
+        """Tell whether the new line could be the old one, edited."""
         return self._score(old, new) > 0
 
     @cached_property
     def _added_lines(self) -> dict[bytes, int]:
+        """Map each line that the present text has gained to its index."""
         return {self._present[at]: at for gap in self.gaps for at in range(gap.new_start, gap.new_end)}
 
     def _align(self, stretch: Gap) -> None:
+        """Find the gaps in a stretch between two unchanged lines: by likeness where that matters, and else by a plain
+        diff.
+        """
         old, new = stretch.sides(self._base, self._present)
         if old == new:
             return
-        if self._is_touched(stretch) and len(old) * len(new) <= _MOST_PAIRS:
+        if self._meets_incoming_change(stretch) and len(old) * len(new) <= _MOST_PAIRS:
             self._pair_lines(stretch)
             return
         for gap in differences(old, new):
             gap = gap.shifted(stretch.old_start, stretch.new_start)
             pairs = (gap.old_end - gap.old_start) * (gap.new_end - gap.new_start)
-            if self._is_touched(gap) and pairs <= _MOST_PAIRS:
+            if self._meets_incoming_change(gap) and pairs <= _MOST_PAIRS:
                 self._pair_lines(gap)
             else:
                 self.gaps += line_for_line([gap])
 
-    def _is_touched(self, stretch: Gap) -> bool:
+    def _meets_incoming_change(self, stretch: Gap) -> bool:
+        """Tell whether an incoming change overlaps or borders this stretch of the base."""
         gaps = self._incoming_gaps
         index = bisect_left(gaps, stretch.old_start, key=lambda gap: gap.old_end)
         return index < len(gaps) and gaps[index].old_start <= stretch.old_end
 
     def _pair_lines(self, stretch: Gap) -> None:
+        """Pair a stretch's lines by likeness, and note which of those that are to change are in doubt."""
         old, new = stretch.sides(self._base, self._present)
         if not old or not new or _is_rewrapped(old, new):
             self.gaps.append(stretch)
@@ -95,7 +102,7 @@ class Alignment:
             if old_at in self._changed and line.strip():
                 column = new_at - stretch.new_start
                 rivals = pairing.rivals(old_at - stretch.old_start, column)
-                has_rival = any(not _is_one_run(new, column, rival) for rival in rivals)
+                has_rival = any(not _are_adjacent_copies(new, column, rival) for rival in rivals)
                 may_have_moved = line != partner and self._in_present[line] >= self._in_base[line]
                 if has_rival or may_have_moved:
                     self.doubtful.add(old_at)
@@ -121,7 +128,7 @@ class Alignment:
 
 
 class _Pairing:
-    """The pairs of rows and columns, in order, whose scores have the highest sum."""
+    """Find the pairs of rows and columns, in order, whose scores have the highest sum."""
 
     def __init__(self, scores: list[list[float]]) -> None:
         self._scores = scores
@@ -165,7 +172,7 @@ def _best_sums(scores: list[list[float]]) -> list[list[float]]:
     return sums
 
 
-def _is_one_run(lines: list[bytes], one: int, other: int) -> bool:
+def _are_adjacent_copies(lines: list[bytes], one: int, other: int) -> bool:
     """Tell whether two lines are copies with nothing else between them, so that either will do."""
     between = lines[min(one, other) : max(one, other) + 1]
     return len({line for line in between if line.strip()}) == 1

@@ -1,4 +1,4 @@
-"""Merging a note's properties key by key."""
+"""Merge a note's properties key by key."""
 
 import re
 from collections import Counter
@@ -16,11 +16,11 @@ from vaulttui.undo.merge.regions import Versions
 from vaulttui.undo.merge.result import Merge, MergeConflict
 
 _KEY = re.compile(rb"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\n]|'')*+'|(?!-\s)[^\s#"'\[{?][^\n]*?)[ \t]*:(?=\s)""")
-_SAYS_LITTLE: tuple[object, ...] = (None, True, False, "", [])  # Values that many keys have.
+_COMMON_VALUES: tuple[object, ...] = (None, True, False, "", [])  # Values that many keys have.
 
 
 class _Entry(NamedTuple):
-    """A key with its value. Between those, each comment or blank line is an entry with no key."""
+    """Hold a key with its value. Between those, each comment or blank line is an entry with no key."""
 
     key: bytes  # As written, with its colon.
     value: bytes  # All after the colon, to the end of its last line.
@@ -45,8 +45,8 @@ def merge_properties(base: bytes, incoming: bytes, present: bytes, renamed: Coll
     old, new, own = _entries(base), _entries(incoming), _entries(present)
     if old is None or new is None or own is None:
         return None
-    new = _under_old_names(old, new, any_value=True)
-    own = _under_old_names(old, own, any_value=False)
+    new = _keyed_by_base_names(old, new, any_value=True)
+    own = _keyed_by_base_names(old, own, any_value=False)
     merge, merged = Merge(), {}
     for identity in _merged_order(old, new, own):
         if entry := _merge_entry(old.get(identity), new.get(identity), own.get(identity), renamed, merge):
@@ -57,12 +57,13 @@ def merge_properties(base: bytes, incoming: bytes, present: bytes, renamed: Coll
 
 
 def _entries(yaml: bytes) -> _Entries | None:
+    """Split a mapping into its entries, by name. Return None if a line fits no entry, or a key is there twice."""
     found: list[_Entry] = []
     for number, lines in _grouped_lines(lines_of(yaml)):
         text = b"".join(lines)
         if key := _KEY.match(text):
             found.append(_Entry(key[0], text[key.end() :], number))
-        elif len(lines) == 1 and _is_remark(text):
+        elif len(lines) == 1 and _is_comment_or_blank(text):
             found.append(_Entry(b"", text, number))
         else:
             return None
@@ -83,7 +84,7 @@ def _grouped_lines(lines: list[bytes]) -> Iterator[tuple[int, list[bytes]]]:
     while start < len(lines):
         end = start + 1
         for at in range(end, len(lines)):
-            if _is_remark(lines[start]) or _KEY.match(lines[at]):
+            if _is_comment_or_blank(lines[start]) or _KEY.match(lines[at]):
                 break
             if lines[at].strip() and not lines[at].startswith(b"#"):
                 end = at + 1
@@ -91,11 +92,11 @@ def _grouped_lines(lines: list[bytes]) -> Iterator[tuple[int, list[bytes]]]:
         start = end
 
 
-def _is_remark(line: bytes) -> bool:
+def _is_comment_or_blank(line: bytes) -> bool:
     return not line.strip() or line.lstrip().startswith(b"#")
 
 
-def _under_old_names(old: _Entries, side: _Entries, *, any_value: bool) -> _Entries:
+def _keyed_by_base_names(old: _Entries, side: _Entries, *, any_value: bool) -> _Entries:
     """File each renamed key under its name in the base. It is known by having kept its place and its value."""
     old_names, names = list(old), list(side)
     was: dict[bytes, bytes] = {}
@@ -105,7 +106,7 @@ def _under_old_names(old: _Entries, side: _Entries, *, any_value: bool) -> _Entr
         for name in gone:
             value = old[name].value
             fitting = [other for other in come if side[other].value == value and other not in was]
-            if len(fitting) == 1 and (any_value or value_of(value) not in _SAYS_LITTLE):
+            if len(fitting) == 1 and (any_value or value_of(value) not in _COMMON_VALUES):
                 was[fitting[0]] = name
     return {was.get(name, name): entry for name, entry in side.items()}
 
@@ -180,6 +181,7 @@ def _merge_value(base: bytes, incoming: bytes, present: bytes, renamed: Collecti
 
 
 def _shape(value: object) -> type:
+    """Tell what kind of value it is: `list`, `dict`, or `str` for any scalar."""
     return type(value) if isinstance(value, list | dict) else str
 
 

@@ -1,4 +1,4 @@
-"""Merging text line by line, and by word where both sides changed a line."""
+"""Merge text line by line, and by word where both sides changed a line."""
 
 from collections.abc import Collection, Iterator
 
@@ -24,10 +24,12 @@ def merge_lines(
 
 
 class _LineMerge:
+    """Merge the changed regions one by one, and leave the splices and the conflicts in `merge`."""
+
     def __init__(self, lines: Versions, renamed: Collection[str], is_markdown: bool) -> None:
         self.merge = Merge()
-        self._lines, self._renamed = lines, renamed
-        incoming_gaps = list(line_for_line(_whole_blocks(lines.base, lines.incoming)))
+        self._lines, self._pair_renames = lines, renamed
+        incoming_gaps = list(line_for_line(_changed_blocks(lines.base, lines.incoming)))
         self._alignment = Alignment(lines.base, lines.present, incoming_gaps)
         self._placement = Placement(lines, self._alignment.gaps, is_markdown=is_markdown)
         self._taken_up_to = 0
@@ -44,6 +46,7 @@ class _LineMerge:
         self._add_moved()
 
     def _add(self, splices: list[Splice]) -> None:
+        """Add a region's splices to the merge, joining two that start at one place."""
         merged = self.merge.splices
         for splice in splices:
             if merged and merged[-1].start == merged[-1].end == splice.start:  # Sorting must not swap the two.
@@ -52,6 +55,7 @@ class _LineMerge:
         self._taken_up_to = merged[-1].end
 
     def _add_moved(self) -> None:
+        """Add the changes to lines that have moved, each unless another splice is in its way."""
         changed = Spans((splice.start, splice.end) for splice in self.merge.splices)
         for region, moved in self._moved:
             if changed.overlap(moved.start, moved.end):
@@ -61,7 +65,7 @@ class _LineMerge:
 
     def _add_conflict(self, region: Region) -> None:
         _, incoming, present = (b"".join(side) for side in region.texts)
-        is_doubt = merge_words(region.texts, self._renamed) is not None
+        is_doubt = merge_words(region.texts, self._pair_renames) is not None
         self.merge.conflicts.append(MergeConflict(region.present_start + 1, incoming, present, is_doubt=is_doubt))
 
     def _splices(self, region: Region) -> list[Splice] | None:
@@ -76,7 +80,7 @@ class _LineMerge:
             return self._placement.splices(region)
         if self._follow_moved_lines(region):
             return []
-        merged = merge_words(region.texts, self._renamed)
+        merged = merge_words(region.texts, self._pair_renames)
         if merged is None or not self._placement.is_safe(region) or self._may_be_misplaced(region, merged):
             return None
         if merged.dropped:
@@ -119,6 +123,7 @@ class _LineMerge:
         return False
 
     def _may_stand_elsewhere(self, region: Region, changed: list[int]) -> bool:
+        """Tell whether the `changed` lines of the base, which seem gone, may have been moved or broken in two."""
         if not region.texts.present:
             return any(map(self._alignment.has_lookalike, changed))
         next_line = b"".join(self._lines.present[region.present_end : region.present_end + 1])
@@ -129,7 +134,7 @@ class _LineMerge:
         """Tell whether the incoming change is only to links that the caller will respell everywhere."""
         words = list(_replaced_words(region))
         is_rewrite = len(region.texts.base) == len(region.texts.incoming)
-        return is_rewrite and bool(words) and all(name_in(word) in self._renamed for word in words)
+        return is_rewrite and bool(words) and all(name_in(word) in self._pair_renames for word in words)
 
 
 def _replaced_words(region: Region) -> Iterator[bytes]:
@@ -142,7 +147,7 @@ def _replaced_words(region: Region) -> Iterator[bytes]:
             yield from filter(WORD_CHARACTER.search, base[gap.old_start : gap.old_end])
 
 
-def _whole_blocks(base: list[bytes], incoming: list[bytes]) -> list[Gap]:
+def _changed_blocks(base: list[bytes], incoming: list[bytes]) -> list[Gap]:
     """Find the changed lines. Blank lines match by chance, so they do not part a block that has grown or shrunk."""
     blocks: list[Gap] = []
     for gap in differences(base, incoming):

@@ -1,4 +1,4 @@
-"""Merging lines that both sides changed, word by word."""
+"""Merge lines that both sides changed, word by word."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -25,7 +25,7 @@ def merge_words(lines: Versions, renamed: Collection[str]) -> Merge | None:
     for region in regions(words, incoming_gaps, present_gaps):
         start, end = offsets[region.present_start], offsets[region.present_end]
         base, incoming, present = (b"".join(side) for side in region.texts)
-        if not region.incoming_gaps or incoming == present or _is_left_to_the_caller(region, renamed):
+        if not region.incoming_gaps or incoming == present or _is_link_to_renamed_file(region, renamed):
             continue
         if not region.present_gaps:
             merge.splices.append(Splice(start, end, incoming))
@@ -64,7 +64,7 @@ def changed_phrases(old: list[bytes], new: list[bytes]) -> list[Gap]:
     return phrases
 
 
-def _is_left_to_the_caller(region: Region, renamed: Collection[str]) -> bool:
+def _is_link_to_renamed_file(region: Region, renamed: Collection[str]) -> bool:
     """Tell whether only a link's target is incoming, and the present link leads to a file in `renamed`."""
     base, incoming, present = region.texts
     if not region.present_gaps or not any(map(is_address, base)):

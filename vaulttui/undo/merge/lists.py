@@ -1,4 +1,4 @@
-"""Merging a property's list item by item, whichever way each side has written it."""
+"""Merge a property's list item by item, whichever way each side has written it."""
 
 import re
 from collections import Counter
@@ -24,7 +24,7 @@ class _Item(NamedTuple):
 
 
 class _List(NamedTuple):
-    """What follows a key's colon. Items are keyed by their value and, for repeats, by their number."""
+    """Hold what follows a key's colon, as a list. Items are keyed by their value and, for repeats, by their number."""
 
     items: dict[bytes, _Item]
     opening: bytes
@@ -109,6 +109,7 @@ def _replace_edited(
 
 
 def _parse(text: bytes) -> _List | None:
+    """Read what follows a key's colon as a list. Return None unless its items can be cut out exactly."""
     value = value_of(text)
     first, *rest = lines_of(text) or [b"\n"]
     if value is INVALID or isinstance(value, dict):
@@ -127,6 +128,7 @@ def _parse(text: bytes) -> _List | None:
 
 
 def _parse_block(first: bytes, lines: list[bytes]) -> _List:
+    """Read a list that has a line for each item."""
     items, dash = [], b"  - "
     for line in lines:
         if match := _BLOCK_ITEM.fullmatch(line):
@@ -138,6 +140,7 @@ def _parse_block(first: bytes, lines: list[bytes]) -> _List:
 
 
 def _keyed(items: Iterable[_Item]) -> dict[bytes, _Item]:
+    """Key each item by its value and by which repeat of that value it is."""
     keyed: dict[bytes, _Item] = {}
     seen: Counter[bytes] = Counter()
     for item in items:
@@ -148,6 +151,7 @@ def _keyed(items: Iterable[_Item]) -> dict[bytes, _Item]:
 
 
 def _render(style: _List, items: list[_Item], line_end: bytes) -> bytes:
+    """Write the items in the way that the list `style` is written."""
     if style.flow_closing:
         return style.opening + b", ".join(item.text for item in items) + style.flow_closing
     return style.opening + b"".join(style.dash + item.text + line_end if item.is_value else item.text for item in items)

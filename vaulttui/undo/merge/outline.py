@@ -1,4 +1,4 @@
-"""What a line stands under: a heading, or a line that is indented less."""
+"""Find what a line stands under: a heading, or a line that is indented less."""
 
 from functools import cached_property
 
@@ -10,6 +10,8 @@ NO_HEADING = DEEPEST_HEADING + 1
 
 
 class Outline:
+    """Tell which of a text's lines are headings, by their indexes. Text that is not Markdown has none."""
+
     def __init__(self, lines: list[bytes], *, is_markdown: bool) -> None:
         self._lines, self._is_markdown = lines, is_markdown
 
@@ -18,14 +20,18 @@ class Outline:
         if not self._is_markdown:
             return {}
         data = b"\n" + b"".join(self._lines)  # The blank line keeps a rule at the top from opening properties.
-        places = Lines(data)
-        return {places.place(heading.start)[0] - 2: heading.level for heading in parse("_.md", data).headings}
+        lines, levels = Lines(data), {}
+        for heading in parse("_.md", data).headings:
+            line, _ = lines.place(heading.start)
+            levels[line - 2] = heading.level  # Counted from 0, and without the blank line.
+        return levels
 
     def level(self, at: int) -> int:
         """Give the level of the heading on this line, or `NO_HEADING`."""
         return self._levels.get(at, NO_HEADING)
 
     def top_level(self, start: int, end: int) -> int:
+        """Give the level of the highest heading among these lines, or `NO_HEADING`."""
         return min(map(self.level, range(start, end)), default=NO_HEADING)
 
     def first_heading(self, start: int, end: int, deepest: int = DEEPEST_HEADING) -> int:

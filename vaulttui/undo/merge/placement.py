@@ -1,4 +1,4 @@
-"""Placing incoming lines so that each line that the present text has gained stays under its heading and its parent."""
+"""Place incoming lines so that each line that the present text has gained stays under its heading and its parent."""
 
 from itertools import accumulate
 
@@ -9,6 +9,8 @@ from vaulttui.undo.merge.regions import Region, Versions
 
 
 class Placement:
+    """Decide where in the present text the incoming lines go."""
+
     def __init__(self, lines: Versions, present_gaps: list[Gap], *, is_markdown: bool) -> None:
         self._lines = lines
         self._base, self._incoming, self._present = (Outline(side, is_markdown=is_markdown) for side in lines)
@@ -42,6 +44,7 @@ class Placement:
         return True
 
     def is_added(self, at: int) -> bool:
+        """Tell whether a present line may be one that the base lacks."""
         return at in self._added
 
     def has_dependants(self, at: int) -> bool:
@@ -92,9 +95,11 @@ class Placement:
         return [self._splice(start, end, lead), self._splice(below, below, sections)]
 
     def _old_headings(self, gap: Gap) -> list[int]:
+        """List the levels of the headings that an incoming change removes."""
         return [level for level in map(self._base.level, range(gap.old_start, gap.old_end)) if level != NO_HEADING]
 
     def _new_headings(self, gap: Gap) -> list[int]:
+        """List the levels of the headings that an incoming change adds."""
         return [level for level in map(self._incoming.level, range(gap.new_start, gap.new_end)) if level != NO_HEADING]
 
     def _strands_a_line(self, gap: Gap, end: int) -> bool:

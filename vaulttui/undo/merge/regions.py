@@ -1,4 +1,4 @@
-"""Grouping two sides' changes to one base into the regions that are merged one by one."""
+"""Group two sides' changes to one base into the regions that are merged one by one."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from vaulttui.storage.line_diff import Gap
 
 
 class Versions(NamedTuple):
-    """The three texts, each as its lines or its words."""
+    """Hold the three texts, each as its lines or its words."""
 
     base: list[bytes]
     incoming: list[bytes]
@@ -15,7 +15,7 @@ class Versions(NamedTuple):
 
 
 class Region(NamedTuple):
-    """A stretch of the base that either side has changed."""
+    """Hold a stretch of the base that either side has changed, as each of the three texts has it."""
 
     texts: Versions
     base_start: int
@@ -59,6 +59,7 @@ def regions(texts: Versions, incoming_gaps: Iterable[Gap], present_gaps: Iterabl
 
 
 def _overlapping(changes: list[_Change]) -> Iterator[tuple[int, int, list[_Change]]]:
+    """Yield each group of sorted changes that overlap, after its start and its end in the base."""
     start = end = 0
     group: list[_Change] = []
     for change in changes:

@@ -1,4 +1,4 @@
-"""What a merge gives."""
+"""Hold the result of a merge."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from vaulttui.syntax.spans import Splice
 
 
 class MergeConflict(NamedTuple):
-    """A place that both sides changed, or where it is in doubt which text the incoming change belongs to."""
+    """Name a place that both sides changed, or where it is in doubt which text the incoming change belongs to."""
 
     line: int  # In the present text, from 1.
     incoming: bytes
@@ -18,7 +18,7 @@ class MergeConflict(NamedTuple):
 
 
 class Merge(msgspec.Struct):
-    """With any conflict, `data` and `splices` are incomplete and must not be written."""
+    """Hold the merged text. With any conflict, `data` and `splices` are incomplete and must not be written."""
 
     data: bytes = b""
     splices: list[Splice] = []  # They turn the present text into `data`, but for its last line end.

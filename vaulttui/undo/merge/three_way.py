@@ -1,4 +1,4 @@
-"""Carrying a change into a text that has changed in other ways: properties by key, the rest by line and then by word.
+"""Apply a change to a text that has changed in other ways: properties by key, the rest by line and then by word.
 
 Both `incoming` and `present` come from `base`. The result is the present text with the change from the base to the
 incoming one. Whose change that is does not matter: to reverse one, give what it left as the base.
@@ -17,7 +17,7 @@ from vaulttui.undo.merge.result import Merge
 
 
 class _Note(NamedTuple):
-    """A note in its parts. With no properties, all but the body are empty."""
+    """Hold a note in its parts. With no properties, all but the body are empty."""
 
     opening: bytes
     yaml: bytes
@@ -40,7 +40,7 @@ def merge(base: bytes, incoming: bytes, present: bytes, *, is_note: bool, rename
     if b"\n" in present and b"\n" in base and line_end != line_end_of(base):
         base, incoming = with_line_ends(base, line_end), with_line_ends(incoming, line_end)
     # With an end to every line, a line that is added at the bottom is no change to the one above it.
-    old, new, own = (_ended(text.removeprefix(BOM), line_end) for text in (base, incoming, present))
+    old, new, own = (_with_last_line_end(text.removeprefix(BOM), line_end) for text in (base, incoming, present))
     merged = _merge_notes(old, new, own, renamed) if is_note else None
     result, own_mark = Merge(), _byte_order_mark(present)
     result.include(merged or merge_lines(old, new, own, renamed, is_markdown=is_note), own_mark)
@@ -87,5 +87,5 @@ def _byte_order_mark(text: bytes) -> bytes:
     return BOM if text.startswith(BOM) else b""
 
 
-def _ended(text: bytes, line_end: bytes) -> bytes:
+def _with_last_line_end(text: bytes, line_end: bytes) -> bytes:
     return text + line_end if missing_line_end(text) else text

@@ -1,1 +1,1 @@
-"""Staging an undo: the reversal of the files, and what must go back with it."""
+"""Put an undo into a draft: the reversal of the files, and the later files, links and queries that go back with it."""

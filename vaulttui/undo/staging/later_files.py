@@ -1,4 +1,4 @@
-"""Taking the files that have come into a renamed folder back with it."""
+"""Move the files that have come into a renamed folder back with it."""
 
 from vaulttui.common.paths import fold, folder_of, name_of
 from vaulttui.common.translation import tr
@@ -10,7 +10,7 @@ from vaulttui.undo.reversal import Reversal
 
 
 def returning_folders(reversal: Reversal) -> dict[str, str]:
-    """Map each folder that the operation renamed or moved whole to its old path, as its files show."""
+    """Map each folder that the change renamed or moved whole to its old path, as its files show."""
     made, removed = set(reversal.plan.old_folders), set(reversal.plan.new_folders)
     folders = {}
     for file in reversal.files:
@@ -28,7 +28,7 @@ def take_back_later_files(draft: Draft, reversal: Reversal, folders: dict[str, s
     plan = reversal.plan
     if not (plan.new_folders and plan.old_folders):
         return
-    own = {reversal.place(file) for file in reversal.files}
+    own = {reversal.present_path(file) for file in reversal.files}
     goals = {fold(goal) for _, goal in plan.moves}
     in_any_case = {fold(new): old for new, old in folders.items()}
     made = set(plan.old_folders)
@@ -41,7 +41,7 @@ def take_back_later_files(draft: Draft, reversal: Reversal, folders: dict[str, s
             plan.warn(tr("{path} has come into its folder since, and stays there.", path=path))
             continue
         plan.moves.append((path, goal))
-        reversal.newcomers.add(path)
+        reversal.later_files.add(path)
         plan.warn(tr("{path} has come into its folder since, and goes with it to {place}.", path=path, place=goal))
         folder = folder_of(path)
         while folder not in made:

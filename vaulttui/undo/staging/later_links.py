@@ -1,4 +1,4 @@
-"""Taking back the links that were written since to a new name, heading or block id, or to an extracted note."""
+"""Mend the links that were written since to a new name, heading or block id, or to an extracted note."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
@@ -25,8 +25,11 @@ from vaulttui.undo.reversal import Reversal
 from vaulttui.vault.index.resolver import Resolution
 
 
-def has_a_model(draft: Draft) -> bool:
-    """Not while the settings are broken, which an undo may mend. The check then says that no link was looked at."""
+def can_load_model(draft: Draft) -> bool:
+    """Tell whether the model loads. It does not while the settings are broken, which an undo may mend.
+
+    The plan's check then says that no link was looked at.
+    """
     try:
         return draft.model is not None
     except SettingsError:
@@ -34,38 +37,47 @@ def has_a_model(draft: Draft) -> bool:
 
 
 def rewrites_a_body(change: Change) -> bool:
+    """Tell whether a change alters a note below its properties, where its headings and block ids are."""
     if change.before is None or change.after is None or not has_anchors(change.path) or is_hidden(change.path):
         return False
     return change.before[body_start(change.before) :] != change.after[body_start(change.after) :]
 
 
 class LaterLinks:
+    """Rewrite, in a draft that holds a reversal, the newer links that the reversal would break."""
+
     def __init__(self, draft: Draft, reversal: Reversal, reach: Reach) -> None:
         self._draft, self._reversal, self._reach = draft, reversal, reach
         self._changed = {change.path for change in reversal.plan.changes}
 
     def is_written_since(self, origin: str) -> bool:
-        """An older link that the operation left alone stays, as do all in a file that goes back whole."""
+        """Tell whether a file, by its path on disk, may hold links that are newer than the change.
+
+        An older link that the change left alone stays, as do all in a file that goes back whole.
+        """
         if origin in self._reversal.untouched:
             return False
         if origin in self._changed:
             return origin in self._reversal.merged
-        if origin in self._reversal.newcomers:  # A folder can be moved in without a change to its files' times.
+        if origin in self._reversal.later_files:  # A folder can be moved in without a change to its files' times.
             return True
         entry = self._draft.model.entry(origin)
         return entry is not None and max(entry.modified_ns, entry.changed_ns) >= self._reversal.started_ns
 
-    def _still_there(self, origin: str) -> Callable[[Reference], Reference | None]:
-        """From a link of the file on disk to the same link in the draft, unless the undo itself has changed it."""
+    def _link_tracer(self, origin: str) -> Callable[[Reference], Reference | None]:
+        """Make a function from a link of the file on disk to the same link in the draft, or to None if the undo changed
+        it.
+        """
         draft = self._draft
         here = draft.whereabouts(origin)
         by_start = {link.target_start: link for link in draft.document(here).references}
-        undone = Spans(splice[:2] for splice in self._reversal.merged.get(origin, []))
+        undone = Spans((splice.start, splice.end) for splice in self._reversal.merged.get(origin, []))
 
         def present(link: Reference) -> Reference | None:
             if undone.overlap(link.target_start, link.target_end):
                 return None
-            found = by_start.get(draft.trace(here, link.target_start)[0])
+            start, _ = draft.trace(here, link.target_start)
+            found = by_start.get(start)
             return found if found and (found.target, found.subpath) == (link.target, link.subpath) else None
 
         return present
@@ -76,16 +88,20 @@ class LaterLinks:
         moved: Mapping[str, str],
         folders: Mapping[str, str],
     ) -> None:
+        """Point the newer links and queries at the paths that files and folders go back to.
+
+        `leading` has, for each file with such links, the links and where they led before the undo.
+        """
         draft = self._draft
         follower = Follower(draft, moved, folders)
         for source, references in leading.items():
             here = draft.whereabouts(source)
             with draft.attempt(here):
-                present, rewriter, changes = self._still_there(source), Rewriter(draft.bytes_of(here)), []
+                present, rewriter, changes = self._link_tracer(source), Rewriter(draft.bytes_of(here)), []
                 for was, before in references:
                     link = present(was)
                     if link and link.kind != "mention" and (target := follower.new_target(source, link, before)):
-                        changes.append((link, rewriter.target(link, target, before[0])))
+                        changes.append((link, rewriter.target(link, target, before.path)))
                 if changes:
                     rewrite_references(draft, here, changes, self._reach, keeps_links=True)
 
@@ -95,11 +111,11 @@ class LaterLinks:
         follow_comparisons(draft, PathRenaming(draft, moved, folders), self._reach, among=is_new)
 
     def mend_old_spellings(self, moved: Mapping[str, str]) -> None:
-        """A link that gets its old text back may miss its file, if a namesake has come since or either has moved."""
-        draft, followed = self._draft, self._reversal.followed
+        """Respell each link whose old text would miss its file, since a namesake has come or either file has moved."""
+        draft, moved_since = self._draft, self._reversal.moved_since
         namesakes = (path for goal in moved.values() for path in draft.resolver.named(fold(name_of(goal))))
         newcomers = set(filter(self.is_written_since, set(namesakes) - set(moved.values())))
-        if not (newcomers or followed):
+        if not (newcomers or moved_since):
             return
         for source in sorted(filter(is_parsed, self._changed)):
             here = draft.whereabouts(source)
@@ -109,10 +125,13 @@ class LaterLinks:
             with draft.attempt(here):
                 rewriter, changes = Rewriter(draft.bytes_of(here)), []
                 for before, link in zip(was, now, strict=True):
-                    old, found = draft.model.resolver.resolve(before, source)[0], draft.resolver.resolve(link, here)[0]
+                    old, found = (
+                        draft.model.resolver.resolve(before, source).path,
+                        draft.resolver.resolve(link, here).path,
+                    )
                     if old is None or old not in moved or found == moved[old] or link.kind == "mention":
                         continue
-                    if found in newcomers or not followed.isdisjoint((source, old)):
+                    if found in newcomers or not moved_since.isdisjoint((source, old)):
                         relative = is_right_relative(before, source, old)
                         if target := respell(draft.resolver, link, here, None, moved[old], relative=relative):
                             changes.append((link, rewriter.target(link, target, moved[old])))
@@ -122,19 +141,19 @@ class LaterLinks:
     def follow_extracted_text(self) -> None:
         """Point each link to a note that the undo takes away at the note that gets its text back."""
         draft, going = self._draft, self._reversal.removed.keys()
-        if not going or not self._reversal.moves_text or not has_a_model(draft):
+        if not going or not self._reversal.moves_text or not can_load_model(draft):
             return
-        resolver, source_of = draft.model.resolver, cache(self._reversal.source_of)
+        resolver, extracted_from = draft.model.resolver, cache(self._reversal.extracted_from)
         keys = (key for removed in going for key in resolver.keys_of(removed))
         for source in sorted(filter(self.is_written_since, draft.model.graph.naming(keys) - going)):
             here = draft.whereabouts(source)
             with draft.attempt(here):
-                present, rewriter, changes = self._still_there(source), Rewriter(draft.bytes_of(here)), []
+                present, rewriter, changes = self._link_tracer(source), Rewriter(draft.bytes_of(here)), []
                 for was in draft.original_document(source).references:
-                    removed = resolver.resolve(was, source)[0] or ""
+                    removed = resolver.resolve(was, source).path or ""
                     if removed not in going or was.kind != "link" or not (link := present(was)):
                         continue
-                    if (origin := source_of(removed)) is None:
+                    if (origin := extracted_from(removed)) is None:
                         continue
                     goal, relative = draft.whereabouts(origin), is_right_relative(was, source, removed)
                     if target := respell(draft.resolver, link, here, removed, goal, relative=relative):
@@ -158,18 +177,19 @@ class LaterLinks:
         return returning[0] if returning and is_only_one else None
 
     def follow_anchors(self) -> None:
+        """Point the newer links to renamed headings and blocks at their old names."""
         draft = self._draft
         renamed = dict(self._renamed_anchors())
-        if not renamed or not has_a_model(draft):
+        if not renamed or not can_load_model(draft):
             return
         resolver = draft.model.resolver
         keys = (key for origin in renamed for key in resolver.keys_of(origin))
         for source in sorted(filter(self.is_written_since, draft.model.graph.naming(keys).union(renamed))):
             here = draft.whereabouts(source)
             with draft.attempt(here):
-                present, rewriter, changes = self._still_there(source), Rewriter(draft.bytes_of(here)), []
+                present, rewriter, changes = self._link_tracer(source), Rewriter(draft.bytes_of(here)), []
                 for was in draft.original_document(source).references:
-                    target = resolver.resolve(was, source)[0]
+                    target = resolver.resolve(was, source).path
                     if not (was.subpath and target in renamed) or was.kind == "mention" or not (link := present(was)):
                         continue
                     if parts := renamed[target](link):
@@ -178,19 +198,20 @@ class LaterLinks:
                     rewrite_references(draft, here, changes, self._reach, keeps_links=True)
 
     def _renamed_anchors(self) -> Iterator[tuple[str, NewSubpath]]:
-        """The notes whose headings or blocks get their old names back."""
+        """Yield each note whose headings or blocks get their old names back, with how a link to them changes."""
         draft, anchors_matter = self._draft, anchors_matter_in(self._draft)
         for change in self._reversal.plan.changes:
             if not (anchors_matter(change.path) and rewrites_a_body(change)):
                 continue
             before, after = draft.original_document(change.path), draft.document(draft.whereabouts(change.path))
-            if new_subpath := _renaming(before, after):
+            if new_subpath := _subpath_renamer(before, after):
                 yield change.path, new_subpath
 
 
-def _renaming(before: Document, after: Document) -> NewSubpath | None:
-    blocks = _renamed([f"^{each.id}" for each in before.blocks], [f"^{each.id}" for each in after.blocks])
-    texts = _renamed([each.text for each in before.headings], [each.text for each in after.headings])
+def _subpath_renamer(before: Document, after: Document) -> NewSubpath | None:
+    """Make a function that gives a link its new `#heading` or `#^block`. Give None if none was renamed."""
+    blocks = _pair_renames([f"^{each.id}" for each in before.blocks], [f"^{each.id}" for each in after.blocks])
+    texts = _pair_renames([each.text for each in before.headings], [each.text for each in after.headings])
     if not (blocks or texts):
         return None
     ids = {old.lower(): new for old, new in blocks.items()}
@@ -204,8 +225,8 @@ def _renaming(before: Document, after: Document) -> NewSubpath | None:
     return new_subpath
 
 
-def _renamed(old: list[str], new: list[str]) -> dict[str, str]:
-    """Nothing, if any came or went or they only changed places."""
+def _pair_renames(old: list[str], new: list[str]) -> dict[str, str]:
+    """Map each name to the one that took its place. Give nothing if any came or went, or they only changed places."""
     if len(old) != len(new) or sorted(old) == sorted(new):
         return {}
     return {was: now for was, now in zip(old, new, strict=True) if was != now}

@@ -1,4 +1,4 @@
-"""Taking back the queries and settings that were written since for a renamed tag, property or value."""
+"""Give the old name to the queries and settings that were written since for a renamed tag, property or value."""
 
 import re
 from heapq import nsmallest
@@ -32,7 +32,7 @@ def take_back_queries(draft: Draft, rename: Rename, reach: Reach) -> None:
     if not rename.was_taken:
         if paths:
             _REWRITERS[rename.kind](draft, rename, paths, reach)
-        _name_later_notes(draft, rename)
+        _warn_of_later_notes(draft, rename)
     for path in files_querying_new_name(draft, rename):
         for line in sorted({use.line for use in uses_of_new_name(draft, path, rename)}):
             warn_of_use(draft, path, line, _label(rename))
@@ -84,8 +84,8 @@ def _take_back_value(draft: Draft, rename: Rename, paths: list[str], reach: Reac
 _REWRITERS = {"tag": _take_back_tag, "property": _take_back_property, "value": _take_back_value}
 
 
-def _name_later_notes(draft: Draft, rename: Rename) -> None:
-    """Name the notes in which someone has written the new name. That is their writing, so it stays."""
+def _warn_of_later_notes(draft: Draft, rename: Rename) -> None:
+    """Warn of the notes in which someone has written the new name. That is their writing, so it stays."""
     paths = notes_with_new_name(draft, rename)
     if not paths:
         return
@@ -103,4 +103,5 @@ def _name_later_notes(draft: Draft, rename: Rename) -> None:
 
 
 def _label(rename: Rename) -> str:
+    """Write the new name as a message shows it: a tag with its `#`, and a value in quotes."""
     return {"tag": f"#{rename.new}", "property": rename.new, "value": f'"{rename.new}"'}[rename.kind]

@@ -1,7 +1,7 @@
-"""Bringing the links in an operation's old texts up to date with the files that were renamed or deleted since.
+"""Update the links in a change's old texts for the files that were renamed or deleted since.
 
-The text that it found then comes back with working links. The text that it left differs from the present one only by
-real edits, so a rename causes no clash.
+The text from before the change then comes back with working links. The text from after it differs from the present one
+only by real edits, so a rename causes no clash.
 """
 
 from collections.abc import Iterable, Mapping
@@ -27,22 +27,22 @@ from vaulttui.undo.reversal import Reversal
 from vaulttui.vault.index.resolver import Resolver
 
 
-class _View(NamedTuple):
-    """A file's path and the vault's files, at one time."""
+class _LinkContext(NamedTuple):
+    """Hold what a link is resolved against at one time: the path of its own file, and the vault's files."""
 
     path: str
     resolver: Resolver
 
     def target_of(self, link: Reference) -> str | None:
-        return self.resolver.resolve(link, self.path)[0]
+        return self.resolver.resolve(link, self.path).path
 
 
 def with_current_links(draft: Draft, reversal: Reversal) -> list[ChangedFile]:
-    """Give the operation's files, with each link in their images leading to where its file is now."""
+    """Give the changed files, with each link in their texts leading to where its file is now."""
     if not any(file.before and is_parsed(file.old or "") for file in reversal.files):
         return reversal.files
     try:
-        places = _places_since(draft, reversal)
+        places = _moves_since(draft, reversal)
         if not places:
             return reversal.files
         return list(map(_OldLinks(draft, reversal, places).updated, reversal.files))
@@ -50,18 +50,18 @@ def with_current_links(draft: Draft, reversal: Reversal) -> list[ChangedFile]:
         return reversal.files
 
 
-def _places_since(draft: Draft, reversal: Reversal) -> dict[str, str | None]:
-    """Map the path of each file that has left it since the operation to its present one, or to None."""
-    places = reversal.places_since()
+def _moves_since(draft: Draft, reversal: Reversal) -> dict[str, str | None]:
+    """Map the path of each file that has left it since the change to its present one, or to None."""
+    places = reversal.moves_since()
     for path, digest in reversal.hints.former_targets.items():
         place = places.get(path, path)
         if place and not draft.disk.is_file(place):
-            places[path] = draft.remembered(_FileFinder).find(place, digest, reversal.started_ns)
+            places[path] = draft.remembered(_LinkTargetSearch).find(place, digest, reversal.started_ns)
     return {path: place for path, place in places.items() if path != place and not is_hidden(path)}
 
 
-class _FileFinder:
-    """Finds a file that another program has moved, by its bytes or else by its name."""
+class _LinkTargetSearch:
+    """Find a linked file that another program has moved, by its bytes or else by its name."""
 
     def __init__(self, draft: Draft) -> None:
         self._files = draft.model.entries_now()
@@ -73,16 +73,26 @@ class _FileFinder:
                 self._by_digest.setdefault(entry.digest.hex(), []).append(path)
 
     def find(self, last_seen: str, digest: str, since_ns: int) -> str | None:
+        """Give the one path that fits, or None. With no `digest`, only a namesake touched from `since_ns` on fits."""
         same_bytes, same_name = self._by_digest.get(digest, []), self._by_name.get(name_of(last_seen), [])
         for fitting in (same_bytes, [] if digest else same_name):
             if len(fitting) > 1 or not digest:
-                fitting = [path for path in fitting if max(self._files[path].stamp[1:3]) >= since_ns]
+                fitting = [path for path in fitting if self._last_touched_ns(path) >= since_ns]
             if len(fitting) == 1:
                 return fitting[0]
         return None
 
+    def _last_touched_ns(self, path: str) -> int:
+        entry = self._files[path]
+        return max(entry.modified_ns, entry.changed_ns)
+
 
 class _OldLinks:
+    """Respell the links in the changed files' old texts.
+
+    `places` maps each path that was vacated since to the present one.
+    """
+
     def __init__(self, draft: Draft, reversal: Reversal, places: Mapping[str, str | None]) -> None:
         self._draft, self._reversal, self._places = draft, reversal, places
         files = reversal.files
@@ -92,48 +102,62 @@ class _OldLinks:
         moved = (file for file in files if file.old and file.new and file.old != file.new)
         self._moved = {path for file in moved for path in (file.old, file.new)}
         self._now = draft.model.resolver
-        self._after_operation = _resolver(self._now, without=filter(None, places.values()), adding=places)
-        self._before_operation = _resolver(self._after_operation, without=self._came, adding=self._went)
+        self._after_change = _resolver(self._now, without=filter(None, places.values()), adding=places)
+        self._before_change = _resolver(self._after_change, without=self._came, adding=self._went)
 
     @cached_property
     def _after_undo(self) -> Resolver:
+        """Give a resolver of the vault's files as the undo will leave them."""
         leaving = (self._places.get(path, path) for path in self._came)
-        coming = (self._reversal.goal(file) for file in self._reversal.files if file.old != file.new)
+        coming = (self._reversal.path_after_undo(file) for file in self._reversal.files if file.old != file.new)
         return _resolver(self._now, without=filter(None, leaving), adding=filter(None, coming))
 
     def updated(self, file: ChangedFile) -> ChangedFile:
-        place, goal = self._reversal.place(file), self._reversal.goal(file)
+        """Give the file with the links in both its texts brought up to date.
+
+        If that fails, warn and give it as it is.
+        """
+        place, goal = self._reversal.present_path(file), self._reversal.path_after_undo(file)
         path = place or goal
-        if file.is_moved_unread or path is None or not is_parsed(path) or self._reversal.skips(file):
+        if file.is_only_renamed or path is None or not is_parsed(path) or self._reversal.matching_skips(file):
             return file
         present = _links(self._draft.original_document(place).references) if place else []
-        before, after, left = file.before, file.after, set()
+        before, after, unchanged = file.before, file.after, set()
         try:
             if after and file.new and place:
                 # A link that nobody has updated since stays as it is, in both texts.
-                left = _spellings(present) & _spellings(parse(path, after).references)
-                then, now = _View(file.new, self._after_operation), _View(place, self._now)
-                after = self._respelled(after, then, now, present, left)
+                unchanged = _spellings(present) & _spellings(parse(path, after).references)
+                then, now = _LinkContext(file.new, self._after_change), _LinkContext(place, self._now)
+                after = self._respelled(after, then, now, present, unchanged)
             if before and file.old and goal:
-                then, now = _View(file.old, self._before_operation), _View(goal, self._after_undo)
-                before = self._respelled(before, then, now, present, left)
-                before = self._without_dead_links(before, after, then, place or goal, left)
+                then, now = _LinkContext(file.old, self._before_change), _LinkContext(goal, self._after_undo)
+                before = self._respelled(before, then, now, present, unchanged)
+                before = self._without_dead_links(before, after, then, place or goal, unchanged)
         except CannotEdit:
             self._draft.warn(tr("{path}: its old links could not be brought up to date.", path=path))
             return file
         return msgspec.structs.replace(file, before=before, after=after)
 
     def _respelled(
-        self, text: bytes, then: _View, now: _View, present: list[Reference], left: set[tuple[str, str]]
+        self,
+        text: bytes,
+        then: _LinkContext,
+        now: _LinkContext,
+        present: list[Reference],
+        unchanged: set[tuple[str, str]],
     ) -> bytes:
+        """Rewrite each link of the text so that it leads `now` to the file that it led to `then`.
+
+        `present` has the file's links today, whose spelling is preferred. The spellings in `unchanged` are left alone.
+        """
         rewriter, changes = Rewriter(text), []
         in_use: dict[tuple[str, str | None], list[str]] = {}
         for link in present:
             in_use.setdefault((link.form, now.target_of(link)), []).append(link.target)
         for link in _links(parse(then.path, text).references):
             resolution = then.resolver.resolve(link, then.path)
-            old, _ = resolution
-            if old is None or old in self._moved or (link.target, link.subpath) in left:
+            old = resolution.path
+            if old is None or old in self._moved or (link.target, link.subpath) in unchanged:
                 continue
             new = self._places.get(old, old)
             if new is None or still_leads(now.resolver, link, (then.path, resolution), (now.path, new)):
@@ -147,18 +171,18 @@ class _OldLinks:
         return spliced(text, (each for _, own, shared in with_quotes(text, changes) for each in (*own, *shared)))
 
     def _without_dead_links(
-        self, before: bytes, after: bytes | None, then: _View, path: str, left: set[tuple[str, str]]
+        self, before: bytes, after: bytes | None, then: _LinkContext, path: str, unchanged: set[tuple[str, str]]
     ) -> bytes:
         """Keep each working link in place of the one to a deleted file that it replaced. Name all such links."""
         dead = []
         for link in _links(parse(then.path, before).references):
             old = then.target_of(link)
             is_gone = old and self._places.get(old, old) is None and old not in self._moved
-            if is_gone and (link.target, link.subpath) not in left and not self._now.resolve(link, path)[0]:
+            if is_gone and (link.target, link.subpath) not in unchanged and not self._now.resolve(link, path).path:
                 dead.append((link, old))
         if not dead:
             return before
-        working = {link.target for link in parse(path, after or b"").references if self._now.resolve(link, path)[0]}
+        working = {link.target for link in parse(path, after or b"").references if self._now.resolve(link, path).path}
         differences, kept = list(word_splices(before, after or b"")), []
         for link, old in dead:
             span = Spans([(link.start, link.end + 1)])
@@ -178,6 +202,7 @@ class _OldLinks:
 
 
 def _resolver(below: Resolver, *, without: Iterable[str], adding: Iterable[str]) -> Resolver:
+    """Make a resolver of another's files, without some paths and with others."""
     resolver = Resolver(over=below)
     for path in without:
         resolver.remove(path)
@@ -188,6 +213,7 @@ def _resolver(below: Resolver, *, without: Iterable[str], adding: Iterable[str])
 
 
 def _links(references: list[Reference]) -> list[Reference]:
+    """Keep the references that name a file, leaving out mere mentions."""
     return [link for link in references if link.kind != "mention" and link.target]
 
 

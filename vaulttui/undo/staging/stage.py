@@ -1,4 +1,4 @@
-"""Staging an undo, with all that was written since for the names that it takes away."""
+"""Stage an undo, and mend all that was written since for the names that it takes away."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ from vaulttui.syntax.spans import Spans, spliced
 from vaulttui.undo.merge.by_word import word_splices
 from vaulttui.undo.reversal import Reversal
 from vaulttui.undo.staging.later_files import returning_folders, take_back_later_files
-from vaulttui.undo.staging.later_links import LaterLinks, has_a_model, rewrites_a_body
+from vaulttui.undo.staging.later_links import LaterLinks, can_load_model, rewrites_a_body
 from vaulttui.undo.staging.later_queries import take_back_queries
 from vaulttui.undo.staging.old_links import with_current_links
 from vaulttui.vault.scan.disk_case import folded
@@ -59,12 +59,12 @@ def _stage_reversal(draft: Draft, reversal: Reversal, reach: Reach) -> None:
     """Put the reversal into the draft, then mend the later files, links and queries that use a name which goes."""
     plan, renames = reversal.plan, reversal.hints.renames[::-1]
     has_folders = plan.new_folders and plan.old_folders
-    needs_the_model = _moves(plan) or has_folders or renames or reversal.held_back or _rewrites_many_bodies(plan)
-    if needs_the_model and not has_a_model(draft):
+    needs_the_model = _moves(plan) or has_folders or renames or reversal.skipped_moves or _rewrites_many_bodies(plan)
+    if needs_the_model and not can_load_model(draft):
         draft.replay(plan)
         return
-    if reversal.held_back:
-        _keep_links_to_held_back(draft, reversal)
+    if reversal.skipped_moves:
+        _keep_links_to_skipped_moves(draft, reversal)
     for rename in renames:  # For a redo.
         record_rename(draft, rename.reversed())
     folders = returning_folders(reversal)
@@ -82,22 +82,23 @@ def _stage_reversal(draft: Draft, reversal: Reversal, reach: Reach) -> None:
 
 
 def _moves(plan: Plan) -> dict[str, str]:
+    """Give the plan's moves within the vault, without those that delete a file or bring one back."""
     return {old: new for old, new in plan.moves if not (in_state_folder(old) or in_state_folder(new))}
 
 
 def _rewrites_many_bodies(plan: Plan) -> bool:
-    """Then the model, which is read on every core, spares parsing most of them."""
+    """Tell whether so many notes change that loading the model, on every core, is quicker than parsing each."""
     return sum(map(rewrites_a_body, plan.changes)) > MANY_FILES
 
 
-def _keep_links_to_held_back(draft: Draft, reversal: Reversal) -> None:
-    """A file that is left out keeps its name, so the links to it keep theirs."""
+def _keep_links_to_skipped_moves(draft: Draft, reversal: Reversal) -> None:
+    """Leave out of the undo its changes to links to the skipped files, since those keep their new names."""
     changes = reversal.plan.changes
     for index, change in enumerate(changes):
         if change.before is None or change.after is None or not is_parsed(change.path):
             continue
         links = draft.document(change.path).references
-        kept = [link for link in links if draft.resolver.resolve(link, change.path).path in reversal.held_back]
+        kept = [link for link in links if draft.resolver.resolve(link, change.path).path in reversal.skipped_moves]
         targets = Spans((link.target_start, link.target_end) for link in kept)
         if kept:
             splices = [
