@@ -1,20 +1,19 @@
 """A JSON field is a promise. One that is added here is added on purpose, and none is ever taken away."""
 
-import ast
 import json
-from pathlib import Path
 
 import pytest
 
-import vaulttui
+from tests.audit.rules.test_examples import OF_EVERY_FINDING
 from tests.mcp.test_server import connected
-from vaulttui.audit.finding import Detail
-from vaulttui.audit.rule import rule_types
-from vaulttui.audit.rules.links._missing_target import MissingFile
+from tests.messages_api import answer, serving
+from tests.repository import BAKERY
+from tests.vaults import write_files
+from vaulttui.audit.rule import rule_type
+from vaulttui.common.errors import ErrorFields
 from vaulttui.demo import make_demo
 
-OF_EVERY_FINDING = "id code error_type severity priority path line column detail auto_fix_eligible"
-# For each rule, the fields of each kind of finding that it has.
+# For each released rule, the fields of each kind of finding that it has. A new rule's examples pin its own.
 OF_EACH_RULE = {
     "E1": [""],
     "E2": ["missing inferable inferred_tags"],
@@ -31,7 +30,7 @@ OF_EACH_RULE = {
     "V1": ["reason"],
     "V2": ["target subpath note file"],
     "V3": ["target fitting winner"],
-    "V4": ["field reason allowed", "field value allowed"],
+    "V4": ["field reason allowed", "field reason allowed other other_field other_value", "field value allowed"],
     "V5": [""],
     "V6": ["original", ""],
     "V7": ["part name suggested_name", "other"],
@@ -58,19 +57,10 @@ OF_ERRORS = {
 }
 
 
-def kinds_of(base):
-    for kind in base.__subclasses__():
-        yield kind
-        yield from kinds_of(kind)
-
-
-@pytest.mark.parametrize("code", rule_types())
-def test_each_rule_declares_the_fields_that_it_has_promised(code):
-    module = rule_types()[code].__module__
-    declared = {" ".join(kind.in_json) for kind in kinds_of(Detail) if kind.__module__ == module}
-    if code == "E4":  # It shares its kind of finding with V13.
-        declared = {" ".join(MissingFile.in_json)}
-    assert declared == set(OF_EACH_RULE[code])
+@pytest.mark.parametrize("code", OF_EACH_RULE)
+def test_a_released_rules_examples_show_every_kind_of_finding_that_it_promised(code):
+    """`test_examples.py` holds each example's fields to what an audit of it prints."""
+    assert {example.json_fields for example in rule_type(code).examples} == set(OF_EACH_RULE[code])
 
 
 def test_a_report_has_those_fields_and_no_others(tmp_path, run):
@@ -78,25 +68,42 @@ def test_a_report_has_those_fields_and_no_others(tmp_path, run):
     assert list(report) == ["summary", "findings", "warnings"]
     assert " ".join(report["summary"]) == "profile notes clean dirty untracked accepted priorities commits"
     for finding in report["findings"]:
-        assert " ".join(finding) in [f"{OF_EVERY_FINDING} {own}".strip() for own in OF_EACH_RULE[finding["code"]]]
+        examples = rule_type(finding["code"]).examples
+        assert " ".join(finding) in [f"{OF_EVERY_FINDING} {example.json_fields}".strip() for example in examples]
 
 
-def test_no_error_is_given_a_field_that_is_not_promised():
-    """Each keyword argument of an error becomes a field of its reply."""
-    files = Path(vaulttui.__file__).parent.rglob("*.py")
-    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_text("utf-8")))]
-    classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
-    errors = {"VaultError"}
-    for _ in range(3):
-        errors |= {each.name for each in classes if errors & set(map(ast.unparse, each.bases))}
+def test_no_error_can_be_given_a_field_that_is_not_promised():
+    """The type checker refuses any other keyword argument of an error. The tests below see each in a reply."""
+    assert ErrorFields.__optional_keys__ == OF_ERRORS
 
-    def keywords(nodes, called):
-        calls = (node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) in called)
-        return {keyword.arg for call in calls for keyword in call.keywords}
 
-    in_errors = [node for each in classes if each.name in errors for node in ast.walk(each)]
-    given = keywords(nodes, {*errors, "type(error)"}) | keywords(in_errors, {"super().__init__"})
-    assert given - {None, "hint"} == OF_ERRORS
+def own_fields(result):
+    """The fields of a command's refusal, beside those that every refusal has."""
+    ok, kind, error, *own = json.loads(result.stdout)
+    assert (ok, kind, error) == ("ok", "kind", "error")
+    return " ".join(own)
+
+
+def test_the_fields_of_an_undo_that_clashes(make_vault, run):
+    root = make_vault({"Kiln.md": "hot\n"})
+    assert run(root, "replace", "hot", "warm", "--yes").exit_code == 0
+    write_files(root, {"Kiln.md": "cold\n"})
+    assert own_fields(run(root, "undo", "--yes", "--json")) == "paths clashes"
+
+
+def test_the_fields_of_a_change_that_waits_for_a_recovery(tmp_path, run):
+    assert own_fields(run(make_demo(tmp_path / "demo"), "move", "Celadon", "Green", "--yes", "--json")) == "operationId"
+
+
+def test_the_fields_of_a_question_that_gets_no_text(make_vault, run, monkeypatch):
+    with serving(monkeypatch) as api:
+        api.chunks = answer()
+        assert own_fields(run(make_vault(BAKERY), "ask", "?", "--json")) == "cause stop_reason"
+
+
+async def test_the_fields_of_a_batch_with_faults(make_vault):
+    async with connected(make_vault(BAKERY)) as call:
+        assert " ".join(await call("sync", type="decision", title="Rye", supersedes="gone")) == "ok kind error errors"
 
 
 @pytest.mark.parametrize(
@@ -107,6 +114,7 @@ def test_no_error_is_given_a_field_that_is_not_promised():
         ("move", {"old": "Kiln", "new": "Pot"}, "existing free"),
         ("move", {"old": "Kiln", "new": "a:b"}, ""),
         ("move", {}, ""),
+        ("find", {"query": "tga:x"}, "column"),
         ("audit", {"path": "gone"}, ""),
         ("proposal_status", {"id": "pr-00000000"}, ""),
         ("write_bundle", {"steps": [{"op": "write", "path": "Pot.md", "content": "", "ifNew": True}]}, "failedStep"),

@@ -18,7 +18,7 @@ from tests.vaults import write_files
 from vaulttui.audit.rule import rule_type
 from vaulttui.audit.runner import Audit
 from vaulttui.vault.model import Model
-from vaulttui.vault.scan import loader as reading
+from vaulttui.vault.scan import loader
 
 FOLDERS = ["", "", "notes", "inbox", "notes/sub", "Notes", "decisions", "patterns", "Templates", "a.md"]
 NAMES = ["a.md", "A.md", "b.md", "a.md.md", "p.png", "2026-01-01-a.md", "2026-01-02-b.md", "c.canvas", "d.base"]
@@ -129,7 +129,7 @@ def test_a_note_that_makes_a_layout_folder_changes_the_profile(make_vault):
     model, audit = opened(root)
     write_files(root, {"inbox/b.md": "b"})
     audit.update(model.update(["inbox/b.md"]))
-    assert audit.scope.profile.name == "inbox-notes"
+    assert audit.context.profile.name == "inbox-notes"
 
 
 @needs_case
@@ -192,7 +192,7 @@ def test_a_change_runs_only_the_checks_that_it_can_affect(make_vault, monkeypatc
 
         monkeypatch.setattr(owner, function, recording)
 
-    spy("parse", reading, "parse")
+    spy("parse", loader, "parse")
     for name, code in {"note": "V8", "links": "E4", "backlinks": "E5"}.items():
         spy(name, audit.rules[code], "check")
     write_files(root, change)

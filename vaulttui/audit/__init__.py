@@ -1,1 +1,1 @@
-"""Running the rules live, and reporting what they find. The rules themselves are in `rules/`."""
+"""Run the rules live, and report what they find. The rules themselves are in `rules/`."""

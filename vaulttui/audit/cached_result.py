@@ -1,8 +1,8 @@
-"""An audit's result, and its copy in the cache, which serves for as long as nothing that it rests on has changed."""
+"""Cache an audit's result, and reuse it for as long as nothing that it depends on has changed."""
 
 import hashlib
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from datetime import date
 from functools import cache
 from itertools import chain
@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from vaulttui.audit.finding import Detail, Finding
-from vaulttui.audit.rule import Rule, rule_type
+from vaulttui.audit.rule import rule_type
 from vaulttui.audit.runner import Audit
 from vaulttui.common.text import encode
 from vaulttui.common.translation import current_language
@@ -28,6 +28,8 @@ _MADE_BY = ("common", "syntax", "vault", "audit", "profiles")
 
 
 class AuditResult(msgspec.Struct):
+    """Hold all that a report needs from an audit."""
+
     profile: str
     notes: int
     manifest: Manifest | None
@@ -36,12 +38,12 @@ class AuditResult(msgspec.Struct):
     elaborated: frozenset[str] = frozenset()  # The rules whose findings have their whole detail already.
     unwritten: frozenset[str] | None = None  # The targets that are not written yet, if they were worked out.
 
-    def with_full_details(self, audit: "Audit | Mapping[str, Rule]", codes: Collection[str]) -> "AuditResult":
-        rules = audit.rules if isinstance(audit, Audit) else audit
+    def with_full_details(self, audit: Audit, codes: Collection[str]) -> "AuditResult":
+        """Copy it with the whole detail of these rules' findings, so that a report from the cache needs no model."""
         findings = list(self.findings)
         for index, finding in enumerate(findings):
             if finding.code in codes:
-                findings[index] = msgspec.structs.replace(finding, detail=rules[finding.code].elaborated(finding))
+                findings[index] = msgspec.structs.replace(finding, detail=audit.full_detail(finding))
         return msgspec.structs.replace(self, findings=findings, elaborated=frozenset(codes))
 
 
@@ -66,7 +68,7 @@ class _StoredResult(msgspec.Struct):
 
 
 def inputs_of(root: Path, profile: str | None, listing: Listing) -> bytes:
-    """A digest of all that the findings depend on. Empty if a file is too new for its stamp to vouch for it."""
+    """Digest all that the findings depend on. It is empty if a file is too new for its size and time to be trusted."""
     if not all(is_settled(stamp, listing.taken_ns) for stamp in listing.files.values()):
         return b""
     rest = profile, date.today(), detect_profile(root), convention_contents(root), listing.closed_folders
@@ -79,6 +81,7 @@ def inputs_of(root: Path, profile: str | None, listing: Listing) -> bytes:
 
 
 def recall_result(root: Path, inputs: bytes) -> AuditResult | None:
+    """Read the cached result, if it was made from these same inputs."""
     if not inputs:
         return None
     parts = read_parts(root, _FILE, _StoredResult, _MADE_BY)
@@ -86,7 +89,7 @@ def recall_result(root: Path, inputs: bytes) -> AuditResult | None:
         first = next(parts, None)
         if not first or first.inputs != inputs:
             return None
-        findings = [_restored(finding) for part in chain([first], parts) for finding in part.findings]
+        findings = [_from_stored(finding) for part in chain([first], parts) for finding in part.findings]
     except msgspec.DecodeError:
         return None
     return AuditResult(
@@ -95,21 +98,23 @@ def recall_result(root: Path, inputs: bytes) -> AuditResult | None:
 
 
 def remember_result(root: Path, inputs: bytes, result: AuditResult) -> None:
+    """Write a result to the cache, with the digest of its inputs."""
+
     def part(findings: list[Finding]) -> _StoredResult:
-        fields: dict[str, Any] = msgspec.structs.asdict(result) | {"findings": list(map(_stored, findings))}
+        fields: dict[str, Any] = msgspec.structs.asdict(result) | {"findings": list(map(_to_stored, findings))}
         return _StoredResult(inputs, **fields)
 
     write_parts(root, _FILE, map(part, in_parts(result.findings)), _MADE_BY)
 
 
-def _stored(finding: Finding) -> _StoredFinding:
+def _to_stored(finding: Finding) -> _StoredFinding:
     kind = type(finding.detail)
     detail = msgspec.Raw(msgspec.msgpack.encode(finding.detail))
     name = f"{kind.__module__}:{kind.__name__}"
     return _StoredFinding(finding.identity, finding.cause, finding.line, finding.column, name, detail)
 
 
-def _restored(stored: _StoredFinding) -> Finding:
+def _from_stored(stored: _StoredFinding) -> Finding:
     identity = stored.identity
     info = rule_type(identity.code).info
     detail = _decoder(stored.detail_type).decode(stored.detail)
@@ -118,5 +123,6 @@ def _restored(stored: _StoredFinding) -> Finding:
 
 @cache
 def _decoder(detail_type: str) -> "msgspec.msgpack.Decoder[Detail]":
+    """Make the decoder for a type of detail, named as `module:class`. Its rule must be loaded already."""
     module, _, name = detail_type.partition(":")
     return msgspec.msgpack.Decoder(getattr(sys.modules[module], name))

@@ -1,10 +1,9 @@
-"""What the rules work on: the model, the day, and which of them run on which file."""
+"""Hold what the rules work on: the model, the day, and which of them run on which file."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
-from vaulttui.audit.finding import RuleInfo
 from vaulttui.common.paths import is_hidden
 from vaulttui.common.translation import tr
 from vaulttui.syntax.document import Reference
@@ -18,25 +17,30 @@ if TYPE_CHECKING:
 
 _NO_RULES: frozenset[str] = frozenset()
 ResolvedLinks = list[tuple[Reference, Resolution]]
+SomeIndex = TypeVar("SomeIndex")
 
 
-def _codes(typed: Iterable[str]) -> frozenset[str]:
+def _upper_codes(typed: Iterable[str]) -> frozenset[str]:
     return frozenset(code.upper() for code in typed)
 
 
 class AuditScope:
-    """It holds for as long as the day and the vault's conventions do."""
+    """Give the rules their model, settings and indexes.
 
-    def __init__(self, model: Model, today: date, infos: Iterable[RuleInfo]) -> None:
+    It lasts for as long as the day and the vault's conventions do.
+    """
+
+    def __init__(self, model: Model, today: date, rules_everywhere: set[str]) -> None:
         self.model, self.today, self.profile = model, today, model.profile
         self.obsidian = model.conventions.obsidian
         self.settings = settings = model.conventions.settings.audit
-        rules = self.profile.rules | {info.code for info in infos if info.runs_everywhere}
+        rules = self.profile.rules | rules_everywhere
         if settings.required:
             rules |= self.profile.rules_for_required_keys
-        self.rules = (rules | _codes(settings.enable)) - _codes(settings.disable)
-        self._switches = [
-            (from_setting(table.path), _codes(table.enable), _codes(table.disable)) for table in settings.paths
+        self.rules = (rules | _upper_codes(settings.enable)) - _upper_codes(settings.disable)
+        self._path_settings = [
+            (from_setting(table.path), _upper_codes(table.enable), _upper_codes(table.disable))
+            for table in settings.paths
         ]
         self.warnings = list(self.obsidian.warnings)
         self.manifest: Manifest | None = None
@@ -47,30 +51,39 @@ class AuditScope:
                 tr("{path} cannot be read ({cause}), so it is not used.", path=MANIFEST_FILE, cause=error)
             )
         self.warnings += self.profile.warnings()
-        # The tags or keys that one rule reports as spellings of one word, so that no other need.
-        self.reported_spellings: set[tuple[str, frozenset[str]]] = set()
+        self._indexes: dict[tuple[object, str], object] = {}
         self._rules_by_path: dict[str, frozenset[str]] = {}
         self._suggester: Suggester | None = None
-        self._doubtful: tuple[object, ResolvedLinks] = None, []
+        self._last_resolutions: list[Resolution] | None = None
+        self._last_doubtful_links: ResolvedLinks = []
+
+    def index(self, kind: Callable[["AuditScope", str], SomeIndex], code: str) -> SomeIndex:
+        """Give the index of this kind that a rule has declared with `reads`."""
+        if (kind, code) not in self._indexes:
+            self._indexes[kind, code] = kind(self, code)
+        return cast(SomeIndex, self._indexes[kind, code])
 
     def rules_for(self, path: str) -> frozenset[str]:
+        """Give the codes of the rules that are switched on for a file."""
         if path not in self._rules_by_path:
-            self._rules_by_path[path] = self._switched_on(path)
+            self._rules_by_path[path] = self._work_out_rules(path)
         return self._rules_by_path[path]
 
-    def _switched_on(self, path: str) -> frozenset[str]:
+    def _work_out_rules(self, path: str) -> frozenset[str]:
+        """Apply the profile's exemptions and the per-path settings. No rule runs on a hidden or ignored file."""
         if is_hidden(path) or self.obsidian.is_quiet(path):
             return _NO_RULES
         rules = self.rules
         if exempt := self.profile.exemptions(path):
             rules -= exempt
-        for selection, enabled, disabled in self._switches:
+        for selection, enabled, disabled in self._path_settings:
             if selection.includes(path):
                 rules = (rules | enabled) - disabled
         return rules
 
     def runs_anywhere(self, code: str) -> bool:
-        return code in self.rules or any(code in enabled for _, enabled, _ in self._switches)
+        """Tell whether a rule is switched on, for the vault or for some path."""
+        return code in self.rules or any(code in enabled for _, enabled, _ in self._path_settings)
 
     def doubtful_links(self, source: str) -> ResolvedLinks:
         """List the links that are broken or ambiguous, have a subpath, or decode in two ways.
@@ -78,17 +91,18 @@ class AuditScope:
         Each rule for links asks in turn, so the last list is kept.
         """
         resolutions = self.model.graph.resolutions.get(source)
-        if resolutions is not self._doubtful[0]:
-            links = [
+        if resolutions is not self._last_resolutions:
+            self._last_doubtful_links = [
                 (link, resolution)
                 for link, resolution in self.model.links(source)
-                if (resolution[1] != 1 or link.subpath or link.fallback) and link.kind == "link"
+                if (resolution.matches != 1 or link.subpath or link.fallback) and link.kind == "link"
             ]
-            self._doubtful = resolutions, links
-        return self._doubtful[1]
+            self._last_resolutions = resolutions
+        return self._last_doubtful_links
 
     @property
     def suggester(self) -> "Suggester":
+        """Give the source of suggestions for broken links, making it when it is first needed."""
         if self._suggester is None:
             from vaulttui.audit.suggestions.suggester import Suggester  # A plain audit does without all of it.
 
@@ -96,5 +110,6 @@ class AuditScope:
         return self._suggester
 
     def follow(self, delta: Delta) -> None:
+        """Tell the suggester of a change, if there is a suggester yet."""
         if self._suggester:
             self._suggester.follow(delta)

@@ -1,15 +1,18 @@
-"""A finding: what a rule says of one place."""
+"""Define a finding: what a rule says of one place in the vault."""
 
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from typing import ClassVar, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeVar, get_args
 
 import msgspec
 
 from vaulttui.common.text import encode
 from vaulttui.vault.config.accepted_findings import FindingId
+
+if TYPE_CHECKING:
+    from vaulttui.audit.context import AuditScope
 
 Priority = Literal["P0", "P1", "P2"]
 Severity = Literal["Critical", "Warning", "Info"]
@@ -17,6 +20,8 @@ PRIORITIES: tuple[Priority, ...] = get_args(Priority)
 
 
 class RuleInfo(msgspec.Struct, frozen=True, kw_only=True, eq=False, dict=True):
+    """Name and describe a rule, for reports and for Triage."""
+
     code: str
     error_type: str
     severity: Severity
@@ -30,34 +35,55 @@ class RuleInfo(msgspec.Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     @cached_property
     def rank(self) -> tuple[str, int, str, int]:
-        """Its place in a report."""
+        """Give the key by which a report orders the rules."""
         return self.priority, get_args(Severity).index(self.severity), self.code[0], int(self.code[1:])
 
 
+class Related(NamedTuple):
+    """List other files that bear on a finding, each with a remark."""
+
+    heading: str
+    files: list[tuple[str, str]]
+
+
 class Detail(msgspec.Struct, frozen=True, gc=False):
-    """What a rule found, with typed fields. A finding's JSON has only those that `in_json` names."""
+    """Hold what a rule found, in typed fields, and word it.
+
+    A finding's JSON has only the fields that `in_json` names.
+    """
 
     in_json: ClassVar[tuple[str, ...]] = ()
 
     def sentence(self) -> str:
+        """Say what is wrong, in one line."""
         raise NotImplementedError
 
     def advice(self) -> list[str]:
-        """The report's lines under the sentence."""
+        """List the report's lines under the sentence."""
         return []
 
     def label(self) -> str:
-        """What Triage calls the findings that share this one's cause, if not by that cause."""
+        """Name, for Triage, the findings that share this one's cause. If it is empty, the cause names them."""
         return ""
 
     def compared_with(self) -> str | None:
-        """The file that the finding's own is a copy of."""
+        """Give the file that the finding's own is a copy of, if it is one."""
         return None
 
     def is_auto_fixable(self) -> bool:
+        """Tell whether `audit --fix` does anything about it. The rule must then yield an `AutomaticOffer`."""
         return False
 
+    def complete(self, finding: "Finding", context: "AuditScope") -> "Detail":
+        """Copy it with the fields that are too slow to work out for a finding that is not shown."""
+        return self
+
+    def related_files(self, finding: "Finding", context: "AuditScope") -> Related | None:
+        """List the other files that Triage shows beside the finding."""
+        return None
+
     def json(self) -> dict[str, object]:
+        """Give the fields that it adds to a finding's JSON."""
         return {name: msgspec.to_builtins(getattr(self, name)) for name in self.in_json}
 
 
@@ -65,6 +91,8 @@ OwnDetail = TypeVar("OwnDetail", bound=Detail)
 
 
 class Finding(msgspec.Struct, gc=False):
+    """Hold one problem that a rule found, and where."""
+
     rule: RuleInfo
     path: str  # Empty for a finding about the whole vault.
     detail: Detail
@@ -84,22 +112,27 @@ class Finding(msgspec.Struct, gc=False):
 
     @property
     def identity(self) -> FindingId:
+        """Identify it in a way that outlasts edits to other lines, for requests and for the accepted findings."""
         return FindingId(self.rule.code, self.path, self.key, self.nth)
 
     @property
     def id(self) -> str:
+        """Hash its identity, for the `id` of its JSON."""
         return hashlib.sha256(encode(f"{self.code}\0{self.path}\0{self.key}\0{self.nth}")).hexdigest()[:16]
 
     @property
     def order(self) -> tuple[object, ...]:
+        """Give the key by which a report orders the findings."""
         return self.rule.rank, self.path, self.line or 0, self.column or 0, self.key
 
     @property
     def place(self) -> str:
+        """Word where it is, as `path:line:column`."""
         return self.path + "".join(f":{number}" for number in (self.line, self.column) if number)
 
     @property
     def unwritten_target(self) -> str | None:
+        """Give the missing target of a broken link, which can be accepted as not written yet."""
         return self.key if self.rule.accepts_targets else None
 
     @property
@@ -108,10 +141,11 @@ class Finding(msgspec.Struct, gc=False):
 
     @property
     def fields(self) -> dict[str, object]:
-        """What its rule adds to its JSON."""
+        """Give the fields that its rule adds to its JSON."""
         return self.detail.json()
 
     def detail_as(self, kind: type[OwnDetail]) -> OwnDetail:
+        """Give its detail, which the caller knows to be of this type."""
         assert isinstance(self.detail, kind)
         return self.detail
 
@@ -121,6 +155,7 @@ def identities(findings: Iterable[Finding]) -> tuple[FindingId, ...]:
 
 
 def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Group the findings that have one cause, and so take one decision."""
     groups: defaultdict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
         groups[finding.cause].append(finding)
@@ -128,12 +163,12 @@ def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
 
 
 def exact_paths(findings: Iterable[Finding]) -> tuple[str, ...]:
-    """With a leading slash, so that a namesake is not meant."""
+    """List the findings' files once each, with a leading slash so that no other file of the same name is meant."""
     return tuple(dict.fromkeys("/" + finding.path for finding in findings))
 
 
-def number_alike(findings: Iterable[Finding]) -> None:
-    """Set the `nth` of one rule's findings."""
+def number_repeats(findings: Iterable[Finding]) -> None:
+    """Set `nth` on one rule's findings, to tell apart those with the same path and key."""
     seen: Counter[tuple[str, str]] = Counter()
     for finding in findings:
         finding.nth = seen[finding.path, finding.key]

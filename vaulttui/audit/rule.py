@@ -1,19 +1,23 @@
-"""What a rule declares. Each is one file of `rules/`, whose name starts with its code."""
+"""Define what a rule is, and find the rules. Each is one file under `rules/`, whose name starts with its code."""
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from functools import cache
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, TypeVar, cast
+
+import msgspec
 
 from vaulttui.audit.context import AuditScope, ResolvedLinks
-from vaulttui.audit.finding import Detail, Finding, RuleInfo
+from vaulttui.audit.finding import Finding, RuleInfo
+from vaulttui.audit.indexes.index import Index
+from vaulttui.audit.indexes.links import Links
 from vaulttui.common.plugins import declared_in
-from vaulttui.requests.offers import Offer
+from vaulttui.requests.offers import Offer, Verb
 from vaulttui.requests.request import Request
 from vaulttui.syntax.document import Document, Reference
 from vaulttui.vault.config.settings import rule_codes, rule_modules
 from vaulttui.vault.index.resolver import Resolution
-from vaulttui.vault.model import Delta, Model
+from vaulttui.vault.model import Model
 
 FileKind = Literal[
     "readable notes",
@@ -24,108 +28,91 @@ FileKind = Literal[
     "all files",
     "none",
 ]
+SomeIndex = TypeVar("SomeIndex", bound=Index)
 
 
-class Related(NamedTuple):
-    """Other files that bear on a finding, each with a remark."""
+class Example(msgspec.Struct, frozen=True, kw_only=True):
+    """Describe a small vault in which a rule fires. The shared tests try the rule's first finding in it."""
 
-    heading: str
-    files: list[tuple[str, str]]
+    files: dict[str, str]
+    json_fields: str = ""  # The fields that the rule adds to the finding's JSON, in order, with spaces between.
+    fixes: tuple[Verb, ...] = ()  # Those on offer, in order. Each must apply, settle the finding, and undo.
+    answers: dict[Verb, str] = {}  # For a fix that asks a question, if its first option will not do.
+    leave_the_finding: tuple[Verb, ...] = ()  # Those of the fixes that are on offer but settle nothing.
+    profile: str | None = None
 
 
-class Hint(NamedTuple):
-    """What a row of Triage says of a finding's fix."""
+class AutomaticOffer(Offer, frozen=True, kw_only=True):
+    """Offer a fix of which `audit --fix` can do a part with no questions."""
 
-    trust: Literal["sure", "likely", "unknown", "unwritten"]  # The last is for a note that is merely not written yet.
-    text: str = ""
+    automatic_request: Callable[[], Request]
+
+
+class _DeclaredIndex(NamedTuple):
+    kind: type[Index]
+    of_rule: str
+
+
+def reads(kind: type[SomeIndex], *, of_rule: str = "") -> SomeIndex:
+    """Declare, in a rule's class body, an index that it reads: `backlinks = reads(Backlinks)`.
+
+    The rule gets its own, unless `of_rule` names the code of another rule whose index it shares.
+    """
+    return cast(SomeIndex, _DeclaredIndex(kind, of_rule))
 
 
 class Rule:
-    """One is made for each audit, so it may keep a tally."""
+    """Find one kind of problem, and offer fixes for it.
+
+    A rule keeps no state. Whatever it needs to know of other files, it asks of an index that it declares with `reads`.
+    The runner checks a file again when the file changes, or when one of those indexes has a new answer for it.
+    """
 
     info: ClassVar[RuleInfo]
-    # Beside the file itself: where its links lead, or that and what links to it. For a tally, extend `affected`.
-    depends_on: ClassVar[Literal["file", "links", "backlinks"]] = "file"
+    examples: ClassVar[tuple[Example, ...]]  # One for each set of JSON fields that its findings can have.
     looks_at: ClassVar[FileKind] = "readable notes"  # Which files `check` gets.
-    has_hints: ClassVar[bool] = False
-    weighs_each_link: ClassVar[bool] = False  # Otherwise the findings of one cause have one hint.
 
-    def __init__(self, scope: AuditScope) -> None:
-        self.scope, self.model, self.profile = scope, scope.model, scope.profile
-
-    # Checking
+    def __init__(self, context: AuditScope) -> None:
+        self.context, self.model, self.profile = context, context.model, context.profile
+        self.indexes: list[Index] = []
+        for name, declared in _declared_indexes(type(self)):
+            index = context.index(declared.kind, declared.of_rule or self.info.code)
+            setattr(self, name, index)
+            self.indexes.append(index)
 
     def check(self, path: str, document: Document) -> Iterable[Finding]:
+        """Yield the findings in one file."""
         return ()
 
     def check_vault(self) -> Iterable[Finding]:
-        """The findings that belong to no file of the model. It is asked after every change, so it must be quick."""
+        """Yield the findings that belong to no audited file. It runs again when an index reports `WHOLE_VAULT`."""
         return ()
 
-    def affected(self, delta: Delta) -> set[str]:
-        """The files to check again, beside those that changed. It sees every change, before any is checked."""
-        if self.depends_on == "links":
-            return delta.relinked
-        if self.depends_on == "backlinks":
-            return delta.relinked | delta.backlinked
-        return set()
-
-    # Reporting
-
-    def elaborated(self, finding: Finding) -> Detail:
-        """The detail with what is too slow to work out for a finding that is not shown."""
-        return finding.detail
-
-    def with_suggestions(self, finding: Finding) -> Detail:
-        """As `elaborated`, for `--suggest`."""
-        return self.elaborated(finding)
-
-    @classmethod
-    def headline(cls, count: int) -> str | None:
-        """A line for the report's header, when it has findings."""
-        return None
-
-    def related(self, findings: list[Finding]) -> Related | None:
-        return None
-
-    def is_unwritten(self, finding: Finding) -> bool:
-        """Tell whether a finding is a link to a note that is merely not written yet. It costs less than a `hint`."""
-        return False
-
-    def hint(self, finding: Finding) -> Hint:
-        """It is asked for behind the list, and so may be slow."""
-        return Hint("unknown")
-
-    # Fixing
-
-    def offers(self, findings: list[Finding]) -> Iterable[Offer]:
-        """The fixes for some of its findings, beside accepting them. They may be a hundred thousand."""
+    def fixes(self, findings: list[Finding]) -> Iterable[Offer]:
+        """Offer the fixes for some of this rule's findings, beside accepting them. They may be a hundred thousand."""
         return ()
 
-    def sure_fix(self, findings: list[Finding]) -> Offer | None:
-        """The fix for those that need no second look, which may be applied beside other rules' own."""
-        return None
 
-    def automatic_fix(self, findings: list[Finding]) -> Request | None:
-        """What `audit --fix` does with those that are auto-fixable."""
-        return None
-
-    def urgent_offer(self, open_findings: Callable[[str], list[Finding]]) -> Offer | None:
-        """A fix that the app announces unasked. `open_findings` gives this rule's in a file."""
-        return None
+def _declared_indexes(kind: type[Rule]) -> Iterator[tuple[str, _DeclaredIndex]]:
+    """Yield each attribute that a rule's class, or a base of it, declares with `reads`."""
+    for each in kind.__mro__:
+        for name, value in vars(each).items():
+            if isinstance(value, _DeclaredIndex):
+                yield name, value
 
 
 class LinkRule(Rule):
-    """A rule about the links that are broken, ambiguous or have a subpath."""
+    """Check links one at a time: by default those that are broken or ambiguous, or have a subpath."""
 
-    depends_on = "links"
     looks_at: ClassVar[FileKind] = "files with doubtful links"
+    links = reads(Links)
 
     def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
         raise NotImplementedError
 
     def links_in(self, path: str) -> ResolvedLinks:
-        return self.scope.doubtful_links(path)
+        """List the links of one file that `check_link` gets."""
+        return self.context.doubtful_links(path)
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
         for link, resolution in self.links_in(path):
@@ -134,24 +121,25 @@ class LinkRule(Rule):
 
 
 def is_placeholder(link: Reference, text: str) -> bool:
-    """Whether a template fills in this part of a link."""
+    """Tell whether a template fills in this part of a link."""
     # The closing mark may lie past a `|` or a `#`, and so outside the text. In `[a](<% b %>)` the `<` does.
     return "{{" in text or "<%" in text or (text.startswith("%") and "angle" in link.wrappers)
 
 
 @cache
 def rule_type(code: str) -> type[Rule]:
-    """Only its own file is loaded."""
+    """Load the rule with this code, and no other."""
     (kind,) = declared_in(rule_modules()[code], Rule)
     assert kind.info.code == code, f"{kind.__module__} must be named after {kind.info.code}"
     return kind
 
 
 def rule_types() -> dict[str, type[Rule]]:
-    """By code, in the order of a report."""
+    """Load every rule, by code, in the order of a report."""
     found = map(rule_type, rule_codes())
     return {kind.info.code: kind for kind in sorted(found, key=lambda kind: kind.info.rank)}
 
 
 def new_scope(model: Model, today: date) -> AuditScope:
-    return AuditScope(model, today, [kind.info for kind in rule_types().values()])
+    """Make the context in which the rules run on this model."""
+    return AuditScope(model, today, {code for code, kind in rule_types().items() if kind.info.runs_everywhere})

@@ -1,4 +1,4 @@
-"""The findings of a model, kept up to date. A cold audit is an update in which every file is new."""
+"""Keep a model's findings up to date. A cold audit is an update in which every file is new."""
 
 from collections.abc import Callable, Iterator
 from datetime import date
@@ -6,27 +6,28 @@ from itertools import chain
 
 import msgspec
 
-from vaulttui.audit.finding import Detail, Finding, number_alike
+from vaulttui.audit.finding import Detail, Finding, Related, number_repeats
+from vaulttui.audit.indexes.index import WHOLE_VAULT
 from vaulttui.audit.rule import FileKind, Rule, new_scope, rule_types
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.vault.model import Delta, Model, is_readable
 
-_WHOLE_VAULT = ""
-
 
 class Difference(msgspec.Struct):
-    """A finding that has changed, if only its line, is in both lists."""
+    """List the findings that an update took away and added. One that changed, if only its line, is in both."""
 
     removed: list[Finding] = []
     added: list[Finding] = []
 
 
 class Audit:
+    """Run the rules on a model, and hold their findings. Iterate over it to get them all, in no order."""
+
     def __init__(self, model: Model, today: Callable[[], date] = date.today) -> None:
         self._model = model
         self._today = today
         self._found: dict[str, dict[str, list[Finding]]] = {}  # By path, and by code.
-        self._start()
+        self._check_everything()
 
     def __iter__(self) -> Iterator[Finding]:
         for by_code in self._found.values():
@@ -34,51 +35,74 @@ class Audit:
                 yield from findings
 
     def of_file(self, path: str) -> list[Finding]:
+        """List one file's findings."""
         return list(chain.from_iterable(self._found.get(path, {}).values()))
 
     def full_detail(self, finding: Finding, *, with_suggestions: bool = False) -> Detail:
         """Give a finding's detail with what is too slow to work out for one that is not shown."""
-        rule = self.rules[finding.code]
-        return rule.with_suggestions(finding) if with_suggestions else rule.elaborated(finding)
+        if with_suggestions and (rule := self.suggesting_rules.get(finding.code)):
+            return rule.detail_with_suggestions(finding)
+        return finding.detail.complete(finding, self.context)
 
-    def is_unwritten(self, finding: Finding) -> bool:
-        """Tell whether a finding is a link to a note that is merely not written yet."""
-        return self.rules[finding.code].is_unwritten(finding)
+    def related_files(self, findings: list[Finding]) -> Related | None:
+        """List the other files that bear on some findings of one rule."""
+        first = findings[0]
+        if rule := self.suggesting_rules.get(first.code):
+            return rule.other_suggestions(findings)
+        return first.detail.related_files(first, self.context)
 
     def update(self, delta: Delta) -> Difference:
-        if delta.conventions or self.scope.today != self._today():
+        """Run the checks that a change can affect: all of them on a new day, or under new conventions."""
+        if delta.conventions or self.context.today != self._today():
             before = list(self)
-            self._start()
+            self._check_everything()
             return Difference(before, list(self))
         return self._follow(delta)
 
-    def _start(self) -> None:
-        self.context = self.scope = new_scope(self._model, self._today())
-        self.rules = {code: kind(self.scope) for code, kind in rule_types().items()}
-        self._running = [rule for code, rule in self.rules.items() if self.scope.runs_anywhere(code)]
-        self._chosen: dict[tuple[frozenset[str], tuple[FileKind, ...]], list[Rule]] = {}
-        self._found = {}
-        self._follow(Delta(dict.fromkeys(self._model.paths())))
+    def _check_everything(self) -> None:
+        """Make the rules and their indexes anew, and check the whole vault."""
+        from vaulttui.audit.suggesting_rule import SuggestingRule  # A command that audits nothing never loads it.
 
-    def _follow(self, delta: Delta) -> Difference:
+        self.context = new_scope(self._model, self._today())
+        self.rules = {code: kind(self.context) for code, kind in rule_types().items()}
+        self.suggesting_rules = {code: rule for code, rule in self.rules.items() if isinstance(rule, SuggestingRule)}
+        self._running = [rule for code, rule in self.rules.items() if self.context.runs_anywhere(code)]
+        self._indexes = list(dict.fromkeys(index for rule in self._running for index in rule.indexes))
+        self._rule_lists: dict[tuple[frozenset[str], tuple[FileKind, ...]], list[Rule]] = {}
+        self._found = {}
+        self._follow(Delta(dict.fromkeys(self._model.paths())), is_first=True)
+
+    def _follow(self, delta: Delta, *, is_first: bool = False) -> Difference:
+        """Run every rule on the files that changed, and each rule on those for which its indexes have new answers."""
         difference = Difference()
-        self.scope.follow(delta)
-        affected = {rule: rule.affected(delta) for rule in self._running}
-        for path in delta.changed:  # One file at a time, while its records are at hand.
+        self.context.follow(delta)
+        stale = self._update_indexes(delta)
+        for path in delta.changed:  # One file at a time, while its records are in the processor's cache.
             found = self._check(path, self._rules_for(path))
             if found or path in self._found:
                 for code in found.keys() | self._found.get(path, {}).keys():
-                    self._keep(path, code, found.get(code, []), difference)
-        for path in set[str]().union(*affected.values()).difference(delta.changed):
-            rules = [rule for rule in self._running if path in affected[rule]]
+                    self._store(path, code, found.get(code, []), difference)
+        for path in set[str]().union(*stale.values()).difference(delta.changed, [WHOLE_VAULT]):
+            rules = [rule for rule, paths in stale.items() if path in paths]
             found = self._check(path, [rule for rule in self._rules_for(path) if rule in rules])
             for rule in rules:
-                self._keep(path, rule.info.code, found.get(rule.info.code, []), difference)
+                self._store(path, rule.info.code, found.get(rule.info.code, []), difference)
         for rule in self._running:
-            self._keep(_WHOLE_VAULT, rule.info.code, list(rule.check_vault()), difference)
+            if is_first or WHOLE_VAULT in stale.get(rule, ()):
+                self._store(WHOLE_VAULT, rule.info.code, list(rule.check_vault()), difference)
         return difference
 
+    def _update_indexes(self, delta: Delta) -> dict[Rule, set[str]]:
+        """Give the change to every index. Return, for each rule, the files whose findings may be out of date."""
+        answered_anew = {index: index.follow(delta) for index in self._indexes}
+        return {
+            rule: set[str]().union(*(answered_anew[index] for index in rule.indexes))
+            for rule in self._running
+            if rule.indexes
+        }
+
     def _rules_for(self, path: str) -> list[Rule]:
+        """List the rules that are switched on for a file, and look at its kind."""
         entry = self._model.entry(path)
         if entry is None:
             return []
@@ -91,15 +115,16 @@ class Audit:
                 kinds += ("notes with no properties",)
         if entry.document and entry.document.has_queries:
             kinds += ("files with queries",)
-        if self.scope.doubtful_links(path):
+        if self.context.doubtful_links(path):
             kinds += ("files with doubtful links",)
-        codes = self.scope.rules_for(path)
-        if (codes, kinds) not in self._chosen:
+        codes = self.context.rules_for(path)
+        if (codes, kinds) not in self._rule_lists:
             chosen = [rule for rule in self._running if rule.info.code in codes and rule.looks_at in kinds]
-            self._chosen[codes, kinds] = chosen
-        return self._chosen[codes, kinds]
+            self._rule_lists[codes, kinds] = chosen
+        return self._rule_lists[codes, kinds]
 
     def _check(self, path: str, rules: list[Rule]) -> dict[str, list[Finding]]:
+        """Run some rules on one file, and return their findings by code."""
         document = self._model.document(path)
         found: dict[str, list[Finding]] = {}
         for rule in rules:
@@ -107,9 +132,10 @@ class Audit:
                 found.setdefault(rule.info.code, []).append(finding)
         return found
 
-    def _keep(self, path: str, code: str, found: list[Finding], difference: Difference) -> None:
+    def _store(self, path: str, code: str, found: list[Finding], difference: Difference) -> None:
+        """Replace one rule's findings in one file, and add any change to `difference`."""
         if len(found) > 1:
-            number_alike(found)
+            number_repeats(found)
         by_code = self._found.setdefault(path, {})
         before = by_code.pop(code, [])
         if found:

@@ -1,5 +1,7 @@
 """Define the errors that users see. Each has a `kind` for JSON replies and an exit code."""
 
+from typing import TypedDict, Unpack
+
 from vaulttui.common.translation import phrase, tr
 
 # The system words its failures in English. These are the ones that a vault is likely to meet.
@@ -26,6 +28,22 @@ def cause_of(error: OSError) -> str:
     return tr(error.strerror or str(error))
 
 
+class ErrorFields(TypedDict, total=False):
+    """List the fields that an error may add to its JSON reply. Each is a promise, so none is ever taken away."""
+
+    candidates: object
+    cause: object
+    clashes: object
+    column: object
+    errors: object
+    existing: object
+    failedStep: object
+    free: object
+    operationId: object
+    paths: object
+    stop_reason: object
+
+
 class VaultError(Exception):
     """Refuse or report a failure. `message` says what happened and where, and `hint` what to do next.
 
@@ -35,11 +53,11 @@ class VaultError(Exception):
     kind = "failed"
     exit_code = 1
 
-    def __init__(self, message: str, hint: str = "", **details: object) -> None:
+    def __init__(self, message: str, hint: str = "", **details: Unpack[ErrorFields]) -> None:
         super().__init__(message)
         self.message = message
         self.hint = hint
-        self.details = details
+        self.details: dict[str, object] = dict(details)
 
     def __str__(self) -> str:
         return f"{self.message} {self.hint}".strip()

@@ -1,4 +1,4 @@
-"""What Triage's rows say of their fixes. It is worked out in short steps, behind the list."""
+"""Work out what Triage's rows say of their fixes, in short steps while the list is in use."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from vaulttui.audit.finding import Finding
-from vaulttui.audit.rule import Hint, Rule
+from vaulttui.audit.suggesting_rule import Hint, SuggestingRule
 from vaulttui.audit.unwritten import FEWEST_COUNTED_APART
 from vaulttui.vault.config.accepted_findings import FindingId
 from vaulttui.workspace.reader import live_vault
@@ -20,24 +20,30 @@ _UNKNOWN = Hint("unknown")
 
 
 class Hints(msgspec.Struct, frozen=True):
-    """It is never changed, so a board can rely on it."""
+    """Hold the hints of one pass. It is never changed afterwards, so the tree of findings can rely on it."""
 
     of_causes: dict[tuple[str, str], Hint] = {}  # By code and cause.
     of_findings: dict[FindingId, Hint] = {}  # Where those of one cause may differ.
     gathers_unwritten: bool = False
 
     def of_cause(self, finding: Finding) -> Hint:
+        """Give the hint for the row of all the findings that share this one's cause."""
         return self.of_causes.get((finding.code, finding.cause), _UNKNOWN)
 
     def of_finding(self, finding: Finding) -> Hint:
+        """Give the hint for one finding's own row."""
         return self.of_findings.get(finding.identity) or self.of_cause(finding)
 
     def is_gathered(self, finding: Finding) -> bool:
+        """Tell whether a finding is listed under "not written yet", and not under its rule."""
         return self.gathers_unwritten and self.of_cause(finding).trust == "unwritten"
 
 
 class HintSearch:
-    """One pass over the open findings. The vault may change between its steps, and then another pass must follow."""
+    """Work out the hints in one pass over the open findings.
+
+    If the vault changes meanwhile, another pass must follow.
+    """
 
     def __init__(self, workspace: Workspace, before: Hints) -> None:
         self.result = before  # The same object still, if the pass finds nothing new.
@@ -46,50 +52,54 @@ class HintSearch:
         self._steps = self._search()
 
     def ask_git(self) -> None:
-        """Call it first, and without the lock: git may take seconds."""
+        """Read git's record of renames. Call it first, and without the lock: git may take seconds."""
         with live_vault(self._workspace).lock:
             audit = live_vault(self._workspace).audit
-            if not any(audit.rules[finding.code].has_hints for finding in audit):
+            if not any(finding.code in audit.suggesting_rules for finding in audit):
                 return
-            history = audit.scope.suggester.history
-        history.renames()
+            history = audit.context.suggester.history
+        history.ask_git()
 
     def step(self) -> bool:
-        """Whether there is more to do."""
+        """Do a little of the work, and return whether there is more to do."""
         return not self._workspace.health.failure and next(self._steps, False)
 
     def _search(self) -> Iterator[bool]:
+        """Bring the index of suggestions up to date, then work out the hints. It yields after each step."""
         audit, accepted = live_vault(self._workspace).audit, live_vault(self._workspace).accepted
         causes: defaultdict[tuple[str, str], list[Finding]] = defaultdict(list)
         for finding in audit:
-            if audit.rules[finding.code].has_hints and not accepted.covers(finding):
+            if finding.code in audit.suggesting_rules and not accepted.covers(finding):
                 causes[finding.code, finding.cause].append(finding)
-        while causes and audit.scope.suggester.index.files_behind:
-            audit.scope.suggester.index.catch_up(FILES_A_STEP)
+        while causes and audit.context.suggester.index.files_behind:
+            audit.context.suggester.index.catch_up(FILES_A_STEP)
             yield True
         self.is_indexed = True
         found = Hints()
-        for count, _ in enumerate(_fill(found, causes, audit.rules), 1):
+        for count, _ in enumerate(_add_hints(found, causes, audit.suggesting_rules), 1):
             if count % _HINTS_A_STEP == 0:
                 yield True
-        self.result = _updated(self.result, found)
+        self.result = _merge(self.result, found)
 
 
-def _fill(hints: Hints, causes: dict[tuple[str, str], list[Finding]], rules: dict[str, Rule]) -> Iterator[None]:
-    """It stops for a moment after each hint."""
+def _add_hints(
+    hints: Hints, causes: dict[tuple[str, str], list[Finding]], rules: dict[str, SuggestingRule]
+) -> Iterator[None]:
+    """Add each cause's hints to `hints`, yielding after each so that the caller can pause."""
     for key, findings in causes.items():
         rule = rules[findings[0].code]
         if rule.weighs_each_link:
             for finding in findings:
                 hints.of_findings[finding.identity] = rule.hint(finding)
                 yield
-            hints.of_causes[key] = _summary([hints.of_findings[finding.identity] for finding in findings])
+            hints.of_causes[key] = _summarize([hints.of_findings[finding.identity] for finding in findings])
         else:
             hints.of_causes[key] = rule.hint(findings[0])
             yield
 
 
-def _summary(hints: list[Hint]) -> Hint:
+def _summarize(hints: list[Hint]) -> Hint:
+    """Make one hint for a cause from those of its links. It is sure only if they all are."""
     texts = sorted({hint.text for hint in hints if hint.text})
     if not texts:
         return _UNKNOWN
@@ -97,8 +107,8 @@ def _summary(hints: list[Hint]) -> Hint:
     return Hint("sure" if is_sure else "likely", ", ".join(texts[:3]))
 
 
-def _updated(before: Hints, found: Hints) -> Hints:
-    """The hints of findings that have gone stay, for an undo. Once gathered, the unwritten stay so to the last."""
+def _merge(before: Hints, found: Hints) -> Hints:
+    """Add the new hints to the old, which stay in case of an undo. Once gathered, the unwritten stay so to the last."""
     unwritten = sum(hint.trust == "unwritten" for hint in found.of_causes.values())
     after = Hints(
         before.of_causes | found.of_causes,

@@ -1,19 +1,17 @@
-"""What can be seen of some findings, and done about them."""
+"""Gather what Triage shows about findings, and what can be done about them."""
 
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
 from vaulttui.audit import fixes
-from vaulttui.audit.finding import Finding
-from vaulttui.audit.rule import Related
+from vaulttui.audit.finding import Finding, Related
 from vaulttui.requests.offers import Offer
 from vaulttui.requests.request import Request
 from vaulttui.views.excerpt import ExcerptLine, excerpt
 from vaulttui.views.findings_tree import Board, RowKey, View
 from vaulttui.views.hints import FILES_A_STEP, Hints
-from vaulttui.workspace.fixes import are_of_several_rules
+from vaulttui.workspace.fixes import are_of_several_rules, automatic_request
 from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
@@ -22,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Briefing(msgspec.Struct):
-    """All that Triage shows about the chosen findings."""
+    """Hold all that Triage shows about the chosen findings."""
 
     findings: list[Finding]
     is_mixed: bool  # Of several rules.
@@ -35,95 +33,88 @@ class Briefing(msgspec.Struct):
 
 
 class Standing(NamedTuple):
-    """What the status line says of the vault."""
+    """Hold what the status line says of the vault."""
 
     profile: str
     notes: int
-    urgent_offer: Offer | None
+    rename_fix: Offer | None  # It mends the links that a rename outside the app has broken.
     offloaded: list[str]  # The notes that are only in a cloud, and so not audited.
 
 
 def new_board(workspace: Workspace, view: View, sizes: dict[RowKey, int], hints: Hints) -> Board:
+    """Build Triage's tree of findings."""
+    live = live_vault(workspace)
+
     def start_search(query: str) -> "Search":
         from vaulttui.workspace import found_files  # The first frame does not wait for the search.
 
-        return found_files.start_search(live_vault(workspace), query)
+        return found_files.start_search(live, query)
 
-    return Board(live_vault(workspace).audit, live_vault(workspace).accepted, view, sizes, hints, start_search)
+    return Board(live.audit, live.accepted, view, sizes, hints, start_search)
 
 
 def standing(workspace: Workspace) -> Standing:
-    audit = live_vault(workspace).audit
+    """Gather what the status line says of the vault."""
+    live = live_vault(workspace)
 
-    def open_findings(code: str, path: str) -> list[Finding]:
-        return [
-            each
-            for each in audit.of_file(path)
-            if each.code == code and not live_vault(workspace).accepted.covers(each)
-        ]
+    def open_findings_in(path: str) -> list[Finding]:
+        return [each for each in live.audit.of_file(path) if not live.accepted.covers(each)]
 
-    offers = (rule.urgent_offer(partial(open_findings, code)) for code, rule in audit.rules.items())
-    urgent_offer = next(filter(None, offers), None)
-    return Standing(
-        audit.scope.profile.name,
-        live_vault(workspace).model.note_count,
-        urgent_offer,
-        live_vault(workspace).model.offloaded(),
-    )
+    offers = (rule.fix_after_outside_rename(open_findings_in) for rule in live.audit.suggesting_rules.values())
+    rename_fix = next(filter(None, offers), None)
+    return Standing(live.audit.context.profile.name, live.model.note_count, rename_fix, live.model.offloaded())
 
 
 def audit_warnings(workspace: Workspace) -> list[str]:
-    return live_vault(workspace).audit.scope.warnings
+    """List what the audit warns of beside its findings, such as settings that cannot be read."""
+    return live_vault(workspace).audit.context.warnings
 
 
 def briefing(workspace: Workspace, findings: list[Finding], lines_around: int, *, can_wait: bool = False) -> Briefing:
-    """With `can_wait`, it comes without its offers rather than read the whole vault for them."""
-    first = findings[0]
-    shown = Briefing(
-        findings,
-        are_of_several_rules(findings),
-        [],
-        excerpt(live_vault(workspace).model, first, lines_around),
-        comparable(findings),
-    )
+    """Gather all that Triage shows about the chosen findings.
+
+    With `can_wait`, it comes without its offers rather than read the whole vault for them.
+    """
+    live, first = live_vault(workspace), findings[0]
+    lines = excerpt(live.model, first, lines_around)
+    shown = Briefing(findings, are_of_several_rules(findings), [], lines, comparable(findings))
     if first.rule.accepts_targets and not shown.is_mixed:
         shown.targets = len({finding.key for finding in findings})
     if can_wait and _needs_much_reading(workspace, findings):
         shown.is_early = True
         return shown
     shown.offers = workspace.fixes(findings)
-    if not shown.is_mixed and not live_vault(workspace).accepted.covers(first):
-        shown.related = live_vault(workspace).audit.rules[first.code].related(findings)
+    if not shown.is_mixed and not live.accepted.covers(first):
+        shown.related = live.audit.related_files(findings)
     return shown
 
 
 def _needs_much_reading(workspace: Workspace, findings: list[Finding]) -> bool:
-    audit = live_vault(workspace).audit
-    if live_vault(workspace).accepted.covers(findings[0]) or not any(
-        audit.rules[each.code].has_hints for each in findings
-    ):
+    """Tell whether the findings' offers need suggestions, whose index is still far behind the vault."""
+    live = live_vault(workspace)
+    audit = live.audit
+    if live.accepted.covers(findings[0]) or not any(each.code in audit.suggesting_rules for each in findings):
         return False
-    return audit.scope.suggester.index.files_behind > FILES_A_STEP
+    return audit.context.suggester.index.files_behind > FILES_A_STEP
 
 
 def comparable(findings: list[Finding]) -> tuple[str, str] | None:
-    """The original and its copy, if the findings are about one such pair."""
+    """Give the original and its copy, if the findings are about one such pair."""
     if len(findings) == 1 and (original := findings[0].detail.compared_with()):
         return original, findings[0].path
     return None
 
 
 def content_of(workspace: Workspace, path: str) -> bytes:
+    """Read a file's bytes, for showing."""
     return live_vault(workspace).model.content_of(path)
 
 
 def accept_all_of(findings: list[Finding]) -> Request:
+    """Make the request that accepts each of these findings."""
     return fixes.accept_each(findings)
 
 
 def automatic_fixes(workspace: Workspace, findings: list[Finding]) -> Request:
-    requests = []
-    for code, rule in live_vault(workspace).audit.rules.items():
-        if request := rule.automatic_fix([each for each in findings if each.code == code and each.is_auto_fixable]):
-            requests.append(request)
-    return fixes.together(requests)
+    """Make the request of `audit --fix` for these findings."""
+    return automatic_request(live_vault(workspace), findings)

@@ -7,6 +7,7 @@ import msgspec
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Finding
+from vaulttui.audit.rule import AutomaticOffer
 from vaulttui.common.errors import Invalid
 from vaulttui.common.translation import tr
 from vaulttui.requests.offers import Offer, nothing_to_do, sure_offer
@@ -26,26 +27,38 @@ def offers_for(live: LiveVault, findings: list[Finding]) -> list[Offer]:
         return [fixes.taking_back(live.accepted, findings)]
     offers = list(fixes.accepting(findings, lambda: _open_findings(live)))
     if are_of_several_rules(findings):
-        offers = [*_sure_across_rules(live, findings), *offers]
+        offers = [*_sure_offers(live, findings), *offers]
     else:
-        offers = [*live.audit.rules[findings[0].code].offers(findings), *offers]
+        offers = [*live.audit.rules[findings[0].code].fixes(findings), *offers]
     subject = _subject_of(findings)
     return [msgspec.structs.replace(offer, about=offer.about or subject) for offer in offers]
 
 
 def sure_request(live: LiveVault, findings: list[Finding]) -> Request | None:
+    """Make one request for the findings that have a sure suggestion, or return `None` if none has."""
     with suppress(Invalid):  # None of them is sure.
-        for offer in _sure_across_rules(live, findings):
+        for offer in _sure_offers(live, findings):
             return offer.request()
     return None
 
 
-def _sure_across_rules(live: LiveVault, findings: list[Finding]) -> Iterator[Offer]:
-    rules = (rule for rule in live.audit.rules.values() if rule.has_hints)
+def automatic_request(live: LiveVault, findings: list[Finding]) -> Request:
+    """Make the request of `audit --fix`: all that the rules can do about these findings with no questions."""
+    requests = []
+    for rule in live.audit.rules.values():
+        if fixable := [each for each in findings if each.rule is rule.info and each.is_auto_fixable]:
+            offers = rule.fixes(fixable)
+            requests += [offer.automatic_request() for offer in offers if isinstance(offer, AutomaticOffer)]
+    return fixes.together(requests)
+
+
+def _sure_offers(live: LiveVault, findings: list[Finding]) -> Iterator[Offer]:
+    """Yield one offer that mends every rule's findings with a sure suggestion, or nothing if there are none."""
+    rules = live.audit.suggesting_rules.values()
     found = (rule.sure_fix([each for each in findings if each.rule is rule.info]) for rule in rules)
     offers = list(filter(None, found))
 
-    def together() -> Request:
+    def combine() -> Request:
         requests = []
         for offer in offers:
             with suppress(Invalid):  # Its findings were too many to count, and none is sure.
@@ -55,9 +68,9 @@ def _sure_across_rules(live: LiveVault, findings: list[Finding]) -> Iterator[Off
         return fixes.together(requests)
 
     if offers and all(offer.covers for offer in offers):
-        yield sure_offer(together, [finding for offer in offers for finding in offer.covers or ()])
+        yield sure_offer(combine, [finding for offer in offers for finding in offer.covers or ()])
     elif offers:
-        yield sure_offer(together, [])
+        yield sure_offer(combine, [])
 
 
 def _subject_of(findings: list[Finding]) -> str:
@@ -72,4 +85,5 @@ def _subject_of(findings: list[Finding]) -> str:
 
 
 def _open_findings(live: LiveVault) -> list[Finding]:
+    """List the findings that are not accepted, in a report's order."""
     return sorted((each for each in live.audit if not live.accepted.covers(each)), key=lambda each: each.order)

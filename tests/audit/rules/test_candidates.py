@@ -19,4 +19,4 @@ def test_candidates_are_those_that_trying_every_note_gives(make_vault, seed):
     for path, own in tags.items():
         ranked = sorted((-len(own & tags[other]), other) for other in tags if other != path and own & tags[other])
         expected = [{"path": other, "shared_tags": sorted(own & tags[other])} for _, other in ranked[:3]]
-        assert msgspec.to_builtins(live_vault(workspace).audit.rules["E5"].candidates(path)) == expected
+        assert msgspec.to_builtins(live_vault(workspace).audit.rules["E5"].similar_notes.of(path)) == expected

@@ -14,7 +14,6 @@ from vaulttui.requests.builtin.recover import Recover
 from vaulttui.requests.builtin.undo import Undo
 from vaulttui.storage.plan import Recovery
 from vaulttui.syntax.markdown.prose import Prose
-from vaulttui.vault.config.settings import rule_codes
 from vaulttui.workspace.fixes import offers_for
 
 # Each rule's offers beside accepting, and the answers to give where the first option will not do.
@@ -64,10 +63,9 @@ def apply(workspace, offer, answer=None):
     assert workspace.apply(workspace.plan(offer.request(*answers))).exit_code == 0
 
 
-def test_the_demo_has_every_kind_of_finding_a_proposal_and_a_crash(tmp_path):
+def test_the_demo_has_findings_of_all_these_rules_a_proposal_and_a_crash(tmp_path):
     workspace = Workspace(make_demo(tmp_path / "pottery"))
     assert {finding.code for finding in workspace.findings()} == OFFERS.keys()
-    assert set(rule_codes()) == {*OFFERS, "V7"}
     assert len(workspace.proposals.waiting()) == 1
     assert {file.verdict for file in workspace.recovery.pending()[0].files} == {"written", "untouched"}
 

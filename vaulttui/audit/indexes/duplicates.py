@@ -1,59 +1,88 @@
-"""A tally of the paths that share a key, such as their bytes' digest."""
+"""Find the files that are duplicates of another, by their bytes or by their path."""
 
-from collections.abc import Callable, Hashable, Iterable
+import re
+from collections.abc import Collection, Hashable, Iterable
 
-from vaulttui.vault.model import Delta, Model
+from vaulttui.audit.context import AuditScope
+from vaulttui.audit.indexes.index import Index
+from vaulttui.common.paths import fold
+from vaulttui.syntax.file_kinds import is_note
+from vaulttui.vault.model import Delta
 from vaulttui.vault.scan.loader import Entry
 
-KeyOf = Callable[[str, Entry], Hashable | None]
+_TEMPLATES_FOLDER = re.compile(r"(?i)(?<![a-z])templates?(?![a-z])[^/]*/")
 
 
-class Twins:
-    def __init__(self, model: Model, key_of: KeyOf) -> None:
-        """A file with no key is not counted."""
-        self._model, self._key_of = model, key_of
-        self._first: dict[Hashable, str] = {}
-        self._rest: dict[Hashable, set[str]] = {}
-        self._keys_of_the_rest: dict[str, Hashable] = {}
+class Duplicates(Index):
+    """Group the files that share a key. The first of a group in path order is its original, and the rest are copies."""
 
-    def earlier_twin(self, path: str) -> str | None:
-        """The first in path order of those with this file's key, unless that is the file itself."""
-        if path in self._keys_of_the_rest:
-            return self._first[self._keys_of_the_rest[path]]
+    def __init__(self, context: AuditScope, code: str) -> None:
+        super().__init__(context, code)
+        self._originals: dict[Hashable, str] = {}
+        self._copies: dict[Hashable, set[str]] = {}
+        self._keys_of_copies: dict[str, Hashable] = {}
+
+    def key_of(self, path: str, entry: Entry) -> Hashable | None:
+        """Give what a file's duplicates have in common with it, or `None` to leave the file out."""
+        raise NotImplementedError
+
+    def original_of(self, path: str) -> str | None:
+        """Give the file that this one is a copy of, if it is one."""
+        if path in self._keys_of_copies:
+            return self._originals[self._keys_of_copies[path]]
         return None
 
-    def follow(self, delta: Delta) -> set[str]:
-        """Gives the paths that have another earlier twin than before."""
+    def follow(self, delta: Delta) -> Collection[str]:
         affected: set[str] = set()
-        entry_of, key_of, first = self._model.entry, self._key_of, self._first
-        # All leave before any enters, and in an order in which a group's first path changes at most once.
+        entry_of, key_of, originals = self.model.entry, self.key_of, self._originals
+        # All leave before any enters, and in an order in which a group's original changes at most once.
         leaving = {path: before for path, before in delta.changed.items() if before}
         for path in sorted(leaving, reverse=True):
             if key := key_of(path, leaving[path]):
                 affected.update(self._remove(key, path))
-        twins = {}
+        joining = {}
         for path in delta.changed:
-            if (entry := entry_of(path)) and (key := key_of(path, entry)) and first.setdefault(key, path) != path:
-                twins[path] = key
-        for path in sorted(twins):
-            affected.update(self._add_twin(twins[path], path))
+            if (entry := entry_of(path)) and (key := key_of(path, entry)) and originals.setdefault(key, path) != path:
+                joining[path] = key
+        for path in sorted(joining):
+            affected.update(self._join_group(joining[path], path))
         return affected
 
-    def _add_twin(self, key: Hashable, path: str) -> Iterable[str]:
-        first, later = sorted((self._first[key], path))
-        self._first[key], self._keys_of_the_rest[later] = first, key
-        self._rest.setdefault(key, set()).add(later)
-        return self._rest[key] if path == first else (path,)
+    def _join_group(self, key: Hashable, path: str) -> Iterable[str]:
+        """Add a file to a group that has an original already. Return the files whose original is new."""
+        original, copy = sorted((self._originals[key], path))
+        self._originals[key], self._keys_of_copies[copy] = original, key
+        self._copies.setdefault(key, set()).add(copy)
+        return self._copies[key] if path == original else (path,)
 
     def _remove(self, key: Hashable, path: str) -> Iterable[str]:
-        rest = self._rest.get(key, set())
-        if self._keys_of_the_rest.pop(path, None):
-            rest.remove(path)
+        """Take a file out of its group. Return the files whose original is no longer the same."""
+        copies = self._copies.get(key, set())
+        if self._keys_of_copies.pop(path, None):
+            copies.remove(path)
             return ()
-        if not rest:
-            del self._first[key]
+        if not copies:
+            del self._originals[key]
             return ()
-        self._first[key] = first = min(rest)
-        rest.remove(first)
-        del self._keys_of_the_rest[first]
-        return (first, *rest)
+        self._originals[key] = original = min(copies)
+        copies.remove(original)
+        del self._keys_of_copies[original]
+        return (original, *copies)
+
+
+class DuplicateNotes(Duplicates):
+    """Group the notes that have the same bytes, leaving out empty ones, templates and those that Obsidian ignores."""
+
+    def key_of(self, path: str, entry: Entry) -> bytes | None:
+        if not entry.document or entry.document.is_empty or not is_note(path):
+            return None
+        if "template" in path.lower() and _TEMPLATES_FOLDER.search(path):
+            return None
+        return None if self.context.obsidian.is_quiet(path) else entry.digest
+
+
+class CollidingPaths(Duplicates):
+    """Group the files whose paths differ only in letter case or Unicode form."""
+
+    def key_of(self, path: str, entry: Entry) -> str:
+        return fold(path)

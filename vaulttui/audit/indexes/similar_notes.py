@@ -1,29 +1,55 @@
-"""For an orphan, the notes that share most tags with it."""
+"""Find the notes that share most tags with an orphan."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from sys import intern
 
 import msgspec
 
+from vaulttui.audit.indexes.index import Index
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.yaml.values import tags_of
-from vaulttui.vault.model import Model
+from vaulttui.vault.model import Delta, Model
 
 _WANTED = 3
 _RARE = 24  # The notes of a tag this rare are simply all tried.
 
 
 class Candidate(msgspec.Struct, frozen=True, gc=False):
+    """Name a note that could link to an orphan."""
+
     path: str
     shared_tags: list[str]
 
 
-class Candidates:
-    """Notes are numbered in path order. A common tag is one big integer with a bit for each of its notes, so that
-    thousands of them are compared in a few operations, once for each set of common tags."""
+class SimilarNotes(Index):
+    """Find the notes that could link to an orphan. No check reads it, so it is built when it is asked."""
 
-    def __init__(self, model: Model, is_in_scope: Callable[[str], bool]) -> None:
+    _table: "_TagTable | None" = None
+
+    def of(self, path: str) -> list[Candidate]:
+        """List the three notes that share most property tags with this one."""
+        if self._table is None:
+            self._table = _TagTable(self.model, self._may_be_candidate)
+        return self._table.most_similar(path)
+
+    def follow(self, delta: Delta) -> Collection[str]:
+        if delta:
+            self._table = None
+        return ()
+
+    def _may_be_candidate(self, path: str) -> bool:
+        return self.context.profile.can_be_orphan(path) and self.covers(path)
+
+
+class _TagTable:
+    """Compare the notes' tags, as they are at one moment.
+
+    Notes are numbered in path order. A common tag is one big integer with a bit for each of its notes, so that
+    thousands of them are compared in a few operations, once for each set of common tags.
+    """
+
+    def __init__(self, model: Model, may_be_candidate: Callable[[str], bool]) -> None:
         self._model = model
         self._paths: list[str] = []
         self._tags: list[tuple[str, ...]] = []
@@ -33,13 +59,14 @@ class Candidates:
         self._best: dict[frozenset[str], list[int]] = {}
         for path in sorted(model.paths()):
             tags = tags_of(model.document(path).properties)
-            if tags and is_note(path) and is_in_scope(path):
+            if tags and is_note(path) and may_be_candidate(path):
                 for tag in tags:
                     self._notes[tag].append(len(self._paths))
                 self._paths.append(path)
                 self._tags.append(tuple(map(intern, tags)))
 
-    def of(self, path: str) -> list[Candidate]:
+    def most_similar(self, path: str) -> list[Candidate]:
+        """List the notes that share most tags with this one, the best first and ties in path order."""
         tags = frozenset(tags_of(self._model.document(path).properties))
         common = frozenset(tag for tag in tags if len(self._notes[tag]) > _RARE)
         if common not in self._best:
@@ -56,6 +83,7 @@ class Candidates:
         return Candidate(self._paths[number], self._shared[shared])
 
     def _bits_of(self, tag: str) -> int:
+        """Give the integer that has a bit set for each note with this tag."""
         if tag not in self._bits:
             bits = bytearray(len(self._paths) // 8 + 1)
             for number in self._notes[tag]:
@@ -64,7 +92,7 @@ class Candidates:
         return self._bits[tag]
 
     def _sharing_most(self, tags: frozenset[str]) -> Iterator[int]:
-        """One more than wanted, since the orphan itself is among them."""
+        """Yield the numbers of the notes with most of these tags: one more than wanted, since one is the orphan."""
         places: list[int] = []  # Each note's count of shared tags, in binary: one integer for each place.
         left = 0
         for tag in tags:

@@ -1,44 +1,80 @@
-"""A tally of words that finds those which are one word in several spellings."""
+"""Find the tags, keys and short values that are one word in several spellings."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
+from vaulttui.audit.context import AuditScope
+from vaulttui.audit.indexes.index import WHOLE_VAULT, Index
+from vaulttui.common.paths import fold
 from vaulttui.common.text import searchable
+from vaulttui.syntax.document import Document
+from vaulttui.vault.index.vocabulary import tags_in
+from vaulttui.vault.model import Delta
 
 # Between two digits a mark means something, and so it does at either end: `1-2`, `A-`.
 _SEPARATORS = re.compile(r"(?<=[^\W\d_])[-_ ]++(?=[^\W_])|(?<=\d)[-_ ]++(?=[^\W\d_])")
 _SHORTEST_SINGULAR = 3
 _MANY_WORDS = 50
+_LONGEST_VALUE = 40
+_NOT_COMPARED = frozenset(("tags", "aliases", "title", "cssclasses"))
 
 
-def common_form(word: str) -> str:
-    """Without letter case, separators or a plural `s`."""
-    form = searchable(word)
-    if not form.isalnum():
-        form = _SEPARATORS.sub("", form)
-    if len(form) > _SHORTEST_SINGULAR and form[-1] == "s" and form[-2] != "s" and form[-2].isalpha():
-        return form[:-1]
-    return form
+class SpellingGroup(NamedTuple):
+    vocabulary: str  # `tag`, `key`, or `value:` and a key in lower case.
+    form: str  # See `common_form`.
+    note_counts: dict[str, int]  # By spelling.
+    is_among_identifiers: bool
 
 
-class Families:
+class SpellingGroups(Index):
+    """Count the notes that use each word, and group the words that have one common form."""
+
+    def __init__(self, context: AuditScope, code: str) -> None:
+        super().__init__(context, code)
+        self._vocabularies: defaultdict[str, _Vocabulary] = defaultdict(_Vocabulary)
+
+    def groups(self) -> Iterator[SpellingGroup]:
+        """Yield each group that has several spellings."""
+        for name, vocabulary in self._vocabularies.items():
+            for form, spellings in vocabulary.groups.items():
+                counts = {word: vocabulary.counts[word] for word in spellings}
+                yield SpellingGroup(name, form, counts, vocabulary.holds_identifiers)
+
+    def follow(self, delta: Delta) -> Collection[str]:
+        counted = list(filter(self.covers, delta.changed))
+        entering = words_in(map(self.model.document, counted))
+        leaving = words_in(entry.document for path in counted if (entry := delta.changed[path]) and entry.document)
+        has_changed = False
+        for name in entering.keys() | leaving.keys():
+            changes = Counter(entering.get(name, ()))
+            changes.subtract(leaving.get(name, ()))
+            has_changed |= self._vocabularies[name].update(changes)
+        return (WHOLE_VAULT,) if has_changed else ()
+
+
+class _Vocabulary:
+    """Count the words of one kind: the tags, the keys, or one key's values."""
+
     def __init__(self) -> None:
         self.counts: dict[str, int] = {}
-        self.uses = 0
+        self.groups: dict[str, tuple[str, ...]] = {}  # The part of `_spellings` with several spellings.
         self._spellings: dict[str, tuple[str, ...]] = {}  # By their common form.
+        self._uses = 0
 
     @property
-    def are_identifiers(self) -> bool:
-        """Many words, and hardly one used twice: two that look alike are then two things."""
-        return len(self.counts) >= max(_MANY_WORDS, 0.95 * self.uses)
+    def holds_identifiers(self) -> bool:
+        """Tell whether it has many words, and hardly one used twice. Two that look alike are then two things."""
+        return len(self.counts) >= max(_MANY_WORDS, 0.95 * self._uses)
 
-    def change(self, changes: Counter[str]) -> dict[str, tuple[str, ...]]:
-        """Gives the spellings of each form that has several, or has just ceased to."""
-        touched = {}
+    def update(self, changes: Counter[str]) -> bool:
+        """Add to or take from the words' counts. Return whether a group, or `holds_identifiers`, changed."""
+        held_identifiers, has_changed = self.holds_identifiers, False
         for word, change in changes.items():
             if not change:
                 continue
-            self.uses += change
+            self._uses += change
             form = common_form(word)
             before = self._spellings.pop(form, ())
             spellings = tuple(other for other in before if other != word)
@@ -47,6 +83,50 @@ class Families:
                 spellings += (word,)
             if spellings:
                 self._spellings[form] = spellings
-            if len(before) > 1 or len(spellings) > 1 or form in touched:
-                touched[form] = spellings
-        return touched
+            if len(spellings) > 1:
+                self.groups[form] = spellings
+                has_changed = True
+            elif len(before) > 1:
+                del self.groups[form]
+                has_changed = True
+        return has_changed or self.holds_identifiers != held_identifiers
+
+
+def common_form(word: str) -> str:
+    """Strip a word of letter case, separators and a plural `s`."""
+    form = searchable(word)
+    if not form.isalnum():
+        form = _SEPARATORS.sub("", form)
+    if len(form) > _SHORTEST_SINGULAR and form[-1] == "s" and form[-2] != "s" and form[-2].isalpha():
+        return form[:-1]
+    return form
+
+
+def words_in(documents: Iterable[Document]) -> dict[str, list[str]]:
+    """List the tags, keys and short values of some notes by vocabulary, once for each note that has them."""
+    words: defaultdict[str, list[str]] = defaultdict(list)
+    values: defaultdict[str, list[object]] = defaultdict(list)
+    for document in documents:
+        if tags := tags_in(document):
+            words["tag"] += set(map(fold, tags))
+        for key, value in document.properties.items():
+            values[key].append(value)
+    for key, of_key in values.items():
+        words["key"] += [key] * len(of_key)
+        if key.lower() not in _NOT_COMPARED:
+            words[f"value:{key.lower()}"] += _short_texts(of_key)
+    return words
+
+
+def _short_texts(values: list[object]) -> Iterator[str]:
+    """Yield the values, and the distinct items of lists, that are short texts."""
+    for value in values:
+        if isinstance(value, list):
+            yield from {item for item in value if isinstance(item, str) and _is_short(item)}
+        elif isinstance(value, str) and _is_short(value):
+            yield value
+
+
+def _is_short(value: str) -> bool:
+    """Tell whether a value is short, and neither a link nor a path."""
+    return len(value) <= _LONGEST_VALUE and "[[" not in value and "/" not in value

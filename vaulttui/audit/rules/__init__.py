@@ -1,1 +1,1 @@
-"""One file for each rule: its code, wording, check, detail and fixes. `audit/rule.py` says what one declares."""
+"""Hold one file for each rule, with its code, wording, example, check and fixes. See `audit/rule.py`."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.rule import Example, Rule
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.syntax.document import Document
@@ -41,6 +41,7 @@ class UnreadableFile(Rule):
         title=phrase("Unreadable files"),
         importance=phrase("Its text and links may be missed, or shown wrongly."),
     )
+    examples = (Example(files={"Board.canvas": "{"}, json_fields="reason", fixes=("delete",)),)
     looks_at = "all files"
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
@@ -50,11 +51,11 @@ class UnreadableFile(Rule):
 
     def check_vault(self) -> Iterator[Finding]:
         for folder, reason in self.model.closed_folders.items():
-            if self.info.code in self.scope.rules_for(folder + "/"):
+            if self.info.code in self.context.rules_for(folder + "/"):
                 yield Finding(self.info, folder or ".", ReadingProblem("unusable", reason), key="use")
-        if self.info.code in self.scope.rules:
+        if self.info.code in self.context.rules:
             for path, reason in self.profile.unusable_files().items():
                 yield Finding(self.info, path, ReadingProblem("unusable", reason), key="use")
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         yield fixes.deleting(findings)

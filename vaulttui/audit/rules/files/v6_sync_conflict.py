@@ -4,19 +4,18 @@ The copies are those of Dropbox, Syncthing and Obsidian Sync. `v` compares one w
 original, `p` keeps the copy's text, and `M` merges them.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from vaulttui.audit import fixes
-from vaulttui.audit.context import AuditScope
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.indexes.lookups import VaultFiles
+from vaulttui.audit.rule import Example, Rule, reads
 from vaulttui.common.paths import conflict_original
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.syntax.document import Document
 from vaulttui.syntax.file_kinds import is_note
-from vaulttui.vault.model import Delta, is_readable
+from vaulttui.vault.model import is_readable
 
 
 class ConflictCopy(Detail, frozen=True):
@@ -46,29 +45,38 @@ class SyncConflict(Rule):
         title=phrase("Sync conflicts"),
         importance=phrase("Two versions exist, and one may hold edits that the other lacks."),
     )
+    examples = (
+        Example(
+            files={"Kiln.md": "Hot.\n", "Kiln (conflicted copy).md": "Cold.\n"},
+            json_fields="original",
+            fixes=("fix", "pick", "merge", "move"),
+            answers={"move": "Cold kiln"},
+        ),
+        Example(
+            files={"Kiln.md": "<<<<<<< ours\nHot.\n=======\nCold.\n>>>>>>> theirs\n"},
+            fixes=("move",),
+            answers={"move": "Forge"},
+            leave_the_finding=("move",),
+        ),
+    )
     looks_at = "all files"
-
-    def __init__(self, scope: AuditScope) -> None:
-        super().__init__(scope)
-        self._copies: defaultdict[str, set[str]] = defaultdict(set)  # By their original's path.
+    files = reads(VaultFiles)
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
         if document.conflict_line and is_readable(document):
             yield Finding(self.info, path, ConflictMarkers(), key="markers", line=document.conflict_line, column=1)
         if original := conflict_original(path):
-            self._copies[original].add(path)
-            yield Finding(self.info, path, ConflictCopy(original if self.model.has(original) else None))
+            has_original = self.files.has(original, asker=path)
+            yield Finding(self.info, path, ConflictCopy(original if has_original else None))
 
-    def affected(self, delta: Delta) -> set[str]:
-        return {copy for original in self._copies.keys() & delta.changed.keys() for copy in self._copies.pop(original)}
-
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         paired = [finding for finding in findings if finding.detail.compared_with()]
         originals = [finding.detail.compared_with() or "" for finding in paired]
         if paired:
             yield fixes.copies(paired, originals)
         if len(paired) == 1:
-            copy, original = paired[0].path, originals[0]
+            (finding,), (original,) = paired, originals
+            copy = finding.path
             label = tr("Keep the copy's text, under the original's name")
             yield Offer("pick", label, lambda: fixes.KeepOne(copy, original, take_copy=True))
             if is_note(copy):

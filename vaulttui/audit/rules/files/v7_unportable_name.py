@@ -6,15 +6,13 @@
 from collections.abc import Iterator
 
 from vaulttui.audit import fixes
-from vaulttui.audit.context import AuditScope
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
-from vaulttui.audit.indexes.duplicates import Twins
-from vaulttui.audit.rule import Rule
-from vaulttui.common.paths import fold, portable, unportable_part
+from vaulttui.audit.indexes.duplicates import CollidingPaths
+from vaulttui.audit.rule import Example, Rule, reads
+from vaulttui.common.paths import portable, unportable_part
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.syntax.document import Document
-from vaulttui.vault.model import Delta
 
 
 class RefusedName(Detail, frozen=True):
@@ -30,7 +28,7 @@ class RefusedName(Detail, frozen=True):
         return [tr("Suggested name: {name}", name=self.suggested_name)]
 
 
-class TwinPath(Detail, frozen=True):
+class CollidingPath(Detail, frozen=True):
     in_json = ("other",)
     other: str
 
@@ -50,11 +48,22 @@ class UnportableName(Rule):
         title=phrase("Unportable names"),
         importance=phrase("The vault cannot be synced whole to every device."),
     )
+    examples = (
+        Example(
+            files={"Why?.md": "Hot."},
+            json_fields="part name suggested_name",
+            fixes=("fix", "move"),
+            answers={"move": "Why"},
+        ),
+        Example(
+            files={"Kiln.md": "Hot.", "kiln.md": "Cold."},
+            json_fields="other",
+            fixes=("move",),
+            answers={"move": "Forge"},
+        ),
+    )
     looks_at = "all files"
-
-    def __init__(self, scope: AuditScope) -> None:
-        super().__init__(scope)
-        self._same_path = Twins(self.model, lambda path, _: fold(path))
+    colliding_paths = reads(CollidingPaths)
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
         if part := unportable_part(path):
@@ -62,13 +71,10 @@ class UnportableName(Rule):
             depth = next(depth for depth, name in enumerate(names) if unportable_part(name))
             refused = "/".join(names[: depth + 1])
             yield Finding(self.info, path, RefusedName(part, refused, portable(names[depth])), cause=refused)
-        if twin := self._same_path.earlier_twin(path):
-            yield Finding(self.info, path, TwinPath(twin), key="twin")
+        if other := self.colliding_paths.original_of(path):
+            yield Finding(self.info, path, CollidingPath(other), key="twin")  # Accepted findings store this key.
 
-    def affected(self, delta: Delta) -> set[str]:
-        return self._same_path.follow(delta)
-
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         refused = [finding for finding in findings if isinstance(finding.detail, RefusedName)]
         details = (finding.detail_as(RefusedName) for finding in refused)
         yield from fixes.renaming_as_suggested({each.name: each.suggested_name for each in details}, refused)

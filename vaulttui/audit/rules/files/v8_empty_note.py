@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.rule import Example, Rule
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.syntax.document import Document
@@ -27,11 +27,12 @@ class EmptyNote(Rule):
         title=phrase("Empty notes"),
         importance=phrase("It hides a broken link, and says nothing."),
     )
+    examples = (Example(files={"Kiln.md": ""}, fixes=("delete",)),)
     looks_at = "notes with no properties"
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
         if document.is_empty:
             yield Finding(self.info, path, Blank())
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         yield fixes.deleting(findings)

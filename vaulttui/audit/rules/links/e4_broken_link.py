@@ -9,10 +9,9 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Finding, RuleInfo, identities
-from vaulttui.audit.rule import Hint, is_placeholder
+from vaulttui.audit.rule import Example, is_placeholder
 from vaulttui.audit.rules.links._missing_target import MissingFile, MissingTargetRule
 from vaulttui.audit.suggestions.ranking import Evidence, Suggestion, never_sure
-from vaulttui.common.paths import folder_of, is_media, unportable_part
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.syntax.document import Reference
@@ -21,7 +20,7 @@ from vaulttui.vault.index.resolver import Resolution
 
 
 class MisencodedLink(MissingFile, frozen=True):
-    """A Markdown link that finds its file only once it is fully decoded and has lost its `?query`."""
+    """Describe a Markdown link that finds its file only once it is fully decoded and has lost its `?query`."""
 
     file: str
     fitting: int
@@ -41,6 +40,13 @@ class BrokenLink(MissingTargetRule):
         counts_links=True,
         accepts_targets=True,
     )
+    examples = (
+        Example(
+            files={"Log.md": "[[tide-table]]", "Tide table.md": "High."},
+            json_fields="target",
+            fixes=("fix", "pick", "create", "remove"),
+        ),
+    )
 
     def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
         file, fitting = resolution
@@ -55,10 +61,10 @@ class BrokenLink(MissingTargetRule):
         return Finding(self.info, source, detail, key, f"{key}\0{file}", link.line, link.column)
 
     def _leads_only_on_github(self, source: str, link: Reference) -> bool:
+        """Tell whether a link that resolves does so only by a decoding that Obsidian does not try."""
         if not link.fallback or not self.model.conventions.obsidian.is_present:
             return False
-        file, _ = self.model.resolver.find(link.target, source, link.form)
-        return file is None
+        return self.model.resolver.find(link.target, source, link.form).path is None
 
     def suggestions(self, finding: Finding) -> list[Suggestion]:
         detail = finding.detail
@@ -73,33 +79,13 @@ class BrokenLink(MissingTargetRule):
     def may_mean_a_template(self, finding: Finding) -> bool:
         return False
 
-    def creating(self, findings: list[Finding]) -> Iterator[Offer]:
+    def offers_to_create(self, findings: list[Finding]) -> Iterator[Offer]:
         if not any(isinstance(finding.detail, MisencodedLink) for finding in findings):
-            yield from super().creating(findings)
-
-    def hint(self, finding: Finding) -> Hint:
-        if not self.suggestions(finding) and self._looks_unwritten(finding):
-            return Hint("unwritten")
-        return super().hint(finding)
+            yield from super().offers_to_create(findings)
 
     def is_unwritten(self, finding: Finding) -> bool:
-        target = finding.detail_as(MissingFile).target
-        return self._looks_unwritten(finding) and not self.scope.suggester.has_files_for(target)
+        return not isinstance(finding.detail, MisencodedLink) and self.context.suggester.is_unwritten(finding.key)
 
-    def _looks_unwritten(self, finding: Finding) -> bool:
-        """Nobody embeds a note, or links to its heading, before it is written."""
-        if isinstance(finding.detail, MisencodedLink):
-            return False
-        target = finding.key
-        if is_media(target) or target.endswith((".canvas", ".base")) or unportable_part(target):
-            return False
-        if folder_of(target) and not self.model.resolver.has_folder(folder_of(target)):
-            return False
-        links = self.scope.suggester.links_to(target)
-        if any(link.subpath or link.form in ("embed", "image") for link in links):
-            return False
-        return any(link.form == "wikilink" for link in links)
-
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
-        yield from super().offers(findings)
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        yield from super().fixes(findings)
         yield Offer("remove", tr("Make plain text"), lambda: fixes.MakeText(identities(findings)))

@@ -12,9 +12,11 @@ from sys import intern
 from vaulttui.audit import fixes
 from vaulttui.audit.context import AuditScope
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
-from vaulttui.audit.indexes.query_targets import Queried
-from vaulttui.audit.indexes.similar_notes import Candidate, Candidates
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.indexes.links import Backlinks, Links
+from vaulttui.audit.indexes.on_demand import OnDemand
+from vaulttui.audit.indexes.query_targets import QueryTargets
+from vaulttui.audit.indexes.similar_notes import Candidate, SimilarNotes
+from vaulttui.audit.rule import Example, Rule, reads
 from vaulttui.common.paths import conflict_original, folder_of, stem_of
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer, Option, Question, nothing_to_do
@@ -22,7 +24,6 @@ from vaulttui.requests.options import file_option, file_options
 from vaulttui.requests.request import Request
 from vaulttui.syntax.document import Document
 from vaulttui.vault.index.link_graph import SOFT
-from vaulttui.vault.model import Delta
 
 _TRIED_AHEAD = 200
 
@@ -39,6 +40,9 @@ class Unlinked(Detail, frozen=True):
             return []
         return [tr("Could be linked from: {paths}", paths=", ".join(each.path for each in self.candidates))]
 
+    def complete(self, finding: Finding, context: AuditScope) -> Detail:
+        return Unlinked(context.index(SimilarNotes, finding.code).of(finding.path))
+
 
 _UNLINKED = Unlinked()
 
@@ -53,74 +57,66 @@ class OrphanNote(Rule):
         importance=phrase("No link leads here, so only a search will find it again."),
         runs_everywhere=False,
     )
-    depends_on = "backlinks"
-    _index: Candidates | None = None
-    _occurrences: "fixes.OccurrenceOffers | None" = None
-
-    def __init__(self, scope: AuditScope) -> None:
-        super().__init__(scope)
-        self._queried = Queried(self.model)
+    examples = (
+        Example(
+            files={
+                "Glaze.md": "---\ntags: [clay]\n---\n[[Kiln]]",
+                "Kiln.md": "[[Glaze]]",
+                "Slip.md": "---\ntags: [clay]\n---\nWet.",
+            },
+            json_fields="candidates",
+            fixes=("fix", "pick", "merge", "move", "delete"),
+            answers={"move": "Wet clay"},
+            leave_the_finding=("move",),
+        ),
+    )
+    links = reads(Links)
+    backlinks = reads(Backlinks)
+    query_targets = reads(QueryTargets)
+    similar_notes = reads(SimilarNotes)
+    helpers = reads(OnDemand)
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
-        for strength in self.model.graph.incoming.get(path, {}).values():
+        for strength in self.backlinks.of(path).values():
             if strength >= SOFT:
                 return
-        if not self.profile.can_be_orphan(path) or self.scope.obsidian.is_daily(path) or conflict_original(path):
+        if not self.profile.can_be_orphan(path) or self.context.obsidian.is_daily(path) or conflict_original(path):
             return
-        if not self._is_listed_by_a_base(path) and not self._queried.selects(path, document):
+        if not self._is_listed_by_a_base(path) and not self.query_targets.selects(path, document):
             yield Finding(self.info, path, _UNLINKED, cause=intern(folder_of(path) + "/"))
 
     def _is_listed_by_a_base(self, path: str) -> bool:
-        """Bases list a note by the links in its properties."""
+        """Tell whether a note has a working link in its properties, by which a Base can list it."""
         return self.profile.lists_notes_in_bases and any(
-            link.in_properties and link.kind == "link" and target not in (None, path)
-            for link, (target, _) in self.model.links(path)
+            link.in_properties and link.kind == "link" and resolution.path not in (None, path)
+            for link, resolution in self.links.of(path)
         )
 
-    def affected(self, delta: Delta) -> set[str]:
-        if delta:
-            self._index = None
-        if self._occurrences:
-            self._occurrences.follow(delta.changed)
-        if self._queried.follow(delta):
-            return set(self.model.paths())
-        return super().affected(delta)
-
-    def candidates(self, path: str) -> list[Candidate]:
-        """The notes that could link to an orphan."""
-        if self._index is None:
-            self._index = Candidates(self.model, self._is_in_scope)
-        return self._index.of(path)
-
-    def _is_in_scope(self, path: str) -> bool:
-        return self.profile.can_be_orphan(path) and self.info.code in self.scope.rules_for(path)
-
-    def elaborated(self, finding: Finding) -> Detail:
-        return Unlinked(self.candidates(finding.path))
-
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         paths = [finding.path for finding in findings]
         likely = []
         if len(paths) == 1:
             likely = self._candidate_options(paths[0])
-        yield from self._linking(paths, likely)
+        yield from self._offers_to_link(paths, likely)
         if len(paths) == 1:
             yield fixes.merging(self.model, paths[0], likely)
         yield fixes.moving(self.model, findings)
         yield fixes.deleting(findings)
 
     def _candidate_options(self, path: str) -> list[Option]:
+        """List the notes that share most tags with an orphan, as options to pick from."""
         return [
             file_option(self.model, each.path, " ".join(f"#{tag}" for tag in each.shared_tags))
-            for each in self.candidates(path)
+            for each in self.similar_notes.of(path)
         ]
 
-    def _linking(self, paths: list[str], likely: list[Option]) -> Iterator[Offer]:
+    def _offers_to_link(self, paths: list[str], likely: list[Option]) -> Iterator[Offer]:
+        """Offer to link to the orphans: from the likeliest note, and from one that the user picks."""
         title = tr("Link to {count:,} orphans", count=len(paths))
 
         def from_best() -> Request:
             links: list[Request] = [
-                fixes.AddLink(best.path, path) for path in paths for best in self.candidates(path)[:1]
+                fixes.AddLink(best.path, path) for path in paths for best in self.similar_notes.of(path)[:1]
             ]
             if not links:
                 raise nothing_to_do()
@@ -132,11 +128,10 @@ class OrphanNote(Rule):
         def sources() -> list[Option]:
             return file_options(self.model, notes_only=True, first=likely, but=paths[0])
 
-        self._occurrences = self._occurrences or fixes.OccurrenceOffers(self.model)
-        if named := self._occurrences.linking(paths):
+        if named := self.helpers.get(fixes.OccurrenceOffers).linking(paths):
             yield named
         elif likely:
             yield Offer("fix", tr("Link from {name}", name=stem_of(likely[0].value)), from_best, note=likely[0].note)
-        elif len(paths) > 1 and any(map(self.candidates, paths[:_TRIED_AHEAD])):
+        elif len(paths) > 1 and any(map(self.similar_notes.of, paths[:_TRIED_AHEAD])):
             yield Offer("fix", tr("Link each from the note with most tags in common"), from_best, covers=[])
         yield Offer("pick", tr("Link from a note…"), from_picked, [Question(tr("Link from which note?"), sources)])

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from typing import Literal
 
 from vaulttui.audit import fixes
-from vaulttui.audit.context import AuditScope, ResolvedLinks
+from vaulttui.audit.context import ResolvedLinks
 from vaulttui.audit.finding import Finding, RuleInfo
-from vaulttui.audit.rule import is_placeholder
+from vaulttui.audit.indexes.lookups import DiskPaths, SettingsFiles
+from vaulttui.audit.rule import Example, is_placeholder, reads
 from vaulttui.audit.rules.links._missing_target import MissingFile, MissingTargetRule
 from vaulttui.audit.suggestions.ranking import Suggestion, outranked
 from vaulttui.common.paths import fold, is_hidden, name_of
@@ -20,9 +21,7 @@ from vaulttui.requests.offers import Offer, Option, Question
 from vaulttui.requests.options import file_options, folder_options
 from vaulttui.syntax.document import PATH_FORMS, Form, Reference
 from vaulttui.syntax.file_kinds import is_note
-from vaulttui.syntax.settings.table import SETTINGS
 from vaulttui.vault.index.resolver import Resolution
-from vaulttui.vault.model import Delta
 
 _Kind = Literal["folder", "file", "either"]
 _KINDS: dict[Form, _Kind] = {"folder": "folder", "source": "either"}
@@ -42,6 +41,9 @@ class StalePath(MissingFile, frozen=True):
             return tr('No file has the path "{target}"', target=self.target)
         return tr('No folder or file has the path "{target}"', target=self.target)
 
+    def missing_file(self) -> str:
+        return "" if self.kind == "folder" else self.target
+
 
 class StaleQuery(MissingTargetRule):
     info = RuleInfo(
@@ -52,31 +54,39 @@ class StaleQuery(MissingTargetRule):
         title=phrase("Stale queries and settings"),
         importance=phrase("The query shows nothing, or the setting does nothing, and neither says so."),
     )
+    examples = (
+        Example(
+            files={"Log.md": '```dataview\nLIST FROM "Glazes"\n```\n', "Pottery/Glazes/Ash.md": "Grey."},
+            json_fields="target language",
+            fixes=("fix", "pick", "create"),
+        ),
+    )
     looks_at = "files with queries"
-
-    def __init__(self, scope: AuditScope) -> None:
-        super().__init__(scope)
-        # The model knows no empty folder and no hidden file. By path: whether the disk has it, and who asked.
-        self._on_disk: dict[str, tuple[bool, set[str]]] = {}
+    disk_paths = reads(DiskPaths)
+    settings_files = reads(SettingsFiles)
 
     def links_in(self, path: str) -> ResolvedLinks:
-        return [(link, resolution) for link, resolution in self.model.links(path) if link.language]
+        return [(link, resolution) for link, resolution in self.links.of(path) if link.language]
 
     def check_vault(self) -> Iterator[Finding]:
-        if self.info.code in self.scope.rules:
-            for path in filter(self.model.has, SETTINGS):
+        if self.info.code in self.context.rules:
+            for path in self.settings_files.paths():
                 yield from self.check(path, self.model.document(path))
 
     def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
         if link.form not in PATH_FORMS or link.role == "optional" or link.kind == "mention":
             return None
-        if is_placeholder(link, link.target) or self._is_there(source, link, resolution[0]):
+        if is_placeholder(link, link.target) or self._target_exists(source, link, resolution.path):
             return None
         detail = StalePath(link.target, link.language, _KINDS.get(link.form, "file"))
         key = fold(link.target)
         return Finding(self.info, source, detail, key, f"{detail.kind}:{key}", link.line, link.column)
 
-    def _is_there(self, source: str, link: Reference, file: str | None) -> bool:
+    def _target_exists(self, source: str, link: Reference, file: str | None) -> bool:
+        """Tell whether the path that a query or a setting names is there.
+
+        `file` is what it resolves to, if anything.
+        """
         minds_case = link.form == "source" and link.language != "settings"  # As Dataview does.
         target = unicodedata.normalize("NFC", link.target)
         if file:
@@ -85,27 +95,13 @@ class StaleQuery(MissingTargetRule):
             spelled = (target, unicodedata.normalize("NFD", target))
             return not minds_case or any(next(self.model.under(folder), None) for folder in spelled)
         may_be_unknown = link.form in _KINDS or is_hidden(target)
-        return may_be_unknown and not target.endswith("/") and self._disk_has(source, link.target)
-
-    def _disk_has(self, source: str, path: str) -> bool:
-        if path not in self._on_disk:
-            self._on_disk[path] = self._exists(path), set()
-        exists, sources = self._on_disk[path]
-        sources.add(source)
-        return exists
-
-    def _exists(self, path: str) -> bool:
-        return not path.startswith("/") and self.model.disk_has(path)
-
-    def affected(self, delta: Delta) -> set[str]:
-        changed = [path for path, (existed, _) in self._on_disk.items() if self._exists(path) != existed]
-        return delta.relinked.union(*(self._on_disk.pop(path)[1] for path in changed))
+        return may_be_unknown and not target.endswith("/") and self.disk_paths.has(link.target, asker=source)
 
     def suggestions(self, finding: Finding) -> list[Suggestion]:
         missing = finding.detail_as(StalePath)
         folders, files = [], []
         if missing.kind != "file":
-            folders = self.scope.suggester.folders_for(missing.target)
+            folders = self.context.suggester.folders_for(missing.target)
         if missing.kind != "folder":
             files = [each for each in super().suggestions(finding) if each.reason in _BY_ITS_PATH]
         if folders and files and files[0].score > folders[0].score:
@@ -114,28 +110,25 @@ class StaleQuery(MissingTargetRule):
             return folders + outranked(files)
         return files
 
-    def may_mean_a_file(self, finding: Finding) -> bool:
-        return finding.detail_as(StalePath).kind != "folder"
-
-    def what_to_pick(self, findings: list[Finding], likely: list[Option]) -> tuple[str, Question]:
+    def picking_question(self, findings: list[Finding], likely: list[Option]) -> tuple[str, Question]:
         kinds = {finding.detail_as(StalePath).kind for finding in findings}
         if "file" in kinds:
-            return super().what_to_pick(findings, likely)
+            return super().picking_question(findings, likely)
 
         def options() -> list[Option]:
             suggested = {option.value for option in likely}
-            rest = folder_options(self.model)[1:]
+            _root, *rest = folder_options(self.model)
             if "folder" not in kinds:
                 rest += file_options(self.model, notes_only=True)
             return likely + [option for option in rest if option.value not in suggested]
 
         return tr("Pick a folder…"), Question(tr("Which folder was meant?"), options)
 
-    def creating(self, findings: list[Finding]) -> Iterator[Offer]:
+    def offers_to_create(self, findings: list[Finding]) -> Iterator[Offer]:
         details = [finding.detail_as(StalePath) for finding in findings]
         if all(detail.kind != "file" and not is_note(detail.target) for detail in details):
             folders = tuple(sorted({detail.target.strip("/") for detail in details}))
             label = tr("Create the folder|Create all {count:,} folders", count=len(folders))
             yield Offer("create", label, lambda: fixes.CreateFolders(folders))
         elif all(is_note(detail.target) or "." not in name_of(detail.target) for detail in details):
-            yield from super().creating(findings)
+            yield from super().offers_to_create(findings)

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Finding, RuleInfo, identities
-from vaulttui.audit.rule import is_placeholder
-from vaulttui.audit.rules.links._keeping_text import group_by_keep_text
-from vaulttui.audit.rules.links._suggestions import SuggestingDetail, SuggestingRule
+from vaulttui.audit.rule import Example, is_placeholder
+from vaulttui.audit.rules.links._keep_text import group_by_keep_text
+from vaulttui.audit.suggesting_rule import SuggestingDetail, SuggestingRule
 from vaulttui.audit.suggestions.ranking import Suggestion
 from vaulttui.common.fuzzy import likeness
 from vaulttui.common.paths import fold, folder_of, is_hidden, stem_of
@@ -24,7 +24,7 @@ from vaulttui.syntax.markdown.anchors import heading_key
 from vaulttui.vault.index.resolver import Resolution
 from vaulttui.vault.model import is_readable
 
-_IN = "\0"  # Between a path and a heading in an option's value. Either may hold a `#`.
+_SEPARATOR = "\0"  # Between a path and a heading in an option's value. Either may hold a `#`.
 
 
 class MissingAnchor(SuggestingDetail, frozen=True):
@@ -55,15 +55,23 @@ class BrokenHeading(SuggestingRule):
         importance=phrase("The link opens the top of the note, and an embed shows nothing."),
         counts_links=True,
     )
+    examples = (
+        Example(
+            files={"Log.md": "[[Kiln#Fireing]]", "Kiln.md": "## Firing\n"},
+            json_fields="target subpath note file",
+            fixes=("fix", "pick", "remove"),
+        ),
+    )
 
     def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
-        file = resolution[0]
+        file = resolution.path
         if file is None or link.in_comment or not link.subpath or not self._lacks_anchor(link, file):
             return None
         key, detail = fold(link.subpath), MissingAnchor(link.target, link.subpath, stem_of(file), file)
         return Finding(self.info, source, detail, key, f"{file}#{key}", link.line, link.column)
 
     def _lacks_anchor(self, link: Reference, file: str) -> bool:
+        """Tell whether a file is known to lack the heading, block or view that a link names."""
         is_to_a_footnote = link.subpath.startswith("[^")
         if is_to_a_footnote or is_placeholder(link, link.subpath):
             return False
@@ -73,12 +81,12 @@ class BrokenHeading(SuggestingRule):
 
     def suggestions(self, finding: Finding) -> list[Suggestion]:
         missing = finding.detail_as(MissingAnchor)
-        return self.scope.suggester.anchors_for(missing.file, missing.subpath)
+        return self.context.suggester.anchors_for(missing.file, missing.subpath)
 
-    def repointing(self, findings: list[Finding], suggestion: Suggestion) -> Request:
+    def repoint(self, findings: list[Finding], suggestion: Suggestion) -> Request:
         is_same_note = all(_file(finding) == suggestion.path for finding in findings)
         path = "" if is_same_note else suggestion.path
-        groups = group_by_keep_text(findings, _heading, suggestion, self.scope.suggester.index.prose)
+        groups = group_by_keep_text(findings, _heading, suggestion, self.context.suggester.index.prose)
         return fixes.together(
             [
                 fixes.Reanchor(identities(group), suggestion.anchor, path, keep_text)
@@ -86,37 +94,37 @@ class BrokenHeading(SuggestingRule):
             ]
         )
 
-    def name_of(self, suggestion: Suggestion, finding: Finding) -> str:
+    def short_name(self, suggestion: Suggestion, finding: Finding) -> str:
         if suggestion.path == _file(finding):
             return f"#{suggestion.anchor}"
         return f"{suggestion.name}#{suggestion.anchor}"
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         def picked(value: str) -> Request:
-            path, _, anchor = value.partition(_IN)
-            return self.repointing(findings, Suggestion(path, anchor))
+            path, _, anchor = value.partition(_SEPARATOR)
+            return self.repoint(findings, Suggestion(path, anchor))
 
-        yield from self.mending(findings)
-        question = Question(tr("Which heading was meant?"), lambda: self._options(findings))
+        yield from self.suggested_fixes(findings)
+        question = Question(tr("Which heading was meant?"), lambda: self._heading_options(findings))
         yield Offer("pick", tr("Pick a heading…"), picked, [question])
         yield Offer("remove", tr("Link to the whole note"), lambda: fixes.Reanchor(identities(findings)))
 
-    def _options(self, findings: list[Finding]) -> list[Option]:
-        """The suggestions, then the linked note's headings with the likest first, then those of every other note."""
+    def _heading_options(self, findings: list[Finding]) -> list[Option]:
+        """List the suggestions, then the linked note's headings with the closest first, then every other note's."""
         first = findings[0]
         missing = first.detail_as(MissingAnchor)
         wanted = heading_key(_heading(first))
         options = [
-            Option(each.path + _IN + each.anchor, self.name_of(each, first).removeprefix("#"), each.why())
+            Option(each.path + _SEPARATOR + each.anchor, self.short_name(each, first).removeprefix("#"), each.why())
             for each in self.shared_suggestions(findings)
         ]
         own = anchor_options(self.model, missing.file)
         own.sort(key=lambda option: -likeness(wanted, heading_key(option.value)))
-        options += (option._replace(value=missing.file + _IN + option.value) for option in own)
+        options += (option._replace(value=missing.file + _SEPARATOR + option.value) for option in own)
         for path in sorted(self.model.paths()):
             if path != missing.file and is_note(path) and not is_hidden(path):
                 options += (
-                    Option(path + _IN + option.value, f"{stem_of(path)}#{option.label}", folder_of(path))
+                    Option(path + _SEPARATOR + option.value, f"{stem_of(path)}#{option.label}", folder_of(path))
                     for option in anchor_options(self.model, path)
                 )
         first_of_each: dict[str, Option] = {}
@@ -126,7 +134,9 @@ class BrokenHeading(SuggestingRule):
 
 
 def _heading(finding: Finding) -> str:
-    return finding.detail_as(MissingAnchor).subpath.rpartition("#")[2]
+    """Give the last heading that the link names: `b` of `[[Note#a#b]]`."""
+    _, _, heading = finding.detail_as(MissingAnchor).subpath.rpartition("#")
+    return heading
 
 
 def _file(finding: Finding) -> str:

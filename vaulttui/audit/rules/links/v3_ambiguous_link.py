@@ -13,8 +13,8 @@ import msgspec
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Finding, RuleInfo, identities
-from vaulttui.audit.rule import Hint
-from vaulttui.audit.rules.links._suggestions import SuggestingDetail, SuggestingRule
+from vaulttui.audit.rule import Example
+from vaulttui.audit.suggesting_rule import Hint, Repair, SuggestingDetail, SuggestingRule
 from vaulttui.audit.suggestions.ranking import Suggestion, best_of
 from vaulttui.common.paths import folder_of
 from vaulttui.common.translation import phrase, tr
@@ -53,6 +53,13 @@ class AmbiguousLink(SuggestingRule):
         importance=phrase("The file that it opens can change when any of them moves."),
         counts_links=True,
     )
+    examples = (
+        Example(
+            files={"Log.md": "[[Jar]]", "clay/Jar.md": "Clay.", "glass/Jar.md": "Glass."},
+            json_fields="target fitting winner",
+            fixes=("fix", "pick"),
+        ),
+    )
     weighs_each_link = True
 
     def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
@@ -70,36 +77,38 @@ class AmbiguousLink(SuggestingRule):
         at = bisect_left(references, place, key=lambda link: (link.line, link.column))
         if at == len(references) or target_key(references[at].target) != finding.key:  # The note has changed since.
             return []
-        return self.scope.suggester.namesakes_for(finding.path, at)
+        return self.context.suggester.namesakes_for(finding.path, at)
 
-    def repointing(self, findings: list[Finding], suggestion: Suggestion) -> Request:
+    def repoint(self, findings: list[Finding], suggestion: Suggestion) -> Request:
         return fixes.Repoint(identities(findings), suggestion.path)
 
-    def name_of(self, suggestion: Suggestion, finding: Finding) -> str:
-        return self.scope.suggester.namesakes_of(finding.detail_as(SeveralFit).target).telling_part(suggestion.path)
+    def short_name(self, suggestion: Suggestion, finding: Finding) -> str:
+        return self.context.suggester.namesakes_of(finding.detail_as(SeveralFit).target).telling_part(suggestion.path)
 
     def hint(self, finding: Finding) -> Hint:
-        """The row has the name already, so the folder is all that is new."""
+        """Show only the suggested file's folder, since the row has its name already."""
         hint = super().hint(finding)
         if folder := folder_of(hint.text):
             return hint._replace(text=f"{folder}/")
         return hint
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
-        mending = list(self.mending(findings))
-        yield from mending
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        suggested_fixes = list(self.suggested_fixes(findings))
+        yield from suggested_fixes
         if any(finding.cause != findings[0].cause for finding in findings):
-            yield from self._pinning(findings)
+            yield from self._offers_to_pin(findings)
             return
-        picking = self._picking(findings)
-        if not mending:  # With no evidence, it asks.
+        picking = self._offer_to_pick(findings)
+        if not suggested_fixes:  # With no evidence, it asks.
             yield msgspec.structs.replace(picking, verb="fix", label=tr("Say which file is meant…"))
         yield picking
 
-    def _picking(self, findings: list[Finding]) -> Offer:
+    def _offer_to_pick(self, findings: list[Finding]) -> Offer:
+        """Offer to point the links at one of the files that fit, which the user picks."""
+
         def options() -> list[Option]:
             several = findings[0].detail_as(SeveralFit)
-            namesakes = self.scope.suggester.namesakes_of(several.target)
+            namesakes = self.context.suggester.namesakes_of(several.target)
             notes = {each.path: each.why() for each in self.shared_suggestions(findings)}
             for path in self.model.resolver.fitting(several.target):
                 notes.setdefault(path, "")
@@ -111,29 +120,30 @@ class AmbiguousLink(SuggestingRule):
             return [Option(path, namesakes.telling_part(path), note) for path, note in notes.items()]
 
         def picked(path: str) -> Request:
-            return self.repointing(findings, Suggestion(path))
+            return self.repoint(findings, Suggestion(path))
 
         return Offer("pick", tr("Pick the file meant…"), picked, [Question(tr("Which file was meant?"), options)])
 
-    def _pinning(self, findings: list[Finding]) -> Iterator[Offer]:
+    def _offers_to_pin(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to spell out the file that each link leads to now, unless another is likelier."""
         covers: tuple[FindingId, ...] = ()
         label = tr("Spell out where they lead now, unless another file is likelier")
         if not self.are_too_many(findings):
-            covers = identities(filter(self._may_stay, findings))
+            covers = identities(filter(self._may_keep_target, findings))
             label = tr("Spell out where it leads now|Spell out where {count:,} links lead now", count=len(covers))
             if not covers:
                 return
 
         def pinned() -> Request:
             by_winner: defaultdict[str, list[Finding]] = defaultdict(list)
-            for finding in filter(self._may_stay, findings):
+            for finding in filter(self._may_keep_target, findings):
                 by_winner[finding.detail_as(SeveralFit).winner].append(finding)
-            return self.repaired([(group, Suggestion(path)) for path, group in by_winner.items()])
+            return self.repair_all([Repair(group, Suggestion(path)) for path, group in by_winner.items()])
 
         yield Offer("pick", label, pinned, covers=covers)
 
-    def _may_stay(self, finding: Finding) -> bool:
-        """Whether nothing speaks against the file that the link leads to today."""
+    def _may_keep_target(self, finding: Finding) -> bool:
+        """Tell whether nothing speaks against the file that the link leads to now."""
         winner = finding.detail_as(SeveralFit).winner
         if best := best_of(self.suggestions(finding)):
             return best.path == winner

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.rule import Example, Rule
 from vaulttui.common.paths import folder_of
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
@@ -29,11 +29,12 @@ class NoFrontmatter(Rule):
         importance=phrase("Searches and scripts that go by properties pass this note over."),
         runs_everywhere=False,
     )
+    examples = (Example(files={"inbox/Kiln.md": "Hot."}, fixes=("fix",), profile="inbox-notes"),)
     looks_at = "notes with no properties"
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
         if not document.has_frontmatter and not document.misplaced_block:
             yield Finding(self.info, path, NoBlock(), cause=folder_of(path))
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         yield fixes.filling_in(self.model, findings)

@@ -13,16 +13,18 @@ decision. A blank value counts as absent. `f` adds what can be inferred and asks
 from collections.abc import Iterator
 from typing import cast
 
+import msgspec
+
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.rule import AutomaticOffer, Example, Rule
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.requests.request import Request
 from vaulttui.syntax.document import Document
 
 
-class Lack(Detail, frozen=True):
+class MissingKeys(Detail, frozen=True):
     in_json = ("missing", "inferable", "inferred_tags")
     missing: list[str]
     inferable: list[str]
@@ -50,6 +52,14 @@ class MissingProperties(Rule):
         importance=phrase("Queries that go by these properties leave this note out."),
         runs_everywhere=False,
     )
+    examples = (
+        Example(
+            files={"inbox/Kiln.md": "---\ntype: capture\n---\n"},
+            json_fields="missing inferable inferred_tags",
+            fixes=("fix",),
+            profile="inbox-notes",
+        ),
+    )
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
         if not document.has_frontmatter or document.yaml_error:
@@ -57,10 +67,12 @@ class MissingProperties(Rule):
         if missing := self.profile.missing(path, document.properties):
             values = self.profile.inferred(path, document.properties, missing)
             tags = cast(list[str] | None, values.get("tags"))
-            yield Finding(self.info, path, Lack(missing, list(values), tags), cause=", ".join(missing))
+            yield Finding(self.info, path, MissingKeys(missing, list(values), tags), cause=", ".join(missing))
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
-        yield fixes.filling_in(self.model, findings)
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        def add_inferred() -> Request:
+            paths = tuple(finding.path for finding in findings if finding.is_auto_fixable)
+            return fixes.FillIn(paths, profile=self.profile.name)
 
-    def automatic_fix(self, findings: list[Finding]) -> Request:
-        return fixes.FillIn(tuple(finding.path for finding in findings), profile=self.profile.name)
+        offer = fixes.filling_in(self.model, findings)
+        yield AutomaticOffer(**msgspec.structs.asdict(offer), automatic_request=add_inferred)

@@ -9,7 +9,7 @@ from typing import get_args
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Detail, Finding, RuleInfo, by_cause, exact_paths
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.rule import Example, Rule
 from vaulttui.common.text import shortened
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer, Option, Question
@@ -39,7 +39,7 @@ class Mismatch(Detail, frozen=True):
 
 
 def _is_placeholder(value: object) -> bool:
-    """To YAML, `{{date}}` is a mapping."""
+    """Tell whether a template fills in a value. To YAML, `{{date}}` is a mapping."""
     if isinstance(value, str):
         return "{{" in value or "<%" in value
     return isinstance(value, dict) and all(item is None for item in value.values())
@@ -54,9 +54,17 @@ class TypeMismatch(Rule):
         title=phrase("Value of the wrong type"),
         importance=phrase("Obsidian shows a warning for it, and queries sort and compare it wrongly."),
     )
+    examples = (
+        Example(
+            files={".obsidian/types.json": '{"types": {"cone": "number"}}', "Kiln.md": "---\ncone: '6'\n---\n"},
+            json_fields="field expected found",
+            fixes=("fix", "pick", "create", "remove"),
+            answers={"pick": "text", "create": "10"},
+        ),
+    )
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
-        types = self.scope.obsidian.types
+        types = self.context.obsidian.types
         if not types:
             return
         for key, value in document.properties.items():
@@ -65,12 +73,12 @@ class TypeMismatch(Rule):
                 detail = Mismatch(key, wanted, type_of(value), shortened(str(value), 60))
                 yield Finding(self.info, path, detail, key.lower(), key.lower())
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         if clear := list(filter(self._has_one_reading, findings)):
             title = tr("Convert the value|Convert {count:,} values", count=len(clear))
             covered = [finding.identity for finding in clear]
             yield Offer(
-                "fix", title, lambda: fixes.together(list(map(_converting, by_cause(clear))), title), covers=covered
+                "fix", title, lambda: fixes.together(list(map(_convert_values, by_cause(clear))), title), covers=covered
             )
         if len(by_cause(findings)) > 1:
             return
@@ -78,24 +86,26 @@ class TypeMismatch(Rule):
         key, paths = detail.field, exact_paths(findings)
         others = [Option(name, name) for name in get_args(PropertyType) if name != detail.expected]
 
-        def retyped(name: str) -> Request:
+        def with_type(name: str) -> Request:
             return fixes.Retype.from_words([key, name], {})
 
         def with_value(text: str) -> Request:
             return fixes.SetProperty.from_words([key, text, *paths], {})
 
         yield Offer(
-            "pick", tr("Give {key} another type…", key=key), retyped, [Question(tr("Which type?"), others.copy)]
+            "pick", tr("Give {key} another type…", key=key), with_type, [Question(tr("Which type?"), others.copy)]
         )
         yield Offer("create", tr("Set {key}…", key=key), with_value, [Question(tr("Its value, as YAML"), is_free=True)])
         yield Offer("remove", tr("Remove {key}", key=key), lambda: fixes.RemoveProperty(key, paths))
 
     def _has_one_reading(self, finding: Finding) -> bool:
+        """Tell whether the value converts to its key's type in only one way."""
         detail = finding.detail_as(Mismatch)
         value = self.model.document(finding.path).properties.get(detail.field)
         return finding.key == "tags" or fixes.has_one_reading(value, detail.expected)
 
 
-def _converting(findings: list[Finding]) -> Request:
+def _convert_values(findings: list[Finding]) -> Request:
+    """Make the request that converts one key's values in the findings' notes."""
     detail = findings[0].detail_as(Mismatch)
     return fixes.Retype(detail.field, detail.expected, where=tuple(finding.path for finding in findings))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Detail, Finding, RuleInfo, exact_paths
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.rule import Example, Rule
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.syntax.document import Document, Misplacement
@@ -19,7 +19,7 @@ _SENTENCES = {
 }
 
 
-class UnseenBlock(Detail, frozen=True):
+class MisplacedBlock(Detail, frozen=True):
     in_json = ("reason",)
     reason: Misplacement
 
@@ -39,12 +39,13 @@ class MisplacedFrontmatter(Rule):
         title=phrase("Misplaced frontmatter"),
         importance=phrase("Obsidian shows these properties as text, so no search or query finds them."),
     )
+    examples = (Example(files={"Kiln.md": "\n---\ntags: [clay]\n---\nHot.\n"}, json_fields="reason", fixes=("fix",)),)
     looks_at = "notes with no properties"
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
         if reason := document.misplaced_block:
-            yield Finding(self.info, path, UnseenBlock(reason), cause=reason, line=1, column=1)
+            yield Finding(self.info, path, MisplacedBlock(reason), cause=reason, line=1, column=1)
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         label = tr("Move or close the block|Move or close the blocks of {count:,} notes", count=len(findings))
         yield Offer("fix", label, lambda: fixes.PlaceFrontmatter(exact_paths(findings)))

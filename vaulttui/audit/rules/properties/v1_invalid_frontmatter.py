@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Detail, Finding, RuleInfo, exact_paths, identities
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.rule import Example, Rule
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.syntax.document import Document
@@ -33,6 +33,7 @@ class InvalidFrontmatter(Rule):
         title=phrase("Invalid frontmatter"),
         importance=phrase("Obsidian ignores all of this note's properties, tags and aliases."),
     )
+    examples = (Example(files={"Kiln.md": "---\ntitle: Kiln: hot\n---\n"}, json_fields="reason", fixes=("fix",)),)
     looks_at = "notes with no properties"
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
@@ -40,7 +41,7 @@ class InvalidFrontmatter(Rule):
             line, reason = document.yaml_error
             yield Finding(self.info, path, BadYaml(reason), cause=worded_cause(reason), line=line, column=1)
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         quotable = findings
         if len(findings) <= _TRIED_AHEAD:
             quotable = [each for each in findings if fixes.quote_invalid_values(self.model.content_of(each.path))]

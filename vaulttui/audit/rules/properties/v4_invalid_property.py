@@ -4,22 +4,20 @@
 `other_value`.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
 from vaulttui.audit import fixes
 from vaulttui.audit.context import AuditScope
 from vaulttui.audit.finding import Detail, Finding, RuleInfo, exact_paths
-from vaulttui.audit.rule import Rule, rule_types
+from vaulttui.audit.indexes.lookups import NotesBySlug
+from vaulttui.audit.rule import Example, Rule, reads, rule_types
 from vaulttui.audit.rules.workflow._age import AgeRule
-from vaulttui.common.paths import fold
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer, Option, Question
 from vaulttui.requests.request import Request
 from vaulttui.syntax.document import Document
-from vaulttui.syntax.yaml.values import Properties, date_readings, parse_date
-from vaulttui.vault.model import Delta
+from vaulttui.syntax.yaml.values import date_readings, parse_date
 from vaulttui.vault.profile.property_fault import Remedy
 
 
@@ -63,45 +61,64 @@ class InvalidProperty(Rule):
         title=phrase("Invalid properties"),
         importance=phrase("Queries and rules cannot rely on this value."),
     )
+    examples = (
+        Example(
+            files={"patterns/cold-proof.md": "---\ntags: [pattern]\nstatus: nearly\n---\n"},
+            json_fields="field reason allowed",
+            fixes=("pick", "remove"),
+            profile="tolvi",
+        ),
+        Example(
+            files={
+                "decisions/2025-03-01-yeast.md": "---\ntags: [decision]\ndate: 2025-03-01\nrepo: bakery\n"
+                "status: superseded\nsuperseded_by: rye\n---\n",
+                "decisions/2025-04-02-rye.md": "---\ntags: [decision]\ndate: 2025-04-02\nrepo: bakery\n"
+                "status: active\n---\n",
+            },
+            json_fields="field reason allowed other other_field other_value",
+            fixes=("fix", "pick", "remove"),
+            answers={"pick": "oats"},
+            leave_the_finding=("pick", "remove"),  # The same note then has another fault.
+            profile="tolvi",
+        ),
+        Example(
+            files={"inbox/Kiln.md": "---\ncreated: 06/07/2020\n---\n"},
+            json_fields="field value allowed",
+            fixes=("pick", "remove"),
+            profile="inbox-notes",
+        ),
+    )
+    notes_by_slug = reads(NotesBySlug)
 
-    def __init__(self, scope: AuditScope) -> None:
-        super().__init__(scope)
-        running = (kind for code, kind in rule_types().items() if scope.runs_anywhere(code))
-        self._age_rules = [kind(scope) for kind in running if issubclass(kind, AgeRule)]
-        self._askers: defaultdict[str, set[str]] = defaultdict(set)  # The notes that looked at each slug.
+    def __init__(self, context: AuditScope) -> None:
+        super().__init__(context)
+        running = (kind for code, kind in rule_types().items() if context.runs_anywhere(code))
+        self._age_rules = [kind(context) for kind in running if issubclass(kind, AgeRule)]
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
-        for fault in self.profile.faults(path, document.properties, partial(self._with_slug, path)):
+        with_slug = partial(self.notes_by_slug.properties_of, asker=path)
+        for fault in self.profile.faults(path, document.properties, with_slug):
             detail = BadValue(fault.field, fault.reason, list(fault.allowed), fault.remedy)
             yield Finding(self.info, path, detail, fault.field, fault.reason)
         for rule in self._age_rules:
             typed = rule.typed_date(path, document)
-            if typed is not None and not parse_date(typed) and rule.info.code in self.scope.rules_for(path):
+            if typed is not None and not parse_date(typed) and rule.info.code in self.context.rules_for(path):
                 yield Finding(self.info, path, UnreadableDate(rule.date_key, str(typed)), rule.date_key)
 
-    def _with_slug(self, asker: str, slug: str) -> dict[str, Properties]:
-        self._askers[fold(slug)].add(asker)
-        return {path: self.model.document(path).properties for path in self.model.resolver.with_slug(slug)}
-
-    def affected(self, delta: Delta) -> set[str]:
-        askers: set[str] = set()
-        if self._askers:
-            for slug in filter(None, map(self.profile.slug_of, delta.changed)):
-                askers.update(self._askers.pop(fold(slug), ()))
-        return askers
-
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         key, detail = findings[0].key, findings[0].detail
         if any(finding.key != key for finding in findings):
             return
         if isinstance(detail, BadValue):
-            yield from _correcting(findings, detail)
+            yield from _offers_to_correct(findings, detail)
         else:
-            yield _choosing_a_date(findings)
+            yield _offer_to_pick_date(findings)
         yield Offer("remove", tr("Remove {key}", key=key), lambda: fixes.RemoveProperty(key, exact_paths(findings)))
 
 
-def _correcting(findings: list[Finding], detail: BadValue) -> Iterator[Offer]:
+def _offers_to_correct(findings: list[Finding], detail: BadValue) -> Iterator[Offer]:
+    """Offer to set the property, and to complete a one-sided supersession."""
+
     def with_value(text: str) -> Request:
         if detail.allowed:
             return fixes.SetProperty(detail.field, text, exact_paths(findings))
@@ -116,7 +133,8 @@ def _correcting(findings: list[Finding], detail: BadValue) -> Iterator[Offer]:
     yield Offer("pick", tr("Set {key}…", key=detail.field), with_value, [question])
 
 
-def _choosing_a_date(findings: list[Finding]) -> Offer:
+def _offer_to_pick_date(findings: list[Finding]) -> Offer:
+    """Offer to set the date, with each way to read the present one as an option."""
     detail = findings[0].detail_as(UnreadableDate)
     readings = []
     if len(findings) == 1:

@@ -1,4 +1,4 @@
-"""The rules that find a note too old, by a date in its properties."""
+"""Share the check of the rules that find a note too old, by a date in its properties."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -15,17 +15,20 @@ class Age(Detail, frozen=True):
 
 
 class AgeRule(Rule):
+    """Find the notes whose date under `date_key` is more than `days_allowed` ago."""
+
     date_key: ClassVar[str]
     detail_type: ClassVar[type[Age]]
 
     def applies(self, path: str, properties: Properties) -> bool:
+        """Tell whether this rule minds the age of a note."""
         raise NotImplementedError
 
     def days_allowed(self) -> int:
         raise NotImplementedError
 
     def typed_date(self, path: str, document: Document) -> object:
-        """The value that this rule reads as the note's date. None if it needs none, or there is none."""
+        """Give the value that this rule reads as the note's date: `None` if it needs none, or there is none."""
         if document.yaml_error or not self.applies(path, document.properties):
             return None
         value = value_of(document.properties, self.date_key)
@@ -33,5 +36,5 @@ class AgeRule(Rule):
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
         day = parse_date(self.typed_date(path, document))
-        if day and (age := (self.scope.today - day).days) > self.days_allowed():
+        if day and (age := (self.context.today - day).days) > self.days_allowed():
             yield Finding(self.info, path, self.detail_type(age))

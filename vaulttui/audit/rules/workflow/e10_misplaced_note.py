@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.rule import Example, Rule
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.syntax.document import Document
@@ -33,6 +33,15 @@ class MisplacedNote(Rule):
         importance=phrase("Its folder and its type disagree."),
         runs_everywhere=False,
     )
+    examples = (
+        Example(
+            files={"notes/Kiln.md": "---\ntype: capture\ncreated: 2020-01-01\ntags: [clay]\n---\n"},
+            json_fields="type expected_folder",
+            fixes=("fix", "move"),
+            answers={"move": "inbox/"},
+            profile="inbox-notes",
+        ),
+    )
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
         layout = self.profile.layout
@@ -41,10 +50,13 @@ class MisplacedNote(Rule):
             yield Finding(self.info, path, WrongFolder(kind, home), cause=f"{home}/")
 
     def _is_complete(self, path: str, document: Document) -> bool:
-        """A note that is reported for what it lacks is not judged by its type yet."""
-        is_asked_for_keys = "E2" in self.scope.rules_for(path)
+        """Tell whether a note has its required properties.
+
+        One that is reported as lacking some is not judged by type.
+        """
+        is_asked_for_keys = "E2" in self.context.rules_for(path)
         return not (is_asked_for_keys and self.profile.missing(path, document.properties))
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         yield from fixes.moving_home(findings, lambda finding: finding.detail_as(WrongFolder).expected_folder)
         yield fixes.moving(self.model, findings)

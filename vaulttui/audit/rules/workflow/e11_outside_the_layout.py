@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.rule import Example, Rule
 from vaulttui.common.paths import folder_of
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
@@ -34,6 +34,15 @@ class OutsideTheLayout(Rule):
         importance=phrase("Tools that rely on the vault's folders do not look here."),
         runs_everywhere=False,
     )
+    examples = (
+        Example(
+            files={"Kiln.md": "---\ntype: note\n---\n"},
+            json_fields="folders expected_folder",
+            fixes=("fix", "move"),
+            answers={"move": "notes/"},
+            profile="inbox-notes",
+        ),
+    )
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
         layout = self.profile.layout
@@ -41,6 +50,6 @@ class OutsideTheLayout(Rule):
             detail = Outside([f"{folder}/" for folder in layout.folders], layout.home_of(document.properties))
             yield Finding(self.info, path, detail, cause=folder_of(path) + "/")
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         yield from fixes.moving_home(findings, lambda finding: finding.detail_as(Outside).expected_folder)
         yield fixes.moving(self.model, findings)

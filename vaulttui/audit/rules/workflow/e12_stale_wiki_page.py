@@ -8,6 +8,7 @@ from datetime import date
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Finding, RuleInfo, exact_paths
+from vaulttui.audit.rule import Example
 from vaulttui.audit.rules.workflow._age import Age, AgeRule
 from vaulttui.common.paths import is_under
 from vaulttui.common.translation import phrase, tr
@@ -30,6 +31,15 @@ class StaleWikiPage(AgeRule):
         importance=phrase("Nobody has confirmed lately that it is still true."),
         runs_everywhere=False,
     )
+    examples = (
+        Example(
+            files={"wiki/Kiln.md": "---\ntype: wiki\nverified: 2020-01-01\n---\n"},
+            json_fields="days",
+            fixes=("fix", "pick", "move", "delete"),
+            answers={"pick": "2999-01-01", "move": "notes/"},
+            profile="inbox-notes",
+        ),
+    )
     date_key = "verified"
     detail_type = TimeUnverified
 
@@ -37,9 +47,9 @@ class StaleWikiPage(AgeRule):
         return is_under(path, self.profile.layout.wiki) and word(properties, "type") == "wiki"
 
     def days_allowed(self) -> int:
-        return self.scope.settings.days.wiki
+        return self.context.settings.days.wiki
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         today, key = str(date.today()), self.date_key
         yield Offer("fix", tr("Mark as verified today"), lambda: fixes.SetProperty(key, today, exact_paths(findings)))
         yield fixes.dating(

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.rule import Example, Rule
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.syntax.document import Document
 
 
-class Misnaming(Detail, frozen=True):
+class WrongName(Detail, frozen=True):
     in_json = ("suggested_name",)
     fault: str
     suggested_name: str | None
@@ -38,15 +38,24 @@ class NameOffConvention(Rule):
         importance=phrase("The name does not follow the vault's pattern for its type."),
         runs_everywhere=False,
     )
+    examples = (
+        Example(
+            files={"notes/2020-01-kiln.md": "---\ntype: note\n---\n"},
+            json_fields="suggested_name",
+            fixes=("fix", "move"),
+            answers={"move": "Kiln"},
+            profile="inbox-notes",
+        ),
+    )
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
         layout = self.profile.layout
         if layout.is_misnamed(path):
             yield Finding(
-                self.info, path, Misnaming(layout.naming_fault, layout.suggested_name(path, document.properties))
+                self.info, path, WrongName(layout.naming_fault, layout.suggested_name(path, document.properties))
             )
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
-        names = {each.path: name for each in findings if (name := each.detail_as(Misnaming).suggested_name)}
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        names = {each.path: name for each in findings if (name := each.detail_as(WrongName).suggested_name)}
         yield from fixes.renaming_as_suggested(names, [each for each in findings if each.path in names])
         yield fixes.moving(self.model, findings)

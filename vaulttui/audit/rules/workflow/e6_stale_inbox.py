@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Finding, RuleInfo
+from vaulttui.audit.rule import Example
 from vaulttui.audit.rules.workflow._age import Age, AgeRule
 from vaulttui.common.paths import is_under
 from vaulttui.common.translation import phrase, tr
@@ -30,6 +31,15 @@ class StaleInbox(AgeRule):
         importance=phrase("It was captured and never worked on."),
         runs_everywhere=False,
     )
+    examples = (
+        Example(
+            files={"inbox/Kiln.md": "---\ncreated: 2020-01-01\n---\n"},
+            json_fields="days",
+            fixes=("fix", "pick", "move", "delete"),
+            answers={"pick": "draft", "move": "notes/"},
+            profile="inbox-notes",
+        ),
+    )
     date_key = "created"
     detail_type = TimeInInbox
 
@@ -37,9 +47,9 @@ class StaleInbox(AgeRule):
         return is_under(path, self.profile.layout.inbox) and word(properties, "status") in ("", "raw")
 
     def days_allowed(self) -> int:
-        return self.scope.settings.days.inbox
+        return self.context.settings.days.inbox
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         yield from fixes.choosing_status(self.profile, findings, "archived")
         yield fixes.moving(self.model, findings)
         yield fixes.deleting(findings)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Finding, RuleInfo
+from vaulttui.audit.rule import Example
 from vaulttui.audit.rules.workflow._age import Age, AgeRule
 from vaulttui.common.paths import is_under
 from vaulttui.common.translation import phrase, tr
@@ -29,6 +30,15 @@ class StaleDraft(AgeRule):
         importance=phrase("It was begun and neither finished nor put away."),
         runs_everywhere=False,
     )
+    examples = (
+        Example(
+            files={"notes/Kiln.md": "---\ncreated: 2020-01-01\nstatus: draft\n---\n"},
+            json_fields="days",
+            fixes=("fix", "pick", "move", "delete"),
+            answers={"pick": "evergreen", "move": "wiki/"},
+            profile="inbox-notes",
+        ),
+    )
     date_key = "created"
     detail_type = TimeAsDraft
 
@@ -36,9 +46,9 @@ class StaleDraft(AgeRule):
         return is_under(path, self.profile.layout.notes) and word(properties, "status") == "draft"
 
     def days_allowed(self) -> int:
-        return self.scope.settings.days.draft
+        return self.context.settings.days.draft
 
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         yield from fixes.choosing_status(self.profile, findings, "archived")
         yield fixes.moving(self.model, findings)
         yield fixes.deleting(findings)

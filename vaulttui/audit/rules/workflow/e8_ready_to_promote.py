@@ -10,7 +10,8 @@ from collections.abc import Iterator
 
 from vaulttui.audit import fixes
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
-from vaulttui.audit.rule import Rule
+from vaulttui.audit.indexes.links import Backlinks
+from vaulttui.audit.rule import Example, Rule, reads
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.syntax.document import Document
@@ -53,11 +54,38 @@ class ReadyToPromote(Rule):
         headline=phrase("Promotion candidates: {count:,}"),
         runs_everywhere=False,
     )
-    depends_on = "backlinks"
+    examples = (
+        Example(
+            files={
+                "Kiln.md": "---\ntype: note\n---\n",
+                "Ash.md": "[[Kiln]]",
+                "Pot.md": "[[Kiln]]",
+                "Urn.md": "[[Kiln]]",
+            },
+            json_fields="references_in",
+            fixes=("fix", "pick", "move", "delete"),
+            answers={"pick": "evergreen", "move": "Forge"},
+            leave_the_finding=("move",),
+            profile="inbox-notes",
+        ),
+        Example(
+            files={
+                "Kiln.md": "Hot.",
+                ".vault-bridge/manifest.json": '{"schema_version": 3, '
+                '"files": [{"path": "Kiln.md", "promotion_candidate": true}]}',
+            },
+            json_fields="references_in access_count",
+            fixes=("fix", "pick", "move", "delete"),
+            answers={"pick": "evergreen", "move": "Forge"},
+            leave_the_finding=("fix", "pick"),
+            profile="inbox-notes",
+        ),
+    )
     looks_at = "all files"
+    backlinks = reads(Backlinks)
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
-        if manifest := self.scope.manifest:
+        if manifest := self.context.manifest:
             if counts := manifest.candidates.get(unicodedata.normalize("NFC", path)):
                 yield Finding(self.info, path, MarkedInManifest(**counts))
             return
@@ -66,16 +94,12 @@ class ReadyToPromote(Rule):
             or word(document.properties, "status") == "evergreen"
         ):
             return
-        incoming = self.model.graph.incoming.get(path, {})
+        incoming = self.backlinks.of(path)
         count = sum(strength == LINKED and is_note(source) for source, strength in incoming.items())
         if count >= _WELL_LINKED:
             yield Finding(self.info, path, WellLinked(count))
 
-    @classmethod
-    def headline(cls, count: int) -> str:
-        return tr("Promotion candidates: {count:,}", count=count)
-
-    def offers(self, findings: list[Finding]) -> Iterator[Offer]:
+    def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         yield from fixes.choosing_status(self.profile, findings, "evergreen")
         yield fixes.moving(self.model, findings)
         yield fixes.deleting(findings)

@@ -1,4 +1,4 @@
-"""Which broken links keep their words when they are mended."""
+"""Decide which broken links keep their words when they are mended."""
 
 from collections.abc import Callable
 from functools import cache
@@ -15,10 +15,10 @@ def group_by_keep_text(
     """Group the links by whether to keep their words, which is so unless they misspell the name or the heading."""
 
     @cache
-    def keeps(words: str) -> bool:
+    def should_keep(words: str) -> bool:
         return not suggestion.is_misspelling and not is_misspelling(words, suggestion.anchor or suggestion.name, prose)
 
     groups: dict[bool, list[Finding]] = {}
     for finding in findings:
-        groups.setdefault(keeps(written(finding)), []).append(finding)
+        groups.setdefault(should_keep(written(finding)), []).append(finding)
     return groups

@@ -1,0 +1,74 @@
+"""Find the attachments that a file names without linking to them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from vaulttui.audit.context import AuditScope
+from vaulttui.audit.indexes.index import Index
+from vaulttui.common.paths import fold, is_media, name_of
+from vaulttui.syntax.links.attachment_names import possible_names
+from vaulttui.vault.index.resolver import NOWHERE
+from vaulttui.vault.model import Delta
+
+
+class AttachmentNames(Index):
+    """Count the attachments' names that stand in plain text or in broken references."""
+
+    def __init__(self, context: AuditScope, code: str) -> None:
+        super().__init__(context, code)
+        self._unreadable: set[str] = set()
+        self._names_by_source: dict[str, set[str]] = {}
+        self._counts: Counter[str] = Counter()
+        self._is_counted = False  # Most vaults have no attachment that looks unused, so it waits for the first.
+
+    def may_be_named(self, path: str) -> bool:
+        """Tell whether some file names this attachment, or might: one that cannot be read might name any."""
+        if self._has_unreadable_files():
+            return True
+        if not self._is_counted:
+            self._recount(self.model.paths())
+            self._is_counted = True
+        return self._counts[fold(name_of(path))] > 0
+
+    def follow(self, delta: Delta) -> Collection[str]:
+        had_unreadable_files = self._has_unreadable_files()
+        self._unreadable.difference_update(delta.changed)
+        self._unreadable.update(filter(self._may_hide_names, delta.changed))
+        changed_names = self._recount(delta.relinked) if self._is_counted else ()
+        if self._has_unreadable_files() != had_unreadable_files:
+            return list(filter(is_media, self.model.paths()))
+        return [path for name in changed_names for path in self.model.resolver.named(name)]
+
+    def _has_unreadable_files(self) -> bool:
+        return bool(self._unreadable or self.model.closed_folders)
+
+    def _may_hide_names(self, path: str) -> bool:
+        """Tell whether a file cannot be read whole. A broken Base is still read; a note that is not UTF-8 is not."""
+        return bool(self.model.document(path).problem) and not path.lower().endswith(".base")
+
+    def _recount(self, sources: Iterable[str]) -> set[str]:
+        """Count the names in these files again. Return those that came or went."""
+        changed_names: set[str] = set()
+        for source in sources:
+            names = self._names_in(source)
+            if not names and source not in self._names_by_source:
+                continue
+            before = self._names_by_source.pop(source, set())
+            if names:
+                self._names_by_source[source] = names
+            if names != before:
+                self._counts.subtract(before)
+                self._counts.update(names)
+                changed_names |= names ^ before
+        return changed_names
+
+    def _names_in(self, source: str) -> set[str]:
+        """Collect the attachments' names in a file's text and in its broken references."""
+        names: set[str] = set()
+        for words in self.model.document(source).media_words:
+            names.update(possible_names(words))
+        if NOWHERE in self.model.graph.resolutions.get(source, ()):
+            links = self.model.links(source)
+            broken = (link.fallback or link.target for link, resolution in links if not resolution.path)
+            names.update(name for target in filter(is_media, broken) for name in possible_names(name_of(target)))
+        return names

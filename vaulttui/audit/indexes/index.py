@@ -1,0 +1,30 @@
+"""Define what an index is."""
+
+from collections.abc import Collection
+
+from vaulttui.audit.context import AuditScope
+from vaulttui.vault.model import Delta
+
+WHOLE_VAULT = ""  # The path of a finding that is about no one file.
+
+
+class Index:
+    """Answer a rule's questions about files other than the one that it is checking.
+
+    It starts empty, and its first delta holds every file. It lasts for as long as its context does.
+    """
+
+    def __init__(self, context: AuditScope, code: str) -> None:
+        self.context, self.model = context, context.model
+        self._code = code
+
+    def follow(self, delta: Delta) -> Collection[str]:
+        """Take in a change, before any file is checked. Return the files for which an answer may now differ.
+
+        The files that changed need not be among them. `WHOLE_VAULT` stands for the answers that `check_vault` uses.
+        """
+        raise NotImplementedError
+
+    def covers(self, path: str) -> bool:
+        """Tell whether the rule that owns this index is switched on for a file."""
+        return self._code in self.context.rules_for(path)

@@ -1,0 +1,83 @@
+"""Look up single files for a rule, and remember which file's check asked, so as to run that check again."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from vaulttui.audit.context import AuditScope
+from vaulttui.audit.indexes.index import WHOLE_VAULT, Index
+from vaulttui.common.paths import fold
+from vaulttui.syntax.settings.table import SETTINGS
+from vaulttui.syntax.yaml.values import Properties
+from vaulttui.vault.model import Delta
+
+
+class _Lookups(Index):
+    """Remember, for each key that was looked up, the files whose checks asked."""
+
+    def __init__(self, context: AuditScope, code: str) -> None:
+        super().__init__(context, code)
+        self._askers: defaultdict[str, set[str]] = defaultdict(set)
+
+    def _take_askers(self, keys: Collection[str]) -> set[str]:
+        """Return the files that asked for these keys, and forget them: they will ask again if they still care."""
+        return {asker for key in keys for asker in self._askers.pop(key, ())}
+
+
+class VaultFiles(_Lookups):
+    """Tell whether the vault has a file."""
+
+    def has(self, path: str, *, asker: str) -> bool:
+        self._askers[path].add(asker)
+        return self.model.has(path)
+
+    def follow(self, delta: Delta) -> Collection[str]:
+        return self._take_askers(self._askers.keys() & delta.changed.keys())
+
+
+class NotesBySlug(_Lookups):
+    """Find notes by their slug, the second name that some profiles give them."""
+
+    def properties_of(self, slug: str, *, asker: str) -> dict[str, Properties]:
+        """Give the properties of each note that has this slug, by path."""
+        self._askers[fold(slug)].add(asker)
+        return {path: self.model.document(path).properties for path in self.model.resolver.with_slug(slug)}
+
+    def follow(self, delta: Delta) -> Collection[str]:
+        if not self._askers:
+            return ()
+        slugs = filter(None, map(self.context.profile.slug_of, delta.changed))
+        return self._take_askers([fold(slug) for slug in slugs])
+
+
+class DiskPaths(_Lookups):
+    """Tell whether the disk has a path that the model does not list: an empty folder, or a hidden file."""
+
+    def __init__(self, context: AuditScope, code: str) -> None:
+        super().__init__(context, code)
+        self._answers: dict[str, bool] = {}
+
+    def has(self, path: str, *, asker: str) -> bool:
+        if path not in self._answers:
+            self._answers[path] = self._exists(path)
+        self._askers[path].add(asker)
+        return self._answers[path]
+
+    def follow(self, delta: Delta) -> Collection[str]:
+        # No delta names such a path, so each is looked at again.
+        changed = [path for path, existed in self._answers.items() if self._exists(path) != existed]
+        for path in changed:
+            del self._answers[path]
+        return self._take_askers(changed)
+
+    def _exists(self, path: str) -> bool:
+        return not path.startswith("/") and self.model.disk_has(path)
+
+
+class SettingsFiles(Index):
+    """List the settings files that name other files. They are hidden, so only `check_vault` can check them."""
+
+    def paths(self) -> list[str]:
+        return list(filter(self.model.has, SETTINGS))
+
+    def follow(self, delta: Delta) -> Collection[str]:
+        return (WHOLE_VAULT,)  # They are few, so they are checked after every change.

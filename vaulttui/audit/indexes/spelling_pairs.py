@@ -1,0 +1,76 @@
+"""Find the tags that are also used in the plural, and the keys that are used in both camelCase and snake_case."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from vaulttui.audit.context import AuditScope
+from vaulttui.audit.indexes.index import WHOLE_VAULT, Index
+from vaulttui.syntax.yaml.values import Properties, tags_of
+from vaulttui.vault.model import Delta
+
+_ENOUGH_NOTES = 3
+WORDS_BY_KIND: dict[str, Callable[[Properties], Iterable[str]]] = {"tag": tags_of, "key": iter}
+
+
+class SpellingPair(NamedTuple):
+    kind: str  # "tag" or "key".
+    first: str  # The singular, or the camelCase.
+    second: str
+
+
+def _snake_case(key: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", key).lower()
+
+
+class SpellingPairs(Index):
+    """Count the notes that use each tag and key, and keep the pairs of which each spelling is in several."""
+
+    def __init__(self, context: AuditScope, code: str) -> None:
+        super().__init__(context, code)
+        self.note_counts: dict[SpellingPair, tuple[int, int]] = {}  # For each such pair, those of its two spellings.
+        self._word_counts: dict[str, Counter[str]] = {kind: Counter() for kind in WORDS_BY_KIND}
+        self._camel_keys: defaultdict[str, set[str]] = defaultdict(set)  # By their snake_case spelling.
+
+    def has(self, kind: str, spellings: Collection[str]) -> bool:
+        """Tell whether these spellings, in either order, are exactly one of the pairs."""
+        if len(spellings) != 2:
+            return False
+        one, other = spellings
+        return (kind, one, other) in self.note_counts or (kind, other, one) in self.note_counts
+
+    def follow(self, delta: Delta) -> Collection[str]:
+        counted = list(filter(self.covers, delta.changed))
+        leaving = [entry.document.properties for path in counted if (entry := delta.changed[path]) and entry.document]
+        entering = [self.model.document(path).properties for path in counted]
+        touched: set[SpellingPair] = set()
+        for kind, words_of in WORDS_BY_KIND.items():
+            changes = Counter(chain.from_iterable(map(words_of, entering)))
+            changes.subtract(chain.from_iterable(map(words_of, leaving)))
+            self._word_counts[kind].update(changes)
+            touched.update(pair for word, change in changes.items() if change for pair in self._pairs_with(kind, word))
+        changed = [pair for pair in touched if self._recount(pair)]
+        return (WHOLE_VAULT,) if changed else ()
+
+    def _pairs_with(self, kind: str, word: str) -> Iterator[SpellingPair]:
+        """Yield the pairs that a word could be part of, and remember it if it is a camelCase key."""
+        if kind == "tag":
+            yield SpellingPair(kind, word, word + "s")
+            if word.endswith("s"):
+                yield SpellingPair(kind, word[:-1], word)
+            return
+        snake = _snake_case(word)
+        if snake != word.lower() and word[0].islower():
+            self._camel_keys[snake].add(word)
+        yield from (SpellingPair(kind, camel, snake) for camel in self._camel_keys.get(snake, ()))
+
+    def _recount(self, pair: SpellingPair) -> bool:
+        """Keep or drop a pair by its present counts. Return whether `note_counts` changed."""
+        before = self.note_counts.pop(pair, None)
+        word_counts = self._word_counts[pair.kind]
+        counts = word_counts[pair.first], word_counts[pair.second]
+        if min(counts) >= _ENOUGH_NOTES:
+            self.note_counts[pair] = counts
+        return self.note_counts.get(pair) != before
