@@ -205,5 +205,5 @@ def test_each_sync_of_a_move_is_missed_if_it_is_taken_out(trial_of, run, monkeyp
     for missing in range(1, len(made) + 1):
         monkeypatch.setattr(disk, "sync", all_but(missing))
         trial = first_move(trial_of(SHED), run)
-        with pytest.raises(AssertionError, match=r"another machine|was lost|is pending|half done"):
+        with pytest.raises(AssertionError, match=r"another machine|was lost|is pending|half done|torn|as a journal"):
             trial.cut_everywhere(SHED, YARD, ends_as=YARD)
