@@ -91,7 +91,7 @@ def test_a_move_sees_an_edit_that_kept_the_size_and_the_modified_time(make_vault
 def by_two_renames(monkeypatch):
     monkeypatch.setattr(disk, "atomic_rename", lambda *arguments, **options: False)
     monkeypatch.setattr(disk, "_link", lambda source, goal: False)
-    monkeypatch.setattr(disk, "_replace_keeping", replace_by_two_renames)
+    monkeypatch.setattr(disk, "_replace_with_backup", replace_by_two_renames)
 
 
 def killed_at_rename(root, number):
@@ -127,7 +127,7 @@ def test_a_note_is_kept_and_named_if_another_program_takes_its_name_between_the_
 
     root = make_vault(NOTES)
     monkeypatch.setattr(disk, "atomic_rename", lambda *arguments, **options: False)
-    monkeypatch.setattr(disk, "_replace_keeping", overtaken)
+    monkeypatch.setattr(disk, "_replace_with_backup", overtaken)
     outcome = Store(root).apply(EDIT)
     assert (outcome.ok, outcome.salvaged) == (False, ["a.md"])
     assert salvaged(root, outcome.operation_id) == {"a.md": b"one"}
@@ -186,7 +186,7 @@ def refusing_mac(monkeypatch):
         monkeypatch.setattr(disk, "sys", SimpleNamespace(platform="darwin"))
         monkeypatch.setattr(disk, "fcntl", SimpleNamespace(fcntl=fcntl, F_FULLFSYNC=51), raising=False)
         monkeypatch.setattr(disk, "_libc", lambda: SimpleNamespace(renamex_np=renamex_np))
-        monkeypatch.setattr(disk, "inherit", lambda *arguments: None)
+        monkeypatch.setattr(disk, "copy_metadata", lambda *arguments: None)
         return tried
 
     if IS_WINDOWS:

@@ -25,4 +25,4 @@ def any_disk(request, monkeypatch):
     if request.param in ("no links", "two renames"):
         monkeypatch.setattr(disk, "_link", lambda source, goal: False)
     if request.param == "two renames":
-        monkeypatch.setattr(disk, "_replace_keeping", replace_by_two_renames)
+        monkeypatch.setattr(disk, "_replace_with_backup", replace_by_two_renames)

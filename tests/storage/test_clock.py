@@ -11,7 +11,7 @@ import pytest
 from tests.storage.sample import undo_plan
 from tests.vaults import read_files
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.history import records
+from vaulttui.storage.history import closed_journals
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
@@ -132,8 +132,8 @@ def test_a_write_reads_one_header_however_long_the_history_is(store, write, monk
     store.apply(Plan(title="Delete", changes=[Change("a.md", b"0", None)]))
     for days in range(0, 120, 5):
         write(days, "x")
-    read, seen = records.read_header, []
-    monkeypatch.setattr(records, "read_header", lambda file: seen.append(file) or read(file))
+    read, seen = closed_journals.read_header, []
+    monkeypatch.setattr(closed_journals, "read_header", lambda file: seen.append(file) or read(file))
     write(115, "x")
     assert len(seen) == 1
     assert len(list(store.root.glob(".vaulttui/newest-*"))) == 1

@@ -1,1 +1,1 @@
-"""The one engine that writes to a vault: plan, seal, journal, recovery, history and proposals."""
+"""Write to a vault, which no other package does: plans, seals, the journal, recovery, history and proposals."""

@@ -1,4 +1,4 @@
-"""A file's extended attributes, such as Finder's tags, on Linux and macOS. Windows has none."""
+"""Read and write a file's extended attributes, such as Finder's tags, on Linux and macOS. Windows has none."""
 
 import os
 import sys
@@ -26,12 +26,13 @@ elif sys.platform == "darwin":  # Python has no calls for them there.
     _libc.listxattr.restype = _libc.getxattr.restype = ctypes.c_ssize_t
 
     def _checked(result: int) -> int:
+        """Pass on the result of a C call, or raise its error."""
         if result < 0:
             raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
         return result
 
     def _fetch(call: Callable[[object, int], int]) -> bytes:
-        """Without a buffer, such a call gives the size that it needs."""
+        """Make a C call that fills a buffer. It is first made with none, to learn the size that it needs."""
         buffer = ctypes.create_string_buffer(_checked(call(None, 0)) + 1)
         size = _checked(call(buffer, len(buffer)))
         return buffer.raw[:size]
@@ -59,7 +60,7 @@ else:
 
 
 def read_attributes(path: str) -> dict[str, bytes]:
-    """Those that may be read. There are none on a disk that does not keep them."""
+    """Read the attributes that may be read. There are none on a disk that does not keep them."""
     try:
         names = _names(path)
     except OSError:
@@ -72,7 +73,7 @@ def read_attributes(path: str) -> dict[str, bytes]:
 
 
 def write_attributes(path: str, attributes: dict[str, bytes]) -> None:
-    """Those that the disk takes. One that it refuses stops neither the others nor the file's bytes."""
+    """Write the attributes that the disk takes. One that it refuses stops neither the others nor the file's bytes."""
     for name, value in attributes.items():
         with suppress(OSError):
             _set(path, name, value)

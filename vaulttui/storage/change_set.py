@@ -4,7 +4,10 @@ import msgspec
 
 
 class Change(msgspec.Struct, frozen=True):
-    """One file's content. No `before` creates it; no `after` deletes it. If they are equal, it is only checked."""
+    """Change one file's content.
+
+    No `before` creates it; no `after` deletes it. If they are equal, it is only checked.
+    """
 
     path: str
     before: bytes | None
@@ -16,7 +19,7 @@ class Change(msgspec.Struct, frozen=True):
 
 
 class Discard(msgspec.Struct, frozen=True):
-    """A file deleted without being read, such as a video. It is renamed into the history."""
+    """Delete a file without reading it, such as a video. A plan does so by renaming it into the history."""
 
     path: str
     size: int

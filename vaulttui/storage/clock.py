@@ -1,4 +1,4 @@
-"""The order and the age of what is stored, under a clock that may step back or leap ahead."""
+"""Tell the order and the age of what is stored, under a clock that may step back or leap ahead."""
 
 from typing import NamedTuple
 
@@ -8,13 +8,13 @@ _SLOWDOWN = 10**6
 
 
 class Moment(NamedTuple):
-    """When something was stored. Moments sort by `order_ns`, which never steps back."""
+    """Say when something was stored. Moments sort by `order_ns`, which never steps back."""
 
     order_ns: int
     clock_ns: int
 
     def followed_at(self, clock_ns: int) -> "Moment":
-        """The next moment. Its order is the clock's time, unless that would put it before this one.
+        """Make the next moment. Its order is the clock's time, unless that would put it before this one.
 
         An order that is ahead of the clock still grows with it, so that the writes of two machines interleave as they
         happened. It grows far more slowly, so that the clock catches up.
@@ -26,8 +26,8 @@ class Moment(NamedTuple):
 BEGINNING = Moment(0, 0)
 
 
-def believed_now(clocks: list[int], now: int, days: int) -> int:
-    """The time from which to count an age limit of `days`. `clocks` are those of the stored things, oldest first.
+def trusted_now(clocks: list[int], now: int, days: int) -> int:
+    """Give the time from which to count an age limit of `days`. `clocks` are those of the stored things, oldest first.
 
     A long pause and a leap of the clock look alike, so neither counts until it has lasted for a day.
     """
@@ -37,8 +37,8 @@ def believed_now(clocks: list[int], now: int, days: int) -> int:
     return now
 
 
-def believed_dates(clocks: list[int], dates: list[int], now: int) -> list[int]:
-    """The `dates` of things that were stored at these `clocks`, oldest first, with the wrong ones put right.
+def corrected_dates(clocks: list[int], dates: list[int], now: int) -> list[int]:
+    """Put right the wrong `dates` of things that were stored at these `clocks`, oldest first.
 
     One that is in the future, or whose clock was behind an earlier one, gets the latest date that it can truly have:
     that of the next.
@@ -49,7 +49,7 @@ def believed_dates(clocks: list[int], dates: list[int], now: int) -> list[int]:
             wrong.add(at)
         else:
             latest_clock = clock
-    believed = [*dates, now]
+    corrected = [*dates, now]
     for at in sorted(wrong, reverse=True):
-        believed[at] = believed[at + 1]
-    return believed[:-1]
+        corrected[at] = corrected[at + 1]
+    return corrected[:-1]

@@ -19,7 +19,10 @@ _JSON_STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"?')
 
 
 class Line(msgspec.Struct, frozen=True, gc=False):
-    """`text` is raw, so pass it through `text.revealed`. `end` is its line end: empty on a last line with none."""
+    """Hold one line of a hunk, with its numbers in the old text and the new.
+
+    `text` is raw, so pass it through `text.revealed`. `end` is its line end: empty on a last line with none.
+    """
 
     sign: Literal[" ", "-", "+"]
     old: int | None
@@ -29,12 +32,17 @@ class Line(msgspec.Struct, frozen=True, gc=False):
 
 
 class Hunk(msgspec.Struct, frozen=True):
+    """Hold a run of changed lines with their context, under its `@@` header."""
+
     header: str
     lines: list[Line]
 
 
 class FileDiff(msgspec.Struct, frozen=True):
-    """One file of a plan. No `old` path creates it and no `new` path deletes it. One that is not read has no bytes."""
+    """Show what a change does to one file.
+
+    No `old` path creates it, and no `new` path deletes it. A file that is not read has no bytes.
+    """
 
     old: str | None
     new: str | None
@@ -43,12 +51,12 @@ class FileDiff(msgspec.Struct, frozen=True):
 
     @property
     def path(self) -> str:
-        """The path by which the plan's changes and edits name it."""
+        """Give the path by which the plan's changes and edits name it."""
         return self.old or self.new or ""
 
     @property
     def kind(self) -> Literal["create", "delete", "move", "edit"]:
-        """A moved file may have hunks too."""
+        """Say what happens to the file. A moved file may have hunks too."""
         if self.old is None:
             return "create"
         if self.new is None:
@@ -62,14 +70,14 @@ class FileDiff(msgspec.Struct, frozen=True):
         return is_binary(self.before) or is_binary(self.after)
 
     def hunks(self, context: int = CONTEXT) -> list[Hunk]:
-        """Computed on each call. There are none for a binary file."""
+        """Compare the lines, anew on each call. A binary file has no hunks."""
         if self.is_private:
             return _value_hunks(self.before, self.after)
         return hunks(self.before, self.after, context)
 
     @property
     def is_private(self) -> bool:
-        """Whether only its changed values may be shown."""
+        """Tell whether the file may hold secrets, so that only its changed values may be shown."""
         return may_hold_secrets(self.path)
 
 
@@ -78,7 +86,7 @@ def is_binary(data: bytes | None) -> bool:
 
 
 def file_diffs(change_set: ChangeSet) -> list[FileDiff]:
-    """Every file that the plan changes, in path order. No lines are compared yet."""
+    """List every file that changes, in path order. No lines are compared yet."""
     moves = dict(change_set.moves)
     files = [FileDiff(discard.path, None) for discard in change_set.discards]
     for change in change_set.changes:
@@ -98,11 +106,12 @@ def file_diffs(change_set: ChangeSet) -> list[FileDiff]:
 
 
 def _in_vault(path: str) -> str | None:
-    """An undo moves a file that was never read to or from the history, which shows as a delete or a create."""
+    """Give None for a path in the state folder, so that a move to or from there shows as a delete or a create."""
     return None if in_state_folder(path) else path
 
 
 def hunks(before: bytes | None, after: bytes | None, context: int = CONTEXT) -> list[Hunk]:
+    """Compare two texts by line, and group the changes with `context` lines around each. Binary ones give nothing."""
     if before == after or is_binary(before) or is_binary(after):
         return []
     old, new = io.BytesIO(before or b"").readlines(), io.BytesIO(after or b"").readlines()
@@ -116,7 +125,7 @@ def hunks(before: bytes | None, after: bytes | None, context: int = CONTEXT) -> 
 
 
 def _value_hunks(before: bytes | None, after: bytes | None) -> list[Hunk]:
-    """One for each string of a JSON file that changes, with nothing around it."""
+    """Make a hunk for each string of a JSON file that changes, with nothing around it."""
     old, new = (_json_strings(side or b"") for side in (before, after))
     if len(old) != len(new):  # This is no rename, and what came or went may be anything.
         return [Hunk(f"@@ {tr('settings, which are not shown')} @@", [])]
@@ -129,6 +138,7 @@ def _value_hunks(before: bytes | None, after: bytes | None) -> list[Hunk]:
 
 
 def _json_strings(data: bytes) -> list[tuple[int, bytes]]:
+    """List the strings of a JSON text, each after its line number."""
     lines = enumerate(data.split(b"\n"), 1)
     return [(number, string) for number, line in lines for string in _JSON_STRING.findall(line)]
 
@@ -163,13 +173,17 @@ def _hunk(old: list[bytes], new: list[bytes], gaps: list[Gap], context: int) -> 
 
 
 def _span(start: int, end: int) -> str:
+    """Write a range of lines as a hunk's header does."""
     if start == end:  # An empty span is named by the line before it.
         return f"{start},0"
     return f"{start + 1},{end - start}"
 
 
 def unified_lines(change_set: ChangeSet) -> Iterator[str]:
-    """Each line with its own line end, so that the diff of a CRLF file is still a valid patch."""
+    """Yield a unified diff.
+
+    Each line keeps its own line end, so that the diff of a CRLF file is still a valid patch.
+    """
     for file in file_diffs(change_set):
         old, new = one_line(file.old or file.path), one_line(file.new or file.path)
         old_label, new_label = f"a/{old}", f"b/{new}"

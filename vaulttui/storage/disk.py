@@ -1,4 +1,4 @@
-"""The file operations that safety rests on, as each system spells them."""
+"""Read, write, sync, rename and swap files safely, on Linux, macOS and Windows."""
 
 import ctypes
 import errno
@@ -15,7 +15,7 @@ from vaulttui.storage.attributes import read_attributes, write_attributes
 if sys.platform == "darwin":
     import fcntl
 
-# Endings of a slot's name.
+# Endings of a temporary file's name.
 PART = ".part"  # Half written by us.
 ASIDE = ".aside-"  # The displaced file, while Windows swaps it.
 
@@ -32,7 +32,7 @@ _RENAME_SWAP, _RENAME_EXCL = 2, 4  # macOS
 
 
 def status_of(path: str) -> os.stat_result | None:
-    """The status of the name itself, or None if there is none."""
+    """Give the status of the name itself, not of a symlink's target, or None if there is none."""
     try:
         return os.lstat(path)
     except (FileNotFoundError, NotADirectoryError):
@@ -40,12 +40,13 @@ def status_of(path: str) -> os.stat_result | None:
 
 
 def is_file(path: str) -> bool:
-    """A symlink counts, even if it dangles."""
+    """Tell whether anything but a folder has this name. A symlink counts, even if it dangles."""
     status = status_of(path)
     return status is not None and not stat.S_ISDIR(status.st_mode)
 
 
 def read(path: str) -> bytes | None:
+    """Read a whole file, or give None if there is none."""
     try:
         with open(path, "rb", buffering=0) as stream:
             return stream.readall()
@@ -54,6 +55,7 @@ def read(path: str) -> bytes | None:
 
 
 def names_in(folder: str) -> list[str]:
+    """List a folder, sorted. A missing one is empty."""
     try:
         return sorted(os.listdir(folder))
     except (FileNotFoundError, NotADirectoryError):
@@ -61,19 +63,20 @@ def names_in(folder: str) -> list[str]:
 
 
 def make_staging_folder(folder: str) -> None:
+    """Make the folder for an operation's loose files, readable by this user alone except on Windows."""
     if sys.platform == "win32":  # There, a private folder's access list would follow each new note into the vault.
         os.mkdir(folder)
     else:
         os.mkdir(folder, 0o700)
 
 
-def make_lasting_folder(folder: str) -> None:
-    """Make it and any that are missing above it, so that they outlast a power cut."""
+def make_durable_folder(folder: str) -> None:
+    """Make a folder and any that are missing above it, so that they outlast a power cut."""
     if os.path.isdir(folder):
         return
     above = os.path.dirname(os.path.abspath(folder))
     if not os.path.isdir(above) and above != folder:
-        make_lasting_folder(above)
+        make_durable_folder(above)
     os.makedirs(folder, exist_ok=True)
     sync([above])
 
@@ -95,7 +98,7 @@ def write(path: str, data: bytes, mode: int | None = None, *, exists: bool = Fal
             os.chmod(path, mode)
 
 
-def inherit(path: str, original: str, status: os.stat_result) -> None:
+def copy_metadata(path: str, original: str, status: os.stat_result) -> None:
     """Give a new file the owner, attributes and birth time of the one it replaces, as far as the system lets."""
     if sys.platform != "win32" and (status.st_uid, status.st_gid) != (os.geteuid(), os.getegid()):
         owner = status.st_uid if os.geteuid() == 0 else -1  # Only root may give a file away.
@@ -119,22 +122,22 @@ def restore_metadata(path: str, mtime_ns: int | None, attributes: dict[str, byte
             os.utime(path, ns=(time.time_ns(), mtime_ns))
 
 
-def publish(
+def write_atomically(
     path: str,
     data: bytes,
-    draft: str,
+    temporary: str,
     mode: int | None = None,
     *,
     mtime_ns: int | None = None,
     attributes: dict[str, bytes] | None = None,
 ) -> None:
-    """Make `path` appear whole and durable, by way of the name `draft`."""
+    """Make `path` appear whole and durable, by writing `temporary` and renaming it."""
     with suppress(FileNotFoundError):
-        os.unlink(draft)
-    write(draft, data, mode)
-    restore_metadata(draft, mtime_ns, attributes)
-    sync([draft])
-    patiently(os.replace, draft, path)
+        os.unlink(temporary)
+    write(temporary, data, mode)
+    restore_metadata(temporary, mtime_ns, attributes)
+    sync([temporary])
+    retry_while_held(os.replace, temporary, path)
     sync([os.path.dirname(path)])
 
 
@@ -154,15 +157,16 @@ def sync(paths: Collection[str]) -> None:
 if sys.platform == "linux":
 
     def _is_fuse(path: str) -> bool:
-        """The kernel does not pass a sync of the whole file system on to a FUSE program, such as an encrypting one."""
+        """Tell whether the path is on a FUSE disk. The kernel passes no sync of the whole file system on to those."""
         device = os.stat(path).st_dev
         number = f"{os.major(device)}:{os.minor(device)}".encode()
         mounts = (read("/proc/self/mountinfo") or b"").splitlines()
-        return any(line.split()[2] == number and b" - fuse" in line for line in mounts)
+        fuse_mounts = (line.split() for line in mounts if b" - fuse" in line)
+        return any(mounted == number for _, _, mounted, *_ in fuse_mounts)
 
 
 def _flush(path: str, call: Callable[[int], None]) -> bool:
-    """False if this system or disk has no such call."""
+    """Open a file or a folder, and sync it with `call`. Return False if this system or disk has no such call."""
     flags = os.O_RDONLY
     if sys.platform == "win32":  # It cannot sync a folder, or a file that is open only for reading.
         if os.path.isdir(path):
@@ -181,6 +185,7 @@ def _flush(path: str, call: Callable[[int], None]) -> bool:
 
 
 def _sync_drive(file: int) -> None:
+    """Sync a file, and have the drive write out its own cache too."""
     os.fsync(file)
     if sys.platform == "darwin":  # There, fsync stops at the drive's cache; this empties it for all files so far.
         fcntl.fcntl(file, fcntl.F_FULLFSYNC)
@@ -197,7 +202,7 @@ def _libc() -> ctypes.CDLL:
 
 
 def atomic_rename(source: str, goal: str, *, exchange: bool) -> bool:
-    """Exchange two names, or rename without clobbering. False if this system or disk cannot."""
+    """Exchange two names, or rename without clobbering. Return False if this system or disk cannot."""
     old, new = os.fsencode(source), os.fsencode(goal)
     failed: int
     if sys.platform == "darwin":
@@ -214,14 +219,14 @@ def atomic_rename(source: str, goal: str, *, exchange: bool) -> bool:
 
 
 def rename(source: str, goal: str) -> None:
-    """Raises FileExistsError if the goal is taken."""
+    """Rename a file, but never over another: raise `FileExistsError` if the goal is taken."""
     if sys.platform == "win32":
-        patiently(os.rename, source, goal)
+        retry_while_held(os.rename, source, goal)
     elif atomic_rename(source, goal, exchange=False):
         pass
     elif _link(source, goal):
         try:
-            _sync_way_to(goal, source)
+            _sync_folders_of(goal, source)
             os.unlink(source)
         except OSError:
             os.unlink(goal)
@@ -232,22 +237,31 @@ def rename(source: str, goal: str) -> None:
         os.rename(source, goal)
 
 
-def _sync_way_to(goal: str, source: str) -> None:
-    """Or a power cut could take the new name, or a new folder above it, and leave the old name gone."""
+def _sync_folders_of(goal: str, source: str) -> None:
+    """Sync the goal's folder and those above it, up to one that holds the source.
+
+    A power cut could otherwise take the new name, or a new folder above it, and leave the old name gone.
+    """
     folders = [os.path.dirname(goal)]
     while not source.startswith(os.path.join(folders[-1], "")):
         folders.append(os.path.dirname(folders[-1]))
     sync(folders)
 
 
-def swap(slot: str, path: str) -> None:
-    """Put the file `slot` at `path`, and leave the displaced file at `slot`. Only on Windows is `path` ever absent."""
-    if not atomic_rename(slot, path, exchange=True):
-        patiently(os.rename, _replace_keeping(path, slot), slot)
+def swap(replacement: str, path: str) -> None:
+    """Put the file `replacement` at `path`, and the displaced file where that was.
+
+    Only on Windows is `path` ever absent.
+    """
+    if not atomic_rename(replacement, path, exchange=True):
+        retry_while_held(os.rename, _replace_with_backup(path, replacement), replacement)
 
 
-def patiently(call: Callable[..., None], *paths: str) -> None:
-    """Scanners and sync clients hold a file open for a moment, and Windows then refuses to rename or remove it."""
+def retry_while_held(call: Callable[..., None], *paths: str) -> None:
+    """Make a call, and try again for two seconds while Windows says that the file is in use.
+
+    Scanners and sync clients hold a file open for a moment, and Windows then refuses to rename or remove it.
+    """
     for pause in _PAUSES:
         try:
             return call(*paths)
@@ -258,12 +272,13 @@ def patiently(call: Callable[..., None], *paths: str) -> None:
     return call(*paths)
 
 
-def is_for_its_length(error: OSError, path: str) -> bool:
-    """Windows says of a path that is too long that it was not found."""
+def is_path_too_long(error: OSError, path: str) -> bool:
+    """Tell whether the error is due to the path's length, which Windows reports as a path not found."""
     return getattr(error, "winerror", None) in (3, 206) and len(path) >= _WINDOWS_LONGEST_FOLDER
 
 
 def _link(source: str, goal: str) -> bool:
+    """Make a hard link. Return False if the disk has none."""
     try:
         os.link(source, goal, follow_symlinks=False)
     except OSError as error:
@@ -275,20 +290,23 @@ def _link(source: str, goal: str) -> bool:
 
 if sys.platform != "win32":
 
-    def _replace_keeping(path: str, slot: str) -> str:
-        """Gives the name that the displaced file has now."""
-        kept = f"{slot}.second-{os.urandom(4).hex()}"
+    def _replace_with_backup(path: str, replacement: str) -> str:
+        """Move `replacement` to `path`, and return the name under which the displaced file is kept."""
+        kept = f"{replacement}.second-{os.urandom(4).hex()}"
         if not _link(path, kept):
-            publish(kept, read(path) or b"", slot + PART, stat.S_IMODE(os.stat(path).st_mode))
-        os.replace(slot, path)
+            write_atomically(kept, read(path) or b"", replacement + PART, stat.S_IMODE(os.stat(path).st_mode))
+        os.replace(replacement, path)
         return kept
 
 else:
 
-    def _replace_keeping(path: str, slot: str) -> str:
-        """ReplaceFileW keeps a note's birth time and access list, but is two renames with no file between them."""
-        aside = f"{slot}{ASIDE}{os.urandom(4).hex()}"
-        patiently(_replace_file, path, slot, aside)
+    def _replace_with_backup(path: str, replacement: str) -> str:
+        """Move `replacement` to `path`, and return the name under which the displaced file is kept.
+
+        ReplaceFileW keeps a note's birth time and access list, but is two renames with no file between them.
+        """
+        aside = f"{replacement}{ASIDE}{os.urandom(4).hex()}"
+        retry_while_held(_replace_file, path, replacement, aside)
         return aside
 
     def _replace_file(path: str, replacement: str, backup: str) -> None:
@@ -296,5 +314,5 @@ else:
         if not ctypes.WinDLL("kernel32", use_last_error=True).ReplaceFileW(*names, 0, None, None):
             code = ctypes.get_last_error()
             if code == 1177:  # ERROR_UNABLE_TO_MOVE_REPLACEMENT_2 leaves the note under the backup's name.
-                patiently(os.rename, backup, path)
+                retry_while_held(os.rename, backup, path)
             raise ctypes.WinError(code)

@@ -1,4 +1,4 @@
-"""Which lines differ between two texts, in time that stays near linear on huge files."""
+"""Find which lines differ between two texts, in time that stays near linear on huge files."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -13,7 +13,7 @@ _NO_LINE = -1
 
 
 class Gap(NamedTuple):
-    """`old[old_start:old_end]` became `new[new_start:new_end]`."""
+    """Mark one difference: `old[old_start:old_end]` became `new[new_start:new_end]`."""
 
     old_start: int
     old_end: int
@@ -22,6 +22,7 @@ class Gap(NamedTuple):
 
     @property
     def growth(self) -> int:
+        """Count the lines that it adds, less those that it removes."""
         return (self.new_end - self.new_start) - (self.old_end - self.old_start)
 
     @property
@@ -42,6 +43,7 @@ def lines_of(text: bytes) -> list[bytes]:
 
 
 def differences(old: list[bytes], new: list[bytes]) -> Iterator[Gap]:
+    """Yield, in order, the stretches in which two lists of lines or words differ."""
     whole = _trimmed(old, new, Gap(0, len(old), 0, len(new)))
     for gap in gaps_between(unique_matches(old, new, whole), whole):
         yield from _refined(old, new, _trimmed(old, new, gap))
@@ -57,7 +59,7 @@ def gaps_between(matches: Iterable[tuple[int, int]], whole: Gap) -> Iterator[Gap
 
 
 def _trimmed(old: list[bytes], new: list[bytes], gap: Gap) -> Gap:
-    """Without the lines at its start and its end that are the same on both sides."""
+    """Narrow a gap by the lines at its start and its end that are the same on both sides."""
     old_start, old_end, new_start, new_end = gap
     while old_start < old_end and new_start < new_end and old[old_start] == new[new_start]:
         old_start, new_start = old_start + 1, new_start + 1
@@ -89,6 +91,7 @@ def unique_matches(old: list[bytes], new: list[bytes], gap: Gap) -> list[tuple[i
 
 
 def _refined(old: list[bytes], new: list[bytes], gap: Gap) -> Iterator[Gap]:
+    """Split a gap around the lines that both sides share, by the most exact method that its size allows."""
     old_start, old_end, new_start, new_end = gap
     removed, added = old[old_start:old_end], new[new_start:new_end]
     if not removed and not added:
@@ -112,6 +115,7 @@ def _refined(old: list[bytes], new: list[bytes], gap: Gap) -> Iterator[Gap]:
 
 
 def _fewest_changes(removed: list[bytes], added: list[bytes], old_start: int, new_start: int) -> Iterator[Gap]:
+    """Yield the gaps around the longest common subsequence of the two sides."""
     from rapidfuzz.distance import Indel  # Few diffs need it, and it is slow to load.
 
     numbers: dict[bytes, int] = {}

@@ -1,4 +1,4 @@
-"""How an operation ended."""
+"""Tell how an operation ended."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +17,11 @@ Attribution = Literal["ours", "observed", "unverified"]
 
 
 class PathResult(msgspec.Struct, omit_defaults=True):
+    """Say what a rollback or a recovery did with one path.
+
+    `attribution` says whose bytes it found there: `ours`, another program's (`observed`), or unknown (`unverified`).
+    """
+
     path: str
     status: Status
     attribution: Attribution
@@ -24,10 +29,13 @@ class PathResult(msgspec.Struct, omit_defaults=True):
 
     @property
     def clean(self) -> bool:
+        """Tell whether the path is now as it should be."""
         return self.status in ("already-clean", "restored", "removed")
 
 
 class Outcome(msgspec.Struct, kw_only=True):
+    """Say whether a plan was applied or rolled back, and what the user should know of it."""
+
     operation_id: str
     outcome: Ending
     message: str
@@ -58,7 +66,7 @@ class Outcome(msgspec.Struct, kw_only=True):
 
     @contextmanager
     def despite_ctrl_c(self) -> Iterator[None]:
-        """For the work that follows a write. Ctrl-C ends that work, and the user still learns what was written."""
+        """Guard the work that follows a write. Ctrl-C ends that work, and the user still learns what was written."""
         try:
             yield
         except KeyboardInterrupt:
@@ -72,6 +80,7 @@ class Outcome(msgspec.Struct, kw_only=True):
         return None
 
     def reply(self) -> dict[str, object]:
+        """Describe it as the JSON of a command that writes."""
         reply: dict[str, object] = {
             "operationId": self.operation_id,
             "ok": self.ok,
@@ -99,7 +108,7 @@ class Outcome(msgspec.Struct, kw_only=True):
         return reply | {name: value for name, value in optional.items() if value}
 
     def _failure(self) -> dict[str, object]:
-        """A bundle's steps land together, so when the disk fails, none stands. The one to blame is named."""
+        """Give the reply's fields for a failure. A bundle's steps land together, so none stands, and one is blamed."""
         steps = cast(list[dict[str, Any]], self.report.get("steps", []))
         if not steps or "failedStep" in self.report:
             return {"error": self.error}
@@ -113,7 +122,7 @@ class Outcome(msgspec.Struct, kw_only=True):
         }
 
     def _step_to_blame(self, steps: list[dict[str, Any]]) -> dict[str, Any]:
-        """The first that names the failed path, or else the first move, which may have been rewriting its links."""
+        """Pick the first step that names the failed path, or else the first move, which may rewrite its links."""
         if not self.failed_path:
             return steps[0]
         naming = [step for step in steps if self.failed_path in (step["path"], step.get("to"))]

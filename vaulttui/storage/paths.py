@@ -1,4 +1,4 @@
-"""Which paths may be written, and where they really are."""
+"""Check which paths may be written, and find where they really are behind symlinks."""
 
 import os
 import re
@@ -24,7 +24,8 @@ _CONTROL_OR_BACKSLASH = re.compile(r"[\x00-\x1f\x7f\\]")
 
 
 def in_state_folder(path: str) -> bool:
-    return path.partition("/")[0].lower() == STATE_FOLDER
+    top, _, _ = path.partition("/")
+    return top.lower() == STATE_FOLDER
 
 
 def check_shape(path: str) -> None:
@@ -56,6 +57,7 @@ def check_shape(path: str) -> None:
 
 
 def check_for_windows(path: str) -> None:
+    """Refuse a path that Windows cannot hold, and say why."""
     part = unportable_part(path)
     if not part:
         return
@@ -69,7 +71,10 @@ def check_for_windows(path: str) -> None:
 
 
 class Places:
-    """Follows symlinks, looking at each folder once. Use one for one batch of paths."""
+    """Find and check the real paths of files, behind symlinks.
+
+    It looks at each folder once, so use one for one batch.
+    """
 
     def __init__(self, root: Path) -> None:
         self._root = Path(os.path.realpath(root))
@@ -77,7 +82,7 @@ class Places:
         self._folders = {"": ""}
 
     def of_name(self, path: str) -> str:
-        """Where the name itself is: a symlink at its end is not followed."""
+        """Give the real path of the name itself: a symlink at its end is not followed."""
         check_shape(path)
         folder, _, name = path.rpartition("/")
         if folder not in self._folders:
@@ -85,12 +90,14 @@ class Places:
         return f"{self._folders[folder]}/{name}".lstrip("/")
 
     def of_content(self, path: str) -> str:
+        """Give the real path of the file's bytes: a symlink at its end is followed too."""
         place = self.of_name(path)
         if os.path.islink(self._base + place):
             return self._followed(place, path)
         return place
 
     def _followed(self, link: str, path: str) -> str:
+        """Give the vault path that `link` leads to. Refuse `path` if that is outside the vault."""
         real = Path(os.path.realpath(self._base + link))
         if not real.is_relative_to(self._root):
             raise Invalid(
@@ -103,7 +110,7 @@ class Places:
         return place
 
     def check(self, path: str) -> str:
-        """See `check_path`."""
+        """Check a path as `check_path` does."""
         if "//" in path:
             path = re.sub("//+", "/", path)
         for place in {path, self.of_content(path)}:
@@ -123,6 +130,7 @@ class Places:
         return path
 
     def check_downloaded(self, path: str) -> None:
+        """Refuse a file that a sync service has offloaded."""
         if self._is_offloaded(path):
             raise Conflict(
                 tr("{path} is offloaded: it exists, but is not on this disk.", path=path),
@@ -137,8 +145,8 @@ class Places:
 
 
 def check_path(root: Path, path: str) -> str:
-    """A path that a request names, in its plain spelling. For many paths, `Places(root).check` is quicker.
+    """Check that a request may write to a path, and give its plain spelling. For many, `Places.check` is quicker.
 
-    Raises `Invalid` if it leaves the vault, is hidden or is in a journal folder, and `Conflict` if it is offloaded.
+    Raise `Invalid` if it leaves the vault, is hidden or is in a journal folder, and `Conflict` if it is offloaded.
     """
     return Places(root).check(path)

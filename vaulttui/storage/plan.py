@@ -1,4 +1,6 @@
-"""A plan: the exact bytes that an operation expects and leaves, with the edits that explain them."""
+"""Describe an operation before it is written: the exact bytes that it expects and leaves, and the edits that explain
+them.
+"""
 
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -16,7 +18,7 @@ from vaulttui.storage.warnings import PlanWarning, Remark
 
 
 class Recovery(msgspec.Struct, frozen=True, kw_only=True):
-    """What to do with a pending journal. The default rolls all of it back."""
+    """Say what to do with a pending journal. The default rolls all of it back."""
 
     operation_id: str
     forward: bool = False
@@ -27,7 +29,7 @@ class Recovery(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Edit(msgspec.Struct, frozen=True):
-    """One located edit, or a mention left alone. `before` and `after` are the whole reference."""
+    """Show one edit at its line and column, or a mention left alone. `before` and `after` are the whole reference."""
 
     path: str
     line: int
@@ -41,6 +43,7 @@ class Edit(msgspec.Struct, frozen=True):
 
     @property
     def group(self) -> Literal["links", "queries", "settings"]:
+        """Name the part of a review that lists it."""
         if self.language == "settings" or is_hidden(self.path):
             return "settings"
         return "queries" if self.language else "links"
@@ -53,7 +56,7 @@ class Edit(msgspec.Struct, frozen=True):
 
 
 class StillNamed(msgspec.Struct, frozen=True):
-    """A line that holds an old name, and that the plan does not change."""
+    """Point to a line that holds an old name, and that the plan does not change."""
 
     path: str  # After the plan.
     line: int
@@ -62,7 +65,7 @@ class StillNamed(msgspec.Struct, frozen=True):
 
 
 class LaterEdit(msgspec.Struct, frozen=True):
-    """Lines that were written since an operation, and that its undo keeps. With no text, lines were removed."""
+    """Point to lines that were written since a change, and that its undo keeps. With no text, lines were removed."""
 
     path: str
     line: int
@@ -94,6 +97,7 @@ class Plan(ChangeSet, kw_only=True):
 
     @property
     def warnings(self) -> list[str]:
+        """Word the `typed_warnings`."""
         return list(map(str, self.typed_warnings))
 
     def warn(self, text: str) -> None:
@@ -101,6 +105,7 @@ class Plan(ChangeSet, kw_only=True):
 
     @property
     def is_empty(self) -> bool:
+        """Tell whether applying it would do nothing."""
         acts = self.moves or self.discards or self.new_folders or self.old_folders or self.recovery
         if self.undoes:  # It is recorded even so, or the next undo would take the same operation.
             return False
@@ -145,7 +150,7 @@ class Plan(ChangeSet, kw_only=True):
 
 
 class Choices(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What a reviewer left out."""
+    """Name the files and the edits that a reviewer left out."""
 
     skipped_files: frozenset[str] = frozenset()
     skipped_edits: frozenset[str] = frozenset()

@@ -1,4 +1,4 @@
-"""Requests that wait for a person's review.
+"""Store the requests that wait for a person's review.
 
 Each is one file of three JSON lines (summary, request, sealed preview), so a listing reads only first lines.
 """
@@ -16,7 +16,7 @@ import msgspec
 from vaulttui.common.errors import Conflict, NotFound, VaultError
 from vaulttui.common.translation import phrase, tr
 from vaulttui.storage import disk
-from vaulttui.storage.clock import BEGINNING, DAY_NS, Moment, believed_dates
+from vaulttui.storage.clock import BEGINNING, DAY_NS, Moment, corrected_dates
 from vaulttui.storage.diff import file_diffs
 from vaulttui.storage.disk import PART
 from vaulttui.storage.disk_errors import explain_disk_errors
@@ -39,7 +39,10 @@ _SUMMARY_LINE, _REQUEST_LINE, _PREVIEW_LINE = range(3)
 
 
 class Proposal(msgspec.Struct, kw_only=True, rename="camel"):
-    """A stale one has changed since it was proposed: `reason` says how, and `seal` is that of its present plan."""
+    """Sum up a proposed request.
+
+    A stale one has changed since it was proposed: `reason` says how, and `seal` is that of its present plan.
+    """
 
     version: int = VERSION
     id: str = msgspec.field(name="proposalId")
@@ -55,6 +58,7 @@ class Proposal(msgspec.Struct, kw_only=True, rename="camel"):
 
     @property
     def moment(self) -> Moment:
+        """Give its place in time, by which proposals are ordered."""
         try:
             clock_ns = round(datetime.fromisoformat(self.proposed_at).timestamp() * 1000) * 10**6
         except (ValueError, OverflowError, OSError):
@@ -75,6 +79,7 @@ class Proposal(msgspec.Struct, kw_only=True, rename="camel"):
 
     @property
     def is_open(self) -> bool:
+        """Tell whether it still needs a decision."""
         return self.state in ("waiting", "stale")
 
     def reply(self) -> dict[str, object]:
@@ -84,11 +89,13 @@ class Proposal(msgspec.Struct, kw_only=True, rename="camel"):
 
 
 class Proposals:
+    """Read and write a vault's proposals."""
+
     def __init__(self, state: State) -> None:
         self._state = state
 
     def add(self, request: object, plan: Plan, by: str) -> Proposal:
-        """`request` is anything that `json` can write."""
+        """Store a request with its plan's seal and preview. `request` is anything that `json` can write."""
         now = time.time_ns()
         with explain_disk_errors(phrase("Cannot store the proposal: {cause}.")):
             latest = max((proposal.moment for proposal in self.all()), default=BEGINNING)
@@ -107,7 +114,10 @@ class Proposals:
         return proposal
 
     def all(self) -> list[Proposal]:
-        """Newest first. A file that cannot be read is left out; `get` says what is wrong with it."""
+        """List the proposals, newest first.
+
+        A file that cannot be read is left out; `get` says what is wrong with it.
+        """
         found = []
         for name in disk.names_in(self._state.base + PROPOSALS):
             try:
@@ -117,7 +127,7 @@ class Proposals:
         return sorted(found, key=lambda proposal: proposal.moment, reverse=True)
 
     def waiting(self) -> list[Proposal]:
-        """Those that need a decision, stale ones included, oldest first."""
+        """List those that need a decision, stale ones included, oldest first."""
         return [proposal for proposal in reversed(self.all()) if proposal.is_open]
 
     def get(self, proposal_id: str) -> Proposal:
@@ -129,6 +139,7 @@ class Proposals:
         return proposal
 
     def get_open(self, proposal_id: str) -> Proposal:
+        """Read a proposal, and refuse it if it is decided already."""
         proposal = self.get(proposal_id)
         if not proposal.is_open:
             raise Conflict(
@@ -138,14 +149,16 @@ class Proposals:
         return proposal
 
     def request(self, proposal_id: str) -> Any:
+        """Read a proposal's request, as plain JSON data."""
         return self._line(proposal_id, _REQUEST_LINE, Any)
 
     def preview(self, proposal_id: str) -> dict[str, Any]:
+        """Read the preview that was stored with a proposal."""
         stored: dict[str, Any] = self._line(proposal_id, _PREVIEW_LINE, dict)
         return stored
 
     def as_of_now(self, proposal: Proposal, replan: Callable[[Any], Plan]) -> Proposal:
-        """The proposal, as stale if its request now gives another plan or none. Nothing is stored."""
+        """Give the proposal, as stale if its request now gives another plan or none. Nothing is stored."""
         if not proposal.is_open:
             return proposal
         try:
@@ -160,24 +173,26 @@ class Proposals:
         return self._update(proposal_id, state="rejected", reason=reason)
 
     def mark_applied(self, proposal_id: str, result: dict[str, object]) -> Proposal:
-        """Also for a reviewer who changed the plan before applying it."""
+        """Close a proposal as applied, also if the reviewer changed its plan first."""
         return self._update(proposal_id, state="applied", reason="", result=result)
 
     def mark_stale(self, proposal_id: str, reason: str, plan: Plan | None = None) -> Proposal:
-        """`plan` is its present one, if it can still be planned."""
+        """Store that a proposal has gone stale. `plan` is its present one, if it can still be planned."""
         if plan is None:
             return self._update(proposal_id, state="stale", reason=reason)
         fresh = {"seal": plan.seal, "files": len(file_diffs(plan))}
         return self._update(proposal_id, plan.preview(), state="stale", reason=reason, **fresh)
 
     def remove_closed(self, days: int) -> None:
+        """Delete the decided proposals that are at least `days` old."""
         proposals, now = self.all()[::-1], time.time_ns()
         clocks = [proposal.moment.clock_ns for proposal in proposals]
-        for proposal, date in zip(proposals, believed_dates(clocks, clocks, now), strict=True):
+        for proposal, date in zip(proposals, corrected_dates(clocks, clocks, now), strict=True):
             if not proposal.is_open and date <= now - days * DAY_NS:
                 os.unlink(self._file(proposal.id))
 
     def _update(self, proposal_id: str, shown: dict[str, object] | None = None, **fields: object) -> Proposal:
+        """Store an open proposal with other `fields`, and with the preview `shown` if one is given."""
         self.get_open(proposal_id)
         with explain_disk_errors(phrase("Cannot store the proposal: {cause}.")), self._state.locked():
             stored = self.get_open(proposal_id)
@@ -191,9 +206,10 @@ class Proposals:
 
     def _save(self, proposal: Proposal, request: object, shown: dict[str, object]) -> None:
         data = b"".join(map(json_line, (msgspec.to_builtins(proposal), request, shown)))
-        disk.publish(self._file(proposal.id), data, f"{self._state.base}{STATE_FOLDER}/{proposal.id}{PART}")
+        disk.write_atomically(self._file(proposal.id), data, f"{self._state.base}{STATE_FOLDER}/{proposal.id}{PART}")
 
     def _line(self, proposal_id: str, index: int, shape: Any) -> Any:
+        """Read one line of a proposal's file as the type `shape`."""
         if not _ID.fullmatch(proposal_id) or not os.path.isfile(self._file(proposal_id)):
             raise NotFound(tr("There is no proposal {id}.", id=proposal_id), tr("`vaulttui proposals` lists them."))
         try:

@@ -1,4 +1,4 @@
-"""The hash by which a person approves exactly one plan."""
+"""Compute the seal: the hash by which a person approves exactly one plan."""
 
 import hashlib
 import json
@@ -11,11 +11,15 @@ from vaulttui.storage.change_set import ChangeSet
 
 
 def digest(data: bytes | None) -> str | None:
+    """Give the SHA-256 of the bytes in hex, or None for no file."""
     return None if data is None else hashlib.sha256(data).hexdigest()
 
 
 def parse_digest(text: str, refusal: str, **values: object) -> str:
-    """A SHA-256 as a user gave it, in its one spelling. `refusal` is a phrase, and `values` are its fields."""
+    """Check a SHA-256 that a user gave, and put it in lower case.
+
+    `refusal` is a phrase, and `values` are its fields.
+    """
     value = text.strip().lower()
     if len(value) != 64 or value.strip("0123456789abcdef"):
         raise Invalid(tr(refusal, **values), tr("Give all 64 hexadecimal digits."))
@@ -38,4 +42,5 @@ def seal_of(change_set: ChangeSet, recovery: msgspec.Struct | None) -> str:
 
 
 def drift(cause: str) -> PlanDrift:
+    """Make the error for a plan that is no longer the one that was approved."""
     return PlanDrift(cause, tr("Nothing was written. Preview it again, and approve the new seal."))

@@ -1,4 +1,4 @@
-"""The one way to write to a vault, and to see what was written."""
+"""Write to a vault, and read what was written. `Store` is the only way to do either."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -6,12 +6,13 @@ from pathlib import Path
 from vaulttui.common.errors import PlanDrift, VaultError
 from vaulttui.common.translation import phrase, tr
 from vaulttui.storage.disk_errors import explain_disk_errors
+from vaulttui.storage.history.closed_journals import ClosedJournals
 from vaulttui.storage.history.operations import Copy, History, Operation
-from vaulttui.storage.history.records import Records
-from vaulttui.storage.history.retention import Housekeeping, reduce_records
+from vaulttui.storage.history.retention import Housekeeping, reduce_closed_journals
 from vaulttui.storage.history.undo_source import read_past_change
-from vaulttui.storage.journal.apply import WriteProgress, apply, deferred_signals, not_started
-from vaulttui.storage.journal.inspection import Survey
+from vaulttui.storage.journal.apply import WriteProgress, apply, failed_before_writing
+from vaulttui.storage.journal.inspection import Inspection
+from vaulttui.storage.journal.signals import deferred_signals
 from vaulttui.storage.journal.state_folder import State, new_operation_id
 from vaulttui.storage.outcome import Outcome
 from vaulttui.storage.past_change import PastChange
@@ -24,7 +25,10 @@ from vaulttui.vault.config.settings import user_settings
 
 
 class Store:
-    """Making one touches nothing. A refusal is a `VaultError`, and means that nothing was written."""
+    """Apply plans to one vault, and read its history and its pending journals.
+
+    Making one touches nothing. A refusal is a `VaultError`, and means that nothing was written.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -33,7 +37,10 @@ class Store:
         self.proposals = Proposals(self._state)
 
     def apply(self, plan: Plan, progress: WriteProgress | None = None) -> Outcome:
-        """All of the plan or none. `progress(done, total)` follows each swap; KeyboardInterrupt from it rolls back."""
+        """Write all of the plan or none.
+
+        `progress(done, total)` follows each swap, and may roll back by KeyboardInterrupt.
+        """
         if plan.recovery:
             return self._recover(plan, plan.recovery)
         if plan.is_empty:
@@ -57,13 +64,16 @@ class Store:
                 with outcome.despite_ctrl_c():
                     housekeeping.prune_after(outcome.operation_id, limits.days, limits.megabytes)
         except OSError as error:  # Once there is an outcome, a failure to prune or unlock does not change it.
-            return outcome or not_started(plan, error, None, new_operation_id())
+            return outcome or failed_before_writing(plan, error, None, new_operation_id())
         return outcome
 
     def apply_proposal(
         self, proposal_id: str, plan: Plan, reviewed: str | None = None, progress: WriteProgress | None = None
     ) -> Outcome:
-        """`plan` is the proposal's request, planned just now. A stale proposal needs the seal that was `reviewed`."""
+        """Apply a proposal's `plan`, which was made just now, and close the proposal.
+
+        A stale proposal needs the seal that was `reviewed`.
+        """
         self.proposals.get_open(proposal_id)
         with explain_disk_errors(phrase("Cannot approve the proposal: {cause}.")), self._state.locked():
             proposal = self.proposals.get_open(proposal_id)
@@ -98,14 +108,17 @@ class Store:
             check_no_pending(self._state)
 
     def pending(self) -> list[Pending]:
-        """The open journals, each with the state of its files. It writes nothing, and is instant if there are none."""
+        """List the open journals, each with the state of its files.
+
+        It writes nothing, and is instant if there are none.
+        """
         with explain_disk_errors(phrase("Cannot read the journals: {cause}.")):
             found = [load_pending(self._state, *journal) for journal in open_journals(self._state).items()]
             for pending in found:
                 if pending.recoverable and not pending.foreign and self._state.has_writer():
                     pending.state, pending.problem = "running", tr("Another vaulttui is at work on it now.")
                 elif pending.journal:
-                    pending.files = Survey(self._state, pending.journal).files()
+                    pending.files = Inspection(self._state, pending.journal).files()
             if not found:
                 return []
             still_open = open_journals(self._state)
@@ -113,11 +126,12 @@ class Store:
         return sorted(found, key=lambda pending: pending.started_at or "")
 
     def recovery_plan(self, recovery: Recovery) -> Plan:
-        """What the recovery would do now. Pass it to `apply`."""
+        """Plan what the recovery would do now. Pass the plan to `apply`."""
         with explain_disk_errors(phrase("Cannot read the journal: {cause}.")):
             return Recoverer(self._state, recovery).plan()
 
     def _recover(self, plan: Plan, recovery: Recovery) -> Outcome:
+        """Run a recovery under the lock, unless the files have changed since `plan` was made."""
         with (
             explain_disk_errors(phrase("Cannot recover {id}: {cause}."), id=recovery.operation_id),
             self._state.locked(),
@@ -128,18 +142,18 @@ class Store:
             with deferred_signals():
                 outcome = recoverer.run()
                 with suppress(OSError):
-                    reduce_records(self._state, Records(self._state).files, outcome.warnings)
+                    reduce_closed_journals(self._state, ClosedJournals(self._state).files, outcome.warnings)
             if not outcome.ok:
                 outcome.warnings = plan.warnings + outcome.warnings
             return outcome
 
     def history(self) -> list[Operation]:
-        """Newest first."""
+        """List the finished operations, newest first."""
         with explain_disk_errors(phrase("Cannot read the history: {cause}.")):
             return self._history.operations()
 
     def operation_plan(self, operation_id: str) -> Plan:
-        """What an operation did, or meant to do, for showing its diff."""
+        """Give what an operation did, or meant to do, as a plan whose diff can be shown."""
         journal = self._history.journal(operation_id)
         if journal.header.foreign:
             return Plan(title=journal.header.title)
@@ -152,12 +166,12 @@ class Store:
             return read_past_change(self._history, operation_id)
 
     def salvage(self, operation_id: str) -> list[Copy]:
-        """The deleted files and the salvage that an operation keeps."""
+        """List the deleted files and the salvage that an operation keeps."""
         with explain_disk_errors(phrase("Cannot read the salvage: {cause}.")):
             return self._history.copies(operation_id)
 
     def expired(self, days: int | None = None) -> list[Operation]:
-        """The operations past the history's limits, those that keep deleted files or salvage included."""
+        """List the operations past the history's limits, those that keep deleted files or salvage included."""
         limits = user_settings().history
         if days is None:
             days = limits.days

@@ -1,4 +1,4 @@
-"""What an operation tells its undo, since the files' bytes do not show it."""
+"""Hold what an operation tells its undo, since the files' bytes do not show it."""
 
 from typing import Literal
 
@@ -6,7 +6,7 @@ import msgspec
 
 
 class Rename(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
-    """A tag, a property or a property's value that took a new name in the whole vault."""
+    """Say that a tag, a property or a property's value took a new name in the whole vault."""
 
     kind: Literal["tag", "property", "value"]
     old: str
@@ -20,6 +20,8 @@ class Rename(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
 
 
 class UndoHints(msgspec.Struct, omit_defaults=True, rename="camel"):
+    """Collect an operation's hints, which are stored in its journal."""
+
     renames: list[Rename] = []
     # The files that links were pointed away from, each with the digest of its bytes in hex, or "" if it was not read.
     former_targets: dict[str, str] = {}

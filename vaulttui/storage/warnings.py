@@ -1,4 +1,4 @@
-"""What a plan warns of. Code tells one warning from another by its type, and `str` words it."""
+"""Define what a plan warns of. Code tells one warning from another by its type, and `str` words it."""
 
 import msgspec
 
@@ -8,12 +8,14 @@ _MAX_LISTED = 10
 
 
 class PlanWarning(msgspec.Struct, frozen=True):
+    """Serve as the base of every warning."""
+
     def __str__(self) -> str:
         raise NotImplementedError
 
 
 class Remark(PlanWarning, frozen=True):
-    """One that is only ever shown."""
+    """Warn in words alone, where no code needs to know of what."""
 
     text: str
 
@@ -22,7 +24,7 @@ class Remark(PlanWarning, frozen=True):
 
 
 class LeftAlone(PlanWarning, frozen=True):
-    """A file or a step that could not take the change. The plan goes on without it."""
+    """Warn of a file or a step that could not take the change. The plan goes on without it."""
 
     what: str
     reason: str
@@ -38,7 +40,7 @@ class LeftAlone(PlanWarning, frozen=True):
 
 
 class EditedSince(PlanWarning, frozen=True):
-    """A file that a recovery leaves, since someone changed it after the crash."""
+    """Warn of a file that a recovery leaves, since someone changed it after the crash."""
 
     path: str
     sha256: str | None
@@ -57,6 +59,8 @@ class EditedSince(PlanWarning, frozen=True):
 
 
 class SkippedByUndo(PlanWarning, frozen=True):
+    """Warn of a file that an undo was told to leave as it is."""
+
     path: str
 
     def __str__(self) -> str:
@@ -64,7 +68,7 @@ class SkippedByUndo(PlanWarning, frozen=True):
 
 
 class HarmedLink(PlanWarning, frozen=True):
-    """A link that the plan breaks or, if it has a `new_target`, sends there."""
+    """Warn of a link that the plan breaks or, if it has a `new_target`, sends there."""
 
     path: str
     line: int
@@ -92,7 +96,7 @@ class HarmedLink(PlanWarning, frozen=True):
 
 
 class StillBrokenLink(PlanWarning, frozen=True):
-    """A broken link that the plan points at a note, which lacks the heading or block that the link names."""
+    """Warn of a broken link that the plan points at a note, which lacks the heading or block that the link names."""
 
     path: str
     line: int
@@ -109,7 +113,7 @@ class StillBrokenLink(PlanWarning, frozen=True):
 
 
 class StillNamedCount(PlanWarning, frozen=True):
-    """So that a reader of the warnings alone does not take a rename for complete."""
+    """Count the lines that keep an old name, so that a reader of the warnings does not take a rename for complete."""
 
     count: int
 

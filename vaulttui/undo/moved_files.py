@@ -91,7 +91,7 @@ class _MovedFileSearch:
             yield [path for path in namesakes if self._is_alike(path, file, is_namesake=True)]
         if is_parsed(last_seen) and self._comparisons < _MOST_COMPARISONS:
             self._comparisons += len(self._statuses)
-            suffix = posixpath.splitext(last_seen)[1]
+            _, suffix = posixpath.splitext(last_seen)
             yield [path for path in self._statuses if path.endswith(suffix) and self._is_alike(path, file)]
 
     def _text(self, path: str) -> bytes:

@@ -1,4 +1,4 @@
-"""The closed journals: listing them, their kept copies, and pruning."""
+"""Read the history: list its operations, the copies that they keep and those that have expired, and remove them."""
 
 import os
 import shutil
@@ -11,22 +11,24 @@ import msgspec
 from vaulttui.common.errors import Conflict, Exists, NotFound
 from vaulttui.common.translation import phrase, tr
 from vaulttui.storage import disk
-from vaulttui.storage.clock import DAY_NS, believed_dates, believed_now
+from vaulttui.storage.clock import DAY_NS, corrected_dates, trusted_now
 from vaulttui.storage.diff import is_binary
 from vaulttui.storage.disk import PART
 from vaulttui.storage.disk_errors import explain_disk_errors
-from vaulttui.storage.history.records import Record, Records
+from vaulttui.storage.history.closed_journals import ClosedJournal, ClosedJournals
 from vaulttui.storage.journal.apply import discard_staging
 from vaulttui.storage.journal.closing import remove_private_salvage
 from vaulttui.storage.journal.format import Journal, Unreadable, read_journal
-from vaulttui.storage.journal.loose_files import DELETED, LINK, ORIGINAL, PARKED, SALVAGE, Slots
-from vaulttui.storage.journal.state_folder import FILES, State, check_operation_id, private_folder
+from vaulttui.storage.journal.loose_files import DELETED, LINK, ORIGINAL, PARKED, SALVAGE, LooseFiles
+from vaulttui.storage.journal.state_folder import FILES, State, check_operation_id, private_salvage_folder
 from vaulttui.storage.paths import in_state_folder
 from vaulttui.storage.recovery.pending import find_pending, open_journals
 from vaulttui.storage.seal import digest
 
 
 class Operation(msgspec.Struct, kw_only=True, rename="camel"):
+    """Sum up a finished operation. `files`, `deleted` and `salvage` are counts."""
+
     operation_id: str
     title: str
     started_at: str
@@ -43,6 +45,7 @@ class Operation(msgspec.Struct, kw_only=True, rename="camel"):
 
     @property
     def keeps_copies(self) -> bool:
+        """Tell whether it holds bytes that may be nowhere else, so that it is never pruned unasked."""
         return bool(self.deleted or self.salvage) or self.outcome == "dismissed"
 
     def reply(self) -> dict[str, object]:
@@ -51,7 +54,7 @@ class Operation(msgspec.Struct, kw_only=True, rename="camel"):
 
 
 class Copy(msgspec.Struct, kw_only=True):
-    """Bytes that would be gone if the history did not keep them. `file` holds them, unless the journal does."""
+    """Point to bytes that would be gone if the history did not keep them. They are in `file`, or else in `image`."""
 
     path: str
     reason: Literal["salvage", "deleted"]
@@ -61,10 +64,11 @@ class Copy(msgspec.Struct, kw_only=True):
 
     @property
     def is_big(self) -> bool:
-        """Too big to show."""
+        """Tell whether it is too big to show."""
         return self.size > 8 << 20
 
     def save_as(self, name: str) -> None:
+        """Write the bytes to a new file. Refuse a name that is taken."""
         with explain_disk_errors(phrase("Cannot save {name}: {cause}."), name=name):
             try:
                 with open(name, "xb") as goal, self._open() as source:
@@ -78,6 +82,7 @@ class Copy(msgspec.Struct, kw_only=True):
         return BytesIO(self.read())
 
     def read(self) -> bytes:
+        """Read the bytes. Those of a symlink are its target's name."""
         if not self.file:
             return self.image or b""
         if os.path.islink(self.file):
@@ -98,32 +103,35 @@ class Copy(msgspec.Struct, kw_only=True):
 
 
 class History:
+    """Read and prune a vault's closed journals."""
+
     def __init__(self, state: State) -> None:
         self.state, self.base = state, state.base
 
-    def loose_files(self, operation_id: str) -> list[str]:
+    def loose_file_names(self, operation_id: str) -> list[str]:
+        """List the files in an operation's own folder."""
         return disk.names_in(f"{self.base}{FILES}/{operation_id}")
 
     def operations(self) -> list[Operation]:
-        """Newest first."""
-        return self._operations(Records(self.state).oldest_first())
+        """List the operations, newest first."""
+        return self._operations(ClosedJournals(self.state).oldest_first())
 
-    def _operations(self, oldest_first: list[Record]) -> list[Operation]:
-        """Newest first."""
+    def _operations(self, oldest_first: list[ClosedJournal]) -> list[Operation]:
+        """Sum up each closed journal, newest first, and work out which operations are undone."""
         with_files = set(disk.names_in(self.base + FILES))
-        with_private_files = set(disk.names_in(private_folder()))
+        with_private_files = set(disk.names_in(private_salvage_folder()))
         undone: dict[str, str] = {}
         operations = []
-        for record in reversed(oldest_first):
-            name, header = record.operation_id, record.header
-            loose = self.loose_files(name) if name in with_files else []
+        for closed in reversed(oldest_first):
+            name, header = closed.operation_id, closed.header
+            loose = self.loose_file_names(name) if name in with_files else []
             if name in with_private_files:
-                loose += disk.names_in(private_folder(name))
+                loose += disk.names_in(private_salvage_folder(name))
             operation = Operation(
                 operation_id=name,
                 title=header.title,
                 started_at=header.started_at,
-                outcome=record.ending,
+                outcome=closed.ending,
                 files=header.files,
                 deleted=header.deleted,
                 salvage=len([entry for entry in loose if SALVAGE in entry or PARKED in entry]),
@@ -138,7 +146,7 @@ class History:
     def journal(self, operation_id: str) -> Journal:
         """Read a closed journal or a pending one, as it is stored."""
         check_operation_id(operation_id)
-        if file := Records(self.state).files.get(operation_id):
+        if file := ClosedJournals(self.state).files.get(operation_id):
             try:
                 return read_journal(file, operation_id)
             except Unreadable as error:
@@ -153,46 +161,48 @@ class History:
         return pending.journal
 
     def copies(self, operation_id: str) -> list[Copy]:
+        """List the deleted files and the salvage that an operation keeps, in path order."""
         journal = self.journal(operation_id)
         copies = self._loose_copies(journal)
-        records = Records(self.state)
-        ending = records.read(operation_id).ending if operation_id in records.files else "pending"
+        journals = ClosedJournals(self.state)
+        ending = journals.read(operation_id).ending if operation_id in journals.files else "pending"
         if ending != "rolled-back":
             copies += _image_copies(journal, is_dismissed=ending == "dismissed")
         return sorted(copies, key=lambda copy: copy.path)
 
     def _loose_copies(self, journal: Journal) -> list[Copy]:
-        slots = Slots(self.state, journal)
+        """List the copies that are files of their own, in the operation's folder or in the user's state folder."""
+        loose_files = LooseFiles(self.state, journal)
         copies = []
-        for file, path, suffix in slots.listing() + slots.listing(private_folder(slots.id)):
+        for file, path, suffix in loose_files.listing() + loose_files.listing(private_salvage_folder(loose_files.id)):
             if file.endswith(PART) or suffix == LINK or (path and in_state_folder(path)):
                 continue
             if file.endswith(ORIGINAL) and journal.images and b'"salvage"' not in (disk.read(file) or b""):
                 continue
-            if suffix.startswith(SALVAGE) or not slots.is_copy(file, path or ""):
+            if suffix.startswith(SALVAGE) or not loose_files.is_copy(file, path or ""):
                 reason: Literal["salvage", "deleted"] = "deleted" if suffix == DELETED else "salvage"
                 name = path or os.path.basename(file)
                 copies.append(Copy(path=name, reason=reason, size=os.lstat(file).st_size, file=file))
         return copies
 
     def expired(self, days: int, megabytes: int, *, on_request: bool) -> list[str]:
-        """The operations past either limit, newest first.
+        """List the ids of the operations past either limit, newest first.
 
         Unless it is `on_request`, the newest is spared, as are those that keep deleted files or salvage, and a leap of
         the clock does not count at once.
         """
-        records = Records(self.state).oldest_first()
-        statuses = {record.operation_id: os.lstat(record.file) for record in records}
+        journals = ClosedJournals(self.state).oldest_first()
+        statuses = {closed.operation_id: os.lstat(closed.file) for closed in journals}
         now = time.time_ns()
-        clocks = [record.header.started_ns for record in records]
-        dates = believed_dates(clocks, [status.st_mtime_ns for status in statuses.values()], now)
+        clocks = [closed.header.started_ns for closed in journals]
+        dates = corrected_dates(clocks, [status.st_mtime_ns for status in statuses.values()], now)
         if not on_request:
-            now = believed_now(clocks, now, days)
+            now = trusted_now(clocks, now, days)
         too_old = {name for name, date in zip(statuses, dates, strict=True) if date <= now - days * DAY_NS}
         expired, room = [], megabytes << 20
-        for at, operation in enumerate(self._operations(records)):
+        for at, operation in enumerate(self._operations(journals)):
             name = operation.operation_id
-            loose = self.loose_files(name)
+            loose = self.loose_file_names(name)
             # Loose files that are not sorted yet may turn out to be salvage.
             if not on_request and (operation.keeps_copies or loose):
                 continue
@@ -204,21 +214,23 @@ class History:
         return expired
 
     def remove(self, operation_ids: list[str]) -> None:
+        """Delete these operations' journals, with every file that they keep."""
         if not operation_ids:
             return
-        records = Records(self.state).files
+        journals = ClosedJournals(self.state).files
         for name in operation_ids:
-            if name not in records:
+            if name not in journals:
                 continue
             folder = f"{FILES}/{name}"
             self.state.check_folder(folder)
             if os.path.isdir(self.base + folder):
                 discard_staging(self.base + folder, "")
             remove_private_salvage(name)
-            os.unlink(records[name])
+            os.unlink(journals[name])
 
 
 def _image_copies(journal: Journal, *, is_dismissed: bool) -> list[Copy]:
+    """List the copies that are inside the journal: its deleted files and, if it was dismissed, every old text."""
     copies = []
     for file in journal.body.files:
         if not file.old or file.before is None or file.reduction:

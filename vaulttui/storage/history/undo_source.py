@@ -1,4 +1,4 @@
-"""Which operation an undo reverses, and what it is called."""
+"""Choose the operation that an undo reverses, and describe it as a `PastChange`."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from vaulttui.storage.change_set import Change, ChangeSet
 from vaulttui.storage.history.later_moves import follow_moves
 from vaulttui.storage.history.operations import History, Operation
 from vaulttui.storage.journal.format import ChangedValue, JournalFile
-from vaulttui.storage.journal.private_values import rebuilt
+from vaulttui.storage.journal.private_values import rebuild_images
 from vaulttui.storage.journal.state_folder import check_operation_id
 from vaulttui.storage.past_change import PastChange
 from vaulttui.storage.undo_hints import UndoHints
@@ -39,7 +39,7 @@ def _with_whole_images(past: PastChange, base: str, file: JournalFile) -> Journa
     """Rebuild the images of a file of which only the changed values were kept. Tell `past` what did not fit."""
     if not (file.reduction and file.new) or (present := disk.read(base + file.new)) is None:
         return file
-    whole = rebuilt(file, file.reduction, present)
+    whole = rebuild_images(file, file.reduction, present)
     if whole.is_rebased:
         past.rebased.add(file.new)
     if whole.missing:
@@ -56,9 +56,10 @@ def _missing_values_warning(path: str, values: list[ChangedValue]) -> str:
 
 
 def _add_file(past: PastChange, file: JournalFile) -> None:
-    if file.old and file.new and (file.old != file.new or file.is_carried):
+    """Add one file of a journal to the change: its move, its bytes, and what it can be recognised by."""
+    if file.old and file.new and (file.old != file.new or file.is_only_renamed):
         past.change_set.moves.append((file.old, file.new))
-    if not file.is_carried:
+    if not file.is_only_renamed:
         mtime_ns = file.stamp.mtime_ns if file.stamp else None
         path = file.old or file.new or ""
         change = Change(path, file.before, file.after, mode=file.mode, mtime_ns=mtime_ns, attributes=file.attributes)
@@ -70,7 +71,7 @@ def _add_file(past: PastChange, file: JournalFile) -> None:
 
 
 def _undo_title(operation: Operation, operations: list[Operation]) -> str:
-    """After the first operation of its chain of undos that the history still has."""
+    """Title the undo after the first operation of its chain of undos that the history still has."""
     is_redo = False
     for older in operations:
         if older.operation_id == operation.undoes:
@@ -81,6 +82,7 @@ def _undo_title(operation: Operation, operations: list[Operation]) -> str:
 
 
 def _choose_operation(operations: list[Operation], operation_id: str | None) -> Operation:
+    """Find the operation with this id, or with none the newest that is neither an undo nor undone. Refuse any other."""
     if operation_id is None:
         for operation in operations:
             if operation.can_undo and not operation.undoes:

@@ -1,1 +1,1 @@
-"""Applying a plan through a journal, all or nothing."""
+"""Apply a plan through a journal, all or nothing."""

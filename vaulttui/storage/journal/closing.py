@@ -11,9 +11,9 @@ from vaulttui.common.translation import tr
 from vaulttui.storage import disk
 from vaulttui.storage.disk import PART
 from vaulttui.storage.journal.format import Journal, JournalFile, encode_journal
-from vaulttui.storage.journal.loose_files import SALVAGE, Slots, key_of
-from vaulttui.storage.journal.private_values import reduced
-from vaulttui.storage.journal.state_folder import HISTORY, JOURNALS, private_folder
+from vaulttui.storage.journal.loose_files import SALVAGE, LooseFiles, short_hash
+from vaulttui.storage.journal.private_values import reduce_to_values
+from vaulttui.storage.journal.state_folder import HISTORY, JOURNALS, private_salvage_folder
 from vaulttui.storage.outcome import Outcome
 from vaulttui.syntax.file_kinds import may_hold_secrets
 
@@ -21,6 +21,7 @@ _ENDINGS = ("applied", "rolled-back", "dismissed")
 
 
 def _is_whole_and_private(file: JournalFile) -> bool:
+    """Tell whether a rewritten file may hold secrets, and is not yet reduced to its changed values."""
     is_rewritten = file.before is not None and file.after is not None
     return is_rewritten and file.reduction is None and may_hold_secrets(file.old or "")
 
@@ -30,33 +31,38 @@ def private_paths(journal: Journal) -> list[str]:
     return [file.old for file in journal.body.files if file.old and _is_whole_and_private(file)]
 
 
-def close_journal(slots: Slots, outcome: Outcome, ending: str) -> None:
-    base = slots.state.base
-    pending, record = f"{base}{JOURNALS}/{slots.id}", f"{base}{HISTORY}/{slots.id}.{ending}"
+def close_journal(loose_files: LooseFiles, outcome: Outcome, ending: str) -> None:
+    """Move a pending journal into the history, with this `ending`. If that fails, say so in the outcome."""
+    base = loose_files.state.base
+    pending, closed_file = f"{base}{JOURNALS}/{loose_files.id}", f"{base}{HISTORY}/{loose_files.id}.{ending}"
     try:
-        slots.unshare()
-        if _record_reduced(slots, outcome, record):
-            disk.patiently(os.unlink, pending)  # Last, so that a crash leaves no secret without a pending journal.
+        loose_files.break_hard_links()
+        if _close_reduced(loose_files, outcome, closed_file):
+            # Last, so that a crash leaves no secret without a pending journal.
+            disk.retry_while_held(os.unlink, pending)
         else:
-            disk.patiently(os.replace, pending, record)  # One rename, which works on a full disk too.
+            disk.retry_while_held(os.replace, pending, closed_file)  # One rename, which works on a full disk too.
         outcome.journal_path = None
         disk.sync([base + HISTORY, base + JOURNALS])
     except OSError as error:
         mark_unsafe(outcome, error)
     with suppress(OSError):
-        os.rmdir(slots.folder)
+        os.rmdir(loose_files.folder)
 
 
-def _record_reduced(slots: Slots, outcome: Outcome, record: str) -> bool:
-    """Write the record with only the changed values of private files. Return False if there is none, or no room."""
-    paths = private_paths(slots.journal)
+def _close_reduced(loose_files: LooseFiles, outcome: Outcome, closed_file: str) -> bool:
+    """Write the closed journal with only the changed values of private files.
+
+    Return False if it has none, or on failure.
+    """
+    paths = private_paths(loose_files.journal)
     if not paths:
         return False
-    for ending in _ENDINGS:  # An earlier try may have stopped between writing the record and removing the journal.
+    for ending in _ENDINGS:  # An earlier try may have stopped between writing the closed journal and removing this one.
         with suppress(FileNotFoundError):
-            os.unlink(f"{slots.state.base}{HISTORY}/{slots.id}.{ending}")
+            os.unlink(f"{loose_files.state.base}{HISTORY}/{loose_files.id}.{ending}")
     try:
-        reduce_record(slots, record, slots.journal.header.started_ns)
+        reduce_closed_journal(loose_files, closed_file, loose_files.journal.header.started_ns)
     except OSError as error:
         outcome.warnings.append(unreduced_warning(paths, error))
         return False
@@ -71,41 +77,42 @@ def unreduced_warning(paths: list[str], error: OSError) -> str:
     )
 
 
-def reduce_record(slots: Slots, record: str, mtime_ns: int) -> None:
-    """Clear the operation's folder of private files, and write its record with only their changed values."""
-    journal, paths = slots.journal, private_paths(slots.journal)
-    slots.state.make_folder(slots.folder.removeprefix(slots.state.base))
-    for file, path, suffix in slots.listing():
+def reduce_closed_journal(loose_files: LooseFiles, closed_file: str, mtime_ns: int) -> None:
+    """Clear the operation's folder of private files, and write its journal with only their changed values."""
+    journal, paths = loose_files.journal, private_paths(loose_files.journal)
+    loose_files.state.make_folder(loose_files.folder.removeprefix(loose_files.state.base))
+    for file, path, suffix in loose_files.listing():
         if path not in paths:
             continue
-        if suffix != PART and (suffix.startswith(SALVAGE) or not slots.is_copy(file, path)):
-            _keep_outside_vault(slots, path, disk.read(file) or b"")
+        if suffix != PART and (suffix.startswith(SALVAGE) or not loose_files.is_copy(file, path)):
+            _keep_outside_vault(loose_files, path, disk.read(file) or b"")
             if not suffix.startswith(SALVAGE):
-                slots.note_salvage(path)
-        disk.patiently(os.unlink, file)
-    if record.endswith(".dismissed"):  # It cannot be undone, so its before images are kept as salvage.
+                loose_files.note_salvage(path)
+        disk.retry_while_held(os.unlink, file)
+    if closed_file.endswith(".dismissed"):  # It cannot be undone, so its before images are kept as salvage.
         for path in paths:
-            _keep_outside_vault(slots, path, journal.images[path].before or b"")
-    disk.sync([slots.folder])
-    files = [reduced(file) if _is_whole_and_private(file) else file for file in journal.body.files]
+            _keep_outside_vault(loose_files, path, journal.images[path].before or b"")
+    disk.sync([loose_files.folder])
+    files = [reduce_to_values(file) if _is_whole_and_private(file) else file for file in journal.body.files]
     data = encode_journal(Journal(journal.header, msgspec.structs.replace(journal.body, files=files)))
-    disk.publish(record, data, slots.file_for(paths[0]) + PART, 0o600, mtime_ns=mtime_ns)
+    disk.write_atomically(closed_file, data, loose_files.file_for(paths[0]) + PART, 0o600, mtime_ns=mtime_ns)
 
 
-def _keep_outside_vault(slots: Slots, path: str, data: bytes) -> None:
+def _keep_outside_vault(loose_files: LooseFiles, path: str, data: bytes) -> None:
     """Keep salvage in the user's state folder, which no sync tool carries. Keeping it again changes nothing."""
-    folder = private_folder(slots.id)
-    disk.make_lasting_folder(folder)
-    name = f"{key_of(path)}{SALVAGE}{key_of(data.hex())}"
-    disk.publish(f"{folder}/{name}", data, f"{folder}/{key_of(path)}{PART}", 0o600)
+    folder = private_salvage_folder(loose_files.id)
+    disk.make_durable_folder(folder)
+    name = f"{short_hash(path)}{SALVAGE}{short_hash(data.hex())}"
+    disk.write_atomically(f"{folder}/{name}", data, f"{folder}/{short_hash(path)}{PART}", 0o600)
 
 
 def remove_private_salvage(operation_id: str) -> None:
     with suppress(FileNotFoundError):
-        shutil.rmtree(private_folder(operation_id))
+        shutil.rmtree(private_salvage_folder(operation_id))
 
 
 def mark_unsafe(outcome: Outcome, error: OSError) -> None:
+    """Say in the outcome that the journal could not be closed, and which command closes it."""
     outcome.journal_unsafe = True
     outcome.journal_path = outcome.journal_path or f"{JOURNALS}/{outcome.operation_id}"
     command = f"vaulttui recover {outcome.operation_id}"

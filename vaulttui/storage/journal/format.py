@@ -1,6 +1,7 @@
-"""The record of one operation, and its format on disk.
+"""Define the journal of one operation, and read and write its file.
 
 A journal is three lines and then the images: `vaulttui-journal VERSION SHA256`, the header as JSON, the body as JSON.
+An image is a file's bytes before the operation, or after it. Going `forward` leads to the after images.
 """
 
 import hashlib
@@ -25,11 +26,14 @@ _MAGIC = b"vaulttui-journal"
 
 
 def timestamp(nanoseconds: int) -> str:
+    """Write a time in ISO 8601, in UTC, to the millisecond."""
     seconds, rest = divmod(nanoseconds, 10**9)
     return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{rest // 10**6:03}Z"
 
 
 class Header(msgspec.Struct, kw_only=True, rename="camel"):
+    """Hold what a listing needs of a journal. `files` and `deleted` are counts."""
+
     operation_id: str
     title: str
     started_at: str
@@ -43,11 +47,15 @@ class Header(msgspec.Struct, kw_only=True, rename="camel"):
 
     @property
     def moment(self) -> Moment:
+        """Give its place in time, by which the history is ordered."""
         return Moment(self.order_ns or self.started_ns, self.started_ns)
 
 
 class ChangedValue(msgspec.Struct, omit_defaults=True):
-    """One changed stretch of a JSON file, as it is spelled there. Only a string has the fields that find it again."""
+    """Hold one changed stretch of a JSON file, as it is spelled there.
+
+    Only a string has the fields that find it again.
+    """
 
     start: int  # In the after image.
     before: str
@@ -59,14 +67,17 @@ class ChangedValue(msgspec.Struct, omit_defaults=True):
 
 
 class Reduction(msgspec.Struct, rename="camel"):
-    """All that a closed journal keeps of a file that may hold secrets."""
+    """Hold all that a closed journal keeps of a file that may hold secrets."""
 
     after_sha256: str
     values: list[ChangedValue]
 
 
 class JournalFile(msgspec.Struct, omit_defaults=True, rename="camel"):
-    """No `old` path creates it and no `new` path deletes it. One with no images is only renamed."""
+    """Say what an operation does to one file.
+
+    No `old` path creates it, and no `new` path deletes it. One with no images is only renamed.
+    """
 
     old: str | None = None
     new: str | None = None
@@ -81,18 +92,19 @@ class JournalFile(msgspec.Struct, omit_defaults=True, rename="camel"):
     reduction: Reduction | None = None  # With one, the stored images have the changed values alone.
 
     @property
-    def is_carried(self) -> bool:
+    def is_only_renamed(self) -> bool:
         return self.before is None and self.after is None and self.old is not None and self.new is not None
 
     def reversed(self) -> "JournalFile":
+        """Give the entry that would take this one back."""
         file = JournalFile(self.new, self.old, self.after, self.before, self.mode)
         if self.new is None and self.stamp:  # A deleted file comes back as it was.
             file.mtime_ns, file.attributes = self.stamp.mtime_ns, self.attributes
         return file
 
 
-class Carry(NamedTuple):
-    """A file that is only renamed."""
+class RenamedFile(NamedTuple):
+    """Identify a file that is only renamed, and so has no images in the journal."""
 
     old: str
     new: str
@@ -100,11 +112,12 @@ class Carry(NamedTuple):
     head_sha256: str | None
 
     def goal(self, forward: bool) -> str:
+        """Give the path that it is to end at: the new one going forward, and else the old one."""
         return self.new if forward else self.old
 
 
-class Image(msgspec.Struct):
-    """The bytes that one path holds before and after, where they do not come and go by a rename."""
+class PathImages(msgspec.Struct):
+    """Hold the file that leaves one path and the file that comes to it, where the journal has their bytes."""
 
     leaving: JournalFile | None = None
     coming: JournalFile | None = None
@@ -122,16 +135,19 @@ class Image(msgspec.Struct):
         return self.coming.after
 
     def arriving(self, forward: bool) -> JournalFile | None:
-        """The file that this path gets on the way to that side."""
+        """Give the file that this path gets on the way forward, or on the way back."""
         if forward:
             return self.coming
         return self.leaving and self.leaving.reversed()
 
     def data(self, forward: bool) -> bytes | None:
+        """Give the bytes that this path is to end with, or None for no file."""
         return self.after if forward else self.before
 
 
 class Body(msgspec.Struct, rename="camel"):
+    """Hold the files and the folders that an operation changes."""
+
     files: list[JournalFile]
     made_folders: dict[str, int] = {}  # Each with its mode.
     old_folders: dict[str, int] = {}
@@ -139,31 +155,34 @@ class Body(msgspec.Struct, rename="camel"):
 
 
 class Journal:
+    """Hold one operation, with its files indexed: `images` by path, and the `renamed_files`, which have none."""
+
     def __init__(self, header: Header, body: Body) -> None:
         self.header, self.body = header, body
-        self.images: dict[str, Image] = {}
-        self.carries: list[Carry] = []
+        self.images: dict[str, PathImages] = {}
+        self.renamed_files: list[RenamedFile] = []
         for file in body.files:
-            if file.is_carried and file.old and file.new and file.stamp:
-                self.carries.append(Carry(file.old, file.new, file.stamp, file.head_sha256))
+            if file.is_only_renamed and file.old and file.new and file.stamp:
+                self.renamed_files.append(RenamedFile(file.old, file.new, file.stamp, file.head_sha256))
                 continue
             if file.old:
-                self.images.setdefault(file.old, Image()).leaving = file
+                self.images.setdefault(file.old, PathImages()).leaving = file
             if file.new:
-                self.images.setdefault(file.new, Image()).coming = file
-        self.carry_paths = {path for carry in self.carries for path in (carry.old, carry.new)}
+                self.images.setdefault(file.new, PathImages()).coming = file
+        self.renamed_paths = {path for renamed in self.renamed_files for path in (renamed.old, renamed.new)}
 
     @property
     def paths(self) -> list[str]:
-        """The vault's paths that it touches, in order."""
-        return sorted(path for path in self.images.keys() | self.carry_paths if not in_state_folder(path))
+        """List the vault's paths that it touches, in order."""
+        return sorted(path for path in self.images.keys() | self.renamed_paths if not in_state_folder(path))
 
     @property
     def is_reduced(self) -> bool:
+        """Tell whether any file has only its changed values here."""
         return any(file.reduction for file in self.body.files)
 
     def plan(self) -> Plan:
-        """What the operation did."""
+        """Give what the operation did, as a plan to show."""
         return _plan_of(self.header.title, self.body)
 
 
@@ -183,17 +202,20 @@ def _plan_of(title: str, body: Body) -> Plan:
 
 
 class Unreadable(Exception):
+    """Signal a journal that cannot be used. `state` says why: damaged, newer or closed."""
+
     def __init__(self, state: str, cause: str) -> None:
         super().__init__(cause)
         self.state = state
 
 
 def json_line(value: object) -> bytes:
-    """Through `json`, whose escapes carry file names that are not UTF-8."""
+    """Encode a value as one line. It uses `json`, whose escapes can hold file names that are not UTF-8."""
     return json.dumps(value, separators=(",", ":")).encode() + b"\n"
 
 
 def encode_journal(journal: Journal) -> bytes:
+    """Give the bytes of a journal's file, in the oldest format that can hold it."""
     images: list[bytes] = []
     body = msgspec.to_builtins(journal.body, builtin_types=[bytes])
     for file in body["files"]:
@@ -212,19 +234,21 @@ def encode_journal(journal: Journal) -> bytes:
 
 
 def _checksum_in(line: bytes, version: int = VERSION) -> str:
+    """Read the checksum from a journal's first line. Refuse a format that is newer than `version`."""
     words = line.split()
-    if len(words) < 2 or words[0] != _MAGIC or not words[1].isdigit():
+    magic, found, *_ = *words, b"", b""
+    if magic != _MAGIC or not found.isdigit():
         raise ValueError(tr("it does not start as a journal does"))
-    if int(words[1]) > version:
+    if int(found) > version:
         raise Unreadable(
             "newer",
-            tr("it has format {found}, and this vaulttui reads format {version}", found=int(words[1]), version=version),
+            tr("it has format {found}, and this vaulttui reads format {version}", found=int(found), version=version),
         )
     return words[-1].decode()
 
 
 def read_header(file: str) -> Header:
-    """Quick, since the images are neither read nor checked."""
+    """Read only a journal's header. That is quick, since the images are neither read nor checked."""
     try:
         with open(file, "rb") as stream:
             _checksum_in(stream.readline(200))
@@ -241,6 +265,7 @@ def may_have_whole_settings(file: str) -> bool:
 
 
 def read_journal(file: str, operation_id: str, newest_version: int = VERSION) -> Journal:
+    """Read a whole journal. Raise `Unreadable` if its checksum, its format or its id is wrong."""
     try:
         with open(file, "rb") as stream:
             checksum = _checksum_in(stream.readline(200), newest_version)

@@ -1,4 +1,4 @@
-"""What an interrupted operation left on the disk, file by file. Nothing is written."""
+"""Find what an interrupted operation left on the disk, file by file. Nothing is written."""
 
 import hashlib
 import os
@@ -11,9 +11,9 @@ import msgspec
 
 from vaulttui.storage import disk
 from vaulttui.storage.file_stamp import file_stamp
-from vaulttui.storage.journal.format import Carry, Image, Journal
-from vaulttui.storage.journal.loose_files import PARKED, Slots, slot_path
-from vaulttui.storage.journal.renamed_files import Whereabouts
+from vaulttui.storage.journal.format import Journal, PathImages, RenamedFile
+from vaulttui.storage.journal.loose_files import PARKED, LooseFiles, loose_path
+from vaulttui.storage.journal.renamed_files import RenamedFileSearch
 from vaulttui.storage.journal.state_folder import State
 from vaulttui.storage.seal import digest
 from vaulttui.vault.scan.disk_case import DiskSpellings
@@ -23,7 +23,7 @@ _MAX_HASHED = 8 << 20  # A bigger file that was only renamed is listed without a
 
 
 class FileState(msgspec.Struct, kw_only=True):
-    """One path of a journal. A file that is only renamed has no bytes here, but `moved_to` or `moved_from`."""
+    """Describe one path of a journal. A file that is only renamed has no bytes here, but `moved_to` or `moved_from`."""
 
     path: str
     verdict: Verdict
@@ -48,24 +48,33 @@ class FileState(msgspec.Struct, kw_only=True):
         } | {name: path for name, path in moved.items() if path}
 
 
-class Survey:
+class Inspection:
+    """Compare a pending journal with the disk: what each path holds, and where each renamed file is."""
+
     def __init__(self, state: State, journal: Journal) -> None:
         self.base, self.journal = state.base, journal
-        self._spots = {carry: slot_path(journal.header.operation_id, carry.old, PARKED) for carry in journal.carries}
+        self._parking_paths = {
+            renamed: loose_path(journal.header.operation_id, renamed.old, PARKED) for renamed in journal.renamed_files
+        }
         self.statuses = self._find_files(state)
-        found = Whereabouts(self.base, journal, self.statuses, self._spots)
-        self.places, self.holders = found.places, found.holders
+        found = RenamedFileSearch(self.base, journal, self.statuses, self._parking_paths)
+        self.places, self.renamed_at = found.places, found.renamed_at
         self.edited, self.uncompared = found.edited, found.uncompared
-        self.twins: list[str] = []  # Second names that a crash left, on a disk where a rename is a link and an unlink.
-        self._drop_twins()
-        self.asides = {path: file for path, file in Slots(state, journal).asides().items() if path not in self.statuses}
+        self.duplicate_names: list[
+            str
+        ] = []  # Second names that a crash left, on a disk where a rename is a link and an unlink.
+        self._find_duplicate_names()
+        self.half_swapped = {
+            path: file for path, file in LooseFiles(state, journal).half_swapped().items() if path not in self.statuses
+        }
         self.contents = {path: self._content(path) for path in journal.images}
 
     def _find_files(self, state: State) -> dict[str, os.stat_result]:
-        paths = self.journal.images.keys() | self.journal.carry_paths
+        """Give the status of each of the journal's paths that has a file, under exactly that spelling."""
+        paths = self.journal.images.keys() | self.journal.renamed_paths
         uses, spellings = Counter(map(state.name_key, paths)), DiskSpellings(state.root)
         statuses = {}
-        for path in (*paths, *self._spots.values()):
+        for path in (*paths, *self._parking_paths.values()):
             status = disk.status_of(self.base + path)
             if status is None or stat.S_ISDIR(status.st_mode):
                 continue
@@ -73,28 +82,30 @@ class Survey:
                 statuses[path] = status
         return statuses
 
-    def _drop_twins(self) -> None:
-        for carry, spot in self._spots.items():
-            if carry not in self.places:
+    def _find_duplicate_names(self) -> None:
+        """Note each second name that a crash left on a renamed file, and from then on count that path as empty."""
+        for renamed, parking_path in self._parking_paths.items():
+            if renamed not in self.places:
                 continue
-            stamp = file_stamp(self.statuses[self.places[carry]])
-            for path in (spot, carry.old, carry.new):
-                if path in self.statuses and path not in self.holders and file_stamp(self.statuses[path]) == stamp:
-                    self.twins.append(path)
+            stamp = file_stamp(self.statuses[self.places[renamed]])
+            for path in (parking_path, renamed.old, renamed.new):
+                if path in self.statuses and path not in self.renamed_at and file_stamp(self.statuses[path]) == stamp:
+                    self.duplicate_names.append(path)
                     del self.statuses[path]
 
     def _content(self, path: str) -> bytes | None:
-        if path not in self.statuses or path in self.holders:
+        """Read what a path with images holds. Give None if it has no file, or a renamed file stands there."""
+        if path not in self.statuses or path in self.renamed_at:
             return None
-        if (stand_in := self._stand_in(path)) is not None:
+        if (stand_in := self._special_file_bytes(path)) is not None:
             return stand_in
         data, before = disk.read(self.base + path), self.journal.images[path].before
         if self.journal.header.foreign and before is not None and data == BOM_UTF8 + before:
             return before  # The other tool reads a note without its BOM.
         return data
 
-    def _stand_in(self, path: str) -> bytes | None:
-        """What stands for a symlink or a pipe, which is never opened."""
+    def _special_file_bytes(self, path: str) -> bytes | None:
+        """Give bytes that stand for a symlink or a pipe, which is never opened. Give None for a regular file."""
         mode = self.statuses[path].st_mode
         if stat.S_ISREG(mode):
             return None
@@ -103,30 +114,32 @@ class Survey:
         return b""
 
     def is_edited(self, path: str) -> bool:
-        """Whether the path holds something that is neither the operation's before nor its after."""
-        if path in self.holders:
-            return self.holders[path] in self.edited
-        if path in self.asides:
+        """Tell whether the path holds something that is neither the operation's before nor its after."""
+        if path in self.renamed_at:
+            return self.renamed_at[path] in self.edited
+        if path in self.half_swapped:
             return False
         if image := self.journal.images.get(path):
             return self.contents[path] not in (image.before, image.after)
         return path in self.statuses
 
     def digest(self, path: str) -> str | None:
+        """Give the SHA-256 of what the path holds now, or None if it has no file."""
         if path not in self.statuses:
             return None
-        if (stand_in := self._stand_in(path)) is not None:
+        if (stand_in := self._special_file_bytes(path)) is not None:
             return digest(stand_in)
         with open(self.base + path, "rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
 
     def files(self) -> list[FileState]:
-        leaving = {carry.old: carry for carry in self.journal.carries}
-        coming = {carry.new: carry for carry in self.journal.carries}
+        """Describe each of the journal's paths, in order."""
+        leaving = {renamed.old: renamed for renamed in self.journal.renamed_files}
+        coming = {renamed.new: renamed for renamed in self.journal.renamed_files}
         hashes = {
             path: self.digest(path)
             for path, status in self.statuses.items()
-            if status.st_size <= _MAX_HASHED or path not in self.holders or self.is_edited(path)
+            if status.st_size <= _MAX_HASHED or path not in self.renamed_at or self.is_edited(path)
         }
         files = []
         for path in self.journal.paths:
@@ -134,20 +147,20 @@ class Survey:
             file.current_sha256 = hashes.get(path)
             if image := self.journal.images.get(path):
                 self._describe_image(file, image)
-            if carry := leaving.get(path):
-                file.moved_to, file.before_sha256 = carry.new, None
-                if carry in self.places and carry not in self.edited and carry not in self.uncompared:
-                    file.before_sha256 = hashes.get(self.places[carry])
+            if renamed := leaving.get(path):
+                file.moved_to, file.before_sha256 = renamed.new, None
+                if renamed in self.places and renamed not in self.edited and renamed not in self.uncompared:
+                    file.before_sha256 = hashes.get(self.places[renamed])
             if path in coming:
                 file.moved_from = coming[path].old
-            file.verdict = self._verdict(file, carry)
+            file.verdict = self._verdict(file, renamed)
             file.would_change = file.verdict != "untouched"
             if self.journal.header.foreign and file.would_change:
                 file.verdict = "unknown"
             files.append(file)
         return files
 
-    def _describe_image(self, file: FileState, image: Image) -> None:
+    def _describe_image(self, file: FileState, image: PathImages) -> None:
         file.before, file.intended, file.present = image.before, image.after, self.contents[file.path]
         file.before_sha256 = digest(file.before)
         if image.leaving and image.leaving.new != file.path:
@@ -155,10 +168,11 @@ class Survey:
         if image.coming and image.coming.old != file.path:
             file.moved_from = image.coming.old
 
-    def _verdict(self, file: FileState, leaving: Carry | None) -> Verdict:
+    def _verdict(self, file: FileState, leaving: RenamedFile | None) -> Verdict:
+        """Say whether a path is as it was, as the operation wrote it, or edited by someone else."""
         is_lost = leaving is not None and leaving not in self.places
         if self.is_edited(file.path) or is_lost:
             return "edited"
-        if self.holders.get(file.path) != leaving or file.present != file.before:
+        if self.renamed_at.get(file.path) != leaving or file.present != file.before:
             return "written"
         return "untouched"

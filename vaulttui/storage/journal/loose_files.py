@@ -1,7 +1,7 @@
-"""One operation's folder of loose files: staged, displaced, deleted and salvaged ones.
+"""Manage one operation's folder of loose files: staged, displaced, deleted and salvaged ones.
 
-Each is named after a hash of its path in the vault, so a long name fits and no manifest has to be written. A file
-here whose bytes the journal does not hold is someone's work: it is salvage, whatever a crash left it named.
+Each is named after a hash of its path in the vault, so a long name fits and no manifest has to be written. A file here
+whose bytes the journal does not hold is someone's work: it is salvage, whatever a crash left it named.
 """
 
 import hashlib
@@ -23,40 +23,47 @@ PARKED = ".parked"  # On its way to a name that is not free yet.
 DELETED = ".deleted"
 LINK = ".link"  # A symlink made for its new place.
 SALVAGE = ".salvage-"
-DISPLACED = ".displaced-"  # The file of a rewritten note, out of the slot that it was displaced to.
+DISPLACED = ".displaced-"  # The file of a rewritten note, moved out of the way of the next swap.
 RETIRED = ".retired"  # The file of a deleted note, which an undo brings back with its birth time.
 ORIGINAL = "original.json"  # The other tool's journal, once it is closed.
 _KEY_LENGTH = 20
 _KEPT = (PARKED, DELETED, LINK, SALVAGE, RETIRED)
 
 
-def is_kept(name: str) -> bool:
-    """Whether a file's name alone says that it stays."""
+def is_permanent(name: str) -> bool:
+    """Tell whether a loose file's name alone says that no sweep removes it."""
     return name == ORIGINAL or name[_KEY_LENGTH:].startswith(_KEPT)
 
 
-def key_of(path: str) -> str:
+def short_hash(path: str) -> str:
     return hashlib.sha256(os.fsencode(path)).hexdigest()[:_KEY_LENGTH]
 
 
-def slot_path(operation_id: str, path: str, suffix: str = "") -> str:
-    return f"{FILES}/{operation_id}/{key_of(path)}{suffix}"
+def loose_path(operation_id: str, path: str, suffix: str = "") -> str:
+    """Give the path, from the vault's root, of the loose file that an operation keeps for a vault path."""
+    return f"{FILES}/{operation_id}/{short_hash(path)}{suffix}"
 
 
-class Slots:
+class LooseFiles:
+    """Name, sort and remove the files in one operation's folder."""
+
     def __init__(self, state: State, journal: Journal) -> None:
         self.state, self.journal = state, journal
         self.id = journal.header.operation_id
         self.folder = f"{state.base}{FILES}/{self.id}"
         self.salvaged: list[str] = []
-        self._keys = {path: key_of(path) for path in journal.images}
+        self._keys = {path: short_hash(path) for path in journal.images}
 
     def file_for(self, path: str) -> str:
-        return f"{self.folder}/{self._keys.get(path) or key_of(path)}"
+        """Name the loose file that is swapped with a vault path.
+
+        It has the new bytes before, and the old ones after.
+        """
+        return f"{self.folder}/{self._keys.get(path) or short_hash(path)}"
 
     @cached_property
     def files_by_inode(self) -> dict[int, list[JournalFile]]:
-        """The journal's files that were there before it. Several with one inode are hard links of one file."""
+        """Group by inode the journal's files that were there before it. Several with one inode are hard links."""
         found: dict[int, list[JournalFile]] = {}
         for file in self.journal.body.files:
             if file.stamp:
@@ -64,23 +71,24 @@ class Slots:
         return found
 
     def salvage(self, file: str, path: str) -> None:
-        """Make `file` salvage of `path`."""
-        disk.patiently(os.rename, file, self._new_name(path, SALVAGE))
+        """Rename `file` so that it is kept as salvage of `path`."""
+        disk.retry_while_held(os.rename, file, self._new_name(path, SALVAGE))
         self.note_salvage(path)
 
     def salvage_copy(self, file: str, path: str) -> None:
         """Keep a copy of `file` as salvage of `path`."""
-        _publish_copy(file, self._new_name(path, SALVAGE), self.file_for(path) + PART)
+        _copy_atomically(file, self._new_name(path, SALVAGE), self.file_for(path) + PART)
         self.note_salvage(path)
 
     def note_salvage(self, path: str) -> None:
+        """Remember to tell the user that `path` has salvage."""
         if path not in self.salvaged:
             self.salvaged.append(path)
 
     def set_aside(self, file: str, path: str) -> str:
         """Give a note's original a name of its own under `path`, and return it."""
         name = self._new_name(path, DISPLACED)
-        disk.patiently(os.rename, file, name)
+        disk.retry_while_held(os.rename, file, name)
         return name
 
     def _new_name(self, path: str, suffix: str) -> str:
@@ -92,7 +100,7 @@ class Slots:
         return not suffix.endswith(PART) and not suffix.startswith(_KEPT)
 
     def is_copy(self, file: str, path: str) -> bool:
-        """Whether the journal holds these bytes, so that the file is not needed."""
+        """Tell whether the journal holds the file's bytes, so that the file is not needed."""
         image, status = self.journal.images.get(path), disk.status_of(file)
         if image is None or status is None or not stat.S_ISREG(status.st_mode):
             return False
@@ -102,18 +110,19 @@ class Slots:
         return status.st_size in map(len, images) and disk.read(file) in images
 
     def clear(self, path: str) -> None:
-        slot = self.file_for(path)
-        status = disk.status_of(slot)
+        """Free the name `file_for(path)`. What is there is set aside, deleted if it is a copy, or else salvaged."""
+        loose_file = self.file_for(path)
+        status = disk.status_of(loose_file)
         if status is None:
             return
         if any(file.after is not None for file in self.files_by_inode.get(status.st_ino, ())):
-            self.set_aside(slot, path)
-        elif self.is_copy(slot, path):
-            os.unlink(slot)
+            self.set_aside(loose_file, path)
+        elif self.is_copy(loose_file, path):
+            os.unlink(loose_file)
         else:
-            self.salvage(slot, path)
+            self.salvage(loose_file, path)
 
-    def unshare(self) -> None:
+    def break_hard_links(self) -> None:
         """Part the files here from their other hard links, through which an edit would change a kept copy."""
         for file, path, suffix in self.listing():
             status = os.lstat(file)
@@ -123,63 +132,70 @@ class Slots:
                 os.unlink(file)
             else:
                 with suppress(OSError):  # With no room for a copy, the link is still the best that can be kept.
-                    _publish_copy(file, file, self.file_for(path) + PART)
+                    _copy_atomically(file, file, self.file_for(path) + PART)
 
     def listing(self, folder: str | None = None) -> list[tuple[str, str | None, str]]:
-        """Each file here or in `folder`, with the vault path that it belongs to, if that is known, and its suffix."""
+        """List each file here or in `folder`, with its vault path, if that is known, and its suffix."""
         folder = folder or self.folder
         paths = {key: path for path, key in self._keys.items()}
-        paths |= {key_of(path): path for path in self.journal.carry_paths}
+        paths |= {short_hash(path): path for path in self.journal.renamed_paths}
         return [
             (f"{folder}/{name}", paths.get(name[:_KEY_LENGTH]), name[_KEY_LENGTH:]) for name in disk.names_in(folder)
         ]
 
-    def asides(self) -> dict[str, str]:
-        """Each path whose swap stopped half way, with where the file is that it had."""
+    def half_swapped(self) -> dict[str, str]:
+        """Map each path whose swap stopped half way, as it can on Windows, to where its file was moved aside."""
         listing = self.listing()
-        asides = [(file, path, suffix) for file, path, suffix in listing if path and ASIDE in suffix]
+        half_swapped = [(file, path, suffix) for file, path, suffix in listing if path and ASIDE in suffix]
         # With just one of the two files here, the other reached the vault, and someone has removed it since.
-        counts = Counter((path, suffix.partition(ASIDE)[0]) for _, path, suffix in listing)
-        return {path: file for file, path, suffix in asides if counts[path, suffix.partition(ASIDE)[0]] > 1}
+        counts = Counter((path, _before_aside(suffix)) for _, path, suffix in listing)
+        return {path: file for file, path, suffix in half_swapped if counts[path, _before_aside(suffix)] > 1}
 
     def sweep(self, *, remove_copies: bool) -> None:
-        """Mark as salvage what only this folder holds."""
+        """Mark as salvage what only this folder holds. With `remove_copies`, delete the rest, but for deleted notes."""
         for file, path, suffix in self.listing():
-            if path is None or is_kept(os.path.basename(file)):
+            if path is None or is_permanent(os.path.basename(file)):
                 continue
             if not suffix.endswith(PART) and not self.is_copy(file, path):
                 self.salvage(file, path)
             elif remove_copies and not suffix and self._is_deleted_file(file, path):
-                disk.patiently(os.rename, file, file + RETIRED)
+                disk.retry_while_held(os.rename, file, file + RETIRED)
             elif remove_copies:
                 os.unlink(file)
 
     def _is_deleted_file(self, file: str, path: str) -> bool:
+        """Tell whether this is the very file that the operation deleted from `path`, with no other hard link."""
         leaving, status = self.journal.images[path].leaving, os.lstat(file)
         if leaving is None or leaving.new is not None or leaving.stamp is None:
             return False
         return status.st_ino == leaving.stamp.inode and status.st_nlink == 1
 
-    def revive(self, path: str, data: bytes) -> bool:
-        """Stage the very file that the operation being undone deleted, if the history still has it."""
+    def reuse_deleted_file(self, path: str, data: bytes) -> bool:
+        """Stage the very file that the operation being undone deleted. Return False if the history no longer has it."""
         undone = self.journal.header.undoes or ""
         if not OPERATION_ID.fullmatch(undone) or is_link(f"{self.state.base}{FILES}/{undone}"):
             return False
         for suffix in ("", RETIRED):
-            file = self.state.base + slot_path(undone, path, suffix)
+            file = self.state.base + loose_path(undone, path, suffix)
             status = disk.status_of(file)
             if status and stat.S_ISREG(status.st_mode) and status.st_nlink == 1 and disk.read(file) == data:
-                disk.patiently(os.rename, file, self.file_for(path))
+                disk.retry_while_held(os.rename, file, self.file_for(path))
                 return True
         return False
 
 
-def _publish_copy(file: str, name: str, draft: str) -> None:
+def _before_aside(suffix: str) -> str:
+    """Cut off the ending that a Windows swap adds, so that both files of one swap have the same suffix."""
+    start, _, _ = suffix.partition(ASIDE)
+    return start
+
+
+def _copy_atomically(file: str, name: str, temporary: str) -> None:
     """Make `name` a durable copy of `file`, with its mode, times and attributes."""
     with suppress(FileNotFoundError):
-        os.unlink(draft)
-    shutil.copy2(file, draft)
-    disk.restore_metadata(draft, os.stat(file).st_mtime_ns, read_attributes(file))
-    disk.sync([draft])
-    disk.patiently(os.replace, draft, name)
+        os.unlink(temporary)
+    shutil.copy2(file, temporary)
+    disk.restore_metadata(temporary, os.stat(file).st_mtime_ns, read_attributes(file))
+    disk.sync([temporary])
+    disk.retry_while_held(os.replace, temporary, name)
     disk.sync([os.path.dirname(name)])

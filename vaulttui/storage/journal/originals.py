@@ -16,11 +16,11 @@ from vaulttui.storage import disk
 from vaulttui.storage.file_stamp import FileStamp, file_stamp
 from vaulttui.storage.journal.format import JournalFile
 from vaulttui.storage.journal.overwriting import overwrite
-from vaulttui.storage.journal.renames import Transfer
+from vaulttui.storage.journal.renames import FileMover
 
 
-class _Note(NamedTuple):
-    """A rewritten file, as one side of the journal has it."""
+class _RewrittenFile(NamedTuple):
+    """Describe a rewritten note as it is to end up, going forward or back."""
 
     path: str
     other_path: str  # On the other side.
@@ -30,24 +30,25 @@ class _Note(NamedTuple):
     mtime_ns: int | None  # The modified time that it must have, if any.
 
 
-class _Return(NamedTuple):
-    """An original that is about to take its stand-in's place."""
+class _SwapBack(NamedTuple):
+    """Hold an original that is about to take its stand-in's place."""
 
-    note: _Note
-    slot: str
+    note: _RewrittenFile
+    loose_file: str
     stand_in: FileStamp
 
 
-def _note_of(file: JournalFile, forward: bool) -> _Note | None:
+def _rewritten_file(file: JournalFile, forward: bool) -> _RewrittenFile | None:
+    """Describe a journal's file as it is to end up, or give None if it is not a rewritten one."""
     if not (file.old and file.new and file.stamp) or file.before is None or file.after is None:
         return None
     if not forward:
-        return _Note(file.old, file.new, file.before, file.after, file.stamp.inode, file.stamp.mtime_ns)
+        return _RewrittenFile(file.old, file.new, file.before, file.after, file.stamp.inode, file.stamp.mtime_ns)
     mtime_ns = file.stamp.mtime_ns if file.keep_mtime else None
-    return _Note(file.new, file.old, file.after, file.before, file.stamp.inode, mtime_ns)
+    return _RewrittenFile(file.new, file.old, file.after, file.before, file.stamp.inode, mtime_ns)
 
 
-def _is_our_writing(data: bytes, note: _Note) -> bool:
+def _is_whole_or_torn_image(data: bytes, note: _RewrittenFile) -> bool:
     """Tell whether the bytes are one of the note's images, or what a crash leaves on the way from one to the other."""
     if data in (note.data, note.other_data):
         return True
@@ -59,48 +60,48 @@ def _is_our_writing(data: bytes, note: _Note) -> bool:
 
 
 class Originals:
-    """The displaced originals of one operation, on the way to one side of its journal."""
+    """Refill one operation's displaced originals and put them back, going forward or back through its journal."""
 
-    def __init__(self, transfer: Transfer, forward: bool) -> None:
-        self._transfer, self._slots, self._base = transfer, transfer.slots, transfer.base
+    def __init__(self, mover: FileMover, forward: bool) -> None:
+        self._mover, self._loose_files, self._base = mover, mover.loose_files, mover.base
         self._forward = forward
-        self.touched: set[str] = set()  # The paths whose slot may no longer hold what the first swap put there.
-        self.parted: list[str] = []  # The notes that stay a new file.
+        self.touched: set[str] = set()  # The paths whose loose file may no longer hold what the first swap put there.
+        self.left_as_copies: list[str] = []  # The notes that keep their stand-in, and so have a new inode.
 
-    def reinstate(self, taken: Collection[str] = ()) -> None:
+    def swap_back_in(self, taken: Collection[str] = ()) -> None:
         """Give each note its original back. The first swaps must be durable.
 
         `taken` has the paths whose edits the user has agreed to turn into salvage.
         """
-        returns: list[_Return] = []
-        for slots in self._find():
-            returns += self._prepare(slots, taken)
-        if not returns:
+        swaps: list[_SwapBack] = []
+        for names in self._find_originals():
+            swaps += self._prepare(names, taken)
+        if not swaps:
             return
-        disk.sync([each.slot for each in returns])
-        returned = [each for each in returns if self._swap_back(each)]
-        self._transfer.sync_folders()
+        disk.sync([swap.loose_file for swap in swaps])
+        swapped = [swap for swap in swaps if self._swap_back(swap)]
+        self._mover.sync_folders()
         # A program that opened a stand-in may have written to it since.
-        written_to = [each for each in returned if disk.read(each.slot) != each.note.data]
-        for each in written_to:
-            self._give_way(each)
+        written_to = [swap for swap in swapped if disk.read(swap.loose_file) != swap.note.data]
+        for swap in written_to:
+            self._restore_edited_stand_in(swap)
         if written_to:
-            self._transfer.sync_folders()
+            self._mover.sync_folders()
 
-    def mend(self) -> None:
+    def repair_torn(self) -> None:
         """Make whole and durable each original that a crash left half written, for the sake of its other hard links."""
-        found = self._find()
-        for slots in found:
-            self._mend(slots)
-        disk.sync([slot for slots in found for slot in slots.values()])
+        found = self._find_originals()
+        for names in found:
+            self._repair(names)
+        disk.sync([loose_file for names in found for loose_file in names.values()])
 
-    def _find(self) -> list[dict[_Note, str]]:
+    def _find_originals(self) -> list[dict[_RewrittenFile, str]]:
         """List each displaced original's notes, with its name in the folder. Hard links give it several."""
         loose: dict[str | None, list[str]] = {}
-        for file, path, suffix in self._slots.listing():
-            if self._slots.may_be_original(suffix):
+        for file, path, suffix in self._loose_files.listing():
+            if self._loose_files.may_be_original(suffix):
                 loose.setdefault(path, []).append(file)
-        by_inode: dict[int, dict[_Note, str]] = {}
+        by_inode: dict[int, dict[_RewrittenFile, str]] = {}
         for note in self._notes():
             for file in (*loose.get(note.other_path, ()), *loose.get(note.path, ())):
                 status = os.lstat(file)
@@ -112,30 +113,33 @@ class Originals:
                 break
         return list(by_inode.values())
 
-    def _notes(self) -> list[_Note]:
-        return [note for file in self._slots.journal.body.files if (note := _note_of(file, self._forward))]
+    def _notes(self) -> list[_RewrittenFile]:
+        return [note for file in self._loose_files.journal.body.files if (note := _rewritten_file(file, self._forward))]
 
-    def _prepare(self, slots: dict[_Note, str], taken: Collection[str]) -> list[_Return]:
+    def _prepare(self, names: dict[_RewrittenFile, str], taken: Collection[str]) -> list[_SwapBack]:
         """Give one original the bytes of its stand-ins."""
-        first = next(iter(slots))
-        names = self._slots.files_by_inode[first.inode]
-        if self._forward and any(file.after != first.data for file in names):  # One file cannot hold two texts.
-            self.parted += [note.path for note in slots]
+        first = next(iter(names))
+        links = self._loose_files.files_by_inode[first.inode]
+        if self._forward and any(file.after != first.data for file in links):  # One file cannot hold two texts.
+            self.left_as_copies += [note.path for note in names]
             return []
-        stand_ins = {note: stamp for note in slots if (stamp := self._stand_in_of(note))}
-        if len(stand_ins) < len(slots):
-            self.parted += [note.path for note in slots if note not in stand_ins and not self._is_at(note.path, note)]
+        stand_ins = {note: stamp for note in names if (stamp := self._stand_in_of(note))}
+        if len(stand_ins) < len(names):
+            self.left_as_copies += [
+                note.path for note in names if note not in stand_ins and not self._is_at(note.path, note)
+            ]
         if not stand_ins:
             return []
         self.touched.update(path for note in stand_ins for path in (note.path, note.other_path))
-        returns = [_Return(note, self._slot_at_path(note, slots[note]), stamp) for note, stamp in stand_ins.items()]
-        note, slot, _ = returns[0]
-        if self._refill(slot, note, is_taken=note.path in taken or note.other_path in taken):
-            return returns
-        self.parted += [note.path for note in stand_ins]
+        swaps = [_SwapBack(note, self._file_under_path(note, names[note]), stamp) for note, stamp in stand_ins.items()]
+        note, loose_file, _ = swaps[0]
+        if self._refill(loose_file, note, is_taken=note.path in taken or note.other_path in taken):
+            return swaps
+        self.left_as_copies += [note.path for note in stand_ins]
         return []
 
-    def _stand_in_of(self, note: _Note) -> FileStamp | None:
+    def _stand_in_of(self, note: _RewrittenFile) -> FileStamp | None:
+        """Give the stamp of the file at the note's path, if that has the wanted bytes and is not the original."""
         status = disk.status_of(self._base + note.path)
         if status is None or not stat.S_ISREG(status.st_mode) or status.st_ino == note.inode:
             return None
@@ -143,70 +147,76 @@ class Originals:
             return None
         return file_stamp(status)
 
-    def _slot_at_path(self, note: _Note, file: str) -> str:
+    def _file_under_path(self, note: _RewrittenFile, file: str) -> str:
         """File the original under the path that it goes to, by which a recovery knows a swap that stopped half way."""
-        if file.startswith(self._slots.file_for(note.path)):
+        if file.startswith(self._loose_files.file_for(note.path)):
             return file
-        return self._slots.set_aside(file, note.path)
+        return self._loose_files.set_aside(file, note.path)
 
-    def _is_at(self, path: str | None, note: _Note) -> bool:
+    def _is_at(self, path: str | None, note: _RewrittenFile) -> bool:
+        """Tell whether the note's original is at this path."""
         status = disk.status_of(self._base + path) if path else None
         return status is not None and status.st_ino == note.inode
 
-    def _is_in_vault(self, slot: str, note: _Note) -> bool:
+    def _is_in_vault(self, loose_file: str, note: _RewrittenFile) -> bool:
         """Tell whether one of the journal's paths still names the original, so that a write could tear a note."""
-        if os.lstat(slot).st_nlink == 1:
+        if os.lstat(loose_file).st_nlink == 1:
             return False
-        names = self._slots.files_by_inode[note.inode]
-        return any(self._is_at(path, note) for file in names for path in (file.old, file.new))
+        links = self._loose_files.files_by_inode[note.inode]
+        return any(self._is_at(path, note) for file in links for path in (file.old, file.new))
 
-    def _refill(self, slot: str, note: _Note, *, is_taken: bool) -> bool:
-        if self._is_in_vault(slot, note):
-            return disk.read(slot) == note.data
+    def _refill(self, loose_file: str, note: _RewrittenFile, *, is_taken: bool) -> bool:
+        """Write the wanted bytes into an original. Return False if it cannot have them, so that the stand-in stays."""
+        if self._is_in_vault(loose_file, note):
+            return disk.read(loose_file) == note.data
         try:
-            is_filled = overwrite(slot, note.other_data, note.data) or self._refill_changed(slot, note, is_taken)
+            is_filled = overwrite(loose_file, note.other_data, note.data) or self._refill_changed(
+                loose_file, note, is_taken
+            )
         except PermissionError:  # It has been made read-only since.
             return False
         if is_filled and note.mtime_ns is not None:
-            disk.restore_metadata(slot, note.mtime_ns, None)
+            disk.restore_metadata(loose_file, note.mtime_ns, None)
         return is_filled
 
-    def _refill_changed(self, slot: str, note: _Note, is_taken: bool) -> bool:
+    def _refill_changed(self, loose_file: str, note: _RewrittenFile, is_taken: bool) -> bool:
         """Refill an original that a crash or another program has left with other bytes."""
-        present = disk.read(slot) or b""
+        present = disk.read(loose_file) or b""
         if present in (note.data, note.other_data):
             return present == note.data
-        if not _is_our_writing(present, note):
-            if os.lstat(slot).st_nlink > 1 and not is_taken:  # The edit is another hard link's too, and stays there.
-                return False
-            self._slots.salvage_copy(slot, note.path)
-        return overwrite(slot, present, note.data)
+        if not _is_whole_or_torn_image(present, note):
+            if os.lstat(loose_file).st_nlink > 1 and not is_taken:
+                return False  # The edit is another hard link's too, and stays there.
+            self._loose_files.salvage_copy(loose_file, note.path)
+        return overwrite(loose_file, present, note.data)
 
-    def _mend(self, slots: dict[_Note, str]) -> None:
-        note, slot = next(iter(slots.items()))
-        present = disk.read(slot) or b""
-        is_torn = present not in (note.data, note.other_data) and _is_our_writing(present, note)
-        if is_torn and not self._is_in_vault(slot, note):
+    def _repair(self, names: dict[_RewrittenFile, str]) -> None:
+        """Finish writing one original, if a crash left it torn."""
+        note, loose_file = next(iter(names.items()))
+        present = disk.read(loose_file) or b""
+        is_torn = present not in (note.data, note.other_data) and _is_whole_or_torn_image(present, note)
+        if is_torn and not self._is_in_vault(loose_file, note):
             with suppress(PermissionError):
-                overwrite(slot, present, note.data)
+                overwrite(loose_file, present, note.data)
 
-    def _swap_back(self, each: _Return) -> bool:
-        path = self._base + each.note.path
+    def _swap_back(self, swap: _SwapBack) -> bool:
+        """Swap an original with its stand-in. Return False if another program has changed the stand-in, which stays."""
+        path = self._base + swap.note.path
         status = disk.status_of(path)
-        if status is None or file_stamp(status) != each.stand_in:
-            self.parted.append(each.note.path)
+        if status is None or file_stamp(status) != swap.stand_in:
+            self.left_as_copies.append(swap.note.path)
             return False
-        disk.swap(each.slot, path)
-        if disk.read(each.slot) == each.note.data:
+        disk.swap(swap.loose_file, path)
+        if disk.read(swap.loose_file) == swap.note.data:
             return True
-        self._give_way(each)
+        self._restore_edited_stand_in(swap)
         return False
 
-    def _give_way(self, each: _Return) -> None:
+    def _restore_edited_stand_in(self, swap: _SwapBack) -> None:
         """Put back a stand-in that another program has edited. If it has edited both files, one becomes salvage."""
-        path, data = each.note.path, each.note.data
+        path, data = swap.note.path, swap.note.data
         if disk.read(self._base + path) == data:
-            disk.swap(each.slot, self._base + path)
-            self.parted.append(path)
-        if disk.read(each.slot) != data:
-            self._slots.salvage(each.slot, path)
+            disk.swap(swap.loose_file, self._base + path)
+            self.left_as_copies.append(path)
+        if disk.read(swap.loose_file) != data:
+            self._loose_files.salvage(swap.loose_file, path)

@@ -29,6 +29,7 @@ def overwrite(path: str, expected: bytes, data: bytes) -> bool:
 
 
 def _replace_bytes(stream: FileIO, expected: bytes, data: bytes, *, is_shared: bool = False) -> bool:
+    """Write `data` over an open file if it holds `expected`. `is_shared` says that others may be appending to it."""
     if stream.readall() != expected:
         return False
     if is_shared and len(data) > len(expected):

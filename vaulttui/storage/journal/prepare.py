@@ -1,4 +1,7 @@
-"""Checks a plan against the disk, and says in a journal exactly which files it will touch. Nothing is written."""
+"""Check a plan against the disk, and make the journal that says exactly which files it will touch.
+
+Nothing is written.
+"""
 
 import os
 import re
@@ -15,7 +18,7 @@ from vaulttui.storage.change_set import Change
 from vaulttui.storage.clock import Moment
 from vaulttui.storage.file_stamp import HEAD_BYTES, file_stamp, head_digest
 from vaulttui.storage.journal.format import Body, Header, Journal, JournalFile, timestamp
-from vaulttui.storage.journal.loose_files import DELETED, LINK, slot_path
+from vaulttui.storage.journal.loose_files import DELETED, LINK, loose_path
 from vaulttui.storage.journal.state_folder import FILES, State
 from vaulttui.storage.paths import Places, in_state_folder
 from vaulttui.storage.plan import Plan
@@ -26,36 +29,38 @@ _KEPT_FILE = re.compile(rf"{re.escape(FILES)}/op-[0-9a-f]{{16}}/[0-9a-f]{{20}}(\
 _AGAIN = phrase("Nothing was written. Run it again to plan from the files as they are now.")
 
 
-def check_place(place: str, *, may_be_kept: bool) -> None:
-    """Of the product's own folder, only a file that the history keeps may take part in a plan."""
+def check_outside_state_folder(place: str, *, may_be_kept: bool) -> None:
+    """Refuse a path in `.vaulttui/`. With `may_be_kept`, allow a deleted file that the history keeps there."""
     if in_state_folder(place) and not (may_be_kept and _KEPT_FILE.fullmatch(place)):
         raise Invalid(tr("{place} is in vaulttui's own folder.", place=place), tr("Write somewhere else."))
 
 
-class Preparation:
+class JournalBuilder:
+    """Turn a plan into a journal, with real paths, and with the stamps and modes that the files have now."""
+
     def __init__(self, state: State, plan: Plan, operation_id: str) -> None:
         self.state, self.plan, self.id = state, plan, operation_id
         self.places = Places(state.root)
         self.spellings = DiskSpellings(state.root)
-        self.sources: dict[str, JournalFile] = {}
+        self.sources: dict[str, JournalFile] = {}  # The files that exist now, by their paths.
         self.created: list[JournalFile] = []
         self.statuses: dict[str, os.stat_result] = {}
         self.links: dict[str, str] = {}  # The symlinks to stage, each with its text.
         self.current: str | None = None  # The path being looked at, for when the disk fails.
 
     def journal(self, latest: Moment) -> Journal:
-        """`latest` is the moment of the newest operation in the history."""
+        """Make the journal, or refuse a plan that no longer fits. `latest` is the moment of the newest operation."""
         for change in self.plan.changes:
             self._add_change(change)
         for discard in self.plan.discards:
-            place = self._source(discard.path)
+            place = self._real_source_path(discard.path)
             status = self._status(place)
             if (status.st_size, status.st_mtime_ns) != (discard.size, discard.mtime_ns):
                 raise Conflict(tr("{path} has changed since this was planned.", path=place), tr(_AGAIN))
-            self._add(JournalFile(place, slot_path(self.id, place, DELETED)), status)
+            self._add(JournalFile(place, loose_path(self.id, place, DELETED)), status)
         self._add_moves()
         files = [*self.sources.values(), *self.created]
-        body = Body(files, *self._folders(files), undo_hints=self.plan.undo_hints)
+        body = Body(files, *self._check_names_and_list_folders(files), undo_hints=self.plan.undo_hints)
         self._hash_heads(files)
         self.current = None
         deleted = [file for file in files if file.new is None or in_state_folder(file.new)]
@@ -73,20 +78,22 @@ class Preparation:
         )
         return Journal(header, body)
 
-    def _place(self, path: str, *, follow: bool = False) -> str:
+    def _real_path(self, path: str, *, follow: bool = False) -> str:
+        """Give where a path really is, and check that it may be written. `follow` follows a symlink at its end too."""
         self.current = path
         place = self.places.of_content(path) if follow else self.places.of_name(path)
-        check_place(place, may_be_kept=bool(self.plan.undoes))
+        check_outside_state_folder(place, may_be_kept=bool(self.plan.undoes))
         return place
 
-    def _source(self, path: str, *, follow: bool = False) -> str:
-        """The place of something that exists, as the disk spells it, so that no write and no undo respells it."""
-        place = self._place(path, follow=follow)
+    def _real_source_path(self, path: str, *, follow: bool = False) -> str:
+        """Give the real path of something that exists, as the disk spells it, so that no write respells it."""
+        place = self._real_path(path, follow=follow)
         if self.state.ignores_case:
             return self.spellings.of(place)
         return place
 
     def _status(self, place: str) -> os.stat_result:
+        """Give the status of a file that the plan needs. Refuse one that is gone, offloaded or no file."""
         status = disk.status_of(self.state.base + place)
         if status is None:
             self.places.check_downloaded(place)
@@ -96,6 +103,7 @@ class Preparation:
         return status
 
     def _add(self, file: JournalFile, status: os.stat_result) -> None:
+        """Add a file that exists, with its stamp and mode. Refuse to change one file in two ways."""
         assert file.old
         file.stamp, file.mode = file_stamp(status), stat.S_IMODE(status.st_mode)
         other = self.sources.setdefault(file.old, file)
@@ -106,13 +114,14 @@ class Preparation:
         self.statuses[file.old] = status
 
     def _add_change(self, change: Change) -> None:
+        """Add a create, a rewrite or a delete. Refuse it if the file is read-only, or not as the plan expects."""
         if change.before is None:
             if change.after is not None:
-                file = JournalFile(None, self._place(change.path), None, change.after, change.mode)
+                file = JournalFile(None, self._real_path(change.path), None, change.after, change.mode)
                 file.mtime_ns, file.attributes = change.mtime_ns, change.attributes
                 self.created.append(file)
             return
-        place = self._source(change.path, follow=change.after is not None)
+        place = self._real_source_path(change.path, follow=change.after is not None)
         status = self._status(place)
         if disk.read(self.state.base + place) != change.before:
             raise Conflict(tr("{path} has changed since this was planned.", path=change.path), tr(_AGAIN))
@@ -126,13 +135,13 @@ class Preparation:
             keep_mtime = self.plan.keep_mtime and change.links_only
             self._add(JournalFile(place, place, change.before, change.after, keep_mtime=keep_mtime), status)
         elif is_link or len(change.before) > MAX_DELETED_IMAGE:
-            self._add(JournalFile(place, slot_path(self.id, place, DELETED)), status)
+            self._add(JournalFile(place, loose_path(self.id, place, DELETED)), status)
         else:
             attributes = read_attributes(self.state.base + place)
             self._add(JournalFile(place, None, change.before, attributes=attributes or None), status)
 
     def _add_moves(self) -> None:
-        moves = {self._source(old): self._place(new) for old, new in self.plan.moves if old != new}
+        moves = {self._real_source_path(old): self._real_path(new) for old, new in self.plan.moves if old != new}
         for old, new in moves.items():
             self.current = old
             if old not in self.sources:
@@ -142,15 +151,15 @@ class Preparation:
                 raise Invalid(tr("{old} cannot be both deleted and moved.", old=old))
             file.new = new
             if stat.S_ISLNK(self.statuses[old].st_mode) and not self.plan.undoes:
-                self._repoint(file, old, new, moves)
+                self._retarget_symlink(file, old, new, moves)
 
-    def _repoint(self, file: JournalFile, old: str, new: str, moves: dict[str, str]) -> None:
-        """A relative symlink that would dangle at its new place is replaced by one that leads to the same file."""
+    def _retarget_symlink(self, file: JournalFile, old: str, new: str, moves: dict[str, str]) -> None:
+        """Replace a relative symlink that would dangle at its new place by one that leads to the same file."""
         base, text = self.state.base, os.readlink(self.state.base + old)
         target = os.path.relpath(os.path.join(base, folder_of(old), text), base).replace(os.sep, "/")
         wanted = os.path.relpath(base + moves.get(target, target), base + folder_of(new))
         if not os.path.isabs(text) and not os.path.isdir(base + old) and wanted != os.path.normpath(text):
-            file.new, staged = slot_path(self.id, old, DELETED), slot_path(self.id, new, LINK)
+            file.new, staged = loose_path(self.id, old, DELETED), loose_path(self.id, new, LINK)
             self.links[staged] = wanted
             self.created.append(JournalFile(staged, new, stamp=file.stamp))
 
@@ -159,19 +168,19 @@ class Preparation:
         uses = Counter(path for file in files for path in (file.old, file.new))
         for old, file in self.sources.items():
             status = self.statuses[old]
-            if not file.is_carried or not stat.S_ISREG(status.st_mode):
+            if not file.is_only_renamed or not stat.S_ISREG(status.st_mode):
                 continue
             shares_a_path = uses[old] > 1 or uses[file.new] > 1
             # Media come in thousands, and opening one can make a sync client fetch it.
             if shares_a_path or (status.st_size <= HEAD_BYTES and not is_media(old)):
                 file.head_sha256 = head_digest(self.state.base + old)
 
-    def _folders(self, files: list[JournalFile]) -> tuple[dict[str, int], dict[str, int]]:
+    def _check_names_and_list_folders(self, files: list[JournalFile]) -> tuple[dict[str, int], dict[str, int]]:
         """Check that every new name will be free, and find the folders to make and to remove, each with its mode."""
         key = self.state.name_key
         vacated = {key(place) for place, file in self.sources.items() if file.new != place}
         old = self._old_folders()
-        wanted = dict.fromkeys(map(self._place, self.plan.new_folders), 0o777)
+        wanted = dict.fromkeys(map(self._real_path, self.plan.new_folders), 0o777)
         goals: set[str] = set()
         for file in files:
             if file.new is None or in_state_folder(file.new):
@@ -209,7 +218,7 @@ class Preparation:
 
     def _old_folders(self) -> dict[str, int]:
         modes = {}
-        for folder in map(self._source, self.plan.old_folders):
+        for folder in map(self._real_source_path, self.plan.old_folders):
             status = disk.status_of(self.state.base + folder)
             if status and stat.S_ISDIR(status.st_mode):
                 modes[folder] = stat.S_IMODE(status.st_mode)

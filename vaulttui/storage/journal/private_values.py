@@ -16,7 +16,7 @@ _TOKEN = re.compile(rb'"(?:[^"\\\n]++|\\.)*+"|\s++|[{}\[\]:,]|[^"\s{}\[\]:,]++|"
 
 
 class _String(NamedTuple):
-    """A JSON string, with the keys and indexes that lead to it. The last of a key's own is None."""
+    """Hold a JSON string, with the keys and indexes that lead to it. The route of a key itself ends in None."""
 
     start: int
     raw: bytes
@@ -24,7 +24,7 @@ class _String(NamedTuple):
 
     @property
     def setting(self) -> str:
-        """A hash of its keys alone, which outlasts a list's new order. A key may itself be private."""
+        """Hash its keys alone, which outlast a list's new order. A key may itself be private."""
         return _hash(json.dumps([step for step in self.route if not isinstance(step, int)]).encode())[:16]
 
     @property
@@ -79,6 +79,7 @@ def _strings(data: bytes) -> Iterator[_String]:
 
 
 def _by_setting(data: bytes) -> dict[str, list[_String]]:
+    """Group the strings of a JSON text by the keys that lead to them."""
     settings: dict[str, list[_String]] = {}
     for string in _strings(data):
         settings.setdefault(string.setting, []).append(string)
@@ -86,6 +87,7 @@ def _by_setting(data: bytes) -> dict[str, list[_String]]:
 
 
 def _gaps(old: list[bytes], new: list[bytes]) -> list[Gap]:
+    """Find the changed tokens. Where only strings were replaced, each is a gap of its own."""
     if len(old) == len(new):
         changed = [at for at in range(len(old)) if old[at] != new[at]]
         if all(_is_string(old[at]) and _is_string(new[at]) for at in changed):
@@ -94,6 +96,7 @@ def _gaps(old: list[bytes], new: list[bytes]) -> list[Gap]:
 
 
 def _changed_values(before: bytes, after: bytes) -> Iterator[ChangedValue]:
+    """Yield each changed stretch of a JSON text, a string with what it takes to find it again after a rewrite."""
     old, new = _TOKEN.findall(before), _TOKEN.findall(after)
     strings = {string.start: string for string in _strings(after)}
     alike: dict[tuple[str, str], list[int]] = {}
@@ -113,7 +116,7 @@ def _changed_values(before: bytes, after: bytes) -> Iterator[ChangedValue]:
         yield value
 
 
-def reduced(file: JournalFile) -> JournalFile:
+def reduce_to_values(file: JournalFile) -> JournalFile:
     """Reduce a rewritten file. Its images become the changed values alone, each on its line, to be shown."""
     before, after = file.before or b"", file.after or b""
     values = list(_changed_values(before, after))
@@ -140,12 +143,14 @@ def _locate(value: ChangedValue, strings: list[_String]) -> _String | None:
 
 
 class Rebuilt(NamedTuple):
+    """Hold a private file's whole images, and how well its values fitted the present file."""
+
     file: JournalFile
     missing: list[ChangedValue]  # Those that have no place in the file any more.
     is_rebased: bool  # The file has been rewritten since, and the images are built on that.
 
 
-def rebuilt(file: JournalFile, reduction: Reduction, present: bytes) -> Rebuilt:
+def rebuild_images(file: JournalFile, reduction: Reduction, present: bytes) -> Rebuilt:
     """Make whole images again: the present file, with the values as the operation found them and as it left them."""
     if _hash(present) == reduction.after_sha256:
         splices = [

@@ -1,4 +1,7 @@
-"""The renames that take a vault to one side of a journal, in a safe order. Applying and restoring both use them."""
+"""Order and run the renames that take a vault forward or back through a journal.
+
+Applying and restoring both use them.
+"""
 
 import os
 from collections.abc import Callable, Iterator
@@ -9,30 +12,39 @@ from typing import NamedTuple
 
 from vaulttui.common.paths import ancestors, folder_of
 from vaulttui.storage import disk
-from vaulttui.storage.journal.format import Carry
-from vaulttui.storage.journal.loose_files import PARKED, Slots, slot_path
+from vaulttui.storage.journal.format import RenamedFile
+from vaulttui.storage.journal.loose_files import PARKED, LooseFiles, loose_path
 from vaulttui.vault.scan.file_status import is_link
 
 
-class Action(NamedTuple):
+class Step(NamedTuple):
+    """Hold one rename or swap, ready to run.
+
+    `is_image` says that it gives `path` the journal's bytes, or removes it.
+    """
+
     path: str
     run: Callable[[], None]
     is_image: bool = False
 
 
-class Transfer:
-    def __init__(self, slots: Slots, places: dict[Carry, str]) -> None:
-        """`places` says where each carried file is, and is kept true."""
-        self.slots, self.places = slots, places
-        self.journal, self.base = slots.journal, slots.state.base
+class FileMover:
+    """Swap, create, remove and rename a journal's files, in an order in which none overwrites another."""
+
+    def __init__(self, loose_files: LooseFiles, places: dict[RenamedFile, str]) -> None:
+        """Start with the renamed files at `places`, which is kept up to date as they move."""
+        self.loose_files, self.places = loose_files, places
+        self.journal, self.base = loose_files.journal, loose_files.state.base
         self._modes = self.journal.body.made_folders | self.journal.body.old_folders
         self._known_folders: set[str] = {""}
-        self._tangled = self._find_tangled()
+        self._colliding = self._find_colliding()
 
-    def _find_tangled(self) -> set[str]:
-        """The paths that cannot exist beside another of the journal's: `a` and `a/b`, or `a` and `A` on some disks."""
-        key = self.slots.state.name_key
-        paths = self.journal.images.keys() | self.journal.carry_paths
+    def _find_colliding(self) -> set[str]:
+        """Find the paths that cannot exist beside another of the journal's: `a` and `a/b`, or `a` and `A` on some
+        disks.
+        """
+        key = self.loose_files.state.name_key
+        paths = self.journal.images.keys() | self.journal.renamed_paths
         spellings: dict[str, list[str]] = {}
         for path in paths:
             spellings.setdefault(key(path), []).append(path)
@@ -48,64 +60,74 @@ class Transfer:
             for path in same
         }
 
-    def actions(self, puts: dict[str, bool], carries: list[Carry], forward: bool) -> Iterator[Action]:
-        """`puts` holds the paths to give their image, each with whether a file is there. Their slots are ready."""
-        images = self.journal.images
-        removed = [path for path in puts if images[path].data(forward) is None]
-        late = self._tangled | self.journal.carry_paths
-        created = [path for path, there in puts.items() if not there]
-        for path, there in puts.items():
-            if there and images[path].data(forward) is not None:
-                yield Action(path, partial(disk.swap, self.slots.file_for(path), self.base + path), is_image=True)
-        # A note that is rewritten and moved gets its new name before it loses the old one.
-        yield from (Action(path, partial(self._create, path), is_image=True) for path in created if path not in late)
-        for path in removed:
-            yield Action(path, partial(disk.rename, self.base + path, self.slots.file_for(path)), is_image=True)
-        parked = {carry: None for carry in carries if carry.old in self._tangled or carry.new in self._tangled}
-        yield from (Action(carry.goal(forward), partial(self._park, carry)) for carry in parked)
-        yield from self._chains([carry for carry in carries if carry not in parked], forward)
-        if self._tangled:
-            yield Action("", partial(self.remove_folders, forward))
-        for carry in parked:
-            yield Action(carry.goal(forward), partial(self._move, carry, carry.goal(forward)))
-        yield from (Action(path, partial(self._create, path), is_image=True) for path in created if path in late)
+    def steps(self, to_write: dict[str, bool], renamed_files: list[RenamedFile], forward: bool) -> Iterator[Step]:
+        """Yield the steps in a safe order.
 
-    def _chains(self, carries: list[Carry], forward: bool) -> Iterator[Action]:
-        """Each file moves once its goal is free. A ring of them is turned by exchanges."""
-        waiting = {self.places[carry]: carry for carry in carries}
+        `to_write` has the paths to give their image, each with whether a file is there. Their bytes must be staged.
+        """
+        images = self.journal.images
+        removed = [path for path in to_write if images[path].data(forward) is None]
+        late = self._colliding | self.journal.renamed_paths
+        created = [path for path, there in to_write.items() if not there]
+        for path, there in to_write.items():
+            if there and images[path].data(forward) is not None:
+                yield Step(path, partial(disk.swap, self.loose_files.file_for(path), self.base + path), is_image=True)
+        # A note that is rewritten and moved gets its new name before it loses the old one.
+        yield from (Step(path, partial(self._create, path), is_image=True) for path in created if path not in late)
+        for path in removed:
+            yield Step(path, partial(disk.rename, self.base + path, self.loose_files.file_for(path)), is_image=True)
+        parked = {
+            renamed: None
+            for renamed in renamed_files
+            if renamed.old in self._colliding or renamed.new in self._colliding
+        }
+        yield from (Step(renamed.goal(forward), partial(self._park, renamed)) for renamed in parked)
+        yield from self._chains([renamed for renamed in renamed_files if renamed not in parked], forward)
+        if self._colliding:
+            yield Step("", partial(self.remove_folders, forward))
+        for renamed in parked:
+            yield Step(renamed.goal(forward), partial(self._move, renamed, renamed.goal(forward)))
+        yield from (Step(path, partial(self._create, path), is_image=True) for path in created if path in late)
+
+    def _chains(self, renamed_files: list[RenamedFile], forward: bool) -> Iterator[Step]:
+        """Yield steps that move each file once its goal is free. A cycle of them is one step."""
+        waiting = {self.places[renamed]: renamed for renamed in renamed_files}
         for first in list(waiting):
             chain, place = [], first
             while place in waiting:
                 chain.append(waiting.pop(place))
                 place = chain[-1].goal(forward)
             if chain and place == first:
-                yield Action(first, partial(self._turn_ring, chain, forward))
+                yield Step(first, partial(self._turn_ring, chain, forward))
                 continue
-            for carry in reversed(chain):
-                yield Action(carry.goal(forward), partial(self._move, carry, carry.goal(forward)))
+            for renamed in reversed(chain):
+                yield Step(renamed.goal(forward), partial(self._move, renamed, renamed.goal(forward)))
 
-    def _turn_ring(self, ring: list[Carry], forward: bool) -> None:
-        for at, (carry, ahead) in enumerate(pairwise(ring)):
-            here, there = self.places[carry], self.places[ahead]
+    def _turn_ring(self, ring: list[RenamedFile], forward: bool) -> None:
+        """Move each file of a cycle to the next one's path: by exchanges, or where the disk has none by parking one."""
+        for at, (renamed, ahead) in enumerate(pairwise(ring)):
+            here, there = self.places[renamed], self.places[ahead]
             if not disk.atomic_rename(self.base + here, self.base + there, exchange=True):
-                self._park(carry)
+                self._park(renamed)
                 for other in reversed(ring[at:]):
                     self._move(other, other.goal(forward))
                 return
-            self.places[carry], self.places[ahead] = there, here
+            self.places[renamed], self.places[ahead] = there, here
 
-    def _park(self, carry: Carry) -> None:
-        if self.places[carry] != (spot := slot_path(self.slots.id, carry.old, PARKED)):
-            self._move(carry, spot)
+    def _park(self, renamed: RenamedFile) -> None:
+        """Move a file into the operation's folder, until its goal is free."""
+        if self.places[renamed] != (parking_path := loose_path(self.loose_files.id, renamed.old, PARKED)):
+            self._move(renamed, parking_path)
 
-    def _move(self, carry: Carry, goal: str) -> None:
+    def _move(self, renamed: RenamedFile, goal: str) -> None:
         self._make_folder(folder_of(goal))
-        disk.rename(self.base + self.places[carry], self.base + goal)
-        self.places[carry] = goal
+        disk.rename(self.base + self.places[renamed], self.base + goal)
+        self.places[renamed] = goal
 
     def _create(self, path: str) -> None:
+        """Move a staged file to a path that has none."""
         self._make_folder(folder_of(path))
-        disk.rename(self.slots.file_for(path), self.base + path)
+        disk.rename(self.loose_files.file_for(path), self.base + path)
 
     def _make_folder(self, folder: str) -> None:
         if folder in self._known_folders:
@@ -116,24 +138,26 @@ class Transfer:
             self._known_folders.add(level)
 
     def remove_folders(self, forward: bool) -> None:
-        """Only empty ones go."""
+        """Remove the folders that are not to be there at the end, if they are empty."""
         for folder in sorted(self._folders_only_on(not forward), reverse=True):
             with suppress(FileNotFoundError, NotADirectoryError):
                 if not is_link(self.base + folder) and not os.listdir(self.base + folder):
-                    disk.patiently(os.rmdir, self.base + folder)
+                    disk.retry_while_held(os.rmdir, self.base + folder)
         self._known_folders = {""}
 
     def make_folders(self, forward: bool) -> None:
+        """Make the folders that are to be there at the end, even if they stay empty."""
         for folder in self._folders_only_on(forward):
             self._make_folder(folder)
 
     def _folders_only_on(self, forward: bool) -> dict[str, int]:
-        """The folders that this side of the journal has, and the other has not."""
+        """Give the folders that exist only after the operation if `forward`, and else only before it."""
         if forward:
             return self.journal.body.made_folders
         return self.journal.body.old_folders
 
     def sync_folders(self) -> None:
-        paths = self.journal.images.keys() | self.journal.carry_paths | self._modes.keys()
-        folders = {self.base + folder for folder in set(map(folder_of, paths))} | {self.slots.folder}
+        """Make the renames so far durable."""
+        paths = self.journal.images.keys() | self.journal.renamed_paths | self._modes.keys()
+        folders = {self.base + folder for folder in set(map(folder_of, paths))} | {self.loose_files.folder}
         disk.sync(sorted(filter(os.path.isdir, folders)))

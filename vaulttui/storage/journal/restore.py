@@ -1,4 +1,4 @@
-"""Takes files to one side of a journal as far as it can: one failure does not stop the rest."""
+"""Take files forward or back through a journal as far as possible: one failure does not stop the rest."""
 
 import errno
 from collections.abc import Collection
@@ -10,28 +10,29 @@ from vaulttui.common.translation import tr
 from vaulttui.storage import disk
 from vaulttui.storage.disk import PART
 from vaulttui.storage.journal.closing import mark_unsafe
-from vaulttui.storage.journal.format import Carry
-from vaulttui.storage.journal.loose_files import Slots
+from vaulttui.storage.journal.format import RenamedFile
+from vaulttui.storage.journal.loose_files import LooseFiles
 from vaulttui.storage.journal.originals import Originals
-from vaulttui.storage.journal.renames import Transfer
+from vaulttui.storage.journal.renames import FileMover
 from vaulttui.storage.outcome import Attribution, Ending, Outcome, PathResult, Status
 from vaulttui.storage.paths import in_state_folder
 from vaulttui.storage.warnings import list_some
 
 
 class Restoration(msgspec.Struct):
-    """What was decided for each path. One that is named nowhere is already as it should be."""
+    """Hold what was decided for each path. One that is named nowhere is already as it should be."""
 
     forward: bool
-    puts: dict[str, bool] = {}  # The paths to give their image, each with whether a file is there.
-    displaced: set[str] = set()  # Of those, the ones that get back the file in their slot, whatever it holds.
-    carries: list[Carry] = []
-    strangers: list[str] = []  # Files in the way of a carried one, to be salvaged.
-    left: dict[str, Status] = {}
+    to_write: dict[str, bool] = {}  # The paths to give their image, each with whether a file is there.
+    displaced: set[str] = set()  # Of those, the ones that get back the file that was swapped out, whatever it holds.
+    renamed_files: list[RenamedFile] = []
+    obstacles: list[str] = []  # Files in the way of a renamed one, to be salvaged.
+    left: dict[str, Status] = {}  # The paths that are not restored, each with why.
     attributions: dict[str, Attribution] = {}
 
 
 def left_status(is_there: bool, belongs_there: bool) -> Status:
+    """Give the status of a path that is left as another program has it."""
     if not is_there:
         return "left-deleted"
     if belongs_there:
@@ -39,36 +40,39 @@ def left_status(is_there: bool, belongs_there: bool) -> Status:
     return "left-created"
 
 
-def restore(transfer: Transfer, job: Restoration, paths: list[str]) -> list[PathResult]:
-    errors = _carry_out(transfer, job)
-    statuses = _statuses(transfer, job, errors)
+def restore(mover: FileMover, restoration: Restoration, paths: list[str]) -> list[PathResult]:
+    """Carry out a restoration, and report on these `paths` and on any other that it concerned."""
+    errors = _run_steps(mover, restoration)
+    statuses = _statuses(mover, restoration, errors)
     shown = {*paths, *(path for path in statuses if path in errors or not in_state_folder(path))}
     return [
-        PathResult(path, statuses.get(path, "already-clean"), job.attributions.get(path, "ours"), errors.get(path, ""))
+        PathResult(
+            path, statuses.get(path, "already-clean"), restoration.attributions.get(path, "ours"), errors.get(path, "")
+        )
         for path in sorted(shown)
     ]
 
 
-def _carry_out(transfer: Transfer, job: Restoration) -> dict[str, str]:
-    """Gives the cause of each failure, by its path."""
+def _run_steps(mover: FileMover, restoration: Restoration) -> dict[str, str]:
+    """Salvage what is in the way, stage the images and move the files. Return the cause of each failure, by path."""
     errors: dict[str, str] = {}
-    for path in job.strangers:
+    for path in restoration.obstacles:
         try:
-            transfer.slots.salvage(transfer.base + path, path)
+            mover.loose_files.salvage(mover.base + path, path)
         except OSError as error:
             errors[path] = _cause(error)
-    for path in job.puts:
+    for path in restoration.to_write:
         try:
-            if path not in job.displaced:
-                _ready_slot(transfer.slots, path, job.forward)
+            if path not in restoration.displaced:
+                _stage_image(mover.loose_files, path, restoration.forward)
         except OSError as error:
             errors[path] = _cause(error)
-    ready = {path: is_there for path, is_there in job.puts.items() if path not in errors}
-    for action in transfer.actions(ready, job.carries, job.forward):
+    ready = {path: is_there for path, is_there in restoration.to_write.items() if path not in errors}
+    for step in mover.steps(ready, restoration.renamed_files, restoration.forward):
         try:
-            action.run()
+            step.run()
         except OSError as error:
-            errors[action.path] = _cause(error)
+            errors[step.path] = _cause(error)
     return errors
 
 
@@ -78,64 +82,71 @@ def _cause(error: OSError) -> str:
     return cause_of(error)
 
 
-def _statuses(transfer: Transfer, job: Restoration, errors: dict[str, str]) -> dict[str, Status]:
-    statuses, forward = dict(job.left), job.forward
-    for path in job.puts:
+def _statuses(mover: FileMover, restoration: Restoration, errors: dict[str, str]) -> dict[str, Status]:
+    """Say for each path of a restoration what became of it."""
+    statuses, forward = dict(restoration.left), restoration.forward
+    for path in restoration.to_write:
         if path in errors:
             statuses[path] = "restore-failed"
-        elif transfer.journal.images[path].data(forward) is None:
+        elif mover.journal.images[path].data(forward) is None:
             statuses[path] = "removed"
         else:
             statuses[path] = "restored"
-    for carry in job.carries:
-        if transfer.places[carry] == carry.goal(forward):
-            statuses[carry.goal(forward)] = "restored"
-            statuses.setdefault(carry.goal(not forward), "removed")
+    for renamed in restoration.renamed_files:
+        if mover.places[renamed] == renamed.goal(forward):
+            statuses[renamed.goal(forward)] = "restored"
+            statuses.setdefault(renamed.goal(not forward), "removed")
         else:
-            statuses[carry.goal(forward)] = "restore-failed"
+            statuses[renamed.goal(forward)] = "restore-failed"
     return statuses
 
 
-def _ready_slot(slots: Slots, path: str, forward: bool) -> None:
-    """A slot that still holds the right bytes is used as it is, so that a rollback needs no free space."""
-    image, slot = slots.journal.images[path], slots.file_for(path)
+def _stage_image(loose_files: LooseFiles, path: str, forward: bool) -> None:
+    """Stage the bytes that a path is to get.
+
+    A loose file that has them is reused, so a rollback needs no free space.
+    """
+    image, loose_file = loose_files.journal.images[path], loose_files.file_for(path)
     file, data = image.arriving(forward), image.data(forward)
-    if data is not None and slots.is_copy(slot, path) and disk.read(slot) == data:
+    if data is not None and loose_files.is_copy(loose_file, path) and disk.read(loose_file) == data:
         return
-    slots.clear(path)
+    loose_files.clear(path)
     if file and data is not None:
-        mode, present = file.mode, disk.status_of(slots.state.base + path)
+        mode, present = file.mode, disk.status_of(loose_files.state.base + path)
         if mode is None and present:
             mode = present.st_mode & 0o777
-        disk.publish(slot, data, slot + PART, mode, mtime_ns=file.mtime_ns, attributes=file.attributes)
+        disk.write_atomically(
+            loose_file, data, loose_file + PART, mode, mtime_ns=file.mtime_ns, attributes=file.attributes
+        )
 
 
-def finish_restoration(transfer: Transfer, outcome: Outcome, job: Restoration, *, complete: bool) -> bool:
-    """Make a restoration durable and name its salvage. True if its journal may now be closed."""
-    slots, forward = transfer.slots, job.forward
-    originals = Originals(transfer, forward)
+def finish_restoration(mover: FileMover, outcome: Outcome, restoration: Restoration, *, complete: bool) -> bool:
+    """Make a restoration durable, and report its salvage. Return True if its journal may now be closed."""
+    loose_files, forward = mover.loose_files, restoration.forward
+    originals = Originals(mover, forward)
     try:
-        transfer.remove_folders(forward)
+        mover.remove_folders(forward)
         if complete:
-            transfer.make_folders(forward)
-        transfer.sync_folders()
-        originals.reinstate(taken=job.attributions)
-        originals.mend()
-        slots.sweep(remove_copies=False)
-        if slots.salvaged:
-            disk.sync([slots.folder])
+            mover.make_folders(forward)
+        mover.sync_folders()
+        originals.swap_back_in(taken=restoration.attributions)
+        originals.repair_torn()
+        loose_files.sweep(remove_copies=False)
+        if loose_files.salvaged:
+            disk.sync([loose_files.folder])
     except OSError as error:
         mark_unsafe(outcome, error)
     for result in outcome.paths or ():
-        if result.path in slots.salvaged and result.attribution == "ours":
+        if result.path in loose_files.salvaged and result.attribution == "ours":
             result.attribution = "unverified"
     if complete:
-        name_parted(outcome, originals.parted)
-    name_salvage(outcome, slots)
+        warn_of_copies(outcome, originals.left_as_copies)
+    report_salvage(outcome, loose_files)
     return complete and not outcome.journal_unsafe
 
 
-def name_parted(outcome: Outcome, paths: Collection[str]) -> None:
+def warn_of_copies(outcome: Outcome, paths: Collection[str]) -> None:
+    """Warn of the notes that could not keep their original file, with its birth time and hard links."""
     if paths:
         outcome.warnings.append(
             tr(
@@ -148,19 +159,21 @@ def name_parted(outcome: Outcome, paths: Collection[str]) -> None:
         )
 
 
-def name_salvage(outcome: Outcome, slots: Slots) -> None:
-    outcome.salvaged = sorted(slots.salvaged)
+def report_salvage(outcome: Outcome, loose_files: LooseFiles) -> None:
+    """Put the salvaged paths into the outcome, with a warning that says how to see them."""
+    outcome.salvaged = sorted(loose_files.salvaged)
     if outcome.salvaged:
         outcome.warnings.append(
             tr(
                 "What was in {names} is kept as salvage: see `vaulttui salvage {id}`.",
                 names=list_some(outcome.salvaged),
-                id=slots.id,
+                id=loose_files.id,
             )
         )
 
 
 def ending_of(paths: list[PathResult]) -> Ending:
+    """Say how a rollback ended: wholly, in part, or with bytes of unknown origin kept as salvage."""
     if not all(path.clean for path in paths):
         return "rolled-back-partial"
     if any(path.attribution == "unverified" for path in paths):

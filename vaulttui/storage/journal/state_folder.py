@@ -1,4 +1,4 @@
-"""The vault's `.vaulttui/` folder: its layout, its lock, and which machine is writing."""
+"""Manage the vault's `.vaulttui/` folder: its layout, its lock, and which machine is writing."""
 
 import os
 import re
@@ -39,41 +39,44 @@ def check_operation_id(text: str) -> None:
 
 
 class State:
+    """Give access to one vault's state folder. Making one touches nothing."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self.base = f"{root}/"  # Plus a vault path, it names a file; far quicker than pathlib, for thousands.
 
     @cached_property
     def machine(self) -> str:
-        """This machine's id, or "" if it has none yet."""
+        """Give this machine's id, or "" if it has none yet."""
         with suppress(OSError):
             return (disk.read(_machine_file()) or b"").decode("ascii", "replace").strip()
         return ""
 
     def claim_machine(self) -> str:
+        """Give this machine's id, and first make and store one if it has none."""
         if not self.machine:
             file = _machine_file()
-            disk.make_lasting_folder(os.path.dirname(file))
-            draft = f"{file}.{os.getpid()}"
+            disk.make_durable_folder(os.path.dirname(file))
+            temporary = f"{file}.{os.getpid()}"
             with suppress(FileNotFoundError):
-                os.unlink(draft)
-            disk.write(draft, os.urandom(16).hex().encode())
-            disk.sync([draft])
+                os.unlink(temporary)
+            disk.write(temporary, os.urandom(16).hex().encode())
+            disk.sync([temporary])
             try:
-                disk.rename(draft, file)
+                disk.rename(temporary, file)
             except FileExistsError:  # A write to another vault came first.
-                os.unlink(draft)
+                os.unlink(temporary)
             disk.sync([os.path.dirname(file)])
             del self.machine
         return self.machine
 
     @cached_property
     def ignores_case(self) -> bool:
-        """Only known once the folder exists."""
+        """Tell whether the vault's disk ignores letter case. That is only known once the state folder exists."""
         return os.path.lexists(self.base + STATE_FOLDER.upper())
 
     def name_key(self, path: str) -> str:
-        """The same for two paths if this disk takes them as one."""
+        """Give a key that is the same for two paths if this disk takes them as one."""
         return folded(path) if self.ignores_case else path
 
     @cached_property
@@ -84,7 +87,7 @@ class State:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Be the vault's only writer. One thread may nest this."""
+        """Hold the lock that makes this the vault's only writer. One thread may nest this."""
         self.make_layout()
         try:
             self._lock.acquire(timeout=LOCK_WAIT_SECONDS)
@@ -98,7 +101,7 @@ class State:
             self._lock.release()
 
     def has_writer(self) -> bool:
-        """Whether another process or thread holds the lock now."""
+        """Tell whether another process or thread holds the lock now."""
         if os.path.exists(self._lock.lock_file):
             try:
                 # Someone else who is only asking this holds the lock for a moment too, and is no writer.
@@ -109,6 +112,7 @@ class State:
         return False
 
     def make_layout(self) -> None:
+        """Make the state folder, its subfolders and its `.gitignore`, where they are missing."""
         for folder in (STATE_FOLDER, JOURNALS, HISTORY, FILES, PROPOSALS):
             self.make_folder(folder)
         ignore = f"{self.base}{STATE_FOLDER}/.gitignore"
@@ -124,6 +128,7 @@ class State:
         self.check_folder(folder)
 
     def check_folder(self, folder: str) -> None:
+        """Refuse a folder that is a symlink."""
         if is_link(self.base + folder):
             raise Invalid(
                 tr("{folder} is a symlink, which could lead out of the vault.", folder=folder),
@@ -141,6 +146,6 @@ def _machine_file() -> str:
     return os.path.join(_user_state_folder(), "machine-id")
 
 
-def private_folder(operation_id: str = "") -> str:
+def private_salvage_folder(operation_id: str = "") -> str:
     """Name the folder, outside the vault, for an operation's salvage that may hold secrets, or the one above those."""
     return os.path.normpath(os.path.join(_user_state_folder(), "salvage", operation_id))

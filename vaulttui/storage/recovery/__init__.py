@@ -1,1 +1,1 @@
-"""Finding interrupted operations, and rolling them back or finishing them."""
+"""Find interrupted operations, and roll them back or finish them."""

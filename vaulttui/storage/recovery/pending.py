@@ -1,4 +1,4 @@
-"""The journals that are still open in a vault: ours, other machines' and the other tool's."""
+"""Find the journals that are still open in a vault: ours, other machines' and those of obsidian-mcp-router."""
 
 import msgspec
 
@@ -7,14 +7,17 @@ from vaulttui.common.translation import tr
 from vaulttui.storage import disk
 from vaulttui.storage.journal.format import WHOLE_VERSION, Journal, Unreadable, read_journal
 from vaulttui.storage.journal.inspection import FileState
-from vaulttui.storage.journal.prepare import check_place
+from vaulttui.storage.journal.prepare import check_outside_state_folder
 from vaulttui.storage.journal.state_folder import JOURNALS, OPERATION_ID, State, check_operation_id
 from vaulttui.storage.paths import FOREIGN_JOURNALS, Places
 from vaulttui.storage.recovery.router_journals import read_foreign
 
 
 class Pending(msgspec.Struct, kw_only=True):
-    """`state` is pending, running, other-machine, damaged, newer or closed. `problem` explains any but the first."""
+    """Describe an open journal.
+
+    `state` is pending, running, other-machine, damaged, newer or closed. `problem` explains any but the first.
+    """
 
     operation_id: str
     journal_path: str
@@ -46,7 +49,7 @@ class Pending(msgspec.Struct, kw_only=True):
 
 
 def open_journals(state: State) -> dict[str, str]:
-    """Each one's path, by its id."""
+    """Map the id of each open journal to its path."""
     names = disk.names_in(state.base + FOREIGN_JOURNALS)
     found = {name.removesuffix(".json"): f"{FOREIGN_JOURNALS}/{name}" for name in names if name.endswith(".json")}
     found |= {name: f"{JOURNALS}/{name}" for name in disk.names_in(state.base + JOURNALS)}
@@ -54,6 +57,7 @@ def open_journals(state: State) -> dict[str, str]:
 
 
 def find_pending(state: State, operation_id: str) -> Pending:
+    """Load the open journal with this id, or raise `NotFound`."""
     check_operation_id(operation_id)
     if path := open_journals(state).get(operation_id):
         return load_pending(state, operation_id, path)
@@ -64,6 +68,7 @@ def find_pending(state: State, operation_id: str) -> Pending:
 
 
 def load_pending(state: State, operation_id: str, path: str) -> Pending:
+    """Read an open journal. If it cannot be recovered here, the result says why."""
     pending = Pending(operation_id=operation_id, journal_path=path, foreign=path.startswith(FOREIGN_JOURNALS))
     try:
         if pending.foreign:
@@ -87,17 +92,23 @@ def load_pending(state: State, operation_id: str, path: str) -> Pending:
 
 
 def _check_paths(state: State, journal: Journal) -> None:
-    """A journal can arrive by sync, and a folder can have become a symlink since it was written."""
+    """Take a journal as damaged if a path of it leaves the vault.
+
+    A journal can arrive by sync, and a folder can have become a symlink since it was written.
+    """
     places = Places(state.root)
     try:
-        for path in (*journal.images, *journal.carry_paths, *journal.body.made_folders, *journal.body.old_folders):
-            check_place(places.of_name(path), may_be_kept=path in journal.carry_paths)
+        for path in (*journal.images, *journal.renamed_paths, *journal.body.made_folders, *journal.body.old_folders):
+            check_outside_state_folder(places.of_name(path), may_be_kept=path in journal.renamed_paths)
     except VaultError as error:
         raise Unreadable("damaged", error.message.rstrip(".")) from None
 
 
 def check_no_pending(state: State) -> list[str]:
-    """This machine's pending journal stops a write. The warnings about any others are returned."""
+    """Raise `PendingJournal` if this machine has an interrupted operation.
+
+    Return warnings of any other open journals.
+    """
     warnings = []
     for operation_id, path in open_journals(state).items():
         pending = load_pending(state, operation_id, path)

@@ -1,4 +1,4 @@
-"""Rolls an interrupted operation back, finishes it, or dismisses its journal."""
+"""Roll an interrupted operation back, finish it, or dismiss its journal."""
 
 import os
 from contextlib import suppress
@@ -11,10 +11,10 @@ from vaulttui.storage.change_set import Change
 from vaulttui.storage.disk import PART
 from vaulttui.storage.journal.closing import close_journal, mark_unsafe
 from vaulttui.storage.journal.format import Body, Header, Journal, encode_journal
-from vaulttui.storage.journal.inspection import Survey
-from vaulttui.storage.journal.loose_files import ORIGINAL, Slots
+from vaulttui.storage.journal.inspection import Inspection
+from vaulttui.storage.journal.loose_files import ORIGINAL, LooseFiles
 from vaulttui.storage.journal.originals import Originals
-from vaulttui.storage.journal.renames import Transfer
+from vaulttui.storage.journal.renames import FileMover
 from vaulttui.storage.journal.restore import Restoration, ending_of, finish_restoration, left_status, restore
 from vaulttui.storage.journal.state_folder import FILES, HISTORY, JOURNALS, State
 from vaulttui.storage.outcome import Outcome
@@ -25,6 +25,8 @@ from vaulttui.storage.warnings import EditedSince, list_some, uncompared_warning
 
 
 class _Wording(NamedTuple):
+    """Hold the messages for a recovery that is complete, one of some files only, and one that got stuck."""
+
     wholly: str
     partly: str
     stuck: str
@@ -49,12 +51,12 @@ _ROLLED_BACK = _Wording(
 
 
 class Recoverer:
-    """Decides from the disk as it is now. `plan` shows the decision, and `run` carries it out."""
+    """Decide how to recover an operation, from the disk as it is now. `plan` shows that, and `run` carries it out."""
 
     def __init__(self, state: State, asked: Recovery) -> None:
         self.state, self.asked, self.id = state, asked, asked.operation_id
         self.pending = find_pending(state, self.id)
-        self.job = Restoration(asked.forward)
+        self.restoration = Restoration(asked.forward)
         self._only: set[str] = set()
         self.has_rest = False  # Whether `only` leaves out something that needs doing.
         if asked.dismiss:
@@ -64,16 +66,17 @@ class Recoverer:
                 )
             return
         self.journal = self._usable(self.pending)
-        self.survey = Survey(state, self.journal)
+        self.inspection = Inspection(state, self.journal)
         self._check_request()
         named = set(asked.only)
         for file in self.journal.body.files:  # Either name of a moved file stands for both.
             if file.old in named or file.new in named:
                 self._only.update(filter(None, (file.old, file.new)))
         self._decide_images()
-        self._decide_carries()
+        self._decide_renamed_files()
 
     def _usable(self, pending: Pending) -> Journal:
+        """Give the pending journal, or refuse if it cannot be recovered in the way that was asked."""
         if pending.journal is None:
             dismiss = f"vaulttui recover {self.id} --dismiss"
             if pending.state == "newer":
@@ -88,13 +91,14 @@ class Recoverer:
         return pending.journal
 
     def _check_request(self) -> None:
+        """Refuse a path that the operation did not touch, and a file that lacks the hash that the user expects."""
         if unknown := sorted({*self.asked.only, *self.asked.expect} - set(self.journal.paths)):
             raise Invalid(
                 tr("{id} did not touch {names}.", id=self.id, names=list_some(unknown)),
                 tr("`vaulttui recover` lists its files."),
             )
         for path, expected in self.asked.expect.items():
-            if (present := self.survey.digest(path)) != expected:
+            if (present := self.inspection.digest(path)) != expected:
                 if present:
                     found = tr("{path} is not as expected: it is at {sha256}.", path=path, sha256=present)
                 else:
@@ -105,47 +109,57 @@ class Recoverer:
                 )
 
     def _is_chosen(self, *paths: str) -> bool:
-        """Call it only for what needs doing."""
+        """Tell whether `only` allows work on these paths, and if not, note that work is left.
+
+        So ask only where there is some.
+        """
         chosen = not self.asked.only or not self._only.isdisjoint(paths)
         if not chosen:
             self.has_rest = True
         return chosen
 
     def _may_take(self, path: str, belongs_there: bool) -> bool:
-        """An edited file is taken only from someone who has shown that they saw it."""
-        job = self.job
+        """Tell whether a path may be replaced, and note why not.
+
+        An edited one may only if the user has named its hash.
+        """
+        restoration = self.restoration
         if self.journal.header.foreign:
-            job.attributions[path] = "unverified"
-        elif self.survey.is_edited(path):
-            job.attributions[path] = "observed"
+            restoration.attributions[path] = "unverified"
+        elif self.inspection.is_edited(path):
+            restoration.attributions[path] = "observed"
             if path not in self.asked.expect:
-                job.left[path] = left_status(path in self.survey.statuses, belongs_there)
-        return path not in job.left
+                restoration.left[path] = left_status(path in self.inspection.statuses, belongs_there)
+        return path not in restoration.left
 
     def _decide_images(self) -> None:
+        """Choose the paths that are to get the journal's bytes."""
         for path, image in self.journal.images.items():
-            present, wanted = self.survey.contents[path], image.data(self.asked.forward)
+            present, wanted = self.inspection.contents[path], image.data(self.asked.forward)
             if present != wanted and self._is_chosen(path) and self._may_take(path, wanted is not None):
-                self.job.puts[path] = present is not None
+                self.restoration.to_write[path] = present is not None
 
-    def _decide_carries(self) -> None:
-        job, survey = self.job, self.survey
-        for carry in self.journal.carries:
-            place, goal = survey.places.get(carry), carry.goal(job.forward)
-            if place == goal or not self._is_chosen(carry.old, carry.new):
+    def _decide_renamed_files(self) -> None:
+        """Choose the renamed files that are to move, and the files in their way that become salvage."""
+        restoration, inspection = self.restoration, self.inspection
+        for renamed in self.journal.renamed_files:
+            place, goal = inspection.places.get(renamed), renamed.goal(restoration.forward)
+            if place == goal or not self._is_chosen(renamed.old, renamed.new):
                 continue
             if place is None:  # There is no image of it to restore.
-                if carry.old not in self.asked.expect and carry.new not in self.asked.expect:
-                    shown = carry.new if in_state_folder(carry.old) else carry.old
-                    job.left[shown], job.attributions[shown] = "left-deleted", "observed"
+                if renamed.old not in self.asked.expect and renamed.new not in self.asked.expect:
+                    shown = renamed.new if in_state_folder(renamed.old) else renamed.old
+                    restoration.left[shown], restoration.attributions[shown] = "left-deleted", "observed"
                 continue
-            in_the_way = goal in survey.statuses and goal not in survey.holders and goal not in self.journal.images
-            if goal in job.left or (in_the_way and not self._may_take(goal, belongs_there=True)):
+            in_the_way = (
+                goal in inspection.statuses and goal not in inspection.renamed_at and goal not in self.journal.images
+            )
+            if goal in restoration.left or (in_the_way and not self._may_take(goal, belongs_there=True)):
                 continue
             if in_state_folder(place) or self._may_take(place, belongs_there=False):
-                job.carries.append(carry)
+                restoration.renamed_files.append(renamed)
                 if in_the_way:
-                    job.strangers.append(goal)
+                    restoration.obstacles.append(goal)
 
     def _title(self) -> str:
         if self.asked.dismiss:
@@ -155,26 +169,33 @@ class Recoverer:
         return tr("Roll back: {title}", title=self.pending.title)
 
     def plan(self) -> Plan:
+        """Show what `run` would do."""
         plan = Plan(title=self._title(), recovery=self.asked)
         if self.asked.dismiss:
             plan.warn(tr("The files stay as they are, even if they are half changed. The history keeps copies."))
             return plan
-        job, survey = self.job, self.survey
-        for path in job.puts:
-            plan.changes.append(Change(path, survey.contents[path], self.journal.images[path].data(job.forward)))
-        plan.moves = [(survey.places[carry], carry.goal(job.forward)) for carry in job.carries]
-        for path in sorted(job.left):
-            plan.typed_warnings.append(EditedSince(path, survey.digest(path)))
-        taken = [path for path, there in job.puts.items() if there and path in job.attributions] + job.strangers
+        restoration, inspection = self.restoration, self.inspection
+        for path in restoration.to_write:
+            plan.changes.append(
+                Change(path, inspection.contents[path], self.journal.images[path].data(restoration.forward))
+            )
+        plan.moves = [
+            (inspection.places[renamed], renamed.goal(restoration.forward)) for renamed in restoration.renamed_files
+        ]
+        for path in sorted(restoration.left):
+            plan.typed_warnings.append(EditedSince(path, inspection.digest(path)))
+        taken = [
+            path for path, there in restoration.to_write.items() if there and path in restoration.attributions
+        ] + restoration.obstacles
         for path in sorted(taken):
             plan.warn(tr("What {path} holds now is kept as salvage.", path=path))
-        for carry in job.carries:
-            if carry in survey.uncompared and in_state_folder(carry.goal(job.forward)):
-                plan.warn(uncompared_warning(carry.goal(not job.forward)))
+        for renamed in restoration.renamed_files:
+            if renamed in inspection.uncompared and in_state_folder(renamed.goal(restoration.forward)):
+                plan.warn(uncompared_warning(renamed.goal(not restoration.forward)))
         return plan
 
     def run(self) -> Outcome:
-        """The caller holds the lock."""
+        """Carry the recovery out, and close the journal if nothing is left to do. The caller holds the lock."""
         outcome = Outcome(
             operation_id=self.id,
             outcome="dismissed",
@@ -185,32 +206,32 @@ class Recoverer:
         folders = (f"{FILES}/{self.id}", FILES, JOURNALS)  # A kill may have come before the journal's name was synced.
         disk.sync([self.state.base + folder for folder in folders])
         journal = self.pending.journal or self._empty_journal()
-        slots = Slots(self.state, journal)
-        originals = Originals(Transfer(slots, {}), self.asked.forward)
+        loose_files = LooseFiles(self.state, journal)
+        originals = Originals(FileMover(loose_files, {}), self.asked.forward)
         if self.asked.dismiss:
             with suppress(OSError):  # Dismissing is the way out of a journal, on a full disk too.
-                self._reinstate_as_they_are(slots)
-                originals.mend()
-            self._close(slots, outcome, "dismissed")
+                self._swap_originals_back(loose_files)
+                originals.repair_torn()
+            self._close(loose_files, outcome, "dismissed")
             outcome.ok = not outcome.journal_unsafe
             return outcome
-        originals.mend()
-        for twin in self.survey.twins:
-            os.unlink(self.state.base + twin)
-        for path in self.job.puts.keys() & self.survey.asides.keys():
-            disk.rename(self.survey.asides[path], self.state.base + path)
-            self.job.puts[path] = True
+        originals.repair_torn()
+        for duplicate in self.inspection.duplicate_names:
+            os.unlink(self.state.base + duplicate)
+        for path in self.restoration.to_write.keys() & self.inspection.half_swapped.keys():
+            disk.rename(self.inspection.half_swapped[path], self.state.base + path)
+            self.restoration.to_write[path] = True
         forward = self.asked.forward
-        transfer = Transfer(slots, self.survey.places)
-        outcome.paths = paths = restore(transfer, self.job, list(self.asked.only) or self.journal.paths)
+        mover = FileMover(loose_files, self.inspection.places)
+        outcome.paths = paths = restore(mover, self.restoration, list(self.asked.only) or self.journal.paths)
         outcome.touched = self.journal.paths
         outcome.ok = all(path.clean for path in paths)
         if forward and outcome.ok:
             outcome.outcome = "applied"
         else:
             outcome.outcome = "rolled-back"
-        if finish_restoration(transfer, outcome, self.job, complete=outcome.ok and not self.has_rest):
-            self._close(slots, outcome, outcome.outcome)
+        if finish_restoration(mover, outcome, self.restoration, complete=outcome.ok and not self.has_rest):
+            self._close(loose_files, outcome, outcome.outcome)
         if outcome.outcome != "applied":
             outcome.outcome = ending_of(paths)
         outcome.recorded = outcome.journal_path is None
@@ -229,28 +250,32 @@ class Recoverer:
             return tr(wording.partly, id=self.id, count=len(self.asked.only))
         return tr(wording.wholly, id=self.id, title=self.pending.title)
 
-    def _reinstate_as_they_are(self, slots: Slots) -> None:
+    def _swap_originals_back(self, loose_files: LooseFiles) -> None:
         """Give each note its original back, whichever side's bytes it has. No note's bytes change."""
         if self.pending.recoverable:
-            transfer = Transfer(slots, {})
-            transfer.sync_folders()
+            mover = FileMover(loose_files, {})
+            mover.sync_folders()
             for forward in (True, False):
-                Originals(transfer, forward).reinstate()
+                Originals(mover, forward).swap_back_in()
 
     def _empty_journal(self) -> Journal:
         """Make what stands for a journal that cannot be read."""
         header = Header(operation_id=self.id, title=self.pending.title, started_at="", started_ns=0, foreign=True)
         return Journal(header, Body([]))
 
-    def _close(self, slots: Slots, outcome: Outcome, ending: str) -> None:
+    def _close(self, loose_files: LooseFiles, outcome: Outcome, ending: str) -> None:
+        """Move the journal into the history.
+
+        One of the router's is stored in our format, with its original beside it.
+        """
         base = self.state.base
         if not self.pending.foreign:
-            close_journal(slots, outcome, ending)
+            close_journal(loose_files, outcome, ending)
             return
         folder = f"{base}{FILES}/{self.id}"
         try:
-            data = encode_journal(slots.journal)
-            disk.publish(f"{base}{HISTORY}/{self.id}.{ending}", data, f"{folder}/history{PART}", 0o600)
+            data = encode_journal(loose_files.journal)
+            disk.write_atomically(f"{base}{HISTORY}/{self.id}.{ending}", data, f"{folder}/history{PART}", 0o600)
             # The original is kept too, since it may hold salvage of its own.
             os.replace(base + Places(self.state.root).of_name(self.pending.journal_path), f"{folder}/{ORIGINAL}")
             disk.sync([folder, base + FOREIGN_JOURNALS])

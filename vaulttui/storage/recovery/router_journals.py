@@ -1,4 +1,4 @@
-"""Reads the journals that obsidian-mcp-router's write_bundle leaves in a vault. They are untrusted input."""
+"""Read the journals that obsidian-mcp-router's write_bundle leaves in a vault. They are untrusted input."""
 
 import json
 import os
@@ -30,7 +30,7 @@ class _Record(msgspec.Struct, rename="camel"):
 
 
 def read_foreign(root: Path, operation_id: str) -> Journal:
-    """A pending one, in our terms. Any other raises `Unreadable`, with its state."""
+    """Read a pending journal of the router as one of ours. For any other, raise `Unreadable` with its state."""
     places = Places(root)
     try:
         file = root / places.of_content(f"{FOREIGN_JOURNALS}/{operation_id}.json")
@@ -68,6 +68,7 @@ def read_foreign(root: Path, operation_id: str) -> Journal:
 
 
 def _file(path: str, backup: _Backup) -> JournalFile:
+    """Turn the router's backup of a path into a journal's file, with no after image. Check it against its hash."""
     if not backup.existed:
         return JournalFile(None, path)
     if backup.content is None:
