@@ -103,9 +103,12 @@ from vaulttui.undo.conflicts import Clashes as Clashes
 from vaulttui.integrations.ask.ask import ask as ask
 from vaulttui.integrations.ask.ask import vault_to_ask as vault_to_ask
 from vaulttui.profiles.schema.reader import load_schema as load_schema
+from vaulttui.requests.note_form import FormField as FormField
 from vaulttui.requests.refactoring import DeclaredField as DeclaredField
 from vaulttui.requests.refactoring import refactoring_named as refactoring_named
 from vaulttui.requests.refactoring import refactoring_types as refactoring_types
+from vaulttui.search.completion import Completion as Completion
+from vaulttui.vault.config.saved_searches import Arrangement as Arrangement
 from vaulttui.vault.config.settings import UserSettings as UserSettings
 from vaulttui.vault.config.settings import profile_names as profile_names
 from vaulttui.vault.config.settings import rule_codes as rule_codes

@@ -7,8 +7,8 @@ import pytest
 from vaulttui import Workspace
 from vaulttui.cli import output
 from vaulttui.vault.model import Freshness, Model
-from vaulttui.vault.scan import cache
-from vaulttui.vault.scan import loader as reading
+from vaulttui.vault.scan import cache, loader
+from vaulttui.workspace.reader import live_vault
 
 PADDING = "Clay. " * 60
 NOTES = {
@@ -33,8 +33,8 @@ def root(make_vault, monkeypatch):
 @pytest.mark.parametrize("use_cache", [False, True])
 def test_shared_values_leave_the_documents_as_they_were(root, monkeypatch, use_cache):
     apart = loaded(root)
-    for module in (cache, reading):
-        monkeypatch.setattr(module, "WORTH_SHARING", 0)
+    for module in (cache, loader):
+        monkeypatch.setattr(module, "WORTH_INTERNING", 0)
     shared = loaded(root, use_cache=use_cache)
     assert repr(shared.entries_now()) == repr(apart.entries_now())
     links = [shared.document(path).references[0] for path in NOTES]
@@ -57,7 +57,7 @@ def test_a_result_in_parts_comes_back_whole(root, monkeypatch):
     again = Workspace(root)
     assert again.report(reuse_result=True).json()["findings"] == first.json()["findings"]
     assert len(first.findings) >= 9
-    assert not again.is_loaded
+    assert not live_vault(again).is_loaded
 
 
 @pytest.mark.parametrize("count", range(6))

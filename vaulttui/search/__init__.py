@@ -1,1 +1,1 @@
-"""The search language: from a query to the files that it selects."""
+"""Find the files that a query of the search language selects."""

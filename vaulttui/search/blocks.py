@@ -29,7 +29,7 @@ def _covers(spans: list[Span], offset: int) -> bool:
 
 
 class Blocks:
-    """The blocks of a text whose line ends are LF. An excerpt may start at a nested item, indentation and all."""
+    """Find the blocks of a text whose line ends are LF. An excerpt may start at a nested item, indentation and all."""
 
     def __init__(self, data: bytes, *, is_excerpt: bool) -> None:
         self._data, self._is_excerpt = data, is_excerpt

@@ -1,4 +1,4 @@
-"""From the text of a query to its terms. Whatever is wrong with it is said with its column."""
+"""Compile the text of a query into terms. Whatever is wrong with it is reported with its column."""
 
 import re
 from collections.abc import Callable, Collection
@@ -41,64 +41,70 @@ _Leaf = Callable[[SearchText, bool], TextTest]
 
 
 class BadQuery(Invalid):
-    """`column` counts characters from 1."""
+    """Report what is wrong with a query, and where. `column` counts characters from 1."""
 
     def __init__(self, cause: str, hint: str, column: int) -> None:
         super().__init__(tr("Column {column} of the query: {cause}", column=column, cause=cause), hint, column=column)
         self.cause, self.column = cause, column
 
 
-def _nearest(word: str, names: list[str], otherwise: str = "") -> str:
+def _did_you_mean(word: str, names: list[str], otherwise: str = "") -> str:
+    """Word a hint with the name that is most like a mistyped word, or give `otherwise` if none is near."""
     by_lower = {name.lower(): name for name in names}
     for near in get_close_matches(word[:80].lower(), by_lower, 1, cutoff=0.6):
         return tr("Did you mean {name}?", name=by_lower[near])
     return otherwise
 
 
-class QueryReader:
+class QueryCompiler:
+    """Compile one query against one vault, whose files, folders and tags it looks up."""
+
     def __init__(
         self, query: str, vault: Overlay, texts: FileTexts, files_with_finding: Callable[[str], set[str]]
     ) -> None:
         self._source, self._vault, self._texts = encode(query), vault, texts
         self._files_with_finding = files_with_finding
         self._model = vault.model
-        self.doubts: list[str] = []  # What may be mistyped, though the query is sound.
+        self.warnings: list[str] = []  # What may be mistyped, though the query is sound.
         if len(query) > MAX_QUERY_LENGTH:
             raise Invalid(tr("A query may have {count:,} characters at most.", count=MAX_QUERY_LENGTH))
 
-    def read(self) -> FileTerm:
+    def compile(self) -> FileTerm:
+        """Give the term that selects the query's files, or raise `BadQuery`."""
         try:
             tree = parse_search(self._source)
         except NotAQuery as error:
-            raise self._fault(
+            raise self._error_at(
                 error.offset, f"{error.cause}.", tr("Put text that holds marks in double quotes.")
             ) from error
-        return self._with_its_files(self._term(tree, any_case=True))
+        return self._limit_to_texts(self._term(tree, any_case=True))
 
-    def _with_its_files(self, term: FileTerm) -> FileTerm:
-        """So that `-tag:keep` does not take in every picture."""
+    def _limit_to_texts(self, term: FileTerm) -> FileTerm:
+        """Limit a term to notes and canvases unless it is about any file, so that `-tag:keep` takes in no pictures."""
         if isinstance(term, terms.Either):
-            return terms.Either([self._with_its_files(each) for each in term.terms])
+            return terms.Either([self._limit_to_texts(each) for each in term.terms])
         if term.is_about_any_file:
             return term
         return terms.Every([term, terms.HasText(self._model)])
 
-    def _fault(self, offset: int, cause: str, hint: str = "") -> BadQuery:
+    def _error_at(self, offset: int, cause: str, hint: str = "") -> BadQuery:
         return BadQuery(cause, hint, len(decode(self._source[:offset])) + 1)
 
     def _text(self, written: SearchText) -> str:
+        """Give the text of a word, a regex or a phrase, the last without its quotes and escapes."""
         if written.kind == "phrase":
             return decode(Wrapped(self._source, written.start + 1, written.end - 1, "phrase").text)
         return decode(self._source[written.start : written.end])
 
     def _refuse_empty_group(self, tree: SearchTerm) -> None:
-        """It would select every file."""
+        """Raise for empty brackets, which would select every file."""
         if tree == AllOf([]) and (empty := re.search(rb"[(\[]\s*[)\]:]|:\s*\]", self._source)):
-            raise self._fault(empty.start(), tr("Something is missing here."), tr("For no value, write [key:null]."))
+            raise self._error_at(empty.start(), tr("Something is missing here."), tr("For no value, write [key:null]."))
 
     # Terms about a file
 
     def _term(self, tree: SearchTerm, any_case: bool) -> FileTerm:
+        """Compile a part of the query into a term about whole files."""
         self._refuse_empty_group(tree)
         match tree:
             case AllOf(parts):
@@ -116,7 +122,7 @@ class QueryReader:
         return terms.InText(self._model, self._texts, self._test(tree, self._substring, any_case))
 
     def _each_argument(self, scoped: Scoped, tree: SearchTerm, any_case: bool) -> FileTerm:
-        """`tag:(a OR b)` is `tag:a OR tag:b`."""
+        """Apply an operator to each word of its group, so that `tag:(a OR b)` is `tag:a OR tag:b`."""
         self._refuse_empty_group(tree)
         match tree:
             case AllOf(parts):
@@ -128,17 +134,18 @@ class QueryReader:
             case SearchText():
                 return self._file_term(scoped.operator, tree, any_case)
         cause = tr("{operator}: takes a word, or text in double quotes.", operator=scoped.operator)
-        raise self._fault(scoped.start, cause)
+        raise self._error_at(scoped.start, cause)
 
     def _file_term(self, operator: str, written: SearchText, any_case: bool) -> FileTerm:
+        """Compile one operator with one argument, such as `in:Glazes`."""
         model, text = self._model, self._text(written)
         if not text.strip():
-            raise self._fault(written.start, tr("Something is missing here."))
+            raise self._error_at(written.start, tr("Something is missing here."))
         match operator:
             case "file" | "path":
                 return terms.ByPath(model, self._substring(written, any_case), name_only=operator == "file")
             case "tag":
-                self._doubt_unless_used(written, self._model.catalogue.tags, self._tag(written, any_case))
+                self._warn_if_unused(written, self._model.catalogue.tags, self._tag(written, any_case))
                 return terms.Tagged(model, self._tag(written, any_case))
             case "in":
                 return terms.InFolder(model, self._folder(written))
@@ -148,7 +155,7 @@ class QueryReader:
                 return terms.LinksTo(model, self._file(written))
             case "linked-from":
                 source = self._file(written)
-                targets = {target for link, (target, _) in model.links(source) if target and link.kind != "mention"}
+                targets = {leads.path for link, leads in model.links(source) if leads.path and link.kind != "mention"}
                 return terms.OneOf(targets - {source})
             case "finding":
                 return self._finding(written)
@@ -163,63 +170,71 @@ class QueryReader:
             return self._regex(written, any_case)
         return text_tests.IsTagOrBelow(self._text(written))
 
-    def _doubt_unless_used(self, written: SearchText, names: Collection[str], test: TextTest) -> None:
-        """A mistyped tag or key selects nothing, or after a `-` everything."""
+    def _warn_if_unused(self, written: SearchText, names: Collection[str], test: TextTest) -> None:
+        """Warn of a tag or key that no note has but that is like one in use.
+
+        It would select nothing, or after a `-` all.
+        """
         if written.kind == "regex" or any(test.holds(Passage(composed(name))) for name in names):
             return
         text = self._text(written).removeprefix("#")
         known = sorted(names)
         for index, _ in similar_names(text.lower(), list(map(str.lower, known)), limit=1, at_least=80):
-            self.doubts.append(tr("No note has {name}. Did you mean {other}?", name=text, other=known[index]))
+            self.warnings.append(tr("No note has {name}. Did you mean {other}?", name=text, other=known[index]))
 
     def _folder(self, written: SearchText) -> str:
         text = self._text(written)
         folder = "" if text == "." else find_folder(self._vault, typed_path(self._vault, text))
         if folder is None:
             folders = sorted({above for path in self._model.catalogue.paths for above in ancestors(path)})
-            hint = _nearest(text, folders, tr("Give its path from the vault's root, in quotes if it holds a space."))
-            raise self._fault(written.start, tr("The vault has no folder {name}.", name=text), hint)
+            hint = _did_you_mean(
+                text, folders, tr("Give its path from the vault's root, in quotes if it holds a space.")
+            )
+            raise self._error_at(written.start, tr("The vault has no folder {name}.", name=text), hint)
         return folder
 
     def _file(self, written: SearchText) -> str:
         try:
             return self._vault.origin(find_file(self._vault, self._text(written)))
         except VaultError as error:
-            raise self._fault(written.start, error.message, error.hint) from error
+            raise self._error_at(written.start, error.message, error.hint) from error
 
     def _kind(self, written: SearchText) -> FileTerm:
         for kind in KINDS:
             if self._text(written).lower() == kind:
                 return terms.OneOf(self._model.catalogue.kinds[kind])
-        raise self._fault(written.start, tr("is: takes one of {names}.", names=", ".join(KINDS)))
+        raise self._error_at(written.start, tr("is: takes one of {names}.", names=", ".join(KINDS)))
 
     def _finding(self, written: SearchText) -> FileTerm:
         label = self._text(written).upper()
         if label not in FINDING_LABELS:
-            raise self._fault(written.start, tr("finding: takes one of {names}.", names=", ".join(FINDING_LABELS)))
+            raise self._error_at(written.start, tr("finding: takes one of {names}.", names=", ".join(FINDING_LABELS)))
         return terms.OneOf(self._files_with_finding(label))
 
     def _range(self, written: SearchText, read: Callable[[str], bounds.Range | None], hint: str) -> bounds.Range:
+        """Compile a comparison such as `>2MB`, whose amount `read` understands."""
         sign, amount = bounds.split_sign(self._text(written))
         found = read(amount)
         if found is None:
-            raise self._fault(written.start, tr("{text} cannot be compared.", text=self._text(written)), hint)
-        return found.beside(sign)
+            raise self._error_at(written.start, tr("{text} cannot be compared.", text=self._text(written)), hint)
+        return found.for_sign(sign)
 
     # Properties
 
     def _property(self, key: SearchTerm, value: SearchTerm | None, any_case: bool) -> FileTerm:
+        """Compile `[key]` or `[key:value]`."""
         match key:
             case AllOf([SearchText("word") as first, *_, SearchText("word") as last]):  # As in `[Due Date]`.
                 key = SearchText("word", first.start, last.end)
         key_test = self._test(key, self._whole, any_case=True)
         if isinstance(key, SearchText):
-            self._doubt_unless_used(key, self._model.catalogue.keys, key_test)
+            self._warn_if_unused(key, self._model.catalogue.keys, key_test)
         if value is None:
             return terms.WithProperty(self._model, key_test, None)
         return terms.WithProperty(self._model, key_test, self._value_test(value, any_case))
 
     def _value_test(self, tree: SearchTerm, any_case: bool) -> ValueTest:
+        """Compile the value's side of `[key:value]`, with its groups and `null`."""
         self._refuse_empty_group(tree)
         match tree:
             case AllOf(parts) | AnyOf(parts):
@@ -235,14 +250,15 @@ class QueryReader:
         return lambda value: value is not None and test.holds(Passage(composed(value)))
 
     def _value(self, written: SearchText, any_case: bool) -> TextTest:
+        """Compile one word or phrase that tests a property's value: a comparison, the whole value, or a part of it."""
         sign, amount = bounds.split_sign(self._text(written))
         if sign not in ("", "="):
             numbers, dates = bounds.number_range(amount), bounds.clock_range(amount)
             if numbers or dates:
-                return bounds.InRange(numbers and numbers.beside(sign), dates and dates.beside(sign))
+                return bounds.InRange(numbers and numbers.for_sign(sign), dates and dates.for_sign(sign))
             if written.kind == "word":
                 hint = tr("Write a number, or a date with its year first, right after the sign.")
-                raise self._fault(written.start, tr("{text} cannot be compared.", text=self._text(written)), hint)
+                raise self._error_at(written.start, tr("{text} cannot be compared.", text=self._text(written)), hint)
         if written.kind == "phrase":
             return self._whole(written, any_case)
         return self._substring(written, any_case)
@@ -250,6 +266,7 @@ class QueryReader:
     # Tests of one text
 
     def _test(self, tree: SearchTerm, leaf: _Leaf, any_case: bool) -> TextTest:
+        """Compile a part of the query into a test of one text. `leaf` compiles each word, phrase or regex."""
         self._refuse_empty_group(tree)
         match tree:
             case SearchText():
@@ -262,11 +279,12 @@ class QueryReader:
                 return text_tests.Fails(self._test(inner, leaf, any_case))
             case Scoped():
                 return self._scoped_test(tree, any_case)
-        raise self._fault(
+        raise self._error_at(
             self._start_of(tree), tr("A [ cannot stand here."), tr("Put text that holds marks in double quotes.")
         )
 
     def _scoped_test(self, tree: Scoped, any_case: bool) -> TextTest:
+        """Compile an operator that applies within a text, such as `line:`, and refuse any other."""
         operator = tree.operator
         if operator in _ANY_CASE:
             return self._test(tree.term, self._substring, _ANY_CASE[operator])
@@ -276,12 +294,14 @@ class QueryReader:
             return self._test(tree.term, self._tag_in_text, any_case)
         if operator in OPERATORS:
             cause = tr("{operator}: is about a whole file, and cannot stand inside another term.", operator=operator)
-            raise self._fault(tree.start, cause)
+            raise self._error_at(tree.start, cause)
         advice = tr("Put text that holds a colon in double quotes.")
-        hint = _nearest(f"{operator}:", [f"{name}:" for name in OPERATORS])
+        hint = _did_you_mean(f"{operator}:", [f"{name}:" for name in OPERATORS])
         if operator in map(str.lower, self._model.catalogue.keys):
             advice = tr("For the property, write [{key}:value].", key=operator)
-        raise self._fault(tree.start, tr("{operator}: is no operator.", operator=operator), f"{hint} {advice}".strip())
+        raise self._error_at(
+            tree.start, tr("{operator}: is no operator.", operator=operator), f"{hint} {advice}".strip()
+        )
 
     def _start_of(self, tree: SearchTerm) -> int:
         match tree:
@@ -294,11 +314,13 @@ class QueryReader:
         return 0
 
     def _substring(self, written: SearchText, any_case: bool) -> TextTest:
+        """Make the test that a text holds this word, phrase or regex."""
         if written.kind == "regex":
             return self._regex(written, any_case)
         return text_tests.Contains(self._text(written), any_case=any_case)
 
     def _whole(self, written: SearchText, any_case: bool) -> TextTest:
+        """Make the test that a text equals this word or phrase, or matches this regex."""
         if written.kind == "regex":
             return self._regex(written, any_case)
         return text_tests.Equals(self._text(written), any_case=any_case)
@@ -313,9 +335,10 @@ class QueryReader:
     def _compiled(
         self, pattern: str, written: SearchText, any_case: bool, translate: Callable[[str], str] | None = None
     ) -> TextTest:
+        """Make a test of a regular expression, and report a bad one at its column."""
         from vaulttui.search.regex import UserRegex  # Its library is slow to load.
 
         try:
             return text_tests.MatchesRegex(UserRegex(pattern, ignore_case=any_case, translate=translate))
         except Invalid as error:
-            raise self._fault(written.start, error.message, error.hint) from error
+            raise self._error_at(written.start, error.message, error.hint) from error

@@ -1,4 +1,4 @@
-"""How many notes use each tag, each key, and each value of a key."""
+"""Count the notes that use each tag, each key, and each value of a key."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -11,50 +11,53 @@ from vaulttui.vault.model import Model
 
 
 class Usage(NamedTuple):
+    """Pair a tag, a key or a value with the files that use it."""
+
     name: str  # Its commonest spelling.
     paths: set[str]
 
 
 def _within(index: Mapping[str, set[str]], among: set[str] | None) -> Iterable[tuple[str, set[str]]]:
+    """Narrow an index to the files `among`, and leave out the names that none of them uses."""
     if among is None:
         return index.items()
     return ((name, shared) for name, paths in index.items() if (shared := paths & among))
 
 
-def _united(spellings: Iterable[tuple[str, set[str]]], identity: Callable[[str], str]) -> list[Usage]:
-    """The most used first, and then by name."""
-    groups: defaultdict[str, list[tuple[str, set[str]]]] = defaultdict(list)
-    for spelling in spellings:
-        groups[identity(spelling[0])].append(spelling)
+def _merge_spellings(spellings: Iterable[tuple[str, set[str]]], identity: Callable[[str], str]) -> list[Usage]:
+    """Merge the spellings that have one identity, under the commonest. Sort by use, and then by name."""
+    groups: defaultdict[str, list[Usage]] = defaultdict(list)
+    for name, paths in spellings:
+        groups[identity(name)].append(Usage(name, paths))
     usages = []
     for group in groups.values():
-        name, _ = max(group, key=lambda spelling: (len(spelling[1]), spelling[0]))
+        name, _ = max(group, key=lambda spelling: (len(spelling.paths), spelling.name))
         usages.append(Usage(name, set().union(*(paths for _, paths in group))))
     return sorted(usages, key=lambda usage: (-len(usage.paths), fold(usage.name), usage.name))
 
 
 def tag_usages(model: Model, among: set[str] | None = None) -> list[Usage]:
-    """As in Obsidian, a tag is one in any letter case."""
-    return _united(_within(model.catalogue.tags, among), fold)
+    """List the tags, the most used first. As in Obsidian, letter case does not tell two apart."""
+    return _merge_spellings(_within(model.catalogue.tags, among), fold)
 
 
 def key_usages(model: Model, among: set[str] | None = None) -> list[Usage]:
-    """So is a key."""
-    return _united(_within(model.catalogue.keys, among), fold)
+    """List the properties' keys, the most used first. Letter case does not tell two apart."""
+    return _merge_spellings(_within(model.catalogue.keys, among), fold)
 
 
 def value_usages(model: Model, key: str, among: set[str] | None = None) -> list[Usage]:
-    """Each spelling counts apart. No value, or a blank one, has the empty name."""
+    """List a key's values, the most used first. Each spelling counts apart, and a blank one has the empty name."""
     catalogue = model.catalogue
     spellings: list[tuple[str, set[str]]] = []
     for spelling in catalogue.keys:
         if fold(spelling) == fold(key):
             for value, paths in catalogue.values(spelling).items():
                 spellings += _within({value or "": paths}, among)
-    return _united(spellings, str)
+    return _merge_spellings(spellings, str)
 
 
 def types_of(model: Model, key: Usage) -> dict[str, int]:
-    """The commonest first."""
+    """Count the notes in which a key has each type of value, the commonest first."""
     types = Counter(type_of(value_of(model.document(path).properties, key.name)) for path in key.paths)
-    return dict(sorted(types.items(), key=lambda pair: (-pair[1], pair[0])))
+    return {name: types[name] for name in sorted(types, key=lambda name: (-types[name], name))}

@@ -1,4 +1,4 @@
-"""The texts that a search looks into: a whole note, or one of its lines, blocks, sections or tasks."""
+"""Cut out the texts that a search looks into: a whole note, or one of its lines, blocks, sections or tasks."""
 
 import re
 import unicodedata
@@ -19,6 +19,8 @@ _BOX = re.compile(r"\[.\]")
 
 
 class Passage:
+    """Hold a text to search, with the number of its first line."""
+
     __slots__ = ("_folded", "line", "name", "text")
 
     def __init__(self, text: str, line: int = 1, name: str = "") -> None:
@@ -38,10 +40,12 @@ Parts = Callable[[Passage], Iterable[Passage]]
 
 
 def composed(text: str) -> str:
+    """Put a text in Unicode's form NFC."""
     return unicodedata.normalize("NFC", text)
 
 
-def _plain(data: bytes) -> str:
+def _normalised_text(data: bytes) -> str:
+    """Decode a file into NFC, with no BOM and with LF line ends."""
     text = composed(data.decode("utf-8", "replace")).removeprefix("\ufeff")
     if "\r" in text:
         return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -49,13 +53,14 @@ def _plain(data: bytes) -> str:
 
 
 def whole_file(path: str, data: bytes, name: str) -> Passage:
-    """A canvas's text is that of its cards."""
+    """Make the passage of a whole file. A canvas's text is that of its cards."""
     if not is_note(path):
         data = b"\n\n".join(card.text for card in canvas_cards(data))
-    return Passage(_plain(data), name=name)
+    return Passage(_normalised_text(data), name=name)
 
 
 def content(passage: Passage) -> Iterator[Passage]:
+    """Yield the passage without its file's name."""
     yield Passage(passage.text, passage.line)
 
 
@@ -64,27 +69,29 @@ def lines(passage: Passage) -> Iterator[Passage]:
 
 
 def _at_spans(passage: Passage, data: bytes, spans: Iterable[tuple[int, int]]) -> Iterator[Passage]:
+    """Yield the passage's parts at these byte spans, each with its first line."""
     places = Lines(data)
     for start, end in spans:
         if start < end:
-            yield Passage(data[start:end].decode().rstrip("\n"), passage.line + places.place(start)[0] - 1)
+            line, _ = places.place(start)
+            yield Passage(data[start:end].decode().rstrip("\n"), passage.line + line - 1)
 
 
 def blocks(passage: Passage) -> Iterator[Passage]:
-    """The properties are one block."""
+    """Split a passage into blocks and list items. The properties are one block."""
     data = passage.text.encode()
     return _at_spans(passage, data, Blocks(data, is_excerpt=passage.line > 1).all())
 
 
 def sections(passage: Passage) -> Iterator[Passage]:
-    """From each heading to the next, whatever their levels."""
+    """Split a passage at each heading, whatever its level."""
     data = passage.text.encode()
     starts = [start for _, start, _ in Structure(data, body_start(data)).headings]
     return _at_spans(passage, data, pairwise([0, *starts, len(data)]))
 
 
 def tasks(is_wanted: Callable[[str], bool]) -> Parts:
-    """`is_wanted` gets the character in a task's box."""
+    """Make a function that yields a passage's tasks. `is_wanted` chooses them by the character in the box."""
 
     def parts(passage: Passage) -> Iterator[Passage]:
         if not _BOX.search(passage.text):

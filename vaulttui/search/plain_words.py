@@ -1,4 +1,4 @@
-"""Telling a few plain words from a query that uses the language."""
+"""Tell a few plain words from a query that uses the language."""
 
 import re
 
@@ -6,4 +6,5 @@ _SYNTAX = re.compile(r'["()\[\]]|(?:^|\s)(?:-\S|/.+/(?:\s|$)|[A-Za-z][A-Za-z-]*:
 
 
 def is_plain(typed: str) -> bool:
+    """Tell whether a typed text has no operator, quote, bracket, regex or negation."""
     return not _SYNTAX.search(typed)

@@ -1,4 +1,4 @@
-"""Comparing with a number, a size or a date: `<5`, `>=2MB`, `<2025-06`."""
+"""Compare with a number, a size or a date: `<5`, `>=2MB`, `<2025-06`."""
 
 import re
 from datetime import date, datetime, timedelta
@@ -12,20 +12,20 @@ from vaulttui.syntax.yaml.values import parse_date
 _SIGN = re.compile(r"([<>]=?|=|)\s*(.*)", re.DOTALL)
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?(?:([kmg])i?)?b?", re.ASCII | re.IGNORECASE)
-_YEAR_OR_MONTH = re.compile(r"(\d{4})(?:[-/.](\d\d?))?", re.ASCII)
+_YEAR_OR_MONTH = re.compile(r"(?P<year>\d{4})(?:[-/.](?P<month>\d\d?))?", re.ASCII)
 _TIME = re.compile(r"[Tt ,](\d\d?):(\d\d)(?::(\d\d))?")
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
 _EPOCH = datetime(1970, 1, 1)
 
 
 class Range(NamedTuple):
-    """From `low` up to, but not including, `high`."""
+    """Cover the amounts from `low` up to, but not including, `high`."""
 
     low: float
     high: float
 
-    def beside(self, sign: str) -> "Range":
-        """What is less than all of it, greater than all of it, and so on."""
+    def for_sign(self, sign: str) -> "Range":
+        """Give the range that a sign before this one means: for `<`, all that is below it, and so on."""
         return {
             "<": Range(-inf, self.low),
             "<=": Range(-inf, self.high),
@@ -38,9 +38,11 @@ class Range(NamedTuple):
 
 
 def split_sign(text: str) -> tuple[str, str]:
+    """Split a comparison into its sign, which may be empty, and its amount."""
     match = _SIGN.fullmatch(text.strip())
     assert match
-    return match[1], match[2]
+    sign, amount = match.groups()
+    return sign, amount
 
 
 def _exactly(amount: float) -> Range:
@@ -48,38 +50,42 @@ def _exactly(amount: float) -> Range:
 
 
 def number_range(text: str) -> Range | None:
+    """Read a number as the range that holds only it, or give None if it is none."""
     if not _NUMBER.fullmatch(text.strip()):
         return None
     return _exactly(float(text))
 
 
 def size_range(text: str) -> Range | None:
+    """Read a size such as `2MB` as the range that holds only that many bytes, or give None if it is none."""
     size = _SIZE.fullmatch(text)
     if not size:
         return None
-    return _exactly(float(size[1]) * _UNITS[(size[2] or "").lower()])
+    amount, unit = size.groups("")
+    return _exactly(float(amount) * _UNITS[unit.lower()])
 
 
 def _period(text: str) -> tuple[datetime, datetime] | None:
-    """The year, month, day, minute or second that it names."""
+    """Give the start and end of the year, month, day, minute or second that a text names."""
     if day := parse_date(text):
         start = datetime.combine(day, datetime.min.time())
         if time := _TIME.search(text):
-            start = start.replace(hour=int(time[1]), minute=int(time[2]), second=int(time[3] or 0))
-            return start, start + timedelta(seconds=1 if time[3] else 60)
+            hour, minute, second = time.groups()
+            start = start.replace(hour=int(hour), minute=int(minute), second=int(second or 0))
+            return start, start + timedelta(seconds=1 if second else 60)
         return start, start + timedelta(days=1)
     parts = _YEAR_OR_MONTH.fullmatch(text)
     if not parts:
         return None
-    year = int(parts[1])
-    if not parts[2]:
+    year, month = int(parts["year"]), parts["month"]
+    if not month:
         return datetime(year, 1, 1), datetime(year + 1, 1, 1)
-    start = datetime(year, int(parts[2]), 1)
+    start = datetime(year, int(month), 1)
     return start, (start + timedelta(days=31)).replace(day=1)
 
 
 def clock_range(text: str) -> Range | None:
-    """In seconds on the wall clock, whatever the time zone."""
+    """Read a date or a time as a range of seconds on the wall clock, whatever the time zone."""
     try:
         period = _period(text)
     except (ValueError, OverflowError):
@@ -91,7 +97,7 @@ def clock_range(text: str) -> Range | None:
 
 
 def stamp_range(text: str) -> Range | None:
-    """In a file's nanoseconds, for a date in the local time zone."""
+    """Read a date or a time of the local time zone as a range of a file's nanoseconds."""
     clock = clock_range(text)
     if not clock:
         return None
@@ -99,6 +105,7 @@ def stamp_range(text: str) -> Range | None:
 
 
 def _local_seconds(on_the_clock: float) -> float:
+    """Turn seconds on the wall clock into a timestamp, by the local time zone."""
     moment = _EPOCH + timedelta(seconds=on_the_clock)
     if not date(1971, 1, 1) < moment.date() < date(3000, 1, 1):  # Windows knows no zone out here.
         return on_the_clock
@@ -106,7 +113,10 @@ def _local_seconds(on_the_clock: float) -> float:
 
 
 class InRange(TextTest):
-    """Of a property's value. A bound such as 2025 is a number to a number, and a year to a date."""
+    """Test that a property's value is in a range.
+
+    A bound such as 2025 is a number to a number, and a year to a date.
+    """
 
     def __init__(self, numbers: Range | None, dates: Range | None) -> None:
         self._numbers, self._dates = numbers, dates

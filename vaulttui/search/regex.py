@@ -1,4 +1,4 @@
-"""A regular expression that a user typed. It may take only so long, however it is written."""
+"""Run a regular expression that a user typed, for a limited time however it is written."""
 
 import re
 import time
@@ -22,7 +22,10 @@ Match = regex.Match[str]
 
 
 class UserRegex:
-    """`^` and `$` match at each line. Make one for each job, since its searches share one allowance of time."""
+    """Search with a user's pattern, in which `^` and `$` match at each line.
+
+    Make one for each job, since its searches share one allowance of time.
+    """
 
     def __init__(
         self, pattern: str, *, ignore_case: bool = False, translate: Callable[[str], str] | None = None
@@ -33,7 +36,7 @@ class UserRegex:
         source = pattern
         if translate and len(pattern) <= MAX_REGEX_LENGTH:
             source = translate(pattern)
-        if len(pattern) > MAX_REGEX_LENGTH or _repeats(source) > _MOST_REPEATS:
+        if len(pattern) > MAX_REGEX_LENGTH or _expanded_size(source) > _MOST_REPEATS:
             message = tr(
                 "A regular expression may have {length:,} characters and {repeats:,} counted repeats at most.",
                 length=MAX_REGEX_LENGTH,
@@ -63,6 +66,7 @@ class UserRegex:
         return self._timed(text, lambda seconds: list(self._compiled.finditer(text, timeout=seconds, concurrent=True)))
 
     def _timed(self, text: str, search: Callable[[float], _Found]) -> _Found:
+        """Run a search of a text within the time that is left, or raise `Invalid`."""
         self._seconds_left += (len(text) + 20) * _SECONDS_PER_CHARACTER
         started = time.thread_time()
         try:
@@ -80,7 +84,7 @@ class UserRegex:
 
 
 def expanded(match: Match, replacement: str) -> str:
-    """The replacement, with the match's groups in it."""
+    """Fill the match's groups into a replacement."""
     try:
         return match.expand(replacement)
     except (regex.error, IndexError, ValueError, OverflowError) as error:
@@ -90,8 +94,8 @@ def expanded(match: Match, replacement: str) -> str:
         ) from error
 
 
-def _repeats(pattern: str) -> int:
-    """Its size with each counted repeat written out, as the library does when it compiles, with no time limit."""
+def _expanded_size(pattern: str) -> int:
+    """Measure a pattern with each counted repeat written out. The library compiles it so, with no time limit."""
     sizes, last = [0], 0
     for part in _PART.finditer(pattern):
         if part["mark"] == "(":

@@ -1,4 +1,4 @@
-"""What a search asks of a file. A term answers for many files at once, from an index where there is one."""
+"""Define what a search asks of a file. A term answers for many files at once, from an index where there is one."""
 
 import posixpath
 from bisect import bisect_left
@@ -21,25 +21,31 @@ FEW_FILES = 500  # So few are quicker to look at than an index is to make.
 
 
 class FileTerm:
+    """Select files by one part of a query."""
+
     reads_text = False
     is_about_any_file = False  # If no term is, a query looks only at notes and canvases, as Obsidian's does.
 
     def select(self, among: set[str]) -> set[str]:
+        """Pick those of the files that meet the term."""
         raise NotImplementedError
 
     def candidates(self) -> Collection[str] | None:
-        """Files among which all that it selects are, if an index can tell. A hidden one may be among them."""
+        """Narrow down the files that it can select, or give None if no index can. A hidden one may be among them."""
         return None
 
     def verdict(self, path: str) -> bool | None:
-        """For a file that could not be read in full. None if it depends on what was not read."""
+        """Decide on a file that could not be read in full. Give None if it depends on what was not read."""
         return bool(self.select({path}))
 
     def lines(self, path: str) -> Iterable[int]:
+        """Give the lines of a selected file on which the term is met."""
         return ()
 
 
 class Every(FileTerm):
+    """Select the files that meet all of several terms. Those that read no text go first."""
+
     def __init__(self, terms: list[FileTerm]) -> None:
         self._terms = sorted(terms, key=lambda term: term.reads_text)
         self.reads_text = any(term.reads_text for term in terms)
@@ -65,6 +71,8 @@ class Every(FileTerm):
 
 
 class Either(FileTerm):
+    """Select the files that meet any of several terms."""
+
     def __init__(self, terms: list[FileTerm]) -> None:
         self.terms = sorted(terms, key=lambda term: term.reads_text)
         self.reads_text = any(term.reads_text for term in terms)
@@ -96,6 +104,8 @@ class Either(FileTerm):
 
 
 class Without(FileTerm):
+    """Select the files that do not meet a term."""
+
     def __init__(self, term: FileTerm) -> None:
         self._term = term
         self.reads_text, self.is_about_any_file = term.reads_text, term.is_about_any_file
@@ -109,7 +119,7 @@ class Without(FileTerm):
 
 
 class OneOf(FileTerm):
-    """Files that are known already."""
+    """Select the files of a set that is known already."""
 
     is_about_any_file = True
 
@@ -124,6 +134,8 @@ class OneOf(FileTerm):
 
 
 class InFolder(FileTerm):
+    """Select the files in and below a folder."""
+
     is_about_any_file = True
 
     def __init__(self, model: Model, folder: str) -> None:
@@ -139,6 +151,8 @@ class InFolder(FileTerm):
 
 
 class ByPath(FileTerm):
+    """Select the files whose path, or only whose name, passes a test."""
+
     is_about_any_file = True
 
     def __init__(self, model: Model, test: TextTest, *, name_only: bool) -> None:
@@ -158,6 +172,8 @@ class ByPath(FileTerm):
 
 
 class ByStamp(FileTerm):
+    """Select the files whose size or modified time is in a range."""
+
     is_about_any_file = True
 
     def __init__(self, model: Model, measure: Literal["size", "modified_ns"], amounts: Range) -> None:
@@ -180,12 +196,13 @@ class ByStamp(FileTerm):
 
 
 class _Indexed(FileTerm):
-    """It is judged by what was read of a file. Where that is not all, a file that it selects is sure to belong."""
+    """Select files from an index of what was read of them. A partly read file that it selects is sure to belong."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
 
     def _sets(self) -> Iterable[set[str]]:
+        """Yield the sets of the index whose union it selects."""
         raise NotImplementedError
 
     @cached_property
@@ -208,6 +225,8 @@ class _Indexed(FileTerm):
 
 
 class LinksTo(_Indexed):
+    """Select the files that link to one file."""
+
     is_about_any_file = True
 
     def __init__(self, model: Model, target: str) -> None:
@@ -228,6 +247,8 @@ class LinksTo(_Indexed):
 
 
 class Tagged(_Indexed):
+    """Select the files with a tag that passes a test."""
+
     def __init__(self, model: Model, test: TextTest) -> None:
         super().__init__(model)
         self._test = test
@@ -242,6 +263,8 @@ ValueTest = Callable[[str | None], bool]
 
 
 class WithProperty(_Indexed):
+    """Select the notes with a property whose key, and perhaps value, pass a test."""
+
     def __init__(self, model: Model, key: TextTest, value: ValueTest | None) -> None:
         super().__init__(model)
         self._key, self._value = key, value
@@ -273,7 +296,7 @@ class WithProperty(_Indexed):
 
 
 class FileTexts:
-    """The texts of the files that a search is at. Each is read once, whatever the number of terms."""
+    """Hold the texts of the batch that is being searched, so that each is read once for all the terms."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -285,7 +308,8 @@ class FileTexts:
             data = self._model.text_of(path)
             if not data and (entry := self._model.entry(path)) and entry.size > 0:
                 self.unread.add(path)
-            self._passages[path] = whole_file(path, data, composed(posixpath.splitext(name_of(path))[0]))
+            stem, _ = posixpath.splitext(name_of(path))
+            self._passages[path] = whole_file(path, data, composed(stem))
         return self._passages[path]
 
     def forget(self) -> None:
@@ -293,6 +317,8 @@ class FileTexts:
 
 
 class InText(FileTerm):
+    """Select the notes and canvases whose text or name passes a test."""
+
     reads_text = True
 
     def __init__(self, model: Model, texts: FileTexts, test: TextTest) -> None:
@@ -307,7 +333,7 @@ class InText(FileTerm):
         return super().verdict(path)
 
     def lines(self, path: str) -> Iterable[int]:
-        """A canvas has none that a person would see."""
+        """Give the lines that match, in a note. A canvas has none that a person would see."""
         return self._test.lines(self._texts.of(path)) if is_note(path) else ()
 
 
@@ -316,6 +342,8 @@ def has_text(path: str) -> bool:
 
 
 class HasText(FileTerm):
+    """Select the notes and canvases."""
+
     def __init__(self, model: Model) -> None:
         self._kinds = model.catalogue.kinds
 

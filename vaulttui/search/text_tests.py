@@ -1,4 +1,4 @@
-"""What a search asks of one text: a passage, a path, a key or a value."""
+"""Define what a search asks of one text: a passage, a path, a key or a value."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,19 +12,22 @@ if TYPE_CHECKING:  # Its library is loaded only for a query that needs it.
 
 
 class TextTest:
+    """Decide whether one text meets a part of a query."""
+
     def holds(self, passage: Passage) -> bool:
         raise NotImplementedError
 
     def may_hold_in_a_part(self, passage: Passage) -> bool:
-        """False saves splitting the passage."""
+        """Tell whether it could hold for a line, block or section of the passage. False saves splitting that."""
         return True
 
     def lines(self, passage: Passage) -> Iterable[int]:
-        """Where it is found, in a passage for which it holds."""
+        """Give the lines on which it is found, in a passage for which it holds."""
         return ()
 
 
 def _lines_at(text: str, offsets: Iterable[int], line: int) -> Iterator[int]:
+    """Turn rising offsets into line numbers, in a text that starts at `line`."""
     done = 0
     for offset in offsets:
         line += text.count("\n", done, offset)
@@ -33,6 +36,8 @@ def _lines_at(text: str, offsets: Iterable[int], line: int) -> Iterator[int]:
 
 
 class Contains(TextTest):
+    """Test that a text, or its file's name, holds a word or phrase."""
+
     def __init__(self, text: str, *, any_case: bool) -> None:
         self.any_case = any_case
         self.wanted = searchable(text) if any_case else composed(text)
@@ -59,6 +64,8 @@ class Equals(Contains):
 
 
 class IsTagOrBelow(TextTest):
+    """Test that a tag is the given one or is nested under it, in any letter case."""
+
     def __init__(self, tag: str) -> None:
         self._start = searchable(tag).removeprefix("#").rstrip("/") + "/"
 
@@ -109,6 +116,8 @@ class AnyHolds(TextTest):
 
 
 class Fails(TextTest):
+    """Test that another test does not hold."""
+
     def __init__(self, test: TextTest) -> None:
         self._test = test
 
@@ -117,6 +126,8 @@ class Fails(TextTest):
 
 
 class InSomePart(TextTest):
+    """Test that another test holds within one line, block, section or task."""
+
     def __init__(self, parts: Parts, test: TextTest) -> None:
         self._parts, self._test = parts, test
 

@@ -1,4 +1,4 @@
-"""What all screens share: the open vault, its findings, and what waits for the user."""
+"""Hold what all screens share: the open vault, its findings, and what waits for the user."""
 
 import asyncio
 import gc
@@ -29,19 +29,26 @@ _PROGRESS_EVERY = 0.15  # Seconds. Each frame takes a core from the reading.
 
 
 class Closing(Exception):
-    """Ends a long reading when the user quits."""
+    """End a long reading when the user quits."""
 
 
 class Session:
-    """Its fields belong to the UI thread. Other threads reach them by messages, which they post while they hold the
-    workspace's lock, so that the messages arrive in the order of the changes."""
+    """Hold the app's view of the open vault. Its fields belong to the UI thread.
+
+    Other threads reach them by messages, which they post while they hold the workspace's lock, so that the messages
+    arrive in the order of the changes.
+    """
 
     class Progressed(Message):
+        """Report how many files have been read."""
+
         def __init__(self, done: int, total: int) -> None:
             super().__init__()
             self.done, self.total = done, total
 
     class Changed(Message):
+        """Carry a change of the vault to the UI thread, with all that was worked out from it."""
+
         def __init__(self, update: Update, health: Health) -> None:
             super().__init__()
             self.update, self.health = update, health
@@ -91,6 +98,7 @@ class Session:
         return tr("Not audited, since they are not downloaded: {names}", names=some_of(self.offloaded, 1))
 
     def take(self, change: Changed) -> None:
+        """Bring the fields up to date with a change, on the UI thread."""
         total_before = self.board.total if self.board else None
         if change.board:
             self.board, self.failure = change.board, None
@@ -114,10 +122,12 @@ class Session:
     # These run off the UI thread.
 
     def look_for_journals(self) -> bool:
+        """Announce the waiting proposals and interrupted operations, and tell whether any of those can be recovered."""
         self._announce(Update(store=True), has_audit=False)
         return any(pending.recoverable for pending in self.workspace.recovery.pending())
 
     def open(self) -> None:
+        """Read and audit the vault, announce its findings, and follow the disk from then on."""
         self.regroup()
         stop_early_workers()  # A small vault had no use for them.
         gc.freeze()  # The model lives as long as the app, so the collector need not walk it.
@@ -126,6 +136,7 @@ class Session:
             self.workspace.subscribe(self._announce)
 
     def regroup(self) -> None:
+        """Group the findings afresh for the current view, and announce them."""
         self._announce(Update(), regroups=True)
 
     def close(self) -> None:
@@ -145,6 +156,7 @@ class Session:
             self._listener.post_message(self.Progressed(done, total))
 
     def _announce(self, update: Update, *, has_audit: bool = True, regroups: bool = False) -> None:
+        """Work out what an update means for the screens, and post that to the UI thread."""
         workspace = self.workspace
         change = self.Changed(update, workspace.health)
         if update.store:

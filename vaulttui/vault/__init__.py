@@ -1,1 +1,1 @@
-"""Finding a vault, its settings, and the live model of its files and links. Never writes to a vault."""
+"""Find a vault, read its settings, and keep a live model of its files and links. Nothing here writes to a vault."""

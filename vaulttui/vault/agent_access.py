@@ -1,4 +1,4 @@
-"""Reading the notes that are handed to a model or an agent, which must never be anything else on the disk."""
+"""Read the notes that are handed to a language model or an agent, and refuse everything else on the disk."""
 
 import os
 import stat
@@ -15,7 +15,7 @@ MAX_NOTE_BYTES = 32 << 20
 
 
 class Source(msgspec.Struct):
-    """A note as a model is given it."""
+    """Hold a note as a language model is given it."""
 
     slug: str
     doc_type: str
@@ -25,13 +25,14 @@ class Source(msgspec.Struct):
 
 
 def is_inside(root: Path, path: str) -> bool:
-    """Whether a path lies, once links are followed, in the vault and in none of its dot folders."""
+    """Tell whether a path lies, once symlinks are followed, in the vault and in none of its dot folders."""
     real, top = os.path.realpath(os.path.join(root, path)), os.path.join(os.path.realpath(root), "")
     names = [*path.replace("\\", "/").split("/"), *real[len(top) :].split(os.sep)]
     return not os.path.isabs(path) and real.startswith(top) and not any(name.startswith(".") for name in names)
 
 
 def read_note(root: Path, path: str) -> bytes:
+    """Read a file for an agent. Refuse one that is hidden, outside the vault, offloaded or too large."""
     file = os.path.join(root, path)
     try:
         if not is_inside(root, path):
@@ -58,6 +59,7 @@ def read_note(root: Path, path: str) -> bytes:
 
 
 def properties_of(path: str, data: bytes) -> dict[str, object]:
+    """Parse a note's frontmatter, and raise `Invalid` with its path if that is not valid YAML."""
     try:
         return read_properties(data)
     except YamlError as error:
@@ -65,4 +67,5 @@ def properties_of(path: str, data: bytes) -> dict[str, object]:
 
 
 def shared_text(data: bytes) -> str:
+    """Decode a note for an agent: with no BOM, with LF line ends, and trimmed."""
     return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").strip()

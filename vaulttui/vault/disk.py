@@ -1,4 +1,4 @@
-"""What a plan may need to know of the disk beyond the model. It only reads, and takes the vault's paths."""
+"""Tell a plan what it needs to know of the disk beyond the model. Nothing here writes, and paths are the vault's."""
 
 import hashlib
 import os
@@ -18,7 +18,7 @@ from vaulttui.vault.scan.file_status import is_junction, is_link
 
 
 class DiskView:
-    """Make one for one plan: it keeps what it has listed."""
+    """Answer one plan's questions about the disk. Make a new one for each plan, since it keeps what it has listed."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -38,25 +38,25 @@ class DiskView:
         return os.path.islink(self._full(path))
 
     def is_link(self, path: str) -> bool:
-        """A symlink, or a junction."""
+        """Tell whether the path is a symlink or a Windows junction."""
         return is_link(self._full(path))
 
     def exists(self, path: str) -> bool:
         return os.path.exists(self._full(path))
 
     def is_taken(self, path: str) -> bool:
-        """True also for a symlink to nothing."""
+        """Tell whether anything has this name, even a symlink to nothing."""
         return os.path.lexists(self._full(path))
 
     def real_path(self, path: str) -> str:
-        """With symlinks followed. It starts with `..` if they lead out of the vault."""
+        """Follow the path's symlinks. The result starts with `..` if they lead out of the vault."""
         return with_slashes(os.path.relpath(os.path.realpath(self._full(path)), os.path.realpath(self.root)))
 
     def size(self, path: str) -> int:
         return os.path.getsize(self._full(path))
 
     def own_size_and_time(self, path: str) -> tuple[int, int]:
-        """A symlink's own, and not its file's."""
+        """Give the size and the modified time in nanoseconds: of a symlink itself, and not of its file."""
         status = os.lstat(self._full(path))
         return status.st_size, status.st_mtime_ns
 
@@ -65,9 +65,11 @@ class DiskView:
 
     @cached_property
     def first_commits(self) -> dict[str, date]:
+        """Map each file to the day on which git first had it."""
         return git.first_commit_dates(self.root)
 
     def read(self, path: str) -> bytes | None:
+        """Read a file, or give None if there is none. Raise `CannotEdit` if it cannot be read."""
         if not self.is_file(path):
             return None
         try:
@@ -77,7 +79,7 @@ class DiskView:
             raise CannotEdit(tr("{path} cannot be read: {cause}.", path=path, cause=cause_of(error))) from error
 
     def hashes(self, path: str) -> list[str]:
-        """A file's SHA-256 and, if it has a BOM, that of the rest. It is never held in memory whole."""
+        """Compute a file's SHA-256 and, if it has a BOM, that of the rest. It is never held in memory whole."""
         hashes = []
         with open(self._full(path), "rb") as stream:
             if stream.read(len(BOM)) == BOM:
@@ -93,7 +95,7 @@ class DiskView:
         return sorted(os.listdir(self._full(folder)))
 
     def subfolders(self, folder: str, name: str) -> list[str]:
-        """The disk's spellings of a name among the folders in `folder`."""
+        """List the folders in `folder` that have this name in any letter case, as the disk spells them."""
         if folder not in self._subfolders:
             _, names, _ = next(os.walk(self._full(folder)), ("", [], []))
             spellings: dict[str, list[str]] = {}
@@ -103,7 +105,7 @@ class DiskView:
         return self._subfolders[folder].get(fold(name), [])
 
     def walk(self, folder: str) -> Iterator[tuple[str, list[str]]]:
-        """The folder and each below it, hidden ones too, with the names of their files and symlinks."""
+        """Yield the folder and each below it, hidden ones too, with the names of their files and symlinks."""
         for place, inner, names in os.walk(self._full(folder)):
             links = [name for name in inner if os.path.islink(os.path.join(place, name))]
             path = with_slashes(os.path.relpath(place, self.root))
@@ -115,7 +117,7 @@ class DiskView:
             yield path, names + links
 
     def visible_files(self) -> Iterator[str]:
-        """Much quicker than a scan, since no file is looked at."""
+        """Yield the path of every visible file. It is much quicker than a scan, since it takes no stamps."""
         for place, inner, names in os.walk(self.root):
             inner[:] = [name for name in inner if not is_hidden(name) and not is_junction(os.path.join(place, name))]
             folder = with_slashes(place[len(str(self.root)) :]).strip("/")

@@ -1,4 +1,4 @@
-"""What git knows about a vault. With no git or no repository, that is nothing."""
+"""Ask git about a vault. With no git or no repository, every answer is empty."""
 
 import os
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ def _git(root: Path, *arguments: str) -> str:
 
 
 def _output(root: Path, *arguments: str, given: bytes = b"") -> bytes:
+    """Run git offline in the vault, and give its output. That is empty after any failure."""
     if not any(os.path.exists(folder / ".git") for folder in (root, *root.parents)):
         return b""
     import subprocess
@@ -30,11 +31,12 @@ def _output(root: Path, *arguments: str, given: bytes = b"") -> bytes:
 
 
 def recent_commits(root: Path, days: int) -> int:
+    """Count the commits of the last days that touched the vault."""
     return int(_git(root, "rev-list", "--count", f"--since={days} days ago", "HEAD", "--", ".") or 0)
 
 
 def first_commit_dates(root: Path) -> dict[str, date]:
-    """When each file was first committed, under whatever name. One walk of the history serves every file."""
+    """Map each file to the day of its first commit, under whatever name. One walk of the history serves every file."""
     listing = ("--relative", "--find-renames", "--diff-filter=AR", "--name-status", "-z")
     fields = iter(_git(root, "log", "--reverse", "--topo-order", "--format=%as", *listing).split("\0"))
     dates: dict[str, date] = {}
@@ -51,7 +53,7 @@ def first_commit_dates(root: Path) -> dict[str, date]:
 
 
 def tracked_files(top: Path) -> set[str]:
-    """What a commit would hold now, by paths from the top of the repository."""
+    """List what a commit would hold now, by paths from the top of the repository."""
     listed = _git(top, "ls-files", "--cached", "--recurse-submodules", "-z").split("\0")
     # A file of `git add --intent-to-add` is listed, but would not be committed.
     added = ("diff", "--cached", "--name-only", "--no-renames", "--diff-filter=A", "-z")
@@ -61,7 +63,7 @@ def tracked_files(top: Path) -> set[str]:
 
 
 def renames(root: Path) -> dict[str, str]:
-    """Old path to new, from recent history and the index. The latest rename of a path wins."""
+    """Map old paths to new ones, from recent history and the index. The latest rename of a path wins."""
     listing = ("--relative", "--find-renames", "--diff-filter=R", "--name-status", "-z")
     staged = _git(root, "diff", "--cached", *listing)
     fields = (staged + _git(root, "log", f"-{_RENAME_COMMITS}", "--format=", *listing)).split("\0")
@@ -69,7 +71,7 @@ def renames(root: Path) -> dict[str, str]:
 
 
 def versions(root: Path) -> dict[str, list[str]]:
-    """The ids of each file's recent versions, the newest first, by the path that it has in the last commit."""
+    """List the ids of each file's recent versions, the newest first, by the path that it has in the last commit."""
     listing = ("--relative", "--find-renames", "--diff-filter=AMR", "--raw", "--no-abbrev", "-z")
     fields = iter(_git(root, "log", f"-{_RENAME_COMMITS}", "--format=", *listing).split("\0"))
     found: dict[str, list[str]] = {}
@@ -85,13 +87,14 @@ def versions(root: Path) -> dict[str, list[str]]:
 
 
 def contents(root: Path, ids: list[str]) -> Iterator[bytes]:
-    """The bytes of these versions, less any that the repository lacks."""
+    """Yield the bytes of these versions, less any that the repository lacks."""
     if not ids:
         return
     stream = BytesIO(_output(root, "cat-file", "--batch", given="\n".join(ids).encode()))
     while header := stream.readline().split():
-        if header[-1].isdigit():
-            yield stream.read(int(header[-1]))
+        *_, size = header
+        if size.isdigit():
+            yield stream.read(int(size))
             stream.readline()
 
 

@@ -1,4 +1,4 @@
-"""From the names that people type to paths in the vault."""
+"""Find the files and folders that people mean by the names that they type."""
 
 from collections.abc import Iterable, Sequence
 
@@ -14,13 +14,13 @@ from vaulttui.vault.selection import EVERYWHERE, Exactly, Selection
 
 
 def typed_path(vault: Overlay, text: str) -> str:
-    """A shell completes paths with `./`, the vault's own folder or the system's separator."""
+    """Make a typed path a vault path. A shell may have added `./`, the vault's own folder or backslashes."""
     text = with_slashes(text)
     return text.removeprefix(vault.root.as_posix() + "/").removeprefix("./")
 
 
 def find_folder(vault: Overlay, text: str) -> str | None:
-    """The folder at this path in any letter case, as the disk spells it."""
+    """Find the folder at this path in any letter case, and spell it as the disk does."""
     folder = ""
     for part in filter(None, text.split("/")):
         names = vault.disk.subfolders(folder, part)
@@ -33,7 +33,7 @@ def find_folder(vault: Overlay, text: str) -> str | None:
 
 
 def matching_files(vault: Overlay, text: str) -> list[str]:
-    """One file for an exact path, as a link would find it; else each that the name could mean."""
+    """List the files that a typed name could mean. An exact path gives only its own file, as a link would."""
     text = typed_path(vault, text)
     path = text.removeprefix("/")
     if not path:
@@ -50,7 +50,7 @@ def matching_files(vault: Overlay, text: str) -> list[str]:
 
 
 def matching_folders(vault: Overlay, text: str) -> list[str]:
-    """The visible folder at this path; else each whose path ends so."""
+    """List the visible folder at this path, or else each folder whose path ends with it."""
     if folder := find_folder(vault, text):
         return [] if is_hidden(folder) else [folder]
     ending = "/" + fold(text).rstrip("/")
@@ -62,7 +62,7 @@ def _folders(vault: Overlay) -> list[str]:
 
 
 def only(text: str, found: list[str], refusal: str) -> str:
-    """`refusal` is a phrase that goes before the list of what was found."""
+    """Give the one path that was found, or raise `Ambiguous` with the phrase `refusal` and a list of them all."""
     if len(found) > 1:
         listed = "".join(f"\n  {path}" for path in found)
         raise Ambiguous(
@@ -72,6 +72,7 @@ def only(text: str, found: list[str], refusal: str) -> str:
 
 
 def find_file(vault: Overlay, text: str) -> str:
+    """Find the one file that a typed name means, or raise `NotFound` or `Ambiguous`."""
     if found := matching_files(vault, text):
         # A link would take the root's note over its namesakes, but a person may have meant any of them.
         is_bare = "/" not in with_slashes(text) and is_note(found[0]) and not is_note(text)
@@ -87,6 +88,7 @@ def find_file(vault: Overlay, text: str) -> str:
 
 
 def not_found(vault: Overlay, text: str) -> NotFound:
+    """Make the error for a name that fits nothing, with the nearest names as its hint."""
     paths = [*vault.paths(), *(folder + "/" for folder in _folders(vault))]
     names = {path: fold(stem_of(path.rstrip("/"))) for path in paths}
     near = closest(fold(stem_of(text.rstrip("/"))), names, limit=5, at_least=60)
@@ -98,6 +100,7 @@ def not_found(vault: Overlay, text: str) -> NotFound:
 
 
 def find_note(vault: Overlay, text: str) -> str:
+    """Find the one file that a typed name means, and refuse it unless it is a note."""
     path = find_file(vault, text)
     if not is_note(path):
         raise Invalid(tr("{path} is not a note.", path=path), tr("Name a Markdown file."))
@@ -105,12 +108,12 @@ def find_note(vault: Overlay, text: str) -> str:
 
 
 def select_files(vault: Overlay, names: Iterable[str]) -> Selection:
-    """PATH arguments that each name one file."""
+    """Turn PATH arguments that each name one file into a selection."""
     return Exactly(frozenset(find_file(vault, vault.whereabouts(name)) for name in names))
 
 
 def select_notes(vault: Overlay, names: Sequence[str]) -> Selection:
-    """PATH arguments that each name a note or a folder."""
+    """Turn PATH arguments that each name a note or a folder into a selection."""
     if not names:
         raise Invalid(tr("No note was named."), tr("Give the names or paths of notes or folders."))
     return Exactly(frozenset(_note_or_folder(vault, name) for name in names))
@@ -131,6 +134,7 @@ def notes_in(vault: Overlay, selection: Selection = EVERYWHERE) -> list[str]:
 
 
 def refuse_offloaded(vault: Overlay, path: str) -> None:
+    """Raise `Conflict` if the file's bytes are only in a cloud."""
     entry = vault.model.entry(vault.origin(path))
     if entry and entry.stamp == OFFLOADED:
         raise Conflict(tr("{path} is not on this disk.", path=path), tr("Download it, then try again."))

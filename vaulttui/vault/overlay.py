@@ -1,4 +1,4 @@
-"""The vault's files with some changes laid over them, in memory. The changes can be taken back."""
+"""Show the vault's files with changes laid over them, in memory. The changes can be taken back."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -23,6 +23,8 @@ from vaulttui.vault.selection import Selection
 
 
 class DraftFile(NamedTuple):
+    """Describe a file that the changes have made, moved or rewritten."""
+
     origin: str | None  # Its path on disk. None if the plan creates it.
     data: bytes | None = None  # None until it is written.
     links_only: bool = True
@@ -30,13 +32,15 @@ class DraftFile(NamedTuple):
 
 
 class Overlay:
+    """Read the vault as it would be after some changes. A file's origin is its path on disk, before them."""
+
     def __init__(self, root: Path, model: Callable[[], Model]) -> None:
         self.root = root
         self.disk = DiskView(root)
         self.has_model = False
         self._load_model = model
         self._files: dict[str, DraftFile | None] = {}  # The touched paths; None for one that is now empty.
-        # Each path set, whether it was touched, and to what.
+        # For taking changes back: each path that was set, whether it was touched before, and what it held.
         self._replaced: list[tuple[str, bool, DraftFile | None]] = []
         self._ever_vacated: set[str] = set()  # Folded. It spares most paths a look at the disk.
         self._places: dict[str, str] = {}  # The present path of each touched file of the disk.
@@ -51,11 +55,12 @@ class Overlay:
 
     @property
     def model(self) -> Model:
-        """The vault before the plan. Asking for it may cost a scan."""
+        """Give the model of the vault before the changes. Asking for it may cost a scan."""
         model, self.has_model = self._load_model(), True
         return model
 
     def original(self, path: str) -> bytes | None:
+        """Read a file's bytes on disk, once, so that the whole plan sees one version. Give None if there is no file."""
         if path not in self._originals:
             data = self.disk.read(path)
             if data is None:
@@ -64,12 +69,12 @@ class Overlay:
         return self._originals[path]
 
     def origin(self, path: str) -> str:
-        """The path by which a plan names this file."""
+        """Give the path that a file has on disk, by which a plan names it. A new file keeps its own."""
         file = self._files.get(path)
         return (file and file.origin) or path
 
     def whereabouts(self, origin: str) -> str:
-        """Where the steps so far have put the file that the disk has at `origin`."""
+        """Give the path to which the changes so far have moved the file that the disk has at `origin`."""
         return self._places.get(origin, origin)
 
     def exists(self, path: str) -> bool:
@@ -83,13 +88,19 @@ class Overlay:
         return self._file(path).data is not None
 
     def is_vacated(self, path: str) -> bool:
-        """On a disk that ignores case, a file that has gone frees all the spellings of its path."""
+        """Tell whether a move or a deletion has freed this path.
+
+        On a disk that ignores case, it frees every spelling.
+        """
         if path not in self._files and folded(path) in self._ever_vacated:
             path = self.disk.spellings.of(path)
         return path in self._files and self._files[path] is None
 
     def as_spelled(self, path: str) -> str:
-        """The path of the file that this one names, where the disk ignores case. One that names none stays as it is."""
+        """Correct a path's letter case to that of its file, where the disk ignores case.
+
+        One with no file stays as it is.
+        """
         if path in self._files:
             return path
         spelled = self.disk.spellings.of(path)
@@ -98,14 +109,17 @@ class Overlay:
         return path
 
     def trace(self, path: str, offset: int) -> tuple[int, int]:
-        """The first and last offset at which a byte of the file on disk can be now."""
+        """Follow a byte of the file on disk through the edits, and give the first and last offset at which it can be
+        now.
+        """
         first = last = offset
         for shift in self._file(path).shifts:
-            first, last = shift.span(first)[0], shift.span(last)[1]
+            first, _ = shift.span(first)
+            _, last = shift.span(last)
         return first, last
 
     def original_offset(self, path: str, offset: int) -> int:
-        """Where a byte was in the file on disk or, if it is new, where its edit began."""
+        """Find where a byte was in the file on disk or, if it is new, where its edit began."""
         for shift in reversed(self._file(path).shifts):
             offset = shift.before(offset)
         return offset
@@ -114,13 +128,14 @@ class Overlay:
         return self._files.get(path) or DraftFile(path)
 
     def read(self, path: str) -> bytes | None:
+        """Give a file's bytes after the changes, or None if there is then no such file."""
         data = self._file(path).data
         if data is None and not self.is_vacated(path):
             return self.original(self.origin(path))
         return data
 
     def glance_at(self, path: str) -> bytes:
-        """For a search of every file, so nothing is kept. Empty if it cannot be read, which the model knows too."""
+        """Give a file's bytes for a search of every file, without keeping them. They are empty if it cannot be read."""
         file = self._files.get(path)
         if file is None:
             return self.model.text_of(path)
@@ -129,19 +144,20 @@ class Overlay:
         return file.data
 
     def bytes_of(self, path: str) -> bytes:
+        """Give a file's bytes after the changes, or raise `CannotEdit` if there is then no such file."""
         data = self.read(path)
         if data is None:
             raise CannotEdit(tr("{path} does not exist.", path=path))
         return data
 
     def cached_document(self, path: str) -> Document:
-        """A file's facts with no reading of the disk: good for choosing files, not for cutting at spans."""
+        """Give a file's facts without reading the disk. They may be stale: choose files by them, but cut no spans."""
         if self._file(path).data is None:
             return self.model.document(self.origin(path))
         return self.document(path)
 
     def document(self, path: str) -> Document:
-        """The facts of exactly the bytes that `read` gives."""
+        """Give the parsed facts of exactly the bytes that `read` gives."""
         if not is_parsed(path):
             return Document()
         data = self._file(path).data
@@ -152,12 +168,15 @@ class Overlay:
         return self._documents[path]
 
     def original_document(self, origin: str) -> Document:
-        """The facts of the file as the disk has it. The model's serve, unless it is behind or not loaded."""
+        """Give the parsed facts of the file on disk. The model's serve, unless it is behind or not loaded."""
         if origin not in self._original_documents:
-            self._original_documents[origin] = self._as_scanned(origin) or parse(origin, self.original(origin) or b"")
+            self._original_documents[origin] = self._scanned_document(origin) or parse(
+                origin, self.original(origin) or b""
+            )
         return self._original_documents[origin]
 
-    def _as_scanned(self, origin: str) -> Document | None:
+    def _scanned_document(self, origin: str) -> Document | None:
+        """Give the model's document for a file, if the model is loaded and has seen these very bytes."""
         entry = None
         if self.has_model:
             entry = self.model.entry(origin)
@@ -166,14 +185,14 @@ class Overlay:
         return None
 
     def paths(self, folder: str = "") -> list[str]:
-        """The visible files, in path order."""
+        """List the visible files in and below a folder, in path order."""
         touched = self._touched_under.get(folder, set())
         paths = [path for path in self.model.under(folder) if path not in touched]
         paths += filter(self._is_listed, touched)
         return sorted(filterfalse(is_hidden, paths))
 
     def selected(self, selection: Selection) -> list[str]:
-        """The visible files that it includes, in path order."""
+        """List the visible files that a selection includes, in path order."""
         paths: set[str] = set()
         for root in selection.roots():
             if self._is_listed(root):
@@ -183,33 +202,36 @@ class Overlay:
         return sorted(filter(selection.includes, paths))
 
     def touched(self) -> Iterator[tuple[str, DraftFile]]:
-        """The files that are new, moved or rewritten, each with its present path."""
+        """Yield the files that are new, moved or rewritten, each with its present path."""
         return ((path, file) for path, file in self._files.items() if file)
 
     def _is_listed(self, path: str) -> bool:
+        """Tell whether a file is there after the changes, by the model and without asking the disk."""
         if path in self._files:
             return self._files[path] is not None
         return self.model.has(path)
 
     @property
     def resolver(self) -> Resolver:
+        """Give a resolver that finds where links lead after the changes."""
         if self._resolver is None:
             self._resolver = Resolver(over=self.model.resolver)
             for path in self._files:
-                self._tell_resolver(path)
+                self._update_resolver(path)
         return self._resolver
 
-    def _tell_resolver(self, path: str) -> None:
+    def _update_resolver(self, path: str) -> None:
         if self._resolver and self._is_listed(path):
             self._resolver.add(path)
         elif self._resolver:
             self._resolver.remove(path)
 
     def resolve_name(self, target: str, source: str) -> str | None:
-        return self.resolver.find(target, source)[0]
+        """Find the file to which a wikilink in `source` would lead after the changes."""
+        return self.resolver.find(target, source).path
 
     def naming(self, keys: Iterable[str]) -> list[str]:
-        """The files that may have a reference with one of these name keys, in path order."""
+        """List the files that may have a reference with one of these name keys, in path order."""
         keys = set(keys)
         while self._unindexed:
             if self._files.get(path := self._unindexed.pop()):
@@ -221,13 +243,18 @@ class Overlay:
 
     @contextmanager
     def naming_the_same(self, path: str) -> Iterator[None]:
-        """For an edit after which each link names the file that it named, with a subpath if it had one."""
+        """Wrap an edit after which each link names the same file, with a subpath if it had one, to save parsing it
+        again.
+        """
         before = self.links_named_in(path)
         yield
         self._same_names[path] = before
 
     def links_named_in(self, path: str) -> list[Reference]:
-        """Good only for their name keys and for whether they have a subpath, which often needs no parsing."""
+        """Give a file's references, often without parsing it.
+
+        Rely only on their name keys and on whether they have a subpath.
+        """
         if path in self._same_names:
             return self._same_names[path]
         return self.cached_document(path).references
@@ -235,21 +262,23 @@ class Overlay:
     # Changing
 
     def _set(self, path: str, file: DraftFile | None) -> None:
+        """Put a file at a path, or with None empty the path, and log that so that it can be taken back."""
         was_touched, before = path in self._files, self._files.get(path)
         self._replaced.append((path, was_touched, before))
         self._files[path] = file
         if file is None:
             self._ever_vacated.add(folded(path))
-        self._noticed(path, before, file)
+        self._update_indexes(path, before, file)
         # A rewrite changes no name, and telling the resolver would cost it its index of that name.
         was_there = before or (not was_touched and file and file.origin == path)
         if not (file and was_there):
-            self._tell_resolver(path)
+            self._update_resolver(path)
         folder = path
         while folder and not was_touched:
             self._touched_under[folder := folder_of(folder)].add(path)
 
-    def _noticed(self, path: str, gone: DraftFile | None, come: DraftFile | None) -> None:
+    def _update_indexes(self, path: str, gone: DraftFile | None, come: DraftFile | None) -> None:
+        """Bring the maps and caches up to date after one file has replaced another at a path."""
         if gone and gone.origin and self._places.get(gone.origin) == path:
             del self._places[gone.origin]
         if come and come.origin:
@@ -262,12 +291,13 @@ class Overlay:
         """Forget all but the first `kept` changes."""
         while len(self._replaced) > kept:
             path, was_touched, before = self._replaced.pop()
-            self._noticed(path, self._files.pop(path), before)
+            self._update_indexes(path, self._files.pop(path), before)
             if was_touched:
                 self._files[path] = before
-            self._tell_resolver(path)
+            self._update_resolver(path)
 
     def _put(self, path: str, data: bytes, splices: Sequence[Splice], *, links_only: bool) -> None:
+        """Give a file new bytes, or create it. `splices` are the edits that made them."""
         if self.exists(path):
             file = self._file(path)
         else:

@@ -14,11 +14,11 @@ class OwnChange(msgspec.Struct, frozen=True):
     written: dict[str, bytes] = {}  # By the path that each file has afterwards.
     deleted: set[str] = set()
 
-    def explained(self, before: Mapping[str, Entry | None], now: Mapping[str, Entry]) -> set[str]:
+    def accounts_for(self, before: Mapping[str, Entry | None], now: Mapping[str, Entry]) -> set[str]:
         """Pick the changed files that are as the operation left them. `before` has each changed file's old entry."""
         sources = {new: old for old, new in self.moves.items()}
 
-        def is_explained(path: str) -> bool:
+        def is_own(path: str) -> bool:
             entry = now.get(path)
             if entry is None:
                 return path in self.deleted or path in self.moves
@@ -29,4 +29,4 @@ class OwnChange(msgspec.Struct, frozen=True):
                 return source is None or source.digest == entry.digest
             return False
 
-        return set(filter(is_explained, before))
+        return set(filter(is_own, before))

@@ -1,4 +1,4 @@
-"""Which files: the one type behind `--path`, `--exclude`, PATH arguments, settings, MCP and Triage's filter."""
+"""Select files, with one type for `--path`, `--exclude`, PATH arguments, settings, MCP and Triage's filter."""
 
 import posixpath
 from collections.abc import Iterable
@@ -10,16 +10,18 @@ from vaulttui.common.paths import fold, folder_of
 
 
 class Selection(msgspec.Struct, frozen=True):
+    """Decide by its path whether a file is included."""
+
     def includes(self, path: str) -> bool:
         raise NotImplementedError
 
     def roots(self) -> Iterable[str]:
-        """Files and folders that hold all that it includes, so that the rest need not be tried."""
+        """Give the files and folders that hold all that it includes, so that the rest need not be tried."""
         return [""]
 
 
 class Place(Selection, frozen=True):
-    """One file, or a folder with all below it, in any letter case. The empty path is the whole vault."""
+    """Include one file, or a folder with all below it, in any letter case. The empty path is the whole vault."""
 
     folded: str
 
@@ -28,7 +30,7 @@ class Place(Selection, frozen=True):
 
 
 class Exactly(Selection, frozen=True):
-    """Files and folders that have been looked up, and so are spelled as the disk spells them."""
+    """Include files and folders that have been looked up, and so are spelled as the disk spells them."""
 
     paths: frozenset[str]
 
@@ -42,7 +44,7 @@ class Exactly(Selection, frozen=True):
 
 
 class Glob(Selection, frozen=True):
-    """`*` also matches a `/`."""
+    """Include the paths that fit a pattern, in any letter case. `*` also matches a `/`."""
 
     folded: str
 
@@ -51,6 +53,8 @@ class Glob(Selection, frozen=True):
 
 
 class PathContains(Selection, frozen=True):
+    """Include the paths that hold a text, in any letter case."""
+
     folded: str
 
     def includes(self, path: str) -> bool:
@@ -58,6 +62,8 @@ class PathContains(Selection, frozen=True):
 
 
 class AnyPlace(Selection, frozen=True):
+    """Include what any of several selections does."""
+
     parts: tuple[Selection, ...]
 
     def includes(self, path: str) -> bool:
@@ -69,22 +75,23 @@ NO_FILES = AnyPlace(())
 
 
 def plain_path(typed: str) -> str:
-    """Without `./`, or a slash at either end."""
+    """Normalise a typed path: remove `./`, and a slash at either end."""
     return posixpath.normpath("/" + typed).strip("/")
 
 
 def place(path: str) -> Selection:
+    """Select one file, or a folder with all below it, in any letter case."""
     return Place(fold(path))
 
 
 def from_setting(typed: str) -> Selection:
-    """The `path` of a table in `.vaulttui.toml`: a file, a folder or a glob."""
+    """Select what the `path` of a table in `.vaulttui.toml` names: a file, a folder or a glob."""
     folded = fold(plain_path(typed))
     return AnyPlace((Place(folded), Glob(folded)))
 
 
 def from_globs(globs: Iterable[str]) -> Selection:
-    """As `--exclude` takes them. Each may also be a plain file or folder."""
+    """Select what `--exclude` names. Each glob may also be a plain file or folder."""
     parts: list[Selection] = []
     for typed in globs:
         glob = fold(typed).removeprefix("./").lstrip("/")

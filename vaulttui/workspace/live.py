@@ -223,6 +223,7 @@ class LiveVault:
             return update
 
     def _try_to_follow(self, paths: set[str], own: OwnChange | None) -> Update:
+        """Take in changes at these paths and tell the subscribers. A failure goes into `health`, and is not raised."""
         health_before = self.health
         nothing_new = Update(is_from_outside=own is None)
         update = msgspec.structs.replace(nothing_new, reloaded=self._is_half_updated)
@@ -238,6 +239,7 @@ class LiveVault:
         return update
 
     def _follow(self, paths: set[str], own: OwnChange | None, update: Update) -> None:
+        """Bring the model, the audit and the accepted findings up to date, and say in `update` what changed."""
         folder = folder_identity(self.root)
         if self.health.error or update.reloaded or folder != self._folder:
             paths = set(EVERYTHING)
@@ -282,6 +284,7 @@ class LiveVault:
         self._model = model
 
     def _fail(self, error: Exception, *, was_reloading: bool) -> Update:
+        """Record that the model no longer follows the disk, tell the subscribers, and ask for another look soon."""
         if isinstance(error, VaultError):
             failure = error
         else:

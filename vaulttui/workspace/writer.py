@@ -46,6 +46,8 @@ def drift_if_refused(*, was_planned: bool) -> Iterator[None]:
 
 
 class Writer:
+    """Plan and write the requests of one open vault."""
+
     def __init__(self, live: LiveVault) -> None:
         self.live, self.store = live, Store(live.root)
 
@@ -71,6 +73,7 @@ class Writer:
         return plan
 
     def forecast(self, request: Request) -> Plan:
+        """Plan a request quickly, for a preview while the user types, without a new look at the disk."""
         return self._plan(request, None, refresh=False, is_forecast=True)
 
     def _plan(
@@ -148,13 +151,14 @@ class Writer:
             with outcome.despite_ctrl_c():
                 if outcome.ok:
                     outcome.verified = False
-                    self.live.model.foreseen = parsed()
+                    self.live.model.parsed_ahead = parsed()
                 self.live.refresh(EVERYTHING, own)
                 if outcome.ok:
                     self._verify(plan, before, outcome)
         return outcome
 
     def _verify(self, plan: Plan, before: LinksBefore, outcome: Outcome) -> None:
+        """Check after a write that every link leads where it should, and record the result in the outcome."""
         if failure := self.live.health.failure:
             outcome.warnings.append(tr("Not checked: {failure}", failure=failure))
             return
@@ -173,6 +177,7 @@ def _settings_keep_mtime(root: Path) -> bool:
 
 
 def _own_change(plan: Plan) -> OwnChange:
+    """Describe a plan's writes, so that the model can tell them from another program's."""
     moves = dict(plan.moves)
     written = {moves.get(each.path, each.path): each.after for each in plan.changes if each.after is not None}
     deleted = {each.path for each in plan.changes if each.after is None} | {each.path for each in plan.discards}

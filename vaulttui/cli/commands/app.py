@@ -1,4 +1,4 @@
-"""Opening the app, on a vault or on the demo."""
+"""Open the app, on a vault or on the demo."""
 
 import sys
 from pathlib import Path
@@ -6,8 +6,7 @@ from pathlib import Path
 import click
 
 from vaulttui import NoVault, find_vault, head_start
-from vaulttui.cli.options import lang_option, vault_option
-from vaulttui.cli.profile_option import profile_option
+from vaulttui.cli.options import lang_option, profile_option, vault_option
 
 
 @click.command("open")
@@ -39,7 +38,7 @@ def open_app(folder: str | None, vault: str | None, profile: str | None, lang: s
 
 
 def _welcome(lang: str | None) -> Path | None:
-    """The folder that the user chooses. If that is the demo, it has run by then."""
+    """Ask the user for a folder. Give None if they quit, or chose the demo, which has run by then."""
     from vaulttui.cli.commands.demo import (
         run_demo,  # It loads the write engine, which the first frame must not wait for.
     )

@@ -1,4 +1,4 @@
-"""Full-text search, on an SQLite FTS5 index in the user's cache folder. Losing the index costs only time."""
+"""Search the notes' words in an SQLite FTS5 index in the user's cache folder. Losing the index costs only time."""
 
 import contextlib
 import sqlite3
@@ -47,6 +47,8 @@ Result = TypeVar("Result")
 
 
 class Hit(msgspec.Struct, frozen=True):
+    """Describe a note that a search found, with the line that shows why."""
+
     path: str
     line: int
     snippet: str
@@ -57,7 +59,7 @@ class Hit(msgspec.Struct, frozen=True):
 
 
 class SearchIndex:
-    """Any thread may call any method. `search` answers from the index as `refresh` last left it."""
+    """Rank notes by their words, as `refresh` last found them. Any thread may call any method."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -68,12 +70,12 @@ class SearchIndex:
         self._refreshing = threading.RLock()
 
     def refresh(self, stamps: Mapping[str, Stamp] | None = None, progress: Progress | None = None) -> None:
-        """Reads the notes that changed. `stamps` are those of all the vault's files, where a model has them."""
+        """Index the notes that changed. `stamps` are those of all the vault's files, where a model has them."""
         with self._refreshing:
             self._with_recovery(lambda: self._refresh(stamps, progress), refill=False)
 
     def search(self, words: str, limit: int = 20) -> list[Hit]:
-        """The notes with all the words, best first, or else those with some."""
+        """Find the notes with all the words, best first, or else those with some."""
 
         def find() -> list[Hit]:
             exact = self._hits(terms.as_typed(words), limit, all_words=True)
@@ -82,12 +84,12 @@ class SearchIndex:
         return self._with_recovery(find)
 
     def ranking(self, question: str) -> list[str]:
-        """Every note that has a word of the question, best first."""
+        """List every note that has a word of the question, best first."""
         query = terms.joined(terms.loosened(question), "OR")
         if not query:
             return []
         rows = self._with_recovery(lambda: self._rows(_RANKED, query, -1))
-        return [decode(row[1]) for row in rows]
+        return [decode(path) for _, path, *_ in rows]
 
     def close(self) -> None:
         with self._using:
@@ -99,7 +101,7 @@ class SearchIndex:
         rows = self._rows(_BEST, terms.joined(wanted, "AND" if all_words else "OR"), limit)
         if not rows:
             return []
-        shown = snippets([row[-1] for row in rows], wanted)
+        shown = snippets([body for *_, body in rows], wanted)
         return [
             Hit(decode(path), body_line + best.line, best.text, best.marks, -score, status, all_words)
             for (path, status, body_line, score, _), best in zip(rows, shown, strict=True)
@@ -149,7 +151,7 @@ class SearchIndex:
             self._connection = None
 
     def _with_recovery(self, work: Callable[[], Result], refill: bool = True) -> Result:
-        """After a failure the index is made again: once on disk, and then in memory."""
+        """Run `work`. After a failure, make the index anew and try again: once on disk, and then in memory."""
         try:
             return work()
         except _INDEX_ERRORS as error:
@@ -163,6 +165,7 @@ class SearchIndex:
         return self._with_recovery(work, refill)
 
     def _start_afresh(self, in_use: bool) -> None:
+        """Delete the index file, or go over to memory if it is in use or has been deleted once already."""
         with self._refreshing, self._using:
             self._disconnect()
             if in_use or self._was_rebuilt:
@@ -175,7 +178,10 @@ class SearchIndex:
 
 
 def _trusted_stamp(stamp: Stamp, settled_ns: int) -> str:
-    """Empty for a new one: a second edit within one tick of the clock would not show in it."""
+    """Give the stamp to store.
+
+    A recent one is stored empty, since a second edit in the same tick would not change it.
+    """
     _, _, changed_ns, _ = stamp
     if changed_ns < settled_ns:
         return str(stamp)

@@ -1,4 +1,4 @@
-"""The line of a note that best shows why it was found."""
+"""Pick the line of a note that best shows why it was found."""
 
 import re
 import sqlite3
@@ -20,7 +20,10 @@ class Snippet(msgspec.Struct, frozen=True):
 
 
 def snippets(bodies: list[str], terms: list[Term]) -> list[Snippet]:
-    """One for each indexed text. FTS5 does the marking, so that it agrees with the search on stems and accents."""
+    """Make a snippet of each indexed text.
+
+    FTS5 marks the words, so that it agrees with the search on stems and accents.
+    """
     starts = [_window_start(body, terms) for body in bodies]
     windows = {number: body[starts[number] : starts[number] + _WINDOW] for number, body in enumerate(bodies)}
     with closing(sqlite3.connect(":memory:")) as database:
@@ -32,7 +35,7 @@ def snippets(bodies: list[str], terms: list[Term]) -> list[Snippet]:
 
 
 def _window_start(body: str, terms: list[Term]) -> int:
-    """Shortly before the longest word, which is likely the rarest."""
+    """Choose where to start marking a long text: shortly before the longest word, which is likely the rarest."""
     if len(body) > _WINDOW:
         for term in sorted(terms, key=lambda term: -len(term.tokens)):
             if found := re.search(re.escape(term.tokens), body, re.IGNORECASE):
@@ -41,7 +44,7 @@ def _window_start(body: str, terms: list[Term]) -> int:
 
 
 def _best_line(marked: str, first_line: int) -> Snippet:
-    """From a text with FTS5's marks: the line with most different matches, and of those the first that is prose."""
+    """Cut a snippet from a text that FTS5 marked: of the lines with most different matches, the first that is prose."""
     lines = marked.split("\n")
 
     def worth(number: int) -> tuple[int, bool]:
@@ -56,7 +59,7 @@ def _best_line(marked: str, first_line: int) -> Snippet:
         if index % 2:
             marks.append((len(text), len(text) + len(part)))
         text += part
-        if marks and len(text) > marks[0][0] + _WIDTH:
+        if marks and len(text) > _first_match(marks) + _WIDTH:
             break
     start = _snippet_start(text, marks)
     end = start + _WIDTH
@@ -69,11 +72,16 @@ def _best_line(marked: str, first_line: int) -> Snippet:
     return Snippet(first_line + best, shown, shown_marks)
 
 
+def _first_match(marks: list[tuple[int, int]]) -> int:
+    start, _ = marks[0]
+    return start
+
+
 def _snippet_start(text: str, marks: list[tuple[int, int]]) -> int:
-    """Shortly before the first match, and at the start of a word if one is there."""
+    """Choose where a snippet starts: shortly before the first match, and at the start of a word if one is there."""
     if not marks:
         return 0
-    first_match = marks[0][0]
+    first_match = _first_match(marks)
     start = min(first_match - _BEFORE, len(text) - _WIDTH)
     if start <= 0:
         return 0

@@ -1,4 +1,4 @@
-"""Text as the search index holds it, and a user's words as FTS5 queries.
+"""Turn text into what the search index holds, and a user's words into FTS5 queries.
 
 SQLite splits words at spaces, which Japanese lacks and which Korean does not put before a particle. So each character
 of such a script is indexed as a token, and a word is looked up as the phrase of its characters, whatever its length.
@@ -37,10 +37,12 @@ def _normal(text: str) -> str:
 
 
 def indexed(text: str) -> str:
+    """Prepare a text for the index, with each character of an unspaced script as a token."""
     return _RUN.sub(lambda run: _GAP + _GAP.join(run[0] + _RUN_END) + _GAP, _normal(text))
 
 
 def readable(text: str) -> str:
+    """Remove the separators that `indexed` put in."""
     return text.replace(_GAP, "").replace(_RUN_END, "")
 
 
@@ -54,7 +56,7 @@ class Term(NamedTuple):
 
     @property
     def query(self) -> str:
-        """Inside quotes nothing is syntax. The whole word is named beside its prefix so that it ranks higher."""
+        """Write the term for FTS5, in quotes so that nothing is syntax. A whole word ranks higher than its prefix."""
         phrase = '"' + self.tokens.replace('"', '""') + '"'
         if self.is_prefix:
             return f"({phrase} OR {phrase}*)"
@@ -67,17 +69,18 @@ def _term(word: str, shortest_prefix: int = _SHORTEST_PREFIX) -> Term:
 
 
 def joined(terms: list[Term], operator: str) -> str:
+    """Join terms into one FTS5 query with AND or OR."""
     return f" {operator} ".join(term.query for term in terms)
 
 
 def as_typed(text: str) -> list[Term]:
-    """The last word may be half typed."""
+    """Make a term of each word. The last may be half typed, so it counts as a prefix sooner."""
     words = _words(text)
     return [*map(_term, words[:-1]), *(_term(word, 2) for word in words[-1:])]
 
 
 def loosened(text: str) -> list[Term]:
-    """For a sentence: Korean words lose their endings, Japanese its hiragana, and Chinese is taken in pairs."""
+    """Make terms of a sentence: Korean loses its endings, Japanese its hiragana, and Chinese is taken in pairs."""
     words = _words(text)
     telling_words = [word for word in words if not _QUESTION_WORD.fullmatch(word)] or words
     pieces = [piece for word in telling_words for piece in _pieces(word)]
@@ -85,6 +88,7 @@ def loosened(text: str) -> list[Term]:
 
 
 def _pieces(word: str) -> list[str]:
+    """Split a word where its script changes, into the pieces that are worth looking up."""
     found = list(_PIECE.finditer(word))
     if not found:
         return [word]

@@ -1,4 +1,4 @@
-"""Findings that the user has accepted, and the file that keeps them."""
+"""Read and render the file of findings that the user has accepted."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,7 +17,7 @@ _HEADER = "# Findings that the audit counts apart. Commit this file. vaulttui wr
 
 
 class FindingId(msgspec.Struct, frozen=True, order=True, forbid_unknown_fields=True, gc=False):
-    """What a finding is, apart from where in its note it stands."""
+    """Identify a finding in a way that outlasts edits elsewhere in its note."""
 
     code: str
     path: str
@@ -25,11 +25,12 @@ class FindingId(msgspec.Struct, frozen=True, order=True, forbid_unknown_fields=T
     nth: int = 0
 
     def storable(self) -> "FindingId":
+        """Replace the bytes that are not UTF-8, which TOML cannot hold."""
         return FindingId(self.code, _storable(self.path), _storable(self.key), self.nth)
 
 
 class Acceptable(Protocol):
-    """What this file needs to know of a finding."""
+    """Name what this file needs to know of a finding."""
 
     @property
     def identity(self) -> FindingId: ...
@@ -39,11 +40,14 @@ class Acceptable(Protocol):
 
 
 class UnderFolder(msgspec.Struct, frozen=True, order=True, forbid_unknown_fields=True):
+    """Accept all the findings of one rule in and below a folder."""
+
     code: str
     folder: str
 
 
 def target_key(target: str) -> str:
+    """Normalise a link's target, so that its letter case and `.md` do not count."""
     return without_md(fold(target))
 
 
@@ -54,6 +58,8 @@ def _storable(path: str) -> str:
 
 
 class Accepted(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Hold what is accepted: links to unwritten notes, rules under folders, and single findings."""
+
     version: Literal[1] = 1
     targets: frozenset[str] = frozenset()  # Notes that are not written yet.
     rules: frozenset[UnderFolder] = frozenset()
@@ -81,16 +87,17 @@ class Accepted(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
             ) from error
 
     def render(self) -> bytes:
-        """One line for each entry, in order, so that the file merges well."""
+        """Make the file's bytes, with one line for each entry and in order, so that it merges well."""
         lists = {
-            "targets": map(_string, sorted(self.targets)),
-            "rules": map(_table, sorted(self.rules)),
-            "findings": map(_table, sorted(self.findings)),
+            "targets": map(_toml_string, sorted(self.targets)),
+            "rules": map(_toml_table, sorted(self.rules)),
+            "findings": map(_toml_table, sorted(self.findings)),
         }
         bodies = {name: "".join(f"  {line},\n" for line in lines) for name, lines in lists.items()}
-        return f"{_HEADER}\nversion = 1\n{''.join(map(_list, bodies, bodies.values()))}".encode()
+        return f"{_HEADER}\nversion = 1\n{''.join(map(_toml_list, bodies, bodies.values()))}".encode()
 
     def _rules_over(self, finding: FindingId) -> Iterator[UnderFolder]:
+        """Yield the entries that accept this finding's rule in a folder above its file."""
         folder = finding.path
         while self.rules:
             folder = folder_of(folder)
@@ -100,6 +107,7 @@ class Accepted(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
                 return
 
     def covers(self, finding: Acceptable) -> bool:
+        """Tell whether any entry accepts this finding."""
         if self.targets and finding.unwritten_target in self.targets:
             return True
         if self.findings and finding.identity.storable() in self.findings:
@@ -107,7 +115,7 @@ class Accepted(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
         return bool(self.rules) and any(self._rules_over(finding.identity))
 
     def covering(self, findings: Sequence[Acceptable]) -> "Accepted":
-        """The entries that accept these findings."""
+        """Pick the entries that accept these findings."""
         return Accepted(
             targets=self.targets & {finding.unwritten_target for finding in findings},
             rules=frozenset(rule for finding in findings for rule in self._rules_over(finding.identity)),
@@ -121,7 +129,7 @@ class Accepted(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
         return Accepted(1, self.targets - other.targets, self.rules - other.rules, self.findings - other.findings)
 
     def after_moves(self, moved: Mapping[str, str]) -> "Accepted":
-        """`moved` maps the old paths of files and folders to their new ones."""
+        """Make the entries follow their files. `moved` maps the old paths of files and folders to their new ones."""
         replace = msgspec.structs.replace
         return Accepted(
             targets=self.targets,
@@ -130,19 +138,19 @@ class Accepted(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
         )
 
 
-def _list(name: str, body: str) -> str:
+def _toml_list(name: str, body: str) -> str:
     return f"\n{name} = [\n{body}]\n" if body else ""
 
 
-def _string(text: str) -> str:
+def _toml_string(text: str) -> str:
     # tomlkit takes seconds for a large vault's entries, and a JSON string is a TOML one but for DEL.
     return re.sub("\x7f", r"\\u007f", msgspec.json.encode(_storable(text)).decode())
 
 
-def _table(entry: FindingId | UnderFolder) -> str:
+def _toml_table(entry: FindingId | UnderFolder) -> str:
     pairs = []
     for name, value in msgspec.structs.asdict(entry).items():
         if value or name not in ("key", "nth"):
-            written = _string(value) if isinstance(value, str) else value
+            written = _toml_string(value) if isinstance(value, str) else value
             pairs.append(f"{name} = {written}")
     return f"{{ {', '.join(pairs)} }}"

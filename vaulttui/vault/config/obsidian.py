@@ -1,4 +1,4 @@
-"""What Obsidian's own settings say about a vault. Every file and key may be absent."""
+"""Read what Obsidian's own settings say about a vault. Every file and key may be absent."""
 
 import json
 import os
@@ -53,6 +53,7 @@ class ObsidianSettings:
         return value if isinstance(value, dict) else {}
 
     def _compile(self, text: str) -> re.Pattern[str] | None:
+        """Compile a `/regex/` of the excluded files. One that is not understood gives a warning, and None."""
         try:
             # JavaScript spells a named group without the P.
             return re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", text[1:-1]), re.IGNORECASE)
@@ -76,7 +77,7 @@ class ObsidianSettings:
         return is_note(path) and self.is_among_templates(path)
 
     def is_quiet(self, path: str) -> bool:
-        """Whether the file is a template or excluded, and so has no findings."""
+        """Tell whether the file is among the templates or is excluded in Obsidian, and so has no findings."""
         return (
             self.is_among_templates(path)
             or (bool(self._ignored_prefixes) and fold(path).startswith(self._ignored_prefixes))
@@ -84,24 +85,26 @@ class ObsidianSettings:
         )
 
     def folder_for_new_note(self, beside: str) -> str:
+        """Give the folder in which Obsidian would make a note from a link in the note `beside`."""
         place, folder = self._new_notes
         if place == "folder" and isinstance(folder, str):
             return folder.strip("/")
         return folder_of(beside) if place == "current" else ""
 
     def folder_for_attachment(self, note: str) -> str:
-        """`./` starts from the note's own folder."""
+        """Give the folder in which Obsidian would put an attachment of this note."""
         setting = self._attachments.strip() if isinstance(self._attachments, str) else ""
         if setting == "." or setting.startswith("./"):
             return join(folder_of(note), setting[2:]).strip("/")
         return setting.strip("/")
 
     def is_daily(self, path: str) -> bool:
+        """Tell whether the file is in the folder of daily notes."""
         return bool(self._daily) and fold(path).startswith(self._daily)
 
 
 def _types(settings: dict[str, object]) -> dict[str, PropertyType]:
-    """A plugin's own types are left out."""
+    """Map each key in lower case to its property type. A plugin's own types are left out."""
     types = settings.get("types")
     if not isinstance(types, dict):
         return {}
@@ -109,7 +112,7 @@ def _types(settings: dict[str, object]) -> dict[str, PropertyType]:
 
 
 def _folder(settings: dict[str, object]) -> tuple[str, ...]:
-    """The folder as a prefix. The vault's root singles nothing out."""
+    """Give a plugin's folder as a folded prefix for `startswith`, or no prefix if it is the vault's root."""
     value = settings.get("folder")
     folder = ""
     if isinstance(value, str):

@@ -1,4 +1,4 @@
-"""The searches that the user has saved by name. They are kept in the vault, so that they follow its renames."""
+"""Read and render the searches that the user has saved by name. They are kept in the vault, to follow its renames."""
 
 import msgspec
 
@@ -11,7 +11,10 @@ _VERSION = 1
 
 
 class Arrangement(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A column is `modified`, `size`, or a dot and a key. The order is one of those, `name`, or none for the path."""
+    """Say which columns a search's results show, and how they are sorted.
+
+    A column is `modified`, `size`, or a dot and a key. The order is one of those, `name`, or none for the path.
+    """
 
     columns: tuple[str, ...] = ()
     sort: str = ""

@@ -1,4 +1,4 @@
-"""The vault's `.vaulttui.toml` and the user's `config.toml`."""
+"""Read the vault's `.vaulttui.toml` and the user's `config.toml`."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -27,11 +27,11 @@ def rule_modules() -> dict[str, str]:
 
 
 def rule_codes() -> list[str]:
-    return sorted(rule_modules(), key=lambda code: (code[0], len(code), code))
+    return sorted(rule_modules(), key=lambda code: (code.rstrip("0123456789"), len(code), code))
 
 
 def unknown_rule(codes: Iterable[str]) -> str:
-    """What is wrong with these codes, or nothing."""
+    """Give a message about the first code that names no rule, or an empty text if all do."""
     for code in codes:
         if code.upper() not in rule_codes():
             return tr("No rule is called `{code}`; they are {names}", code=code, names=", ".join(rule_codes()))
@@ -43,6 +43,8 @@ class SettingsTable(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 class Switches(SettingsTable, kw_only=True):
+    """Turn rules on and off by their codes."""
+
     enable: list[str] = []
     disable: list[str] = []
 
@@ -52,7 +54,7 @@ class Switches(SettingsTable, kw_only=True):
 
 
 class PathRules(Switches):
-    """Rules switched for the files that `path`, a folder or a glob, covers."""
+    """Turn rules on and off for the files that `path`, a folder or a glob, covers."""
 
     path: str
 
@@ -124,7 +126,7 @@ Settings = TypeVar("Settings")
 
 
 def read_toml(file: Path, shape: type[Settings]) -> Settings:
-    """A file that does not exist gives the defaults."""
+    """Read and validate a settings file. One that does not exist gives the defaults."""
     try:
         return msgspec.toml.decode(file.read_text("utf-8-sig"), type=shape)
     except (FileNotFoundError, NotADirectoryError):

@@ -1,4 +1,4 @@
-"""What the app keeps for the user between runs, outside any vault. Unlike the cache, it cannot be made again."""
+"""Store what the app keeps for the user between runs, outside any vault. Unlike the cache, it cannot be made again."""
 
 import json
 import os
@@ -16,7 +16,7 @@ def state_folder() -> Path:
 
 
 def read_state(file: Path, shape: type[Stored]) -> Stored:
-    """Raises OSError or ValueError."""
+    """Read and validate a JSON file of state. Raise OSError or ValueError if that fails."""
     try:
         return msgspec.convert(json.loads(file.read_bytes()), shape)
     except (RecursionError, msgspec.ValidationError) as error:
@@ -24,7 +24,7 @@ def read_state(file: Path, shape: type[Stored]) -> Stored:
 
 
 def write_state(file: Path, value: msgspec.Struct) -> None:
-    """Whole or not at all. Raises OSError."""
+    """Write a JSON file of state, whole or not at all. Raise OSError if that fails."""
     data = json.dumps(msgspec.to_builtins(value)).encode()  # msgspec's own JSON refuses a name that is not UTF-8.
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     partial = file.with_suffix(f".{os.getpid()}.part")

@@ -1,4 +1,4 @@
-"""Who links to what, kept up to date one source at a time."""
+"""Keep track of which file links to which, one source at a time."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -12,6 +12,8 @@ _STRENGTH = {"mention": MENTIONED, "soft": SOFT, "link": LINKED}
 
 
 class LinkGraph:
+    """Hold where each file's references lead, and which files refer to each target."""
+
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self.resolutions: dict[str, list[Resolution]] = {}  # By source, one for each of its references.
@@ -20,12 +22,12 @@ class LinkGraph:
         self._naming: defaultdict[str, set[str]] | None = None
 
     def naming(self, keys: Iterable[str]) -> set[str]:
-        """The sources with a reference, resolved or not, that has one of these name keys."""
+        """Find the sources with a reference, resolved or not, that has one of these name keys."""
         index = self.index_names()
         return set().union(*(index.get(key, ()) for key in set(keys)))
 
     def index_names(self) -> dict[str, set[str]]:
-        """Made when first needed: a one-off audit never asks."""
+        """Give the sources by name key. The index is made when first needed, since a one-off audit never asks."""
         if self._naming is None:
             self._naming = defaultdict(set)
             for source, references in self._references.items():
@@ -41,7 +43,8 @@ class LinkGraph:
                 for key in name_keys(reference):
                     self._naming[key].add(source)
 
-    def _forget(self, source: str) -> dict[str, int]:
+    def _remove_source(self, source: str) -> dict[str, int]:
+        """Remove a source's references, and give how strongly it referred to each target."""
         references = self._references.pop(source)
         if self._naming is not None:
             for reference in references:
@@ -51,10 +54,10 @@ class LinkGraph:
         return {target: self.incoming[target].pop(source) for target in targets}
 
     def link(self, source: str, references: list[Reference]) -> Iterable[str]:
-        """Resolve a source's references afresh. Gives the targets that it now refers to more or less strongly."""
+        """Resolve a source's references afresh. Give the targets that it now refers to more or less strongly."""
         before = None
         if source in self._references:
-            before = self._forget(source)
+            before = self._remove_source(source)
         strengths: dict[str, int] = {}
         if references:
             self._references[source] = references

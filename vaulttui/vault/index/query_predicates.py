@@ -1,4 +1,4 @@
-"""What a query's test of a path, a tag or a heading lets through."""
+"""Evaluate a query's test of a path, a tag or a heading."""
 
 from vaulttui.common.paths import fold, folder_of, name_of, stem_of
 from vaulttui.syntax.document import Use, UseSubject
@@ -9,7 +9,7 @@ _SEE_ONLY_NOTES = ("dataview", "tasks")
 
 
 def passes(use: Use, item: str) -> bool:
-    """`item` is a file's path, a tag or a heading."""
+    """Tell whether a file's path, a tag or a heading passes the test that a query makes with `use`."""
     value: str | None = item
     if use.subject in PATH_SUBJECTS:
         value = _part_of_path(use, item)
@@ -31,6 +31,7 @@ def passes(use: Use, item: str) -> bool:
 
 
 def _part_of_path(use: Use, path: str) -> str | None:
+    """Give the part of a path that the query compares, or None if its language does not see that file."""
     if use.language in _SEE_ONLY_NOTES and not is_note(path):
         return None
     match use.subject:

@@ -1,4 +1,4 @@
-"""Where a link leads, by Obsidian's rules."""
+"""Work out where a link leads, by Obsidian's rules."""
 
 import posixpath
 from collections import Counter
@@ -38,7 +38,7 @@ Endings = dict[str, tuple[int, dict[str, str]]]
 
 @lru_cache(maxsize=1 << 14)
 def name_key(target: str) -> str:
-    """What a link and every file that it could mean have in common."""
+    """Make the index key that a link shares with every file that it could mean: its folded last name, less `.md`."""
     name = fold(target.rpartition("/")[2])
     end = len(name)
     while name.endswith(".md", 0, end):  # `[[a.md]]` can mean `a.md.md`.
@@ -47,15 +47,17 @@ def name_key(target: str) -> str:
 
 
 def folder_key(path: str) -> str:
-    """What a whole path and every folder above it have in common."""
+    """Make the index key that a path shares with every folder above it: its folded top folder."""
     return "/" + fold(path.lstrip("/").partition("/")[0])
 
 
 def script_names(view: str) -> tuple[str, str]:
+    """Give the two files that Dataview's `dv.view` may load for a name."""
     return f"{view}.js", f"{view}/view.js"
 
 
 def name_keys(reference: Reference) -> tuple[str, ...]:
+    """Give the index keys under which a reference is found when a file that it could mean comes or goes."""
     if reference.form in PATH_FORMS:
         return name_key(reference.target), folder_key(reference.target)
     if reference.form == "view":
@@ -70,11 +72,12 @@ def is_relative(target: str) -> bool:
 
 
 def beside(source: str, target: str) -> str:
-    """The vault path of a target that is read as relative to its note."""
+    """Turn a target that is relative to its note into a vault path."""
     return posixpath.normpath(posixpath.join(folder_of(source), target))
 
 
-def _count_under(counts: Counter[str], folder: str, files: int) -> None:
+def _add_to_folder_counts(counts: Counter[str], folder: str, files: int) -> None:
+    """Add a number of files to the count of a folder, and of each above it."""
     folder = fold(folder)
     while folder:
         counts[folder] += files
@@ -82,7 +85,7 @@ def _count_under(counts: Counter[str], folder: str, files: int) -> None:
 
 
 class Namesakes:
-    """The files of one name, indexed so that a thousand `index.md` cost a link no more than two do."""
+    """Hold the files of one name, indexed so that a thousand `index.md` cost a link no more than two do."""
 
     __slots__ = ("_by_ending", "by_path", "paths")
 
@@ -92,6 +95,10 @@ class Namesakes:
         self._by_ending: dict[int, Endings] = {}  # By how many segments the endings have.
 
     def ending_with(self, ending: str, folder: str) -> Resolution:
+        """Resolve a partial path.
+
+        Of several files, one under the linking note's `folder` wins, and then the shortest path.
+        """
         if len(self.paths) == 1:
             (folded,) = self.by_path
             if folded.endswith("/" + ending):
@@ -104,6 +111,7 @@ class Namesakes:
         return Resolution(nearest.get(fold(folder)) or nearest.get(""), count)
 
     def _index(self, segments: int) -> Endings:
+        """Index the paths by their endings of so many segments."""
         index: Endings = {}
         for path in self.paths:
             folder = fold(path)
@@ -118,7 +126,10 @@ class Namesakes:
 
 
 class Resolver:
-    """`over` makes an overlay: it holds only the names that differ, and leaves the one below as it is."""
+    """Find the file that a link means.
+
+    One made `over` another holds only the names that differ, and leaves that one as it is.
+    """
 
     def __init__(self, *, slug_of: SlugOf | None = None, vault: str = "", over: "Resolver | None" = None) -> None:
         self._vault: str = over._vault if over else fold(vault)  # The name of the vault's folder.
@@ -126,27 +137,30 @@ class Resolver:
         self._below = over
         self._paths: dict[str, set[str]] = {}  # By folded file name, or by `/slug`.
         self._indexed: dict[str, Namesakes] = {}
-        self._settled: dict[str, Resolution] = {}  # The bare names that lead to the same file from anywhere.
+        self._bare_names: dict[str, Resolution] = {}  # The bare names that lead to the same file from anywhere.
         self._files_under: Counter[str] | None = None  # By folded folder, beside those of the resolver below.
 
     def slug_of(self, path: str) -> str | None:
+        """Give the second name by which the profile lets a wikilink find a note, if it has one."""
         return self._slug_of(path) if self._slug_of else None
 
     def with_slug(self, slug: str) -> set[str]:
+        """Give the files that have this slug."""
         return self.named("/" + fold(slug))
 
     def keys_of(self, path: str) -> tuple[str, ...]:
-        """The name keys of the links that could mean this file."""
+        """Give the name keys of the links that could mean this file."""
         slug = self.slug_of(path)
         if slug:
             return (name_key(path), fold(slug))
         return (name_key(path),)
 
-    def _file(self, path: str, change: Callable[[set[str], str], None]) -> None:
+    def _update_names(self, path: str, change: Callable[[set[str], str], None]) -> None:
+        """Add a file under its name and its slug, or remove it, as `change` does to a set."""
         if is_hidden(path):
             return
         slug = self.slug_of(path)
-        self._settled.clear()
+        self._bare_names.clear()
         names = [fold(name_of(path))]
         if slug:
             names.append("/" + fold(slug))
@@ -158,10 +172,10 @@ class Resolver:
             before = len(group)
             change(group, path)
             if self._files_under is not None and name == names[0]:
-                _count_under(self._files_under, folder_of(path), len(group) - before)
+                _add_to_folder_counts(self._files_under, folder_of(path), len(group) - before)
 
     def has_folder(self, folder: str) -> bool:
-        """Whether any file is in or below it, in any letter case."""
+        """Tell whether any file is in or below a folder, in any letter case."""
         return self._count_files_under(fold(folder)) > 0
 
     def _count_files_under(self, folder: str) -> int:
@@ -172,19 +186,19 @@ class Resolver:
                 in_each.subtract(folder_of(path) for name in names for path in self._below.named(name))
             self._files_under = Counter()
             for each, files in in_each.items():
-                _count_under(self._files_under, each, files)
+                _add_to_folder_counts(self._files_under, each, files)
         if self._below:
             return self._files_under[folder] + self._below._count_files_under(folder)
         return self._files_under[folder]
 
     def add(self, path: str) -> None:
-        self._file(path, set.add)
+        self._update_names(path, set.add)
 
     def remove(self, path: str) -> None:
-        self._file(path, set.discard)
+        self._update_names(path, set.discard)
 
     def named(self, name: str) -> set[str]:
-        """The files whose folded name this is."""
+        """Give the files that have this folded name."""
         paths = self._paths.get(name)
         if paths is None:
             return self._below.named(name) if self._below else set()
@@ -202,7 +216,7 @@ class Resolver:
         return found
 
     def spelled_like(self, path: str) -> str | None:
-        """The file at this path in any letter case."""
+        """Find the file at this path in any letter case."""
         if path in self.named(name := fold(name_of(path))):
             return path
         namesakes = self._namesakes(name)
@@ -211,7 +225,7 @@ class Resolver:
         return None
 
     def fitting(self, target: str) -> list[str]:
-        """Every file that a name or a partial path could mean, in path order."""
+        """List every file that a name or a partial path could mean, in path order."""
         ending = "/" + fold(target)
         name = name_of(ending)
         if "." not in name or not self.named(name):
@@ -219,6 +233,7 @@ class Resolver:
         return sorted(path for path in self.named(name) if f"/{fold(path)}".endswith(ending))
 
     def resolve(self, reference: Reference, source: str) -> Resolution:
+        """Find where a reference in the file `source` leads. If its target is nowhere, try its other readings."""
         if reference.vault and self.is_of_another_vault(reference):
             return NOWHERE
         found = self.find(reference.target, source, reference.form)
@@ -235,20 +250,27 @@ class Resolver:
         return reference.form == "folder" or (reference.form == "source" and self.has_folder(reference.target))
 
     def resolve_all(self, references: list[Reference], source: str) -> list[Resolution]:
-        settled = self._settled
+        """Resolve all the references of one file, in order."""
+        known = self._bare_names
         return [
-            (reference.form in WIKI_FORMS and settled.get(reference.target)) or self._settle(reference, source)
+            (reference.form in WIKI_FORMS and known.get(reference.target))
+            or self._resolve_and_remember(reference, source)
             for reference in references
         ]
 
-    def _settle(self, reference: Reference, source: str) -> Resolution:
+    def _resolve_and_remember(self, reference: Reference, source: str) -> Resolution:
+        """Resolve a reference, and remember the answer if it is a bare name that fits one file only."""
         found = self.resolve(reference, source)
         is_bare_name = reference.form in WIKI_FORMS and reference.target and "/" not in reference.target
         if found.is_unique and is_bare_name and not reference.defined_as:
-            self._settled[reference.target] = found
+            self._bare_names[reference.target] = found
         return found
 
     def find(self, target: str, source: str, form: Form = "wikilink") -> Resolution:
+        """Find where a target would lead if it were written in `source` in this form.
+
+        An empty one is `source` itself.
+        """
         if not target:
             return Resolution(source, 1)
         if form in PATH_FORMS:
@@ -260,7 +282,7 @@ class Resolver:
         name = folded.rpartition("/")[2]
         if form == "filename":
             namesakes = self._namesakes(name)
-            return self._among(namesakes, folded, source, form) if namesakes else NOWHERE
+            return self._choose_among(namesakes, folded, source, form) if namesakes else NOWHERE
         if self._slug_of and form in WIKI_FORMS and (slugged := self.named("/" + folded)):
             return Resolution(min(slugged), 1) if len(slugged) == 1 else NOWHERE
         if len(paths := self.named(name + ".md")) == 1 and not ("." in name and self.named(name)):
@@ -273,9 +295,10 @@ class Resolver:
             if namesakes is None:
                 return NOWHERE
             folded += ".md"
-        return self._among(namesakes, folded, source, form)
+        return self._choose_among(namesakes, folded, source, form)
 
     def _find_by_path(self, target: str, source: str, form: Form) -> Resolution:
+        """Resolve a target that a query or a setting gives as a whole path."""
         if form == "folder" or (form == "source" and self.has_folder(target)):
             return NOWHERE
         spellings = [target]
@@ -289,7 +312,8 @@ class Resolver:
         return self.find(target, "", "name") if form == "note" else NOWHERE
 
     @staticmethod
-    def _among(namesakes: Namesakes, target: str, source: str, form: Form) -> Resolution:
+    def _choose_among(namesakes: Namesakes, target: str, source: str, form: Form) -> Resolution:
+        """Choose among the files of the target's name: by the whole path first, and then by its ending."""
         by_path: Mapping[str, str] = namesakes.by_path
         if target[0] == "." and is_relative(target):
             target = beside(fold(source), target)

@@ -1,4 +1,4 @@
-"""The indexes that answer a search without a look at each file. Each is made when it is first needed."""
+"""Index the files by kind, tag and property, so that a search need not look at each."""
 
 from bisect import bisect_left, insort
 from collections.abc import Hashable, Iterable, Mapping
@@ -16,7 +16,7 @@ from vaulttui.vault.scan.loader import Entry
 KindOfFile = Literal["note", "attachment", "canvas", "base"]
 KINDS: tuple[KindOfFile, ...] = get_args(KindOfFile)
 _Word = TypeVar("_Word", bound=Hashable)
-_MOST_SORTED_IN = 200  # For more new files than this, sorting them all again is quicker.
+_MOST_INSERTED = 200  # For more new files than this, sorting them all again is quicker.
 
 
 def kind_of(path: str) -> KindOfFile:
@@ -32,7 +32,7 @@ def is_drawing_file(path: str, document: Document) -> bool:
     return is_note(path) and (path.lower().endswith(".excalidraw.md") or is_drawing(document))
 
 
-def _enter(index: dict[_Word, set[str]], words: Iterable[_Word], path: str) -> None:
+def _add_to(index: dict[_Word, set[str]], words: Iterable[_Word], path: str) -> None:
     for word in words:
         if word in index:
             index[word].add(path)
@@ -40,19 +40,23 @@ def _enter(index: dict[_Word, set[str]], words: Iterable[_Word], path: str) -> N
             index[word] = {path}
 
 
-def _leave(index: dict[_Word, set[str]], words: Iterable[_Word], path: str) -> None:
+def _remove_from(index: dict[_Word, set[str]], words: Iterable[_Word], path: str) -> None:
     for word in set(words):
         index[word].discard(path)
         if not index[word]:
             del index[word]
 
 
-def _is_doubtful(document: Document) -> bool:
+def _is_partly_unread(document: Document) -> bool:
+    """Tell whether a file's text or its properties could not be read."""
     return document.problem not in (None, "not_utf8") or document.yaml_error is not None
 
 
 class Catalogue:
-    """Of the visible files. What it gives out is its own, and changes with the vault: read it under the lock."""
+    """Index the visible files. Each index is made when it is first needed.
+
+    What it gives out is no copy, and changes with the vault: read it under the lock.
+    """
 
     def __init__(self, files: Mapping[str, Entry]) -> None:
         self._files = files
@@ -60,11 +64,12 @@ class Catalogue:
 
     @cached_property
     def paths(self) -> list[str]:
-        """In order."""
+        """List the visible files in order."""
         return sorted(path for path in self._files if not is_hidden(path))
 
     @cached_property
     def searchable_paths(self) -> dict[str, str]:
+        """Map each path to the form in which a search compares it."""
         return {path: searchable(path) for path in self.paths}
 
     @cached_property
@@ -78,98 +83,98 @@ class Catalogue:
 
     @cached_property
     def tags(self) -> dict[str, set[str]]:
-        """By each spelling."""
+        """Map each spelling of a tag to its files."""
         tags: dict[str, set[str]] = {}
         for path, document in self._documents():
-            _enter(tags, tags_in(document), path)
+            _add_to(tags, tags_in(document), path)
         return tags
 
     @cached_property
     def keys(self) -> dict[str, set[str]]:
-        """By each spelling."""
+        """Map each spelling of a property's key to its files."""
         keys: dict[str, set[str]] = {}
         for path, document in self._documents():
-            _enter(keys, document.properties, path)
+            _add_to(keys, document.properties, path)
         return keys
 
     @cached_property
     def doubtful(self) -> set[str]:
-        """The files whose text or properties could not be read."""
-        return {path for path, document in self._documents() if _is_doubtful(document)}
+        """Give the files whose text or properties could not be read."""
+        return {path for path, document in self._documents() if _is_partly_unread(document)}
 
     def values(self, key: str) -> dict[str | None, set[str]]:
-        """For one spelling of a key."""
+        """Map each value of one spelling of a key to its files. None stands for no value."""
         if key not in self._values:
             values: dict[str | None, set[str]] = {}
             for path in self.keys.get(key, ()):
                 document = self._files[path].document
                 assert document
-                _enter(values, items_in(document.properties[key]), path)
+                _add_to(values, items_in(document.properties[key]), path)
             self._values[key] = values
         return self._values[key]
 
     def prepare(self) -> None:
-        """So that the first search in the app is as quick as the rest."""
+        """Build the indexes now, so that the first search in the app is as quick as the rest."""
         _ = self.searchable_paths, self.kinds, self.tags, self.keys, self.doubtful
 
     def _documents(self) -> Iterable[tuple[str, Document]]:
         return ((path, entry.document) for path, entry in self._files.items() if entry.document and not is_hidden(path))
 
-    def _has(self, index: str) -> bool:
+    def _is_built(self, index: str) -> bool:
         return index in vars(self)
 
-    def follow(self, changed: Mapping[str, Entry | None]) -> None:
-        """`changed` has each file's entry from before the change."""
+    def update(self, changed: Mapping[str, Entry | None]) -> None:
+        """Bring the indexes that are built up to date. `changed` has each file's entry from before the change."""
         visible = {path: before for path, before in changed.items() if not is_hidden(path)}
         come_or_gone = [path for path, before in visible.items() if before is None or path not in self._files]
-        if self._has("paths"):
-            self._follow_paths(come_or_gone)
+        if self._is_built("paths"):
+            self._update_paths(come_or_gone)
         for path, before in visible.items():
             if before and before.document:
-                self._forget(path, before.document)
+                self._remove_document(path, before.document)
             if (entry := self._files.get(path)) and entry.document:
-                self._learn(path, entry.document)
+                self._add_document(path, entry.document)
 
-    def _follow_paths(self, come_or_gone: list[str]) -> None:
-        is_few = len(come_or_gone) <= _MOST_SORTED_IN
+    def _update_paths(self, come_or_gone: list[str]) -> None:
+        is_few = len(come_or_gone) <= _MOST_INSERTED
         if not is_few:
             self.paths = sorted(path for path in self._files if not is_hidden(path))
         for path in come_or_gone:
             if path in self._files:
                 if is_few:
                     insort(self.paths, path)
-                if self._has("kinds"):
+                if self._is_built("kinds"):
                     self.kinds[kind_of(path)].add(path)
-                if self._has("searchable_paths"):
+                if self._is_built("searchable_paths"):
                     self.searchable_paths[path] = searchable(path)
             else:
                 if is_few:
                     del self.paths[bisect_left(self.paths, path)]
-                if self._has("kinds"):
+                if self._is_built("kinds"):
                     self.kinds[kind_of(path)].discard(path)
-                if self._has("searchable_paths"):
+                if self._is_built("searchable_paths"):
                     del self.searchable_paths[path]
 
-    def _forget(self, path: str, document: Document) -> None:
-        if self._has("kinds"):
+    def _remove_document(self, path: str, document: Document) -> None:
+        if self._is_built("kinds"):
             self.kinds["attachment"].discard(path)
-        if self._has("tags"):
-            _leave(self.tags, tags_in(document), path)
-        if self._has("keys"):
-            _leave(self.keys, document.properties, path)
-        if self._has("doubtful"):
+        if self._is_built("tags"):
+            _remove_from(self.tags, tags_in(document), path)
+        if self._is_built("keys"):
+            _remove_from(self.keys, document.properties, path)
+        if self._is_built("doubtful"):
             self.doubtful.discard(path)
         for key in document.properties.keys() & self._values.keys():
-            _leave(self._values[key], items_in(document.properties[key]), path)
+            _remove_from(self._values[key], items_in(document.properties[key]), path)
 
-    def _learn(self, path: str, document: Document) -> None:
-        if self._has("kinds") and is_drawing_file(path, document):
+    def _add_document(self, path: str, document: Document) -> None:
+        if self._is_built("kinds") and is_drawing_file(path, document):
             self.kinds["attachment"].add(path)
-        if self._has("tags"):
-            _enter(self.tags, tags_in(document), path)
-        if self._has("keys"):
-            _enter(self.keys, document.properties, path)
-        if self._has("doubtful") and _is_doubtful(document):
+        if self._is_built("tags"):
+            _add_to(self.tags, tags_in(document), path)
+        if self._is_built("keys"):
+            _add_to(self.keys, document.properties, path)
+        if self._is_built("doubtful") and _is_partly_unread(document):
             self.doubtful.add(path)
         for key in document.properties.keys() & self._values.keys():
-            _enter(self._values[key], items_in(document.properties[key]), path)
+            _add_to(self._values[key], items_in(document.properties[key]), path)

@@ -1,4 +1,4 @@
-"""The tags, keys and values that a file uses."""
+"""List the tags and property values that a file uses."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from vaulttui.syntax.yaml.values import item_text, written_tags
 
 
 def tags_in(document: Document) -> set[str]:
-    """Those of its properties and of its text, as they are spelled, without `#`."""
+    """Collect the tags of a file's properties and of its text, as they are spelled, without `#`."""
     tags = {tag.name for tag in document.tags}
     if document.properties:
         tags.update(written_tags(document.properties))
@@ -15,7 +15,7 @@ def tags_in(document: Document) -> set[str]:
 
 
 def items_in(value: object) -> Iterator[str | None]:
-    """The value, or each of its items at any depth. None is a property with no value."""
+    """Yield a property's value as text, or each of its items at any depth. None is a property with no value."""
     if value is None:
         yield None
     else:

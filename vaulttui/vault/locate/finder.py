@@ -1,4 +1,4 @@
-"""Which folder is the vault."""
+"""Find the vault from the command's arguments, the environment or the working folder."""
 
 import os
 from collections import deque
@@ -16,12 +16,13 @@ _MOST_ENTRIES_SEEN = 5000  # In looking for a note, so that a huge folder does n
 
 
 def is_vault(folder: Path) -> bool:
-    """Whether a settings folder or a format's own file says so."""
+    """Tell whether a settings folder or a profile's marker file makes this folder a vault."""
     markers = (name for kind in profile_types().values() for name in kind.marker_files)
     return any(os.path.exists(folder / name) for name in (".obsidian", VAULT_SETTINGS_FILE, *markers))
 
 
 def _nested_vault(project: Path) -> Path | None:
+    """Find a vault in one of the subfolders where a profile says that projects keep theirs."""
     for kind in profile_types().values():
         for name in kind.nested_in:
             if kind.fits(project / name):
@@ -30,6 +31,7 @@ def _nested_vault(project: Path) -> Path | None:
 
 
 def _around_working_folder() -> Path | None:
+    """Find the nearest vault at or above the working folder."""
     try:
         here = Path.cwd()
     except FileNotFoundError:  # It was deleted under the shell.
@@ -67,6 +69,10 @@ def _no_vault_hint() -> str:
 
 
 def find_vault(given: str | Path | None = None, *, writing: bool = False) -> Path:
+    """Find the vault: the given path, an environment variable, the working folder's vault, or else `~/vault`.
+
+    For `writing`, do not fall back on `~/vault`, and refuse if the variable and the working folder disagree.
+    """
     if given == "":  # As from a script's unset variable, which must not come to mean the working folder.
         raise NoVault(tr("The vault's path is empty."), tr("Give the path of a vault."))
     if given is not None:
@@ -94,5 +100,5 @@ def find_vault(given: str | Path | None = None, *, writing: bool = False) -> Pat
 
 
 def names_vault(typed: str, root: Path) -> bool:
-    """By its folder's name or its path."""
+    """Tell whether a typed text is this vault's path, or its folder's name."""
     return typed == root.name or os.path.realpath(os.path.expanduser(typed)) == str(root)

@@ -1,4 +1,4 @@
-"""The vaults that Obsidian has opened on this machine."""
+"""Find the vaults that Obsidian has opened on this machine."""
 
 import json
 import os
@@ -8,7 +8,7 @@ import platformdirs
 
 
 def known_vaults() -> list[Path]:
-    """The most recently used first."""
+    """List the vaults that Obsidian has opened and that still exist, the most recently used first."""
     home = Path.home()
     folders = (
         platformdirs.user_config_path("obsidian", appauthor=False, roaming=True),

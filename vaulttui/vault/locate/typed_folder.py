@@ -1,4 +1,4 @@
-"""A folder that the user names."""
+"""Check a folder that the user names."""
 
 import os
 from pathlib import Path
@@ -9,7 +9,10 @@ from vaulttui.vault.scan.disk_case import real_folder
 
 
 def existing_folder(path: str | Path, named_by: str) -> Path:
-    """`named_by` is a setting's own name, or a translated word for what gave the path."""
+    """Give the real path of a folder, or raise `NoVault`.
+
+    `named_by` is for the message: a setting's own name, or a translated word for what gave the path.
+    """
     folder = Path(os.path.expanduser(path))
     if not os.path.isdir(folder):
         raise NoVault(

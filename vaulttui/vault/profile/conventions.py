@@ -1,4 +1,4 @@
-"""A vault's conventions: its profile, its settings and Obsidian's."""
+"""Read a vault's conventions: its profile, its settings and Obsidian's."""
 
 import os
 from functools import cache
@@ -16,7 +16,7 @@ from vaulttui.vault.profile.profile import Profile, detect_profile, profile_type
 
 @cache
 def _convention_files() -> list[str]:
-    """A change to one of these can change any finding."""
+    """List the files whose change can change any finding."""
     markers = (name for kind in profile_types().values() for name in kind.marker_files)
     return [VAULT_SETTINGS_FILE, MANIFEST_FILE, *SETTINGS_FILES, *markers]
 
@@ -29,10 +29,13 @@ def _content(file: Path) -> bytes | None:
 
 
 def convention_contents(root: Path) -> list[bytes | None]:
+    """Read the settings and marker files, for telling later whether any has changed."""
     return [_content(root / name) for name in _convention_files()]
 
 
 class Conventions:
+    """Hold a vault's profile, its settings and Obsidian's, as they were when this was made."""
+
     def __init__(self, root: Path, profile: str | None = None) -> None:
         self._root = root
         self._contents = convention_contents(root)
@@ -54,7 +57,10 @@ class Conventions:
         return profile_types()[name](self._root, self.settings)
 
     def may_depend_on(self, path: str) -> bool:
-        """A file deep in a folder of the layout counts if that folder has come or gone with it."""
+        """Tell whether a change at this path can change the conventions.
+
+        A file deep in a folder of the layout counts if that folder has come or gone with it.
+        """
         top = path.partition("/")[0]
         if top in self._has_folder and (top == path or self._has_come_or_gone(top)):
             return True
@@ -64,6 +70,7 @@ class Conventions:
         return self._has_folder[folder] != os.path.isdir(self._root / folder)
 
     def are_current(self) -> bool:
+        """Tell whether reading the disk again would give the same conventions."""
         if self.obsidian.is_present != os.path.isdir(self._root / SETTINGS_FOLDER):
             return False
         if self._contents != convention_contents(self._root) or any(map(self._has_come_or_gone, self._has_folder)):

@@ -1,4 +1,4 @@
-"""Where a note of each type belongs, what it is called, and what its name and folder tell of it."""
+"""Say where a note of each type belongs, what it is called, and what its name and folder tell of it."""
 
 import re
 from datetime import date
@@ -22,7 +22,7 @@ def date_in_name(path: str) -> date | None:
 
 
 def _subject_of(path: str) -> str:
-    """The name less its date and any type prefix."""
+    """Give a note's name less its date and any type prefix."""
     subject = _DATE.sub("", stem_of(path), count=1).strip("-_ ")
     if prefix := _TYPE_PREFIX.match(subject):
         subject = subject[prefix.end() :]
@@ -30,7 +30,7 @@ def _subject_of(path: str) -> str:
 
 
 class Layout:
-    """An inbox, notes, a wiki and assets, under the names that the settings give them."""
+    """Describe a vault of an inbox, notes, a wiki and assets, under the names that the settings give them."""
 
     naming_fault = phrase("Its name starts with a date")
 
@@ -42,13 +42,15 @@ class Layout:
         self.homes |= dict.fromkeys(("note", "decision", "plan"), self.notes)
 
     def is_outside(self, path: str) -> bool:
+        """Tell whether a file is in none of the layout's folders. A folder's index may be anywhere."""
         return name_of(path) != FOLDER_INDEX and not any(is_under(path, folder) for folder in self.folders)
 
     def home_of(self, properties: Properties) -> str | None:
+        """Give the folder in which a note of this type belongs."""
         return self.homes.get(word(properties, "type"))
 
     def misplaced_type(self, path: str, properties: Properties, *, is_complete: bool) -> str | None:
-        """The note's type, if that belongs in another of the folders. A complete note lacks no property."""
+        """Give the note's type, if that belongs in another of the folders. A complete note lacks no property."""
         home = self.home_of(properties)
         is_filed = any(is_under(path, folder) for folder in (self.inbox, self.notes, self.wiki))
         if is_complete and is_filed and home and not is_under(path, home):
@@ -56,9 +58,11 @@ class Layout:
         return None
 
     def is_misnamed(self, path: str) -> bool:
+        """Tell whether a filed note's name starts with a date."""
         return is_under(path, self.notes) and bool(_DATED_NAME.match(name_of(path)))
 
     def suggested_name(self, path: str, properties: Properties) -> str | None:
+        """Make the file name that a note's type, date and subject call for, or None if they do not tell."""
         kind, created, subject = (
             word(properties, "type"),
             parse_date(value_of(properties, "created")),
@@ -73,6 +77,7 @@ class Layout:
         return f"{kind}-{created}.md"
 
     def inferred_type(self, path: str) -> str | None:
+        """Guess a note's type from its name's prefix, or else from its folder."""
         if prefix := _TYPE_PREFIX.match(stem_of(path)):
             return prefix[1].lower()
         for folder, kind in {self.inbox: "capture", self.notes: "note", self.wiki: "wiki"}.items():
@@ -81,13 +86,14 @@ class Layout:
         return None
 
     def inferred_tags(self, path: str, kind: str | None) -> list[str]:
+        """Make tags from a note's type, name and folder. There is always at least one."""
         words = [kind or "", *self.words_in(path)]
         tags = (re.sub(r"[^\w/-]", "", text.lower()) for text in words)
         useful = (tag for tag in tags if tag and not tag.isdigit() and tag not in _STOP_WORDS)
         return list(dict.fromkeys(useful)) or ["note"]
 
     def words_in(self, path: str) -> list[str]:
-        """Those of its name, and its folder just under the notes."""
+        """List the words of a note's name, and the name of its folder just under the notes."""
         words = re.split(r"[-_\s]+", _subject_of(path))
         if is_under(path, self.notes):
             topic, slash, _ = path[len(self.notes) + 1 :].partition("/")

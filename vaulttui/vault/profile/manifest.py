@@ -1,4 +1,4 @@
-"""The manifest that vault-bridge keeps of a vault."""
+"""Read the manifest that vault-bridge keeps of a vault."""
 
 import json
 import posixpath
@@ -20,7 +20,7 @@ class Manifest(msgspec.Struct):
 
 
 def read_manifest(root: Path) -> Manifest | None:
-    """None if there is none. Raises OSError or ValueError for a broken one."""
+    """Read the manifest, or give None if there is none. Raise OSError or ValueError for a broken one."""
     try:
         value = json.loads((root / MANIFEST_FILE).read_bytes())
     except (FileNotFoundError, NotADirectoryError):
@@ -42,6 +42,7 @@ def read_manifest(root: Path) -> Manifest | None:
 
 
 def _candidate(entry: dict[str, object]) -> tuple[str, dict[str, int]]:
+    """Give the path and the counts of a file that is marked for promotion."""
     path = unicodedata.normalize("NFC", posixpath.normpath(str(entry.get("path"))))
     return path, {name: _count(entry.get(name)) for name in ("references_in", "access_count")}
 

@@ -1,4 +1,4 @@
-"""A profile: what one kind of vault asks of its notes. Each kind is a package in `formats/` that extends this."""
+"""Define what a profile is. Each kind of vault has a package in `profiles/` that extends `Profile`."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -18,6 +18,8 @@ NotesWithSlug = Callable[[str], Mapping[str, Properties]]
 
 
 class Profile:
+    """Say what one kind of vault asks of its notes. Override what differs from these defaults."""
+
     name: ClassVar[str]
     precedence: ClassVar[int]  # Of those that fit a vault, the lowest wins.
     rules: ClassVar[frozenset[str]]  # Beside those that run everywhere.
@@ -39,45 +41,46 @@ class Profile:
 
     @classmethod
     def fits(cls, root: Path) -> bool:
+        """Tell whether a folder is a vault of this kind."""
         return any(os.path.isfile(root / name) for name in cls.marker_files)
 
     def unusable_files(self) -> dict[str, str]:
-        """The profile's own files that cannot be used, and why."""
+        """Map each of the profile's own files that cannot be used to the reason."""
         return {}
 
     def warnings(self) -> list[str]:
         return []
 
     def exemptions(self, path: str) -> frozenset[str]:
-        """The rules that pass over this file."""
+        """Give the codes of the rules that pass over this file."""
         return frozenset()
 
     # Links
 
     @staticmethod
     def slug_of(path: str) -> str | None:
-        """A second name by which a wikilink finds the note."""
+        """Give a second name by which a wikilink finds the note, if it has one."""
         return None
 
     def slug_keys(self, path: str) -> tuple[str, ...]:
-        """The properties in which this note names notes like itself by their slugs."""
+        """Give the properties in which this note names notes like itself by their slugs."""
         return ()
 
     def is_foreign(self, target: str) -> bool:
-        """Whether a link leads into another vault."""
+        """Tell whether a link leads into another vault."""
         return False
 
     def can_be_orphan(self, path: str) -> bool:
         return name_of(path) != FOLDER_INDEX
 
     def folder_for_new_notes(self) -> str | None:
-        """None leaves it to Obsidian's setting."""
+        """Give the folder for new notes, or None to leave it to Obsidian's setting."""
         return None
 
     # Properties
 
     def missing(self, path: str, properties: Properties) -> list[str]:
-        """The required keys that a note lacks."""
+        """List the required keys that a note lacks."""
         if self._required is not None:
             return lacking(properties, self._required)
         required = ["created", "tags", "type"]
@@ -86,15 +89,15 @@ class Profile:
         return lacking(properties, required)
 
     def with_missing_by_settings(self, missing: list[str], properties: Properties) -> list[str]:
-        """For a format that has required keys of its own."""
+        """Add the keys that the settings require and a note lacks to those that the profile itself found missing."""
         return list(dict.fromkeys(missing + lacking(properties, self._required or ())))
 
     def faults(self, path: str, properties: Properties, with_slug: NotesWithSlug) -> Iterable[PropertyFault]:
-        """What is wrong with the properties that a note has."""
+        """Find what is wrong with the properties that a note has."""
         return ()
 
     def choices(self, key: str, properties: Properties) -> list[str]:
-        """The values that a property may take, or usually does. Empty if any will do."""
+        """List the values that a property may take, or usually does. The list is empty if any will do."""
         usual = {"type": list(self.layout.homes), "status": ["raw", "draft", "evergreen", "archived"]}
         return usual.get(key, [])
 
@@ -102,7 +105,10 @@ class Profile:
         return self.layout.inferred_type(path)
 
     def inferred(self, path: str, properties: Properties, missing: list[str]) -> dict[str, object]:
-        """Values for the missing keys that can have one. `created` is None if only the file's history can tell."""
+        """Guess values for the missing keys that can have one.
+
+        `created` is None if only the file's history can tell.
+        """
         kind = word(properties, "type") or self.inferred_type(path)
         day = date_in_name(path)
         values: dict[str, object] = {}
@@ -118,15 +124,17 @@ class Profile:
 
 
 def lacking(properties: Properties, keys: Iterable[str]) -> list[str]:
+    """List those of the keys that have no value, or a blank one."""
     return [key for key in keys if is_blank(value_of(properties, key))]
 
 
 @cache
 def profile_types() -> dict[str, type[Profile]]:
-    """By name, in the order in which they are tried."""
+    """Map each profile's name to its class, in the order in which they are tried."""
     found = [kind for name in module_names("profiles") for kind in declared_in(f"profiles.{name}.profile", Profile)]
     return {kind.name: kind for kind in sorted(found, key=lambda kind: kind.precedence)}
 
 
 def detect_profile(root: Path) -> str:
+    """Give the name of the first profile that fits the vault."""
     return next(name for name, kind in profile_types().items() if kind.fits(root))

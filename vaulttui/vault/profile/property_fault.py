@@ -1,10 +1,10 @@
-"""What is wrong with one property of a note, as a profile tells it."""
+"""Describe what a profile finds wrong with one property of a note."""
 
 from typing import NamedTuple
 
 
 class Remedy(NamedTuple):
-    """A property to set in another note."""
+    """Name a property to set in another note, which would mend the fault."""
 
     path: str
     key: str

@@ -1,1 +1,1 @@
-"""From the disk to the model: listing, reading, the cache and the watcher."""
+"""Bring files from the disk to the model: list, read, cache and watch them."""

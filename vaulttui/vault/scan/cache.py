@@ -1,4 +1,4 @@
-"""What is kept between runs in the user's cache folder. Losing it costs only time."""
+"""Keep parsed files and other results between runs, in the user's cache folder. Losing them costs only time."""
 
 import contextlib
 import hashlib
@@ -13,7 +13,7 @@ from typing import TypeVar
 import msgspec
 import platformdirs
 
-from vaulttui.vault.scan.interning import WORTH_SHARING, Repeats
+from vaulttui.vault.scan.interning import WORTH_INTERNING, Interner
 from vaulttui.vault.scan.loader import Entry
 
 SOURCE = Path(__file__).parents[2]
@@ -26,6 +26,8 @@ Value = TypeVar("Value")
 
 
 class Snapshot(msgspec.Struct, array_like=True):
+    """Hold one batch of the cached entries."""
+
     taken_ns: int = 0  # When the scan began.
     paths: bytes = b""  # Joined by NUL, since a name need not be UTF-8.
     entries: list[Entry] = []
@@ -46,6 +48,7 @@ def _source_files(place: str) -> Iterator[str]:
 
 @cache
 def _source_sum(package: str) -> int:
+    """Compute a checksum of one of this program's packages."""
     # An install from git changes the code without changing the version, so the source stands for it.
     checksum = 0
     for file in _source_files(os.path.join(SOURCE, package)):
@@ -55,11 +58,15 @@ def _source_sum(package: str) -> int:
 
 
 def _trailer(checksum: int, made_by: tuple[str, ...]) -> bytes:
+    """Make the end of a cache file, which ties it to its bytes and to the code that wrote them."""
     return f"vaulttui {_FORMAT} {list(map(_source_sum, made_by))} {checksum}".encode()
 
 
 def read_parts(root: Path, name: str, shape: type[Value], made_by: tuple[str, ...]) -> Iterator[Value]:
-    """None of them if the file is missing or damaged, or if the packages that it was `made_by` have changed."""
+    """Yield the parts of a cache file.
+
+    Yield none if it is missing or damaged, or if the packages `made_by` have changed.
+    """
     try:
         data = memoryview((cache_folder(root) / name).read_bytes())
     except OSError:
@@ -74,7 +81,10 @@ def read_parts(root: Path, name: str, shape: type[Value], made_by: tuple[str, ..
 
 
 def write_parts(root: Path, name: str, parts: Iterable[object], made_by: tuple[str, ...]) -> None:
-    """One at a time, so that a large vault is never in memory twice. Each has its length first, and a 0 ends them."""
+    """Write a cache file a part at a time, so that a large vault is never in memory twice. Ignore a failure.
+
+    Each part has its length first, and a length of 0 ends them.
+    """
     folder = cache_folder(root)
     partial = folder / f"{name}.{os.getpid()}"
     try:
@@ -92,7 +102,7 @@ def write_parts(root: Path, name: str, parts: Iterable[object], made_by: tuple[s
 
 
 def in_parts(items: list[Value]) -> list[list[Value]]:
-    """At least one."""
+    """Split the items into batches. There is always at least one."""
     return [items[at : at + _PART] for at in range(0, len(items), _PART)] or [[]]
 
 
@@ -101,11 +111,12 @@ def has_cached_notes(root: Path) -> bool:
 
 
 def load_cache(root: Path) -> tuple[int, dict[str, Entry]]:
-    taken_ns, entries, repeats = 0, dict[str, Entry](), Repeats()
+    """Give the time at which the cached scan began, and its entries by path."""
+    taken_ns, entries, interner = 0, dict[str, Entry](), Interner()
     with contextlib.suppress(msgspec.DecodeError):  # The files that are then missing are parsed.
         for part in read_parts(root, _NOTES, Snapshot, _PARSERS):
-            if len(entries) >= WORTH_SHARING:
-                repeats.share_in(entry.document for entry in part.entries if entry.document)
+            if len(entries) >= WORTH_INTERNING:
+                interner.intern_documents(entry.document for entry in part.entries if entry.document)
             taken_ns = part.taken_ns
             entries.update(zip(os.fsdecode(part.paths).split("\0"), part.entries, strict=False))
     return taken_ns, entries

@@ -1,4 +1,4 @@
-"""What a file's status tells, where the systems differ."""
+"""Read a file's status where the systems differ."""
 
 import os
 import sys
@@ -9,7 +9,7 @@ _REPARSE_TAG_MOUNT_POINT = 0xA0000003  # Windows
 
 
 def is_junction(path: str) -> bool:
-    """Windows' commonest link to a folder, which Python takes for a plain folder."""
+    """Tell whether the path is a junction: Windows' link to a folder, which Python takes for a plain folder."""
     try:
         return getattr(os.lstat(path), "st_reparse_tag", 0) == _REPARSE_TAG_MOUNT_POINT
     except (OSError, ValueError):
@@ -21,7 +21,7 @@ def is_link(path: str) -> bool:
 
 
 def is_dataless(status: os.stat_result) -> bool:
-    """Whether the file's bytes are only in the cloud, so that reading it would download it."""
+    """Tell whether the file's bytes are only in the cloud, so that reading it would download it."""
     flags, attributes = getattr(status, "st_flags", 0), getattr(status, "st_file_attributes", 0)
     return bool(flags & _SF_DATALESS or attributes & _RECALL_ON_DATA_ACCESS)
 
@@ -29,7 +29,7 @@ def is_dataless(status: os.stat_result) -> bool:
 if sys.platform != "win32":
 
     def changed_ns(file: str, status: os.stat_result) -> int:
-        """When the file was last written or renamed. Unlike the modified time, it is not put back after an edit."""
+        """Give when the file was last written or renamed. Unlike the modified time, no program can put it back."""
         return status.st_ctime_ns
 
 else:
@@ -50,7 +50,7 @@ else:
     _kernel.CreateFileW.restype = wintypes.HANDLE
 
     def changed_ns(file: str, status: os.stat_result) -> int:
-        """Here Python's `st_ctime` is the time of creation. Where no changed time is kept, the modified one serves."""
+        """Ask Windows for the changed time, since `st_ctime` is that of creation. Fall back on the modified time."""
         handle = _kernel.CreateFileW(file, _READ_ATTRIBUTES, _SHARE_ALL, None, _OPEN_EXISTING, 0, None)
         if handle == _NO_HANDLE:
             return status.st_mtime_ns

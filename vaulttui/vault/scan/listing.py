@@ -1,4 +1,4 @@
-"""Listing a vault's visible files, with the stamps that tell when one has changed."""
+"""List a vault's visible files, with the stamps that tell when one has changed."""
 
 import os
 import stat
@@ -18,6 +18,8 @@ UNREADABLE: Stamp = (-2, 0, 0, 0)
 
 
 class Listing(msgspec.Struct):
+    """Hold the files and folders that a scan found, and when it began."""
+
     files: dict[str, Stamp] = {}
     closed_folders: dict[str, str] = {}  # Those that cannot be listed, and why.
     folders: list[str] = []
@@ -29,30 +31,34 @@ def stamp_of(file: str, status: os.stat_result) -> Stamp:
 
 
 def is_settled(stamp: Stamp, seen_ns: int) -> bool:
-    """Whether a later edit must show in the stamp. File times tick coarsely, by two seconds on some disks."""
-    changed = stamp[2]
+    """Tell whether a stamp was old enough, when it was seen, that a later edit must change it.
+
+    File times tick coarsely, by two seconds on some disks.
+    """
+    _, _, changed, _ = stamp
     is_coarse = changed % 10_000_000 == 0
     tick_ns = 2_000_000_000 if is_coarse else 50_000_000
     return changed + tick_ns < seen_ns
 
 
 def offloaded_path(path: str) -> str | None:
-    """The file that a `.Name.md.icloud` placeholder stands for."""
+    """Give the file that a `.Name.md.icloud` placeholder stands for, or None for any other path."""
     name = name_of(path)
     if name.startswith(".") and name.endswith(".icloud"):
-        return join(folder_of(path), name[1:-7])
+        return join(folder_of(path), name.removeprefix(".").removesuffix(".icloud"))
     return None
 
 
 def scan(root: Path) -> Listing:
+    """List the whole vault: its visible files, and the settings files that name others."""
     listing = Listing()
-    look_at(root, "", listing)
+    list_path(root, "", listing)
     for path in sorted(HIDDEN_SOURCES):
-        look_at(root, path, listing)
+        list_path(root, path, listing)
     return listing
 
 
-def look_at(root: Path, path: str, listing: Listing) -> None:
+def list_path(root: Path, path: str, listing: Listing) -> None:
     """Add what is at `path` now: a file, a folder's files, or nothing."""
     full = os.path.join(root, path)
     if path and is_hidden(path) and path not in HIDDEN_SOURCES:
@@ -86,6 +92,7 @@ def _add_file(full: str, path: str, listing: Listing) -> None:
 
 
 def _walk(top: str, top_path: str, listing: Listing) -> None:
+    """Add a folder's visible files at every depth, without following links to folders."""
     waiting = [(top, top_path)]
     while waiting:
         full, folder = waiting.pop()

@@ -1,4 +1,4 @@
-"""From a listed file to its entry in the model, on every core when there are many."""
+"""Read and parse listed files into the model's entries, on every core when there are many."""
 
 import hashlib
 import os
@@ -15,8 +15,8 @@ from vaulttui.common.translation import phrase
 from vaulttui.syntax.document import Document
 from vaulttui.syntax.file_kinds import MAX_FILE_BYTES, is_parsed
 from vaulttui.vault.scan import workers
-from vaulttui.vault.scan.interning import WORTH_SHARING, Repeats
-from vaulttui.vault.scan.listing import OFFLOADED, Stamp
+from vaulttui.vault.scan.interning import WORTH_INTERNING, Interner
+from vaulttui.vault.scan.listing import OFFLOADED, Listing, Stamp, is_settled
 
 Progress = Callable[[int, int], None]
 Job = tuple[str, Stamp, bytes]  # A path, its stamp, and the digest that it had before.
@@ -28,6 +28,8 @@ _NO_STAMP: Stamp = (-3, 0, 0, 0)  # No file has it, so the file is still read, a
 
 
 class Entry(msgspec.Struct, array_like=True, gc=False):
+    """Hold what is known of one file: its stamp, the digest of its bytes, and its parsed facts."""
+
     stamp: Stamp
     digest: bytes = b""  # Empty if the bytes were not read.
     document: Document | None = None  # None for an attachment.
@@ -56,7 +58,7 @@ def digest_of(data: bytes) -> bytes:
 
 @cache
 def load_parser() -> Callable[[str, bytes], Document]:
-    """An audit that finds every note in the cache never loads the parsers."""
+    """Import the parser on first use. An audit that finds every note in the cache never needs it."""
     from vaulttui.syntax.parser import parse
 
     return parse
@@ -77,7 +79,7 @@ def _parse_safely(path: str, data: bytes) -> Document:
 
 
 def read_entry(root: str, path: str, stamp: Stamp, known_digest: bytes) -> Entry | None:
-    """None if the file has gone. Bytes that have the known digest are not parsed, and give no document."""
+    """Read and parse one file, or give None if it has gone. Bytes that have the known digest give no document."""
     if not is_parsed(path):
         return Entry(stamp)
     if stamp == OFFLOADED:
@@ -122,10 +124,10 @@ def _read_in_workers(root: str, batches: list[list[Job]]) -> AbstractContextMana
 
 
 def read_entries(root: Path, jobs: list[Job], progress: Progress | None) -> dict[str, Entry | None]:
-    """What a worker does not deliver is read here."""
+    """Read and parse these files, in workers if there are many. What no worker delivers is read here."""
     batches = [jobs[at : at + _BATCH] for at in range(0, len(jobs), _BATCH)]
     entries: dict[str, Entry | None] = {}
-    repeats = Repeats()
+    interner = Interner()
     with _read_in_workers(str(root), batches) as results:
         if progress and len(batches) > 1:
             progress(0, len(jobs))
@@ -134,8 +136,8 @@ def read_entries(root: Path, jobs: list[Job], progress: Progress | None) -> dict
                 read = msgspec.msgpack.decode(packed, type=list[Entry | None])
             else:
                 read = _read_batch(str(root), batch)
-            if len(jobs) >= WORTH_SHARING:
-                repeats.share_in(entry.document for entry in read if entry and entry.document)
+            if len(jobs) >= WORTH_INTERNING:
+                interner.intern_documents(entry.document for entry in read if entry and entry.document)
             for (path, stamp, _), entry in zip(batch, read, strict=True):
                 if entry:
                     entry.stamp = stamp  # The listing's own, so that the copy is freed.
@@ -143,6 +145,29 @@ def read_entries(root: Path, jobs: list[Job], progress: Progress | None) -> dict
             if progress:
                 progress(len(entries), len(jobs))
     return entries
+
+
+def current_entries(
+    root: Path, listing: Listing, known: dict[str, Entry], known_ns: int, progress: Progress | None
+) -> tuple[dict[str, Entry | None], bool]:
+    """Give each listed file's entry, and whether any file had to be read for that.
+
+    An entry that was `known` at the time `known_ns` is kept if its stamp shows no change, and its document if its bytes
+    are the same.
+    """
+    entries: dict[str, Entry | None] = {}
+    jobs: list[Job] = []
+    for path, stamp in listing.files.items():
+        entry = known.get(path)
+        if entry and entry.stamp == stamp and (not entry.document or entry.digest) and is_settled(stamp, known_ns):
+            entries[path] = entry
+        else:
+            jobs.append((path, stamp, entry.digest if entry else b""))
+    for path, entry in read_entries(root, jobs, progress).items():
+        if entry and entry.digest and not entry.document:
+            entry.document = known[path].document
+        entries[path] = entry
+    return entries, bool(jobs)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Telling when files change. An event is only a path to look at again."""
+"""Report when files change. An event is only a path to look at again."""
 
 import os
 import threading
@@ -21,10 +21,10 @@ _FLOOD = 1000  # Among more events than this, the system may drop some without a
 
 
 class Watcher:
-    """Calls `on_change` with vault paths from its own thread, and with EVERYTHING when events may have been lost.
+    """Call `on_change` with vault paths from a thread of its own, and with EVERYTHING when events may have been lost.
 
-    `on_change` tells whether it found a difference. Where the system's watches fail, or stay silent about a change,
-    the watcher polls. It ends only with `stop`.
+    `on_change` tells whether it found a difference. Where the system's watches fail, or stay silent about a change, the
+    watcher polls. It ends only with `stop`.
     """
 
     def __init__(self, root: Path, on_change: Callable[[frozenset[str]], bool | None]) -> None:
@@ -46,7 +46,7 @@ class Watcher:
         self._thread.join()
 
     def look_again_soon(self) -> None:
-        """For a caller that could not take in a change."""
+        """Ask for a look at the whole vault, after a change that could not be taken in."""
         self._is_look_wanted = True
 
     def _run(self) -> None:
@@ -60,21 +60,30 @@ class Watcher:
                 pause = self._count_failure(error)
 
     def _count_failure(self, error: BaseException) -> float:
-        """Gives the time to poll for. One failure is routine: a file name that is not UTF-8 ends a watch."""
+        """Count a failed watch, and give the time to poll for.
+
+        One is routine: a name that is not UTF-8 ends a watch.
+        """
         if self._failures:
             self.polling_reason = str(error) or type(error).__name__
         self._failures += 1
         return _RETRY_SECONDS[min(self._failures, len(_RETRY_SECONDS)) - 1]
 
     def _poll_for(self, seconds: float) -> None:
-        """The library can poll too, but only this way is seen to work wherever the folder can be read."""
+        """Look at the whole vault again and again for so long.
+
+        The library's own polling is not seen to work everywhere.
+        """
         until = time.monotonic() + seconds
         while (left := until - time.monotonic()) > 0 and not self._stopping.is_set():
             self._look_at_everything()
             self._stopping.wait(min(left, self._poll_interval()))
 
     def _poll_interval(self) -> float:
-        """Longer for a big vault, so that polling takes a tenth of the time at most."""
+        """Give the pause between two polls.
+
+        It is longer for a big vault, so that polling takes a tenth of the time at most.
+        """
         return _POLL_SECONDS + 10 * self._look_seconds
 
     def _look_at_everything(self) -> bool:
@@ -85,7 +94,7 @@ class Watcher:
         return bool(has_changed)
 
     def _watch(self) -> float:
-        """Follow one watch for as long as it serves. Gives the time to poll for before the next."""
+        """Follow one watch for as long as it serves. Give the time to poll for before the next."""
         import watchfiles
 
         folder = folder_identity(self._root)
@@ -119,7 +128,7 @@ class Watcher:
                 self._look_at_everything()
             elif len(batch) > _FLOOD:
                 self._look_at_everything()
-            elif paths := frozenset(filter(_matters, (self._vault_path(full) for _, full in batch))):
+            elif paths := frozenset(filter(_is_relevant, (self._vault_path(full) for _, full in batch))):
                 self._failures = 0
                 self._on_change(paths)
             elif self._is_look_wanted:
@@ -133,12 +142,13 @@ class Watcher:
         return 0
 
     def _has_waited(self, seconds: float) -> bool:
+        """Tell whether so long has passed since the last look at the whole vault."""
         return time.monotonic() - self._looked_at >= seconds
 
     def _is_new_folder(self, full: str) -> bool:
         path = self._vault_path(full)
         is_deep_in_hidden = is_hidden(path) and path.count("/") > 1  # Every write makes one, in `.vaulttui/files/`.
-        return _matters(path) and not is_deep_in_hidden and os.path.isdir(full)
+        return _is_relevant(path) and not is_deep_in_hidden and os.path.isdir(full)
 
     def _vault_path(self, full: str) -> str:
         # The system watches a folder once, and may report it by the name of a symbolic link to it.
@@ -148,7 +158,7 @@ class Watcher:
 
 
 def folder_identity(root: Path) -> FolderIdentity | None:
-    """It differs once another folder, or another disk, is at that path. None if there is none."""
+    """Give a value that differs once another folder, or another disk, is at that path. It is None if there is none."""
     try:
         status = os.stat(os.path.join(root, "."))
     except (OSError, ValueError):
@@ -156,7 +166,8 @@ def folder_identity(root: Path) -> FolderIdentity | None:
     return status.st_dev, status.st_ino
 
 
-def _matters(path: str) -> bool:
+def _is_relevant(path: str) -> bool:
+    """Tell whether an event at this path can change the model or the store."""
     if is_under(path, PLUGINS_FOLDER):  # Some plugins write their own files all the time.
         return path in HIDDEN_SOURCES or f"{path}/data.json" in HIDDEN_SOURCES
     return not path.startswith(("../", ".git/", ".obsidian/workspace"))

@@ -1,0 +1,150 @@
+"""Answer questions about what a vault contains now: its files, their facts and their links."""
+
+import os
+from collections.abc import Iterator, KeysView
+from io import FileIO
+from pathlib import Path
+
+from vaulttui.syntax.document import Document, Reference
+from vaulttui.syntax.file_kinds import MAX_FILE_BYTES
+from vaulttui.syntax.markdown.anchors import Anchors
+from vaulttui.vault.index.folder_tree import FolderTree
+from vaulttui.vault.index.link_graph import SOFT, LinkGraph
+from vaulttui.vault.index.resolver import Resolution, Resolver
+from vaulttui.vault.index.search_index import Catalogue
+from vaulttui.vault.index.text_cache import TextCache
+from vaulttui.vault.profile.conventions import Conventions
+from vaulttui.vault.profile.profile import Profile
+from vaulttui.vault.scan.listing import OFFLOADED, Stamp
+from vaulttui.vault.scan.loader import Entry
+
+_NO_DOCUMENT = Document()
+
+
+class Contents:
+    """Hold every file's entry and the indexes over them. This is the reading half of `Model`, which fills it."""
+
+    def __init__(self, root: Path, profile: str | None = None) -> None:
+        self.root = root
+        self.conventions = Conventions(root, profile)
+        self._files: dict[str, Entry] = {}
+        self.closed_folders: dict[str, str] = {}  # Those that cannot be listed, and why.
+        self.note_count = 0
+        self.resolver = self._new_resolver()
+        self.graph = LinkGraph(self.resolver)
+        self._folder_tree: FolderTree | None = None
+        self._anchors: dict[str, Anchors] = {}
+        self.texts: TextCache | None = None  # Only once it is prepared for changes.
+        self._catalogue: Catalogue | None = None
+        self._unread: set[str] = set()
+
+    @property
+    def profile(self) -> Profile:
+        return self.conventions.profile
+
+    @property
+    def catalogue(self) -> Catalogue:
+        """Give the indexes by kind, tag and property, which are made on first use."""
+        if self._catalogue is None:
+            self._catalogue = Catalogue(self._files)
+        return self._catalogue
+
+    def _new_resolver(self) -> Resolver:
+        return Resolver(slug_of=self.profile.slug_of if self.profile.has_slugs else None, vault=self.root.name)
+
+    def has(self, path: str) -> bool:
+        return path in self._files
+
+    def paths(self) -> KeysView[str]:
+        """Give the path of every file, in no order. The settings files that name others are among them."""
+        return self._files.keys()
+
+    def entry(self, path: str) -> Entry | None:
+        """Give what is known of one file: its stamp, its digest and its document. An entry is never changed."""
+        return self._files.get(path)
+
+    def stamps(self) -> dict[str, Stamp]:
+        return {path: entry.stamp for path, entry in self._files.items()}
+
+    def digests(self) -> dict[str, bytes]:
+        """Give the digest of each file whose bytes were read."""
+        return {path: entry.digest for path, entry in self._files.items() if entry.digest}
+
+    def entries_now(self) -> dict[str, Entry]:
+        """Copy the entries of this moment, to compare with after a write."""
+        return dict(self._files)
+
+    def paths_with_queries(self) -> list[str]:
+        return [path for path, entry in self._files.items() if entry.document and entry.document.has_queries]
+
+    def paths_with_uses(self) -> list[str]:
+        """List the files whose queries or settings use a tag, a property or a compared text."""
+        return [path for path, entry in self._files.items() if entry.document and entry.document.uses]
+
+    def document(self, path: str) -> Document:
+        """Give a file's parsed facts. They are empty for an attachment, or a file that is not there."""
+        entry = self._files.get(path)
+        return (entry and entry.document) or _NO_DOCUMENT
+
+    def content_of(self, path: str) -> bytes:
+        """Read a file's bytes as they are now, for showing. They are empty if it cannot be read; the audit says why."""
+        entry = self._files.get(path)
+        if entry and entry.stamp == OFFLOADED:  # Reading it would download it.
+            return b""
+        try:
+            with FileIO(f"{self.root}/{path}") as file:
+                if entry and entry.size > MAX_FILE_BYTES:
+                    return file.read(MAX_FILE_BYTES)
+                return file.readall()
+        except OSError:
+            return b""
+
+    def text_of(self, path: str) -> bytes:
+        """Give a file's bytes for a search of many files: from memory if they are kept there, or else from the disk."""
+        if self.texts and (entry := self._files.get(path)):
+            return self.texts.of(path, entry.digest)
+        return self.content_of(path)
+
+    def disk_has(self, path: str) -> bool:
+        """Ask the disk about a path that the model does not list, such as an empty folder or a hidden file."""
+        return os.path.exists(f"{self.root}/{path}")
+
+    def links(self, source: str) -> Iterator[tuple[Reference, Resolution]]:
+        """Pair each of a file's references with where it leads."""
+        return zip(self.document(source).references, self.graph.resolutions.get(source, ()), strict=True)
+
+    def backlinks(self, path: str) -> list[str]:
+        """List the other files that have a link or a soft reference to this one."""
+        return sorted(source for source, strength in self.graph.incoming.get(path, {}).items() if strength >= SOFT)
+
+    def anchors(self, path: str) -> Anchors:
+        """Give the headings and blocks of a file that a link can point to."""
+        if path not in self._anchors:
+            self._anchors[path] = Anchors(self.document(path))
+        return self._anchors[path]
+
+    def unread(self, *, or_malformed: bool = False) -> list[str]:
+        """List the files and folders whose links are not known, since they could not be read."""
+        files = (path for path in self._unread if or_malformed or self.document(path).problem != "malformed")
+        return sorted([*files, *(f"{folder}/" for folder in self.closed_folders)])
+
+    def offloaded(self) -> list[str]:
+        """List the notes whose bytes are only in a cloud."""
+        return sorted(path for path in self._unread if self.document(path).problem == "offloaded")
+
+    def under(self, folder: str) -> Iterator[str]:
+        """Yield the files in and below a folder, in no order."""
+        if not folder:
+            return iter(self._files)
+        return self._index_folders().files_under(folder)
+
+    def prepare_for_changes(self) -> None:
+        """Make the indexes that a one-off audit does without, so that the first change need not."""
+        self._index_folders()
+        self.graph.index_names()
+        self.texts = self.texts or TextCache(self.content_of)
+
+    def _index_folders(self) -> FolderTree:
+        if self._folder_tree is None:
+            self._folder_tree = FolderTree(self._files)
+        return self._folder_tree
