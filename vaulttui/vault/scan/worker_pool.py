@@ -16,7 +16,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, redirect_stderr, suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 Result = TypeVar("Result")
 
@@ -40,7 +40,7 @@ class WorkerPool:
         with ExitStack() as settings:
             if not forks:
                 settings.enter_context(_clean_interpreters())
-            self._executor: Any = ProcessPoolExecutor(count, context, _set_up_worker, (_import_path(), prepare))
+            self._executor = cast(Any, ProcessPoolExecutor(count, context, _set_up_worker, (_import_path(), prepare)))
             self._replies = self._executor._result_queue._writer
             self._is_closed = False
             try:
