@@ -6,7 +6,6 @@ import pytest
 
 from tests.vaults import read_files
 from vaulttui import Workspace
-from vaulttui.workspace.fixes import offers_for
 
 
 def notes(*properties):
@@ -61,7 +60,7 @@ def test_one_fix_unites_every_family_and_the_findings_follow(make_vault):
     workspace = Workspace(root)
     drifted = [finding for finding in workspace.findings() if finding.code == "V12"]
     assert len(drifted) == 3
-    assert workspace.apply(workspace.plan(offers_for(workspace, drifted)[0].request())).ok
+    assert workspace.apply(workspace.plan(workspace.fixes(drifted)[0].request())).ok
     expected = notes(*["due: done\ntags: [pot]"] * 3, "due: done")
     assert {path: data.decode() for path, data in read_files(root).items()} == expected
     assert "V12" not in {finding.code for finding in workspace.findings()}

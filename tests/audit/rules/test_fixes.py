@@ -14,7 +14,6 @@ from vaulttui.requests.builtin.recover import Recover
 from vaulttui.requests.builtin.undo import Undo
 from vaulttui.storage.plan import Recovery
 from vaulttui.syntax.markdown.prose import Prose
-from vaulttui.workspace.fixes import offers_for
 
 # Each rule's offers beside accepting, and the answers to give where the first option will not do.
 OFFERS = {
@@ -52,7 +51,7 @@ if IS_WINDOWS:  # There the demo lacks the file whose name Windows refuses.
 @pytest.fixture
 def workspace(tmp_path):
     opened = Workspace(make_demo(tmp_path / "pottery"))
-    (journal,) = opened.store.pending()
+    (journal,) = opened.recovery.pending()
     assert opened.apply(opened.plan(Recover(Recovery(operation_id=journal.operation_id)))).ok
     shutil.rmtree(opened.root / ".vaulttui/history")
     return opened
@@ -76,7 +75,7 @@ def test_each_fix_makes_its_finding_go_and_can_be_undone(workspace, code):
         return [each for each in workspace.findings() if each.code == code and each.key != "stall.jpg"]
 
     before, count = read_files(workspace.root), len(open_findings())
-    offers = offers_for(workspace, open_findings()[:1])
+    offers = workspace.fixes(open_findings()[:1])
     assert [offer.verb for offer in offers] == [*OFFERS[code], "accept", "accept_more"]
     for offer in offers:
         answer = OFFERS[code].get(offer.verb)
@@ -91,7 +90,7 @@ def test_a_merely_similar_name_is_never_applied_in_bulk(workspace):
     (workspace.root / "notes/Slips.md").write_text("[[Wedgng]]")
     workspace.refresh()
     broken = [finding for finding in workspace.findings() if finding.code == "E4"]
-    apply(workspace, offers_for(workspace, broken)[0])
+    apply(workspace, workspace.fixes(broken)[0])
     left = {finding.fields["target"] for finding in workspace.findings() if finding.code == "E4"}
     assert left == {"Wedgng", "Raku", "Iron slip", "stall.jpg"}
     assert "[[Kiln schedule|Firing programs]]" in (workspace.root / "notes/glazes/Celadon.md").read_text()
@@ -99,7 +98,7 @@ def test_a_merely_similar_name_is_never_applied_in_bulk(workspace):
 
 def test_a_rule_is_accepted_under_a_folder(workspace):
     finding = next(each for each in workspace.findings() if each.path == "notes/glazes/Shino.md")
-    apply(workspace, offers_for(workspace, [finding])[-1], "/notes/glazes")
+    apply(workspace, workspace.fixes([finding])[-1], "/notes/glazes")
     assert not [each for each in workspace.findings() if each.code == "E4" and "glazes/" in each.path]
 
 
@@ -109,7 +108,7 @@ def test_an_enum_is_offered_as_choices_and_a_supersession_is_completed(make_vaul
     )
     workspace = Workspace(make_vault(BAKERY | files))
     for finding in workspace.findings():
-        apply(workspace, offers_for(workspace, [finding])[0])
+        apply(workspace, workspace.fixes([finding])[0])
     assert len(workspace.history.list()) == 2
     assert workspace.findings() == []
 
@@ -118,21 +117,21 @@ def test_an_orphan_is_first_linked_where_it_is_named(make_vault):
     files = {"Kiln.md": "#fire", "Pot.md": "#fire", "Log.md": "#fire The kiln, a pot. [[Day]]", "Day.md": "[[Log]]"}
     workspace = Workspace(make_vault(files))
     orphans = [finding for finding in workspace.findings() if finding.code == "E5"]
-    first = offers_for(workspace, orphans[:1])[0]
+    first = workspace.fixes(orphans[:1])[0]
     assert (first.verb, first.label, first.note) == ("fix", "Link where it is named", '"kiln" in Log')
-    apply(workspace, offers_for(workspace, orphans)[0])
+    apply(workspace, workspace.fixes(orphans)[0])
     assert read_files(workspace.root)["Log.md"] == b"#fire The [[Kiln|kiln]], a [[Pot|pot]]. [[Day]]"
     write_files(workspace.root, {"Urn.md": "", "Day.md": "[[Log]] an urn"})
     workspace.refresh()
     (orphan,) = (finding for finding in workspace.findings() if finding.code == "E5")
-    assert offers_for(workspace, [orphan])[0].note == '"urn" in Day'
+    assert workspace.fixes([orphan])[0].note == '"urn" in Day'
 
 
 def test_an_orphans_name_inside_many_words_does_not_hide_where_it_is_named(make_vault):
     files = {f"Day {number}.md": f"Rain, as on [[Day {(number + 1) % 300}]]." for number in range(300)}
     workspace = Workspace(make_vault(files | {"AI.md": "x", "Day 299.md": "[[Day 0]], on AI."}))
     (orphan,) = workspace.findings()
-    assert offers_for(workspace, [orphan])[0].note == '"AI" in Day 299'
+    assert workspace.fixes([orphan])[0].note == '"AI" in Day 299'
 
 
 def test_an_orphan_whose_name_is_in_every_address_has_few_notes_parsed(make_vault, monkeypatch):
@@ -140,5 +139,5 @@ def test_an_orphan_whose_name_is_in_every_address_has_few_notes_parsed(make_vaul
     workspace, parsed = Workspace(make_vault(files | {"https.md": "x"})), []
     monkeypatch.setattr(occurrences, "Prose", lambda *note: parsed.append(note) or Prose(*note))
     (orphan,) = workspace.findings()
-    assert offers_for(workspace, [orphan])[0].verb == "pick"
+    assert workspace.fixes([orphan])[0].verb == "pick"
     assert len(parsed) == 100

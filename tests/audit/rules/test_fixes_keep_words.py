@@ -6,7 +6,6 @@ from vaulttui import Workspace
 from vaulttui.audit.fixes.relocate import Relocate
 from vaulttui.requests.batch import together
 from vaulttui.requests.word_choice import keeps_words, with_keep_words
-from vaulttui.workspace.fixes import offers_for
 
 NOTES = {
     "Kiln.md": "## Heat\n## Slow cooling\n^a1\n",
@@ -28,7 +27,7 @@ def mended(make_vault):
     def mend(text, verb, *answers, adjust=lambda request: request):
         workspace = Workspace(make_vault(NOTES | {"n.md": text}))
         broken = [finding for finding in workspace.findings() if finding.code in ("E4", "V2")]
-        offer = next(offer for offer in offers_for(workspace, broken) if offer.verb == verb)
+        offer = next(offer for offer in workspace.fixes(broken) if offer.verb == verb)
         assert workspace.apply(workspace.plan(adjust(offer.request(*answers)))).ok
         return (workspace.root / "n.md").read_text("utf-8")
 
@@ -92,5 +91,5 @@ def test_in_an_obsidian_vault_a_fix_drops_the_query_that_broke_the_link(make_vau
     root = make_vault({".obsidian/app.json": "{}", "jug.png": "x", "n.md": "![j](jug.png?raw=true)"})
     workspace = Workspace(root)
     broken = [finding for finding in workspace.findings() if finding.code == "E4"]
-    assert workspace.apply(workspace.plan(offers_for(workspace, broken)[0].request())).ok
+    assert workspace.apply(workspace.plan(workspace.fixes(broken)[0].request())).ok
     assert (root / "n.md").read_text() == "![j](jug.png)"

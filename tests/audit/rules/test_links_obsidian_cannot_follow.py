@@ -4,6 +4,7 @@ import pytest
 
 from tests.audit.rules.test_suggestions import advice, fix, of_rule, offer
 from vaulttui.edit.links.targets import new_link
+from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
 OBSIDIAN = {".obsidian/app.json": '{"useMarkdownLinks": true}'}
@@ -57,6 +58,6 @@ def test_it_follows_a_rename(make_vault, run):
 
 
 def test_a_new_link_is_one_that_obsidian_follows(make_vault):
-    model = Workspace(make_vault(OBSIDIAN | {"a & b, c+d (50%).md": "x"})).model
+    model = live_vault(Workspace(make_vault(OBSIDIAN | {"a & b, c+d (50%).md": "x"}))).model
     link = new_link(model.resolver, model.conventions.obsidian, "Log.md", "a & b, c+d (50%).md")
     assert link == "[a & b, c+d (50%)](a%20&%20b,%20c+d%20%2850%25%29.md)"

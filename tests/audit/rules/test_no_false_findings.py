@@ -7,7 +7,6 @@ from vaulttui import Workspace
 from vaulttui.common.errors import CannotEdit
 from vaulttui.syntax.document import Heading
 from vaulttui.syntax.markdown.anchors import github_slugs
-from vaulttui.workspace.fixes import offers_for
 
 
 @pytest.mark.parametrize(
@@ -86,14 +85,14 @@ def test_a_template_is_no_duplicate(brief, first, second, text):
 def test_misplaced_frontmatter_is_found_and_mended(make_vault, note, mended):
     workspace = Workspace(make_vault({"a.md": note}))
     found = workspace.report(codes={"V14"}).findings
-    workspace.apply(workspace.plan(offers_for(workspace, found)[0].request()))
+    workspace.apply(workspace.plan(workspace.fixes(found)[0].request()))
     assert (read_files(workspace.root)["a.md"], workspace.report(codes={"V14", "V1"}).findings) == (mended, [])
 
 
 def test_a_block_that_would_be_invalid_is_not_moved(make_vault):
     workspace = Workspace(make_vault({"a.md": "\n---\nk: [\n---\n"}))
     with pytest.raises(CannotEdit, match="would not be valid"):
-        workspace.plan(offers_for(workspace, workspace.report(codes={"V14"}).findings)[0].request())
+        workspace.plan(workspace.fixes(workspace.report(codes={"V14"}).findings)[0].request())
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ import pytest
 
 from tests.repository import git, init_repository
 from tests.vaults import write_files
-from vaulttui.workspace.fixes import offers_for
 from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
@@ -46,7 +45,7 @@ def advice(workspace, code="E4", source="Log.md"):
 
 
 def offer(workspace, code, verb):
-    return next((each for each in offers_for(workspace, of_rule(workspace, code)) if each.verb == verb), None)
+    return next((each for each in workspace.fixes(of_rule(workspace, code)) if each.verb == verb), None)
 
 
 def fix(workspace, code, verb="fix", *answers):
