@@ -81,7 +81,7 @@ def _is_for_programmers_or_help(node):
     if isinstance(node, ast.keyword):
         return node.arg in ("help", "metavar", "description")
     if isinstance(node, ast.Assign):
-        return _name(node.targets[0]) == "examples"
+        return _name(node.targets[0]) in ("examples", "example_vault")
     if isinstance(node, ast.Call):
         return ast.unparse(node.func).startswith(("re.", "NotImplementedError"))
     return isinstance(node, ast.Assert)

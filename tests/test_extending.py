@@ -66,6 +66,13 @@ async def test_they_are_reached_by_mcp(extended, make_vault):
     assert (reply["state"], reply["changes"], read_files(root)["Pot.md"]) == ("waiting", ["Pot.md"], b"[[Kiln]]\n")
 
 
+def test_the_refactorings_example_enrols_it_in_the_shared_tests(extended):
+    tests = TESTS / "refactorings/test_examples.py"
+    # Without `pythonpath=`, pytest would put the original package before the copy.
+    done = python(extended, "pytest", "-o", "pythonpath=", "-p", "no:cacheprovider", "-k", "sign", tests)
+    assert done.returncode == 0 and "3 passed" in done.stdout, done.stdout
+
+
 def test_they_are_reached_in_the_app(extended, make_vault):
     root = make_vault(NOTES)
     done = python(extended, "tests.toys.use_the_app", root)

@@ -13,6 +13,7 @@ from tests.systems import needs_symlinks
 from tests.vaults import read_files
 from vaulttui.mcp.server import make_server
 from vaulttui.mcp.session import ServedVault
+from vaulttui.requests.refactoring import refactoring_names
 from vaulttui.syntax.yaml.frontmatter import read_properties
 
 NOTES = {"Rye.md": "Dense.\n", "Menu.md": "Today:\n[[Rye]] [[Spelt]] [[Oat]]\n"}
@@ -47,17 +48,12 @@ async def connected(root, allow_writes=False):
 @pytest.mark.parametrize(
     ("tool", "arguments", "words"),
     [
-        ("relink", {"old": "Oat", "new": "Rye"}, "Oat Rye"),
         ("unlink", {"target": "Rye", "exclude": ["x/"]}, "Rye --exclude x/"),
-        ("merge", {"source": "Rye", "into": "Menu"}, "Rye Menu"),
         ("delete", {"paths": ["Rye"], "unlink": True}, "Rye --unlink"),
-        ("rename_tag", {"old": "sour", "new": "tart"}, "sour tart"),
-        ("rename_property", {"old": "hours", "new": "time"}, "hours time"),
         ("set_property", {"key": "hours", "value": None, "paths": ["Log"]}, "hours null Log"),
-        ("remove_property", {"key": "hours", "paths": ["Log"]}, "hours Log"),
     ],
 )
-async def test_each_refactoring_proposes_what_its_command_would_do(make_vault, run, tool, arguments, words):
+async def test_lists_flags_and_null_mean_what_they_do_in_the_command(make_vault, run, tool, arguments, words):
     root = make_vault(NOTES | {"Log.md": "---\nhours: 4\n---\n#sour\n"})
     before = read_files(root)
     async with connected(root) as call:
@@ -102,11 +98,8 @@ async def test_a_move_is_proposed_rejected_and_approved(make_vault, run, mode):
         assert {tool.name: tool.annotations.read_only_hint for tool in tools} == {
             **dict.fromkeys(("audit", "search", "read_note", "backlinks", "recall", "proposal_status"), True),
             **dict.fromkeys(("read_more", "find", "tags", "properties"), True),
-            **dict.fromkeys(("add_tag", "remove_tag", "rename_value", "retype"), False),
-            **dict.fromkeys(("extract", "split", "convert_links", "replace", "link"), False),
-            **dict.fromkeys(("move", "write_note", "write_bundle", "sync"), False),
-            **dict.fromkeys(("relink", "unlink", "merge", "delete", "move_batch"), False),
-            **dict.fromkeys(("rename_tag", "rename_property", "set_property", "remove_property"), False),
+            **dict.fromkeys(("write_note", "write_bundle", "sync"), False),
+            **{name.replace("-", "_"): False for name in refactoring_names()},
         }
         assert all(tool.input_schema["type"] == "object" and "$ref" not in str(tool.input_schema) for tool in tools)
 

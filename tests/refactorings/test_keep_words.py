@@ -186,7 +186,7 @@ def test_a_proposal_keeps_its_meaning_when_the_setting_changes(make_vault, then,
     proposal = Workspace(root).propose(Move("slip", "Mud"), by="a script")
     (root / ".vaulttui.toml").write_text(f"keep_words = {now}")
     workspace = Workspace(root)
-    assert workspace.proposal_now(proposal).state == "waiting"
+    assert workspace.proposals.get(proposal.id).state == "waiting"
     assert workspace.proposals.approve(proposal.id).ok
     assert (root / "a.md").read_text() == link
 
@@ -195,7 +195,7 @@ def test_a_proposal_from_before_the_option_ignores_the_setting(make_vault):
     workspace = Workspace(make_vault(SLIP | ON | {"a.md": "[[slip]]"}))
     plan = workspace.plan(Move("slip", "Mud", keep_words=False))
     proposal = Store(workspace.root).proposals.add({"op": "move", "old": "slip", "new": "Mud"}, plan, "a script")
-    assert workspace.proposal_now(proposal).state == "waiting"
+    assert workspace.proposals.get(proposal.id).state == "waiting"
     assert workspace.plan(workspace.proposals.request(proposal.id)).seal == proposal.seal
     assert workspace.proposals.approve(proposal.id).ok
 

@@ -15,6 +15,7 @@ import pytest
 from tests.vaults import read_files
 from vaulttui import Workspace
 from vaulttui.common.errors import VaultError
+from vaulttui.requests import fields
 from vaulttui.requests.refactoring import refactoring_named, refactoring_names
 from vaulttui.syntax.markdown.anchors import Anchors
 from vaulttui.workspace.reader import live_vault
@@ -24,6 +25,8 @@ FOLDERS = ["", "a/", "b/", "a/c/"]
 HEADINGS = ["Heat", "On #clay", "On #mud", "Cool down"]
 KEYS = ["zip", "Zip", "version", "day", "cone"]
 VALUES = ["0{}", "{}.10", "{{{{date{}}}}}", "'q{}'", "[00{}, x]", "0{} # why"]
+TAGS = ["clay", "mud", "grog"]
+TEXTS = ["Heat", "Cool down", "On", "Fire"]
 STEPS = 8
 
 
@@ -51,54 +54,68 @@ def random_vault(chance):
     return {path: note(path) for path in paths}
 
 
-def random_words(chance, paths):
-    """The arguments of each refactoring."""
+def random_word(chance, field, paths, earlier):
+    """Choose an argument by its field's kind, so that a new refactoring needs no entry in this file."""
+    match field.input:
+        case fields.ExistingFile():
+            return "/" + chance.choice(paths)
+        case fields.ExistingTag():
+            return chance.choice(TAGS)
+        case fields.ExistingKey():
+            return chance.choice(KEYS)
+        case fields.LinkTarget() | fields.NewName():
+            return chance.choice(NAMES)
+        case fields.OneOfWords(words=words):
+            return chance.choice(words)
+        case fields.YamlValue():
+            return "07"
+    texts = next((each for each in (TAGS, KEYS) if earlier and earlier[-1] in each), TEXTS)
+    return chance.choice([text for text in texts if text not in earlier])
+
+
+def random_words(chance, kind, paths):
+    """Choose a refactoring's arguments. A few have a syntax of their own, which their fields' kinds do not tell."""
 
     def note():
         return "/" + chance.choice(paths)
 
-    def name():
-        return chance.choice(NAMES)
+    def new_path():
+        return chance.choice(FOLDERS) + chance.choice(NAMES)
 
     one, other = chance.choice(paths), chance.choice(paths)
     moves = [
-        [note(), chance.choice(FOLDERS) + name()],
+        [note(), new_path()],
         [note(), chance.choice(FOLDERS) or "/"],
         [chance.choice(FOLDERS[1:]), chance.choice(["b", "d", "a/e"])],
         [f"{note()}#{chance.choice(HEADINGS)}", "#" + chance.choice(["Fire", "Heat"])],
         [f"{note()}#^id", "#^new"],
     ]
-    return {
+    with_own_syntax = {
         "move": chance.choice(moves),
         "move-batch": [json.dumps([[one, other], [other, one]])],
-        "relink": [name(), note()],
-        "unlink": [name()],
-        "merge": [note(), note()],
-        "delete": [note()],
-        "rename-tag": chance.sample(["clay", "mud", "grog"], 2),
-        "rename-property": chance.sample(KEYS, 2),
-        "set-property": [chance.choice(KEYS), "07", note()],
-        "remove-property": [chance.choice(KEYS), note()],
-        "add-tag": [chance.choice(["clay", "mud"]), note()],
-        "remove-tag": [chance.choice(["clay", "mud"]), chance.choice([note(), "."])],
-        "rename-value": ["tags", *chance.sample(["clay", "mud", "grog"], 2)],
-        "retype": [chance.choice(KEYS), chance.choice(["text", "list", "number"])],
-        "extract": [f"{note()}#{chance.choice(HEADINGS)}", chance.choice(["", chance.choice(FOLDERS) + name()])],
-        "split": [note()],
-        "convert-links": [],
-        "replace": chance.sample(["Heat", "Cool down", "On", "Fire"], 2),
-        "link": [note()],
+        "remove-tag": [chance.choice(TAGS), chance.choice([note(), "."])],
+        "rename-value": ["tags", *chance.sample(TAGS, 2)],
+        "extract": [f"{note()}#{chance.choice(HEADINGS)}", chance.choice(["", new_path()])],
     }
+    if kind.command_name() in with_own_syntax:
+        return with_own_syntax[kind.command_name()]
+    words = []
+    for field in kind.arguments():
+        words.append(random_word(chance, field, paths, words))
+    return words
 
 
-def random_options(chance):
-    form, style = chance.choice(["wikilink", "markdown"]), chance.choice([None, "shortest", "relative", "absolute"])
-    return {
+def random_options(chance, kind, paths):
+    """Choose the flags that must be given, and some others that are worth varying."""
+    flags = (field for field in kind.declared_fields() if field.is_required and not field.is_argument)
+    required = {field.name: field.value_of([random_word(chance, field, paths, [])]) for field in flags}
+    varied = {
         "delete": {"unlink": chance.random() < 0.5},
         "merge": {"heading": chance.random() < 0.5},
         "split": {"number": True, "into": chance.choice(FOLDERS)},
-        "convert-links": {"to": form, "path": style},
+        "convert-links": {"path": chance.choice([None, "shortest", "relative", "absolute"])},
     }
+    return required | varied.get(kind.command_name(), {})
 
 
 def links_of(root):
@@ -162,20 +179,19 @@ def test_random_sequences(make_vault, seed):
     root = make_vault(random_vault(chance))
     workspace, done = Workspace(root), 0
     while done < STEPS and (paths := sorted(read_files(root))):
-        choices = random_words(chance, paths)
-        assert sorted(choices) == refactoring_names()
-        command = chance.choice([*choices, "merge", "move", "move"])
-        options = random_options(chance).get(command, {})
+        command = chance.choice([*refactoring_names(), "merge", "move", "move"])
+        kind = refactoring_named(command)
+        words, options = random_words(chance, kind, paths), random_options(chance, kind, paths)
         if command == "move" and chance.random() < 0.3:
-            choices["move"] = [chance.choice(["{folder}/x/", "{name} {n}", "{title|slug}-{n}", "{.tags}/{n}"])]
+            words = [chance.choice(["{folder}/x/", "{name} {n}", "{title|slug}-{n}", "{.tags}/{n}"])]
             options = {"where": chance.choice(["in:a", "tag:mud", "file:Kiln"]), "prune_folders": True}
         try:
-            plan = workspace.plan(refactoring_named(command).from_words(choices[command], options))
+            plan = workspace.plan(kind.from_words(words, options))
         except VaultError:
             continue
         links, values = links_of(root), values_of(read_files(root))
-        print(command, choices[command], options)
+        print(command, words, options)
         assert workspace.apply(plan).exit_code == 0
         check_links(links, links_of(root), plan, command)
-        check_values(values, read_files(root), plan, command, choices[command])
+        check_values(values, read_files(root), plan, command, words)
         done += 1

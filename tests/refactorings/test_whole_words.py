@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from vaulttui.audit.fixes.occurrence_offers import OccurrenceOffers
+from vaulttui.audit.fixes import OccurrenceOffers
 from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 

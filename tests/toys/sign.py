@@ -1,12 +1,8 @@
-"""`sign`."""
+"""Declare the refactoring `sign`, as the author of a new one would."""
 
 from typing import Annotated
 
-from vaulttui.edit.draft import Draft
-from vaulttui.requests.fields import ExistingFile, Flag, Input
-from vaulttui.requests.refactoring import Refactoring
-from vaulttui.syntax.lines import appended
-from vaulttui.vault.lookup import find_note
+from vaulttui.requests.authoring import Draft, ExistingFile, Flag, Input, Refactoring, appended, find_note
 
 
 class Sign(Refactoring, tag="sign", frozen=True):
@@ -17,6 +13,7 @@ class Sign(Refactoring, tag="sign", frozen=True):
     loudly: Annotated[bool, Flag("Use capitals.")] = False
 
     examples = ("Kiln potter",)
+    example_vault = {"Kiln.md": "Hot\n"}
 
     def title(self) -> str:
         return f"Sign {self.note}"

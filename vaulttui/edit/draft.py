@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, Self, TypeVar
 
 import msgspec
 
@@ -32,6 +32,16 @@ from vaulttui.vault.overlay import Overlay
 LONGEST_QUOTE = 2000  # Bytes of an edit that a preview quotes; the diff has all.
 _LARGEST_READ = 8 << 20  # A bigger attachment is deleted unread.
 Known = TypeVar("Known")
+FileChoice = str | tuple[str, ...] | None  # A search, or exact paths. None means that there is no such limit.
+
+
+class Renamable(Protocol):
+    """Name something that notes, queries and settings use: a `Tag`, `Property` or `Value` of `edit/renames/`."""
+
+    def stage_rename(self, draft: "Draft", new: Self, where: FileChoice, keep_settings: bool) -> None: ...
+
+
+_Name = TypeVar("_Name", bound=Renamable)
 
 
 class Rewrite(NamedTuple):
@@ -126,6 +136,14 @@ class Draft(Overlay):
         return known
 
     # Changing files
+
+    def rename_uses(self, old: _Name, new: _Name, where: FileChoice = None, *, keep_settings: bool = False) -> None:
+        """Rename a tag, a property or a value wherever it is used, or only in the files that `where` selects.
+
+        This does all the bookkeeping. Queries and settings follow or are listed, the old name is searched for, undo
+        gets its hints, and the files that could not be parsed or read are named.
+        """
+        old.stage_rename(self, new, where, keep_settings)
 
     def write(self, path: str, data: bytes) -> None:
         """Create a file, or give it bytes that were made from those that it has."""
@@ -275,6 +293,11 @@ class Draft(Overlay):
 
     def leave_alone(self, what: str, why: VaultError) -> None:
         self.log.failures.append((what, why))
+
+    @property
+    def edit_count(self) -> int:
+        """Count the edits so far, with those that are left out. Compare two counts to see if a step found work."""
+        return len(self.log.edits) + len(self.log.left_out)
 
     def checkpoint(self) -> Callable[[], None]:
         """Gives a function that takes back whatever is staged from now on."""

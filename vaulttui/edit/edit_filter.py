@@ -1,9 +1,12 @@
 """Which references a refactoring rewrites, and whether they keep their words."""
 
+from collections.abc import Sequence
+from typing import Self
+
 import msgspec
 
 from vaulttui.syntax.file_kinds import HIDDEN_SOURCES
-from vaulttui.vault.selection import NO_FILES, Selection
+from vaulttui.vault.selection import NO_FILES, Selection, from_globs
 
 
 class Reach(msgspec.Struct, frozen=True):
@@ -11,6 +14,18 @@ class Reach(msgspec.Struct, frozen=True):
     mentions: bool = False
     keeps_settings: bool = False
     keeps_words: bool = False  # A link that would read otherwise gets its old words as display text.
+
+    @classmethod
+    def from_options(
+        cls,
+        *,
+        exclude: Sequence[str] = (),
+        include_mentions: bool = False,
+        keep_settings: bool = False,
+        keep_words: bool | None = False,
+    ) -> Self:
+        """Build a filter from a refactoring's fields of the same names."""
+        return cls(from_globs(exclude), include_mentions, keep_settings, bool(keep_words))
 
     def leaves(self, path: str) -> bool:
         return self.excluded.includes(path) or (self.keeps_settings and path in HIDDEN_SOURCES)

@@ -1,30 +1,24 @@
-"""`convert-links`."""
+"""Declare the refactoring `convert-links`."""
 
 from collections.abc import Iterator
 from typing import Annotated, get_args
 
-from vaulttui.common.text import some_of
-from vaulttui.common.translation import phrase, tr
-from vaulttui.edit.draft import Draft
-from vaulttui.edit.links.conversion import Converter, LinkForm, Reason
-from vaulttui.edit.links.new_links import PathStyle
-from vaulttui.edit.special_files import shares_another_notes_text
-from vaulttui.edit.unread_files import warn_of_unread
-from vaulttui.requests.fields import FormContext, OneOfWords
-from vaulttui.requests.file_choice import Where, chosen_or_all, limited_title
-from vaulttui.requests.offers import Offer, Option, Question
-from vaulttui.requests.refactoring import Refactoring
-from vaulttui.syntax.file_kinds import is_note
-
-_LEFT: dict[Reason, str] = {
-    "inProperties": phrase("{count:,} link in a property stays: {names}|{count:,} links in properties stay: {names}"),
-    "broken": phrase("{count:,} broken link stays: {names}|{count:,} broken links stay: {names}"),
-    "ambiguous": phrase("{count:,} ambiguous link stays: {names}|{count:,} ambiguous links stay: {names}"),
-    "noOtherForm": phrase(
-        "{count:,} link that the other form cannot say stays: {names}"
-        "|{count:,} links that the other form cannot say stay: {names}"
-    ),
-}
+from vaulttui.requests.authoring import (
+    Draft,
+    FormContext,
+    LinkForm,
+    Offer,
+    OneOfWords,
+    Option,
+    PathStyle,
+    Question,
+    Refactoring,
+    Where,
+    convert_links,
+    limited_title,
+    phrase,
+    tr,
+)
 
 
 class ConvertLinks(Refactoring, tag="convert-links", frozen=True):
@@ -51,6 +45,7 @@ class ConvertLinks(Refactoring, tag="convert-links", frozen=True):
     where: Where = None
 
     examples = ("--to markdown --preview", "--to wikilink --path absolute --where in:Clippings")
+    example_vault = {"Kiln.md": "", "Pot.md": "[[Kiln]]"}
     label = phrase("Convert links…")
 
     def title(self) -> str:
@@ -59,18 +54,7 @@ class ConvertLinks(Refactoring, tag="convert-links", frozen=True):
         return limited_title(tr("Convert links to wikilinks"), self.where)
 
     def stage(self, draft: Draft) -> None:
-        converter = Converter(draft, self.to, self.path)
-        for path in chosen_or_all(draft, self.where):
-            is_text = is_note(path) or path.lower().endswith(".canvas")
-            if is_text and converter.has_work_in(path) and not shares_another_notes_text(draft, draft.origin(path)):
-                with draft.attempt(path):
-                    converter.convert(path)
-        draft.keeps_links, draft.needs_every_edit = True, False
-        draft.report["linksLeft"] = {reason: len(converter.left[reason]) for reason in get_args(Reason)}
-        for reason, message in _LEFT.items():
-            if places := converter.left[reason]:
-                draft.warn(tr(message, count=len(places), names=some_of(list(dict.fromkeys(places)))))
-        warn_of_unread(draft)
+        convert_links(draft, self.to, self.path, self.where)
 
     @classmethod
     def forms(cls, form: FormContext) -> Iterator[Offer]:

@@ -1,23 +1,29 @@
-"""`delete`."""
+"""Declare the refactoring `delete`."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Annotated, Self, cast
+from typing import Annotated, Self
 
 import msgspec
 
-from vaulttui.common.errors import Invalid
-from vaulttui.common.paths import name_of
-from vaulttui.common.translation import phrase, tr
-from vaulttui.edit.draft import Draft
-from vaulttui.edit.links.find_links import Links, links_to
-from vaulttui.edit.moves.relink import as_text, change_links
-from vaulttui.edit.special_files import downloaded
-from vaulttui.requests.fields import ExistingFile, Flag, FormContext
-from vaulttui.requests.file_choice import Where, chosen_files, refuse_both, titled_choice
-from vaulttui.requests.offers import Offer, Option, Question
-from vaulttui.requests.refactoring import Refactoring
-from vaulttui.requests.request import Request, Turn, titled
-from vaulttui.vault.lookup import refuse_offloaded, select_files
+from vaulttui.requests.authoring import (
+    Draft,
+    ExistingFile,
+    Flag,
+    FormContext,
+    Offer,
+    Option,
+    Question,
+    Refactoring,
+    Request,
+    Turn,
+    Where,
+    delete_files,
+    name_of,
+    phrase,
+    titled,
+    titled_choice,
+    tr,
+)
 
 
 class Delete(Refactoring, tag="delete", frozen=True):
@@ -31,6 +37,7 @@ class Delete(Refactoring, tag="delete", frozen=True):
     where: Where = None
 
     examples = ("Untitled --unlink", "--where 'finding:V5 size:>2MB' --preview")
+    example_vault = {"Untitled.md": "", "Pot.md": "[[Untitled]]"}
     label = phrase("Delete…")
     verb = "delete"
     turn = Turn.REMOVE
@@ -39,25 +46,7 @@ class Delete(Refactoring, tag="delete", frozen=True):
         return tr("Delete {what}", what=titled_choice(self.paths, self.where))
 
     def stage(self, draft: Draft) -> None:
-        paths = self._files(draft)
-        links = links_to(draft, paths)
-        for path in paths:
-            refuse_offloaded(draft, path)
-            links.pop(path, None)
-        for path in paths:
-            draft.delete(path)
-        if self.unlink:
-            change_links(draft, links, as_text(draft))
-        else:
-            _report_backlinks(draft, links)
-
-    def _files(self, draft: Draft) -> list[str]:
-        refuse_both(self.paths, self.where)
-        if self.where is None:
-            if not self.paths:
-                raise Invalid(tr("No file was named."), tr("Give names or paths, or a search."))
-            return draft.selected(select_files(draft, self.paths))
-        return downloaded(draft, chosen_files(draft, self.where))
+        delete_files(draft, self.paths, self.where, unlink=self.unlink)
 
     def group(self) -> Hashable | None:
         if self.where is not None:
@@ -88,13 +77,3 @@ class Delete(Refactoring, tag="delete", frozen=True):
             Option("broken", tr("Delete, and leave them broken")),
         ]
         yield msgspec.structs.replace(offer, request=request, questions=[Question(prompt, options.copy)])
-
-
-def _report_backlinks(draft: Draft, links: Links) -> None:
-    places = [
-        {"path": source, "line": link.line, "column": link.column}
-        for source, references in links.items()
-        for link in references
-        if link.kind != "mention"
-    ]
-    draft.report["backlinks"] = [*cast(list[object], draft.report.get("backlinks", [])), *places]

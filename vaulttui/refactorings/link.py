@@ -1,23 +1,20 @@
-"""`link`."""
+"""Declare the refactoring `link`."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Hashable, Sequence
 from typing import Annotated, Self
 
-from vaulttui.common.text import encode, some_of
-from vaulttui.common.translation import phrase, tr
-from vaulttui.edit.draft import Draft, Rewrite
-from vaulttui.edit.links.new_links import link_showing
-from vaulttui.edit.links.unlinked_mentions import Names, Occurrence, all_names
-from vaulttui.edit.special_files import shares_another_notes_text
-from vaulttui.requests.fields import ExistingFile, Flag
-from vaulttui.requests.file_choice import Where, chosen_notes, limited_title
-from vaulttui.requests.refactoring import Refactoring
-from vaulttui.requests.request import titled
-from vaulttui.syntax.rewrite.references import Rewriter
-from vaulttui.syntax.spans import Lines, Splice
-from vaulttui.vault.lookup import find_note
-from vaulttui.vault.model import is_readable
+from vaulttui.requests.authoring import (
+    Draft,
+    ExistingFile,
+    Flag,
+    Refactoring,
+    Where,
+    limited_title,
+    link_occurrences,
+    phrase,
+    titled,
+    tr,
+)
 
 
 class Link(Refactoring, tag="link", frozen=True):
@@ -34,6 +31,7 @@ class Link(Refactoring, tag="link", frozen=True):
     where: Where = None
 
     examples = ("Kiln --preview", "Kiln --all --where in:Glazes")
+    example_vault = {"Kiln.md": "", "Pot.md": "Fired in the kiln."}
     label = phrase("Link its unlinked occurrences…")
 
     def title(self) -> str:
@@ -47,39 +45,5 @@ class Link(Refactoring, tag="link", frozen=True):
 
     @classmethod
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
-        first, edits = requests[0], len(draft.log.edits) + len(draft.log.left_out)
-        notes = [find_note(draft, draft.whereabouts(request.note)) for request in requests]
-        vault_names = cache(lambda: all_names((path, draft.cached_document(path)) for path in draft.paths()))
-        names, unread = Names(((note, draft.cached_document(note)) for note in notes), vault_names), []
-        for path in chosen_notes(draft, (), first.where, or_all=True):
-            if not is_readable(draft.cached_document(path)):
-                unread.append(path)
-            elif names.likely_in(draft.glance_at(path)) and not shares_another_notes_text(draft, draft.origin(path)):
-                with draft.attempt(path):
-                    found = names.occurrences(path, draft.bytes_of(path), draft.document(path))
-                    draft.edit(path, _rewrites(draft, path, found if first.all else _firsts(draft, path, found)))
-        if len(draft.log.edits) + len(draft.log.left_out) == edits:
-            draft.warn(tr("No note has an occurrence of {what} to link.", what=titled(*notes)))
-        if unread:
-            draft.warn(tr("Not searched, since they cannot be read: {names}", names=some_of(unread)))
-
-
-def _firsts(draft: Draft, path: str, occurrences: Iterable[Occurrence]) -> Iterator[Occurrence]:
-    """For each note that this one does not link to yet."""
-    links = (link for link in draft.document(path).references if link.kind != "mention")
-    linked = {draft.resolver.resolve(link, path)[0] for link in links}
-    for occurrence in occurrences:
-        if occurrence.note not in linked:
-            linked.add(occurrence.note)
-            yield occurrence
-
-
-def _rewrites(draft: Draft, path: str, occurrences: Iterable[Occurrence]) -> Iterator[Rewrite]:
-    data, settings = draft.bytes_of(path), draft.model.conventions.obsidian
-    rewriter, lines = Rewriter(data), Lines(data)
-    for note, start, end, written in occurrences:
-        if link := link_showing(draft.resolver, settings, path, note, written, in_table=rewriter.is_in_table(start)):
-            yield Rewrite("text", start, end, [Splice(start, end, encode(link))])
-        else:
-            place = f"{draft.origin(path)}:{lines.place(start)[0]}"
-            draft.warn(tr("{place}: no link there can lead to {path}.", place=place, path=note))
+        first = requests[0]
+        link_occurrences(draft, [request.note for request in requests], first.where, link_all=first.all)

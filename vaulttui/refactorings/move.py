@@ -1,25 +1,40 @@
-"""`move`."""
+"""Declare the refactoring `move`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Self
 
-from vaulttui.common.errors import Invalid
-from vaulttui.common.translation import phrase, tr
-from vaulttui.edit.draft import Draft
-from vaulttui.edit.moves.move import moved_path, typed_goal
-from vaulttui.edit.sections.anchors import rename_anchor
-from vaulttui.refactorings._moves import MoveOptions, move_title
 from vaulttui.refactorings.move_batch import MoveBatch
-from vaulttui.requests.fields import ExistingFile, FormContext, Input, NewName, NewSpelling, exact_name
-from vaulttui.requests.file_choice import Where, chosen_files, refuse_both, titled_choice
-from vaulttui.requests.offers import Offer, Question
-from vaulttui.requests.options import anchor_options
-from vaulttui.requests.request import Request
-from vaulttui.syntax.file_kinds import has_anchors
-from vaulttui.vault.lookup import find_file, find_folder, matching_files
+from vaulttui.requests.authoring import (
+    Draft,
+    ExistingFile,
+    FormContext,
+    Input,
+    Invalid,
+    MoveOptions,
+    NewName,
+    NewSpelling,
+    Offer,
+    Question,
+    Request,
+    Where,
+    anchor_options,
+    chosen_files,
+    exact_name,
+    find_file,
+    has_anchors,
+    move_title,
+    moves_by_pattern,
+    names_an_anchor,
+    phrase,
+    refuse_both,
+    rename_anchor,
+    resolve_move,
+    titled_choice,
+    tr,
+)
 
 
-def _lacks_a_name() -> Invalid:
+def _missing_name_error() -> Invalid:
     return Invalid(
         tr("Both the old name and the new one are needed."), tr("Write `move OLD NEW` or `move 'OLD::NEW'`.")
     )
@@ -58,6 +73,7 @@ class Move(MoveOptions, tag="move", frozen=True):
         "--where in:Clippings 'Archive/{.created:%Y}/'",
         "--where is:note --match '^\\d+ (.*)' '{1}'",
     )
+    example_vault = {"Kiln.md": "", "Pot.md": "[[Kiln]]"}
     label = phrase("Rename or move…")
     verb = "move"
     menu_rank = -2
@@ -71,28 +87,16 @@ class Move(MoveOptions, tag="move", frozen=True):
     def stage(self, draft: Draft) -> None:
         refuse_both([self.old], self.where)
         if self.where is not None:
-            self.move(draft, self._pairs_by_pattern(draft, chosen_files(draft, self.where)))
+            self.move(draft, moves_by_pattern(draft, chosen_files(draft, self.where), self.new, self.match))
         elif not self.old or not self.new:
-            raise _lacks_a_name()
-        elif "#" in self.old and not matching_files(draft, self.old) and find_folder(draft, self.old) is None:
+            raise _missing_name_error()
+        elif names_an_anchor(draft, self.old):
             draft.keep_mtime |= self.keep_mtime
             rename_anchor(draft, self.old, self.new, self.reach)
         elif self.match:
-            self.move(draft, self._pairs_by_pattern(draft, [find_file(draft, self.old)]))
+            self.move(draft, moves_by_pattern(draft, [find_file(draft, self.old)], self.new, self.match))
         else:
-            old, is_folder = moved_path(draft, self.old)
-            self.move(draft, [(old, typed_goal(draft, old, self.new, is_folder))])
-
-    def _pairs_by_pattern(self, draft: Draft, paths: list[str]) -> list[tuple[str, str]]:
-        from vaulttui.edit.moves.bulk import destinations  # Its library is slow to load.
-
-        pairs = []
-        for old, new, obstacle in destinations(draft, paths, self.new, self.match):
-            if obstacle:
-                draft.leave_alone(old, obstacle)
-            elif old != new:
-                pairs.append((old, new))
-        return pairs
+            self.move(draft, [resolve_move(draft, self.old, self.new)])
 
     @classmethod
     def from_words(cls, words: Sequence[str], options: Mapping[str, object]) -> Self:
@@ -101,7 +105,7 @@ class Move(MoveOptions, tag="move", frozen=True):
         if len(words) == 1 and words[0].count("::") == 1:
             words = [name.strip() for name in words[0].split("::")]
         if len(words) < 2 or not all(words):
-            raise _lacks_a_name()
+            raise _missing_name_error()
         return super().from_words(words, options)
 
     @classmethod

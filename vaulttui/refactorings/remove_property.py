@@ -1,14 +1,18 @@
-"""`remove-property`, which is also `set-property --remove`."""
+"""Declare the refactoring `remove-property`, which is also `set-property --remove`."""
 
 from typing import Annotated
 
-from vaulttui.common.translation import phrase, tr
-from vaulttui.edit.draft import Draft
-from vaulttui.edit.properties.bulk import revise_properties
-from vaulttui.requests.fields import ExistingKey, NotesAndFolders
-from vaulttui.requests.file_choice import Where, chosen_notes, titled_choice
-from vaulttui.requests.refactoring import Refactoring
-from vaulttui.syntax.yaml.properties import remove_property
+from vaulttui.requests.authoring import (
+    Draft,
+    ExistingKey,
+    NotesAndFolders,
+    Refactoring,
+    Where,
+    phrase,
+    remove_property_from,
+    titled_choice,
+    tr,
+)
 
 
 class RemoveProperty(Refactoring, tag="remove-property", frozen=True):
@@ -19,6 +23,7 @@ class RemoveProperty(Refactoring, tag="remove-property", frozen=True):
     where: Where = None
 
     examples = ("draft Kiln",)
+    example_vault = {"Kiln.md": "---\ndraft: true\ncone: 6\n---\n"}
     label = phrase("Remove a property…")
     verb = "property"
 
@@ -26,5 +31,4 @@ class RemoveProperty(Refactoring, tag="remove-property", frozen=True):
         return tr("Remove the property {key} from {what}", key=self.key, what=titled_choice(self.paths, self.where))
 
     def stage(self, draft: Draft) -> None:
-        notes = chosen_notes(draft, self.paths, self.where)
-        revise_properties(draft, notes, lambda data: remove_property(data, self.key))
+        remove_property_from(draft, self.key, self.paths, self.where)

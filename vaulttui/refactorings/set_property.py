@@ -1,25 +1,30 @@
-"""`set-property`."""
+"""Declare the refactoring `set-property`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Annotated, Self
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Literal, Self
 
 import msgspec
 
-from vaulttui.common.errors import CannotEdit, Invalid
-from vaulttui.common.translation import phrase, tr
-from vaulttui.edit.draft import Draft
-from vaulttui.edit.properties.bulk import check_key, revise_properties
 from vaulttui.refactorings.remove_property import RemoveProperty
-from vaulttui.requests.fields import ExistingKey, Flag, FormContext, NotesAndFolders, YamlValue
-from vaulttui.requests.file_choice import Where, chosen_notes, titled_choice
-from vaulttui.requests.offers import Offer
-from vaulttui.requests.refactoring import Refactoring
-from vaulttui.requests.request import Request
-from vaulttui.syntax.yaml.items import add_item, drop_item
-from vaulttui.syntax.yaml.properties import set_property
-from vaulttui.syntax.yaml.source_values import spelled_value
-from vaulttui.syntax.yaml.splice import has_spelling
-from vaulttui.syntax.yaml.values import is_blank
+from vaulttui.requests.authoring import (
+    Draft,
+    ExistingKey,
+    Flag,
+    FormContext,
+    Invalid,
+    NotesAndFolders,
+    Offer,
+    Refactoring,
+    Request,
+    Where,
+    YamlValue,
+    has_spelling,
+    phrase,
+    set_property_in,
+    spelled_value,
+    titled_choice,
+    tr,
+)
 
 
 class SetProperty(Refactoring, tag="set-property", frozen=True):
@@ -33,6 +38,7 @@ class SetProperty(Refactoring, tag="set-property", frozen=True):
     add: Annotated[bool, Flag(phrase("Add the value to the property's list. A lone value becomes a list."))] = False
     drop: Annotated[bool, Flag(phrase("Take the value out of the property's list."))] = False
     examples = ("cone 6 Kiln 'Glaze tests'", "--remove draft Kiln", "--add kilns anagama --where tag:wood")
+    example_vault = {"Kiln.md": "", "Glaze tests.md": "---\ncone: 4\n---\n"}
     label = phrase("Set a property…")
     verb = "property"
     menu_rank = -1
@@ -47,24 +53,15 @@ class SetProperty(Refactoring, tag="set-property", frozen=True):
         return tr("Set the property {key} in {what}", key=self.key, what=what)
 
     def stage(self, draft: Draft) -> None:
-        check_key(self.key)
         value = spelled_value(self.text) if self.text else self.value
-        try:
-            set_property(b"", self.key, value)
-        except CannotEdit as error:
-            raise Invalid(error.message, tr("Give another value.")) from error
-        edit = self._edit(value)
-        notes = chosen_notes(draft, self.paths, self.where)
-        revise_properties(draft, notes, lambda data: edit(data, self.key, value))
+        set_property_in(draft, self.key, value, self.paths, self.where, self._action())
 
-    def _edit(self, value: object) -> Callable[[bytes, str, object], bytes]:
+    def _action(self) -> Literal["set", "add", "drop"]:
         if self.add and self.drop:
             raise Invalid(tr("--add and --drop cannot go together."), tr("Give one or the other."))
-        if not self.add and not self.drop:
-            return set_property
-        if is_blank(value) or isinstance(value, list | dict):
-            raise Invalid(tr("--add and --drop take one item."), tr("Put it in quotes if it is text."))
-        return add_item if self.add else drop_item
+        if self.add:
+            return "add"
+        return "drop" if self.drop else "set"
 
     @classmethod
     def from_texts(cls, texts: Mapping[str, Sequence[str]], options: Mapping[str, object]) -> Self:

@@ -1,17 +1,20 @@
-"""`unlink`."""
+"""Declare the refactoring `unlink`."""
 
 from typing import Annotated
 
-from vaulttui.common.translation import phrase, tr
-from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import Reach
-from vaulttui.edit.links.find_links import links_named
-from vaulttui.edit.moves.relink import as_text, change_links
-from vaulttui.edit.unread_files import warn_of_unread
-from vaulttui.requests.fields import Excluded, IncludeMentions, LinkTarget
-from vaulttui.requests.file_choice import Where, chosen_links, limited_title
-from vaulttui.requests.refactoring import Refactoring
-from vaulttui.vault.selection import from_globs
+from vaulttui.requests.authoring import (
+    Draft,
+    Excluded,
+    IncludeMentions,
+    LinkTarget,
+    Reach,
+    Refactoring,
+    Where,
+    limited_title,
+    phrase,
+    tr,
+    unlink,
+)
 
 
 class Unlink(Refactoring, tag="unlink", frozen=True):
@@ -23,13 +26,12 @@ class Unlink(Refactoring, tag="unlink", frozen=True):
     where: Where = None
 
     examples = ("Raku",)
+    example_vault = {"Pot.md": "[[Raku]]"}
     label = phrase("Turn links into text…")
 
     def title(self) -> str:
         return limited_title(tr("Turn the links to {what} into text", what=self.target), self.where)
 
     def stage(self, draft: Draft) -> None:
-        reach = Reach(from_globs(self.exclude), self.include_mentions)
-        links = chosen_links(draft, links_named(draft, self.target), self.where)
-        change_links(draft, links, as_text(draft), reach)
-        warn_of_unread(draft)
+        reach = Reach.from_options(exclude=self.exclude, include_mentions=self.include_mentions)
+        unlink(draft, self.target, self.where, reach)

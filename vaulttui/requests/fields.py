@@ -1,11 +1,13 @@
 """The kinds of field that a refactoring declares. A kind gives a field its help, its reading and its question."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 import msgspec
 
+from vaulttui.common.errors import Invalid
 from vaulttui.common.paths import stem_of
+from vaulttui.common.text import encode
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Option, Question
 from vaulttui.requests.options import counted_options, file_options, folder_options, word_options
@@ -189,6 +191,19 @@ class YamlValue(Input, frozen=True):
         return typed_value(text)
 
 
+class PairsAsJson(Input, frozen=True):
+    """Take a JSON list of [old, new] paths."""
+
+    comes_from_a_file = True
+
+    def parsed(self, text: str) -> object:
+        try:
+            return msgspec.json.decode(encode(text), type=tuple[tuple[str, str], ...])
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            hint = tr('Give a JSON list such as [["a.md", "b.md"]].')
+            raise Invalid(tr("The list of moves cannot be read: {cause}.", cause=error), hint) from error
+
+
 def _documents(form: FormContext) -> Iterator[Document]:
     return map(form.model.document, form.marked or form.model.paths())
 
@@ -211,5 +226,17 @@ NotesAndFolders = Annotated[
         is_subject=True,
         notes_only=True,
         or_folder=True,
+    ),
+]
+
+
+# A search, or exact paths, as the app gives for its marks. None means that there is no such limit.
+Where = Annotated[
+    str | tuple[str, ...] | None, SearchQuery(phrase("Only the files that this search selects."), metavar="QUERY")
+]
+LeaveBehind = Annotated[
+    Literal["link", "embed", "nothing"],
+    OneOfWords(
+        phrase("What stands in a section's place."), metavar="link|embed|nothing", words=("link", "embed", "nothing")
     ),
 ]

@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from vaulttui.common.paths import folder_of, is_hidden, stem_of
 from vaulttui.common.translation import tr
 from vaulttui.requests.offers import Option
+from vaulttui.syntax.document import Heading
 from vaulttui.syntax.file_kinds import is_note
+from vaulttui.syntax.markdown.outline import Section
+from vaulttui.syntax.markdown.section_split import sections_of
 from vaulttui.syntax.yaml.values import aliases_of
 from vaulttui.vault.model import Model
 
@@ -53,3 +56,19 @@ def counted_options(names: Iterable[str]) -> list[Option]:
     """The most used first."""
     counts = sorted(Counter(names).items(), key=lambda pair: (-pair[1], pair[0]))
     return [Option(name, name, tr("used once|used {count:,} times", count=count)) for name, count in counts]
+
+
+def section_names(model: Model, path: str) -> list[tuple[Section, str]]:
+    """Each section, with what names its heading and no other after `Note#`."""
+    headings = model.document(path).headings
+    names = {heading.end: name for heading, name in zip(headings, _unique_heading_names(headings), strict=True)}
+    return [(each, names.get(each.text_start, each.title)) for each in sections_of(model.content_of(path))]
+
+
+def _unique_heading_names(headings: list[Heading]) -> list[str]:
+    """Repeated headings are told apart by their number."""
+    counts, seen, names = Counter(heading.text for heading in headings), Counter[str](), []
+    for heading in headings:
+        seen[heading.text] += 1
+        names.append(heading.text if counts[heading.text] == 1 else f"{heading.text}#{seen[heading.text]}")
+    return names

@@ -3,16 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
 
 from vaulttui.common.paths import fold, folder_of, without_md
-from vaulttui.common.text import encode
-from vaulttui.edit.draft import Draft, Rewrite, rewritten
+from vaulttui.common.text import encode, some_of
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft, FileChoice, Rewrite, rewritten
+from vaulttui.edit.file_choice import chosen_or_all
 from vaulttui.edit.links.new_links import PathStyle, styled_target
+from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.edit.unread_files import warn_of_unread
 from vaulttui.syntax.document import URL_FORMS, WIKI_FORMS, Document, Reference
-from vaulttui.syntax.file_kinds import has_anchors
+from vaulttui.syntax.file_kinds import has_anchors, is_note
 from vaulttui.syntax.markdown.anchors import Anchors, linkable
 from vaulttui.syntax.parser import parse
 from vaulttui.syntax.quoted_text import escaped
@@ -27,6 +31,32 @@ Reason = Literal["inProperties", "broken", "ambiguous", "noOtherForm"]
 _FORMS: dict[LinkForm, tuple[str, ...]] = {"wikilink": WIKI_FORMS, "markdown": ("markdown", "image", "definition")}
 _SPOILS_A_WIKILINK = re.compile(r"[|\\]|\[\[|\]\]|\]$")
 _MOST_TRIED_ALONE = 50
+
+
+_WARNINGS: dict[Reason, str] = {
+    "inProperties": phrase("{count:,} link in a property stays: {names}|{count:,} links in properties stay: {names}"),
+    "broken": phrase("{count:,} broken link stays: {names}|{count:,} broken links stay: {names}"),
+    "ambiguous": phrase("{count:,} ambiguous link stays: {names}|{count:,} ambiguous links stay: {names}"),
+    "noOtherForm": phrase(
+        "{count:,} link that the other form cannot say stays: {names}"
+        "|{count:,} links that the other form cannot say stay: {names}"
+    ),
+}
+
+
+def convert_links(draft: Draft, to: LinkForm, style: PathStyle | None, where: FileChoice) -> None:
+    converter = Converter(draft, to, style)
+    for path in chosen_or_all(draft, where):
+        is_text = is_note(path) or path.lower().endswith(".canvas")
+        if is_text and converter.has_work_in(path) and not shares_another_notes_text(draft, draft.origin(path)):
+            with draft.attempt(path):
+                converter.convert(path)
+    draft.keeps_links, draft.needs_every_edit = True, False
+    draft.report["linksLeft"] = {reason: len(converter.left[reason]) for reason in get_args(Reason)}
+    for reason, message in _WARNINGS.items():
+        if places := converter.left[reason]:
+            draft.warn(tr(message, count=len(places), names=some_of(list(dict.fromkeys(places)))))
+    warn_of_unread(draft)
 
 
 class _Left(Exception):

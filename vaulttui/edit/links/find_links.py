@@ -29,9 +29,14 @@ def _links(draft: Draft, keys: Iterable[str], fits: Callable[[str, Reference], b
     return found
 
 
+def bare_target(typed: str) -> str:
+    """Strip the brackets that a user may have typed around a link's target."""
+    return typed.strip().removeprefix("[[").removesuffix("]]")
+
+
 def links_named(draft: Draft, typed: str) -> Links:
     """The references that are spelled so, or are broken and end so, or lead to the one file of that name."""
-    typed = typed.strip().removeprefix("[[").removesuffix("]]")
+    typed = bare_target(typed)
     key, files = target_key(typed), matching_files(draft, typed)
 
     def fits(source: str, link: Reference) -> bool:

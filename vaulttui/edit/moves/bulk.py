@@ -7,9 +7,8 @@ from vaulttui.common.errors import Invalid, VaultError
 from vaulttui.common.paths import fold, join
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.moves.move import typed_goal
-from vaulttui.edit.moves.name_patterns import NamePattern
 from vaulttui.edit.moves.new_paths import check_new_path
+from vaulttui.edit.moves.typed_moves import typed_goal
 from vaulttui.vault.lookup import refuse_offloaded
 
 
@@ -19,7 +18,20 @@ class NewPlace(NamedTuple):
     obstacle: VaultError | None = None
 
 
+def moves_by_pattern(draft: Draft, paths: Iterable[str], new: str, match: str) -> list[tuple[str, str]]:
+    """List the old and the new path of each file that a pattern moves. One that cannot move is named in the plan."""
+    pairs = []
+    for place in destinations(draft, paths, new, match):
+        if place.obstacle:
+            draft.leave_alone(place.old, place.obstacle)
+        elif place.old != place.new:
+            pairs.append((place.old, place.new))
+    return pairs
+
+
 def destinations(draft: Draft, paths: Iterable[str], new: str, match: str) -> Iterator[NewPlace]:
+    from vaulttui.edit.moves.name_patterns import NamePattern  # Its library is slow to load, and few moves need it.
+
     if not new.strip():
         raise Invalid(tr("A new name or a folder is needed."))
     pattern, number = NamePattern(draft, new, match), 1

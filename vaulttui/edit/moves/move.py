@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from vaulttui.common.errors import Conflict, Exists, Invalid, NotFound
-from vaulttui.common.paths import ancestors, fold, folder_of, is_under, join, name_of, stem_of, without_md
-from vaulttui.common.translation import phrase, tr
-from vaulttui.common.typed_paths import with_slashes
+from vaulttui.common.paths import ancestors, fold, is_under, join, stem_of, without_md
+from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, OldName
 from vaulttui.edit.edit_filter import EVERY_LINK, Reach
 from vaulttui.edit.moves.link_updates import follow, follow_accepted
@@ -21,40 +20,9 @@ from vaulttui.edit.queries.captures import disambiguate_targets
 from vaulttui.edit.special_files import symlinks
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.vault.lookup import (
-    find_file,
     find_folder,
-    matching_files,
-    matching_folders,
-    not_found,
-    only,
     refuse_offloaded,
-    typed_path,
 )
-
-
-def moved_path(draft: Draft, typed: str) -> tuple[str, bool]:
-    """The path that OLD means, and whether it is a folder."""
-    if not with_slashes(typed).endswith("/") and matching_files(draft, typed):
-        return find_file(draft, typed), False
-    if folders := matching_folders(draft, typed_path(draft, typed)):
-        return only(typed, folders, phrase("{text!r} fits {count} folders:")), True
-    raise not_found(draft, typed)
-
-
-def goal_path(draft: Draft, old: str, typed: str, is_folder: bool, beside: str = "") -> str:
-    """The path that NEW means."""
-    new = typed_path(draft, typed).removeprefix("/")
-    if with_slashes(typed).endswith("/"):
-        return join(new.rstrip("/"), name_of(old))
-    if not is_folder:
-        new = with_suffix_of(old, new)
-    return join(beside, new)
-
-
-def typed_goal(draft: Draft, old: str, typed: str, is_folder: bool) -> str:
-    """As `goal_path`, where a name without a slash renames in place."""
-    beside = "" if "/" in with_slashes(typed) else folder_of(old)
-    return goal_path(draft, old, typed, is_folder, beside)
 
 
 def move_files(

@@ -1,0 +1,78 @@
+"""Which files a refactoring of many acts on: those that are named, those that a query selects, or those marked."""
+
+from collections.abc import Sequence
+from itertools import filterfalse
+
+from vaulttui.common.errors import Invalid, NotFound
+from vaulttui.common.text import some_of
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft, FileChoice
+from vaulttui.edit.links.find_links import Links
+from vaulttui.search.search import Search
+from vaulttui.syntax.file_kinds import is_note
+from vaulttui.vault.lookup import notes_in, select_notes
+
+
+def chosen_files(draft: Draft, where: str | tuple[str, ...]) -> list[str]:
+    """In path order, and never none."""
+    if isinstance(where, str):
+        origins = _selected(draft, where)
+    else:
+        origins = sorted(set(where))
+        visible = set(draft.model.catalogue.paths)
+        if missing := [path for path in origins if path not in visible]:
+            raise NotFound(tr("The vault has no file {path}.", path=missing[0]))
+    paths = [path for path in map(draft.whereabouts, origins) if not draft.is_vacated(path)]
+    if not paths:
+        raise NotFound(tr("The search selects no file, so nothing changes."), tr("Try it with `vaulttui find`."))
+    return paths
+
+
+def _selected(draft: Draft, query: str) -> list[str]:
+    if not query.strip():
+        raise Invalid(tr("The query is empty, so nothing changes."), tr("For every note, write is:note."))
+    search = Search(query, draft, draft.files_with_finding)
+    paths = search.paths()
+    for warning in search.warnings():
+        if not paths:
+            raise NotFound(tr("The search selects no file, so nothing changes."), warning)
+        draft.warn(warning)
+    return paths
+
+
+def refuse_both(paths: Sequence[str], where: FileChoice) -> None:
+    if any(paths) and where is not None:
+        raise Invalid(tr("--where takes the place of the files' names."), tr("Give one or the other."))
+
+
+def chosen_notes(draft: Draft, paths: Sequence[str], where: FileChoice, *, or_all: bool = False) -> list[str]:
+    """By PATH arguments or by `where`. With `or_all`, neither means every note."""
+    refuse_both(paths, where)
+    if where is None:
+        if or_all and not paths:
+            return notes_in(draft)
+        return notes_in(draft, select_notes(draft, paths))
+    files = chosen_files(draft, where)
+    notes = list(filter(is_note, files))
+    if not notes:
+        raise NotFound(tr("None of these files is a note, so nothing changes."))
+    if others := list(filterfalse(is_note, files)):
+        draft.warn(tr("Left alone, since they are not notes: {names}", names=some_of(others)))
+    return notes
+
+
+def chosen_or_all(draft: Draft, where: FileChoice) -> list[str]:
+    """Files of any kind, for a refactoring that otherwise takes the whole vault."""
+    if where is None:
+        return draft.paths()
+    return chosen_files(draft, where)
+
+
+def chosen_links(draft: Draft, links: Links, where: FileChoice) -> Links:
+    """Those that stand in the chosen files."""
+    if where is None:
+        return links
+    kept = {path: links[path] for path in chosen_files(draft, where) if path in links}
+    if not kept:
+        raise NotFound(tr("None of these files has such a link, so nothing changes."))
+    return kept

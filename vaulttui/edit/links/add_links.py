@@ -1,0 +1,58 @@
+"""Turn the occurrences of a note's name in other notes into links to it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from vaulttui.common.text import encode, some_of
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft, FileChoice, Rewrite
+from vaulttui.edit.file_choice import chosen_notes
+from vaulttui.edit.links.new_links import link_showing
+from vaulttui.edit.links.unlinked_mentions import Names, Occurrence, all_names
+from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.spans import Lines, Splice
+from vaulttui.vault.lookup import find_note
+from vaulttui.vault.model import is_readable
+
+
+def link_occurrences(draft: Draft, typed_notes: Sequence[str], where: FileChoice, *, link_all: bool = False) -> None:
+    edits_before = draft.edit_count
+    notes = [find_note(draft, draft.whereabouts(typed)) for typed in typed_notes]
+    vault_names = cache(lambda: all_names((path, draft.cached_document(path)) for path in draft.paths()))
+    names, unread = Names(((note, draft.cached_document(note)) for note in notes), vault_names), []
+    for path in chosen_notes(draft, (), where, or_all=True):
+        if not is_readable(draft.cached_document(path)):
+            unread.append(path)
+        elif names.likely_in(draft.glance_at(path)) and not shares_another_notes_text(draft, draft.origin(path)):
+            with draft.attempt(path):
+                found = names.occurrences(path, draft.bytes_of(path), draft.document(path))
+                draft.edit(
+                    path, _link_rewrites(draft, path, found if link_all else _first_unlinked(draft, path, found))
+                )
+    if draft.edit_count == edits_before:
+        what = notes[0] if len(notes) == 1 else tr("{count:,} file|{count:,} files", count=len(notes))
+        draft.warn(tr("No note has an occurrence of {what} to link.", what=what))
+    if unread:
+        draft.warn(tr("Not searched, since they cannot be read: {names}", names=some_of(unread)))
+
+
+def _first_unlinked(draft: Draft, path: str, occurrences: Iterable[Occurrence]) -> Iterator[Occurrence]:
+    """For each note that this one does not link to yet."""
+    links = (link for link in draft.document(path).references if link.kind != "mention")
+    linked = {draft.resolver.resolve(link, path)[0] for link in links}
+    for occurrence in occurrences:
+        if occurrence.note not in linked:
+            linked.add(occurrence.note)
+            yield occurrence
+
+
+def _link_rewrites(draft: Draft, path: str, occurrences: Iterable[Occurrence]) -> Iterator[Rewrite]:
+    data, settings = draft.bytes_of(path), draft.model.conventions.obsidian
+    rewriter, lines = Rewriter(data), Lines(data)
+    for note, start, end, written in occurrences:
+        if link := link_showing(draft.resolver, settings, path, note, written, in_table=rewriter.is_in_table(start)):
+            yield Rewrite("text", start, end, [Splice(start, end, encode(link))])
+        else:
+            place = f"{draft.origin(path)}:{lines.place(start)[0]}"
+            draft.warn(tr("{place}: no link there can lead to {path}.", place=place, path=note))

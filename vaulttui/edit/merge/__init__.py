@@ -1,0 +1,1 @@
+"""Merge one note into another."""

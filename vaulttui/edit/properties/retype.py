@@ -1,0 +1,63 @@
+"""Convert a property's values to another type, and declare that type to Obsidian."""
+
+from vaulttui.common.errors import Invalid, NotFound
+from vaulttui.common.text import nearest
+from vaulttui.common.translation import tr
+from vaulttui.edit.draft import Draft, FileChoice
+from vaulttui.edit.file_choice import chosen_notes
+from vaulttui.edit.properties.bulk import check_key, revise_properties, unparsed_uses_hint, warn_of_unparsed_uses
+from vaulttui.edit.unread_files import name_unread
+from vaulttui.syntax.settings.property_types import TYPES_FILE, with_type
+from vaulttui.syntax.yaml.properties import editable_properties, set_property, with_lost_comments
+from vaulttui.syntax.yaml.source_values import spelled_properties
+from vaulttui.syntax.yaml.type_conversion import converted
+from vaulttui.syntax.yaml.types import ALWAYS_LISTS, PropertyType, fits
+from vaulttui.syntax.yaml.values import key_of, split_tags, value_of
+
+
+def retype_property(
+    draft: Draft, key: str, new_type: PropertyType, where: FileChoice, *, keep_settings: bool = False
+) -> None:
+    check_key(key)
+    if key.lower() in ALWAYS_LISTS and new_type != "list":
+        raise Invalid(tr("To Obsidian, {key} is always a list.", key=key))
+    notes = chosen_notes(draft, (), where, or_all=True)
+    properties = {path: draft.cached_document(path).properties for path in notes}
+    having = [path for path, keys in properties.items() if key_of(keys, key) in keys]
+    if not having:
+        known = sorted({name for keys in properties.values() for name in keys})
+        hint = unparsed_uses_hint(draft, key) or nearest(key, known).strip()
+        raise NotFound(tr("No note has the property {key}.", key=repr(key)), hint)
+    misfits = (path for path in having if not fits(value_of(properties[path], key), new_type))
+    revise_properties(draft, misfits, lambda data: _with_converted_value(data, key, new_type))
+    _declare_type(draft, key, new_type, may_edit=where is None and not keep_settings)
+    warn_of_unparsed_uses(draft, key, notes)
+    name_unread(draft, notes)
+
+
+def _with_converted_value(data: bytes, typed_key: str, new_type: PropertyType) -> bytes:
+    properties = editable_properties(data)
+    key = key_of(properties, typed_key)
+    value = properties.get(key)
+    if fits(value, new_type):
+        return data
+    if key.lower() == "tags" and isinstance(value, str):
+        return set_property(data, key, split_tags(value))
+    edited = set_property(data, key, converted(spelled_properties(data)[key], new_type))
+    return with_lost_comments(data, edited, key)
+
+
+def _declare_type(draft: Draft, key: str, new_type: PropertyType, *, may_edit: bool) -> None:
+    declared = draft.model.conventions.obsidian.types.get(key.lower())
+    if declared == new_type or key.lower() in ALWAYS_LISTS or not draft.disk.is_folder(".obsidian"):
+        return
+    if not may_edit:
+        draft.warn(tr("{path} stays as it is.", path=TYPES_FILE))
+        return
+    with draft.attempt(TYPES_FILE):
+        name = "multitext" if new_type == "list" else new_type
+        data = draft.read(TYPES_FILE)
+        if data is None:
+            draft.write(TYPES_FILE, with_type(b"", key, name))
+        else:
+            draft.revise(TYPES_FILE, with_type(data, key, name), "property", keeps_links=True)

@@ -1,0 +1,93 @@
+"""Choose the sections that leave a note, and the paths of their new notes."""
+
+from itertools import count
+
+from vaulttui.common.errors import Exists, Invalid, NotFound
+from vaulttui.common.paths import fold, folder_of, join
+from vaulttui.common.translation import tr
+from vaulttui.common.typed_paths import with_slashes
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.moves.new_paths import check_new_path, occupant, refuse_taken
+from vaulttui.edit.sections.anchors import find_heading, note_and_anchor
+from vaulttui.edit.sections.extract import Leave, extract_sections, extractable_sections, name_for
+from vaulttui.syntax.file_kinds import is_note
+from vaulttui.syntax.markdown.outline import Section
+from vaulttui.vault.lookup import find_note, typed_path
+
+
+def extract_section(draft: Draft, typed_section: str, new: str, leave: Leave, reach: Reach) -> None:
+    source, section = _find_section(draft, typed_section)
+    path = check_new_path(draft, _new_note_path(draft, source, section, new))
+    refuse_taken(draft, path)
+    extract_sections(draft, source, [(section, path)], leave, reach)
+
+
+def split_note(
+    draft: Draft, note: str, level: int, leave: Leave, reach: Reach, *, into: str = "", add_numbers: bool = False
+) -> None:
+    source = find_note(draft, draft.whereabouts(note))
+    all_sections = extractable_sections(draft, source)
+    sections = [section for section in all_sections if section.level == level]
+    if not sections:
+        raise _no_sections(source, level, all_sections)
+    folder = folder_of(source)
+    if into:
+        folder = typed_path(draft, into).strip("/").removesuffix(".")
+    paths: dict[str, str] = {}
+    for section in sections:
+        name = name_for(section.title) or "Untitled"
+        path = _free_path(draft, check_new_path(draft, join(folder, f"{name}.md")), paths, add_numbers)
+        refuse_taken(draft, path)
+        paths[fold(path)] = path
+    extract_sections(draft, source, list(zip(sections, paths.values(), strict=True)), leave, reach)
+
+
+def _find_section(draft: Draft, typed: str) -> tuple[str, Section]:
+    if not typed.partition("#")[2].strip():
+        raise Invalid(tr("{text} names no heading.", text=repr(typed)), tr("Write Note#Heading."))
+    note, title = note_and_anchor(draft, typed)
+    source = find_note(draft, note)
+    sections, document = extractable_sections(draft, source), draft.document(source)
+    heading = document.headings[find_heading(source, document, title)[-1]]
+    for section in sections:
+        if section.start <= heading.start < section.text_start:
+            return source, section
+    message = tr("{text} is in a quote, a list or a comment, so it opens no section.", text=repr(heading.text))
+    raise Invalid(message, tr("Name a heading that stands on its own."))
+
+
+def _new_note_path(draft: Draft, source: str, section: Section, new: str) -> str:
+    typed = with_slashes(new)
+    path = typed_path(draft, typed).removeprefix("/")
+    if not typed or typed.endswith("/"):
+        name = name_for(section.title)
+        if not name:
+            raise Invalid(tr("That heading has no words to name a note by."), tr("Give the new note's name."))
+        path += name
+    if "/" not in typed:
+        path = join(folder_of(source), path)
+    return path if is_note(path) else path + ".md"
+
+
+def _free_path(draft: Draft, path: str, given: dict[str, str], add_numbers: bool) -> str:
+    def taken(path: str) -> str | None:
+        return given.get(fold(path)) or occupant(draft, path)
+
+    if not (other := taken(path)):
+        return path
+    if add_numbers:
+        numbered = (f"{path.removesuffix('.md')} {number}.md" for number in count(2))
+        return next(each for each in numbered if not taken(each))
+    if fold(path) in given:
+        message = tr("Two sections would both become {path}.", path=other)
+        raise Exists(message, tr("Rename one, or add --number."), existing=other)
+    message = tr("{path} already exists.", path=other)
+    raise Exists(message, tr("Choose a folder with --into, or add --number."), existing=other)
+
+
+def _no_sections(source: str, level: int, sections: list[Section]) -> NotFound:
+    hint = tr("It has no headings.")
+    if levels := sorted({section.level for section in sections}):
+        hint = tr("Give --level with one that it has: {levels}.", levels=", ".join(map(str, levels)))
+    return NotFound(tr("{path} has no heading of level {level}.", path=source, level=level), hint)

@@ -1,0 +1,44 @@
+"""Declare the options that the refactorings which move files share."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from vaulttui.common.errors import Invalid
+from vaulttui.common.translation import phrase, tr
+from vaulttui.edit.draft import Draft
+from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.moves.aliases import add_old_name_as_alias
+from vaulttui.edit.moves.empty_folders import prune_emptied_folders
+from vaulttui.edit.moves.move import move_files
+from vaulttui.requests.fields import Excluded, Flag, IncludeMentions, KeepSettings, KeepWords
+from vaulttui.requests.refactoring import Refactoring
+from vaulttui.requests.request import Turn
+from vaulttui.vault.selection import from_globs
+
+
+class MoveOptions(Refactoring, frozen=True, kw_only=True):
+    exclude: Excluded = ()
+    include_mentions: IncludeMentions = False
+    keep_alias: Annotated[bool, Flag(phrase("Add the old name to the note's aliases."))] = False
+    keep_mtime: Annotated[bool, Flag(phrase("Keep the modified time of files in which only links change."))] = False
+    keep_settings: KeepSettings = False
+    keep_words: KeepWords = None
+    prune_folders: Annotated[bool, Flag(phrase("Remove the folders that the move empties."))] = False
+
+    turn = Turn.REMOVE
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(from_globs(self.exclude), self.include_mentions, self.keep_settings, bool(self.keep_words))
+
+    def move(self, draft: Draft, pairs: Sequence[tuple[str, str]]) -> None:
+        folders = len(draft.log.new_folders)
+        moved = move_files(draft, pairs, reach=self.reach)
+        if len(pairs) == 1 and not moved and len(draft.log.new_folders) == folders:
+            raise Invalid(tr("{path} already has that name and place.", path=pairs[0][0]), tr("Give a new one."))
+        draft.keep_mtime |= self.keep_mtime
+        if self.prune_folders:
+            prune_emptied_folders(draft, moved)
+        if self.keep_alias:
+            for old, new in moved.items():
+                add_old_name_as_alias(draft, old, new)
