@@ -1,1 +1,1 @@
-"""Bytes in, facts with byte spans out, and span-exact edits. No I/O."""
+"""Parse a file's bytes into trees and facts with byte spans, and make span-exact edits. Nothing here does I/O."""

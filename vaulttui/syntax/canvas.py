@@ -1,4 +1,4 @@
-"""References in JSON: a canvas's nodes, and Obsidian's bookmarks."""
+"""Find the references in JSON: in a canvas's nodes, and in Obsidian's bookmarks."""
 
 import re
 from collections.abc import Iterator
@@ -15,10 +15,11 @@ _STRING_OR_KEY = re.compile(_STRING + rb"(\s*+:)?")
 Members = dict[bytes, Wrapped]
 
 
-def _objects(data: bytes) -> Iterator[tuple[bytes | None, Members]]:
-    """Each object's string members and, just below the top, the key that it stands under.
+def _json_objects(data: bytes) -> Iterator[tuple[bytes | None, Members]]:
+    """Yield each JSON object's string members and, if it is just below the top, the key that it stands under.
 
-    It reads a file that is cut short as far as it goes."""
+    A file that is cut short is read as far as it goes.
+    """
     open_objects: list[Members] = []
     section = b""
     for token in _TOKEN.finditer(data):
@@ -34,11 +35,12 @@ def _objects(data: bytes) -> Iterator[tuple[bytes | None, Members]]:
             open_objects[-1][token[1]] = Wrapped(data, *token.span(2), "json")
 
 
-def _whole_path(kind: ReferenceKind, form: Form, path: Wrapped | None, subpath: Wrapped | None) -> list[Reference]:
+def _path_references(kind: ReferenceKind, form: Form, path: Wrapped | None, subpath: Wrapped | None) -> list[Reference]:
+    """Make the reference for a JSON string that is a path from the vault's root. An empty one gives none."""
     if not path or not path.text:
         return []
     size = len(path.text)
-    (found,) = path.lift([Reference(kind, form, path.text.decode("utf-8", "replace"), 0, size, 0, size)])
+    (found,) = path.map_to_source([Reference(kind, form, path.text.decode("utf-8", "replace"), 0, size, 0, size)])
     if subpath and subpath.text.startswith(b"#"):
         found.subpath = subpath.text[1:].decode("utf-8", "replace")
         found.subpath_start, found.subpath_end = subpath.offset(1), subpath.offset(len(subpath.text))
@@ -46,38 +48,41 @@ def _whole_path(kind: ReferenceKind, form: Form, path: Wrapped | None, subpath: 
 
 
 def json_strings(data: bytes) -> Iterator[tuple[Wrapped, bool]]:
-    """Each string, and whether it is a key."""
+    """Yield each string of a JSON text, and whether it is a key."""
     for string in _STRING_OR_KEY.finditer(data):
         yield Wrapped(data, *string.span(1), "json"), bool(string[2])
 
 
 def canvas_cards(data: bytes) -> list[Wrapped]:
-    return [node[b"text"] for section, node in _objects(data) if section == b"nodes" and b"text" in node]
+    """List the Markdown text of each card of a canvas."""
+    return [node[b"text"] for section, node in _json_objects(data) if section == b"nodes" and b"text" in node]
 
 
 def read_canvas(data: bytes) -> Document:
+    """Parse a canvas: the files that its nodes show, and the links, tags and queries in its cards."""
     document = Document()
-    for section, node in _objects(data):
+    for section, node in _json_objects(data):
         if section != b"nodes":
             continue
-        document.references += _whole_path("link", "path", node.get(b"file"), node.get(b"subpath"))
-        document.references += _whole_path("link", "path", node.get(b"background"), None)
+        document.references += _path_references("link", "path", node.get(b"file"), node.get(b"subpath"))
+        document.references += _path_references("link", "path", node.get(b"background"), None)
         for text in filter(None, (node.get(b"text"), node.get(b"url"))):
             card = read_markdown(text.text, 0)
-            document.references += text.lift(card.references)
+            document.references += text.map_to_source(card.references)
             document.has_queries |= card.has_queries
-            document.uses += text.lift(card.uses)
+            document.uses += text.map_to_source(card.uses)
             document.tags += (Tag(tag.name, text.offset(tag.start), text.offset(tag.end)) for tag in card.tags)
     return document
 
 
 def bookmark_references(data: bytes) -> list[Reference]:
+    """List the files and folders that `bookmarks.json` names."""
     found = []
-    for _, item in _objects(data):
+    for _, item in _json_objects(data):
         form: Form = "path"
         if b"type" in item and item[b"type"].text == b"folder":
             form = "folder"
-        found += _whole_path("soft", form, item.get(b"path"), item.get(b"subpath"))
+        found += _path_references("soft", form, item.get(b"path"), item.get(b"subpath"))
     for link in found:
         link.language, link.role = "settings", "optional"
     return found

@@ -1,4 +1,4 @@
-"""What reading a file yields. Every `start` and `end` is a byte offset into that file."""
+"""Define what parsing a file yields. Every `start` and `end` is a byte offset into that file."""
 
 from typing import Literal
 
@@ -85,6 +85,8 @@ DEEPEST_HEADING = 6
 
 
 class Reference(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    """Describe a place where a file names a file or a folder: a link, an embed, or a path in a query or a setting."""
+
     kind: ReferenceKind
     form: Form
     target: str  # Decoded, without its subpath.
@@ -109,7 +111,7 @@ class Reference(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
 
 
 class Use(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
-    """A tag or a property that a query or a setting names, or a text that it compares paths or headings with."""
+    """Describe a tag or a property that a query or a setting names, or a text compared with paths or headings."""
 
     language: Language
     subject: UseSubject
@@ -129,7 +131,10 @@ class Use(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
 
 
 class Heading(msgspec.Struct, array_like=True, gc=False):
-    """The span is the whole heading, with its marks and line end. A Base's views count as headings, with no span."""
+    """Describe a heading.
+
+    The span is all of it, with its marks and line end. A Base's views count as headings, with no span.
+    """
 
     level: int
     text: str
@@ -138,7 +143,7 @@ class Heading(msgspec.Struct, array_like=True, gc=False):
 
 
 class BlockId(msgspec.Struct, array_like=True, gc=False):
-    """The span is `^id`."""
+    """Describe a block's id. The span is `^id`."""
 
     id: str
     start: int
@@ -146,7 +151,7 @@ class BlockId(msgspec.Struct, array_like=True, gc=False):
 
 
 class Tag(msgspec.Struct, array_like=True, gc=False):
-    """The span is the name, after its `#`."""
+    """Describe a tag in a note's text. The span is the name, after its `#`."""
 
     name: str
     start: int
@@ -154,6 +159,8 @@ class Tag(msgspec.Struct, array_like=True, gc=False):
 
 
 class Document(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    """Hold everything that parsing one file found."""
+
     references: list[Reference] = []  # In file order.
     headings: list[Heading] = []
     properties: dict[str, object] = {}

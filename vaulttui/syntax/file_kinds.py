@@ -1,4 +1,4 @@
-"""Which files are read, by their names."""
+"""Tell from a file's path what kind it is, and whether it is parsed."""
 
 from vaulttui.syntax.settings.table import SETTINGS
 
@@ -14,7 +14,7 @@ def is_note(path: str) -> bool:
 
 
 def has_anchors(path: str) -> bool:
-    """A link may name a note's heading, or a Base's view."""
+    """Tell whether a link may name a part of this file: a note's heading, or a Base's view."""
     return is_note(path) or is_base(path)
 
 
@@ -23,10 +23,10 @@ def is_base(path: str) -> bool:
 
 
 def may_hold_secrets(path: str) -> bool:
-    """A plugin keeps its tokens beside its other settings."""
+    """Tell whether this is a plugin's settings file, where API tokens may lie beside other settings."""
     return path.lower().startswith(PLUGINS_FOLDER + "/") and path.lower().endswith(".json")
 
 
 def is_parsed(path: str) -> bool:
-    """Whether such a file can refer to others."""
+    """Tell whether this kind of file can refer to others, and so is parsed."""
     return path[-7:].lower().endswith((".md", ".canvas", ".base")) or path in HIDDEN_SOURCES

@@ -1,4 +1,4 @@
-"""A file's lines: where they start and end, and adding text on lines of its own."""
+"""Find where a file's lines start and end, and add text on lines of its own."""
 
 import re
 
@@ -16,7 +16,7 @@ def with_line_feeds(data: bytes) -> bytes:
 
 
 def line_end_of(data: bytes | bytearray) -> bytes:
-    """The line end that this file uses."""
+    """Return the line end that this file uses: LF, CRLF or CR."""
     first = data.find(b"\n")
     if first > 0 and data[first - 1] == ord("\r"):
         return b"\r\n"
@@ -26,10 +26,12 @@ def line_end_of(data: bytes | bytearray) -> bytes:
 
 
 def with_line_ends(text: bytes, line_end: bytes) -> bytes:
+    """Convert each LF and CRLF of the text to this line end."""
     return text.replace(b"\r\n", b"\n").replace(b"\n", line_end)
 
 
 def line_start(data: bytes, offset: int) -> int:
+    """Find the start of the line that holds this offset. The first line starts after any BOM."""
     line_break = data.rfind(b"\n", 0, offset)
     if data.startswith(b"\r\n", max(offset - 1, 0)):  # That CR is half of the break which ends this line.
         offset = max(offset - 1, 0)
@@ -45,7 +47,7 @@ def next_line_start(data: bytes, offset: int) -> int:
 
 
 def after_first_line(data: bytes, start: int, end: int) -> int:
-    """Where the second line of `data[start:end]` starts, or `end` if it has only one."""
+    """Find where the second line of `data[start:end]` starts, or return `end` if it has only one."""
     return min(next_line_start(data, start), end)
 
 
@@ -54,14 +56,14 @@ def last_line(data: bytes) -> bytes:
 
 
 def missing_line_end(data: bytes | bytearray) -> bytes:
-    """What must follow `data` for more text to start on a line of its own."""
+    """Return the line end, if any, that must follow `data` for more text to start on a line of its own."""
     if data in (b"", BOM) or data.endswith((b"\n", b"\r")):
         return b""
     return line_end_of(data)
 
 
 def appended(data: bytes, text: bytes, *, blank_line: bool = False) -> bytes:
-    """`text` starts a line, and takes the file's line ends. With `blank_line`, one parts it from any text above."""
+    """Append text on a new line, with the file's line ends. With `blank_line`, leave one after any text above."""
     line_end = line_end_of(data)
     gap = missing_line_end(data)
     if blank_line and last_line(data).strip():

@@ -1,4 +1,4 @@
-"""One file's bytes to its facts, by the kind of file."""
+"""Parse one file's bytes into a `Document`, choosing the reader by the kind of file."""
 
 import json
 from operator import attrgetter
@@ -20,7 +20,7 @@ from vaulttui.syntax.markdown.body import read_markdown
 from vaulttui.syntax.settings.table import PROPERTY_SETTINGS, SETTINGS
 from vaulttui.syntax.spans import Lines, text_start
 from vaulttui.syntax.wide_text import is_wide_text
-from vaulttui.syntax.yaml.frontmatter import Block, YamlError, load_yaml, locate, read_block
+from vaulttui.syntax.yaml.frontmatter import FrontmatterBlock, YamlError, load_yaml, locate, read_block
 from vaulttui.syntax.yaml.misplaced import misplacement
 from vaulttui.syntax.yaml.references import property_references
 
@@ -29,18 +29,19 @@ _SETTING_KEYS = frozenset(setting.keys for setting in PROPERTY_SETTINGS)
 
 
 def parse(path: str, data: bytes) -> Document:
+    """Parse a note, a Base, a canvas or a settings file. Bad content never raises: it sets `problem`."""
     if len(data) > MAX_FILE_BYTES:
         return Document(problem="too_large")
     if is_note(path):
-        document = _note(data)
+        document = _parse_note(data)
     elif is_base(path):
-        document = _base(data)
+        document = _parse_base(data)
     elif path in SETTINGS:
-        document = _settings(path, data)
+        document = _parse_settings(path, data)
     elif path == VAULT_SETTINGS_FILE:
-        document = _own_settings(data)
+        document = _parse_own_settings(data)
     else:
-        document = _json(data, read_canvas(data))
+        document = _check_json(data, read_canvas(data))
     if document.references:
         document.references.sort(key=_BY_START)
         _set_lines_and_columns(document.references, data)
@@ -64,6 +65,7 @@ def parse(path: str, data: bytes) -> Document:
 
 
 def _set_lines_and_columns(references: list[Reference], data: bytes) -> None:
+    """Fill in the line and column of each reference. They must be in file order."""
     if not data.isascii():
         place = Lines(data).place
         for reference in references:
@@ -80,7 +82,7 @@ def _set_lines_and_columns(references: list[Reference], data: bytes) -> None:
         previous = start
 
 
-def _note(data: bytes) -> Document:
+def _parse_note(data: bytes) -> Document:
     block = locate(data)
     start = block.body if block else text_start(data)
     document = read_markdown(data, start)
@@ -104,6 +106,7 @@ def _note(data: bytes) -> Document:
 
 
 def _add_property_references(document: Document, found: list[Reference]) -> None:
+    """Add the references of the frontmatter, except those that a script's reader has already found there."""
     if found:
         read_by_scripts = {link.target_start for link in document.references if link.language}
         document.references += (link for link in found if link.target_start not in read_by_scripts)
@@ -112,7 +115,8 @@ def _add_property_references(document: Document, found: list[Reference]) -> None
 # The readers of queries and settings are imported only for the few files that need them.
 
 
-def _add_property_settings(document: Document, data: bytes, block: Block) -> None:
+def _add_property_settings(document: Document, data: bytes, block: FrontmatterBlock) -> None:
+    """Add what the properties that are a plugin's settings name, such as Kanban's `new-note-folder`."""
     from vaulttui.syntax.settings.reader import read_settings
     from vaulttui.syntax.yaml.string_positions import placed_strings
 
@@ -120,13 +124,14 @@ def _add_property_settings(document: Document, data: bytes, block: Block) -> Non
     read_settings(data, strings, PROPERTY_SETTINGS).add_to(document)
 
 
-def _own_settings(data: bytes) -> Document:
+def _parse_own_settings(data: bytes) -> Document:
+    """Parse `.vaulttui.toml` for the paths that it names."""
     from vaulttui.syntax.links.toml import settings_references
 
     return Document(settings_references(data))
 
 
-def _base(data: bytes) -> Document:
+def _parse_base(data: bytes) -> Document:
     from vaulttui.syntax.queries.bases.uses import read_base, read_invalid_base, view_names
 
     start = text_start(data)
@@ -143,18 +148,19 @@ def _base(data: bytes) -> Document:
     return document
 
 
-def _settings(path: str, data: bytes) -> Document:
+def _parse_settings(path: str, data: bytes) -> Document:
+    """Parse a JSON settings file of Obsidian or a plugin."""
     from vaulttui.syntax.settings.reader import read_json_settings
 
     document = Document()
     if path == BOOKMARKS:
         document.references = bookmark_references(data)
     read_json_settings(data, text_start(data), len(data), SETTINGS[path]).add_to(document)
-    return _json(data, document)
+    return _check_json(data, document)
 
 
-def _json(data: bytes, document: Document) -> Document:
-    """With the problem noted, if it is no JSON object."""
+def _check_json(data: bytes, document: Document) -> Document:
+    """Return the document, marked as malformed if the data is no JSON object."""
     text = data.decode("utf-8-sig", "replace").strip(" \t")
     if not text.strip():  # Obsidian opens an empty file as a new canvas.
         return document

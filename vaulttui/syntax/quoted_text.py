@@ -1,4 +1,4 @@
-"""Text inside a quoted string: reading references out of it, and escaping new text for it."""
+"""Decode the text inside a quoted string while keeping its offsets, and escape new text for it."""
 
 import re
 from bisect import bisect_right
@@ -54,7 +54,7 @@ _Located = TypeVar("_Located", Reference, Use)
 
 
 def escaped(text: str, wrappers: Iterable[Wrapper]) -> str:
-    """As it must be written inside these wrappers, the innermost first."""
+    """Escape text as it must be written inside these wrappers, the innermost first."""
     for wrapper in wrappers:
         if wrapper in _BACKSLASHED_MARKS:
             for mark in "\\" + _BACKSLASHED_MARKS[wrapper]:
@@ -73,7 +73,8 @@ def escaped(text: str, wrappers: Iterable[Wrapper]) -> str:
     return text
 
 
-def _meaning(escape: bytes, wrapper: Wrapper | None) -> bytes:
+def _decode_escape(escape: bytes, wrapper: Wrapper | None) -> bytes:
+    """Decode one escape sequence into the bytes that it stands for."""
     if escape.startswith(b"%"):
         return bytes.fromhex(escape[1:].decode())
     if escape == b"''":
@@ -91,7 +92,7 @@ def _meaning(escape: bytes, wrapper: Wrapper | None) -> bytes:
 
 
 class Wrapped:
-    """`data[start:end]` with its escapes read as `text`, and the way back to offsets in `data`."""
+    """Decode the escapes of `data[start:end]` into `text`, and map offsets in `text` back to `data`."""
 
     def __init__(self, data: bytes, start: int, end: int, wrapper: Wrapper | None = None) -> None:
         self._wrapper = wrapper
@@ -100,7 +101,7 @@ class Wrapped:
         parts: list[bytes] = []
         escapes = re.compile(_ESCAPES[wrapper]).finditer(data, start, end) if wrapper in _ESCAPES else ()
         for escape in escapes:
-            part = data[self._outer[-1] : escape.start()] + _meaning(escape[0], wrapper)
+            part = data[self._outer[-1] : escape.start()] + _decode_escape(escape[0], wrapper)
             parts.append(part)
             self._inner.append(self._inner[-1] + len(part))
             self._outer.append(escape.end())
@@ -108,23 +109,26 @@ class Wrapped:
         self._scalar = (start, end) if wrapper == "plain" else None
 
     def offset(self, inner: int) -> int:
+        """Convert an offset in `text` to the offset in `data`."""
         index = bisect_right(self._inner, inner) - 1
         return self._outer[index] + inner - self._inner[index]
 
-    def lift(self, found: list[_Located]) -> list[_Located]:
-        """Move what was found in `text` to its place in `data`."""
+    def map_to_source(self, found: list[_Located]) -> list[_Located]:
+        """Move what was found in `text` to its place in `data`, note the quoting around it, and return it."""
         for each in found:
-            relocate(each, self.offset)
+            convert_offsets(each, self.offset)
             if self._wrapper:
                 each.wrappers += (self._wrapper,)
             each.scalar = each.scalar or self._scalar
         return found
 
 
-def relocate(found: Reference | Use, offset: Callable[[int], int]) -> None:
+def convert_offsets(found: Reference | Use, offset: Callable[[int], int]) -> None:
+    """Convert every offset of a reference or a use, in place."""
     found.start, found.end = offset(found.start), offset(found.end)
     if found.scalar:
-        found.scalar = offset(found.scalar[0]), offset(found.scalar[1])
+        scalar_start, scalar_end = found.scalar
+        found.scalar = offset(scalar_start), offset(scalar_end)
     if isinstance(found, Use):
         found.scope = offset(found.scope)
         return

@@ -1,4 +1,4 @@
-"""Byte spans: looking them up, placing them on lines, and replacing them."""
+"""Look up byte spans, place them on lines, and replace them."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
@@ -14,17 +14,21 @@ _OLD_START, _NEW_START = attrgetter("old_start"), attrgetter("new_start")
 
 
 class Splice(NamedTuple):
+    """Describe one edit: replace the bytes from `start` to `end` by `text`."""
+
     start: int
     end: int
     text: bytes
 
 
 def spliced(data: bytes, splices: Iterable[Splice]) -> bytes:
+    """Apply splices to the data. Equal ones count once, and overlapping ones raise `CannotEdit`."""
     parts: list[bytes] = []
     position = 0
     for start, end, text in sorted(set(splices)):
         if start < position:
-            raise CannotEdit(tr("two edits overlap on line {line}.", line=Lines(data).place(start)[0]))
+            line, _ = Lines(data).place(start)
+            raise CannotEdit(tr("two edits overlap on line {line}.", line=line))
         parts += data[position:start], text
         position = end
     return b"".join((*parts, data[position:]))
@@ -38,7 +42,7 @@ class _Replacement(NamedTuple):
 
 
 class Shift:
-    """Where some splices have put the bytes around them."""
+    """Map offsets between a text and that text after some splices."""
 
     def __init__(self, splices: Iterable[Splice]) -> None:
         self._replacements: list[_Replacement] = []
@@ -48,7 +52,10 @@ class Shift:
             growth += len(text) - (end - start)
 
     def span(self, offset: int) -> tuple[int, int]:
-        """The new offset twice or, if the byte was replaced, the span of what replaced it."""
+        """Map an old offset to the new one, given twice.
+
+        If the byte was replaced, give the first and last that replaced it.
+        """
         index = bisect_right(self._replacements, offset, key=_OLD_START) - 1
         if index < 0:
             return offset, offset
@@ -59,7 +66,7 @@ class Shift:
         return moved, moved
 
     def before(self, offset: int) -> int:
-        """The old offset or, if the byte is new, where its splice began."""
+        """Map a new offset to the old one or, if the byte is new, to where its splice began."""
         index = bisect_right(self._replacements, offset, key=_NEW_START) - 1
         if index < 0:
             return offset
@@ -75,13 +82,16 @@ class Shift:
 
 
 def span_at(bounds: list[int], offset: int) -> int:
-    """In sorted `[start, end, start, end, …]`, the index of the start of the span that holds `offset`, or -1."""
+    """Find the span that holds `offset` in sorted `[start, end, start, end, …]`.
+
+    Return the index of its start, or -1.
+    """
     index = bisect_right(bounds, offset)
     return index - 1 if index % 2 else -1
 
 
 class Spans:
-    """Spans that overlap or touch become one."""
+    """Hold a set of byte ranges, for overlap tests. Spans that overlap or touch become one."""
 
     def __init__(self, spans: Iterable[tuple[int, int]]) -> None:
         self._bounds: list[int] = []
@@ -92,7 +102,7 @@ class Spans:
                 self._bounds += start, end
 
     def overlap(self, start: int, end: int) -> bool:
-        """An empty span overlaps only what it is inside of."""
+        """Tell whether this span overlaps any in the set. An empty span overlaps only what it is inside of."""
         after_start = bisect_right(self._bounds, start)
         if start == end:
             return after_start % 2 == 1 and self._bounds[after_start - 1] != start
@@ -100,7 +110,7 @@ class Spans:
 
 
 class Lines:
-    """Lines and columns, in characters from 1. Asked in rising order, all offsets cost one pass."""
+    """Convert byte offsets to lines and columns. Asked in rising order, all offsets cost one pass."""
 
     __slots__ = ("_column", "_data", "_line", "_offset")
 
@@ -109,6 +119,7 @@ class Lines:
         self._offset, self._line, self._column = text_start(data), 1, 1
 
     def place(self, offset: int) -> tuple[int, int]:
+        """Return the line and the column of an offset. Both count from 1, and the column counts characters."""
         data, start = self._data, self._offset
         if offset < start:
             self._line -= data.count(b"\n", offset, start)
@@ -125,7 +136,7 @@ class Lines:
 
 
 def changed_lines(before: bytes, after: bytes) -> Splice:
-    """The one splice of whole lines that turns `before` into `after`."""
+    """Find the one splice of whole lines that turns `before` into `after`."""
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
     head = _common_lines(old, new)
     tail = _common_lines(reversed(old[len(head) :]), reversed(new[len(head) :]))
@@ -134,7 +145,7 @@ def changed_lines(before: bytes, after: bytes) -> Splice:
 
 
 def _common_lines(old: Iterable[bytes], new: Iterable[bytes]) -> list[bytes]:
-    """The lines that both start with."""
+    """List the lines that both start with."""
     common = []
     for old_line, new_line in zip(old, new, strict=False):
         if old_line != new_line:
@@ -144,4 +155,5 @@ def _common_lines(old: Iterable[bytes], new: Iterable[bytes]) -> list[bytes]:
 
 
 def text_start(data: bytes) -> int:
+    """Return the offset just after any BOM."""
     return len(BOM) if data.startswith(BOM) else 0

@@ -1,4 +1,4 @@
-"""Where a file spells an attachment's name outside any reference, as a script or a sentence may."""
+"""Find where a file spells an attachment's name outside any reference, as a script or a sentence may."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,10 @@ _WORD_START = re.compile(r"(?<![A-Za-z0-9])\S")
 
 
 def media_words(data: bytes, references: list[Reference]) -> list[str]:
-    """Nothing tells where such a name starts, so each is given with what stands before it on its line."""
+    """List the texts that end in a media extension and are no reference's target.
+
+    Nothing tells where such a name starts, so each is given with what stands before it on its line.
+    """
     words: dict[str, None] = {}
     targets_ends = None
     for extension in _EXTENSION.finditer(data):
@@ -33,6 +36,6 @@ def media_words(data: bytes, references: list[Reference]) -> list[str]:
 
 
 def possible_names(words: str) -> Iterator[str]:
-    """Of `see my pot.png`, that and `my pot.png` and `pot.png`, as names are compared."""
+    """Yield each file name, folded, that the text may end in: `see my pot.png`, `my pot.png`, `pot.png`."""
     folded = fold(words)[-255:]
     return (folded[start.start() :] for start in _WORD_START.finditer(folded))

@@ -1,4 +1,4 @@
-"""What HTML tags say: the files that their attributes name, and the anchors that they make."""
+"""Find the files that HTML tags name in their attributes, and the anchors that they make."""
 
 import re
 from collections.abc import Iterator
@@ -20,11 +20,13 @@ _Span = tuple[int, int]
 
 
 def _attributes(data: bytes, tag: re.Match[bytes]) -> Iterator[tuple[bytes, _Span]]:
+    """Yield the name, in lower case, and the span of the value of each of a tag's attributes."""
     for attribute in _ATTRIBUTE.finditer(data, *tag.span()):
         yield attribute[1].lower(), attribute.span(attribute.lastindex or 0)
 
 
 def _addresses(data: bytes, tag: re.Match[bytes]) -> Iterator[_Span]:
+    """Yield the span of each URL in a tag's attributes."""
     for name, value in _attributes(data, tag):
         if name in _FILE_ATTRIBUTES:
             yield value
@@ -32,8 +34,8 @@ def _addresses(data: bytes, tag: re.Match[bytes]) -> Iterator[_Span]:
             yield from (candidate.span(1) for candidate in _CANDIDATE.finditer(data, *value))
 
 
-def html_sources(data: bytes, start: int, end: int, kind: ReferenceKind) -> Iterator[Reference]:
-    """A tag's first reference spans the tag, and any other only its address."""
+def html_references(data: bytes, start: int, end: int, kind: ReferenceKind) -> Iterator[Reference]:
+    """Yield the references of the HTML tags in a span. A tag's first spans the tag, and any other only its address."""
     for tag in _TAG_WITH_ATTRIBUTES.finditer(data, start, end):
         whole: _Span | None = tag.span()
         for first, last in _addresses(data, tag):
@@ -43,6 +45,7 @@ def html_sources(data: bytes, start: int, end: int, kind: ReferenceKind) -> Iter
 
 
 def html_ids(data: bytes, start: int, end: int) -> Iterator[str]:
+    """Yield each `id` and `name` of the HTML tags in a span."""
     for tag in _TAG_WITH_ATTRIBUTES.finditer(data, start, end):
         for name, (first, last) in _attributes(data, tag):
             if name in (b"id", b"name"):

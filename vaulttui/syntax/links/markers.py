@@ -1,4 +1,7 @@
-"""How a link starts. Reading a note's structure needs no more, and the rest of `links` is slow to compile."""
+"""Define the patterns for the start of a link.
+
+They stand apart since reading a note's structure needs no more, and the rest of `links` is slow to compile.
+"""
 
 import re
 

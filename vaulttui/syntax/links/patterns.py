@@ -1,4 +1,4 @@
-"""The shapes of a link, wherever it stands: wikilinks and Markdown destinations."""
+"""Parse wikilinks and Markdown destinations into references, wherever they stand."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -44,6 +44,7 @@ PLACEHOLDER = re.compile(r"\{\{[^{}]*+\}\}|<%(?:[^%<]|%(?!>)|<(?!%))*+%>")
 
 
 def is_escaped(data: bytes, offset: int) -> bool:
+    """Tell whether an odd number of backslashes stands just before this offset."""
     start = offset
     while start and data[start - 1] == _BACKSLASH:
         start -= 1
@@ -51,11 +52,13 @@ def is_escaped(data: bytes, offset: int) -> bool:
 
 
 def _continues_url(data: bytes, offset: int) -> bool:
+    """Tell whether this offset is inside a URL that starts shortly before it."""
     scheme_end = data.rfind(b"://", max(0, offset - _URL_REACH), offset)
     return scheme_end >= 0 and bool(_URL_SO_FAR.match(data, scheme_end, offset))
 
 
 def wikilink(data: bytes, match: re.Match[bytes], kind: ReferenceKind) -> Reference | None:
+    """Make the reference for a match of `WIKILINK`. Return None if it is escaped, empty or part of a URL."""
     start, end = match.span()
     before = data[start - 1] if start else 0
     if before == _BACKSLASH and is_escaped(data, start):
@@ -68,12 +71,14 @@ def wikilink(data: bytes, match: re.Match[bytes], kind: ReferenceKind) -> Refere
     if pipe:
         address = address.removesuffix(b"\\")  # In a table, the pipe is written `\|`.
     if before == _EXCLAMATION_MARK and not is_escaped(data, start - 1):
-        return addressed(kind, "embed", address, start + 2, start - 1, end)
-    return addressed(kind, "wikilink", address, start + 2, start, end)
+        return reference_from_address(kind, "embed", address, start + 2, start - 1, end)
+    return reference_from_address(kind, "wikilink", address, start + 2, start, end)
 
 
-def addressed(kind: ReferenceKind, form: Form, address: bytes, offset: int, start: int, end: int) -> Reference | None:
-    """A reference whose `target#subpath` is `address`, written as it is at `offset`."""
+def reference_from_address(
+    kind: ReferenceKind, form: Form, address: bytes, offset: int, start: int, end: int
+) -> Reference | None:
+    """Make a reference by splitting the `target#subpath` that stands at `offset`. Return None if it is empty."""
     padded, sign, subpath = address.partition(b"#")
     target, target_start = padded, offset
     text = target.decode("utf-8", "replace")
@@ -91,7 +96,8 @@ def addressed(kind: ReferenceKind, form: Form, address: bytes, offset: int, star
     return found
 
 
-def _meaning(escape: re.Match[str]) -> str:
+def _decode_escape(escape: re.Match[str]) -> str:
+    """Decode one backslash escape or HTML entity."""
     from html import entities, unescape  # Few links hold an escape, and the table takes 3 ms to load.
 
     written, punctuation = escape[0], escape[1]
@@ -102,38 +108,42 @@ def _meaning(escape: re.Match[str]) -> str:
     return entities.html5.get(written[1:], written)  # `unescape` would also read the `&copy` in `&copying;`.
 
 
-def _unescaped(text: str) -> str:
-    """A part of an address, with the `#` that `url_reference` hid put back and its escapes read."""
-    return _ESCAPE.sub(_meaning, text.replace("&\0", "&#"))
+def _unescape(text: str) -> str:
+    """Decode the escapes in a part of an address, and put back the `#` that `url_reference` hid."""
+    return _ESCAPE.sub(_decode_escape, text.replace("&\0", "&#"))
 
 
 def url_reference(
     kind: ReferenceKind, form: Form, url: bytes, offset: int, span: tuple[int, int], wrappers: tuple[Wrapper, ...]
 ) -> Reference | None:
-    """None if the address, which is written at `offset`, is external."""
+    """Make the reference for the URL that stands at `offset`, with its escapes decoded.
+
+    Return None if it is external.
+    """
     if EXTERNAL.match(url.lstrip()):
         return None
     # `&#39;` is a character and opens no subpath, so hide its `#` while the address is split.
-    found = addressed(kind, form, _NUMERIC_ENTITY_START.sub(b"&\0", url), offset, *span)
+    found = reference_from_address(kind, form, _NUMERIC_ENTITY_START.sub(b"&\0", url), offset, *span)
     if found:
-        written = _unescaped(found.target)
+        written = _unescape(found.target)
         found.target = unquote(_RESERVED_PERCENT.sub("%25", written))
-        if (as_on_github := unquote(written.partition("?")[0])) != found.target:
+        without_query, _, _ = written.partition("?")
+        if (as_on_github := unquote(without_query)) != found.target:
             found.fallback = as_on_github
-        found.subpath = unquote(_unescaped(found.subpath))
+        found.subpath = unquote(_unescape(found.subpath))
         found.wrappers = wrappers
     return found
 
 
 def destination(kind: ReferenceKind, form: Form, match: re.Match[bytes], start: int) -> Reference | None:
-    """The reference in a match of LINK_TAIL or DEFINITION, unless it is external."""
+    """Make the reference for a match of `LINK_TAIL` or `DEFINITION`. Return None if it is external."""
     group = match.lastindex or 0
     wrappers: tuple[Wrapper, ...] = ("angle",) if group == 1 else ()
     return url_reference(kind, form, match[group], match.start(group), (start, match.end()), wrappers)
 
 
-def markdown_lookalikes(data: bytes, start: int, end: int, kind: ReferenceKind) -> Iterator[Reference]:
-    """Markdown links in text that no Markdown parser reads, such as code or a property."""
+def markdown_links_in_text(data: bytes, start: int, end: int, kind: ReferenceKind) -> Iterator[Reference]:
+    """Find the Markdown links in text that no Markdown parser reads, such as code or a property."""
     for candidate in LOCAL_TAIL.finditer(data, start, end):
         opening = data.rfind(b"[", start, candidate.start())
         start = max(start, candidate.end())
@@ -157,12 +167,13 @@ def wikilinks_in_text(data: bytes, start: int, end: int, kind: ReferenceKind) ->
 
 
 def links_in_text(data: bytes, start: int, end: int, kind: ReferenceKind) -> list[Reference]:
+    """Find the wikilinks and the Markdown links in text that no Markdown parser reads."""
     wikilinks = wikilinks_in_text(data, start, end, kind)
-    return without_overlaps(wikilinks, list(markdown_lookalikes(data, start, end, kind)))
+    return without_overlaps(wikilinks, list(markdown_links_in_text(data, start, end, kind)))
 
 
 def without_overlaps(wikilinks: list[Reference], others: list[Reference]) -> list[Reference]:
-    """Both lists, less what only seems a link, as `(b)` in `[[a]](b)`: Obsidian reads wikilinks first."""
+    """Join both lists, dropping what only seems a link, as `(b)` in `[[a]](b)`: Obsidian reads wikilinks first."""
     if not (wikilinks and others):
         return wikilinks or others
     bounds = [bound for link in wikilinks for bound in (link.start, link.end)]
@@ -170,7 +181,7 @@ def without_overlaps(wikilinks: list[Reference], others: list[Reference]) -> lis
 
 
 def _overlaps(link: Reference, wikilink_bounds: list[int]) -> bool:
-    """Whether a wikilink takes some of its address, or both brackets around its text."""
+    """Tell whether a wikilink takes some of this link's address, or both brackets around its text."""
     if span_at(wikilink_bounds, link.target_start) >= 0:
         return True
     address_end = max(link.target_end, link.subpath_end)

@@ -1,4 +1,4 @@
-"""The files and folders that `.vaulttui.toml` names."""
+"""Find the files and folders that `.vaulttui.toml` names."""
 
 import re
 import tomllib
@@ -17,9 +17,9 @@ _FIXED_PART = re.compile(rb"(?:\.?/)*+([^*?\[]*[^*?\[/])(?:/|\Z)")
 
 
 def settings_references(data: bytes) -> list[Reference]:
-    """None if the file does not parse, which is reported when the settings are read."""
+    """List the paths that the settings name. A file that does not parse gives none: loading the settings reports it."""
     try:
-        named = _named_places(tomllib.loads(data.decode("utf-8-sig")))
+        named = _path_settings(tomllib.loads(data.decode("utf-8-sig")))
     except (ValueError, RecursionError, AttributeError, TypeError):
         return []
     found = []
@@ -29,15 +29,16 @@ def settings_references(data: bytes) -> list[Reference]:
         value = Wrapped(data, *pair.span(2), "json") if pair[2] is not None else Wrapped(data, *pair.span(3), "literal")
         fixed = _FIXED_PART.match(value.text)
         if fixed and (decode(pair[1]), decode(value.text)) in named:
-            form: Form = "path" if b"." in fixed[1].rpartition(b"/")[2] else "folder"
+            _, _, name = fixed[1].rpartition(b"/")
+            form: Form = "path" if b"." in name else "folder"
             link = Reference("soft", form, decode(fixed[1]), 0, len(value.text), *fixed.span(1))
             link.language, link.role = "settings", "optional"
-            found += value.lift([link])
+            found += value.map_to_source([link])
     return found
 
 
-def _named_places(settings: dict[str, Any]) -> set[tuple[str, str]]:
-    """Each key with its value."""
+def _path_settings(settings: dict[str, Any]) -> set[tuple[str, str]]:
+    """Collect the key and the value of each setting that holds a path."""
     audit, write = settings.get("audit", {}), settings.get("write", {})
     switched = (("path", table.get("path")) for table in audit.get("paths", []))
     return {*switched, *audit.get("folders", {}).items(), *write.get("folders", {}).items()}

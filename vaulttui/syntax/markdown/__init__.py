@@ -1,1 +1,1 @@
-"""A note's body: its structure, references, headings and sections."""
+"""Parse a note's body: its structure, references, headings and sections."""

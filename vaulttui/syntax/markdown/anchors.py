@@ -1,4 +1,4 @@
-"""Which heading or block a subpath means."""
+"""Resolve a link's subpath to the heading or block that it means."""
 
 import re
 import unicodedata
@@ -21,21 +21,23 @@ _BREAKS_LINK = re.compile(r"[#|^\\]|%%|\[\[|\]\]|\]$")
 
 @lru_cache(maxsize=1 << 12)
 def heading_key(text: str) -> str:
+    """Normalise a heading for comparing, as Obsidian does: without case, punctuation or extra space."""
     return " ".join(unicodedata.normalize("NFC", text).translate(_IGNORED).lower().split())
 
 
 def linkable(heading: str) -> str:
-    """A heading as a link spells it: without what would end or split the link."""
+    """Spell a heading for use in a link, without the marks that would end or split the link."""
     return " ".join(_BREAKS_LINK.sub(" ", heading).split())
 
 
 def _is_kept_in_a_slug(character: str) -> bool:
-    """As github-slugger has it: letters, marks, digits and connectors, in every script."""
+    """Tell whether github-slugger keeps this character: letters, marks, digits and connectors, in every script."""
     category = unicodedata.category(character)
     return category[0] in "LM" or category in ("Nd", "Nl", "Pc") or bool(_ALSO_IN_SLUG.match(character))
 
 
 def github_slugs(headings: list[Heading]) -> list[str]:
+    """List the anchor that GitHub gives each heading. A repeat gets `-1`, `-2` and so on."""
     slugs = []
     repeats: dict[str, int] = {}
     for heading in headings:
@@ -50,11 +52,12 @@ def github_slugs(headings: list[Heading]) -> list[str]:
 
 
 def is_drawing(document: Document) -> bool:
+    """Tell whether a note is an Excalidraw drawing."""
     return "excalidraw-plugin" in document.properties
 
 
 class Anchors:
-    """A note's headings and block ids, indexed for lookup."""
+    """Index a note's headings and block ids, to look subpaths up."""
 
     def __init__(self, document: Document) -> None:
         self._document, self._headings = document, document.headings
@@ -65,7 +68,7 @@ class Anchors:
         self._by_slug: dict[str, int] | None = None
 
     def chain(self, subpath: str) -> list[int] | None:
-        """The index of the heading that each part of `A#B` means."""
+        """List the index of the heading that each part of `A#B` means. Return None if one is missing."""
         chain: list[int] = []
         index, level = -1, 0
         for part in filter(str.strip, subpath.split("#")):
@@ -86,6 +89,7 @@ class Anchors:
         return min(candidates, default=None)
 
     def slug(self, subpath: str) -> int | None:
+        """Find the index of the heading with this GitHub slug."""
         if self._by_slug is None:
             spellings = (self._slugs_without_attributes(), self._slugs)
             self._by_slug = {slug: index for slugs in spellings for index, slug in enumerate(slugs)}
@@ -99,7 +103,7 @@ class Anchors:
         return github_slugs(shown)
 
     def heading_of(self, link: Reference) -> int | None:
-        """The index of the heading that a link's subpath means."""
+        """Find the index of the heading that a link's subpath means."""
         if link.subpath.startswith("^"):
             return None
         if chain := self.chain(link.subpath):
@@ -120,14 +124,14 @@ class Anchors:
 
     @cached_property
     def _lineages(self) -> list[list[Heading]]:
-        """Each heading, after its ancestors."""
+        """List, for each heading, its ancestors and then itself."""
         lineages: list[list[Heading]] = [[]]
         for heading in self._headings:
             lineages.append([*(above for above in lineages[-1] if above.level < heading.level), heading])
         return lineages[1:]
 
     def subpath_to(self, index: int, like: Reference) -> list[str] | None:
-        """The parts of a subpath that leads to this heading, as near to the link's own as may be. None if none can."""
+        """Spell a subpath to this heading, in parts, as near to the link's own as may be. None if none leads there."""
         written = list(filter(str.strip, like.subpath.split("#")))
         if self.heading_of(like) == index:
             return written
@@ -143,7 +147,7 @@ class Anchors:
         return None
 
     def has(self, subpath: str, *, slugs: bool) -> bool:
-        """`slugs` is for a Markdown link, which may also use a slug or an id."""
+        """Tell whether a subpath leads anywhere. `slugs` is for a Markdown link, which may also use a slug or an id."""
         if self._is_drawing or subpath.startswith(_PART_OF_A_DRAWING):
             return True  # What a drawing holds is not in its Markdown.
         if subpath.startswith("^"):

@@ -1,4 +1,4 @@
-"""Attribute lists, as kramdown, Python-Markdown and Pandoc write them: `{: #id .wide }`, `{.wide #id}`, `{id="x"}`."""
+"""Read attribute lists, as kramdown, Python-Markdown and Pandoc write them: `{: #id .wide }`, `{id="x"}`."""
 
 import re
 from collections.abc import Iterator
@@ -47,7 +47,8 @@ def _ids_in(attributes: str) -> Iterator[str]:
         if attribute.startswith("id="):
             yield attribute.removeprefix("id=").strip("\"'")
         elif attribute.startswith(("#", ".")) and "#" in attribute:
-            name = attribute.partition("#")[2]
+            _, _, name = attribute.partition("#")
             yield name
             if "." in name:  # To Pandoc `#a.b` is one id, and to kramdown an id and a class.
-                yield name.partition(".")[0]
+                before_class, _, _ = name.partition(".")
+                yield before_class

@@ -1,4 +1,4 @@
-"""A Markdown body as Obsidian reads it: references, headings, block ids and tags."""
+"""Parse a Markdown body as Obsidian reads it, for its references, headings, block ids and tags."""
 
 import re
 import unicodedata
@@ -9,18 +9,18 @@ from operator import itemgetter
 
 from vaulttui.syntax.document import WIKI_FORMS, BlockId, Document, Form, Reference, Tag
 from vaulttui.syntax.lines import with_line_feeds
-from vaulttui.syntax.links.html import MAY_GIVE_AN_ID, MAY_NAME_A_FILE, html_ids, html_sources
+from vaulttui.syntax.links.html import MAY_GIVE_AN_ID, MAY_NAME_A_FILE, html_ids, html_references
 from vaulttui.syntax.links.markers import LOCAL_TAIL, WIKILINK
 from vaulttui.syntax.links.patterns import (
     DEFINITION,
     LINK_TAIL,
     destination,
-    markdown_lookalikes,
+    markdown_links_in_text,
     wikilink,
     without_overlaps,
 )
 from vaulttui.syntax.markdown.attributes import attribute_ids
-from vaulttui.syntax.markdown.code_blocks import add_embedded
+from vaulttui.syntax.markdown.embedded_queries import add_embedded_queries
 from vaulttui.syntax.markdown.labels import defined_labels, label_key
 from vaulttui.syntax.markdown.outline import read_heading
 from vaulttui.syntax.markdown.structure import LIST_MARK, Structure
@@ -37,55 +37,60 @@ _TAG = re.compile(rb"#(?<![!-~]#)([\w/\x80-\xff-]++)")
 # Git's `<<<<<<< ` at the start of a line.
 _CONFLICT = re.compile(rb"<<<<<<< (?:(?<![^\n]<{7} )|(?<=\xef\xbb\xbf<{7} ))")
 _LAST_ASCII = 0x7F
+_BY_END = itemgetter(1)  # Of a span.
 
 
 def read_markdown(data: bytes, start: int) -> Document:
-    """The facts in `data[start:]`. References are not yet in order, and have no line."""
+    """Parse the Markdown in `data[start:]`. The references are not yet in order, and have no line."""
     data = with_line_feeds(data)
     structure = Structure(data, start)
-    references = _references(data, start, structure)
+    references = _find_references(data, start, structure)
     headings = [read_heading(data, *heading) for heading in structure.headings]
     document = Document(
         references,
         headings,
-        tags=_tags(data, start, structure, references),
-        blocks=_block_ids(data, start, structure),
-        conflict_line=_conflict_line(data, structure),
-        html_ids=_ids(data, start, structure),
+        tags=_find_tags(data, start, structure, references),
+        blocks=_find_block_ids(data, start, structure),
+        conflict_line=_find_conflict_line(data, structure),
+        html_ids=_find_anchor_ids(data, start, structure),
     )
-    add_embedded(document, data, start, structure)
+    add_embedded_queries(document, data, start, structure)
     if document.references and (comments := comment_marks(data, start, structure)):
         for reference in document.references:
             reference.in_comment = bisect_right(comments, reference.start) % 2 == 1
     return document
 
 
-def _references(data: bytes, start: int, structure: Structure) -> list[Reference]:
+def _find_references(data: bytes, start: int, structure: Structure) -> list[Reference]:
     definitions = []
     for first, last in structure.definitions():
         definition = DEFINITION.match(data, first, last)
         if definition and (link := destination("soft", "definition", definition, first)):
             definitions.append(link)
-    wikilinks = _wikilinks(data, start, structure)
+    wikilinks = _find_wikilinks(data, start, structure)
     if definitions:
-        _give_definitions(data, structure, wikilinks, definitions)
+        _attach_definitions(data, structure, wikilinks, definitions)
     others = definitions + _links_in_verbatim(data, start, structure)
     if structure.has_local_links:
-        others[:0] = _markdown_links(data, structure.links)
+        others[:0] = _find_markdown_links(data, structure.links)
     return without_overlaps(wikilinks, others)
 
 
-def _give_definitions(
+def _attach_definitions(
     data: bytes, structure: Structure, wikilinks: list[Reference], definitions: list[Reference]
 ) -> None:
-    """Foam writes `[Kiln]: Kiln.md` for each `[[Kiln]]`, so that other Markdown readers see a link too."""
+    """Set `defined_as` on each wikilink whose text is also a defined label.
+
+    Foam writes `[Kiln]: Kiln.md` for each `[[Kiln]]`, so that other Markdown readers see a link too.
+    """
     by_start = {link.start: link.fallback or link.target for link in definitions}
     targets = {label.key: by_start.get(label.start - 1, "") for label in defined_labels(data, structure)}
     for link in wikilinks:
         link.defined_as = targets.get(label_key(data[link.start : link.end].removeprefix(b"!")[2:-2]), "")
 
 
-def _ids(data: bytes, start: int, structure: Structure) -> list[str]:
+def _find_anchor_ids(data: bytes, start: int, structure: Structure) -> list[str]:
+    """List the anchors that HTML tags and attribute lists make."""
     ids = attribute_ids(data, start, structure)
     if "html" in structure.kinds and MAY_GIVE_AN_ID.search(data):
         for first, last, kind in structure.verbatim_spans():
@@ -94,7 +99,8 @@ def _ids(data: bytes, start: int, structure: Structure) -> list[str]:
     return ids
 
 
-def _wikilinks(data: bytes, start: int, structure: Structure) -> list[Reference]:
+def _find_wikilinks(data: bytes, start: int, structure: Structure) -> list[Reference]:
+    """List the wikilinks. One in code, math or HTML is only a mention."""
     bounds = structure.bounds
     found = []
     for match in WIKILINK.finditer(data, start):
@@ -111,7 +117,7 @@ def _wikilinks(data: bytes, start: int, structure: Structure) -> list[Reference]
 
 
 def _links_in_verbatim(data: bytes, start: int, structure: Structure) -> list[Reference]:
-    """The Markdown and HTML links in code, math and HTML."""
+    """List the Markdown and HTML links in code, math and HTML."""
     if not structure.bounds:
         return []
     has_html_links = MAY_NAME_A_FILE.search(data, start)
@@ -122,20 +128,21 @@ def _links_in_verbatim(data: bytes, start: int, structure: Structure) -> list[Re
         if kind == "base":
             continue
         if structure.has_local_links:
-            found += markdown_lookalikes(data, first, last, "mention")
+            found += markdown_links_in_text(data, first, last, "mention")
         if has_html_links and MAY_NAME_A_FILE.search(data, first, last):
             if kind == "html":
-                found += _html(data, first, last)
+                found += _find_html_references(data, first, last)
             else:
-                found += html_sources(data, first, last, "mention")
+                found += html_references(data, first, last, "mention")
     return found
 
 
-def _markdown_links(data: bytes, spans: list[tuple[int, int]]) -> Iterator[Reference]:
+def _find_markdown_links(data: bytes, spans: list[tuple[int, int]]) -> Iterator[Reference]:
+    """Yield the reference of each Markdown link or image at these spans, unless it is external."""
     # The parser gives no range for a destination. A link's own is the one whose bracket closes the link,
     # and it comes after any images within the link.
     searched = 0
-    for start, end in sorted(spans, key=itemgetter(1)):
+    for start, end in sorted(spans, key=_BY_END):
         for candidate in LOCAL_TAIL.finditer(data, max(start, searched), end):
             tail = LINK_TAIL.match(data, candidate.start(), end)
             if tail and tail.end() == end:
@@ -146,9 +153,10 @@ def _markdown_links(data: bytes, spans: list[tuple[int, int]]) -> Iterator[Refer
         searched = end
 
 
-def _html(data: bytes, start: int, end: int) -> list[Reference]:
+def _find_html_references(data: bytes, start: int, end: int) -> list[Reference]:
+    """List the references in a span of HTML. One in an HTML comment is only a mention."""
     comments = [bound for comment in _HTML_COMMENT.finditer(data, start, end) for bound in comment.span()]
-    found = list(html_sources(data, start, end, "soft"))
+    found = list(html_references(data, start, end, "soft"))
     for link in found:
         if span_at(comments, link.start) >= 0:
             link.kind = "mention"
@@ -156,7 +164,7 @@ def _html(data: bytes, start: int, end: int) -> list[Reference]:
 
 
 def comment_marks(data: bytes, start: int, structure: Structure) -> list[int]:
-    """Where each `%%` that opens or closes a comment is."""
+    """List the offset of each `%%` that opens or closes a comment."""
     marks = list(map(re.Match.start, _COMMENT_MARK.finditer(data, start)))
     if marks and structure.has_code:
         marks = [at for at in marks if not structure.is_code(at)]
@@ -166,7 +174,7 @@ def comment_marks(data: bytes, start: int, structure: Structure) -> list[int]:
     return marks
 
 
-def _block_ids(data: bytes, start: int, structure: Structure) -> list[BlockId]:
+def _find_block_ids(data: bytes, start: int, structure: Structure) -> list[BlockId]:
     if b"^" not in data:  # Many times faster than the pattern.
         return []
     return [
@@ -187,12 +195,12 @@ def _can_be_in_tag(character: str) -> bool:
 
 
 def tag_prefix(text: str) -> str:
-    """As much of `text` as can be a tag's name."""
+    """Return the longest start of `text` that can be a tag's name."""
     return "".join(takewhile(_can_be_in_tag, text))
 
 
 def _span_without_tags(link: Reference) -> tuple[int, ...]:
-    """The part of a link in which a `#` opens no tag, if it has one."""
+    """Return the span of a link in which a `#` opens no tag, or an empty tuple."""
     if link.form in WIKI_FORMS:
         return link.start, link.end
     if link.subpath:
@@ -205,7 +213,7 @@ def _follows_space(data: bytes, offset: int) -> bool:
     return before.decode("utf-8", "ignore")[-1:].isspace()
 
 
-def _tags(data: bytes, start: int, structure: Structure, references: list[Reference]) -> list[Tag]:
+def _find_tags(data: bytes, start: int, structure: Structure, references: list[Reference]) -> list[Tag]:
     found = []
     link_bounds: list[int] | None = None  # Most notes never need them.
     for match in _TAG.finditer(data, start):
@@ -224,7 +232,8 @@ def _tags(data: bytes, start: int, structure: Structure, references: list[Refere
     return found
 
 
-def _conflict_line(data: bytes, structure: Structure) -> int:
+def _find_conflict_line(data: bytes, structure: Structure) -> int:
+    """Find the line on which a Git merge conflict starts, or return 0."""
     if b"<<<<<<< " not in data:
         return 0
     for match in _CONFLICT.finditer(data):
@@ -237,7 +246,7 @@ def _conflict_line(data: bytes, structure: Structure) -> int:
 
 
 def swallows_what_follows(data: bytes) -> bool:
-    """Whether a note ends inside a code fence, a math block or a comment."""
+    """Tell whether a note ends inside a code fence, a math block or a comment."""
     probed = data + b"\n\n[[probe]]\n"
     links = read_markdown(probed, body_start(probed)).references
     return not any(link.start >= len(data) and link.kind == "link" and not link.in_comment for link in links)

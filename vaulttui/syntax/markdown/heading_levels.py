@@ -1,4 +1,4 @@
-"""Putting a note's text under a heading."""
+"""Change the levels of a note's headings, and put its text under a new one."""
 
 from vaulttui.common.text import encode
 from vaulttui.syntax.document import DEEPEST_HEADING, Heading
@@ -9,12 +9,13 @@ from vaulttui.syntax.yaml.frontmatter import body_start
 
 
 def lowered(headings: list[Heading], top: int) -> list[Heading]:
-    """So that none is above the level `top`."""
+    """Demote all headings alike, so that none is above the level `top`. None goes below the sixth."""
     drop = max(0, top - min((heading.level for heading in headings), default=top))
     return [Heading(min(each.level + drop, DEEPEST_HEADING), each.text, each.start, each.end) for each in headings]
 
 
 def with_levels(data: bytes, headings: list[Heading], levels: list[int]) -> bytes:
+    """Rewrite each heading at its new level. An underlined one that changes gets `#` marks."""
     splices = []
     for heading, level in zip(headings, levels, strict=True):
         if level == heading.level:
@@ -31,6 +32,7 @@ def with_levels(data: bytes, headings: list[Heading], levels: list[int]) -> byte
 
 
 def under_heading(data: bytes, heading: Heading) -> bytes:
+    """Insert a heading at the top of a note's body."""
     start, line_end = body_start(data), line_end_of(data)
     line = b"#" * heading.level + b" " + encode(heading.text) + line_end
     if text := data[start:].lstrip(b"\r\n"):

@@ -1,4 +1,4 @@
-"""Labels: those that link definitions and footnotes define, and their uses."""
+"""Find the labels that link definitions and footnotes define, and their uses."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -18,7 +18,7 @@ _BRACKETS = re.compile(rb"(?<![\[\\])\[((?:[^\[\]\\]|\\.)*+)\](?![\](])(?:\[(?!\
 
 
 class Label(NamedTuple):
-    """The span is its text, between the brackets."""
+    """Describe a defined label. The span is its text, between the brackets."""
 
     key: str
     start: int
@@ -27,10 +27,12 @@ class Label(NamedTuple):
 
 
 def label_key(text: bytes) -> str:
+    """Normalise a label for comparing: without case or extra space."""
     return " ".join(text.decode("utf-8", "replace").casefold().split())
 
 
 def defined_labels(data: bytes, structure: Structure) -> list[Label]:
+    """List the labels of a note's link definitions. Footnotes are not among them."""
     labels = []
     for start, end in structure.definitions():
         if label := _DEFINED.match(data, start, end):
@@ -39,6 +41,8 @@ def defined_labels(data: bytes, structure: Structure) -> list[Label]:
 
 
 class Labels:
+    """Index one note's link definitions and footnotes, and their uses."""
+
     def __init__(self, data: bytes, structure: Structure | None = None) -> None:
         self._written, self._data = data, with_line_feeds(data)
         self._structure = structure or Structure(data, body_start(data))
@@ -50,26 +54,26 @@ class Labels:
         return (match for match in matches if span_at(self._structure.bounds, match.end() - 1) < 0)
 
     def _uses(self) -> Iterator[tuple[str, re.Match[bytes]]]:
-        """All that would be a use if its label were defined."""
+        """Yield the key and the match of all brackets that would be a use if their label were defined."""
         definitions = {label.start for label in self.defined.values()}
         for brackets in self._outside_code(_BRACKETS):
             if brackets.start(1) not in definitions:
                 yield label_key(brackets[2] or brackets[1]), brackets
 
-    def places_of_uses(self) -> list[tuple[int, str]]:
-        """Each use of a defined label. A wikilink counts, since Foam defines its text for other readers."""
+    def offsets_of_uses(self) -> list[tuple[int, str]]:
+        """List the offset and key of each use of a defined label. A wikilink counts, since Foam defines its text."""
         uses = [(brackets.start(), key) for key, brackets in self._uses()]
         uses += [(link.start(), label_key(link[1])) for link in self._outside_code(WIKILINK)]
-        return sorted(use for use in uses if use[1] in self.defined)
+        return sorted((offset, key) for offset, key in uses if key in self.defined)
 
     def label_spans(self) -> Iterator[tuple[int, int]]:
-        """Where each use names its label."""
+        """Yield the span in which each use names its label."""
         for key, brackets in self._uses():
             if key in self.defined or key.startswith("^"):
                 yield brackets.span(2 if brackets[2] else 1)
 
     def definition_spans(self) -> dict[str, tuple[int, int]]:
-        """Each whole definition, without the blank lines after it."""
+        """Map each key to the span of its whole definition, without the blank lines after it."""
         ends = dict(self._structure.definitions() + self._structure.footnotes())
         spans = {}
         for key, label in self.defined.items():
@@ -80,10 +84,11 @@ class Labels:
 
     @cached_property
     def used(self) -> set[str]:
+        """Collect the keys that the note uses, defined or not."""
         return {key for key, _ in self._uses()}
 
     def with_suffixes(self, suffixes: Mapping[str, bytes]) -> bytes:
-        """The note with these added to their labels. Every use follows, and shows the text that it showed."""
+        """Return the note with these suffixes added to their labels. Every use follows, and shows the same text."""
         splices = [
             Splice(label.end, label.end, suffixes[key]) for key, label in self.defined.items() if key in suffixes
         ]

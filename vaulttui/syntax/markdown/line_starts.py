@@ -1,4 +1,4 @@
-"""Keeping text as text when an edit brings it to the start of its line, where `#`, `-` or `>` would open a block."""
+"""Keep text as text when an edit brings it to the start of its line, where `#`, `-` or `>` would open a block."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -45,7 +45,7 @@ class _Line(NamedTuple):
 
 
 class LineStarts:
-    """The lines of one note or, with `in_json`, of a canvas's cards."""
+    """Work out the escapes that edited lines need, in one note or, with `in_json`, in a canvas's cards."""
 
     def __init__(self, data: bytes, *, in_json: bool = False) -> None:
         self._in_json = in_json
@@ -97,17 +97,19 @@ class LineStarts:
         return _Line(start, margin.end(), end, next_start)
 
     def _repairs_of(self, line: _Line, splices: list[Splice]) -> list[Splice]:
+        """List the splices that keep one edited line from becoming a heading, a list, code or another block."""
         base = line.text_start
         margin, old = self._data[line.start : base], self._data[base : line.end]
         own = [Splice(max(start - base, 0), end - base, text) for start, end, text in splices]
-        new = spliced(old, own).partition(b"\n")[0].rstrip(b"\r")
+        new, _, _ = spliced(old, own).partition(b"\n")
+        new = new.rstrip(b"\r")
         text = new.lstrip(b" \t")
         unescapes = old.replace(b"\\", b"") == new.replace(b"\\", b"")
         if unescapes or _opening_marks(margin, old) or opens_an_html_block(old):
             return []
         if not text:
             is_emptied = not self._in_json and not any(splice.text.strip() for splice in splices)
-            return self._around_an_emptied_line(line, splices) if is_emptied else []
+            return self._repair_emptied_line(line, splices) if is_emptied else []
         shift, indent = Shift(own), len(new) - len(text)
 
         def old_offsets(offsets: Iterable[int]) -> list[int]:
@@ -126,7 +128,7 @@ class LineStarts:
             repairs += [Splice(at, at, backslash) for at in old_offsets(marks)]
         return repairs
 
-    def _around_an_emptied_line(self, line: _Line, splices: list[Splice]) -> list[Splice]:
+    def _repair_emptied_line(self, line: _Line, splices: list[Splice]) -> list[Splice]:
         """Take an emptied line out where it would change the line above or below it."""
         data, below = self._data, self._line_at(line.next_start)
         margin = data[line.start : line.text_start]
@@ -153,6 +155,7 @@ class LineStarts:
         return [Splice(below.start, below.text_start, margin), *(Splice(at, at, b"\\") for at in marks)]
 
     def _is_text(self, line: _Line) -> bool:
+        """Tell whether a line has text that opens no block."""
         text = self._data[line.text_start : line.end]
         return bool(text) and not _opening_marks(b"", text)
 

@@ -1,4 +1,4 @@
-"""The text that a link shows. A wikilink shows its own as it is, and a Markdown link's is Markdown."""
+"""Convert between Markdown and the plain text that it shows, for the text of links and headings."""
 
 import re
 from html import unescape
@@ -21,12 +21,12 @@ _UNSEEN = re.compile(
 
 
 def as_markdown(text: str) -> str:
-    """Markdown that shows this text."""
+    """Escape plain text, so that Markdown shows it as it is."""
     return _MARKUP.sub(lambda mark: "\\" + mark[0], text)
 
 
 def as_plain(markdown: str) -> str | None:
-    """What the Markdown shows. None if that is more than plain text."""
+    """Return the plain text that this Markdown shows, or None if it has formatting."""
     if not _MARKUP.search(markdown):
         return markdown
     if _MARKUP.search(_LONE_MARK.sub("x", _ENTITY.sub("x", _ESCAPE.sub("x", markdown)))):
@@ -35,6 +35,6 @@ def as_plain(markdown: str) -> str | None:
 
 
 def plain_words(markdown: str) -> str:
-    """The words of a heading, without its markup."""
+    """Strip the markup from a heading, leaving its words."""
     text = _MARKDOWN_LINK.sub(r"\1", _WIKILINK.sub(r"\1", without_attribute_list(markdown)))
     return " ".join(unescape(_ESCAPE.sub(r"\1", _UNSEEN.sub("", text))).split())

@@ -1,4 +1,4 @@
-"""A note's outline: its headings, and the text that lies under each."""
+"""Build a note's outline: its headings, and the text that lies under each."""
 
 import re
 
@@ -17,6 +17,8 @@ _CLOSING_MARKS = re.compile(rb"(?:^|[ \t])#++$")
 
 
 class Section(msgspec.Struct):
+    """Describe a heading and the text under it."""
+
     level: int
     title: str
     parent: "Section | None"
@@ -27,18 +29,18 @@ class Section(msgspec.Struct):
 
     @property
     def chain(self) -> tuple[str, ...]:
-        """The titles of its ancestors, and then its own."""
+        """List the titles of its ancestors, and then its own."""
         if self.parent is None:
             return (self.title,)
         return (*self.parent.chain, self.title)
 
 
 def title_span(heading: bytes) -> tuple[int, int]:
-    """Where the words are in a whole heading, apart from its `#` marks or its underline."""
+    """Find the title within a whole heading, apart from its `#` marks or its underline."""
     heading = with_line_feeds(heading).rstrip()
     marks = _OPENING_MARKS.match(heading)
     if b"\n" in heading or not marks:
-        words = heading.rpartition(b"\n")[0]
+        words, _, _ = heading.rpartition(b"\n")
         return len(words) - len(words.lstrip()), len(words.rstrip())
     words = heading[marks.end() :]
     if words.endswith(b"#"):
@@ -55,7 +57,7 @@ def read_heading(data: bytes, level: int, start: int, end: int) -> Heading:
 
 
 def outline(data: bytes, hidden: list[int] | None = None) -> list[Section]:
-    """In the note's order. A heading within a quote, a list or the bounds of `hidden` opens no section."""
+    """List a note's sections in order. A heading within a quote, a list or the bounds of `hidden` opens none."""
     data = with_line_feeds(data)
     sections: list[Section] = []
     for level, heading_start, heading_end in Structure(data, body_start(data)).headings:
@@ -76,6 +78,6 @@ def outline(data: bytes, hidden: list[int] | None = None) -> list[Section]:
 
 
 def preamble(data: bytes, sections: list[Section]) -> bytes:
-    """The text above the first heading."""
+    """Return the text between the frontmatter and the first heading."""
     end = sections[0].start if sections else len(data)
     return data[body_start(data) : end]

@@ -1,4 +1,4 @@
-"""Which parts of a note are prose, and which are links, code, tags, properties or other markup."""
+"""Tell a note's prose from its links, code, tags, properties and other markup."""
 
 import re
 from collections.abc import Iterator
@@ -31,12 +31,14 @@ _IMAGE_SIZE = re.compile(rb"(?<=[|\[])\d++(?:x\d++)?(?=\])")
 
 
 class Prose:
+    """Find the spans of one note that a search or an edit of its prose must leave alone."""
+
     def __init__(self, data: bytes, document: Document) -> None:
         self._data, self._document, self._start = with_line_feeds(data), document, body_start(data)
         self._structure = Structure(data, self._start)
 
     def not_prose(self) -> Spans:
-        """All but the sentences, the headings and the text that links show."""
+        """Return the spans of all but the sentences, the headings and the text that links show."""
         return Spans([*self._markup(), *self._addresses(), *self._html_markup()])
 
     def verbatim(self) -> Spans:
@@ -44,14 +46,14 @@ class Prose:
         return Spans([(-1, self._start), *((start, end) for start, end, _ in self._structure.verbatim_spans())])
 
     def not_linkable(self) -> Spans:
-        """Where a link cannot go, or should not: also headings, comments, HTML and anything in brackets."""
+        """Return the spans where no link should be added: markup, headings, comments, HTML and anything in brackets."""
         data, start, document = self._data, self._start, self._document
         comments = [*comment_marks(data, start, self._structure), len(data)]
         return Spans(
             [
                 *self._markup(),
                 *self._addresses(),
-                *(span[:2] for span in self._structure.verbatim_spans()),
+                *((first, last) for first, last, _ in self._structure.verbatim_spans()),
                 *((each.start, each.end) for each in document.headings),
                 *((each.start, each.end) for each in document.references),
                 *(brackets.span() for brackets in _BRACKETS.finditer(data, start)),
@@ -62,6 +64,7 @@ class Prose:
         )
 
     def _markup(self) -> Iterator[Span]:
+        """Yield the spans of properties, code, URLs, tags, block ids, queries, scripts and labels."""
         data, document, structure = self._data, self._document, self._structure
         yield -1, self._start
         yield from ((start, end) for start, end, kind in structure.verbatim_spans() if kind != "html")
@@ -82,6 +85,7 @@ class Prose:
         return not self._structure.is_code(match.start())
 
     def _addresses(self) -> Iterator[Span]:
+        """Yield the parts of links that a reader does not see as words: addresses, brackets and image sizes."""
         data = self._data
         yield from (tail.span() for tail in LINK_TAIL.finditer(data, self._start))
         for link in self._document.references:

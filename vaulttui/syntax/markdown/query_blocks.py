@@ -1,4 +1,4 @@
-"""Finding the queries and scripts in a note's text, and reading each in its language."""
+"""Find the queries and scripts in a note's text, and read each in its language."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -7,7 +7,7 @@ from contextlib import suppress
 from vaulttui.syntax.lines import after_first_line, line_start
 from vaulttui.syntax.queries.bases.uses import read_base, read_invalid_base
 from vaulttui.syntax.queries.dataview.uses import read_dataview, read_inline_dataview
-from vaulttui.syntax.queries.references import FoundNames
+from vaulttui.syntax.queries.found_names import FoundNames
 from vaulttui.syntax.queries.scripts import read_script
 from vaulttui.syntax.queries.search import read_search
 from vaulttui.syntax.queries.tasks import read_tasks
@@ -42,7 +42,7 @@ _READERS: dict[str, Callable[[bytes], FoundNames]] = {
 
 
 def fence_content(data: bytes, start: int, end: int) -> tuple[int, bytes]:
-    """Where a fence's text starts, and that text with its closing line and any callout's marks blanked out."""
+    """Return where a fence's text starts, and that text without its closing line and with a callout's marks blanked."""
     first = after_first_line(data, start, end)
     text = _CLOSING_FENCE.sub(b"", data[first:end])
     if b">" in data[line_start(data, start) : start]:
@@ -51,30 +51,35 @@ def fence_content(data: bytes, start: int, end: int) -> tuple[int, bytes]:
 
 
 def read_fences(found: FoundNames, data: bytes, fences: Iterable[tuple[str, int, int]]) -> None:
+    """Add what each fenced query or Kanban settings block names. A fence is its language, start and end."""
     for language, start, end in fences:
         if language in _READERS:
-            _read(found, _READERS[language], *fence_content(data, start, end))
+            _read_query(found, _READERS[language], *fence_content(data, start, end))
         elif _KANBAN_MARK.search(data, max(0, start - _KANBAN_REACH), start):
             first, text = fence_content(data, start, end)
             found.add_from_offset(read_json_settings(text, 0, len(text), KANBAN_SETTINGS), first)
 
 
 def read_inline_queries(found: FoundNames, data: bytes, spans: Iterable[tuple[int, int]]) -> None:
+    """Add what each code span that starts with `=` or `$=` names."""
     for start, end in spans:
         if opening := _INLINE_QUERY.match(data, start, end):
             reader = read_script if opening[1] == b"$=" else read_inline_dataview
-            _read(found, reader, opening.end(), data[opening.end() : end].rstrip(b"`"))
+            _read_query(found, reader, opening.end(), data[opening.end() : end].rstrip(b"`"))
 
 
 def templater_commands(data: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Yield the span of the script inside each `<% … %>`."""
     return (command.span(1) for command in _TEMPLATER.finditer(data, start, end))
 
 
 def read_templater(found: FoundNames, data: bytes, spans: Iterable[tuple[int, int]]) -> None:
+    """Add what the Templater scripts at these spans name."""
     for start, end in spans:
-        _read(found, read_script, start, data[start:end])
+        _read_query(found, read_script, start, data[start:end])
 
 
-def _read(found: FoundNames, reader: Callable[[bytes], FoundNames], offset: int, text: bytes) -> None:
+def _read_query(found: FoundNames, reader: Callable[[bytes], FoundNames], offset: int, text: bytes) -> None:
+    """Add what the query at `offset` names. One that does not parse names nothing."""
     with suppress(NotAQuery):
         found.add_from_offset(reader(text), offset)

@@ -1,10 +1,11 @@
-"""Cutting sections out of a note. Each part gets the footnotes and link definitions that it uses."""
+"""Cut sections out of a note. Each part gets the footnotes and link definitions that it uses."""
 
 import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from vaulttui.syntax.lines import appended, last_line, line_end_of, line_start, next_line_start
 from vaulttui.syntax.markdown.body import comment_marks, swallows_what_follows
@@ -21,22 +22,28 @@ _ATX_HEADING = re.compile(rb" {0,3}#{1,6}(?:\s|\Z)")
 _CLAIMS_NEXT_LINE = re.compile(rb"[ \t]|[>|<]|\[[^\]]*+\]:|.*?(?:\s\||(?<!\S)\^[A-Za-z0-9-]++\s*+\Z)")
 
 
+class _Span(NamedTuple):
+    start: int
+    end: int
+
+
 def sections_of(data: bytes) -> list[Section]:
-    """Those that can be cut out whole: a heading in a comment neither opens one nor ends one."""
+    """List the sections that can be cut out whole: a heading in a comment neither opens one nor ends one."""
     start = body_start(data)
     return outline(data, comment_marks(data, start, Structure(data, start)))
 
 
 class Carving:
-    """The sections are in the note's order, and none holds another."""
+    """Split a note into some of its sections and the rest. The sections are in order, and none holds another."""
 
     def __init__(self, data: bytes, sections: Sequence[Section]) -> None:
         self._data, self._sections, self._line_end = data, sections, line_end_of(data)
-        self.spans = [(each.start, _end_of_text(data, each.start, each.end)) for each in sections]
+        self.spans = [_Span(each.start, _end_of_text(data, each.start, each.end)) for each in sections]
         self._bounds = list(chain(*self.spans))
         labels = Labels(data)
-        self._definitions = dict(sorted(labels.definition_spans().items(), key=lambda item: item[1]))
-        needs = self._needs(labels.places_of_uses())
+        spans = {key: _Span(*span) for key, span in labels.definition_spans().items()}
+        self._definitions = {key: spans[key] for key in sorted(spans, key=spans.__getitem__)}
+        needs = self._labels_needed(labels.offsets_of_uses())
         needed = set().union(*needs.values())
         self._copied: defaultdict[int, list[str]] = defaultdict(list)  # By the part that gets them.
         self._dropped: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)  # By the part that had them.
@@ -45,22 +52,23 @@ class Carving:
             if key in needed and key not in needs[home] and not data[first:start].strip():
                 self._dropped[home].append((first, next_line_start(data, end)))
         for part, keys in needs.items():
-            foreign = (key for key in keys if self.part_at(self._definitions[key][0]) != part)
+            foreign = (key for key in keys if self.part_at(self._definitions[key].start) != part)
             self._copied[part] = sorted(foreign, key=self._definitions.__getitem__)
 
     def part_at(self, offset: int) -> int:
+        """Return the number of the section that holds this offset, or `REST`."""
         index = span_at(self._bounds, offset)
         return REST if index < 0 else index // 2
 
     def spans_that_stay(self) -> list[int]:
-        """The bounds of what the note keeps, where it is or under a link."""
+        """List the bounds of what the note keeps, where it is or under a link, as start, end, start, end…."""
         gone = sorted([*self.spans, *self._dropped[REST]])
         bounds = [0, *chain(*gone), len(self._data) + 1]
         copied = (self._definitions[key] for key in self._copied[REST])
         return sorted([*bounds, *chain(*copied)])
 
-    def _needs(self, uses: list[tuple[int, str]]) -> defaultdict[int, set[str]]:
-        """The labels that each part uses, itself or in a footnote that it uses."""
+    def _labels_needed(self, uses: list[tuple[int, str]]) -> defaultdict[int, set[str]]:
+        """Map each part to the labels that it uses, itself or in a footnote that it uses."""
         keys, starts = list(self._definitions), [start for start, _ in self._definitions.values()]
         used_somewhere = {key for _, key in uses}
         needs: defaultdict[int, set[str]] = defaultdict(set)
@@ -69,7 +77,7 @@ class Carving:
             if key not in self._definitions:
                 continue
             index = bisect_right(starts, offset) - 1
-            if index >= 0 and offset < self._definitions[keys[index]][1] and keys[index] in used_somewhere:
+            if index >= 0 and offset < self._definitions[keys[index]].end and keys[index] in used_somewhere:
                 within[keys[index]].add(key)
             else:
                 needs[self.part_at(offset)].add(key)
@@ -82,7 +90,7 @@ class Carving:
         return needs
 
     def _definitions_of(self, keys: Sequence[str]) -> bytes:
-        """A link's definition cannot start right under a footnote's text."""
+        """Join the definitions of these labels. A blank line goes between a footnote and a link's definition."""
         text, was_footnote = b"", False
         for key in keys:
             if was_footnote and not key.startswith("^"):
@@ -92,23 +100,27 @@ class Carving:
         return text
 
     def _removals(self, part: int) -> Iterator[Splice]:
-        """Definitions that stood apart take the blank line above them along."""
-        data, runs = self._data, list[tuple[int, int]]()
+        """Yield the cuts of the definitions that a part no longer needs.
+
+        Those that stood apart take a blank line along.
+        """
+        data, runs = self._data, list[_Span]()
         for start, end in self._dropped[part]:
-            if runs and not data[runs[-1][1] : start].strip():
-                start = runs.pop()[0]
-            runs.append((start, end))
+            if runs and not data[runs[-1].end : start].strip():
+                start = runs.pop().start
+            runs.append(_Span(start, end))
         for start, end in runs:
             above = line_start(data, max(start - 1, 0))
-            ends_the_part = part != REST and end >= self.spans[part][1]
+            ends_the_part = part != REST and end >= self.spans[part].end
             if not data[above:start].strip() and (ends_the_part or not data[end : next_line_start(data, end)].strip()):
                 start = above
             yield Splice(start, end, b"")
 
     def text_of(self, part: int) -> bytes:
-        """The new note of a section."""
+        """Build the text of the new note for a section."""
         start, end = self.spans[part]
-        text = spliced(self._data[start:end], (Splice(a - start, b - start, b"") for a, b, _ in self._removals(part)))
+        cuts = (Splice(cut.start - start, cut.end - start, b"") for cut in self._removals(part))
+        text = spliced(self._data[start:end], cuts)
         definitions = self._definitions_of(self._copied[part])
         if not definitions:
             return text
@@ -116,14 +128,14 @@ class Carving:
             return definitions + self._line_end + text
         return appended(text, definitions, blank_line=True)
 
-    def cuts(self, stand_ins: Sequence[bytes]) -> list[Splice]:
-        """What turns the note into its rest, with these lines in the places of the sections."""
+    def cuts(self, replacements: Sequence[bytes]) -> list[Splice]:
+        """List the splices that take the sections out of the note, and put these lines in their places."""
         data, line_end = self._data, self._line_end
         left_behind: defaultdict[int, list[str]] = defaultdict(list)
         for key in self._copied[REST]:
-            left_behind[self.part_at(self._definitions[key][0])].append(key)
+            left_behind[self.part_at(self._definitions[key].start)].append(key)
         splices, previous_end, previous_text = list(self._removals(REST)), -1, b""
-        for part, ((start, end), text) in enumerate(zip(self.spans, stand_ins, strict=True)):
+        for part, ((start, end), text) in enumerate(zip(self.spans, replacements, strict=True)):
             if text and (data.endswith((b"\n", b"\r"), 0, end) or left_behind[part]):
                 text += line_end
             if left_behind[part]:
@@ -131,7 +143,7 @@ class Carving:
             above = data[max(line_start(data, max(start - 1, 0)), body_start(data)) : start]
             if start == previous_end:
                 above = last_line(previous_text)
-            if text and above.strip() and (_claims_next_line(above) or not stand_ins[part]):
+            if text and above.strip() and (_claims_next_line(above) or not replacements[part]):
                 text = line_end + text
             below = data[end : next_line_start(data, end)]
             is_underlined = below.strip() and not _ATX_HEADING.match(below) and self.part_at(end) == REST
@@ -143,9 +155,10 @@ class Carving:
 
 
 def _claims_next_line(line: bytes) -> bool:
+    """Tell whether text just under this line would become part of its list, quote, table or other block."""
     return not _ATX_HEADING.match(line) and bool(LIST_MARK.match(line) or _CLAIMS_NEXT_LINE.match(line))
 
 
 def _end_of_text(data: bytes, start: int, end: int) -> int:
-    """Before the blank lines that end a section."""
+    """Find where a section ends, before its trailing blank lines."""
     return min(end, next_line_start(data, start + len(data[start:end].rstrip())))

@@ -1,4 +1,4 @@
-"""Adding to, and replacing, the text under a heading or in a block. No other byte changes."""
+"""Add to, or replace, the text under a heading or in a block. No other byte changes."""
 
 import re
 from collections.abc import Sequence
@@ -26,28 +26,31 @@ _HOW_TO_CREATE = phrase("Set createTargetIfMissing to add it.")
 
 
 def _as_lines(content: bytes, line_end: bytes) -> bytes:
+    """Give content this line end, on its last line too."""
     if not content:
         return b""
     return with_line_ends(content, line_end).removesuffix(line_end) + line_end
 
 
-def _replaced(data: bytes, start: int, end: int, lines: bytes, *, blank_line: bool = False) -> bytes:
+def _replace_with_lines(data: bytes, start: int, end: int, lines: bytes, *, blank_line: bool = False) -> bytes:
+    """Replace a span by whole lines, starting a new line for them if need be."""
     if not lines:
         return data[:start] + data[end:]
     return appended(data[:start], lines, blank_line=blank_line) + data[end:]
 
 
 def _chain_of(section: Section) -> tuple[str, ...]:
+    """List the titles from the top of the outline down to this section, in one Unicode form."""
     return tuple(normalize("NFC", title) for title in section.chain)
 
 
-def _find(data: bytes, sections: list[Section], chain: tuple[str, ...]) -> Section | None:
-    """By its whole chain of ancestors, or else by the end of that chain, if only one fits."""
+def _find_section(data: bytes, sections: list[Section], chain: tuple[str, ...]) -> Section | None:
+    """Find a section by its whole chain of headings, or else by the end of it. Raise `CannotEdit` if several fit."""
     found = [section for section in sections if _chain_of(section) == chain]
     found = found or [section for section in sections if _chain_of(section)[-len(chain) :] == chain]
     if len(found) > 1:
         lines = Lines(data)
-        places = ", ".join(_described(section, lines) for section in found[:5])
+        places = ", ".join(_describe_section(section, lines) for section in found[:5])
         raise CannotEdit(
             tr("{count} headings fit: {places}.", count=len(found), places=places),
             tr("Name one by its ancestors, or rename one."),
@@ -55,22 +58,23 @@ def _find(data: bytes, sections: list[Section], chain: tuple[str, ...]) -> Secti
     return found[0] if found else None
 
 
-def _described(section: Section, lines: Lines) -> str:
+def _describe_section(section: Section, lines: Lines) -> str:
+    """Name a section and its line, for an error message."""
     line, _ = lines.place(section.text_start - 1)
     return tr("{heading} (line {line})", heading="::".join(section.chain), line=line)
 
 
-def _with_headings(data: bytes, sections: list[Section], chain: tuple[str, ...]) -> bytes:
-    """Adds the part of the chain that is missing, at the end of the part that is there."""
+def _add_missing_headings(data: bytes, sections: list[Section], chain: tuple[str, ...]) -> bytes:
+    """Add the headings of the chain that are missing, at the end of the deepest one that is there."""
     missing, at, level = chain, len(data), 0
     for known in reversed(range(1, len(chain))):
-        if above := _find(data, sections, chain[:known]):
+        if above := _find_section(data, sections, chain[:known]):
             missing, at, level = chain[known:], above.end, above.level
             break
     if level + len(missing) > DEEPEST_HEADING:
         raise CannotEdit(tr("Markdown has only six levels of headings."), tr("Use a shorter chain."))
     marks = "".join(f"{'#' * depth} {text}\n" for depth, text in enumerate(missing, level + 1))
-    return _replaced(data, at, at, encode(marks), blank_line=True)
+    return _replace_with_lines(data, at, at, encode(marks), blank_line=True)
 
 
 def patch_heading(
@@ -83,12 +87,17 @@ def patch_heading(
     trim: bool = False,
     skip_if_present: bool = False,
 ) -> bytes:
+    """Append to, prepend to or replace the section that `headings` leads to, and return the note.
+
+    `create` adds missing headings, `trim` drops the blank lines beside added text, and `skip_if_present` changes
+    nothing if the section has the content already.
+    """
     chain = tuple(normalize("NFC", text.strip()) for text in headings)
     sections = outline(data)
-    section = _find(data, sections, chain)
+    section = _find_section(data, sections, chain)
     if section is None and create:
-        data = _with_headings(data, sections, chain)
-        section = _find(data, outline(data), chain)
+        data = _add_missing_headings(data, sections, chain)
+        section = _find_section(data, outline(data), chain)
         if section is None:
             raise CannotEdit(
                 tr("{heading} would not read as a heading there.", heading="::".join(chain)),
@@ -105,11 +114,11 @@ def patch_heading(
     if skip_if_present and wanted and wanted in with_line_feeds(text).replace(b"\r\n", b"\n"):
         return data
     start, end = _span_to_replace(data, section, operation, trim)
-    return _replaced(data, start, end, _as_lines(content, line_end_of(data)))
+    return _replace_with_lines(data, start, end, _as_lines(content, line_end_of(data)))
 
 
 def _span_to_replace(data: bytes, section: Section, operation: PatchOperation, trim: bool) -> tuple[int, int]:
-    """With `trim`, added text takes the place of the blank lines on its side of the section."""
+    """Find the span that the content goes in. With `trim`, it covers the blank lines on its side of the section."""
     start, end = section.text_start, section.end
     if operation == "prepend":
         if trim and (blank_lines := _BLANK_LINES.match(data, start, end)):
@@ -126,7 +135,7 @@ def _span_to_replace(data: bytes, section: Section, operation: PatchOperation, t
 def patch_block(
     data: bytes, block_id: str, operation: PatchOperation, content: bytes, *, create: bool = False
 ) -> bytes:
-    """The id stays at the end of the text that it names."""
+    """Append to, prepend to or replace the block with this id, and return the note. The id stays at its end."""
     blocks = read_markdown(data, body_start(data)).blocks
     found = [block for block in blocks if block.id == block_id]
     found = found or [block for block in blocks if block.id.lower() == block_id.lower()]
@@ -152,7 +161,7 @@ def patch_block(
 
 
 def _block_start(data: bytes, block: BlockId) -> int:
-    """Where the text that an id names begins. An id on its own names the block before it."""
+    """Find where the text that an id names begins. An id on its own names the block before it."""
     data = with_line_feeds(data)
     runs = Structure(data, body_start(data)).text_runs()
     line_end = block.end + len(data[block.end : next_line_start(data, block.end)].rstrip(b"\n"))
@@ -165,6 +174,7 @@ def _block_start(data: bytes, block: BlockId) -> int:
 
 
 def _patched_block(data: bytes, block: BlockId, operation: PatchOperation, text: bytes, line_end: bytes) -> bytes:
+    """Put text in a block, keeping the indentation and marks of its list or quote."""
     start = _block_start(data, block)
     first_line = line_start(data, start)
     prefix = data[first_line:start]  # A list's marker, or a quote's.
@@ -177,7 +187,7 @@ def _patched_block(data: bytes, block: BlockId, operation: PatchOperation, text:
         if operation == "replace":
             return data[:first_line] + items + data[text_end:]
         at = first_line if operation == "prepend" else next_line_start(data, block.end)
-        return _replaced(data, at, at, items + line_end)
+        return _replace_with_lines(data, at, at, items + line_end)
     next_line = line_end + _BLANKED_IN_MARGIN.sub(b" ", prefix)
     text = text.replace(line_end, next_line)
     if operation == "prepend":

@@ -1,4 +1,4 @@
-"""A Markdown body's structure, from pulldown-cmark: where code, math, HTML, headings, links and blocks are."""
+"""Find a Markdown body's code, math, HTML, headings, links and blocks, with pulldown-cmark."""
 
 import re
 from bisect import bisect_right
@@ -56,21 +56,22 @@ class MarkdownBlock(NamedTuple):
     is_item: bool
 
 
-def _on_one_line(math: re.Match[bytes]) -> bytes:
+def _mask_math_block(math: re.Match[bytes]) -> bytes:
+    """Mask the content of a math block, so that the parser sees one line of the same length."""
     if not math[1]:
         return math[0]
     return b"$$%b$$" % (b"," * len(math[1]))
 
 
-def _without_openers(match: re.Match[bytes]) -> bytes:
-    """Neither a price nor a note's name opens math, code or HTML."""
+def _mask_openers(match: re.Match[bytes]) -> bytes:
+    """Mask each `$`, backtick and `<` of a price or a wikilink, so that it opens no math, code or HTML."""
     if price_or_name := match[2]:
         return price_or_name.translate(_WITHOUT_OPENERS)
     return match[0]
 
 
 def _is_inline(event: Any) -> bool:
-    """Whether it lies within a run of text, rather than starting or ending a block."""
+    """Tell whether a parser event lies within a run of text, rather than starting or ending a block."""
     if isinstance(event, str):
         return True
     tag = event.get("Start") or event.get("End")
@@ -88,7 +89,7 @@ def opens_an_html_block(line: bytes) -> bool:
 
 
 class Structure:
-    """All offsets are into the whole file."""
+    """Parse `data[start:]`, and record where its parts are. All offsets are into the whole file."""
 
     def __init__(self, data: bytes, start: int) -> None:
         self.bounds: list[int] = []  # Start, end, start, end… of the text in which Markdown means nothing.
@@ -103,9 +104,9 @@ class Structure:
         body = data[start:]
         has_dollars = b"$" in body
         if has_dollars and b"$$" in body:
-            body = _MATH_BLOCK.sub(_on_one_line, body)
+            body = _MATH_BLOCK.sub(_mask_math_block, body)
         if has_dollars or _NAME_WITH_OPENER.search(body):
-            body = _PRICE_OR_NAME.sub(_without_openers, body)
+            body = _PRICE_OR_NAME.sub(_mask_openers, body)
         self.has_local_links = bool(LOCAL_TAIL.search(data, start))
         # Brackets are half of a typical note's events, and matter only to a Markdown link that stays in the vault.
         needs_brackets = has_dollars or self.has_local_links or _DEFINITION_MARK.search(body)
@@ -135,10 +136,10 @@ class Structure:
                     if event.get("Code", "").lstrip().startswith(("=", "$=")):
                         self.inline_queries.append((start, end))
             elif "Heading" in tag:
-                level = int(tag["Heading"]["level"][1])  # From "H1" to "H6".
+                level = int(tag["Heading"]["level"].removeprefix("H"))
                 self.headings.append((level, start, end))
             elif "CodeBlock" in tag:
-                self._code_block(tag["CodeBlock"], start, end)
+                self._add_code_block(tag["CodeBlock"], start, end)
             elif "Table" in tag:
                 columns = len(tag["Table"])
                 tables.append((columns, span["start"], span["end"]))
@@ -148,7 +149,7 @@ class Structure:
             self._read_surplus_cells(text, base, tables)
 
     def _read_surplus_cells(self, text: str, base: int, tables: list[tuple[int, int, int]]) -> None:
-        """The parser drops the cells that the header has no column for, as after the bare `|` of a wikilink."""
+        """Parse the table cells that the parser drops for want of a column, as after the bare `|` of a wikilink."""
         for columns, start, end in tables:
             for row in _ROW.finditer(text, start, end):
                 *cells, surplus = _CELL_END.split(row[1], columns)
@@ -163,15 +164,15 @@ class Structure:
         self.bounds += start, end
         self.kinds.append(kind)
 
-    def _code_block(self, style: Any, start: int, end: int) -> None:
+    def _add_code_block(self, style: Any, start: int, end: int) -> None:
         if style == "Indented":
-            self._indented_block(start, end)
+            self._add_indented_block(start, end)
             return
-        language = style["Fenced"].strip().partition(" ")[0].lower()
+        language, _, _ = style["Fenced"].strip().lower().partition(" ")
         self.fences.append((language, start, end))
         self._add_verbatim("base" if language == "base" else "code", start, end)
 
-    def _indented_block(self, start: int, end: int) -> None:
+    def _add_indented_block(self, start: int, end: int) -> None:
         line_start = max(self._data.rfind(b"\n", self._start, start) + 1, self._start)
         if LIST_MARK.match(self._data, line_start):
             # An over-indented list item is text, so read it again with no indentation to mislead.
@@ -181,6 +182,7 @@ class Structure:
             self._add_verbatim("code", start, end)
 
     def verbatim_spans(self) -> Iterator[tuple[int, int, Verbatim]]:
+        """Yield the start, end and kind of each span in which Markdown means nothing."""
         return zip(self.bounds[::2], self.bounds[1::2], self.kinds, strict=True)
 
     @property
@@ -188,18 +190,25 @@ class Structure:
         return "code" in self.kinds or "base" in self.kinds
 
     def is_code(self, offset: int) -> bool:
-        """Whether it is in code, math or a Base."""
+        """Tell whether this offset is in code, math or a Base."""
         index = bisect_right(self.bounds, offset)
         return index % 2 == 1 and self.kinds[index // 2] != "html"
 
     def definitions(self) -> list[tuple[int, int]]:
+        """List the span of each link definition, `[label]: destination`."""
         if "]:" not in self._text:
             return []
-        spans = (definition["span"] for definition in _PARSER.reference_definitions(self._with_labels()).values())
+        spans = (
+            definition["span"]
+            for definition in _PARSER.reference_definitions(self._text_with_distinct_labels()).values()
+        )
         return [(self._start + span["start"], self._start + span["end"]) for span in spans]
 
-    def _with_labels(self) -> str:
-        """The parser keeps one definition of a label, and all labels in another script look alike to it."""
+    def _text_with_distinct_labels(self) -> str:
+        """Return the masked text with a distinct ASCII stand-in for each label that is not ASCII.
+
+        The parser keeps one definition of a label, and once masked, all labels in another script look alike to it.
+        """
         text, numbers = bytearray(self._text, "ascii"), dict[bytes, int]()
         for label in _FOREIGN_LABEL.finditer(self._data, self._start):
             start, end = label.start(1) - self._start, label.end(1) - self._start
@@ -208,7 +217,7 @@ class Structure:
         return text.decode("ascii")
 
     def footnotes(self) -> list[tuple[int, int]]:
-        """Each footnote's definition, with all of its text."""
+        """List the span of each footnote's definition, with all of its text."""
         if "[^" not in self._text:
             return []
         events: Iterator[Event] = _PARSER.events_with_range(self._text)
@@ -217,7 +226,7 @@ class Structure:
         return [(self._start + span["start"], self._start + span["end"]) for span in spans]
 
     def blocks(self) -> list[MarkdownBlock]:
-        """Each block at the top level, and in place of a list each of its items at any depth, less its sub-items."""
+        """List the top-level blocks. A list gives each of its items at any depth, without its sub-items."""
         found: list[MarkdownBlock] = []
         events: Iterator[Event] = _PARSER.events_with_range(self._text)
         depth = 0
@@ -236,7 +245,7 @@ class Structure:
         return found
 
     def text_runs(self) -> dict[int, tuple[int, int]]:
-        """For each paragraph or other run of text, by where it ends: where it starts, and the block before it."""
+        """Map the end of each paragraph or other run of text to its start and the start of the block before it."""
         found: dict[int, tuple[int, int]] = {}
         events: Iterator[Event] = _PARSER.events_with_range(self._text)
         run_start = run_end = previous_block = -1

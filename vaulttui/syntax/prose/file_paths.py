@@ -1,4 +1,4 @@
-"""Telling a word of a sentence from a piece of a path, a file's name, a domain or an address."""
+"""Tell a word of a sentence from a piece of a path, a file's name, a domain or an address."""
 
 import re
 
@@ -29,5 +29,5 @@ def is_in_a_path(text: str, start: int, end: int) -> bool:
         return True
     if not _REST_OF_A_FOLDER.match(after) or not (path := _ROOTED_PATH_SO_FAR.search(before)):
         return False
-    folder_so_far = path[0].replace("\\", "/").rpartition("/")[2]
+    _, _, folder_so_far = path[0].replace("\\", "/").rpartition("/")
     return folder_so_far.count(" ") <= _MOST_WORDS_BEFORE

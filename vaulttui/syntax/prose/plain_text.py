@@ -1,4 +1,4 @@
-"""A file as the text that a person searches, and the way back from its characters to the file's bytes."""
+"""Decode a file into the text that a person searches, and map its characters back to the file's bytes."""
 
 from vaulttui.common.text import decode, encode
 from vaulttui.syntax.lines import with_line_feeds
@@ -6,7 +6,7 @@ from vaulttui.syntax.spans import text_start
 
 
 class SearchedText:
-    """It has no BOM, and each line ends in a line feed alone, so that `$` and `.` mean the same in every file."""
+    """Hold a file's text with no BOM and only line feeds, so that `$` and `.` mean the same in every file."""
 
     def __init__(self, data: bytes) -> None:
         data = with_line_feeds(data)
@@ -15,7 +15,7 @@ class SearchedText:
         self._has_crlf = b"\r\n" in data
 
     def offset(self, index: int) -> int:
-        """Ask in rising order, and all cost one pass."""
+        """Convert an index in `text` to a byte offset in the file. Ask in rising order: all then cost one pass."""
         passed = self.text[self._index : index]
         if not self._has_crlf:
             self._offset += len(encode(passed))

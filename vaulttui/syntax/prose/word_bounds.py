@@ -1,4 +1,4 @@
-"""Where a word starts and ends: beside `_emphasis_`, and in the scripts that put no space between words."""
+"""Find where a word starts and ends: beside `_emphasis_`, and in the scripts that put no space between words."""
 
 import re
 import unicodedata
@@ -65,6 +65,7 @@ def _is_mark(character: str) -> bool:
 
 
 def _is_in_words(character: str) -> bool:
+    """Tell whether a character can be part of a word."""
     return character.isalnum() or _is_mark(character)
 
 
@@ -79,7 +80,7 @@ def _are_joined(inner: str, neighbour: str) -> bool:
 
 
 def _character_before(text: str, index: int) -> str:
-    """Pass over a decomposed voicing mark, which is of the script of its kana."""
+    """Return the character before an index, passing over a decomposed voicing mark to its kana."""
     return text[max(index - 2, 0) : index].rstrip("\u3099\u309a")[-1:]
 
 
@@ -120,8 +121,8 @@ def _is_outer_mark_after(text: str, end: int) -> bool:
 
 def _is_emphasised(text: str, start: int, end: int) -> bool:
     """Tell whether underscores open before the span and close after it, within its paragraph."""
-    before = _BLANK_LINE.split(text[max(start - _EMPHASIS_REACH, 0) : start])[-1]
-    after = _BLANK_LINE.split(text[end : end + _EMPHASIS_REACH])[0]
+    *_, before = _BLANK_LINE.split(text[max(start - _EMPHASIS_REACH, 0) : start])
+    after, *_ = _BLANK_LINE.split(text[end : end + _EMPHASIS_REACH])
     return bool(_OPENS_EMPHASIS.search(before) and _CLOSES_EMPHASIS.search(after))
 
 

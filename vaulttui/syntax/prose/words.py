@@ -1,4 +1,4 @@
-"""A text as the words that a merge takes or leaves whole."""
+"""Split a text into the words that a merge takes or leaves whole."""
 
 import re
 from urllib.parse import unquote
@@ -16,17 +16,19 @@ _WORD = re.compile(rb"%b|%b|%b(?:[-.:']%b)*+|[ \t]++|\r\n|." % (_ADDRESS, _LONE_
 
 
 def words_of(data: bytes) -> list[bytes]:
-    """Joined, they are `data`."""
+    """Split the data into words, spaces and marks. Joined, they are `data` again."""
     return _WORD.findall(data)
 
 
 def is_address(word: bytes) -> bool:
+    """Tell whether a word is the address of a wikilink or a Markdown link."""
     return word.startswith((b"[[", b"]("))
 
 
 def name_in(word: bytes) -> str:
-    """The folded name of the file that an address, or a plain name, could mean."""
+    """Return the folded name of the file that an address, or a plain name, could mean."""
     text = decode(word)
     if text.startswith("]("):
         text = unquote(text[2:].strip("<>"))
-    return fold(stem_of(text.removeprefix("[[").partition("#")[0].strip()))
+    target, _, _ = text.removeprefix("[[").partition("#")
+    return fold(stem_of(target.strip()))

@@ -1,4 +1,4 @@
-"""How Dataview spells the name of a field."""
+"""Tell how Dataview spells the name of a field."""
 
 import re
 
@@ -20,10 +20,11 @@ def is_identifier(name: str) -> bool:
 
 
 def can_stand_bare(name: str) -> bool:
+    """Tell whether a query can name this field as it is, with no `row["…"]` around it."""
     is_reserved = name.lower() in KEYWORDS or name.startswith(LITERALS) or name in ("row", "this")
     return is_identifier(name) and not is_reserved
 
 
 def alias_of(key: str) -> str:
-    """The second name that Dataview gives each key: `due-date` for `Due Date`."""
+    """Return the second name that Dataview gives each key: `due-date` for `Due Date`."""
     return "".join(filter(can_be_in_name, re.sub(r"\s+", "-", key))).lower()

@@ -1,4 +1,4 @@
-"""The folders that a moment.js date format spells out before its first date, as in `[Journal/Daily]/YYYY-MM-DD`."""
+"""Find the folders that a moment.js date format spells out before its first date, as in `[Journal]/YYYY-MM-DD`."""
 
 import re
 from typing import NamedTuple
@@ -8,7 +8,7 @@ _TOKEN = re.compile(r"\[(?P<bracketed>[^\[]*)\]|(?P<date>[AaDdEeHhkLlMmNQSsWwXxY
 
 
 class _Literal(NamedTuple):
-    """A character that the format prints as it is. The span includes a backslash before it."""
+    """Describe a character that the format prints as it is. The span includes a backslash before it."""
 
     character: str
     start: int
@@ -45,6 +45,7 @@ def respell_folder(date_format: str, folder: str) -> str:
 
 
 def _folder_segments(date_format: str) -> list[list[_Literal]]:
+    """Split the format's fixed start into the names of whole folders."""
     segments: list[list[_Literal]] = [[]]
     for literal in _leading_literals(date_format):
         if literal.character == "/":
@@ -55,6 +56,7 @@ def _folder_segments(date_format: str) -> list[list[_Literal]]:
 
 
 def _leading_literals(date_format: str) -> list[_Literal]:
+    """List the characters that the format prints before its first date."""
     literals = []
     for token in _TOKEN.finditer(date_format):
         if token["date"]:

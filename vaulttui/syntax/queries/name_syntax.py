@@ -1,4 +1,4 @@
-"""Writing another name where a query has one."""
+"""Write another name where a query has one, with the quoting that the new name needs."""
 
 import re
 
@@ -15,10 +15,12 @@ _FORMULA_NAME = re.compile(r"[^\W\d]\w*+")
 
 
 def respelled(use: Use, name: str) -> Splice:
-    return Splice(use.start, use.end, encode(escaped(_written(use, name), use.wrappers)))
+    """Make the splice that replaces a use by this name."""
+    return Splice(use.start, use.end, encode(escaped(_spell_name(use, name), use.wrappers)))
 
 
-def _written(use: Use, name: str) -> str:
+def _spell_name(use: Use, name: str) -> str:
+    """Spell a name in the syntax of the place where the use stands."""
     match use.spelling:
         case "word" if not _SEARCH_WORD.fullmatch(name):
             return _in_quotes(name)
@@ -26,11 +28,11 @@ def _written(use: Use, name: str) -> str:
             return respell_folder(use.pattern, name)
         case "id" if name.startswith(("file.", "formula.", "note.")):
             return f"note.{name}"
-        case "member" if _is_plain(use, name):
+        case "member" if _needs_no_quotes(use, name):
             return f".{name}"
         case "member":
             return f"[{_in_quotes(name)}]"
-        case "bare" if not _is_plain(use, name):
+        case "bare" if not _needs_no_quotes(use, name):
             owner = "note" if use.language == "bases" else "row"
             return f"{owner}[{_in_quotes(name)}]"
         case "grouping" if not can_stand_bare(name):
@@ -38,7 +40,8 @@ def _written(use: Use, name: str) -> str:
     return name
 
 
-def _is_plain(use: Use, name: str) -> bool:
+def _needs_no_quotes(use: Use, name: str) -> bool:
+    """Tell whether a name needs no quotes where the use stands."""
     if use.language == "bases":
         return bool(_FORMULA_NAME.fullmatch(name)) and name not in RESERVED_IN_FORMULAS
     if use.spelling == "member":

@@ -1,11 +1,11 @@
-"""What a script names by a literal argument. No script is run."""
+"""Find what a DataviewJS or Templater script names by a literal argument. No script is run."""
 
 import re
 from collections.abc import Callable
 from contextlib import suppress
 
 from vaulttui.syntax.queries.dataview.uses import read_dataview, read_dataview_source, read_inline_dataview
-from vaulttui.syntax.queries.references import FoundNames
+from vaulttui.syntax.queries.found_names import FoundNames
 from vaulttui.syntax.queries.tokens import NotAQuery
 from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, Wrapped
 
@@ -37,11 +37,13 @@ def read_script(text: bytes) -> FoundNames:
         if token["function"]:
             start, end = token.span("argument")
             argument = Wrapped(text, start + 1, end - 1, QUOTE_WRAPPERS[text[start]])
-            _read_call(found, token["function"].partition(b".")[2], argument)
+            _, _, function = token["function"].partition(b".")
+            _read_call(found, function, argument)
     return found
 
 
 def _read_call(found: FoundNames, function: bytes, argument: Wrapped) -> None:
+    """Add what the first argument of a known function names."""
     if function in _QUERIES:
         with suppress(NotAQuery):
             found.add_from_quoted(_QUERIES[function](argument.text), argument)

@@ -1,9 +1,9 @@
-"""What a saved search names."""
+"""Find what a saved search names."""
 
 from collections.abc import Iterator
 
 from vaulttui.syntax.document import Extent, Spelling, UseSubject
-from vaulttui.syntax.queries.references import FoundNames, selection_role
+from vaulttui.syntax.queries.found_names import FoundNames, selection_role
 from vaulttui.syntax.queries.search_grammar import (
     AllOf,
     AnyOf,
@@ -26,7 +26,7 @@ _COMPARED: dict[str, tuple[UseSubject, Extent]] = {
 
 def read_search(text: bytes) -> FoundNames:
     found = FoundNames("search")
-    for operator, written, is_positive in _texts(parse_search(text), "", is_positive=True):
+    for operator, written, is_positive in _walk_texts(parse_search(text), "", is_positive=True):
         spelling: Spelling = "word"
         value = Wrapped(text, written.start, written.end)
         if written.kind == "phrase":
@@ -46,27 +46,27 @@ def read_search(text: bytes) -> FoundNames:
 
 
 def with_folders_quoted(text: bytes) -> bytes:
-    """So that each `in:` follows a rename."""
-    texts = _texts(parse_search(text), "", is_positive=True)
+    """Put quotes around the folder of each `in:`, so that it follows a rename."""
+    texts = _walk_texts(parse_search(text), "", is_positive=True)
     words = [(word.start, word.end) for operator, word, _ in texts if operator == "in" and word.kind == "word"]
     return spliced(
         text, [Splice(start, end, b'"%b"' % text[start:end].replace(b"\\", b"\\\\")) for start, end in words]
     )
 
 
-def _texts(term: SearchTerm, operator: str, *, is_positive: bool) -> Iterator[tuple[str, SearchText, bool]]:
-    """Each word and phrase, with the operator that it stands under. That of a property's key is `[`."""
+def _walk_texts(term: SearchTerm, operator: str, *, is_positive: bool) -> Iterator[tuple[str, SearchText, bool]]:
+    """Yield each word and phrase, the operator above it (`[` for a property's key), and whether it is not negated."""
     match term:
         case SearchText() if term.kind != "regex":
             yield operator, term, is_positive
         case AllOf(terms) | AnyOf(terms):
             for each in terms:
-                yield from _texts(each, operator, is_positive=is_positive)
+                yield from _walk_texts(each, operator, is_positive=is_positive)
         case NoneOf(inner):
-            yield from _texts(inner, operator, is_positive=not is_positive)
+            yield from _walk_texts(inner, operator, is_positive=not is_positive)
         case Scoped(name, _, inner):
-            yield from _texts(inner, name, is_positive=is_positive)
+            yield from _walk_texts(inner, name, is_positive=is_positive)
         case HasProperty(AllOf([SearchText("word") as first, *_, SearchText("word") as last]), _):
             yield "[", SearchText("word", first.start, last.end), is_positive  # As in `[Due Date]`.
         case HasProperty(key, _):
-            yield from _texts(key, "[", is_positive=is_positive)
+            yield from _walk_texts(key, "[", is_positive=is_positive)

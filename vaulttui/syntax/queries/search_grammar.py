@@ -1,4 +1,4 @@
-"""The grammar of Obsidian's search."""
+"""Parse Obsidian's search syntax into a tree."""
 
 import re
 from typing import Literal, NamedTuple
@@ -21,7 +21,7 @@ _BEFORE_A_NAME = (b"path:", b"file:", b"tag:", b"in:", b"links-to:", b"linked-fr
 
 
 class SearchText(NamedTuple):
-    """The span takes in a phrase's quotes, or a regular expression's slashes."""
+    """Hold a word, a phrase or a regular expression. The span includes its quotes or slashes."""
 
     kind: Literal["word", "phrase", "regex"]
     start: int
@@ -41,7 +41,7 @@ class NoneOf(NamedTuple):
 
 
 class Scoped(NamedTuple):
-    """`operator:term`."""
+    """Hold `operator:term`."""
 
     operator: str  # In lower case.
     start: int
@@ -49,6 +49,8 @@ class Scoped(NamedTuple):
 
 
 class HasProperty(NamedTuple):
+    """Hold `[key]` or `[key:value]`."""
+
     key: "SearchTerm"
     value: "SearchTerm | None"
 
@@ -58,8 +60,9 @@ _Place = Literal["top", "argument", "key", "value"]
 
 
 def parse_search(text: bytes) -> SearchTerm:
+    """Parse a search. Raise `NotAQuery` if it is malformed."""
     parser = _SearchParser(text)
-    term = parser.alternatives("top")
+    term = parser.parse_alternatives("top")
     if parser.kind != "end":
         raise NotAQuery(tr("Nothing opens this {word}", word=parser.word.decode()), parser.start)
     return term
@@ -69,14 +72,15 @@ class _SearchParser(TokenCursor):
     tokens = _TOKEN
     no_token_message = phrase("This quote is never closed")
 
-    def alternatives(self, place: _Place) -> SearchTerm:
-        terms = [self._run(place)]
+    def parse_alternatives(self, place: _Place) -> SearchTerm:
+        """Parse runs of terms with `OR` between them."""
+        terms = [self._parse_conjunction(place)]
         while self.word == b"OR":
             if terms[-1] == AllOf([]):
                 raise NotAQuery(tr("OR needs a term on each side"), self.start)
             start = self.start
             self.advance()
-            terms.append(self._run(place))
+            terms.append(self._parse_conjunction(place))
             if terms[-1] == AllOf([]):
                 raise NotAQuery(tr("OR needs a term on each side"), start)
         return AnyOf(terms) if len(terms) > 1 else terms[0]
@@ -84,31 +88,32 @@ class _SearchParser(TokenCursor):
     def _is_at_a_term(self, place: _Place) -> bool:
         return self.word not in (b"", b")", b"]", b"OR") and not (place == "key" and self.word == b":")
 
-    def _run(self, place: _Place) -> SearchTerm:
+    def _parse_conjunction(self, place: _Place) -> SearchTerm:
+        """Parse terms that stand side by side, which must all match."""
         terms = []
         while self._is_at_a_term(place):
-            terms.append(self.parse_nested(lambda: self._term(place)))
+            terms.append(self.parse_nested(lambda: self._parse_term(place)))
         return terms[0] if len(terms) == 1 else AllOf(terms)
 
-    def _term(self, place: _Place) -> SearchTerm:
+    def _parse_term(self, place: _Place) -> SearchTerm:
         kind, word, start, end = self.kind, self.word, self.start, self.end
         if kind in ("phrase", "regex"):
             self.advance()
             return SearchText("phrase" if kind == "phrase" else "regex", start, end)
         if kind == "operator" and place == "top":
             self.advance()
-            return Scoped(word[:-1].decode().lower(), start, self._operand(word, start, self._place_after(word)))
+            return Scoped(word[:-1].decode().lower(), start, self._parse_operand(word, start, self._place_after(word)))
         if word == b"-":
             self.advance()
-            return NoneOf(self._operand(word, start, place))
+            return NoneOf(self._parse_operand(word, start, place))
         if word == b"(":
             self.advance()
-            return self._closed(self.alternatives(place), b")", start)
+            return self._expect_closing(self.parse_alternatives(place), b")", start)
         if word == b"[":
             self.advance()
-            key = self.alternatives("key")
-            value = self.alternatives("value") if self.skip(b":") else None
-            return self._closed(HasProperty(key, value), b"]", start)
+            key = self.parse_alternatives("key")
+            value = self.parse_alternatives("value") if self.skip(b":") else None
+            return self._expect_closing(HasProperty(key, value), b"]", start)
         whole = (_KEY_WORD if place == "key" else _WORD).match(self.text, start)
         assert whole
         self.go_to(whole.end())
@@ -116,15 +121,17 @@ class _SearchParser(TokenCursor):
 
     @staticmethod
     def _place_after(operator: bytes) -> _Place:
-        """A name or a path may hold a colon. Within `line:` and its like, further operators may follow."""
+        """Tell what may follow an operator. A name or a path may hold a colon, and `line:` further operators."""
         return "argument" if operator.lower() in _BEFORE_A_NAME else "top"
 
-    def _operand(self, after: bytes, start: int, place: _Place) -> SearchTerm:
+    def _parse_operand(self, after: bytes, start: int, place: _Place) -> SearchTerm:
+        """Parse the term that must follow an operator or a `-`."""
         if not self._is_at_a_term(place):
             raise NotAQuery(tr("Something must follow {after}", after=after.decode()), start)
-        return self.parse_nested(lambda: self._term(place))
+        return self.parse_nested(lambda: self._parse_term(place))
 
-    def _closed(self, term: SearchTerm, closing: bytes, start: int) -> SearchTerm:
+    def _expect_closing(self, term: SearchTerm, closing: bytes, start: int) -> SearchTerm:
+        """Pass the bracket that must close a term, and return the term."""
         if not self.skip(closing):
             raise NotAQuery(tr("No {closing} closes this", closing=closing.decode()), start)
         return term

@@ -1,9 +1,9 @@
-"""What a query of the Tasks plugin names."""
+"""Find what a query of the Tasks plugin names."""
 
 import re
 
 from vaulttui.syntax.document import UseSubject
-from vaulttui.syntax.queries.references import FoundNames, selection_role
+from vaulttui.syntax.queries.found_names import FoundNames, selection_role
 from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, Wrapped
 
 # A comment within a line, or a backslash that joins two lines.
@@ -28,17 +28,18 @@ _BOOLEAN_START = re.compile(rb'(?:NOT\s*+)?([(\[{"])')
 
 
 def read_tasks(text: bytes) -> FoundNames:
-    """Each line stands alone, so one that makes no sense names nothing and spoils no other."""
+    """Find what a Tasks query names. Each line stands alone, so one that makes no sense spoils no other."""
     found = FoundNames("tasks")
     text = _IGNORED.sub(lambda ignored: b" " * len(ignored[0]), text)
     for line in _LINE.finditer(text):
         if line[0].startswith(b"#"):
             continue
         start, end = line.start(), line.start() + len(line[0].rstrip())
-        for first, last, is_positive in _filters(text, start, end):
+        for first, last, is_positive in _split_filters(text, start, end):
             _read_filter(found, text, first, last, is_positive)
         for call in _PROPERTY_CALL.finditer(text, start, end):
-            found.add_use("property", Wrapped(text, call.start(1) + 1, call.end(1) - 1, QUOTE_WRAPPERS[call[1][0]]))
+            opening, past_closing = call.span(1)
+            found.add_use("property", Wrapped(text, opening + 1, past_closing - 1, QUOTE_WRAPPERS[text[opening]]))
     return found
 
 
@@ -50,8 +51,8 @@ def _read_filter(found: FoundNames, text: bytes, start: int, end: int, is_positi
         )
 
 
-def _filters(text: bytes, start: int, end: int) -> list[tuple[int, int, bool]]:
-    """The span of each filter of a line, and whether it surely stands under no NOT."""
+def _split_filters(text: bytes, start: int, end: int) -> list[tuple[int, int, bool]]:
+    """List the span of each filter of a line, and whether it surely stands under no NOT."""
     boolean = _BOOLEAN_START.match(text, start, end)
     if not boolean:
         return [(start, end, True)]

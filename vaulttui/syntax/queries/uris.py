@@ -1,8 +1,8 @@
-"""Addresses such as `obsidian://open?vault=V&file=F`."""
+"""Find the notes that addresses such as `obsidian://open?vault=V&file=F` name."""
 
 import re
 
-from vaulttui.syntax.queries.references import FoundNames
+from vaulttui.syntax.queries.found_names import FoundNames
 from vaulttui.syntax.quoted_text import Wrapped
 
 _ADDRESS = re.compile(rb"""obsidian://(open/?\?|vault/)((?:[^\s<>"`|\\()\[\]]|\([^\s()]*+\))++)""")

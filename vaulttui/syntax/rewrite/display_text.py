@@ -1,4 +1,4 @@
-"""Giving a wikilink whose address changes a display text, so that a reader sees the same words."""
+"""Give a wikilink whose address changes a display text, so that a reader sees the same words."""
 
 import re
 import unicodedata
@@ -18,7 +18,7 @@ _DRAWING_ENTRY = re.compile(rb"(?m)^[\w-]+: *(?=\[\[)")
 
 
 class Address(NamedTuple):
-    """What stands before a wikilink's pipe."""
+    """Hold what stands before a wikilink's pipe."""
 
     target: str
     anchors: tuple[str, ...]
@@ -57,14 +57,14 @@ def _read_wikilink(written: bytes, link: Reference) -> _Wikilink:
 
 
 class _Card(NamedTuple):
-    """A canvas card, which is Markdown inside a JSON string."""
+    """Hold a canvas card, which is Markdown inside a JSON string."""
 
     string: Wrapped
     rewriter: Rewriter
 
 
 class DisplayRewriter(Rewriter):
-    """A rewriter that can also say what the links that it changes are to show."""
+    """Rewrite links, and also control the text that they show."""
 
     def __init__(self, data: bytes, *, is_drawing: bool = False) -> None:
         super().__init__(data)
@@ -81,7 +81,7 @@ class DisplayRewriter(Rewriter):
         """
         if not splices or not self._takes_display_text(link):
             return splices
-        after = self._after(link, splices)
+        after = self._wikilink_after(link, splices)
         if after.address.words == words.words:
             return splices
         if after.display is None:
@@ -92,7 +92,7 @@ class DisplayRewriter(Rewriter):
 
     def address_after(self, link: Reference, splices: list[Splice]) -> Address:
         """Give the address that a wikilink would have. Any other link counts as unchanged, since it shows none."""
-        return self._after(link, splices).address if link.form == "wikilink" else address_of(link)
+        return self._wikilink_after(link, splices).address if link.form == "wikilink" else address_of(link)
 
     def _takes_display_text(self, link: Reference) -> bool:
         """Tell whether it is a link that is read. An embed shows a file, code its source, and a query nothing."""
@@ -104,7 +104,8 @@ class DisplayRewriter(Rewriter):
     def _drawing_entries(self) -> set[int]:
         return {entry.end() for entry in _DRAWING_ENTRY.finditer(self._data)}
 
-    def _after(self, link: Reference, splices: list[Splice]) -> _Wikilink:
+    def _wikilink_after(self, link: Reference, splices: list[Splice]) -> _Wikilink:
+        """Parse the wikilink as it would be after these splices."""
         inside = (
             Splice(start - link.start, end - link.start, text)
             for start, end, text in splices

@@ -1,4 +1,4 @@
-"""A link of a note's text in its other form: reading what it shows, and writing it as a wikilink or in Markdown."""
+"""Convert a link to its other form: read what it shows, and write it as a wikilink or in Markdown."""
 
 import re
 from functools import lru_cache
@@ -19,8 +19,8 @@ def is_embed(link: Reference) -> bool:
     return link.form in ("embed", "image")
 
 
-def shown_by_itself(target: str, subpath: str) -> str:
-    """What a wikilink with no display text shows."""
+def default_display_text(target: str, subpath: str) -> str:
+    """Return what a wikilink with no display text shows."""
     if not subpath:
         return target
     return " > ".join(filter(None, (target, *subpath_parts(subpath))))
@@ -32,7 +32,10 @@ def subpath_parts(subpath: str) -> list[str]:
 
 
 def shown_text(data: bytes, link: Reference) -> str | None:
-    """An embed's is its size or its description, if it has one. None if the other form could not show the same."""
+    """Return the text that a link shows, or None if the other form could not show the same.
+
+    An embed's is its size or its description, if it has one.
+    """
     text: str | None
     if link.form in WIKI_FORMS:
         text = _display_text(data, link)
@@ -44,15 +47,17 @@ def shown_text(data: bytes, link: Reference) -> str | None:
 
 
 def _display_text(data: bytes, link: Reference) -> str:
+    """Return the text that a wikilink shows."""
     pipe = data.find(b"|", link.target_end, link.end)
     if pipe >= 0 and (text := decode(data[pipe + 1 : link.end - 2]).strip()):
         return text.replace("\\|", "|")
     if link.form == "embed":
         return ""
-    return shown_by_itself(link.target, link.subpath)
+    return default_display_text(link.target, link.subpath)
 
 
 def _bracketed_text(data: bytes, link: Reference) -> str | None:
+    """Return the text that a Markdown link shows, or None if it has a title, formatting or no text."""
     if not _BARE_ENDING.fullmatch(data, max(link.target_end, link.subpath_end), link.end):
         return None
     start, end = data.index(b"[", link.start) + 1, data.rfind(b"](", link.start, link.target_start)
@@ -63,12 +68,12 @@ def _bracketed_text(data: bytes, link: Reference) -> str | None:
 
 
 def wikilink(target: str, parts: list[str], text: str, *, embeds: bool, in_table: bool) -> str | None:
-    """None if no wikilink can say it."""
+    """Write a wikilink to a target and the parts of a subpath. Return None if no wikilink can hold them."""
     subpath = "#".join(parts)
     inside = f"{target}#{subpath}" if parts else target
     if "|" in subpath or not inside:
         return None
-    if text and (embeds or text != shown_by_itself(target, subpath)):
+    if text and (embeds or text != default_display_text(target, subpath)):
         inside += f"|{text}"
     if _ENDS_A_WIKILINK.search(inside):
         return None
@@ -78,6 +83,7 @@ def wikilink(target: str, parts: list[str], text: str, *, embeds: bool, in_table
 
 
 def destination(target: str, parts: list[str]) -> str:
+    """Write the URL of a Markdown link to a target and the parts of a subpath."""
     if not parts:
         return _encoded_target(target)
     return "#".join([_encoded_target(target), *(percent_encoded(part, ()) for part in parts)])
@@ -85,13 +91,14 @@ def destination(target: str, parts: list[str]) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def _encoded_target(target: str) -> str:
-    """A colon would make it an address with a scheme, unless the path starts with a dot."""
+    """Percent-encode a path. A colon is encoded too, lest it read as a scheme, unless the path starts with a dot."""
     if target.startswith(("./", "../")):  # Obsidian does not decode `%3A`.
         return percent_encoded(target, ())
     return percent_encoded(target, ()).replace(":", "%3A")
 
 
 def markdown_link(address: str, text: str, *, embeds: bool, in_table: bool) -> str:
+    """Write a Markdown link or image that shows this plain text."""
     text = as_markdown(text)
     if in_table:
         text = text.replace("|", "\\|")

@@ -1,4 +1,4 @@
-"""Where the links of a note or a canvas stand: in a table, in a field, in another link."""
+"""Tell where the links of a note or a canvas stand: in a table, in a field, or in another link."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _END_OF_NESTING = re.compile(rb"\][\](][^\[\]\n]*+\]\(")  # Much quicker to find
 
 
 class LinkedText:
-    """One file whose links are converted. A canvas has them in the JSON strings of its cards."""
+    """Hold one file whose links are to be converted. A canvas has them in the JSON strings of its cards."""
 
     def __init__(self, path: str, data: bytes, document: Document) -> None:
         self.path, self.data, self.document = path, data, document
@@ -37,11 +37,12 @@ class LinkedText:
             self._fields = Spans(_field_values(data, [use.start for use in document.uses if use.spelling == "field"]))
 
     def is_in_a_field(self, link: Reference) -> bool:
-        """Dataview takes only a wikilink in `key:: value` for a link."""
+        """Tell whether a link is in the value of a `key:: value`, where Dataview takes only a wikilink for a link."""
         return self._fields is not None and self._fields.overlap(link.start, link.start + 1)
 
     @cached_property
     def _cards(self) -> dict[int, tuple[bytes, Reference, Rewriter]]:
+        """Map the offset of each link of a canvas to its card's text, its place in that text, and a rewriter for it."""
         found = {}
         for card in canvas_cards(self.data):
             rewriter = Rewriter(card.text)
@@ -50,12 +51,16 @@ class LinkedText:
         return found
 
     def unwrapped(self, link: Reference) -> tuple[bytes, Reference] | None:
-        """The Markdown that holds a link, and the link's place in that. None if it is in no card."""
+        """Return the Markdown that holds a link, and the link's place in that.
+
+        In a canvas, None if it is in no card.
+        """
         if not self._is_canvas:
             return self.data, link
         if link.start not in self._cards:
             return None
-        return self._cards[link.start][:2]
+        text, link_in_card, _ = self._cards[link.start]
+        return text, link_in_card
 
     def is_in_table(self, link: Reference) -> bool:
         if not self._is_canvas:
@@ -65,24 +70,24 @@ class LinkedText:
 
     @cached_property
     def _outer_links(self) -> list[int]:
-        """The bounds of each Markdown link's text, if it holds brackets. Those to the web count too."""
+        """List the bounds of each Markdown link's text, if it holds brackets. Links to the web count too."""
         if not _END_OF_NESTING.search(self.data):
             return []
         return [bound for match in _NESTING.finditer(self.data) for bound in match.span()]
 
     def is_nested(self, link: Reference) -> bool:
-        """Neither form can stand in a link's text as the other does."""
+        """Tell whether a link stands in another link's text, where its other form would not work alike."""
         return span_at(self._outer_links, link.start) >= 0
 
     def is_delicate(self, start: int, end: int) -> bool:
-        """Whether a link there has marks in or beside it that Markdown may pair otherwise, once it has changed."""
+        """Tell whether a link has marks in or beside it that Markdown may pair differently once it is converted."""
         if _MARK_BESIDE.match(self.data, max(start - 1, 0), start) or _MARK_BESIDE.match(self.data, end):
             return True
         return bool(_MARK_INSIDE.search(self.data, start, end))
 
 
 def _field_values(data: bytes, keys: list[int]) -> Iterator[tuple[int, int]]:
-    """A value runs to the end of its line, or to the bracket that closes its field."""
+    """Yield the span of each inline field with a key at these offsets, up to its line's end or its closing bracket."""
     end = 0
     for key in keys:
         if key < end:

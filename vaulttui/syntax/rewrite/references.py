@@ -1,4 +1,4 @@
-"""New text for part of a reference, escaped for the place where it stands."""
+"""Replace part of a reference with new text, escaped for the place where it stands."""
 
 import re
 from functools import cache, cached_property
@@ -29,6 +29,7 @@ def _unsafe_in_url(also: str) -> re.Pattern[str]:
 
 
 def percent_encoded(text: str, wrappers: tuple[Wrapper, ...]) -> str:
+    """Percent-encode only what a URL cannot hold inside these wrappers."""
     match wrappers:
         case ("angle", *_):
             also, space = "", " "
@@ -40,13 +41,15 @@ def percent_encoded(text: str, wrappers: tuple[Wrapper, ...]) -> str:
 
 
 def _has_query(reference: Reference, led_to: str | None) -> bool:
+    """Tell whether the `?` in a target starts a query, rather than being part of the file's name."""
     if led_to is None:
-        return "=" in reference.target.partition("?")[2]
+        _, _, query = reference.target.partition("?")
+        return "=" in query
     return not fold(name_of(led_to)).startswith(fold(name_of(reference.target)))
 
 
 class Rewriter:
-    """Makes the splices that change references of one file. For unquoted YAML, `with_quotes` completes them."""
+    """Make the splices that change references of one file. For unquoted YAML, `with_quotes` completes them."""
 
     def __init__(self, data: bytes) -> None:
         self._data = with_line_feeds(data)
@@ -54,7 +57,10 @@ class Rewriter:
     def target(
         self, reference: Reference, target: str, led_to: str | None = None, *, keep_query: bool = True
     ) -> list[Splice]:
-        """`led_to` is the file that it meant, which tells a `?query` from a `?` in a name."""
+        """Change a reference's target.
+
+        `led_to` is the file that it meant, which tells a `?query` from a `?` in a name.
+        """
         end = reference.target_end
         if reference.form in URL_FORMS:
             target = percent_encoded(target, reference.wrappers)
@@ -68,12 +74,13 @@ class Rewriter:
         return self.replace(reference, reference.target_start, end, target)
 
     def subpath(self, reference: Reference, parts: list[str]) -> list[Splice]:
+        """Change the `#heading` or `#^block` that a reference has."""
         if reference.form in URL_FORMS:
             parts = [percent_encoded(part, reference.wrappers) for part in parts]
         return self.replace(reference, reference.subpath_start, reference.subpath_end, "#".join(parts))
 
     def added_subpath(self, reference: Reference, parts: list[str]) -> list[Splice]:
-        """For a link that has none. A canvas keeps it in a member of its own."""
+        """Add a subpath to a link that has none. A canvas keeps it in a JSON member of its own."""
         if reference.form in URL_FORMS:
             parts = [percent_encoded(part, reference.wrappers) for part in parts]
         end, subpath = reference.target_end, "#" + "#".join(parts)
@@ -90,6 +97,7 @@ class Rewriter:
 
     @cached_property
     def _tables(self) -> list[int]:
+        """List the bounds of the file's tables, as start, end, start, end…."""
         data, end = self._data, 0
         bounds: list[int] = []
         while rule := _TABLE_RULE.search(data, end):
@@ -100,15 +108,16 @@ class Rewriter:
         return bounds
 
     def replace(self, reference: Reference, start: int, end: int, text: str) -> list[Splice]:
+        """Replace a span inside a reference, escaping the text for the quotes around it."""
         splice = Splice(start, end, encode(escaped(text, reference.wrappers)))
-        return [splice, *self._in_its_label(reference, splice)]
+        return [splice, *self._update_definition_label(reference, splice)]
 
     @cached_property
     def _labels(self) -> Labels:
         return Labels(self._data)
 
-    def _in_its_label(self, reference: Reference, splice: Splice) -> list[Splice]:
-        """The same change to the definition that a wikilink has, unless other links need that label as it is."""
+    def _update_definition_label(self, reference: Reference, splice: Splice) -> list[Splice]:
+        """Repeat a wikilink's change in the label of its definition, unless other links need that label as it is."""
         if not reference.defined_as:
             return []
         start, end = self._data.index(b"[[", reference.start) + 2, reference.end - 2
@@ -166,5 +175,5 @@ class Rewriter:
 
 
 def _cut_down_to(reference: Reference, start: int, end: int, suffix: bytes = b"") -> list[Splice]:
-    """Two cuts rather than one replacement, so that a link inside the text that stays can change too."""
+    """Cut a reference down to one span of it. Two cuts, not one replacement, let a link in that span change too."""
     return [Splice(reference.start, start, b""), Splice(end, reference.end, suffix)]

@@ -1,4 +1,4 @@
-"""Setting one property's type in Obsidian's `types.json`, with no other byte changed."""
+"""Set one property's type in Obsidian's `types.json`, with no other byte changed."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from vaulttui.common.errors import CannotEdit
 from vaulttui.common.text import encode
 from vaulttui.common.translation import tr
 from vaulttui.syntax.spans import Splice, spliced, text_start
-from vaulttui.syntax.yaml.string_positions import placed_strings
+from vaulttui.syntax.yaml.string_positions import PlacedString, placed_strings
 
 TYPES_FILE = ".obsidian/types.json"
 _OPENING = re.compile(rb'"?\s*+:?\s*+\{(\s*+)')
@@ -18,6 +18,7 @@ def _as_json(text: str) -> bytes:
 
 
 def with_type(data: bytes, key: str, type_name: str) -> bytes:
+    """Return `types.json` with this type for the key, in any letter case. Raise `CannotEdit` if it is malformed."""
     start = text_start(data)
     if not data[start:].strip():
         return encode(json.dumps({"types": {key: type_name}}, indent=2, ensure_ascii=False))
@@ -30,8 +31,7 @@ def with_type(data: bytes, key: str, type_name: str) -> bytes:
         strings = placed_strings(data, start, len(data), settings, is_json=True)
     if strings is None:
         raise CannotEdit(tr("It is not JSON as Obsidian writes it."))
-    values = (each for each in strings if len(each.keys) == 2 and each.keys[0] == "types" and not each.is_key)
-    if present := [each for each in values if str(each.keys[1]).lower() == key.lower()]:
+    if present := [each for each in strings if _is_type_of(each, key)]:
         return spliced(data, [Splice(each.start, each.end, encode(type_name)) for each in present])
     member = b"%b: %b" % (_as_json(key), _as_json(type_name))
     for each in strings:
@@ -40,7 +40,16 @@ def with_type(data: bytes, key: str, type_name: str) -> bytes:
     return _with_first_member(data, start, b'"types": {%b}' % member)
 
 
+def _is_type_of(string: PlacedString, key: str) -> bool:
+    """Tell whether a string is the value of `types.<key>`, in any letter case."""
+    match string.keys:
+        case ("types", name):
+            return not string.is_key and str(name).lower() == key.lower()
+    return False
+
+
 def _with_first_member(data: bytes, before_object: int, member: bytes) -> bytes:
+    """Insert a member at the start of the JSON object that follows this offset."""
     opening = _OPENING.match(data, before_object)
     assert opening
     indent, at = opening[1], opening.end()

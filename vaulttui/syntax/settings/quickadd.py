@@ -1,10 +1,10 @@
-"""What a QuickAdd choice names, where the meaning of one setting depends on the choice's others."""
+"""Find what a QuickAdd choice names, where the meaning of one setting depends on the choice's others."""
 
 import re
 from collections.abc import Mapping
 
 from vaulttui.syntax.document import Form, Language, Role
-from vaulttui.syntax.queries.references import FoundNames
+from vaulttui.syntax.queries.found_names import FoundNames
 from vaulttui.syntax.quoted_text import Wrapped
 
 Choice = Mapping[str, object]
@@ -40,6 +40,7 @@ def read_capture_target(text: bytes, choice: Choice) -> FoundNames:
 
 
 def _read_filters(text: bytes) -> FoundNames:
+    """Find the tags, folders, files and properties in a target such as `#work|folder:Goals`."""
     found = FoundNames("settings")
     for each in _FILTER.finditer(text):
         key, (start, end) = (each["key"] or b"tag").lower(), each.span("value")
@@ -56,10 +57,12 @@ def _read_filters(text: bytes) -> FoundNames:
 
 
 def _fixed_folder_end(text: bytes) -> int:
-    return max(text.partition(b"{{")[0].rfind(b"/"), 0)
+    before_placeholders, _, _ = text.partition(b"{{")
+    return max(before_placeholders.rfind(b"/"), 0)
 
 
 def _read_fixed_folder(text: bytes) -> FoundNames:
+    """Find the folder that a path spells out before its first `{{placeholder}}`."""
     found = FoundNames("settings")
     found.add_path("folder", Wrapped(text, 0, _fixed_folder_end(text)), "optional")
     return found
@@ -92,7 +95,7 @@ def read_capture_heading(text: bytes, choice: Choice) -> FoundNames:
 
 
 def _captured_notes(choice: Choice) -> tuple[str, ...]:
-    """List the target and the template that it is made from. Nothing stands for any note."""
+    """List the note that a capture goes to, and the template that it is made from. An empty tuple means any note."""
     target = choice.get("captureTo")
     if choice.get("captureToActiveFile") or not isinstance(target, str) or not target.strip("/ "):
         return ()

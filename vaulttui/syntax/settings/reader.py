@@ -1,4 +1,4 @@
-"""What settings name, by the table of them."""
+"""Find what settings name, by the table of them."""
 
 import json
 import re
@@ -9,8 +9,8 @@ from typing import Any
 
 from vaulttui.common.text import decode, encode
 from vaulttui.syntax.document import Form, Role, UseSubject
+from vaulttui.syntax.queries.found_names import FoundNames
 from vaulttui.syntax.queries.moment import fixed_folder
-from vaulttui.syntax.queries.references import FoundNames
 from vaulttui.syntax.queries.search import read_search
 from vaulttui.syntax.queries.tasks import read_tasks
 from vaulttui.syntax.queries.tokens import NotAQuery
@@ -38,12 +38,13 @@ _Sections = list[Mapping[str, object]]  # The mappings that hold a value, from t
 
 
 @cache
-def _pattern(keys: str) -> re.Pattern[str]:
+def _key_path_pattern(keys: str) -> re.Pattern[str]:
+    """Compile a setting's `keys` into a pattern for a key path whose steps each end in NUL."""
     return re.compile("".join(_STEPS.get(step, re.escape(step) + r"\0") for step in keys.split(".")))
 
 
 def read_json_settings(data: bytes, start: int, end: int, table: list[Setting]) -> FoundNames:
-    """Nothing, if it does not parse."""
+    """Find what the JSON settings in a span name. If they do not parse, they name nothing."""
     try:
         value = json.loads(data[start:end].decode("utf-8", "replace"))
     except (ValueError, RecursionError):
@@ -55,33 +56,36 @@ def read_settings(data: bytes, strings: list[PlacedString], table: list[Setting]
     """Read each string by the first line of the table that finds a name in it. `top` is the value that holds them."""
     found = FoundNames("settings")
     for string in strings:
-        way = "".join(f"{key}\0" for key in string.keys)
+        key_path = "".join(f"{key}\0" for key in string.keys)
         if string.is_key:
-            way += "<key>"
+            key_path += "<key>"
         for setting in table:
-            if _pattern(setting.keys).fullmatch(way) and _holds(setting.only_if, string):
+            if _key_path_pattern(setting.keys).fullmatch(key_path) and _meets_condition(setting.only_if, string):
                 text, named_before = string.wrapped(data), len(found.references) + len(found.uses)
-                if _has_its_shape(setting, text.text):
+                if _has_required_affixes(setting, text.text):
                     _read_setting(found, setting, string, text, _sections_around(string, top))
                 if len(found.references) + len(found.uses) > named_before:
                     break
     return found
 
 
-def _holds(condition: tuple[str, object] | None, string: PlacedString) -> bool:
+def _meets_condition(condition: tuple[str, object] | None, string: PlacedString) -> bool:
+    """Tell whether the key beside a string has the value that a setting's `only_if` asks for."""
     if condition is None:
         return True
     key, value = condition
     return isinstance(string.owner, dict) and string.owner.get(key) == value
 
 
-def _has_its_shape(setting: Setting, text: bytes) -> bool:
+def _has_required_affixes(setting: Setting, text: bytes) -> bool:
+    """Tell whether a value starts and ends as the setting requires."""
     if setting.endings and not text.decode("utf-8", "replace").strip().lower().endswith(setting.endings):
         return False
     return text.startswith(setting.after.encode())
 
 
 def _sections_around(string: PlacedString, top: object) -> _Sections:
+    """List the mappings that hold a string, from the innermost to the top."""
     sections: _Sections = []
     value: Any = top
     for key in string.keys if top else ():
@@ -110,6 +114,7 @@ def _choice_of(setting: Setting, sections: _Sections) -> quickadd.Choice:
 def _read_setting(
     found: FoundNames, setting: Setting, string: PlacedString, text: Wrapped, sections: _Sections
 ) -> None:
+    """Add what one string names, by the kind of its setting."""
     names = setting.names
     if names in _PATH_FORMS:
         is_own_section = string.is_key and string.keys == ("settings",)
@@ -137,6 +142,7 @@ def _read_setting(
 
 
 def _read_date_format(text: bytes, parent: object) -> FoundNames:
+    """Find the folder that a date format starts with. `parent` is the folder that it lies under."""
     found, date_format = FoundNames("settings"), decode(text)
     if folder := fixed_folder(date_format):
         within = parent.strip().removeprefix("./").strip("/") if isinstance(parent, str) else ""
@@ -148,6 +154,7 @@ def _read_date_format(text: bytes, parent: object) -> FoundNames:
 
 
 def _read_lines(text: bytes, subject: UseSubject) -> FoundNames:
+    """Find the tag or the property on each line."""
     found = FoundNames("settings")
     for line in _ON_A_LINE.finditer(text):
         found.add_comparison(subject, "whole", Wrapped(text, *line.span(1)), any_case=subject == "tag")

@@ -1,4 +1,4 @@
-"""Which settings name a folder, a file, a tag or a property. Another plugin is a few more lines here."""
+"""List the settings that name a folder, a file, a tag or a property. Another plugin is a few more lines here."""
 
 from typing import Literal, NamedTuple
 
@@ -25,7 +25,10 @@ SettingKind = Literal[
 
 
 class Setting(NamedTuple):
-    """In `keys`, `*` is any key or item and `**` any run of them. `<key>` at the end means the keys themselves."""
+    """Describe where a setting is, and what it names.
+
+    In `keys`, `*` is any key or item and `**` any run of them. `<key>` at the end means the keys themselves.
+    """
 
     keys: str
     names: SettingKind

@@ -1,1 +1,1 @@
-"""Frontmatter and Bases: reading YAML, and editing it in place."""
+"""Read the YAML of frontmatter and Bases. `edit` changes it in place."""

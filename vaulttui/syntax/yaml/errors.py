@@ -1,4 +1,4 @@
-"""Why a text does not parse, in words. A report of cached findings needs these, and no parser."""
+"""Word the cause of a YAML error. It stands apart so that a report of cached findings loads no parser."""
 
 from vaulttui.common.translation import phrase, tr
 
@@ -11,7 +11,7 @@ PARSER_CAUSES = (
 
 
 def worded_cause(cause: str) -> str:
-    """Why a file does not parse, in the user's language. A rare cause stays in the parser's own words."""
+    """Translate why a file does not parse. A rare cause stays in the parser's own words."""
     if cause.startswith(DUPLICATE):
         return tr("duplicate key {key}", key=cause.removeprefix(DUPLICATE))
     if cause.startswith(_UNEXPECTED):

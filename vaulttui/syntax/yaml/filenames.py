@@ -1,4 +1,4 @@
-"""The properties that are wholly a file's name or path, as in `cover: art/pot.png`."""
+"""Find the properties that are wholly a file's name or path, as in `cover: art/pot.png`."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections import Counter
 from vaulttui.common.text import encode
 from vaulttui.syntax.document import Reference, Wrapper
 from vaulttui.syntax.quoted_text import Wrapped
-from vaulttui.syntax.yaml.frontmatter import Block
+from vaulttui.syntax.yaml.frontmatter import FrontmatterBlock
 from vaulttui.syntax.yaml.values import Properties, strings_in
 
 _EXTENSION = r"\.[0-9]?[A-Za-z][A-Za-z0-9]{0,9}+"
@@ -22,15 +22,16 @@ NOT_FILES = ("tags", "aliases")
 _MOST_EVIDENT = 50
 
 
-def filenames_in(data: bytes, block: Block, properties: Properties) -> list[str]:
+def filenames_in(data: bytes, block: FrontmatterBlock, properties: Properties) -> list[str]:
+    """List the property values that look like a file's name."""
     if not _MAY_HAVE_ONE.search(data, block.start, block.end):
         return []
     values = [value for key, value in properties.items() if key.lower() not in NOT_FILES]
     return list(filter(_FILENAME.fullmatch, strings_in(values)))
 
 
-def evident_values(data: bytes, block: Block, names: list[str]) -> list[Wrapped] | None:
-    """Where they stand, if that is plain without the slow scanner: each spelling in the block is one of them."""
+def locate_values_quickly(data: bytes, block: FrontmatterBlock, names: list[str]) -> list[Wrapped] | None:
+    """Locate these values without the slow scanner. Return None unless each spelling in the block is plainly one."""
     if len(names) > _MOST_EVIDENT:
         return None
     if any(data.count(encode(name), block.start, block.end) != times for name, times in Counter(names).items()):
@@ -46,4 +47,4 @@ def evident_values(data: bytes, block: Block, names: list[str]) -> list[Wrapped]
 
 def filename_reference(value: Wrapped) -> list[Reference]:
     size = len(value.text)
-    return value.lift([Reference("soft", "filename", value.text.decode("utf-8", "replace"), 0, size, 0, size)])
+    return value.map_to_source([Reference("soft", "filename", value.text.decode("utf-8", "replace"), 0, size, 0, size)])

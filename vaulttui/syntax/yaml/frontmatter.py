@@ -1,4 +1,4 @@
-"""Finding a note's frontmatter, and reading YAML 1.2 within limits."""
+"""Find a note's frontmatter, and read YAML 1.2 within limits."""
 
 import re
 
@@ -37,13 +37,13 @@ _LETTER_FOR_UNPRINTABLE = bytes.maketrans(_UNPRINTABLE, b"x" * len(_UNPRINTABLE)
 
 
 class _Flat(msgspec.Struct, array_like=True):
-    """msgspec studies a struct's types once, and a bare type at each call."""
+    """Describe flat properties for msgspec, which studies a struct's types once but a bare type at each call."""
 
     properties: dict[str, str | bool | list[str | None] | None]
 
 
-class Block(msgspec.Struct, frozen=True):
-    """The YAML is `data[start:end]`, and the body is `data[body:]`."""
+class FrontmatterBlock(msgspec.Struct, frozen=True):
+    """Locate frontmatter: the YAML is `data[start:end]`, and the body is `data[body:]`."""
 
     start: int
     end: int
@@ -51,7 +51,10 @@ class Block(msgspec.Struct, frozen=True):
 
 
 class YamlError(ValueError):
-    """`cause` is in English, since it is cached with the note and is a field of the audit's JSON."""
+    """Report invalid YAML.
+
+    `cause` is in English, since it is cached with the note and is a field of the audit's JSON.
+    """
 
     def __init__(self, cause: str, line: int = 1) -> None:
         super().__init__(tr("line {line}: {cause}", line=line, cause=worded_cause(cause)))
@@ -59,14 +62,15 @@ class YamlError(ValueError):
         self.line = line
 
 
-def locate(data: bytes) -> Block | None:
+def locate(data: bytes) -> FrontmatterBlock | None:
+    """Find a note's frontmatter, valid or not. Return None if it has none."""
     opening = _OPENING.match(data)
     if not opening:
         return None
     closing = _CLOSING.search(data, opening.end() - 1)
     if not closing:
         return None
-    return Block(opening.end(), closing.start(1), closing.end())
+    return FrontmatterBlock(opening.end(), closing.start(1), closing.end())
 
 
 def body_start(data: bytes) -> int:
@@ -78,12 +82,13 @@ def body_start(data: bytes) -> int:
 
 
 def read_properties(data: bytes) -> dict[str, object]:
-    """A note's properties. An error's line counts from the top of the note."""
+    """Read a note's properties, or raise `YamlError`, whose line counts from the top of the note."""
     block = locate(data)
     return read_block(data, block) if block else {}
 
 
-def read_block(data: bytes, block: Block) -> dict[str, object]:
+def read_block(data: bytes, block: FrontmatterBlock) -> dict[str, object]:
+    """Read the properties of frontmatter that is already located, or raise `YamlError`."""
     try:
         value = load_yaml(data[block.start : block.end].decode("utf-8", "replace"))
     except YamlError as error:
@@ -96,7 +101,7 @@ def read_block(data: bytes, block: Block) -> dict[str, object]:
 
 
 def load_yaml(text: str) -> object:
-    """The value of a YAML text, made only of what JSON can hold."""
+    """Load a YAML text into only what JSON can hold. Raise `YamlError` if it is invalid or past a limit."""
     if len(text) > MAX_YAML_CHARACTERS:
         raise YamlError(phrase("longer than the limit of 1,048,576 characters"))
     if text.count(" ") > MAX_YAML_DEPTH and _DEEP_LINE.search(text):
@@ -106,7 +111,7 @@ def load_yaml(text: str) -> object:
     if "\t" in text and (indent := _TAB_FIRST.match(text)):  # yaml-rs minds a tab only from the second key on.
         raise YamlError(phrase("a tab is used to indent"), indent[0].count("\n") + 1)
     try:
-        value = _quick_value(text)
+        value = _load_with_yaml_rs(text)
     except TypeError:
         raise YamlError(phrase("a key is itself a mapping that holds a list")) from None
     except ValueError as error:
@@ -119,7 +124,10 @@ def load_yaml(text: str) -> object:
 
 
 def _is_flat(value: object, text: str) -> bool:
-    """Whether it is flat, small and fit for JSON already, which msgspec sees several times faster than a walk."""
+    """Tell whether a value is flat, small and fit for JSON already.
+
+    msgspec sees that several times faster than a walk.
+    """
     if len(text) >= _SECOND_OPINION_CHARACTERS or "*" in text:
         return False
     try:
@@ -128,7 +136,8 @@ def _is_flat(value: object, text: str) -> bool:
         return False
 
 
-def _quick_value(text: str) -> object:
+def _load_with_yaml_rs(text: str) -> object:
+    """Load YAML with yaml-rs, limiting how far its aliases expand."""
     if "*" not in text:
         return yaml_rs.loads(text, parse_datetime=False)
     limits = yaml_rs.AliasLimits(min(MAX_YAML_VALUES, _MAX_ALIASED_CHARACTERS // len(text)))
@@ -136,9 +145,13 @@ def _quick_value(text: str) -> object:
 
 
 def _second_opinion(text: str, complaint: str) -> object:
-    """yaml-rs rejects a little valid YAML, and gives no line for a duplicate key."""
+    """Load with ruamel.yaml what yaml-rs rejected, or raise the best `YamlError`.
+
+    yaml-rs rejects a little valid YAML, and gives no line for a duplicate key.
+    """
     # Python's advice on `sys.set_int_max_str_digits` is of no use to the note's writer.
-    cause = complaint.splitlines()[-1].partition("; use sys.")[0][:200]
+    cause, _, _ = complaint.splitlines()[-1].partition("; use sys.")
+    cause = cause[:200]
     syntax_error = _ERROR_LINE.match(complaint)
     line = int(syntax_error[1]) if syntax_error else 1
     if "alias replay" in cause:
@@ -149,20 +162,24 @@ def _second_opinion(text: str, complaint: str) -> object:
     is_in_doubt = (syntax_error or "duplicate" in cause) and not cause.startswith(_SURELY_INVALID)
     if not is_in_doubt or not _is_safe_for_ruamel(text):
         raise refusal
-    value = _ruamel_value(text, refusal)
+    value = _load_with_ruamel(text, refusal)
     if not syntax_error:  # It was asked only for the line of a duplicate key.
         raise refusal
     return value
 
 
 def _is_safe_for_ruamel(text: str) -> bool:
-    """ruamel.yaml puts no limit on aliases, prints warnings about anchors, and is quadratic in open brackets."""
+    """Tell whether a text is small and plain enough for ruamel.yaml.
+
+    It puts no limit on aliases, prints warnings about anchors, and is quadratic in open brackets.
+    """
     if len(text) > _SECOND_OPINION_CHARACTERS or _ANCHOR.search(text):
         return False
     return text.count("[") + text.count("{") <= _SECOND_OPINION_BRACKETS
 
 
-def _ruamel_value(text: str, refusal: YamlError) -> object:
+def _load_with_ruamel(text: str, refusal: YamlError) -> object:
+    """Load YAML with ruamel.yaml. If that fails too, raise `refusal`, or an error that names the duplicate key."""
     # Importing ruamel.yaml takes 25 ms, and most runs never need it.
     from ruamel.yaml import YAML
     from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
@@ -187,21 +204,22 @@ def _ruamel_value(text: str, refusal: YamlError) -> object:
 
 
 def as_ascii(source: bytes) -> str:
-    """The same YAML for ruamel.yaml's scanner, with a letter for each byte that is not printable ASCII.
+    """Mask each byte that is not printable ASCII with a letter, for ruamel.yaml's scanner.
 
-    Only ASCII shapes YAML. The scanner's offsets are then byte offsets, and no byte is one that it refuses."""
+    Only ASCII shapes YAML. The scanner's offsets are then byte offsets, and no byte is one that it refuses.
+    """
     return source.translate(_LETTER_FOR_UNPRINTABLE).decode("ascii")
 
 
 def spaces_for_separating_tabs(text: str) -> str:
-    """The same YAML at the same offsets, in the spelling that ruamel.yaml's scanner takes."""
+    """Replace the tabs after a colon or a dash by spaces, which the parsers accept. Offsets stay the same."""
     if "\t" not in text:
         return text
     return _SEPARATING_SPACE.sub(lambda match: match[1] + " " * len(match[2]), text)
 
 
 class _JsonConverter:
-    """Turns one loaded value into what JSON can hold, within the limits on its depth and size."""
+    """Turn one loaded value into what JSON can hold, within the limits on its depth and size."""
 
     def __init__(self) -> None:
         self._values_left = MAX_YAML_VALUES

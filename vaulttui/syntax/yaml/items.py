@@ -1,4 +1,4 @@
-"""Adding, dropping and renaming one item of a property. An item is known by the text that was written for it."""
+"""Add, drop and rename one item of a property. An item is known by the text that was written for it."""
 
 import unicodedata
 
@@ -15,7 +15,10 @@ from vaulttui.syntax.yaml.values import as_list, item_text, key_of, split_tags
 
 
 def _identity(key: str, spelled: object) -> str | None:
-    """So `1.10` is not `1.1`, and `6` is `"6"`. Tags are one in any case, and with or without a `#`."""
+    """Return the text by which an item is compared, so that `1.10` is not `1.1`, and `6` is `"6"`.
+
+    Tags are one in any case, and with or without a `#`.
+    """
     if spelled is None or isinstance(spelled, list | dict):
         return None
     if isinstance(spelled, Written):
@@ -27,6 +30,7 @@ def _identity(key: str, spelled: object) -> str | None:
 
 
 def _identities(data: bytes, key: str) -> list[str | None]:
+    """List the text by which each item of a property is compared."""
     own = key_of(editable_properties(data), key)
     value = spelled_properties(data).get(own)
     if isinstance(value, Written) and isinstance(value.value, list):  # A bare `[[link]]`, or a placeholder.
@@ -35,7 +39,7 @@ def _identities(data: bytes, key: str) -> list[str | None]:
 
 
 def _with_tags_apart(data: bytes, key: str) -> bytes:
-    """One string of several tags becomes a list."""
+    """Turn one string of several tags into a list."""
     properties = editable_properties(data)
     value = properties.get(key_of(properties, key))
     if key.lower() == "tags" and isinstance(value, str) and len(split_tags(value)) > 1:
@@ -48,6 +52,7 @@ def _has_item(data: bytes, key: str, item: object) -> bool:
 
 
 def add_item(data: bytes, key: str, item: object) -> bytes:
+    """Add an item to a property, unless it is there."""
     if _has_item(data, key, item):
         return data
     return extend_property(data, key, [item])
@@ -62,7 +67,7 @@ def drop_item(data: bytes, key: str, item: object) -> bytes:
 
 
 def rename_item(data: bytes, key: str, old: str, new: str) -> bytes:
-    """Text stays text. In place of a number or a checkbox, `new` is read as YAML. No list gets it twice."""
+    """Replace an item, or drop it if the list has `new` already. In place of a number or a checkbox, `new` is YAML."""
     if not _has_item(data, key, old):
         return data
     data = _with_tags_apart(data, key)

@@ -1,4 +1,4 @@
-"""Properties that Obsidian takes for text, since they start late, are never closed, or have CR line ends."""
+"""Find and repair frontmatter that Obsidian takes for text: it starts late, is never closed, or has CR line ends."""
 
 import re
 
@@ -16,7 +16,7 @@ _PROPERTY_LINES = re.compile(rb"%b(?:(?:%b|- |[ \t]++\S)[^\n]*+(?:\n|\Z))++" % (
 
 
 def misplacement(data: bytes) -> Misplacement | None:
-    """For a note in which `locate` finds no block."""
+    """Tell why a note with no readable frontmatter seems to have some, or return None if it does not."""
     opening = _OPENING.match(data)
     if not opening:
         return None
@@ -26,7 +26,7 @@ def misplacement(data: bytes) -> Misplacement | None:
 
 
 def with_block_in_place(data: bytes) -> bytes | None:
-    """None unless that gives valid properties."""
+    """Repair misplaced frontmatter. Return None unless that gives valid properties."""
     if misplacement(data) == "cr":
         data = re.sub(rb"\r\n?", b"\n", data)
     opening = _OPENING.match(data)

@@ -1,4 +1,4 @@
-"""Where the parts of a YAML text lie, as byte offsets, from the tokens of ruamel.yaml's scanner."""
+"""Build a tree of where the parts of a YAML text lie, as byte offsets, from the tokens of ruamel.yaml's scanner."""
 
 import re
 from typing import Any, Literal
@@ -19,7 +19,7 @@ NodeKind = Literal["empty", "scalar", "block scalar", "list", "mapping"]
 
 
 class YamlNode(msgspec.Struct):
-    """A value. It starts at its anchor or tag, and its content at `opening`."""
+    """Locate a value. It starts at its anchor or tag, and its content at `opening`."""
 
     kind: NodeKind
     start: int
@@ -30,7 +30,7 @@ class YamlNode(msgspec.Struct):
 
 
 class YamlEntry(msgspec.Struct):
-    """A list's item or a mapping's pair. `lead` is the end of its dash or colon; without one, where that would be."""
+    """Locate a list's item or a mapping's pair. `lead` is the end of its dash or colon, or where that would be."""
 
     start: int
     lead: int
@@ -39,7 +39,7 @@ class YamlEntry(msgspec.Struct):
 
 
 def top_node(source: bytes) -> YamlNode:
-    """The top node of a text that is known to be valid YAML."""
+    """Build the tree of a text that is known to be valid YAML."""
     # Importing ruamel.yaml takes 25 ms, and most runs never need it.
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
@@ -48,29 +48,34 @@ def top_node(source: bytes) -> YamlNode:
     if "\t" in text:
         text = _TAB.sub(lambda match: match[1] or " ", text)
     try:
-        return _Tokens(list(YAML(typ="base", pure=True).scan(text))).node()
+        return _NodeParser(list(YAML(typ="base", pure=True).scan(text))).node()
     except YAMLError as error:
         raise CannotEdit(tr("The frontmatter is laid out in a way that cannot be edited in place.")) from error
 
 
-class _Tokens:
+class _NodeParser:
+    """Parse the scanner's tokens into nodes."""
+
     def __init__(self, tokens: list[Any]) -> None:
         # The next one is last. The first only opens the stream.
         self._rest = [(type(token).__name__, token) for token in reversed(tokens[1:])]
         self._end = 0  # Of the last token taken that has any text.
 
-    def _at(self, *names: str) -> bool:
-        return self._rest[-1][0] in names
+    def _is_at(self, *names: str) -> bool:
+        """Tell whether the next token has one of these class names."""
+        name, _ = self._rest[-1]
+        return name in names
 
     def _start(self) -> int:
-        start: int = self._rest[-1][1].start_mark.index
+        _, token = self._rest[-1]
+        start: int = token.start_mark.index
         return start
 
     def _take(self, *names: str) -> Any:
-        """The next token, if it has one of these names."""
-        if not self._at(*names):
+        """Consume and return the next token if it has one of these class names, else return None."""
+        if not self._is_at(*names):
             return None
-        token = self._rest.pop()[1]
+        _, token = self._rest.pop()
         if token.end_mark.index > token.start_mark.index:
             self._end = token.end_mark.index
         return token
@@ -85,31 +90,33 @@ class _Tokens:
                 return YamlNode("block scalar", start, opening, self._end)
             return YamlNode("scalar", start, opening, self._end)
         if self._take("FlowSequenceStartToken"):
-            return self._flow("list", start, opening)
+            return self._parse_flow("list", start, opening)
         if self._take("FlowMappingStartToken"):
-            return self._flow("mapping", start, opening)
+            return self._parse_flow("mapping", start, opening)
         if self._take("BlockSequenceStartToken", "BlockMappingStartToken"):
-            node = self._block(start, opening)
+            node = self._parse_block(start, opening)
             self._take("BlockEndToken")
             return node
-        if after_key and self._at(_DASH):  # A list under a key need not be indented, and then has no tokens around it.
-            return self._block(start, opening)
+        if after_key and self._is_at(
+            _DASH
+        ):  # A list under a key need not be indented, and then has no tokens around it.
+            return self._parse_block(start, opening)
         if self._end <= previous_end:  # It has not even an anchor or a tag.
             start = previous_end
         return YamlNode("empty", start, self._end, self._end)
 
-    def _block(self, start: int, opening: int) -> YamlNode:
+    def _parse_block(self, start: int, opening: int) -> YamlNode:
         entries = []
-        if self._at(_DASH):
+        if self._is_at(_DASH):
             while dash := self._take(_DASH):
                 entries.append(YamlEntry(dash.start_mark.index, self._end, self.node()))
         else:
-            while self._at(_KEY, _COLON):
-                entries.append(self._pair())
+            while self._is_at(_KEY, _COLON):
+                entries.append(self._parse_pair())
         kind: NodeKind = "mapping" if entries[0].key else "list"
         return YamlNode(kind, start, opening, self._end, entries=entries)
 
-    def _pair(self) -> YamlEntry:
+    def _parse_pair(self) -> YamlEntry:
         start = self._start()
         self._take(_KEY)
         key = self.node()
@@ -117,16 +124,16 @@ class _Tokens:
             return YamlEntry(start, self._end, self.node(after_key=True), key)
         return YamlEntry(start, self._end, YamlNode("empty", self._end, self._end, self._end), key)
 
-    def _flow(self, kind: NodeKind, start: int, opening: int) -> YamlNode:
+    def _parse_flow(self, kind: NodeKind, start: int, opening: int) -> YamlNode:
         entries = []
         while not self._take(*_FLOW_ENDS):
             first = self._start()
             if kind == "mapping":
-                entries.append(self._pair())
-            elif self._at(_KEY, _COLON):  # `[a: b]` holds a mapping without braces.
-                entries.append(YamlEntry(first, first, YamlNode("scalar", first, first, self._pair().value.end)))
+                entries.append(self._parse_pair())
+            elif self._is_at(_KEY, _COLON):  # `[a: b]` holds a mapping without braces.
+                entries.append(YamlEntry(first, first, YamlNode("scalar", first, first, self._parse_pair().value.end)))
             else:
                 entries.append(YamlEntry(first, first, self.node()))
-            if not (self._take(_COMMA) or self._at(*_FLOW_ENDS)):
+            if not (self._take(_COMMA) or self._is_at(*_FLOW_ENDS)):
                 raise CannotEdit(tr("The frontmatter has brackets or braces that cannot be edited in place."))
         return YamlNode(kind, start, opening, self._end, flow=True, entries=entries)

@@ -1,4 +1,4 @@
-"""Editing a note's properties: bytes in, bytes out, and only the lines of the key concerned change.
+"""Edit a note's properties: bytes in, bytes out, and only the lines of the key concerned change.
 
 Every edit is read back before it is returned. One that would change anything else raises `CannotEdit`.
 """
@@ -33,7 +33,7 @@ DROPPED = object()
 
 
 def editable_properties(data: bytes) -> dict[str, object]:
-    """As `read_properties`, but invalid YAML is a `CannotEdit`, as is a note whose properties are out of sight."""
+    """Read a note's properties for an edit. Raise `CannotEdit` if they are invalid or misplaced."""
     refuse_wide_text(data)
     if not locate(data) and misplacement(data):
         message = tr(
@@ -52,36 +52,38 @@ def editable_properties(data: bytes) -> dict[str, object]:
 
 
 def set_property(data: bytes, key: str, value: object) -> bytes:
-    """A new key goes last, in a new block if the note has none."""
+    """Set a property. A new key goes last, in a new block if the note has none."""
     properties = editable_properties(data)
-    return _set(data, properties, key_of(properties, key), value)
+    return _set_value(data, properties, key_of(properties, key), value)
 
 
 def remove_property(data: bytes, key: str) -> bytes:
+    """Remove a property, under every spelling of its key."""
     properties = editable_properties(data)
     while (own := key_of(properties, key)) in properties:
         del properties[own]
-        data = _checked(_edited(data, own, None), properties, own)
+        data = _verify_edit(_rewrite_entry(data, own, None), properties, own)
     return data
 
 
 def rename_property(data: bytes, old: str, new: str) -> bytes:
+    """Rename a key, in any letter case. Raise `CannotEdit` if the note has the new one, or the old one twice."""
     properties = editable_properties(data)
     spellings = [key for key in properties if key.lower() == old.lower()]
     if not spellings or spellings == [new]:
         return data
-    old, *twins = spellings
-    if rivals := twins or [key for key in properties if key.lower() == new.lower() and key != old]:
+    old, *other_spellings = spellings
+    if rivals := other_spellings or [key for key in properties if key.lower() == new.lower() and key != old]:
         raise CannotEdit(
             tr("The note has both {old} and {other}.", old=old, other=rivals[0]), tr("Remove one of them first.")
         )
     properties[new] = properties.pop(old)
-    edited = _edited(data, old, lambda splicer, entry, flow: splicer.with_key(entry, old, new, flow))
-    return _checked(edited, properties, old)
+    edited = _rewrite_entry(data, old, lambda splicer, entry, flow: splicer.with_key(entry, old, new, flow))
+    return _verify_edit(edited, properties, old)
 
 
 def extend_property(data: bytes, key: str, items: Sequence[object], prepend: bool = False) -> bytes:
-    """Adds to a list, in its own style. A missing or blank value, or a single one, becomes a list."""
+    """Add items to a list, in its own style. A missing or blank value, or a single one, becomes a list."""
     properties = editable_properties(data)
     key = key_of(properties, key)
     old = properties.get(key)
@@ -98,17 +100,17 @@ def extend_property(data: bytes, key: str, items: Sequence[object], prepend: boo
     added = list(items)
     if isinstance(old, list):
         origins: Origins = joined(range(len(old)), [None] * len(added))
-        return _set(data, properties, key, joined(old, added), origins)
+        return _set_value(data, properties, key, joined(old, added), origins)
     if is_blank(old):
-        return _set(data, properties, key, added)
+        return _set_value(data, properties, key, added)
     present = [spelled_properties(data)[key]]
     if isinstance(old, str) and key.lower() == "tags":  # A string of tags is read as several, and a list's item as one.
         present = list(split_tags(old))
-    return _set(data, properties, key, joined(present, added))
+    return _set_value(data, properties, key, joined(present, added))
 
 
 def map_items(data: bytes, key: str, change: Callable[[str], str | None]) -> bytes:
-    """Replaces each string of a list, or a lone string, by `change` of it, in order. None drops it."""
+    """Replace each string of a list, or a lone string, by `change` of it, in order. None drops it."""
 
     def revised(item: object) -> object:
         if not isinstance(item, str):
@@ -120,7 +122,7 @@ def map_items(data: bytes, key: str, change: Callable[[str], str | None]) -> byt
 
 
 def revise_items(data: bytes, key: str, change: Callable[[object], object]) -> bytes:
-    """Replaces each item of a list, or a lone value, by `change` of it, in order. That may be `DROPPED`."""
+    """Replace each item of a list, or a lone value, by `change` of it, in order. `DROPPED` drops it."""
     properties = editable_properties(data)
     key = key_of(properties, key)
     old = properties.get(key)
@@ -128,9 +130,9 @@ def revise_items(data: bytes, key: str, change: Callable[[object], object]) -> b
         return data
     if not isinstance(old, list):
         new = change(old)
-        return _set(data, properties, key, [] if new is DROPPED else new)
+        return _set_value(data, properties, key, [] if new is DROPPED else new)
     kept = [(index, new) for index, item in enumerate(old) if (new := change(item)) is not DROPPED]
-    edited = _set(data, properties, key, [new for _, new in kept], [index for index, _ in kept])
+    edited = _set_value(data, properties, key, [new for _, new in kept], [index for index, _ in kept])
     return with_lost_comments(data, edited, key) if len(kept) < len(old) else edited
 
 
@@ -147,25 +149,25 @@ def with_lost_comments(before: bytes, edited: bytes, key: str) -> bytes:
     _, entry_end = splicer.span(entry, flow=False)
     at = block.end if top.flow else block.start + entry_end
     lines = b"".join(comment + splicer.line_end for comment in lost.elements())
-    return _checked(edited[:at] + lines + edited[at:], read_properties(edited), key)
+    return _verify_edit(edited[:at] + lines + edited[at:], read_properties(edited), key)
 
 
 def copy_property(data: bytes, key: str, source: bytes) -> bytes:
-    """Adds a property of the note `source` with its own lines, comments included, or else with its value's text."""
+    """Copy a property from the note `source` with its own lines, comments included, or else with its value's text."""
     properties, value = editable_properties(data), spelled_properties(source)[key]
-    as_value = _set(data, properties, key, value)
+    as_value = _set_value(data, properties, key, value)
     lines = _own_lines(source, key)
     if lines is None or _own_lines(as_value, key) is None:
         return as_value
-    as_lines = _edited(as_value, key, lambda splicer, *_: with_line_ends(lines, splicer.line_end))
+    as_lines = _rewrite_entry(as_value, key, lambda splicer, *_: with_line_ends(lines, splicer.line_end))
     try:
-        return _checked(as_lines, {**properties, key: value}, key)
+        return _verify_edit(as_lines, {**properties, key: value}, key)
     except CannotEdit:  # It rests on an anchor of the other note.
         return as_value
 
 
 def _own_lines(data: bytes, key: str) -> bytes | None:
-    """With the comment lines just above. None unless the frontmatter is laid out in the usual way."""
+    """Return a property's lines, with the comments just above. Return None if the layout is unusual."""
     block = locate(data)
     assert block
     source = data[block.start : block.end]
@@ -181,7 +183,7 @@ def _own_lines(data: bytes, key: str) -> bytes | None:
 
 
 def with_comments(data: bytes, comments: Sequence[bytes]) -> bytes:
-    """Adds those that the frontmatter lacks, at its end."""
+    """Add those of the comments that the frontmatter lacks, at its end."""
     present = set(comments_in(data))
     lines = b"".join(comment + _line_end_for_properties(data) for comment in comments if comment not in present)
     if not lines:
@@ -198,17 +200,23 @@ def _line_end_for_properties(data: bytes) -> bytes:
     return b"\n" if line_end == b"\r" else line_end
 
 
-def _set(data: bytes, properties: dict[str, object], key: str, value: object, origins: Origins | None = None) -> bytes:
+def _set_value(
+    data: bytes, properties: dict[str, object], key: str, value: object, origins: Origins | None = None
+) -> bytes:
+    """Set a key, spelled as the note spells it, and verify the result."""
     if key not in properties:
-        edited = _appended(data, key, value)
+        edited = _append_property(data, key, value)
     elif same(old := properties[key], value) and not has_spelling(value):
         return data
     else:
-        edited = _edited(data, key, lambda splicer, entry, flow: splicer.with_value(entry, old, value, flow, origins))
-    return _checked(edited, {**properties, key: value}, key)
+        edited = _rewrite_entry(
+            data, key, lambda splicer, entry, flow: splicer.with_value(entry, old, value, flow, origins)
+        )
+    return _verify_edit(edited, {**properties, key: value}, key)
 
 
-def _appended(data: bytes, key: str, value: object) -> bytes:
+def _append_property(data: bytes, key: str, value: object) -> bytes:
+    """Add a new property at the end of the frontmatter, making the block if there is none."""
     block, line_end = locate(data), _line_end_for_properties(data)
     if not block:
         start = text_start(data)
@@ -220,14 +228,14 @@ def _appended(data: bytes, key: str, value: object) -> bytes:
         indent, opening = first.groups()
         # With braces, an anchor, a tag or an end marker, one more line at the end may fall outside the mapping.
         if opening in b"{&!" or b"\n..." in source:
-            return _edited(data, key, None, new_pair=(key, value))
+            return _rewrite_entry(data, key, None, new_pair=(key, value))
     return data[: block.end] + indent + encode(pair(key, value)) + line_end + data[block.end :]
 
 
-def _edited(
+def _rewrite_entry(
     data: bytes, key: str, rewrite: EntryRewrite | None, *, new_pair: tuple[str, object] | None = None
 ) -> bytes:
-    """The note with the entry of `key` rewritten or, with no `rewrite`, dropped. Any `new_pair` goes last."""
+    """Rewrite the entry of `key` or, with no `rewrite`, drop it. Any `new_pair` goes last."""
     block = locate(data)
     assert block
     source = data[block.start : block.end]
@@ -248,7 +256,8 @@ def _edited(
     return data[: block.start] + splicer.rebuilt(top, pieces, 0, len(source)) + data[block.end :]
 
 
-def _checked(data: bytes, expected: dict[str, object], key: str) -> bytes:
+def _verify_edit(data: bytes, expected: dict[str, object], key: str) -> bytes:
+    """Return the edited note if its properties read back as expected, else raise `CannotEdit`."""
     try:
         if same(read_properties(data), expected):
             return data

@@ -1,4 +1,4 @@
-"""Giving an unquoted YAML value the quotes that an edit inside it makes necessary."""
+"""Give an unquoted YAML value the quotes that an edit inside it makes necessary."""
 
 import re
 from collections import defaultdict
@@ -24,23 +24,25 @@ def _is_bare_link(text: bytes) -> bool:
     return text.startswith(b"[[") and text.endswith(b"]]")
 
 
-def _hazards(text: bytes, in_flow: bool) -> set[bytes]:
+def _special_marks(text: bytes, in_flow: bool) -> set[bytes]:
+    """Collect the marks in an unquoted value that YAML would read as syntax."""
     if _is_bare_link(text):  # To YAML, `key: [[Note]]` is a list in a list.
         text, in_flow = text[2:-2].strip(), True
     special = _SPECIAL_IN_FLOW if in_flow else _SPECIAL_IN_BLOCK
     return set(special.findall(text))
 
 
-def _gains_hazards(before: bytes, after: bytes, in_flow: bool) -> bool:
-    hazards = _hazards(after, in_flow)
+def _comes_to_need_quotes(before: bytes, after: bytes, in_flow: bool) -> bool:
+    """Tell whether an edit makes an unquoted value need quotes."""
+    marks = _special_marks(after, in_flow)
     if _is_bare_link(before) == _is_bare_link(after):
         # What the value already held, as the comma in `[[Note|a, b]]`, is no reason to change more of it.
-        hazards -= _hazards(before, in_flow)
-    return bool(hazards or _NOT_TEXT.fullmatch(after))
+        marks -= _special_marks(before, in_flow)
+    return bool(marks or _NOT_TEXT.fullmatch(after))
 
 
 def _quote_for(text: bytes, reference: Reference | Use) -> bytes:
-    """Obsidian writes double quotes. Single ones are for where those would need escapes."""
+    """Choose the quote for a value: double, as Obsidian writes it, unless that would need escapes."""
     is_nested = reference.wrappers[-1] != "plain"
     if is_nested or b'"' in text or b"\\" in text:
         return b"'"
@@ -50,17 +52,21 @@ def _quote_for(text: bytes, reference: Reference | Use) -> bytes:
 def with_quotes(
     data: bytes, changes: Sequence[tuple[_Changed, list[Splice]]]
 ) -> list[tuple[_Changed, list[Splice], Sequence[Splice]]]:
-    """Each change, with its value's quotes if needed, and the escapes that it shares with the value's others."""
+    """Add quotes to the changes whose value now needs them.
+
+    Each comes back as its reference, its own splices, and the escapes that it shares with other changes to that value.
+    """
     by_scalar: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     for index, (reference, _) in enumerate(changes):
         if reference.scalar:
             by_scalar[reference.scalar].append(index)
     quoted: list[tuple[_Changed, list[Splice], Sequence[Splice]]] = [(*change, ()) for change in changes]
     for (start, end), indexes in by_scalar.items():
-        splices = [splice for index in indexes for splice in changes[index][1]]
+        in_this_value = [changes[index] for index in indexes]
+        splices = [splice for _, own in in_this_value for splice in own]
         before = data[start:end]
         after = spliced(before, [Splice(first - start, last - start, text) for first, last, text in splices])
-        if not _gains_hazards(before, after, in_flow=bool(_ENDS_FLOW_ITEM.match(data, end))):
+        if not _comes_to_need_quotes(before, after, in_flow=bool(_ENDS_FLOW_ITEM.match(data, end))):
             continue
         first_reference, _ = changes[indexes[0]]
         quote = _quote_for(before + after, first_reference)

@@ -1,4 +1,4 @@
-"""The references in a note's properties."""
+"""Find the references in a note's properties."""
 
 import re
 from collections.abc import Iterator
@@ -11,8 +11,8 @@ from vaulttui.syntax.links.markers import LOCAL_TAIL, WIKILINK
 from vaulttui.syntax.links.patterns import links_in_text, wikilink, wikilinks_in_text
 from vaulttui.syntax.quoted_text import Wrapped
 from vaulttui.syntax.spans import span_at
-from vaulttui.syntax.yaml.filenames import NOT_FILES, evident_values, filename_reference, filenames_in
-from vaulttui.syntax.yaml.frontmatter import Block, as_ascii, spaces_for_separating_tabs
+from vaulttui.syntax.yaml.filenames import NOT_FILES, filename_reference, filenames_in, locate_values_quickly
+from vaulttui.syntax.yaml.frontmatter import FrontmatterBlock, as_ascii, spaces_for_separating_tabs
 
 _STYLES: dict[str | None, Wrapper] = {None: "plain", "'": "single", '"': "double", "|": "block", ">": "folded"}
 _QUOTES: dict[bytes, Wrapper] = {b"'": "single", b'"': "double"}
@@ -21,7 +21,7 @@ _END_OF_QUOTED_KEY = re.compile(rb"""["'][ \t]*+:""")
 
 
 class _Scalar(NamedTuple):
-    """The span is its text, without its quotes or a block's header."""
+    """Locate a scalar. The span is its text, without its quotes or a block's header."""
 
     start: int
     end: int
@@ -33,8 +33,8 @@ class _YamlLayout(NamedTuple):
     list_starts: set[int]  # Each `[` that opens a list.
 
 
-def _layout(data: bytes, start: int, end: int) -> _YamlLayout | None:
-    """None if the YAML cannot be scanned."""
+def _scan_layout(data: bytes, start: int, end: int) -> _YamlLayout | None:
+    """Scan YAML for where its scalars and bracketed lists are. Return None if it cannot be scanned."""
     # Importing ruamel.yaml takes 25 ms, and most runs never need it.
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
@@ -55,6 +55,7 @@ def _layout(data: bytes, start: int, end: int) -> _YamlLayout | None:
 
 
 def _scalar(data: bytes, start: int, end: int, wrapper: Wrapper) -> _Scalar:
+    """Narrow a scalar token's span to its text."""
     if wrapper in ("single", "double"):
         return _Scalar(start + 1, end - 1, wrapper)
     if wrapper in ("block", "folded"):
@@ -63,36 +64,37 @@ def _scalar(data: bytes, start: int, end: int, wrapper: Wrapper) -> _Scalar:
 
 
 def scanned_scalars(data: bytes, start: int, end: int) -> list[Wrapped]:
-    """Every key and value of a YAML text or, if it cannot be scanned, all of it as one."""
-    layout = _layout(data, start, end)
+    """List every key and value of a YAML text or, if it cannot be scanned, all of it as one."""
+    layout = _scan_layout(data, start, end)
     if layout is None:
         return [Wrapped(data, start, end, "block")]
     return [Wrapped(data, *scalar) for scalar in layout.scalars]
 
 
-def property_references(data: bytes, block: Block, properties: dict[str, object] | None) -> list[Reference]:
-    """`properties` is None if the block is invalid."""
-    found = _links(data, block, properties)
+def property_references(data: bytes, block: FrontmatterBlock, properties: dict[str, object] | None) -> list[Reference]:
+    """List the links and file names in the frontmatter. `properties` is None if the block is invalid."""
+    found = _find_links(data, block, properties)
     if properties and (names := filenames_in(data, block, properties)):
-        for value in evident_values(data, block, names) or _scanned_values(data, block, names):
+        for value in locate_values_quickly(data, block, names) or _scanned_values(data, block, names):
             found += filename_reference(value)
     for link in found:
         link.in_properties = True
     return found
 
 
-def _links(data: bytes, block: Block, properties: dict[str, object] | None) -> list[Reference]:
+def _find_links(data: bytes, block: FrontmatterBlock, properties: dict[str, object] | None) -> list[Reference]:
+    """Find the frontmatter's links by the quickest way that is sure: directly, with the scanner, or else by a guess."""
     if data.find(b"[[", block.start, block.end) < 0 and not LOCAL_TAIL.search(data, block.start, block.end):
         return []
     found = None
     if properties is not None:
-        found = _evident_links(data, block, properties) or _scanned_links(data, block)
-    return _guessed_links(data, block) if found is None else found
+        found = _find_links_quickly(data, block, properties) or _scan_links(data, block)
+    return _guess_links(data, block) if found is None else found
 
 
-def _scanned_values(data: bytes, block: Block, texts: list[str]) -> Iterator[Wrapped]:
-    """The values that read as one of `texts`, apart from those of tags and aliases."""
-    layout, wanted = _layout(data, block.start, block.end), set(map(encode, texts))
+def _scanned_values(data: bytes, block: FrontmatterBlock, texts: list[str]) -> Iterator[Wrapped]:
+    """Yield the values that read as one of `texts`, apart from those of tags and aliases."""
+    layout, wanted = _scan_layout(data, block.start, block.end), set(map(encode, texts))
     top_key = ""
     for scalar in layout.scalars if layout else ():
         value = Wrapped(data, *scalar)
@@ -103,8 +105,8 @@ def _scanned_values(data: bytes, block: Block, texts: list[str]) -> Iterator[Wra
             yield value
 
 
-def _evident_links(data: bytes, block: Block, properties: dict[str, object]) -> list[Reference] | None:
-    """The usual block, in which the links as written are exactly the values as read, needs no slow scanner."""
+def _find_links_quickly(data: bytes, block: FrontmatterBlock, properties: dict[str, object]) -> list[Reference] | None:
+    """Find the links without the slow scanner. Return None unless those written are exactly the values read."""
     if LOCAL_TAIL.search(data, block.start, block.end):
         return None
     found = wikilinks_in_text(data, block.start, block.end, "link")
@@ -115,7 +117,7 @@ def _evident_links(data: bytes, block: Block, properties: dict[str, object]) -> 
             link.wrappers = (quotes,)
             written.append(text)
         else:
-            _make_bare(link)
+            _mark_unquoted(link)
             written.append(f"bare {text}")
     if written != list(_linking_values(properties)):
         return None
@@ -123,7 +125,7 @@ def _evident_links(data: bytes, block: Block, properties: dict[str, object]) -> 
 
 
 def _linking_values(value: object) -> Iterator[str]:
-    """Each string with a wikilink in it, and each list in a list that was meant as one."""
+    """Yield each string with a wikilink in it, and each list in a list that was meant as one."""
     if isinstance(value, str):
         if "[[" in value:
             yield value
@@ -132,7 +134,8 @@ def _linking_values(value: object) -> Iterator[str]:
             yield from _linking_values(item)
     elif isinstance(value, list):
         if len(value) == 1 and isinstance(value[0], list) and len(value[0]) == 1:
-            yield f"bare [[{value[0][0]}]]"
+            [[name]] = value
+            yield f"bare [[{name}]]"
         else:
             for item in value:
                 yield from _linking_values(item)
@@ -145,15 +148,16 @@ def _quotes_around(data: bytes, link: Reference) -> Wrapper | None:
     return _QUOTES.get(before)
 
 
-def _make_bare(link: Reference) -> None:
-    """`key: [[Note]]` is a nested list to YAML, and so no link to Obsidian."""
+def _mark_unquoted(link: Reference) -> None:
+    """Mark a link as unquoted. `key: [[Note]]` is a nested list to YAML, and so no link to Obsidian."""
     link.kind = "soft"
     link.wrappers = ("plain",)
     link.scalar = link.start, link.end
 
 
-def _scanned_links(data: bytes, block: Block) -> list[Reference] | None:
-    layout = _layout(data, block.start, block.end)
+def _scan_links(data: bytes, block: FrontmatterBlock) -> list[Reference] | None:
+    """Find the links with the slow scanner. Return None if the block cannot be scanned."""
+    layout = _scan_layout(data, block.start, block.end)
     if layout is None:
         return None
     found = []
@@ -166,28 +170,28 @@ def _scanned_links(data: bytes, block: Block) -> list[Reference] | None:
             continue
         if link := wikilink(data, match, "mention"):
             if match.start() in layout.list_starts:
-                _make_bare(link)
+                _mark_unquoted(link)
             found.append(link)
     return found
 
 
 def _links_in_scalar(data: bytes, scalar: _Scalar) -> list[Reference]:
-    """To Obsidian, only a link that is a whole value is one."""
+    """Find the links in one scalar. To Obsidian, only one that is the whole value is a link: others are soft."""
     value = Wrapped(data, *scalar)
     links = links_in_text(value.text, 0, len(value.text), "soft")
     is_whole = len(links) == 1 and links[0].end - links[0].start == len(value.text.strip())
     if is_whole and not _END_OF_QUOTED_KEY.match(data, scalar.end):
         links[0].kind = "link"
-    return value.lift(links)
+    return value.map_to_source(links)
 
 
-def _guessed_links(data: bytes, block: Block) -> list[Reference]:
-    """The links of a block that cannot be read. Even there, `'[[Jo''s]]'` means Jo's."""
+def _guess_links(data: bytes, block: FrontmatterBlock) -> list[Reference]:
+    """Guess the links of a block that cannot be read. Even there, `'[[Jo''s]]'` means Jo's."""
     found = []
     for link in links_in_text(data, block.start, block.end, "soft"):
         if quotes := _quotes_around(data, link):
             value = Wrapped(data, link.start, link.end, quotes)
-            found += value.lift(links_in_text(value.text, 0, len(value.text), "soft"))
+            found += value.map_to_source(links_in_text(value.text, 0, len(value.text), "soft"))
         else:
             found.append(link)
     return found

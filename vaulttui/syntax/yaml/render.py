@@ -1,4 +1,4 @@
-"""A JSON value as one line of YAML 1.2, with quotes only where they are needed."""
+"""Write a JSON value as one line of YAML 1.2, with quotes only where they are needed."""
 
 import json
 import math
@@ -25,14 +25,14 @@ _NOT_TEXT = re.compile(
 
 
 class Written(msgspec.Struct, frozen=True):
-    """A value with the one line of YAML that someone wrote for it, which rendering would not give: `01234`, `1.10`."""
+    """Pair a value with the YAML that someone wrote for it, which rendering would not give: `01234`, `1.10`."""
 
     value: object
     text: str
 
 
 def render_value(value: object, in_flow: bool = False) -> str:
-    """One line that reads back as `value`; `in_flow` is for a place between brackets or braces."""
+    """Write one line that reads back as `value`. `in_flow` is for a place between brackets or braces."""
     return _render(value, in_flow, depth=1)
 
 
@@ -45,7 +45,7 @@ def needs_escapes(text: str) -> bool:
 
 
 def quoted(text: str, quote: str = '"') -> str:
-    """In single quotes if they are asked for and can hold the text, else in double quotes."""
+    """Quote text: in single quotes if they are asked for and can hold it, else in double quotes."""
     if quote == "'" and not needs_escapes(text):
         return "'" + text.replace("'", "''") + "'"
     return _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(text, ensure_ascii=False))

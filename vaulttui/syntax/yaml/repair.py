@@ -1,4 +1,4 @@
-"""Repairing frontmatter that is invalid only because some text lacks quotes."""
+"""Repair frontmatter that is invalid only because some text lacks quotes."""
 
 import re
 
@@ -24,7 +24,7 @@ _ANCHOR_OR_TAG = re.compile(r"[&!]\S*")
 
 
 def quote_invalid_values(data: bytes) -> bytes | None:
-    """The note with values such as `@potter` and `a: b` in quotes, or None if it is valid or that does not cure it."""
+    """Put values such as `@potter` and `a: b` in quotes. Return None if the note is valid, or that does not cure it."""
     block = locate(data)
     if not block or _is_valid(data):
         return None
@@ -34,6 +34,7 @@ def quote_invalid_values(data: bytes) -> bytes | None:
 
 
 def _with_values_quoted(source: str) -> str:
+    """Quote each one-line value of a YAML text that does not parse by itself."""
     anchors = set(_ANCHOR.findall(source))
     lines = source.split("\n")
     value_indent = None  # Lines deeper than this continue a value.
@@ -44,7 +45,8 @@ def _with_values_quoted(source: str) -> str:
         lead = _LEAD.match(line)
         assert lead
         rest = line[lead.end() :]
-        value = _COMMENT.split(rest, maxsplit=1)[0].rstrip()
+        before_comment, *_ = _COMMENT.split(rest, maxsplit=1)
+        value = before_comment.rstrip()
         value_indent = None
         opens_collection = not lead["key"] and (value.endswith(":") or "-" not in lead["dashes"])
         is_alias = value.removeprefix("*") in anchors
@@ -57,6 +59,7 @@ def _with_values_quoted(source: str) -> str:
 
 
 def _with_quotes(value: str) -> str:
+    """Quote one value, or the items of a flat list. Leave it if what was meant would be a guess."""
     is_utf8 = encode(value).decode("utf-8", "replace") == value
     if _UNCLOSED.fullmatch(value) or not is_utf8:
         return value  # It goes on in the next line, or what was meant is a guess.

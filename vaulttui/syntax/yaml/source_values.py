@@ -1,4 +1,4 @@
-"""Values that keep the text that someone wrote for them, on the way from a keyboard or a note into a note."""
+"""Load YAML values together with the text that someone wrote for them, so that `1.10` is not written back as `1.1`."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _COMMENT = re.compile(rb"(?<!\S)#[^\r\n]*+")
 
 
 def spelled_value(text: str) -> object:
-    """A value that someone typed as YAML. A lone `[[link]]` or `#tag` is meant as text."""
+    """Parse a value that someone typed as YAML, keeping its spelling. A lone `[[link]]` or `#tag` is meant as text."""
     stripped = text.strip()
     if not stripped or _LINK_OR_TAG.fullmatch(stripped):
         return stripped
@@ -34,11 +34,11 @@ def spelled_value(text: str) -> object:
     node = top_node(source)
     if node.end < len(source) and node.kind == "scalar" and "\n" not in stripped:  # A comment follows.
         return Written(value, stripped)
-    return _spelled(source, node, value, keeps_quotes=False)  # Typed quotes only say that it is text.
+    return _attach_spelling(source, node, value, keeps_quotes=False)  # Typed quotes only say that it is text.
 
 
 def typed_value(text: str) -> object:
-    """As `spelled_value`, but only of what JSON can hold. What would not be written as it was typed becomes text."""
+    """Parse typed YAML into only what JSON can hold. What would not be written back as typed becomes text."""
     return _as_json(spelled_value(text))
 
 
@@ -54,18 +54,19 @@ def _as_json(value: object) -> object:
 
 
 def spelled_properties(data: bytes) -> dict[str, object]:
-    """A note's properties, which must be valid."""
+    """Read a note's properties, keeping the spelling of each value. They must be valid."""
     block, properties = locate(data), read_properties(data)
     if not block or not properties:
         return {}
     source = data[block.start : block.end]
-    spelled = _spelled(source, top_node(source), properties, keeps_quotes=True)
+    spelled = _attach_spelling(source, top_node(source), properties, keeps_quotes=True)
     return spelled if isinstance(spelled, dict) else properties
 
 
-def _spelled(source: bytes, node: YamlNode, value: object, *, keeps_quotes: bool) -> object:
+def _attach_spelling(source: bytes, node: YamlNode, value: object, *, keeps_quotes: bool) -> object:
+    """Wrap each part of a value whose source differs from its rendering, so that the source is kept."""
     text = decode(source[node.opening : node.end])
-    spelled = partial(_spelled, source, keeps_quotes=keeps_quotes)
+    spelled = partial(_attach_spelling, source, keeps_quotes=keeps_quotes)
     is_one_line = "\n" not in text
     if node.flow and is_one_line and text.startswith(("{{", "[[")):  # A template's placeholder, or a bare link.
         return Written(value, text)
@@ -82,7 +83,7 @@ def _spelled(source: bytes, node: YamlNode, value: object, *, keeps_quotes: bool
 
 
 def comments_in(data: bytes) -> list[bytes]:
-    """Those of a note's valid frontmatter."""
+    """List the comments of a note's valid frontmatter."""
     block = locate(data)
     if not block:
         return []

@@ -1,4 +1,4 @@
-"""Changing a YAML text into one with other values, keeping the bytes of all that stays the same."""
+"""Change a YAML text into one with other values, keeping the bytes of all that stays the same."""
 
 import re
 from collections import defaultdict, deque
@@ -24,7 +24,7 @@ _INDENT = re.compile(rb"(?m)^ +(?=\S)")
 
 
 def has_spelling(value: object) -> bool:
-    """Whether any part of it must be written in a certain way, even over an equal value."""
+    """Tell whether any part of a value must be written in a certain way, even over an equal value."""
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list):
@@ -33,7 +33,7 @@ def has_spelling(value: object) -> bool:
 
 
 def same(one: object, other: object) -> bool:
-    """Equality that tells `true` from `1`, and holds for `.nan`."""
+    """Compare two values strictly: `true` is not `1`, and `.nan` equals itself."""
     if isinstance(other, Written):
         return same(one, other.value)
     if isinstance(one, list) and isinstance(other, list):
@@ -47,13 +47,14 @@ def same(one: object, other: object) -> bool:
 
 
 class Splicer:
-    """Each method gives new text for a part of `source`. The caller checks that the result reads as it should."""
+    """Build new text for parts of the YAML in `source`. The caller checks that the result reads as it should."""
 
     def __init__(self, source: bytes, line_end: bytes) -> None:
         self.source = source
         self.line_end = line_end
 
     def key_name(self, entry: YamlEntry) -> str | None:
+        """Decode the key of a mapping's entry. Return None if it is an alias."""
         assert entry.key
         try:
             mapping = load_yaml("? " + self.source[entry.key.start : entry.key.end].decode("utf-8", "replace"))
@@ -64,7 +65,7 @@ class Splicer:
         return next(iter(mapping), None)
 
     def span(self, entry: YamlEntry, flow: bool) -> tuple[int, int]:
-        """An entry's own text: in block style, its whole lines."""
+        """Find an entry's own text: in block style, its whole lines."""
         if flow:
             return entry.start, entry.value.end
         last = entry.start + len(self.source[entry.start : entry.value.end].rstrip())
@@ -75,27 +76,29 @@ class Splicer:
         return self.source[start:end]
 
     def with_key(self, entry: YamlEntry, old: str, new: str, flow: bool) -> bytes:
+        """Return the entry's text with its key renamed."""
         assert entry.key
         start, end = self.span(entry, flow)
-        name = self._scalar(entry.key, old, new, flow)
+        name = self._render_scalar(entry.key, old, new, flow)
         return self.source[start : entry.key.opening] + name + self.source[entry.key.end : end]
 
     def with_value(
         self, entry: YamlEntry, old: object, new: object, flow: bool, origins: Origins | None = None
     ) -> bytes:
-        """The entry's text, holding `new` where it held `old`."""
+        """Return the entry's text, holding `new` where it held `old`."""
         if same(old, new) and not has_spelling(new):
             return self.text(entry, flow)
         node = entry.value
         if node.kind == "list" and isinstance(old, list) and isinstance(new, list) and new:
-            pieces = self._items(node, old, new, origins)
+            pieces = self._item_pieces(node, old, new, origins)
         elif node.kind == "mapping" and isinstance(old, dict) and isinstance(new, dict) and new:
-            pieces = self._pairs(node, old, new)
+            pieces = self._pair_pieces(node, old, new)
         elif node.kind == "block scalar" and isinstance(new, str) and _fits_block(new):
             return self._with_block_scalar(entry, new)
         else:
-            return self.with_text(entry, self._scalar(node, old, new, flow), flow)
-        keeps_first_entry = pieces[0][0] == 0
+            return self.with_text(entry, self._render_scalar(node, old, new, flow), flow)
+        first_origin, _ = pieces[0]
+        keeps_first_entry = first_origin == 0
         if not node.flow and not keeps_first_entry and node.entries[0].start < self._next_line(entry.lead):
             # In `- a: 1`, the first entry shares its line with a dash, which must not leave with it.
             return self.with_text(entry, encode(render_value(new)), flow)
@@ -104,7 +107,7 @@ class Splicer:
         return self.rebuilt(node, pieces, *self.span(entry, flow))
 
     def with_text(self, entry: YamlEntry, value: bytes, flow: bool) -> bytes:
-        """The entry's text with one line of YAML for its value."""
+        """Return the entry's text with one line of YAML for its value."""
         source, node = self.source, entry.value
         start, end = self.span(entry, flow)
         if node.kind == "empty" and node.start == entry.lead:
@@ -126,7 +129,7 @@ class Splicer:
         return source[start : node.start] + value + source[node.end : end]
 
     def added(self, node: YamlNode, text: str) -> tuple[None, bytes]:
-        """A new entry, indented like the collection's others."""
+        """Make the piece for a new entry, indented like the collection's others."""
         if node.flow:
             return None, encode(text)
         first = node.entries[0]
@@ -139,11 +142,16 @@ class Splicer:
         return None, lead + encode(text) + self.line_end
 
     def rebuilt(self, node: YamlNode, pieces: Pieces, start: int, end: int) -> bytes:
-        """`source[start:end]`, with these for the entries of the collection `node`."""
+        """Return `source[start:end]` with these pieces for the entries of the collection `node`."""
         if node.flow:
-            return self.source[start : node.opening + 1] + self._flow(node, pieces) + self.source[node.end - 1 : end]
+            return (
+                self.source[start : node.opening + 1]
+                + self._join_flow_entries(node, pieces)
+                + self.source[node.end - 1 : end]
+            )
         spans = [self.span(entry, flow=False) for entry in node.entries]
-        parts = [self.source[start : spans[0][0]]]
+        (first_start, _), (_, last_end) = spans[0], spans[-1]
+        parts = [self.source[start:first_start]]
         # The comments and blank lines above each entry stay, even if the entry goes.
         above = [b""] + [self.source[gap_start:gap_end] for (_, gap_start), (gap_end, _) in pairwise(spans)]
         passed = 0
@@ -152,10 +160,10 @@ class Splicer:
                 parts += above[passed : index + 1]
                 passed = index + 1
             parts.append(text)
-        return b"".join([*parts, *above[passed:], self.source[spans[-1][1] : end]])
+        return b"".join([*parts, *above[passed:], self.source[last_end:end]])
 
-    def _flow(self, node: YamlNode, pieces: Pieces) -> bytes:
-        """The text between the brackets or braces, spaced as it was."""
+    def _join_flow_entries(self, node: YamlNode, pieces: Pieces) -> bytes:
+        """Join the pieces into the text between the brackets or braces, spaced as it was."""
         source, entries = self.source, node.entries
         if not entries:
             return b", ".join(text for _, text in pieces) + source[node.opening + 1 : node.end - 1].lstrip(b" ")
@@ -166,7 +174,8 @@ class Splicer:
         if len(entries) > 1:
             between = _COMMENT.sub(b"", gaps[0])
         elif b"\n" in opening:
-            between = b"," + self.line_end + opening.rpartition(b"\n")[2]
+            _, _, indent = opening.rpartition(b"\n")
+            between = b"," + self.line_end + indent
         else:
             between = b", "
         parts = [opening]
@@ -183,16 +192,17 @@ class Splicer:
         return b"".join(parts)
 
     def _with_comments(self, gap: bytes, old_gap: bytes) -> bytes:
-        """`gap`, with any comments that followed the entry in its old place."""
+        """Add to `gap` any comments that followed the entry in its old place."""
         comments = b"".join(_COMMENT.findall(old_gap))
         if not comments:
             return gap
         comma = b"," if b"," in gap else b""
         indented = gap if b"\n" in gap else old_gap
-        indent = indented.rpartition(b"\n")[2].replace(b",", b"")
-        return comma + comments + self.line_end + indent
+        _, _, last_line = indented.rpartition(b"\n")
+        return comma + comments + self.line_end + last_line.replace(b",", b"")
 
-    def _items(self, node: YamlNode, old: list[object], new: list[object], origins: Origins | None) -> Pieces:
+    def _item_pieces(self, node: YamlNode, old: list[object], new: list[object], origins: Origins | None) -> Pieces:
+        """Make the pieces of a list's new items, reusing the text of the old ones that they continue."""
         if origins is None:
             origins = _match_items(old, new)
         pieces: Pieces = []
@@ -215,7 +225,8 @@ class Splicer:
             return pieces
         return sorted(pieces + comments)
 
-    def _pairs(self, node: YamlNode, old: dict[str, object], new: dict[str, object]) -> Pieces:
+    def _pair_pieces(self, node: YamlNode, old: dict[str, object], new: dict[str, object]) -> Pieces:
+        """Make the pieces of a mapping's new pairs: the old keys in their order, then the new."""
         names = [self.key_name(entry) for entry in node.entries]
         pieces: Pieces = [
             (index, self.with_value(node.entries[index], old[name], new[name], node.flow))
@@ -225,8 +236,8 @@ class Splicer:
         kept = old.keys() & names
         return pieces + [self.added(node, pair(key, item, node.flow)) for key, item in new.items() if key not in kept]
 
-    def _scalar(self, node: YamlNode, old: object, new: object, flow: bool) -> bytes:
-        """Quotes that were the writer's choice stay, and those that are needed are of the kind that was there."""
+    def _render_scalar(self, node: YamlNode, old: object, new: object, flow: bool) -> bytes:
+        """Write a value in the place of another. Quotes that the writer chose stay, and needed ones keep their kind."""
         written = self.source[node.opening : node.end]
         if "\ufffd" in str(new) and decode(written) != written.decode("utf-8", "replace"):
             raise CannotEdit(tr("The value holds bytes that are not UTF-8, which this edit would lose."))
@@ -237,6 +248,7 @@ class Splicer:
         return encode(render_value(new, flow))
 
     def _with_block_scalar(self, entry: YamlEntry, text: str) -> bytes:
+        """Return the entry's text with new lines for its `|` or `>` block."""
         node = entry.value
         start, end = self.span(entry, flow=False)
         if old_indent := _INDENT.search(self.source[self._next_line(node.opening) : end]):
@@ -257,6 +269,7 @@ class Splicer:
         return b"".join(parts)
 
     def _after_header(self, node: YamlNode) -> bytes:
+        """Return the rest of the line after a block's `|` or `>` header: any comment, and the line end."""
         return self.source[node.opening : self._next_line(node.opening)].lstrip(b"|>+-0123456789")
 
     def _line_start(self, offset: int) -> int:
@@ -267,16 +280,18 @@ class Splicer:
 
 
 def pair(key: str, value: object, flow: bool = False) -> str:
+    """Write `key: value` as one line of YAML."""
     return f"{render_value(key, flow)}: {render_value(value, flow)}"
 
 
 def _fits_block(text: str) -> bool:
+    """Tell whether a `|` block can hold this text exactly."""
     lines = text.removesuffix("\n").split("\n")
     return bool(lines[0][:1].strip() and lines[-1].strip()) and not any(map(needs_escapes, lines))
 
 
 def _match_items(old: list[object], new: list[object]) -> Origins:
-    """An item continues an equal one wherever that was, or else the one that it takes the place of."""
+    """Match each new item to the old one that it continues: an equal one, or else the one whose place it takes."""
     places: defaultdict[str, deque[int]] = defaultdict(deque)
     for index, item in enumerate(old):
         places[repr(item)].append(index)

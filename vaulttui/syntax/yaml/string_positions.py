@@ -1,4 +1,4 @@
-"""Where each key and string of a loaded YAML or JSON value stands in its text.
+"""Locate each key and string of a loaded YAML or JSON value in its text.
 
 The value says what must come next, so this needs no second parser, and is as quick as the first.
 """
@@ -24,6 +24,8 @@ Keys = tuple[str | int, ...]
 
 
 class PlacedString(NamedTuple):
+    """Describe where a key or a string stands, in the value and in the text. The span is without its quotes."""
+
     keys: Keys  # The way to it from the top. For a key, the last is itself.
     is_key: bool
     owner: object  # The mapping or the list that holds it.
@@ -32,27 +34,33 @@ class PlacedString(NamedTuple):
     wrapper: Wrapper
 
     def wrapped(self, data: bytes) -> Wrapped:
+        """Decode its text from the file, keeping the way back to its offsets."""
         return Wrapped(data, self.start, self.end, self.wrapper)
 
 
-class _Astray(Exception):
-    pass
+class _TextMismatch(Exception):
+    """Signal that the text does not spell what the value says must come next."""
 
 
 def placed_strings(
     data: bytes, start: int, end: int, value: object, *, is_json: bool = False
 ) -> list[PlacedString] | None:
-    """None if the text does not simply spell the value, as with YAML's aliases or a key that JSON repeats."""
-    walk = _Walk(data, start, end, "json" if is_json else "double")
+    """Locate every key and string of the value in `data[start:end]`.
+
+    Return None if the text does not simply spell the value, as with YAML's aliases or a key that JSON repeats.
+    """
+    walk = _StringLocator(data, start, end, "json" if is_json else "double")
     try:
         walk.value(value, (), None)
         walk.take(_BETWEEN)
-    except _Astray:
+    except _TextMismatch:
         return None
     return walk.found if walk.offset == end else None
 
 
-class _Walk:
+class _StringLocator:
+    """Step through a text and its loaded value together, recording where each string is."""
+
     def __init__(self, data: bytes, start: int, end: int, double_quotes: Wrapper) -> None:
         self.found: list[PlacedString] = []
         self.offset = start
@@ -60,15 +68,17 @@ class _Walk:
         self._double_quotes = double_quotes
 
     def take(self, pattern: re.Pattern[bytes]) -> re.Match[bytes]:
+        """Consume the pattern, which must match at the current offset."""
         match = pattern.match(self._data, self.offset, self._end)
         if not match:
-            raise _Astray
+            raise _TextMismatch
         self.offset = match.end()
         return match
 
     def value(self, value: object, keys: Keys, owner: object) -> None:
+        """Consume the text of a value, and record its strings."""
         if len(keys) > MAX_YAML_DEPTH:
-            raise _Astray
+            raise _TextMismatch
         self.take(_BETWEEN)
         if isinstance(value, str):
             self.found.append(PlacedString(keys, False, owner, *self._string(value)))
@@ -85,6 +95,7 @@ class _Walk:
             self.take(_NULL if value is None else _NUMBER_OR_BOOLEAN)
 
     def _string(self, text: str) -> tuple[int, int, Wrapper]:
+        """Consume a string, and return its span and its style of quoting."""
         first = self._data[self.offset : self.offset + 1]
         if first == b'"':
             return *self._quoted(_DOUBLE, text), self._double_quotes
@@ -98,12 +109,12 @@ class _Walk:
         for word in text.encode("utf-8", "replace").split():
             self.take(_SPACE)
             if not self._data.startswith(word, self.offset, self._end):
-                raise _Astray
+                raise _TextMismatch
             self.offset += len(word)
         return start, self.offset, wrapper
 
     def _quoted(self, pattern: re.Pattern[bytes], text: str) -> tuple[int, int]:
         string = self.take(pattern)
         if string[1].decode("utf-8", "replace") != text and not _MAY_BE_ESCAPED.search(string[1]):
-            raise _Astray
+            raise _TextMismatch
         return string.span(1)

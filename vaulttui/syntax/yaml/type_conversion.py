@@ -1,4 +1,4 @@
-"""What a value would be in another type, where it has one clear reading."""
+"""Convert a property's value to another type, where it has one clear reading."""
 
 import re
 
@@ -15,7 +15,10 @@ _ANSWERS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("fal
 
 
 def converted(spelled: object, wanted: PropertyType) -> object:
-    """For a value that does not fit, as `spelled_properties` gives it. `CannotEdit` unless it has one clear reading."""
+    """Convert a value, as `spelled_properties` gives it, to the wanted type.
+
+    Raise `CannotEdit` if that is ambiguous.
+    """
     if isinstance(spelled, list) and spelled:
         items = [item for item in spelled if not is_blank(item)]
         if len(items) > 1:
@@ -34,6 +37,7 @@ def converted(spelled: object, wanted: PropertyType) -> object:
 
 
 def has_one_reading(value: object, wanted: PropertyType) -> bool:
+    """Tell whether a value can be converted to the wanted type without a guess."""
     try:
         converted(value, wanted)
     except CannotEdit:
@@ -62,7 +66,7 @@ def _from_text(text: str, wanted: PropertyType) -> object:
 
 
 def _iso_date(text: str) -> str:
-    """A time of day is kept."""
+    """Rewrite a date in ISO form, keeping any time of day. Raise `CannotEdit` if it is ambiguous."""
     time = _TIME.search(text)
     day = text[: time.start()] if time else text
     readings = date_readings(day)

@@ -1,4 +1,4 @@
-"""The types that Obsidian gives to properties, and whether a value fits one."""
+"""Tell the type that Obsidian gives to a property's value, and whether a value fits a type."""
 
 import re
 from typing import Literal
@@ -43,5 +43,6 @@ def type_of(value: object) -> PropertyType | Literal["empty", "object"]:
 
 
 def fits(value: object, wanted: PropertyType) -> bool:
+    """Tell whether a value is of the wanted type. An empty one fits all, and a date fits text."""
     found = type_of(value)
     return is_empty(value) or found == wanted or (found, wanted) == ("date", "text")

@@ -1,4 +1,4 @@
-"""Property values as people type them: tags, aliases, words and dates."""
+"""Interpret property values as people type them: tags, aliases, words and dates."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -12,7 +12,7 @@ _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})", re.ASCII)
 
 
 def parse_date(value: object) -> date | None:
-    """A year-first date, with or without a time. Any other order is ambiguous, and gives None."""
+    """Parse a year-first date, with or without a time. Any other order is ambiguous, and gives None."""
     if not isinstance(value, str):
         return None
     match = _YEAR_FIRST.fullmatch(value.strip())
@@ -26,7 +26,7 @@ def parse_date(value: object) -> date | None:
 
 
 def date_readings(text: str) -> list[date]:
-    """What a year-last date such as `03/04/2026` could mean, for a person to choose from."""
+    """List the dates that a year-last text such as `03/04/2026` could mean, for a person to choose from."""
     match = _YEAR_LAST.fullmatch(text.strip())
     if not match:
         return []
@@ -40,7 +40,7 @@ def as_list(value: object) -> list[object]:
 
 
 def item_text(item: object) -> str:
-    """A single value as a person would type it."""
+    """Write a single value as a person would type it."""
     if isinstance(item, bool):
         return str(item).lower()
     return str(item)
@@ -51,7 +51,7 @@ def is_blank(value: object) -> bool:
 
 
 def key_of(properties: Properties, name: str) -> str:
-    """How this note spells the key `name`. As in Obsidian, keys match in any letter case."""
+    """Return this note's spelling of the key `name`, or `name` if it has none. Keys match in any letter case."""
     if name in properties:
         return name
     lower = name.lower()
@@ -59,11 +59,15 @@ def key_of(properties: Properties, name: str) -> str:
 
 
 def value_of(properties: Properties, name: str) -> object:
+    """Look a property up, in any letter case."""
     return properties.get(key_of(properties, name))
 
 
 def word(properties: Properties, key: str) -> str:
-    """A value such as `type` or `status`, ready to compare. Obsidian's list properties may hold the one word."""
+    """Return a value such as `type` or `status` in lower case, ready to compare.
+
+    A list of one item counts as that item.
+    """
     value = value_of(properties, key)
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
@@ -72,7 +76,8 @@ def word(properties: Properties, key: str) -> str:
     return str(value).strip().lower()
 
 
-def _texts(properties: Properties, name: str, split: Callable[[str], list[str]]) -> list[str]:
+def _strings_of_property(properties: Properties, name: str, split: Callable[[str], list[str]]) -> list[str]:
+    """List the strings of a property, under every spelling of its key. `split` divides a value that is no list."""
     texts: list[str] = []
     for key, value in properties.items():
         if key.lower() != name:
@@ -87,28 +92,28 @@ def _texts(properties: Properties, name: str, split: Callable[[str], list[str]])
 
 
 def split_tags(text: str) -> list[str]:
-    """One string holds several tags, between commas or white space."""
+    """Split a string into tags, at commas and white space."""
     return text.replace(",", " ").split()
 
 
 def written_tags(properties: Properties) -> list[str]:
-    """As they are spelled, without `#`."""
-    texts = _texts(properties, "tags", split_tags)
+    """List the frontmatter's tags as they are spelled, without `#`."""
+    texts = _strings_of_property(properties, "tags", split_tags)
     return texts and [tag for text in texts if (tag := text.removeprefix("#"))]
 
 
 def tags_of(properties: Properties) -> list[str]:
-    """In lower case, without `#` or repeats."""
+    """List the frontmatter's tags in lower case, without `#` or repeats."""
     tags = written_tags(properties)
     return tags and list(dict.fromkeys(map(str.lower, tags)))
 
 
 def aliases_of(properties: Properties) -> list[str]:
-    return _texts(properties, "aliases", lambda text: [text])
+    return _strings_of_property(properties, "aliases", lambda text: [text])
 
 
 def strings_in(value: object) -> Iterator[str]:
-    """Every string value at any depth, in document order."""
+    """Yield every string value at any depth, in document order."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict):

@@ -21,8 +21,8 @@ from vaulttui.syntax.queries.expressions import (
     UnaryOperation,
     string_literals_in,
 )
+from vaulttui.syntax.queries.found_names import FoundNames, selection_role
 from vaulttui.syntax.queries.operations import EqualityTest, operands_and_tests
-from vaulttui.syntax.queries.references import FoundNames, selection_role
 from vaulttui.syntax.queries.tokens import NotAQuery
 from vaulttui.syntax.quoted_text import Wrapped
 
@@ -91,7 +91,7 @@ def read_calls(text: bytes, kind: ReferenceKind) -> FoundNames:
 
 def _add_mentions(found: FoundNames, string: Wrapped) -> None:
     """Record each wikilink inside a string as a mention."""
-    found.references += string.lift(wikilinks_in_text(string.text, 0, len(string.text), "mention"))
+    found.references += string.map_to_source(wikilinks_in_text(string.text, 0, len(string.text), "mention"))
 
 
 def _add_file_argument(found: FoundNames, function: str, argument: Wrapped) -> Reference | None:

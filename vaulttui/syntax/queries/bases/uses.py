@@ -1,7 +1,7 @@
-"""What a Base names: in its filters and formulas, and by its columns."""
+"""Find what a Base names: in its filters and formulas, and by its columns."""
 
 from vaulttui.syntax.queries.bases.formula_uses import read_calls, read_formula
-from vaulttui.syntax.queries.references import FoundNames
+from vaulttui.syntax.queries.found_names import FoundNames
 from vaulttui.syntax.quoted_text import Wrapped
 from vaulttui.syntax.yaml.references import scanned_scalars
 from vaulttui.syntax.yaml.string_positions import Keys, PlacedString, placed_strings
@@ -11,7 +11,7 @@ _NOT_PROPERTIES = (b"file.", b"formula.")
 
 
 def read_base(data: bytes, start: int, end: int, value: object) -> FoundNames:
-    """`value` is what the YAML holds."""
+    """Find what the Base in `data[start:end]` names. `value` is its loaded YAML."""
     found = FoundNames("bases")
     strings = placed_strings(data, start, end, value)
     if strings is None:
@@ -26,6 +26,7 @@ def read_base(data: bytes, start: int, end: int, value: object) -> FoundNames:
 
 
 def read_invalid_base(data: bytes, start: int, end: int) -> FoundNames:
+    """Find the calls that plainly name a file or a folder, in a Base that is not valid YAML."""
     found, whole = FoundNames("bases"), Wrapped(data, start, end, "block")
     found.add_from_quoted(read_calls(whole.text, "soft"), whole)
     return found
@@ -39,6 +40,7 @@ def view_names(value: object) -> list[str]:
 
 
 def _is_property_id(string: PlacedString) -> bool:
+    """Tell whether a string stands where a Base expects a property's id, such as `note.cone`."""
     match string.keys:
         case ("properties", str()) | ("views", int(), "columnSize" | "summaries", str()):
             return string.is_key
@@ -64,6 +66,7 @@ def _read_property_id(found: FoundNames, data: bytes, string: PlacedString) -> N
 
 
 def _read_value(found: FoundNames, value: Wrapped, keys: Keys) -> None:
+    """Add what a string names, by the keys that it stands under."""
     match keys:
         case ("filters", *inner) | ("views", int(), "filters", *inner):
             found.add_from_quoted(read_formula(value.text, selects=inner.count("not") % 2 == 0), value)

@@ -1,4 +1,4 @@
-"""Dataview's inline fields: `key:: value`, `[key:: value]` and `(key:: value)`."""
+"""Find the keys of Dataview's inline fields: `key:: value`, `[key:: value]` and `(key:: value)`."""
 
 import re
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from vaulttui.common.text import decode, encode
 from vaulttui.syntax.lines import line_start, next_line_start
 from vaulttui.syntax.queries.dataview_names import can_be_in_name
-from vaulttui.syntax.queries.references import FoundNames
+from vaulttui.syntax.queries.found_names import FoundNames
 
 _BRACKETED = re.compile(rb"([\[(])((?:[^\[\]():]|:(?!:))*+)::")
 # Before a key that takes a whole line: a numbered item's mark, or anything but a word.
@@ -16,10 +16,12 @@ _CLOSINGS = {b"[": b"]", b"(": b")"}
 
 
 def can_be_line_key(key: str) -> bool:
+    """Tell whether this key may stand in a `key:: value` that has no brackets."""
     return bool(key) and all(character.isspace() or character == "/" or can_be_in_name(character) for character in key)
 
 
 def read_inline_fields(data: bytes, start: int, is_verbatim: Callable[[int], bool]) -> FoundNames:
+    """Find the key of each inline field in `data[start:]`, except where `is_verbatim` holds."""
     found = FoundNames("dataview")
     while (separator := data.find(b"::", start)) >= 0:
         first, start = max(start, line_start(data, separator)), next_line_start(data, separator)
@@ -31,6 +33,7 @@ def read_inline_fields(data: bytes, start: int, is_verbatim: Callable[[int], boo
 
 
 def _bracketed_keys(data: bytes, start: int, end: int) -> list[tuple[int, int]]:
+    """List the span of the key of each `[key:: value]` and `(key:: value)` on a line."""
     last_closing = {opening: data.rfind(closing, start, end) for opening, closing in _CLOSINGS.items()}
     keys = []
     for field in _BRACKETED.finditer(data, start, end):
@@ -41,6 +44,7 @@ def _bracketed_keys(data: bytes, start: int, end: int) -> list[tuple[int, int]]:
 
 
 def _line_key(data: bytes, start: int, separator: int) -> list[tuple[int, int]]:
+    """List the span of the key of a line that is one `key:: value`, if it is."""
     if _TASK.match(data, start, separator):
         return []
     written = decode(data[start:separator])

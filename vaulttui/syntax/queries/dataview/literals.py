@@ -40,7 +40,8 @@ _UNIT_SPELLINGS: dict[DurationUnit, bytes] = {
     "seconds": b"second seconds sec secs s",
 }
 _UNITS = {spelling: unit for unit, spellings in _UNIT_SPELLINGS.items() for spelling in spellings.split()}
-_AMOUNT, _UNIT = rb"-?\d++(?:\.\d++)?", b"|".join(sorted(_UNITS, key=len, reverse=True))
+_LONGEST_UNITS_FIRST: list[bytes] = sorted(_UNITS, key=len, reverse=True)
+_AMOUNT, _UNIT = rb"-?\d++(?:\.\d++)?", b"|".join(_LONGEST_UNITS_FIRST)
 _DURATION_PART = re.compile(rb"(?P<amount>%b)\s*+(?P<unit>%b)" % (_AMOUNT, _UNIT))
 _DURATION = re.compile(rb"dur\((?:\s*+%b\s*+(?>%b)\s*+(?:,(?!\s*+\)))?)++\)" % (_AMOUNT, _UNIT))
 _UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")

@@ -38,8 +38,8 @@ from vaulttui.syntax.queries.expressions import (
     UnaryOperation,
     string_literals_in,
 )
+from vaulttui.syntax.queries.found_names import FoundNames, selection_role
 from vaulttui.syntax.queries.operations import EqualityTest, operands_and_tests
-from vaulttui.syntax.queries.references import FoundNames, selection_role
 from vaulttui.syntax.quoted_text import Wrapped
 
 # What an expression gives, as far as can be told: something with members, or something that a string is compared with.

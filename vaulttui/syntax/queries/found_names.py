@@ -1,10 +1,10 @@
-"""What one query names, gathered as its reader finds it."""
+"""Collect the references and uses that a reader finds in one query or settings file."""
 
 from typing import Any
 
 from vaulttui.syntax.document import Document, Extent, Form, Language, Reference, Role, Use, UseSubject
-from vaulttui.syntax.links.patterns import EXTERNAL, addressed, wikilinks_in_text
-from vaulttui.syntax.quoted_text import Wrapped, relocate
+from vaulttui.syntax.links.patterns import EXTERNAL, reference_from_address, wikilinks_in_text
+from vaulttui.syntax.quoted_text import Wrapped, convert_offsets
 
 _WHOLE_PATHS: dict[UseSubject, Form] = {"path": "path", "folder": "folder"}
 
@@ -14,11 +14,12 @@ def _decoded(text: bytes) -> str:
 
 
 def selection_role(is_positive: bool) -> Role:
+    """Return the role of a name that picks a query's notes, or none if it is negated."""
     return "selects" if is_positive else ""
 
 
 class FoundNames:
-    """Offsets are into the text that was read, until `take` moves them into the text around it."""
+    """Collect what one text names. Offsets are into that text, until an `add_from_` method moves them outwards."""
 
     def __init__(self, language: Language) -> None:
         self.language = language
@@ -26,21 +27,21 @@ class FoundNames:
         self.uses: list[Use] = []
 
     def add_from_quoted(self, inner: "FoundNames", place: Wrapped) -> None:
-        """`inner` is a reading of `place.text`."""
-        self.references += place.lift(inner.references)
-        self.uses += place.lift(inner.uses)
+        """Add what was found in `place.text`, moved to its offsets in the text around it."""
+        self.references += place.map_to_source(inner.references)
+        self.uses += place.map_to_source(inner.uses)
 
     def add_from_offset(self, inner: "FoundNames", offset: int) -> None:
-        """`inner` is a reading of a text that stands as it is at `offset`."""
+        """Add what was found in a text that stands, with no escapes, at `offset`."""
         for reference in inner.references:
-            relocate(reference, offset.__add__)
+            convert_offsets(reference, offset.__add__)
         for use in inner.uses:
-            relocate(use, offset.__add__)
+            convert_offsets(use, offset.__add__)
         self.references += inner.references
         self.uses += inner.uses
 
     def add_to(self, document: Document) -> None:
-        """A query's reading of a link takes the place of the plain one, since it knows how to escape it."""
+        """Add everything to a document. A link found in a query replaces the plain one, since it knows its escapes."""
         document.has_queries |= bool(self.uses or self.references)
         document.uses += self.uses
         if not self.references:
@@ -55,7 +56,7 @@ class FoundNames:
         document.references = [*others, *own.values()]
 
     def add_path(self, form: Form, text: Wrapped, role: Role = "", skip: int = 0) -> Reference | None:
-        """A whole path, after `skip` bytes. The vault's root is no reference: it never moves."""
+        """Add a whole path, after `skip` bytes. The vault's root is no reference: it never moves."""
         start, end = skip, len(text.text)
         if not text.text[start:].strip(b"/ "):
             return None
@@ -63,38 +64,43 @@ class FoundNames:
             start, end = end - len(text.text[start:].lstrip(b"/ ")), len(text.text.rstrip(b"/ "))
         found = Reference("soft", form, _decoded(text.text[start:end]), start, end, start, end)
         found.language, found.role = self.language, role
-        self.references += text.lift([found])
+        self.references += text.map_to_source([found])
         return found
 
     def add_data_file(self, text: Wrapped) -> None:
+        """Add the path of a file that a query loads, unless it is a URL."""
         if text.text.startswith(b"/"):
             self.add_path("path", text)
         elif not EXTERNAL.match(text.text):
             self.add_path("data", text)
 
     def add_link(self, text: Wrapped, form: Form = "name") -> Reference | None:
-        """`Note#Heading`, with or without the brackets of a wikilink."""
+        """Add a `Note#Heading`, with or without the brackets of a wikilink, unless it is a URL."""
         if EXTERNAL.match(text.text):
             return None
         size = len(text.text)
         wikilinks = wikilinks_in_text(text.text, 0, size, "soft")
-        found = wikilinks[0] if wikilinks else addressed("soft", form, text.text, 0, 0, size)
+        found = wikilinks[0] if wikilinks else reference_from_address("soft", form, text.text, 0, 0, size)
         if found:
             found.form, found.language = form, self.language
-            self.references += text.lift([found])
+            self.references += text.map_to_source([found])
         return found
 
     def add_use(self, subject: UseSubject, text: Wrapped, skip: int = 0, **fields: Any) -> None:
+        """Add a use of the name that `text` holds after `skip` bytes. `fields` are further fields of the `Use`."""
         if named := text.text[skip:]:
-            self.uses += text.lift([Use(self.language, subject, _decoded(named), skip, len(text.text), **fields)])
+            self.uses += text.map_to_source(
+                [Use(self.language, subject, _decoded(named), skip, len(text.text), **fields)]
+            )
 
     def add_bare_use(self, subject: UseSubject, text: str, start: int, end: int, **fields: Any) -> None:
-        """One that stands in no quotes."""
+        """Add a use of a name that stands in no quotes."""
         self.uses.append(Use(self.language, subject, text, start, end, **fields))
 
     def add_comparison(
         self, subject: UseSubject, extent: Extent, text: Wrapped, *, any_case: bool, **fields: Any
     ) -> None:
+        """Add a text that a query compares the subject with. A whole path or folder is added as a reference."""
         if subject == "tag":
             has_sign = text.text.startswith(b"#")
             if has_sign and extent == "part":  # A tag has its one `#` at its start.

@@ -1,4 +1,7 @@
-"""The queries, scripts and inline fields in a note. Most notes have none, and never load their readers."""
+"""Add a note's queries, scripts and inline fields to its document.
+
+Most notes have none, and never load their readers.
+"""
 
 import re
 from itertools import chain
@@ -16,7 +19,8 @@ def _includes_a_template(data: bytes) -> bool:
     return b"{" in data and bool(_INCLUDED_TEMPLATE.search(data))  # One byte is found many times faster.
 
 
-def _may_have_any(data: bytes, structure: Structure) -> bool:
+def _may_have_queries(data: bytes, structure: Structure) -> bool:
+    """Tell quickly whether a note may hold a query, a script, an inline field or an `obsidian://` address."""
     if structure.inline_queries or _FIELD_OR_URI.search(data) or _includes_a_template(data):
         return True
     if structure.fences and any(language in QUERY_FENCES for language, _, _ in structure.fences):
@@ -26,14 +30,17 @@ def _may_have_any(data: bytes, structure: Structure) -> bool:
     return data.find(b"<%", data.find(b"<"), data.rfind(b">") + 1) >= 0  # One byte is found many times faster than two.
 
 
-def add_embedded(document: Document, data: bytes, start: int, structure: Structure) -> None:
-    """The frontmatter, before `start`, may hold scripts and addresses too."""
-    if not _may_have_any(data, structure):
+def add_embedded_queries(document: Document, data: bytes, start: int, structure: Structure) -> None:
+    """Add to the document what the note's queries, scripts, inline fields and `obsidian://` addresses name.
+
+    The frontmatter, before `start`, may hold scripts and addresses too.
+    """
+    if not _may_have_queries(data, structure):
         return
     from vaulttui.syntax.markdown import query_blocks
     from vaulttui.syntax.queries import uris
     from vaulttui.syntax.queries.dataview import inline_fields
-    from vaulttui.syntax.queries.references import FoundNames
+    from vaulttui.syntax.queries.found_names import FoundNames
     from vaulttui.syntax.settings import quickadd
 
     found = FoundNames("")

@@ -1,0 +1,1 @@
+"""Patch, split and re-level the sections of a note."""
