@@ -13,7 +13,7 @@ import pytest
         (
             ["audit"],
             "audit.rules.links.e4_broken_link",
-            ["edit", "storage", "refactorings", "audit.fixes.toolbox", "views.findings_tree", "tui"],
+            ["edit", "storage", "refactorings", "audit.fixes.links", "views.findings_tree", "tui"],
         ),
         (
             ["unlink", "Gone", "--preview"],

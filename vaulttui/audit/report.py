@@ -1,4 +1,4 @@
-"""An audit's result as text, JSON or GitHub annotations."""
+"""Word an audit's result as text, JSON or GitHub annotations."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -19,6 +19,8 @@ _ANNOTATIONS_SHOWN = 10
 
 
 class Report(msgspec.Struct, kw_only=True):
+    """Hold an audit's findings and figures, and word them for each output format."""
+
     profile: str
     notes: int
     freshness: Freshness
@@ -32,9 +34,11 @@ class Report(msgspec.Struct, kw_only=True):
     unwritten: list[Finding] = []  # Those of the findings that link to a note that is merely not written yet.
 
     def fails(self, threshold: str) -> bool:
+        """Tell whether any finding has the threshold's priority or a more urgent one."""
         return threshold != "never" and any(finding.priority <= threshold for finding in self.findings)
 
     def summary(self) -> dict[str, object]:
+        """Give the counts for the `summary` object of the JSON output."""
         counts = Counter(finding.priority for finding in self.findings)
         return {
             "profile": self.profile,
@@ -62,14 +66,15 @@ class Report(msgspec.Struct, kw_only=True):
         }
 
     def json(self) -> dict[str, object]:
+        """Give the whole report as `audit --json` prints it."""
         return self.lazy_json() | {"findings": list(map(self.finding_json, self.findings))}
 
     def lazy_json(self) -> dict[str, object]:
-        """Its findings are an iterator, so that they need not all be in memory at once."""
+        """Give `json` with its findings as an iterator, so that they need not all be in memory at once."""
         return {"summary": self.summary(), "findings": map(self.finding_json, self.findings), "warnings": self.warnings}
 
     def annotations(self, prefix: str) -> Iterator[str]:
-        """`prefix` is the vault's path within the repository."""
+        """Yield a GitHub annotation for each finding. `prefix` is the vault's path within the repository."""
         for finding in self.findings:
             place: dict[str, object] = {}
             if finding.path:
@@ -78,13 +83,14 @@ class Report(msgspec.Struct, kw_only=True):
             yield _annotation(_LEVELS[finding.rule.severity], finding.detail.sentence(), **place, title=title)
 
     def annotations_summary(self) -> str:
-        """A plain line for the log, since one more annotation could be among those that are not shown."""
+        """Sum the annotations up in a plain line for the log, since GitHub may not show one more annotation."""
         by_severity = Counter(finding.rule.severity for finding in self.findings)
         if all(count <= _ANNOTATIONS_SHOWN for count in by_severity.values()):
             return self._totals()
         return tr("{totals}. GitHub shows only ten annotations of each level; this log has all.", totals=self._totals())
 
     def header(self) -> Iterator[str]:
+        """Yield the text report's first lines: the profile, the vault's size and the totals."""
         counts = msgspec.structs.asdict(self.freshness)
         yield tr("Profile: {profile}", profile=self.profile)
         yield tr(
@@ -130,7 +136,7 @@ class Report(msgspec.Struct, kw_only=True):
         return tr("Findings: {count:,} ({spread})", count=len(self.findings), spread=spread)
 
     def groups(self) -> Iterator[tuple[str, str, list[str]]]:
-        """Each rule's priority, heading and lines. Those about the whole vault come last."""
+        """Yield each rule's priority, heading and lines of text. Findings about the whole vault come last."""
         of_files = [finding for finding in self.findings if finding.path]
         of_vault = [finding for finding in self.findings if not finding.path]
         unwritten = Counter(finding.code for finding in self.unwritten)
@@ -151,6 +157,7 @@ class Report(msgspec.Struct, kw_only=True):
             yield f"      {advice}"
 
     def footer(self, seconds: float) -> str:
+        """Word the text report's last line: how many findings are fixable or accepted, and the time taken."""
         fixable = sum(finding.is_auto_fixable for finding in self.findings)
         return tr(
             "Auto-fixable: {fixable:,} · Manual: {manual:,} · Accepted: {accepted:,} · {seconds:.2f} s",
@@ -162,7 +169,7 @@ class Report(msgspec.Struct, kw_only=True):
 
 
 def _annotation(level: str, message: str, **properties: object) -> str:
-    """One of GitHub's workflow commands. Properties with no value are left out."""
+    """Write one of GitHub's workflow commands. Properties with no value are left out."""
     written = ",".join(f"{name}={_escaped_property(str(value))}" for name, value in properties.items() if value)
     return f"::{level} {written}::{_escaped(message)}"
 

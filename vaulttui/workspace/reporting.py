@@ -132,6 +132,7 @@ def _selection_at(live: LiveVault, typed: str) -> Selection:
 
 
 def _fresh_result(live: LiveVault) -> AuditResult:
+    """Take the result from the live audit, which loads the model if need be."""
     context = live.audit.context
     warnings = list(context.warnings)
     if offloaded := live.model.offloaded():

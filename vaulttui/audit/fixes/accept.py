@@ -1,4 +1,4 @@
-"""Accepting findings, and taking that back."""
+"""Accept findings, or stop accepting them."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Self
@@ -11,6 +11,8 @@ from vaulttui.vault.config.accepted_findings import ACCEPTED_FILE, Accepted
 
 
 class Accept(Request, tag="accept", frozen=True):
+    """Add entries to the file of accepted findings, or with `take_back`, remove them."""
+
     entries: Accepted
     take_back: bool = False
 
@@ -55,4 +57,5 @@ class Accept(Request, tag="accept", frozen=True):
 
 
 def accept_each(findings: Iterable[Finding]) -> Accept:
+    """Make the request that accepts just these findings, and no later ones like them."""
     return Accept(Accepted(findings=frozenset(finding.identity.storable() for finding in findings)))

@@ -1,4 +1,4 @@
-"""Linking to a note from another."""
+"""Link to a note from another."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -17,7 +17,7 @@ from vaulttui.vault.lookup import find_file, find_note
 
 
 class AddLink(Request, tag="add-link", frozen=True):
-    """Ends a note with a bullet that links to another."""
+    """End a note with a bullet that links to another."""
 
     source: str
     target: str

@@ -1,4 +1,4 @@
-"""Making the folders that queries and settings wait for."""
+"""Create the missing folders that queries and settings name."""
 
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft

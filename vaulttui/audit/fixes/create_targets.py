@@ -1,4 +1,4 @@
-"""Writing the notes that broken links wait for."""
+"""Create the missing notes that broken links name."""
 
 from collections.abc import Hashable, Sequence
 from datetime import date
@@ -6,7 +6,7 @@ from typing import Self
 
 from vaulttui.audit.context import AuditScope
 from vaulttui.audit.fixes.finding_links import links_at
-from vaulttui.audit.fixes.missing_properties import filled_in
+from vaulttui.audit.fixes.missing_properties import add_missing_properties
 from vaulttui.audit.rule import new_scope
 from vaulttui.common.errors import CannotEdit
 from vaulttui.common.paths import is_media, join, stem_of, without_md
@@ -19,7 +19,7 @@ from vaulttui.vault.config.accepted_findings import FindingId
 
 
 class CreateTargets(Request, tag="create-targets", frozen=True):
-    """Writes the notes that broken links name."""
+    """Create the note that each of these broken links names, with the properties that the profile requires."""
 
     links: tuple[FindingId, ...]
     today: str
@@ -29,12 +29,12 @@ class CreateTargets(Request, tag="create-targets", frozen=True):
         return tr("Create {what}", what=self.name or titled(*{link.key for link in self.links}))
 
     def stage(self, draft: Draft) -> None:
-        scope = new_scope(draft.model, date.fromisoformat(self.today))
+        context = new_scope(draft.model, date.fromisoformat(self.today))
         for source, links in links_at(draft, self.links).items():
             for link in links:
-                if draft.resolver.resolve(link, source)[0] is None:
+                if draft.resolver.resolve(link, source).is_broken:
                     with draft.attempt(link.target):
-                        self._create(draft, scope, source, written_path(link, source))
+                        self._create(draft, context, source, written_path(link, source))
 
     def group(self) -> Hashable:
         return CreateTargets, self.today
@@ -43,20 +43,20 @@ class CreateTargets(Request, tag="create-targets", frozen=True):
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
         cls(tuple(link for request in requests for link in request.links), requests[0].today).stage(draft)
 
-    def _create(self, draft: Draft, scope: AuditScope, source: str, target: str) -> None:
+    def _create(self, draft: Draft, context: AuditScope, source: str, target: str) -> None:
         if is_media(target) or target.lower().endswith((".canvas", ".base")):
             raise CannotEdit(tr("{target} is not a note, so it cannot be made here.", target=target))
         if "/" not in target:
-            folder = scope.profile.folder_for_new_notes()
+            folder = context.profile.folder_for_new_notes()
             if folder is None:
-                folder = scope.obsidian.folder_for_new_note(source)
+                folder = context.obsidian.folder_for_new_note(source)
             target = join(folder, target)
         path = check_new_path(draft, without_md(target.removeprefix("/")) + ".md")
         refuse_taken(draft, path)
         data = f"# {stem_of(path)}\n".encode()
-        if not scope.rules_for(path).isdisjoint(scope.profile.rules_for_required_keys):
+        if not context.rules_for(path).isdisjoint(context.profile.rules_for_required_keys):
             given = {"created": self.today}
-            if "draft" in scope.profile.choices("status", {}):
+            if "draft" in context.profile.choices("status", {}):
                 given["status"] = "draft"
-            data = filled_in(draft, scope.profile, path, data, given)
+            data = add_missing_properties(draft, context.profile, path, data, given)
         draft.write(path, data)

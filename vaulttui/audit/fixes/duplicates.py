@@ -1,4 +1,4 @@
-"""Keeping one of a copy and its original."""
+"""Keep one of a copy and its original."""
 
 from collections.abc import Hashable, Sequence
 from typing import Self
@@ -12,7 +12,7 @@ from vaulttui.vault.lookup import find_file, refuse_offloaded
 
 
 class KeepOne(Request, tag="keep-one", frozen=True):
-    """Of a copy and its original, the original's name stays, with its own content or the copy's."""
+    """Delete a copy, and point its links at the original. With `take_copy`, the original gets the copy's content."""
 
     copy: str
     original: str

@@ -1,4 +1,4 @@
-"""Finding the links that some findings are about, wherever the earlier steps have put them."""
+"""Find the links that some findings are about, wherever a plan's earlier steps have put them."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -15,14 +15,15 @@ from vaulttui.vault.scan.loader import digest_of
 
 
 def links_at(draft: Draft, findings: Iterable[FindingId]) -> Links:
+    """Group the findings' links by the file that has them now."""
     found: Links = {}
-    for path, _, link in located(draft, findings):
+    for path, _, link in locate_links(draft, findings):
         found.setdefault(path, []).append(link)
     return found
 
 
-def located(draft: Draft, findings: Iterable[FindingId]) -> Iterator[tuple[str, FindingId, Reference]]:
-    """Each finding's file and link as they are now. One whose link has gone is passed over."""
+def locate_links(draft: Draft, findings: Iterable[FindingId]) -> Iterator[tuple[str, FindingId, Reference]]:
+    """Yield each finding with its file and link as the draft has them. One whose link has gone is passed over."""
     wanted: defaultdict[str, set[FindingId]] = defaultdict(set)
     for finding in findings:
         wanted[finding.path].add(finding)
@@ -30,18 +31,19 @@ def located(draft: Draft, findings: Iterable[FindingId]) -> Iterator[tuple[str, 
         path = draft.whereabouts(origin)
         if not draft.exists(path):
             continue
-        tracer = _Tracer(draft, origin)
-        for finding, link in _as_scanned(draft, origin, wanted[origin]):
-            if present := tracer.present(link):
+        tracer = _LinkTracer(draft, origin)
+        for finding, link in _scanned_links(draft, origin, wanted[origin]):
+            if present := tracer.trace(link):
                 yield path, finding, present
 
 
 def _link_rules(draft: Draft) -> list[LinkRule]:
-    scope = new_scope(draft.model, date.today())
-    return [kind(scope) for kind in rule_types().values() if issubclass(kind, LinkRule)]
+    context = new_scope(draft.model, date.today())
+    return [kind(context) for kind in rule_types().values() if issubclass(kind, LinkRule)]
 
 
-def _as_scanned(draft: Draft, origin: str, wanted: set[FindingId]) -> Iterator[tuple[FindingId, Reference]]:
+def _scanned_links(draft: Draft, origin: str, wanted: set[FindingId]) -> Iterator[tuple[FindingId, Reference]]:
+    """Check the model's links of one file again, and yield those that give the wanted findings."""
     rules = [rule for rule in draft.remembered(_link_rules) if any(rule.info.code == each.code for each in wanted)]
     seen: Counter[FindingId] = Counter()
     for rule in rules:
@@ -54,8 +56,8 @@ def _as_scanned(draft: Draft, origin: str, wanted: set[FindingId]) -> Iterator[t
                     yield finding.identity, link
 
 
-class _Tracer:
-    """Takes the links that the model has for one file to those that the draft has."""
+class _LinkTracer:
+    """Match the links that the model has for one file to those that the draft has."""
 
     def __init__(self, draft: Draft, origin: str) -> None:
         self._draft, self._path = draft, draft.whereabouts(origin)
@@ -68,7 +70,8 @@ class _Tracer:
         self._is_as_scanned = entry is not None and entry.digest == digest_of(draft.original(origin) or b"")
         self._claimed: set[int] = set()
 
-    def present(self, link: Reference) -> Reference | None:
+    def trace(self, link: Reference) -> Reference | None:
+        """Find what has become of a link of the model's. None if the draft no longer has it."""
         first, last = self._draft.trace(self._path, link.start)
         untouched = None
         if self._is_as_scanned and first == last:

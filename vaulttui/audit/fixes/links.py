@@ -1,11 +1,11 @@
-"""The fixes that change the links of some findings."""
+"""Change the links of some findings: point them elsewhere, or make them plain text."""
 
 from collections.abc import Hashable, Sequence
 from typing import Self
 
 import msgspec
 
-from vaulttui.audit.fixes.finding_links import located
+from vaulttui.audit.fixes.finding_links import locate_links
 from vaulttui.common.errors import CannotEdit, NotFound
 from vaulttui.common.paths import name_of, stem_of
 from vaulttui.common.translation import tr
@@ -21,18 +21,20 @@ from vaulttui.vault.config.accepted_findings import FindingId
 from vaulttui.vault.lookup import find_file, find_folder
 
 
-def _present(draft: Draft, path: str) -> str:
+def _current_path(draft: Draft, path: str) -> str:
+    """Find a file where the draft's earlier steps have put it."""
     return find_file(draft, "/" + draft.whereabouts(path))
 
 
 class LinkFix(Request, frozen=True):
-    """One change to the links of some findings."""
+    """Make one change to the links of some findings. A subclass writes `change`."""
 
     links: tuple[FindingId, ...]
 
     turn = Turn.LINKS
 
     def change(self, draft: Draft) -> LinkChange:
+        """Give the function that works out the edits to one link."""
         raise NotImplementedError
 
     def stage(self, draft: Draft) -> None:
@@ -43,7 +45,7 @@ class LinkFix(Request, frozen=True):
 
     @classmethod
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
-        """A note is read and rewritten once for all the fixes, or once more for each further fix to one link."""
+        """Rewrite each note once for all the fixes, and once more for each further fix to the same link."""
         changes: dict[FindingId, LinkChange] = {}
         for fix in requests:
             changes |= dict.fromkeys(fix.links, fix.change(draft))
@@ -51,7 +53,7 @@ class LinkFix(Request, frozen=True):
             links: Links = {}
             chosen: dict[tuple[str, int], LinkChange] = {}
             later = {}
-            for path, finding, link in located(draft, changes):
+            for path, finding, link in locate_links(draft, changes):
                 if (path, link.start) in chosen:
                     later[finding] = changes[finding]
                 else:
@@ -62,7 +64,7 @@ class LinkFix(Request, frozen=True):
 
 
 class Repoint(LinkFix, tag="repoint", frozen=True):
-    """Points links at a file. With `keep_text`, a reader sees the name that they saw before."""
+    """Point links at a file. With `keep_text`, a reader sees the name that they saw before."""
 
     path: str
     keep_text: bool = False
@@ -75,10 +77,12 @@ class Repoint(LinkFix, tag="repoint", frozen=True):
         )
 
     def change(self, draft: Draft) -> LinkChange:
-        return mending_towards(draft, _present(draft, self.path), keep_text=self.keep_text)
+        return mending_towards(draft, _current_path(draft, self.path), keep_text=self.keep_text)
 
 
 class RepointAtFolder(LinkFix, tag="repoint-at-folder", frozen=True):
+    """Point queries and settings that name a missing folder at another folder."""
+
     folder: str  # With its final slash.
 
     def title(self) -> str:
@@ -110,7 +114,7 @@ class RepointAtFolder(LinkFix, tag="repoint-at-folder", frozen=True):
 
 
 class Reanchor(LinkFix, tag="reanchor", frozen=True):
-    """Gives links another heading or block of their note, or with none, the note itself."""
+    """Point links at another heading or block, or with no `anchor`, at the whole note."""
 
     anchor: str = ""
     path: str = ""  # The note that has it, if that is another.
@@ -130,7 +134,7 @@ class Reanchor(LinkFix, tag="reanchor", frozen=True):
             if not link.target:  # It is spelled as if it had named its own note.
                 own_name = name_of(source) if link.form in URL_FORMS else stem_of(source)
                 link = msgspec.structs.replace(link, target=own_name)
-            return pointing_at(draft, _present(draft, self.path))(rewriter, source, link)
+            return pointing_at(draft, _current_path(draft, self.path))(rewriter, source, link)
 
         def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
             if not link.subpath:
@@ -148,6 +152,8 @@ class Reanchor(LinkFix, tag="reanchor", frozen=True):
 
 
 class MakeText(LinkFix, tag="make-text", frozen=True):
+    """Replace links by the text that they show."""
+
     def title(self) -> str:
         return tr("Turn {count:,} link into text|Turn {count:,} links into text", count=len(self.links))
 

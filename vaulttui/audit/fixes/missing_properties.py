@@ -1,4 +1,4 @@
-"""Adding the properties that a note lacks."""
+"""Add the properties that a note lacks."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -12,7 +12,10 @@ from vaulttui.syntax.yaml.values import is_blank, key_of
 from vaulttui.vault.profile.profile import Profile
 
 
-def filled_in(draft: Draft, profile: Profile, path: str, data: bytes, given: Mapping[str, object]) -> bytes:
+def add_missing_properties(
+    draft: Draft, profile: Profile, path: str, data: bytes, given: Mapping[str, object]
+) -> bytes:
+    """Give a note's bytes with each required property that `given` has or the profile can infer."""
     properties = editable_properties(data)
     # The type says what else is needed, so it is settled first.
     kind = given.get("type") or profile.inferred(path, properties, profile.missing(path, properties)).get("type")
@@ -24,7 +27,7 @@ def filled_in(draft: Draft, profile: Profile, path: str, data: bytes, given: Map
     values = profile.inferred(path, typed, missing) | {key: value for key, value in given.items() if key in missing}
     for key, value in values.items():
         if key == "created" and value is None:  # Only the file's history can tell.
-            value = _created(draft, path)
+            value = _creation_date(draft, path)
         own_spelling = key_of(properties, key)
         if own_spelling != key and not is_blank(properties[own_spelling]) and key != "tags":
             data = rename_property(data, own_spelling, key)  # This format minds the letter case.
@@ -34,11 +37,13 @@ def filled_in(draft: Draft, profile: Profile, path: str, data: bytes, given: Map
 
 
 def check_given(key: str, value: str) -> None:
+    """Refuse a blank value."""
     if not value.strip():
         raise Invalid(tr("No value was given for {key}.", key=key))
 
 
-def _created(draft: Draft, path: str) -> str:
+def _creation_date(draft: Draft, path: str) -> str:
+    """Date a note by its first commit, or else by its last change. A note that the draft makes is of today."""
     origin = draft.origin(path)
     if draft.original(origin) is None:
         return str(date.today())
@@ -46,7 +51,7 @@ def _created(draft: Draft, path: str) -> str:
 
 
 class FillIn(Request, tag="fill-in", frozen=True):
-    """Adds what is missing and can be inferred, and whichever of `given` is missing."""
+    """Add each missing property that can be inferred, or that `given` has."""
 
     paths: tuple[str, ...]
     given: dict[str, str] = {}
@@ -63,4 +68,6 @@ class FillIn(Request, tag="fill-in", frozen=True):
             profile = draft.model.conventions.profile_named(self.profile)
         for path in self.paths:
             with draft.attempt(path):
-                draft.revise(path, filled_in(draft, profile, path, draft.bytes_of(path), self.given), "property")
+                draft.revise(
+                    path, add_missing_properties(draft, profile, path, draft.bytes_of(path), self.given), "property"
+                )

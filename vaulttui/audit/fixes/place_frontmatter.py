@@ -1,4 +1,4 @@
-"""Making properties of what Obsidian takes for text."""
+"""Repair frontmatter that is misplaced, so that Obsidian takes it for text."""
 
 from vaulttui.common.errors import CannotEdit
 from vaulttui.common.translation import tr
@@ -17,10 +17,10 @@ class PlaceFrontmatter(Request, tag="place-frontmatter", frozen=True):
         return tr("Put the properties in place in {what}", what=titled(*self.paths))
 
     def stage(self, draft: Draft) -> None:
-        revise_properties(draft, notes_in(draft, select_notes(draft, self.paths)), _in_place)
+        revise_properties(draft, notes_in(draft, select_notes(draft, self.paths)), _move_block_to_top)
 
 
-def _in_place(data: bytes) -> bytes:
+def _move_block_to_top(data: bytes) -> bytes:
     if locate(data):
         return data
     mended = with_block_in_place(data)

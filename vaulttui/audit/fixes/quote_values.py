@@ -1,4 +1,4 @@
-"""Repairing frontmatter that is invalid only for want of quotes."""
+"""Repair frontmatter that is invalid only for want of quotes."""
 
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
@@ -16,10 +16,10 @@ class QuoteValues(Request, tag="quote-values", frozen=True):
         return tr("Quote the invalid values in {what}", what=titled(*self.paths))
 
     def stage(self, draft: Draft) -> None:
-        revise_properties(draft, notes_in(draft, select_notes(draft, self.paths)), _quoted)
+        revise_properties(draft, notes_in(draft, select_notes(draft, self.paths)), _quote_values)
 
 
-def _quoted(data: bytes) -> bytes:
+def _quote_values(data: bytes) -> bytes:
     repaired = quote_invalid_values(data)
     if repaired is None:
         editable_properties(data)  # Says what is wrong, unless nothing is.

@@ -1,4 +1,4 @@
-"""Giving a file a new name or a new folder."""
+"""Give a file a new name or a new folder."""
 
 from collections.abc import Hashable, Sequence
 from typing import Self
@@ -14,7 +14,7 @@ from vaulttui.requests.request import Request, Turn
 
 
 class Relocate(Request, tag="relocate", frozen=True):
-    """Gives a file or folder a new name or a new folder, and keeps the other as the earlier steps left it."""
+    """Give a file or folder a new name or a new folder. What is not given stays as the earlier steps left it."""
 
     path: str
     name: str | None = None
@@ -27,13 +27,14 @@ class Relocate(Request, tag="relocate", frozen=True):
 
     def stage(self, draft: Draft) -> None:
         path = draft.whereabouts(self.path)
-        move_files(draft, [(path, self.goal(path))], reach=self.reach)
+        move_files(draft, [(path, self.destination(path))], reach=self.reach)
 
     @property
     def reach(self) -> Reach:
         return Reach(keeps_words=bool(self.keep_words))
 
-    def goal(self, path: str) -> str:
+    def destination(self, path: str) -> str:
+        """Give the new path for the file that is now at `path`."""
         name = self.name or name_of(path)
         if self.folder is None:
             return join(folder_of(path), name)
@@ -44,7 +45,7 @@ class Relocate(Request, tag="relocate", frozen=True):
 
     @classmethod
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
-        """They are tried in turn without their links, which is quick, and then those that can be made go at once."""
+        """Try the moves in turn without their links, which is quick, and then make the possible ones at once."""
         paths = {request.path: draft.whereabouts(request.path) for request in requests}
         goals: dict[str, str] = {}
         refused = []
@@ -52,7 +53,7 @@ class Relocate(Request, tag="relocate", frozen=True):
         for request in requests:
             path = goals.get(paths[request.path], paths[request.path])
             try:
-                moved, folders = checked_moves(draft, [(path, request.goal(path))])
+                moved, folders = checked_moves(draft, [(path, request.destination(path))])
             except VaultError as error:
                 refused.append((request.title(), error))
                 continue

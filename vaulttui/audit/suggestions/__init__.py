@@ -1,1 +1,1 @@
-"""What a doubtful link may have meant: the clues for files, headings and namesakes, and one ranking of them."""
+"""Suggest what a broken or ambiguous link may have meant: gather clues for each candidate, and rank them."""

@@ -1,4 +1,4 @@
-"""Which of several files of one name an ambiguous link means."""
+"""Suggest which of several files of one name an ambiguous link means."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
@@ -19,7 +19,7 @@ _FEW = 20  # Up to so many namesakes, each is looked into.
 
 
 class NamesakeRanker:
-    """The files that one target fits. It holds until any file changes."""
+    """Rank the files that one ambiguous target fits. Make a new one when any file changes."""
 
     def __init__(self, target: str, model: Model, index: NameIndex, text_of: Callable[[str], bytes]) -> None:
         self._model, self._index, self._text_of = model, index, text_of
@@ -35,11 +35,11 @@ class NamesakeRanker:
             self._by_spelling[stem_of(path)].append(path)
 
     def telling_part(self, path: str) -> str:
-        """The end of a path, as long as tells it from the others."""
+        """Give the shortest end of a path that tells it from the others."""
         return without_md(self._endings.get(path, path))
 
     def suggestions(self, source: str, at: int) -> list[Suggestion]:
-        """For the reference with this index in its file."""
+        """Rank the files for one link, which has the index `at` among its file's references."""
         link = self._model.document(source).references[at]
         if self._needs_a_template(link):
             return []
@@ -51,21 +51,25 @@ class NamesakeRanker:
         contenders = len(self._paths) - (ruled_out in self._paths)
 
         def add(paths: Collection[str], origin: ClueSource, reason: str, detail: str = "") -> None:
-            """What holds for every contender tells none from the others."""
+            """Add a clue for these files, unless it holds for every contender and so tells none apart."""
             if len(paths) <= _FEW:
                 others = [path for path in paths if path != ruled_out]
                 if len(others) < contenders or contenders == 1:
-                    evidence.share_out(others, origin, reason, detail=detail)
+                    evidence.add_split(others, origin, reason, detail=detail)
 
         if contenders == 1:
             add(self._paths, "itself", "not_template" if self._templates else "not_itself")
         add(self._by_spelling.get(without_md(name_of(link.target)), ()), "name", "case")
         if text := self._telling_text(source, link):
-            add({path for kind in OWN_NAMES for path in self._among(self._index.called(kind, text))}, "text", "text")
-            add(self._among(self._index.called("shown", text)), "text", "shown", text)
+            add(
+                {path for kind in OWN_NAMES for path in self._among(self._index.files_named(kind, text))},
+                "text",
+                "text",
+            )
+            add(self._among(self._index.files_named("shown", text)), "text", "shown", text)
         if link.subpath:
             anchor = anchor_of(link.subpath)
-            add(self._among(self._index.called("anchor", anchor)), "anchor", "only_anchor", f"#{anchor}")
+            add(self._among(self._index.files_named("anchor", anchor)), "anchor", "only_anchor", f"#{anchor}")
         add(self._linking_back(source), "backlinks", "links_back")
         self._weigh_neighbours(source, at, evidence)
         evidence.drop(ruled_out)
@@ -75,19 +79,20 @@ class NamesakeRanker:
         """Tell whether only templates have the link's heading, so that any other file would break it."""
         if not link.subpath:
             return False
-        having = self._index.called("anchor", anchor_of(link.subpath))
+        having = self._index.files_named("anchor", anchor_of(link.subpath))
         return not self._among(having) and any(path in having for path in self._templates)
 
     def _among(self, paths: Collection[str]) -> list[str]:
+        """Keep the paths that are contenders, looping over whichever set is smaller."""
         if len(paths) < len(self._paths):
             return [path for path in paths if path in self._paths]
         return [path for path in self._paths if path in paths]
 
     def _has_anchor(self, path: str, link: Reference) -> bool:
-        return path in self._index.called("anchor", anchor_of(link.subpath))
+        return path in self._index.files_named("anchor", anchor_of(link.subpath))
 
     def _telling_text(self, source: str, link: Reference) -> str:
-        """Its text, unless that only repeats the name that all of them have."""
+        """Give the link's own text, unless that only repeats the name that all the files have."""
         if not has_own_text(link):
             return ""
         text = own_text(link, self._text_of(source))
@@ -96,6 +101,7 @@ class NamesakeRanker:
         return text
 
     def _linking_back(self, source: str) -> set[str]:
+        """Find the contenders that link to the link's own note."""
         found = set(self._among(self._model.graph.incoming.get(source, ())))
         if len(self._paths) <= _FEW:  # The link back may be ambiguous too, and lead elsewhere today.
             found.update(path for path in self._paths if self._may_link_to(path, source))
@@ -104,16 +110,18 @@ class NamesakeRanker:
     def _may_link_to(self, path: str, source: str) -> bool:
         if path not in self._ambiguous_in:
             links = self._model.links(path)
-            self._ambiguous_in[path] = {name_key(link.target) for link, (_, fitting) in links if fitting > 1}
+            self._ambiguous_in[path] = {name_key(link.target) for link, found in links if found.is_ambiguous}
         return name_key(source) in self._ambiguous_in[path]
 
     def _weigh_neighbours(self, source: str, at: int, evidence: Evidence) -> None:
+        """Favour the files in the folders to which the links beside this one lead."""
         folders = Counter(map(folder_of, self._files_beside(source, at)))
         for folder, count in folders.items():
             for path in self._by_folder.get(folder, ()):
                 evidence.add(path, "neighbours", "neighbours", count / (folders.total() + 0.4))
 
     def _files_beside(self, source: str, at: int) -> Iterable[str]:
+        """Yield the files to which the nearest unambiguous links lead."""
         references, resolutions = self._model.document(source).references, self._model.graph.resolutions[source]
         for index in range(max(0, at - _NEIGHBOURS), min(len(references), at + _NEIGHBOURS + 1)):
             link, (file, fitting) = references[index], resolutions[index]

@@ -1,4 +1,4 @@
-"""Which file the broken links to one target may have meant."""
+"""Suggest which file the broken links to one target may have meant."""
 
 import posixpath
 from collections import Counter
@@ -18,19 +18,21 @@ _IN_PROPERTIES: tuple[NameKind, ...] = ("alias", "title", "permalink")
 _MOST_NAMESAKES = 50
 _MOST_LINKS_READ = 20  # Of the texts and the headings that the links to one target have.
 _FIRM = 0.9
-_HEARSAY = 0.7  # What is left of a likeness that is the text's, and not the target's.
+_TEXT_DISCOUNT = 0.7  # What is left of a likeness that is the text's, and not the target's.
 
 
 def file_suggestions(
     target: str, links: list[UnresolvedLink], index: NameIndex, history: RenameHistory, *, with_templates: bool
 ) -> list[Suggestion]:
-    """`links` are all that have this target: they take one decision, so they pool what they know."""
+    """Rank the files for a missing target. `links` are all that have it, since they get one answer."""
     if "://" in target:  # A web address with a slip in its brackets.
         return []
-    return _Search(target, links, index, history, with_templates=with_templates).ranked()
+    return _FileSearch(target, links, index, history, with_templates=with_templates).ranked()
 
 
-class _Search:
+class _FileSearch:
+    """Gather the clues for one missing target. Each `_weigh_` method adds those of one kind."""
+
     def __init__(
         self,
         target: str,
@@ -58,10 +60,11 @@ class _Search:
             self._weigh_texts()
             self._weigh_anchors()
         self._weigh_likeness()
-        return self._seen_from_the_links()
+        return self._rank_by_sources()
 
-    def _called(self, kind: NameKind, text: str) -> Collection[str]:
-        paths = self._index.called(kind, text)
+    def _candidates_named(self, kind: NameKind, text: str) -> Collection[str]:
+        """List the files with this name that may be suggested. Empty if too many have it."""
+        paths = self._index.files_named(kind, text)
         return list(filter(self._may_be_meant, paths)) if len(paths) <= _MOST_NAMESAKES else ()
 
     def _may_be_meant(self, path: str) -> bool:
@@ -73,13 +76,16 @@ class _Search:
                 yield path, name, alike
 
     def _ends_in_an_extension(self, name: str) -> bool:
-        """`Node.js` and `v1.2` may be notes, unless the vault has such a file."""
+        """Tell whether a name is a file's with its extension. `Node.js` may be a note, unless there is such a file."""
         stem, extension = posixpath.splitext(name.lower())
         if is_media(name) or extension in (".canvas", ".base"):
             return bool(extension)
-        return bool(extension) and any(path.lower().endswith(extension) for path in self._called("name", stem))
+        return bool(extension) and any(
+            path.lower().endswith(extension) for path in self._candidates_named("name", stem)
+        )
 
     def _is_of_its_kind(self, path: str) -> bool:
+        """Tell whether a file has the target's extension, or is a note if the target has none."""
         if self._extension:
             return path.lower().endswith(self._extension)
         return is_note(path)
@@ -93,14 +99,15 @@ class _Search:
     def _weigh_name(self) -> None:
         in_its_folder: Collection[str] = ()
         if folder := name_of(folder_of(self._target)).strip("."):
-            in_its_folder = self._called("folder", f"{folder}/{self._name}")
-        for path in {*self._called("name", self._name), *in_its_folder}:
+            in_its_folder = self._candidates_named("folder", f"{folder}/{self._name}")
+        for path in {*self._candidates_named("name", self._name), *in_its_folder}:
             if reason := self._reason_for_namesake(path):
                 self._evidence.add(path, "name", reason)
                 if path in in_its_folder:
                     self._evidence.add(path, "folder", "folder")
 
     def _reason_for_namesake(self, path: str) -> str | None:
+        """Give the key in `REASONS` for a file with the target's name. None if it is the wrong kind of file."""
         if self._is_of_its_kind(path):
             return "elsewhere" if fold(bare_name(path)) == fold(self._name) else "punctuation"
         if self._extension:
@@ -111,43 +118,46 @@ class _Search:
         return None
 
     def _weigh_other_names(self) -> None:
+        """Add the notes that have the target as an alias, title, permalink or heading, or as their links' text."""
         evidence = self._evidence
         for kind in _IN_PROPERTIES:
-            for path in self._called(kind, self._target):
+            for path in self._candidates_named(kind, self._target):
                 evidence.add(path, "name", kind)
             if self._name != self._target:
-                evidence.share_out(self._called(kind, self._name), "name", "ending")
-        evidence.share_out(self._called("ending", self._name), "name", "ending")
-        evidence.share_out(self._called("first_heading", self._name), "name", "first_heading")
+                evidence.add_split(self._candidates_named(kind, self._name), "name", "ending")
+        evidence.add_split(self._candidates_named("ending", self._name), "name", "ending")
+        evidence.add_split(self._candidates_named("first_heading", self._name), "name", "first_heading")
         self._weigh_shown(self._name, "name")
         # A section that was to become a note, or a note that has become a section. One word may be any heading.
         if len(words_of(self._name)) > 1:
-            evidence.share_out(self._called("anchor", self._name), "name", "anchor", detail=self._name)
+            evidence.add_split(self._candidates_named("anchor", self._name), "name", "anchor", detail=self._name)
 
     def _weigh_shown(self, text: str, source: ClueSource) -> None:
-        """One working link with this text may be chance. The more there are, the more they say."""
-        counts = self._index.called("shown", text)
+        """Add the notes whose working links show this text. One such link may be chance, and more say more."""
+        counts = self._index.files_named("shown", text)
         if len(counts) <= _MOST_NAMESAKES:
             total = sum(counts.values())
-            for path in filter(is_note, self._called("shown", text)):
+            for path in filter(is_note, self._candidates_named("shown", text)):
                 self._evidence.add(path, source, "shown", counts[path] / (total + 0.4), detail=text)
 
     def _weigh_texts(self) -> None:
+        """Add the notes that the broken links' own texts name."""
         own = letters_of(self._name), letters_of(self._target)
         texts = Counter(link.text for link in self._links if link.text and letters_of(link.text) not in own)
         for text, _ in texts.most_common(_MOST_LINKS_READ):
-            named = {path for kind in OWN_NAMES for path in self._called(kind, text) if is_note(path)}
-            by_name = set(filter(is_note, self._called("name", text)))
-            self._evidence.share_out(by_name or named, "text", "text")
+            named = {path for kind in OWN_NAMES for path in self._candidates_named(kind, text) if is_note(path)}
+            by_name = set(filter(is_note, self._candidates_named("name", text)))
+            self._evidence.add_split(by_name or named, "text", "text")
             self._weigh_shown(text, "text")
             for path, name, alike in self._names_like(self._as_written(text)):
                 if is_note(path):
-                    self._evidence.add(path, "text", "words", worth_of(alike) * _HEARSAY, detail=name)
+                    self._evidence.add(path, "text", "words", worth_of(alike) * _TEXT_DISCOUNT, detail=name)
 
     def _weigh_anchors(self) -> None:
+        """Add the notes that have a heading or block that the broken links name."""
         anchors = Counter(anchor_of(link.subpath) for link in self._links if link.subpath)
         for anchor, _ in anchors.most_common(_MOST_LINKS_READ):
-            self._evidence.share_out(self._called("anchor", anchor), "anchor", "anchor", detail=f"#{anchor}")
+            self._evidence.add_split(self._candidates_named("anchor", anchor), "anchor", "anchor", detail=f"#{anchor}")
 
     def _as_written(self, text: str) -> WrittenName:
         return WrittenName(text, self._index.prose, is_repeated=len(self._sources) > 1)
@@ -158,8 +168,8 @@ class _Search:
             if self._is_of_its_kind(path) and letters_of(name) != letters_of(self._name):
                 add_likeness(self._evidence, path, written, name, alike)
 
-    def _seen_from_the_links(self) -> list[Suggestion]:
-        """A note seldom links to itself, and often to those beside it."""
+    def _rank_by_sources(self) -> list[Suggestion]:
+        """Rank the candidates, given that a note seldom links to itself, and often to those in its folder."""
         evidence, sources = self._evidence, self._sources
         folders = set(map(folder_of, sources))
         itself = None

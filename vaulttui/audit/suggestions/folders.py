@@ -1,11 +1,11 @@
-"""Which folder a query may have meant, best first, each with its reason."""
+"""Suggest which folder a query or a setting may have meant."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from vaulttui.audit.suggestions.history import RenameHistory
 from vaulttui.audit.suggestions.prose import ProseIndex
-from vaulttui.audit.suggestions.ranking import MOST, Evidence, Suggestion
+from vaulttui.audit.suggestions.ranking import MOST_SUGGESTIONS, Evidence, Suggestion
 from vaulttui.audit.suggestions.real_words import WrittenName
 from vaulttui.audit.suggestions.similar import add_likeness
 from vaulttui.audit.suggestions.words import letters_of, words_of
@@ -17,7 +17,7 @@ _WORTH_A_LOOK = 60
 
 
 class FolderSuggester:
-    """Indexes the vault as it is now."""
+    """Rank the vault's folders for a missing one. Make a new one when any path changes."""
 
     def __init__(self, model: Model, history: RenameHistory, prose: ProseIndex) -> None:
         self._prose, self._prose_revision = prose, prose.revision()
@@ -29,6 +29,7 @@ class FolderSuggester:
         self._known: dict[str, list[Suggestion]] = {}
 
     def of(self, target: str) -> list[Suggestion]:
+        """Suggest folders for a missing one, the best first. Each path ends in a slash."""
         target = fold(target.strip("/"))
         if self._prose_revision != self._prose.revision():
             self._known, self._prose_revision = {}, self._prose.revision()
@@ -45,12 +46,13 @@ class FolderSuggester:
             for folder in folders:
                 evidence.add(folder + "/", "name", reason)
         written = WrittenName(name, self._prose)
-        for index, _ in similar_names(name, self._names, limit=MOST, at_least=_WORTH_A_LOOK):
+        for index, _ in similar_names(name, self._names, limit=MOST_SUGGESTIONS, at_least=_WORTH_A_LOOK):
             alike = written.likeness(words_of(self._names[index]))
             add_likeness(evidence, self._folders[index] + "/", written, self._names[index], alike)
         return evidence.ranked()
 
     def _by_reason(self, target: str) -> Iterator[tuple[str, list[str]]]:
+        """Yield each key in `REASONS` that needs no likeness, with the folders for which it holds."""
         for reason, renames in self._renames.items():
             yield reason, self._where_its_files_went(target, renames)
         named = list(zip(self._folders, self._names, strict=True))
@@ -58,10 +60,12 @@ class FolderSuggester:
         yield "punctuation", [folder for folder, name in named if letters_of(name) == letters_of(name_of(target))]
 
     def _where_its_files_went(self, target: str, renames: dict[str, str]) -> list[str]:
+        """List the folders to which a missing folder's files were moved, the commonest first."""
         depth = target.count("/") + 1
         goals: Counter[str] = Counter()
         for old, new in renames.items():
             if is_under(fold(old), target):
                 below = old.count("/") + 1 - depth
-                goals[fold(new.rsplit("/", below)[0])] += 1
+                goal, *_ = new.rsplit("/", below)
+                goals[fold(goal)] += 1
         return [self._by_path[goal] for goal, _ in goals.most_common() if goal in self._by_path]

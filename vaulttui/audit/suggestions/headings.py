@@ -1,11 +1,11 @@
-"""Which heading or block a link may have meant, in its note or in another."""
+"""Suggest which heading or block a link may have meant, in its note or in another."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from vaulttui.audit.suggestions.history import RenameHistory
 from vaulttui.audit.suggestions.index import NameIndex, anchor_of
-from vaulttui.audit.suggestions.ranking import MOST, Evidence, Suggestion
+from vaulttui.audit.suggestions.ranking import MOST_SUGGESTIONS, Evidence, Suggestion
 from vaulttui.audit.suggestions.real_words import WrittenName
 from vaulttui.audit.suggestions.similar import SimilarNames, add_likeness
 from vaulttui.audit.suggestions.words import letters_of, words_of
@@ -18,7 +18,7 @@ from vaulttui.vault.model import Model
 _COMPARED = 1000  # Bytes of a section's text.
 _MOST_COMPARED = 50  # Of more new headings than this, only those with the very same text are looked at.
 _SAME_TEXT = 80  # Per cent.
-_A_TITLE = 0.5  # What is left of the clue when the heading is another note's title, which it likely always was.
+_TITLE_DISCOUNT = 0.5  # What is left of the clue when the heading is another note's title, which it likely always was.
 
 
 class _Section(NamedTuple):
@@ -28,7 +28,7 @@ class _Section(NamedTuple):
 
 
 def _sections(headings: list[Heading], data: bytes) -> dict[str, _Section]:
-    """By their headings' letters; of two alike, the first."""
+    """Map each heading's `letters_of` to its section. Of two alike, the first is kept."""
     letters = ["", *(letters_of(heading.text) for heading in headings), ""]
     ends = [*(heading.start for heading in headings[1:]), len(data)]
     found: dict[str, _Section] = {}
@@ -44,7 +44,7 @@ def _has_same_text(before: _Section, now: _Section) -> bool:
 
 
 class NoteAnchors:
-    """The suggestions for links into one note. It holds until any file changes."""
+    """Suggest headings and blocks for the links into one note. Make a new one when any file changes."""
 
     def __init__(self, path: str, model: Model, index: NameIndex, history: RenameHistory) -> None:
         self._path, self._model, self._index, self._history = path, model, index, history
@@ -91,6 +91,7 @@ class NoteAnchors:
             yield _sections(parse(self._path, data).headings, data)
 
     def _last_version_with(self, anchor: str) -> dict[str, _Section]:
+        """Find the sections of the newest committed version that has this heading. Empty if none has."""
         letters = letters_of(anchor)
         for version in self._earlier:
             if letters in version:
@@ -102,7 +103,7 @@ class NoteAnchors:
         return {}
 
     def _weigh_history(self, anchor: str, evidence: Evidence) -> None:
-        """A heading that has come since this one went is its new name if it has its text, and may be if its place."""
+        """Add each heading that has come since this one went, and has its text or stands in its place."""
         version = self._last_version_with(anchor)
         if before := version.get(letters_of(anchor)):
             new = [self._now[letters] for letters in self._now.keys() - version.keys()]
@@ -115,11 +116,12 @@ class NoteAnchors:
                     evidence.add(self._path, "history", "position", anchor=now.heading)
 
     def _others_with(self, anchor: str) -> list[str]:
-        paths = self._index.called("anchor", anchor)
+        """List the other notes that have this heading or block. Empty if too many have it."""
+        paths = self._index.files_named("anchor", anchor)
         if len(paths) > _MOST_COMPARED:
             return []
         others = [path for path in paths if path != self._path and not self._index.is_template(path)]
-        return others if len(others) <= MOST else []
+        return others if len(others) <= MOST_SUGGESTIONS else []
 
     def _weigh_moved_heading(self, anchor: str, evidence: Evidence) -> None:
         letters, others = letters_of(anchor), self._others_with(anchor)
@@ -127,8 +129,8 @@ class NoteAnchors:
         for path in others:
             now = self._sections_of(path)[letters]
             share = 1 / len(others)
-            if path in self._index.called("first_heading", anchor):
-                share *= _A_TITLE
+            if path in self._index.files_named("first_heading", anchor):
+                share *= _TITLE_DISCOUNT
             self._add_moved(path, now.heading, share, evidence)
             if before and _has_same_text(before, now):
                 evidence.add(path, "history", "moved", anchor=now.heading)

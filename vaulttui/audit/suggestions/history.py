@@ -1,4 +1,4 @@
-"""What files were called, and what they held, before: by git, and by what the running model has seen."""
+"""Recall files' earlier names and texts, from git and from the renames that the running model has seen."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,8 +13,8 @@ from vaulttui.vault.model import Delta, Model
 _MOST_VERSIONS = 30
 
 
-class _InGit:
-    """Git is asked for each part when it is first needed."""
+class _GitHistory:
+    """Keep git's answers. Each is asked for when it is first needed."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -38,25 +38,28 @@ class _InGit:
 
 
 class RenameHistory:
+    """Tell what files were called, and what they held, before."""
+
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._git: _InGit | None = None
+        self._git: _GitHistory | None = None
         self._seen_by_name: dict[str, list[str]] | None = None
 
     def follow(self, delta: Delta) -> None:
+        """Forget what a change to the vault may have made stale."""
         if delta.renames:
             self._seen_by_name = None
         if len(delta.changed) > 1:  # As after a checkout or a pull.
             self._git = None
 
     @property
-    def _in_git(self) -> _InGit:
+    def _in_git(self) -> _GitHistory:
         if self._git is None:
-            self._git = _InGit(self._model.root)
+            self._git = _GitHistory(self._model.root)
         return self._git
 
     def renames(self) -> dict[str, dict[str, str]]:
-        """By reason: old path to new."""
+        """Map old paths to new ones: under "renamed" those seen by the model, and under "git" git's."""
         return {"renamed": self._model.renames, "git": self._in_git.renames}
 
     def ask_git(self) -> None:
@@ -71,7 +74,7 @@ class RenameHistory:
         return name_of(target) in self._seen_old_paths()
 
     def seen_renamed(self, target: str) -> list[str]:
-        """Where the files that a link's target once meant are now."""
+        """List where the files that a target once meant are now, by the renames that the model has seen."""
         return self._successors(target, self._seen_old_paths())
 
     def _seen_old_paths(self) -> dict[str, list[str]]:
@@ -80,9 +83,11 @@ class RenameHistory:
         return self._seen_by_name
 
     def renamed_in_git(self, target: str) -> list[str]:
+        """List where the files that a target once meant are now, by git's renames."""
         return self._successors(target, self._in_git.by_name)
 
     def _successors(self, target: str, by_name: dict[str, list[str]]) -> list[str]:
+        """List the present paths of the renamed files with the target's name, preferring those in its folder."""
         target = without_md(fold(target))
         olds = by_name.get(name_of(target), [])
         ending = "/" + target.lstrip("./")
@@ -90,7 +95,7 @@ class RenameHistory:
         return sorted({path for old in olds if (path := self._present_path(old))})
 
     def _present_path(self, path: str) -> str | None:
-        """Where a file is after however many renames."""
+        """Follow a file through all of its renames. None if it has gone."""
         seen = {path}
         while True:
             path = self._model.renames.get(path) or self._in_git.renames.get(path, "")
@@ -101,11 +106,12 @@ class RenameHistory:
             seen.add(path)
 
     def earlier_texts(self, path: str) -> Iterator[bytes]:
-        """The committed versions of a file, the newest first."""
+        """Yield the committed versions of a file, the newest first."""
         return git.contents(self._model.root, self._in_git.versions.get(path, [])[:_MOST_VERSIONS])
 
 
 def _by_name(renames: dict[str, str]) -> dict[str, list[str]]:
+    """Group the renames' old paths by their folded names."""
     olds = defaultdict(list)
     for old in renames:
         olds[fold(stem_of(old))].append(old)

@@ -1,4 +1,4 @@
-"""All that a vault's files are called, by themselves and by their links. It follows changes one file at a time."""
+"""Index every name of a vault's files, their own and those that links give them, and the broken links."""
 
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
@@ -18,6 +18,8 @@ _NONE: Mapping[str, int] = {}
 
 
 class _Label(NamedTuple):
+    """Record that a file goes by a name of some kind."""
+
     kind: NameKind
     text: str
     path: str
@@ -31,8 +33,9 @@ class UnresolvedLink(NamedTuple):
 
 
 def anchor_of(subpath: str) -> str:
-    """The heading or the block at which `A#B` ends."""
-    return subpath.rstrip("# ").rpartition("#")[2].strip()
+    """Give the last heading or block of a subpath such as `A#B`."""
+    *_, last = subpath.rstrip("# ").rpartition("#")
+    return last.strip()
 
 
 def _key(kind: NameKind, text: str) -> tuple[NameKind, str]:
@@ -42,7 +45,7 @@ def _key(kind: NameKind, text: str) -> tuple[NameKind, str]:
 
 
 class NameIndex:
-    """It does nothing until it is asked to `catch_up`."""
+    """Look up files by name, and broken links by target. It reads nothing until it is asked to `catch_up`."""
 
     def __init__(self, model: Model) -> None:
         self.similar = SimilarNames()
@@ -55,22 +58,25 @@ class NameIndex:
         self._broken: dict[str, dict[str, list[UnresolvedLink]]] = {}  # By target, and by source.
         self._broken_in: dict[str, list[str]] = {}
 
-    def called(self, kind: NameKind, text: str) -> Mapping[str, int]:
-        """The files, each with how often it is called so."""
+    def files_named(self, kind: NameKind, text: str) -> Mapping[str, int]:
+        """Map each file that has this name to how often it is given it. Case and punctuation are ignored."""
         return self._paths.get(_key(kind, text), _NONE)
 
     def is_template(self, path: str) -> bool:
         return self._model.conventions.obsidian.is_template(path)
 
     def links_to(self, target: str) -> list[UnresolvedLink]:
+        """List the broken links to a target, in the order of their files."""
         by_source = self._broken.get(target_key(target), {})
         return [link for source in sorted(by_source) for link in by_source[source]]
 
     @property
     def files_behind(self) -> int:
+        """Count the files that `catch_up` has yet to read."""
         return len(self._model.paths() if self._behind is None else self._behind)
 
     def follow(self, paths: Collection[str]) -> None:
+        """Mark files as changed, for the next `catch_up`."""
         self.prose.follow(paths)
         if self._behind is not None:
             self._behind.update(paths)
@@ -100,7 +106,7 @@ class NameIndex:
         self._replace_broken(path, broken)
 
     def _links_of_interest(self, source: str) -> Iterator[tuple[Reference, str | None, str]]:
-        """The broken ones, and those that give one file a text of their own. The model does not keep the texts."""
+        """Yield the broken links, and the working ones with a text of their own, each with its file and that text."""
         data = None
         for link, (file, fitting) in self._model.links(source):
             if link.kind != "link" or fitting > 1:

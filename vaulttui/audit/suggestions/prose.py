@@ -1,4 +1,4 @@
-"""The words that a vault's own prose uses. It follows changes one file at a time."""
+"""Count the notes that use each word in their prose, which shows the words that are real."""
 
 import re
 from collections import Counter
@@ -22,7 +22,7 @@ _WEB_ADDRESS = re.compile(rb"://[^\s)>\]]++")
 
 
 class ProseIndex:
-    """How many notes use each word. It reads nothing until it is asked for a word, or to `catch_up`."""
+    """Count how many notes use each word. It reads nothing until it is asked for a word, or to `catch_up`."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -45,10 +45,12 @@ class ProseIndex:
         return self._revision
 
     def follow(self, paths: Iterable[str]) -> None:
+        """Mark files as changed, for the next `catch_up`."""
         if self._behind is not None:
             self._behind.update(paths)
 
     def catch_up(self, at_most: int | None = None) -> None:
+        """Read the files that have changed, or `at_most` of them."""
         if self._behind is None:
             self._behind = set(self._model.paths())
         for _ in range(min(len(self._behind), at_most or len(self._behind))):
@@ -102,6 +104,7 @@ class ProseLookup(ProseIndex):
 
 
 def _words(text: bytes) -> set[str]:
+    """Collect a text's distinct words as `words_of` spells them, without web addresses."""
     runs = set(_WEB_ADDRESS.sub(b" ", text).translate(_ONLY_LETTERS).decode("utf-8", "replace").split())
     beyond_ascii = [run for run in runs if not run.isascii()]
     runs.difference_update(beyond_ascii)

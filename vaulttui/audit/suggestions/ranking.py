@@ -1,4 +1,4 @@
-"""Clues, and how they add up to suggestions."""
+"""Add clues up to ranked suggestions."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -10,41 +10,47 @@ import msgspec
 from vaulttui.common.paths import stem_of
 from vaulttui.common.translation import phrase, tr
 
-# By the name that JSON has: how far the clue can be trusted when it stands alone, and its wording.
+
+class Reason(NamedTuple):
+    trust: float  # How far a clue of this kind can be trusted when it stands alone.
+    wording: str
+
+
+# By the name that JSON has.
 REASONS = {
-    "renamed": (0.9999, phrase("renamed just now")),
-    "git": (0.999, phrase("renamed in git")),
-    "encoding": (0.99, phrase("the same name, as Obsidian reads it")),
-    "moved": (0.99, phrase("moved there, as git shows")),
-    "alias": (0.98, phrase("has this alias")),
-    "elsewhere": (0.98, phrase("same name, elsewhere")),
-    "punctuation": (0.97, phrase("differs only in punctuation")),
-    "title": (0.97, phrase("has this title")),
-    "permalink": (0.97, phrase("has this permalink")),
-    "not_itself": (0.95, phrase("the only other file of this name")),
-    "not_template": (0.95, phrase("the only one that is no template")),
-    "only_anchor": (0.95, phrase('only this one has "{detail}"')),
-    "similar": (0.85, phrase("similar name, {detail}%")),
-    "words": (0.85, phrase('shares words with "{detail}"')),
-    "first_heading": (0.8, phrase("its first heading says so")),
-    "ending": (0.8, phrase("an alias or a permalink ends so")),
-    "format": (0.8, phrase("same name, in another format")),
-    "folder": (0.8, phrase("in the folder that the link names")),
-    "in_the_note": (0.8, phrase("in the note that the link names")),
-    "case": (0.75, phrase("same letter case")),
-    "text": (0.75, phrase("the link's text names it")),
-    "shown": (0.75, phrase('working links to it show "{detail}"')),
-    "neighbours": (0.75, phrase("the links beside it lead to that folder")),
-    "links_back": (0.7, phrase("it links back")),
-    "anchor": (0.7, phrase('it has "{detail}"')),
-    "position": (0.7, phrase("it stands where that heading stood in git")),
-    "linked": (0.5, phrase("the two notes are linked")),
-    "nearby": (0.2, phrase("in the same folder")),
+    "renamed": Reason(0.9999, phrase("renamed just now")),
+    "git": Reason(0.999, phrase("renamed in git")),
+    "encoding": Reason(0.99, phrase("the same name, as Obsidian reads it")),
+    "moved": Reason(0.99, phrase("moved there, as git shows")),
+    "alias": Reason(0.98, phrase("has this alias")),
+    "elsewhere": Reason(0.98, phrase("same name, elsewhere")),
+    "punctuation": Reason(0.97, phrase("differs only in punctuation")),
+    "title": Reason(0.97, phrase("has this title")),
+    "permalink": Reason(0.97, phrase("has this permalink")),
+    "not_itself": Reason(0.95, phrase("the only other file of this name")),
+    "not_template": Reason(0.95, phrase("the only one that is no template")),
+    "only_anchor": Reason(0.95, phrase('only this one has "{detail}"')),
+    "similar": Reason(0.85, phrase("similar name, {detail}%")),
+    "words": Reason(0.85, phrase('shares words with "{detail}"')),
+    "first_heading": Reason(0.8, phrase("its first heading says so")),
+    "ending": Reason(0.8, phrase("an alias or a permalink ends so")),
+    "format": Reason(0.8, phrase("same name, in another format")),
+    "folder": Reason(0.8, phrase("in the folder that the link names")),
+    "in_the_note": Reason(0.8, phrase("in the note that the link names")),
+    "case": Reason(0.75, phrase("same letter case")),
+    "text": Reason(0.75, phrase("the link's text names it")),
+    "shown": Reason(0.75, phrase('working links to it show "{detail}"')),
+    "neighbours": Reason(0.75, phrase("the links beside it lead to that folder")),
+    "links_back": Reason(0.7, phrase("it links back")),
+    "anchor": Reason(0.7, phrase('it has "{detail}"')),
+    "position": Reason(0.7, phrase("it stands where that heading stood in git")),
+    "linked": Reason(0.5, phrase("the two notes are linked")),
+    "nearby": Reason(0.2, phrase("in the same folder")),
 }
 # What a clue was read from. Two from one source say much the same, so only the stronger counts.
 ClueSource = Literal["name", "folder", "text", "anchor", "history", "neighbours", "backlinks", "itself"]
 
-MOST = 5
+MOST_SUGGESTIONS = 5
 WORTH_SAYING = 0.6
 _SURE = 0.92
 # How many times as doubtful the second best must be, for the best to be ahead, and to be sure.
@@ -56,6 +62,8 @@ _DECISIVE = ("renamed", "git", "moved", "elsewhere", "only_anchor")
 
 
 class Clue(NamedTuple):
+    """Give one reason to think that a candidate was meant, with its strength from 0 to 1."""
+
     reason: str
     strength: float
     detail: str = ""
@@ -63,6 +71,8 @@ class Clue(NamedTuple):
 
 
 class Suggestion(msgspec.Struct, frozen=True):
+    """Name a file, folder or heading that a link may have meant, with the clues for it."""
+
     path: str
     anchor: str = ""  # A heading, or a `^block`.
     clues: tuple[Clue, ...] = ()  # The main one first.
@@ -81,15 +91,17 @@ class Suggestion(msgspec.Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        """A folder's path ends in a slash, and is shown whole."""
+        """Give the name to show. A folder's path ends in a slash, and is shown whole."""
         return stem_of(self.path) or self.path
 
     @property
     def place(self) -> str:
+        """Give the path, with `#heading` if there is one."""
         return f"{self.path}#{self.anchor}" if self.anchor else self.path
 
     def why(self) -> str:
-        return "; ".join(tr(REASONS[clue.reason][1], detail=clue.detail) for clue in self.clues[:_REASONS_GIVEN])
+        """Word the main clues for the user."""
+        return "; ".join(tr(REASONS[clue.reason].wording, detail=clue.detail) for clue in self.clues[:_REASONS_GIVEN])
 
     def json(self) -> dict[str, object]:
         fields: dict[str, object] = {"path": self.path}
@@ -99,7 +111,7 @@ class Suggestion(msgspec.Struct, frozen=True):
 
 
 class Evidence:
-    """The clues about one link. A candidate is as doubtful as all of its clues together leave it."""
+    """Collect the clues about one link. A candidate's doubt is the product of what each of its clues leaves."""
 
     def __init__(self) -> None:
         self._clues: defaultdict[tuple[str, str], dict[ClueSource, Clue]] = defaultdict(dict)
@@ -107,17 +119,18 @@ class Evidence:
     def add(
         self, path: str, source: ClueSource, reason: str, share: float = 1, *, detail: str = "", anchor: str = ""
     ) -> None:
-        """`share` is for a clue that fits only in part."""
-        self.add_clue(path, source, Clue(reason, REASONS[reason][0] * share, detail), anchor=anchor)
+        """Add a clue for a candidate. `share` weakens one that fits only in part."""
+        self.add_clue(path, source, Clue(reason, REASONS[reason].trust * share, detail), anchor=anchor)
 
     def add_clue(self, path: str, source: ClueSource, clue: Clue, *, anchor: str = "") -> None:
+        """Add a clue, unless the candidate has a stronger one from the same source."""
         clues = self._clues[path, anchor]
         if source not in clues or clue.strength > clues[source].strength:
             clues[source] = clue
 
-    def share_out(self, paths: Collection[str], source: ClueSource, reason: str, *, detail: str = "") -> None:
-        """A clue that fits several files says that much less of each."""
-        if len(paths) <= MOST:
+    def add_split(self, paths: Collection[str], source: ClueSource, reason: str, *, detail: str = "") -> None:
+        """Split one clue's strength among all the files that it fits. It is dropped if they are too many."""
+        if len(paths) <= MOST_SUGGESTIONS:
             for path in paths:
                 self.add(path, source, reason, 1 / len(paths), detail=detail)
 
@@ -132,17 +145,17 @@ class Evidence:
         self._clues.pop((path, ""), None)
 
     def ranked(self) -> list[Suggestion]:
-        """The best first. It is empty if none is likely, or if there is no telling some weak ones apart."""
+        """List the likely candidates, the best first. Empty if none is, or if weak ones cannot be told apart."""
         doubts = sorted((_doubt(clues.values()), key) for key, clues in self._clues.items())
         likely = [(doubt, key) for doubt, key in doubts if 1 - doubt >= WORTH_SAYING]
         if not likely:
             return []
-        least = doubts[0][0]
-        lead = (doubts[1][0] if len(doubts) > 1 else 1) / least
+        least, second_least, *_ = [*(doubt for doubt, _ in doubts[:2]), 1.0]
+        lead = second_least / least
         is_strong = 1 - least >= _SURE
         if lead < _AHEAD and not is_strong:
             return []
-        best, *others = (self._suggestion(doubt, *key) for doubt, key in likely[:MOST])
+        best, *others = (self._suggestion(doubt, *key) for doubt, key in likely[:MOST_SUGGESTIONS])
         has_close_rival = best.reason not in _DECISIVE and any("name" in self._clues[key] for _, key in likely[1:])
         is_sure = is_strong and lead >= _FAR_AHEAD and not has_close_rival
         return [msgspec.structs.replace(best, is_ahead=lead >= _AHEAD, is_sure=is_sure), *others]
@@ -157,15 +170,17 @@ def _doubt(clues: Iterable[Clue]) -> float:
 
 
 def never_sure(suggestions: list[Suggestion]) -> list[Suggestion]:
+    """Mark the suggestions as not sure, so that none is applied in bulk."""
     return [msgspec.structs.replace(each, is_sure=False) for each in suggestions]
 
 
 def outranked(suggestions: list[Suggestion]) -> list[Suggestion]:
+    """Mark the suggestions as not ahead, so that they are listed but none is applied with a key."""
     return [msgspec.structs.replace(each, is_ahead=False, is_sure=False) for each in suggestions]
 
 
 def best_of(suggestions: list[Suggestion]) -> Suggestion | None:
-    """The one to show on a row, and to apply with a key."""
+    """Pick the suggestion to show on a row and to apply with a key. None unless one is ahead."""
     if suggestions and suggestions[0].is_ahead:
         return suggestions[0]
     return None

@@ -1,4 +1,4 @@
-"""Telling a slip of the hand from another word that only looks alike, as `medication` does beside `meditation`."""
+"""Tell a typo from another word that only looks alike, as `medication` does beside `meditation`."""
 
 import re
 
@@ -25,10 +25,10 @@ _KEY_ROWS = "qwertyuiop asdfghjkl zxcvbnm"
 
 
 class WrittenName:
-    """A name as links write it, which knows what each of its words may stand for."""
+    """Compare a name, as links write it, with others. The prose decides which of its words may be typos."""
 
     def __init__(self, text: str, prose: ProseIndex, *, is_repeated: bool = False) -> None:
-        """`is_repeated` says that several notes write it so."""
+        """Split the name into words. `is_repeated` says that several notes write it so."""
         self.text, self.words = text, words_of(text)
         self._prose, self._is_repeated = prose, is_repeated
 
@@ -60,6 +60,7 @@ class WrittenName:
         )
 
     def _is_slip(self, written: str, meant: str) -> bool:
+        """Tell whether a word that is one edit from another is a typo of it, by how much the prose uses each."""
         if uses := self._prose.notes_using(written):
             is_outnumbered = uses == 1 and self._prose.notes_using(meant) >= _RARE_SLIP
             return is_outnumbered and _is_common_slip(written, meant)
@@ -81,7 +82,7 @@ class WrittenName:
 
 
 class TrustedSpelling(WrittenName):
-    """A name whose every word may be a slip. It is at least as like any other as the prose would allow."""
+    """Take every word for a possible typo, without reading the prose. It gives an upper bound of the likeness."""
 
     def kinship(self, written: str, meant: str) -> float:
         return max(kinship(written, meant), ANOTHER_FORM if _differ_in_number(written, meant) else 0)
@@ -94,6 +95,7 @@ def is_misspelling(written: str, meant: str, prose: ProseIndex) -> bool:
 
 
 def _differ_in_number(one: str, other: str) -> bool:
+    """Tell whether one word is the other's English plural."""
     singular, plural = sorted((one, other), key=len)
     if singular.endswith(_PLURAL_IN_ES) and plural == singular + "es":
         return True
@@ -103,6 +105,7 @@ def _differ_in_number(one: str, other: str) -> bool:
 
 
 def _differ_in_tense(one: str, other: str) -> bool:
+    """Tell whether one word is the other with `-ed` or `-ing`."""
     verb, form = sorted((one, other), key=len)
     return form in (verb + "ed", verb.removesuffix("e") + "ing")
 

@@ -13,7 +13,7 @@ from vaulttui.common.paths import fold
 
 
 def worth_of(alike: float) -> float:
-    """Each word that only one of two names has is a reason to doubt, so the worth falls faster than the likeness."""
+    """Turn a likeness into a clue's share. It falls faster, since each word that only one name has is a doubt."""
     return math.pow(alike, 1.5)
 
 
@@ -24,8 +24,7 @@ def add_likeness(
     words = words_of(name)
     if written.is_respelling_of(words):
         per_cent = round(likeness(fold(written.text), fold(name)))
-        trust, _ = REASONS["similar"]
-        clue = Clue("similar", trust * alike, str(per_cent), written.is_misspelling_of(words))
+        clue = Clue("similar", REASONS["similar"].trust * alike, str(per_cent), written.is_misspelling_of(words))
         evidence.add_clue(path, "name", clue, anchor=anchor)
     elif alike >= ALIKE:
         evidence.add(path, "name", "words", worth_of(alike), detail=name, anchor=anchor)

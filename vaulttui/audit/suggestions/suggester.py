@@ -1,4 +1,4 @@
-"""The suggestions of one live model, each worked out when it is first asked for."""
+"""Work out the suggestions for one live model, each when it is first asked for."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -26,6 +26,8 @@ class _Known(NamedTuple):
 
 
 class Suggester:
+    """Answer the rules' questions about links, and keep each answer until a change makes it stale."""
+
     def __init__(self, model: Model) -> None:
         self.index, self.history = NameIndex(model), RenameHistory(model)
         self._model = model
@@ -39,6 +41,7 @@ class Suggester:
         self._text_of = lru_cache(maxsize=16)(model.text_of)  # One note may hold thousands of the links.
 
     def follow(self, delta: Delta) -> None:
+        """Forget what a change to the vault may have made stale."""
         self.history.follow(delta)
         self.index.follow(delta.relinked)
         if delta.names_changed:
@@ -49,6 +52,7 @@ class Suggester:
             self._text_of.cache_clear()
 
     def files_for(self, target: str, *, with_templates: bool = False) -> list[Suggestion]:
+        """Suggest files for a missing target, the best first."""
         wanted = _Wanted(target, with_templates)
         if wanted not in self._files_checked:
             links = self.links_to(target)
@@ -71,26 +75,30 @@ class Suggester:
         return bool(self.files_for(target))
 
     def links_to(self, target: str) -> list[UnresolvedLink]:
+        """List the broken links to a target."""
         self.index.catch_up()
         return self.index.links_to(target)
 
     def folders_for(self, target: str) -> list[Suggestion]:
+        """Suggest folders for a missing one, the best first."""
         if self._folders is None:
             self._folders = FolderSuggester(self._model, self.history, self.index.prose)
         return self._folders.of(target)
 
     def anchors_for(self, path: str, subpath: str) -> list[Suggestion]:
+        """Suggest headings or blocks for one that the note at `path` lacks, the best first."""
         self.index.catch_up()
         if path not in self._anchors:
             self._anchors[path] = NoteAnchors(path, self._model, self.index, self.history)
         return self._anchors[path].suggestions(subpath)
 
     def namesakes_for(self, source: str, at: int) -> list[Suggestion]:
-        """For the reference with this index in its file."""
+        """Suggest files for an ambiguous link, which has the index `at` among its file's references."""
         self.index.catch_up()
         return self.namesakes_of(self._model.document(source).references[at].target).suggestions(source, at)
 
     def namesakes_of(self, target: str) -> NamesakeRanker:
+        """Give the ranker of the files that an ambiguous target fits."""
         target = fold(target)
         if target not in self._namesakes:
             self._namesakes[target] = NamesakeRanker(target, self._model, self.index, self._text_of)

@@ -1,4 +1,4 @@
-"""A name as letters and as words, in any script, and how alike two names are."""
+"""Split names into words, in any script, and score how alike two words or names are."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ SHORTEST_WORD = 3  # A shorter one has no other forms.
 _LONGEST_WORD = 30
 # What is left of a word's worth after a slip or a short ending, and after a long ending.
 ANOTHER_FORM, _SAME_STEM = 0.8, 0.6
-_EACH_ITS_OWN = 0.8  # Two names that each have a word of their own are more often siblings than one thing.
+_SIBLING_DISCOUNT = 0.8  # Two names that each have a word of their own are more often siblings than one thing.
 
 
 @cache
@@ -32,22 +32,23 @@ def _run_pattern() -> re.Pattern[str]:
 
 
 @cache
-def _spelled(character: str) -> str:
-    """`\\w` would not do: it lacks the marks with which many scripts write their vowels."""
+def _letter_or_space(character: str) -> str:
+    """Keep a word's character, and make a space of any other. `\\w` lacks the vowel marks of many scripts."""
     is_part_of_a_word = unicodedata.category(character)[0] in "LMN" and character != "\ufe0f"
     return character if is_part_of_a_word or character in "+#" else " "
 
 
 def _runs(name: str) -> list[str]:
+    """Split a folded name into its runs of letters and of digits."""
     name = fold(name)
     if name.isascii():
         return _ASCII_WORD.findall(name)
-    return _run_pattern().findall("".join(map(_spelled, name)))
+    return _run_pattern().findall("".join(map(_letter_or_space, name)))
 
 
 @lru_cache(maxsize=1 << 14)
 def letters_of(name: str) -> str:
-    """The same for names that differ only in case, spacing and punctuation. `1.2` is not `12`."""
+    """Make a key that is equal for names that differ only in case, spacing and punctuation. `1.2` is not `12`."""
     letters = ""
     for run in _runs(name):
         if run.isdecimal() and letters[-1:].isdecimal():
@@ -57,7 +58,7 @@ def letters_of(name: str) -> str:
 
 
 def words_of(name: str) -> Words:
-    """Without accents. Where a script has no spaces, each two letters stand for a word."""
+    """Split a name into lower-case words without accents. In a script with no spaces, each two letters are a word."""
     if name.isascii():
         return tuple(_ASCII_WORD.findall(name.lower()))
     words: list[str] = []
@@ -90,7 +91,7 @@ def _is_unspaced(run: str) -> bool:
 
 
 def signatures(word: str) -> Iterator[str]:
-    """A word shares one of these with each of its other forms, so that an index finds them."""
+    """Yield the keys under which to index a word. It shares one with each of its other forms and typos."""
     if SHORTEST_WORD <= len(word) <= _LONGEST_WORD and not word.isdecimal():
         yield word
         yield word[:_STEM] + "…"
@@ -137,7 +138,7 @@ def is_one_edit_apart(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def kinship(one: str, other: str) -> float:
-    """1 for the same word, less if a slip of the hand or an ending sets them apart, and else 0."""
+    """Score two words: 1 if they are the same, less if a typo or an ending sets them apart, and else 0."""
     if one == other:
         return 1
     longest = max(len(one), len(other))
@@ -158,7 +159,7 @@ def kinship(one: str, other: str) -> float:
 def word_likeness(
     wanted: Words, name: Words, weight: Callable[[str], float] = lambda word: 1, *, kinship: Callable[[str, str], float]
 ) -> float:
-    """From 0 to 1: how much of the two names' weight is in words that both have."""
+    """Score two names from 0 to 1, by how much of their weight is in words that both have."""
     unmatched = list(name)
     missing = []
     shared = 0.0
@@ -180,17 +181,17 @@ def word_likeness(
         return 0
     likeness = shared / (shared + lost + sum(map(weight, missing + unmatched)) / 2)
     if missing and unmatched:
-        return likeness * _EACH_ITS_OWN
+        return likeness * _SIBLING_DISCOUNT
     return likeness
 
 
 def _is_another_of_a_series(missing: list[str], unmatched: list[str]) -> bool:
-    """As `Week 12` is to `Week 13` and to `Week`, and `Plan A` to `Plan B`."""
+    """Tell whether names differ as `Week 12` does from `Week 13` or `Week`, or `Plan A` from `Plan B`."""
     if any(map(str.isdecimal, missing)):
         return True
     return len(missing) == len(unmatched) == 1 and missing[0].isascii() and len(missing[0] + unmatched[0]) <= 5
 
 
 def is_only_numbers(words: Words) -> bool:
-    """A date is like no other name."""
+    """Tell whether a name is only numbers, as a date is."""
     return all(map(str.isdecimal, words))

@@ -1,1 +1,1 @@
-"""Recall, search and ask. Never writes to a vault."""
+"""Answer a question from a vault's notes, through Anthropic's Messages API."""

@@ -1,4 +1,4 @@
-"""Ask: a model's answer from the vault's documents, with its citations checked against what was sent."""
+"""Ask a model about the vault's documents, and check its citations against what was sent."""
 
 import re
 from collections.abc import Callable, Collection
@@ -63,12 +63,12 @@ class Answer(msgspec.Struct):
 
 
 def may_upload(root: Path) -> bool:
-    """A repository vault is made to be asked. Any other must opt in."""
+    """Tell whether the notes may be sent. A repository vault is made to be asked; any other must opt in."""
     return is_repo_vault(root) or vault_settings(root).ask.enabled
 
 
 def vault_to_ask(given: str | None) -> Path:
-    """A repository vault; else any other around the working folder, if it has opted in; else the default one."""
+    """Choose a repository vault; else one around the working folder that has opted in; else the default one."""
     if root := nearest_repo_vault(given):
         return root
     around = next(filter(is_vault, folders_upward()), None)
@@ -87,7 +87,7 @@ def ask(
     on_text: Callable[[str], object] | None = None,
     on_warning: Callable[[str], object] | None = None,
 ) -> Answer:
-    """Blocks until the answer is whole. To give up early, raise from `on_text`: the connection is closed."""
+    """Ask the question, and block until the answer is whole. To give up early, raise from `on_text`."""
     warnings: list[str] = []
 
     def warn(text: str) -> None:
@@ -95,7 +95,7 @@ def ask(
         if on_warning:
             on_warning(text)
 
-    question = _sendable(question).strip()
+    question = _without_surrogates(question).strip()
     if not question or _tokens_in(question) > MAX_QUESTION_TOKENS:
         raise Invalid(
             tr("The question must have some text, and no more than about {limit:,} tokens.", limit=MAX_QUESTION_TOKENS)
@@ -112,12 +112,12 @@ def ask(
     vault = sources_of(root)
     service = configured_service(model)
     sources = read_sources(vault, statuses, excluded_types, warn)
-    sent = _fitting(root, sources, question, warn)
+    sent = _within_budget(root, sources, question, warn)
     if not sent:
         raise NotFound(
             tr("{root} has no document to send.", root=root), tr("Check --include-status and --exclude-type.")
         )
-    system = _INSTRUCTIONS.format(today=date.today()) + "\n".join(map(_tagged, sent))
+    system = _INSTRUCTIONS.format(today=date.today()) + "\n".join(map(_as_document_tag, sent))
     reply, pieces = ModelReply(service.model), []
     with closing(stream_text(service, system, question, reply)) as stream:
         for piece in stream:
@@ -126,20 +126,20 @@ def ask(
                 on_text(piece)
     text = "".join(pieces)
     if not text.strip():
-        raise _no_text(reply.stop_reason)
+        raise _no_text_error(reply.stop_reason)
     if reply.stop_reason not in _USUAL_ENDINGS:
-        warn(_ending(reply.stop_reason))
+        warn(_stop_warning(reply.stop_reason))
     verified, unverified = citations_in(text, sent, vault)
     return Answer(text, verified, unverified, reply.model, reply.tokens, len(sent), len(sources) - len(sent), warnings)
 
 
-def _ending(stop_reason: str) -> str:
+def _stop_warning(stop_reason: str) -> str:
     if stop_reason in _ENDINGS:
         return tr(_ENDINGS[stop_reason])
     return tr("The model stopped early ({stop_reason}), so the answer may be incomplete.", stop_reason=stop_reason)
 
 
-def _no_text(stop_reason: str) -> ServiceError:
+def _no_text_error(stop_reason: str) -> ServiceError:
     message, hint = tr("The model's reply has no text."), tr("Ask again in other words, or with another --model.")
     if stop_reason == "refusal":
         message = tr("The model declined to answer.")
@@ -153,15 +153,16 @@ def _no_text(stop_reason: str) -> ServiceError:
     return ServiceError(message, hint, cause="no_text", stop_reason=stop_reason or None)
 
 
-def _sendable(text: str) -> str:
+def _without_surrogates(text: str) -> str:
     return text.encode("utf-8", "replace").decode()
 
 
-def _tagged(source: Source) -> str:
+def _as_document_tag(source: Source) -> str:
+    """Wrap a source in a `<document>` tag that its own text cannot close."""
     facts = {"slug": source.slug, "type": source.doc_type, "status": source.status, "path": source.path}
     attributes = "".join(f' {name}="{value.translate(_TAG_ENDERS)}"' for name, value in facts.items() if value)
     text = re.sub(r"(?i)<(?=/?document\b)", "&lt;", source.text)
-    return _sendable(f"<document{attributes}>\n{text}\n</document>\n")
+    return _without_surrogates(f"<document{attributes}>\n{text}\n</document>\n")
 
 
 def _tokens_in(text: str) -> int:
@@ -170,9 +171,9 @@ def _tokens_in(text: str) -> int:
     return int(len(text) * _TOKENS_PER_CHARACTER + extra_bytes * _TOKENS_PER_EXTRA_BYTE) + 1
 
 
-def _fitting(root: Path, sources: list[Source], question: str, warn: Callable[[str], None]) -> list[Source]:
-    """All of them, or the best-ranked that fit. Their order stays, so that the same choice is cached."""
-    costs = {source.path: _tokens_in(_tagged(source)) for source in sources}
+def _within_budget(root: Path, sources: list[Source], question: str, warn: Callable[[str], None]) -> list[Source]:
+    """Keep all sources, or the best-ranked that fit. Their order stays, so that the service caches the same choice."""
+    costs = {source.path: _tokens_in(_as_document_tag(source)) for source in sources}
     total, room = sum(costs.values()), TOKEN_BUDGET - _tokens_in(_INSTRUCTIONS)
     if total <= room:
         return sources

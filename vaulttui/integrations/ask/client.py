@@ -1,4 +1,4 @@
-"""The one use of the network: a streamed reply from Anthropic's Messages API, and what its failures mean."""
+"""Stream a reply from Anthropic's Messages API. This is the project's only use of the network."""
 
 import os
 import re
@@ -11,7 +11,7 @@ import msgspec
 
 from vaulttui.common.errors import ServiceError, SettingsError
 from vaulttui.common.translation import tr
-from vaulttui.integrations.ask.errors import explained, key_hint
+from vaulttui.integrations.ask.errors import explain_error, key_hint
 from vaulttui.profiles.tolvi.settings import chosen_key_and_model, key_setting
 
 if TYPE_CHECKING:
@@ -26,6 +26,8 @@ _ABOUT_THE_LIMIT = re.compile(r"max_(?:\w+_)?tokens|context (?:length|limit|size
 
 
 class Service(msgspec.Struct, frozen=True):
+    """Say where to ask, and with which key and model. Its `repr` hides the key."""
+
     key: str
     model: str
     url: str
@@ -41,7 +43,7 @@ class Tokens(msgspec.Struct):
 
 
 class ModelReply(msgspec.Struct):
-    """Filled in as the stream goes by."""
+    """Collect what the stream's events tell of the reply, beside its text."""
 
     model: str
     usage: dict[str, int] = {}  # By the API's names.
@@ -57,6 +59,7 @@ class ModelReply(msgspec.Struct):
 
 
 def configured_service(model: str | None = None) -> Service:
+    """Read the key, model and address from the settings and the environment, and refuse unusable ones."""
     key, usual_model = chosen_key_and_model()
     if not key:
         hint = tr("Set ANTHROPIC_API_KEY, or {setting}. `vaulttui search` needs no key.", setting=key_setting())
@@ -74,7 +77,7 @@ def configured_service(model: str | None = None) -> Service:
 
 
 def _host(url: str) -> str:
-    """Without the password that an address may hold. Empty if it is no web address."""
+    """Give an address's host and port, without any password. Empty if it is no web address."""
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
@@ -82,11 +85,12 @@ def _host(url: str) -> str:
         return ""
     if not valid:
         return ""
-    return parts.netloc.rpartition("@")[2]
+    *_, host = parts.netloc.rpartition("@")
+    return host
 
 
 def stream_text(service: Service, system: str, question: str, reply: ModelReply) -> Generator[str, None, None]:
-    """The answer, piece by piece. `system` is cached by the service, so that the next question costs less."""
+    """Yield the answer piece by piece. The service caches `system`, so that the next question costs less."""
     try:
         import anthropic  # An extra, which takes over 2 s to load.
     except ImportError as error:
@@ -104,7 +108,7 @@ def stream_text(service: Service, system: str, question: str, reply: ModelReply)
                 if text := _read_event(event, reply):
                     yield text
     except anthropic.APIStatusError as error:
-        raise _refusal(service, error, reply) from None
+        raise _status_error(service, error, reply) from None
     except anthropic.APIConnectionError as error:
         if not reply.started:
             cause = _without_key(service, str(error.__cause__ or "") or tr("no reply in time"))
@@ -145,12 +149,12 @@ def _open_stream(client: "Anthropic", model: str, system: str, question: str) ->
 
 
 def _read_event(event: "RawMessageStreamEvent", reply: ModelReply) -> str:
-    """Notes in `reply` what the event tells, and gives its text."""
+    """Note in `reply` what the event tells, and give its text."""
     if event.type == "message_start":
-        _count(event.message.usage, reply)
+        _record_usage(event.message.usage, reply)
         reply.started, reply.model = True, event.message.model or reply.model
     elif event.type == "message_delta":
-        _count(event.usage, reply)
+        _record_usage(event.usage, reply)
         reply.stop_reason = event.delta.stop_reason or ""
     elif event.type == "message_stop":
         reply.finished = True
@@ -161,19 +165,20 @@ def _read_event(event: "RawMessageStreamEvent", reply: ModelReply) -> str:
     return ""
 
 
-def _count(usage: "Usage | MessageDeltaUsage", reply: ModelReply) -> None:
-    """The counts are running totals, and an event may leave some out."""
+def _record_usage(usage: "Usage | MessageDeltaUsage", reply: ModelReply) -> None:
+    """Note an event's token counts. They are running totals, and an event may leave some out."""
     for name in ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"):
         if count := getattr(usage, name):
             reply.usage[name] = count
 
 
 def _without_key(service: Service, text: str) -> str:
+    """Shorten an error's text, and hide the API key in it."""
     return re.sub(rf"(?<![A-Za-z0-9]){re.escape(service.key)}(?![A-Za-z0-9])", tr("[the key]"), text)[:300].rstrip(".")
 
 
-def _refusal(service: Service, error: "APIStatusError", reply: ModelReply) -> ServiceError:
-    cause, what, hint = explained(error, service.model)
+def _status_error(service: Service, error: "APIStatusError", reply: ModelReply) -> ServiceError:
+    cause, what, hint = explain_error(error, service.model)
     detail = _without_key(service, str(error.api_message or error.message))
     where = tr("the answer broke off and is incomplete") if reply.started else f"HTTP {error.status_code}"
     return ServiceError(f"{what} ({where}): {detail}.", hint, cause=cause)

@@ -1,4 +1,4 @@
-"""What each error of the Messages API means, and what the user can do about it."""
+"""Explain each error of the Messages API, and what the user can do about it."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -34,7 +34,7 @@ def key_hint() -> str:
     return tr("Check ANTHROPIC_API_KEY, or else {setting}.", setting=key_setting())
 
 
-def explained(error: "APIStatusError", model: str) -> ApiRefusal:
+def explain_error(error: "APIStatusError", model: str) -> ApiRefusal:
     if error.error_code in _SPEND_LIMITS:
         hint = tr("Asking again will not help until it is raised or starts anew. See the Claude Console.")
         return ApiRefusal("billing", tr("The account's spend limit was reached"), hint)
@@ -77,7 +77,7 @@ def explained(error: "APIStatusError", model: str) -> ApiRefusal:
 
 
 def _status(error: "APIStatusError") -> int:
-    """A proxy may pass on a rate limit or an overload under a status of its own."""
+    """Give the HTTP status that an error stands for. A stream or a proxy may send it under another."""
     if error.status_code == 200 or error.type in ("rate_limit_error", "overloaded_error"):
         return _STATUS_OF_TYPE.get(str(error.type), 500)
     return error.status_code

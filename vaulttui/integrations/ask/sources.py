@@ -1,4 +1,4 @@
-"""The documents that a question is asked of, and which of them an answer cites."""
+"""Read the documents that a question is asked of, and find which of them an answer cites."""
 
 import re
 from collections import Counter
@@ -32,28 +32,28 @@ class Citation(msgspec.Struct, frozen=True):
 
 
 class VaultSources(Protocol):
-    """What one kind of vault gives a model to read."""
+    """Say what one kind of vault gives a model to read."""
 
     root: Path
     default_statuses: Collection[str]
 
     def check_filters(self, statuses: Collection[str], types: Collection[str]) -> None:
-        """Raises `Invalid` for a status or a type that no document can have."""
+        """Raise `Invalid` for a status or a type that no document can have."""
 
     def paths(self) -> list[str]: ...
 
     def source(self, path: str, data: bytes) -> Source:
-        """Raises a `VaultError` for a document that is not to be sent."""
+        """Make a document of a file, or raise a `VaultError` if it is not to be sent."""
 
     def is_cited_by_stem(self, source: Source) -> bool:
-        """Whether its file's name cites it too."""
+        """Tell whether a citation may use the file's name in place of the slug."""
 
     def is_foreign(self, target: str) -> bool:
-        """Whether a link leads into another vault."""
+        """Tell whether a link leads into another vault."""
 
 
 class NoteSources:
-    """Every note of a vault with no format of its own. The filters read the `status` and `type` properties."""
+    """Give every note of a vault with no format of its own. The filters read the `status` and `type` properties."""
 
     default_statuses: Collection[str] = EVERY_STATUS
 
@@ -61,7 +61,7 @@ class NoteSources:
         self.root = root
 
     def check_filters(self, statuses: Collection[str], types: Collection[str]) -> None:
-        """Any word will do."""
+        """Accept any word."""
 
     def paths(self) -> list[str]:
         return sorted(filter(is_note, scan(self.root).files))
@@ -87,7 +87,7 @@ def sources_of(root: Path) -> VaultSources:
 def read_sources(
     vault: VaultSources, statuses: Collection[str], excluded_types: Collection[str], warn: Callable[[str], None]
 ) -> list[Source]:
-    """With no `statuses`, those that the vault shows by default."""
+    """Read the documents that pass the filters. With no `statuses`, take those that the vault shows by default."""
     vault.check_filters(set(statuses) - EVERY_STATUS, excluded_types)
     sources = [source for source in _read_all(vault, warn) if source.doc_type not in excluded_types]
     statuses = statuses or vault.default_statuses
@@ -97,6 +97,7 @@ def read_sources(
 
 
 def _read_all(vault: VaultSources, warn: Callable[[str], None]) -> list[Source]:
+    """Read every document, warning of those skipped. Where slugs clash, the paths stand in for them."""
     sources = []
     for path in vault.paths():
         try:
@@ -111,7 +112,7 @@ def _read_all(vault: VaultSources, warn: Callable[[str], None]) -> list[Source]:
 
 
 def citations_in(answer: str, sent: list[Source], vault: VaultSources) -> tuple[list[Citation], list[str]]:
-    """Those of documents that were sent, and the names of all others, each once and in the answer's order."""
+    """List an answer's citations of documents that were sent, and the other names cited, each once and in order."""
     by_name: dict[str, Source] = {}
     stems = Counter(fold(stem_of(source.path)) for source in sent)
     for source in sent:

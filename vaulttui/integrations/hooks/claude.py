@@ -1,4 +1,4 @@
-"""Our two entries in Claude Code's `settings.json`. Everything else in the file is kept."""
+"""Add and remove our two hooks in Claude Code's `settings.json`. Everything else in the file is kept."""
 
 import json
 import os
@@ -34,7 +34,7 @@ def settings_file(scope: str, project: Path) -> Path:
 
 
 def install(file: Path) -> bool:
-    """Whether the file changed."""
+    """Add whichever of our hooks is missing, and tell whether the file changed."""
     text, settings = _read(file)
     hooks = settings["hooks"] = settings.get("hooks") or {}
     changed = False
@@ -51,7 +51,10 @@ def install(file: Path) -> bool:
 
 
 def _extend_to_powershell(groups: list[Any]) -> bool:
-    """Whether anything changed. An earlier release matched Bash alone. The user's own hooks keep their matcher."""
+    """Make our guard match PowerShell, as an earlier release's did not, and tell whether anything changed.
+
+    The user's own hooks keep their matcher.
+    """
     guarded = [group for group in groups if _our_hooks("PreToolUse", group)]
     if any(_matches_powershell(group.get("matcher")) for group in guarded):
         return False
@@ -68,7 +71,7 @@ def _extend_to_powershell(groups: list[Any]) -> bool:
 
 
 def _matches_powershell(matcher: object) -> bool:
-    """A matcher is a list of tools' names, or a regular expression. With none, every tool is matched."""
+    """Tell whether a matcher covers PowerShell. It is a list of tools or a pattern, and none matches every tool."""
     if not isinstance(matcher, str) or matcher in ("", "*") or "PowerShell" in matcher:
         return True
     try:
@@ -85,7 +88,7 @@ def _new_group(entry: _HookEntry) -> Json:
 
 
 def uninstall(file: Path) -> bool:
-    """Whether the file changed. A group, an event or the `hooks` key goes only if this leaves it empty."""
+    """Remove our hooks, and tell whether the file changed. A group, event or `hooks` goes only if left empty."""
     text, settings = _read(file)
     hooks, changed = settings.get("hooks") or {}, False
     for event in _ENTRIES:
@@ -115,7 +118,7 @@ def _is_ours(event: str, hook: object) -> bool:
     return bool(re.match(_ENTRIES[event].arguments + r"\b", " ".join(vaulttui_arguments(hook))))
 
 
-def _without_repeats(pairs: list[tuple[str, object]]) -> Json:
+def _refuse_duplicate_keys(pairs: list[tuple[str, object]]) -> Json:
     mapping: Json = {}
     for key, value in pairs:
         if key in mapping:
@@ -125,9 +128,10 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> Json:
 
 
 def _read(file: Path) -> tuple[str, Json]:
+    """Give the file's text and its settings, refusing what could not be written back whole."""
     try:
         text = file.read_bytes().decode()
-        settings = json.loads(text.removeprefix("\ufeff").rstrip() or "{}", object_pairs_hook=_without_repeats)
+        settings = json.loads(text.removeprefix("\ufeff").rstrip() or "{}", object_pairs_hook=_refuse_duplicate_keys)
     except FileNotFoundError:
         return "", {}
     except (OSError, ValueError, RecursionError) as error:
@@ -143,13 +147,13 @@ def _read(file: Path) -> tuple[str, Json]:
 
 
 def _write(file: Path, before: str, settings: Json) -> None:
-    """In the layout that the file had, atomically, and through a symbolic link (as to a dotfiles repository)."""
-    indent = re.search(r'\n([ \t]+)"', before)
+    """Write the settings atomically, in the file's own layout, and through a symbolic link (as to dotfiles)."""
+    indent = re.search(r'\n(?P<spaces>[ \t]+)"', before)
     line_end = "\r\n" if "\r\n" in before else "\n"
     target = Path(os.path.realpath(file))
     staged = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
-        text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False, allow_nan=False)
+        text = json.dumps(settings, indent=indent["spaces"] if indent else 2, ensure_ascii=False, allow_nan=False)
         if before.startswith("\ufeff"):
             text = "\ufeff" + text
         if before.endswith("\n") or not before:

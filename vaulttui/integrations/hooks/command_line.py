@@ -2,6 +2,8 @@
 
 import re
 
+from vaulttui.common.paths import name_of
+
 _SHELL_WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\\ |\S)+""")
 _QUOTED = re.compile(r""""([^"]*)"|'([^']*)'""")
 _CHAINING = re.compile(r"[;&|\n]")
@@ -53,4 +55,4 @@ def _arguments_in(words: list[str]) -> list[str]:
 
 
 def _program_name(path: str) -> str:
-    return path.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
+    return name_of(path.replace("\\", "/")).lower().removesuffix(".exe")

@@ -1,4 +1,4 @@
-"""Running git, and our pre-commit hook."""
+"""Run git, and install or remove our pre-commit hook."""
 
 import os
 import shlex
@@ -18,7 +18,7 @@ _STANDARD_ERROR = 2
 
 
 def git(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> str:
-    """Git's output. A failure is raised with git's own words."""
+    """Run git and give its output. A failure is raised with git's own words."""
     try:
         done = subprocess.run(
             ["git", *arguments], cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
@@ -41,7 +41,7 @@ def git(folder: Path, *arguments: str, environment: Mapping[str, str] | None = N
 
 
 def git_or_empty(folder: Path, *arguments: str) -> str:
-    """As `git`, but empty where there is no git, no repository or no answer."""
+    """Run git, and give an empty text where there is no git, no repository or no answer."""
     try:
         return git(folder, *arguments)
     except VaultError:
@@ -49,10 +49,12 @@ def git_or_empty(folder: Path, *arguments: str) -> str:
 
 
 def project_folder(folder: Path) -> Path:
+    """Find the top of the repository around a folder, or else give the folder itself."""
     return Path(git_or_empty(folder, "rev-parse", "--show-toplevel") or folder)
 
 
 def repository(folder: Path) -> Path:
+    """Find the top of the repository around a folder, or raise `NoVault`."""
     try:
         return Path(git(folder, "rev-parse", "--show-toplevel")).resolve()
     except SettingsError:
@@ -62,7 +64,7 @@ def repository(folder: Path) -> Path:
 
 
 def commit(top: Path, messages: tuple[str, ...]) -> str:
-    """With no message git opens its editor, so it is given the terminal."""
+    """Commit what is staged. With no message git opens its editor, so it is given the terminal."""
     if messages:
         return git(top, "commit", *(f"--message={message}" for message in messages))
     output = None if sys.stdout.isatty() else _STANDARD_ERROR
@@ -72,7 +74,7 @@ def commit(top: Path, messages: tuple[str, ...]) -> str:
 
 
 def hook_file(top: Path) -> Path:
-    """Git is asked, since worktrees and core.hooksPath move the folder."""
+    """Ask git where the pre-commit hook goes, since worktrees and core.hooksPath move the folder."""
     return top / git(top, "rev-parse", "--git-path", "hooks") / "pre-commit"
 
 
@@ -87,7 +89,7 @@ def _script(vault: str) -> str:
 
 
 def _is_ours(file: Path) -> bool:
-    """A hook of ours that someone has added lines to is theirs."""
+    """Tell whether the hook is as we wrote it. One that someone has added lines to is theirs."""
     if not file.is_file():
         return False
     lines = decode(file.read_bytes()).splitlines()
@@ -95,7 +97,7 @@ def _is_ours(file: Path) -> bool:
 
 
 def install_hook(top: Path, root: Path | None) -> bool:
-    """Whether anything changed. `root` is the vault, if there is one yet."""
+    """Write our pre-commit hook, and tell whether anything changed. `root` is the vault, if there is one yet."""
     file = hook_file(top)
     vault = VAULT_FOLDER
     if root and root.is_relative_to(top):
@@ -118,6 +120,7 @@ def install_hook(top: Path, root: Path | None) -> bool:
 
 
 def uninstall_hook(top: Path) -> bool:
+    """Remove the pre-commit hook if it is ours, and tell whether it was."""
     file = hook_file(top)
     try:
         if ours := _is_ours(file):

@@ -1,4 +1,4 @@
-"""Reading Claude Code's PreToolUse event."""
+"""Read Claude Code's PreToolUse event, to see whether it is about to commit."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ class _ToolCall(msgspec.Struct):
 
 
 def commits_in(event: bytes) -> list[Path]:
-    """The folders in which the tool call of a PreToolUse event would commit."""
+    """List the folders in which the tool call of a PreToolUse event would commit."""
     try:
         call = msgspec.json.decode(event, type=_ToolCall)
     except (msgspec.DecodeError, ValueError, RecursionError):

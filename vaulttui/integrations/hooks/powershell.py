@@ -1,4 +1,4 @@
-"""The commands of a PowerShell script, spelled as a POSIX shell's would be."""
+"""Read a PowerShell script's commands, and spell them as a POSIX shell's would be."""
 
 import re
 from collections.abc import Iterator
@@ -28,6 +28,7 @@ _POSIX_NAMES = {
 
 
 def powershell_commands(script: str) -> Iterator[list[str]]:
+    """Yield the words of each command, with POSIX names for programs and variables, and `/` in paths."""
     for words in _split(script):
         if words and words[0].lower() in _PREFIXES:
             words = words[1:]
@@ -41,7 +42,7 @@ def powershell_commands(script: str) -> Iterator[list[str]]:
 
 
 def _split(script: str) -> Iterator[list[str]]:
-    """What is in parentheses is a command, and also one word of the command around it."""
+    """Yield each command's words. What is in parentheses is a command, and also one word of the one around it."""
     words: list[str] = []
     around: list[list[str]] = []
     for token in _TOKEN.finditer(script + "\n"):
@@ -69,7 +70,7 @@ def _unquoted(match: re.Match[str]) -> str:
 
 
 def _location(arguments: list[str]) -> list[str]:
-    """The folder among the arguments of `Set-Location`, if one is there."""
+    """Pick the folder among the arguments of `Set-Location`, if one is there."""
     words = iter(arguments)
     for word in words:
         if word.lower() in ("-path", "-literalpath"):

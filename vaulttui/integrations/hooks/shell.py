@@ -1,4 +1,4 @@
-"""Telling whether a shell command makes a git commit, and where. A guide for an agent, not a security barrier."""
+"""Tell whether a shell command makes a git commit, and where. It guides an agent, and is no security barrier."""
 
 import os
 import re
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from vaulttui.common.paths import name_of
 from vaulttui.integrations.hooks.powershell import powershell_commands
 
 ScriptReader = Callable[[str], Iterator[list[str]]]  # Gives the words of each command.
@@ -18,7 +19,7 @@ _TOKEN = re.compile(
       | (?P<word>(?:[^\s;&|()`'"\\]++|\\.|'[^']*+'|"(?:[^"\\]++|\\.)*+")++)""",
     re.VERBOSE | re.DOTALL,
 )
-_HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*\\?['"]?([A-Za-z_][\w-]*)""")
+_HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*\\?['"]?(?P<closer>[A-Za-z_][\w-]*)""")
 _ASSIGNMENT = re.compile(r"\w+=")
 _PREFIXES = {"!", "{", "if", "elif", "then", "else", "do", "while", "until"}
 _WRAPPERS = {"command", "env", "exec", "nice", "nohup", "sudo", "time", "timeout", "xargs"}
@@ -30,7 +31,7 @@ _GIT_OPTIONS_WITH_VALUE = {"-C", "-c", "--git-dir", "--work-tree", "--namespace"
 
 
 def commit_folders(script: str, folder: Path, *, is_powershell: bool = False) -> Iterator[Path]:
-    """The working folder of each `git commit` in a script that starts in `folder`."""
+    """Yield the working folder of each `git commit` in a script that starts in `folder`."""
     read = powershell_commands if is_powershell else _posix_commands
     return _commits(script, read, folder, nesting=0)
 
@@ -38,11 +39,11 @@ def commit_folders(script: str, folder: Path, *, is_powershell: bool = False) ->
 def _commits(script: str, read: ScriptReader, folder: Path, nesting: int) -> Iterator[Path]:
     pushed: list[Path] = []
     for words in read(script):
-        program, *arguments = _unwrapped(words) or [""]
+        program, *arguments = _strip_wrappers(words) or [""]
         if program == "pushd":
             pushed.append(folder)
         if program in ("cd", "pushd") and arguments:
-            folder = _entered(folder, arguments[-1])
+            folder = _change_folder(folder, arguments[-1])
         elif program == "popd" and pushed:
             folder = pushed.pop()
         elif program == "git":
@@ -53,7 +54,7 @@ def _commits(script: str, read: ScriptReader, folder: Path, nesting: int) -> Ite
 
 
 def _inner_scripts(program: str, arguments: list[str], read: ScriptReader) -> Iterator[tuple[str, ScriptReader]]:
-    """What a shell, or `eval`, is given to run."""
+    """Yield the scripts that a shell, or `eval`, is given to run, each with its reader."""
     if program == "eval":
         yield " ".join(arguments), read
     for index, (flag, script) in enumerate(pairwise(arguments)):
@@ -64,33 +65,34 @@ def _inner_scripts(program: str, arguments: list[str], read: ScriptReader) -> It
 
 
 def _git_commit(arguments: list[str], folder: Path) -> Iterator[Path]:
+    """Yield the folder in which these arguments of git's would commit, if they would."""
     words = iter(arguments)
     for word in words:
         if word in _GIT_OPTIONS_WITH_VALUE:
             value = next(words, ".")
             if word == "-C":
-                folder = _entered(folder, value)
+                folder = _change_folder(folder, value)
         elif not word.startswith("-"):
             if word == "commit" and not {"--help", "-h", "--dry-run"} & set(words):
                 yield folder
             return
 
 
-def _entered(folder: Path, name: str) -> Path:
-    """A folder that only the shell could work out, such as "$(git rev-parse --show-toplevel)", counts as this one."""
+def _change_folder(folder: Path, name: str) -> Path:
+    """Give the folder after `cd name`. It stays the same if only the shell could work the name out."""
     target = folder / os.path.expanduser(os.path.expandvars(name))
     return target if os.path.isdir(target) else folder
 
 
-def _program(word: str) -> str:
-    return word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+def _program_name(word: str) -> str:
+    return name_of(word.replace("\\", "/")).removesuffix(".exe")
 
 
-def _unwrapped(words: list[str]) -> list[str]:
-    """The program's bare name and its arguments, less the variables, keywords and wrappers before it."""
+def _strip_wrappers(words: list[str]) -> list[str]:
+    """Give the program's bare name and its arguments, less the variables, keywords and wrappers before it."""
     wrapped = False
     for index, word in enumerate(words):
-        name = _program(word)
+        name = _program_name(word)
         if name in _WRAPPERS:
             wrapped = True
         elif word in _PREFIXES or _ASSIGNMENT.match(word):
@@ -111,7 +113,7 @@ def _posix_commands(script: str) -> Iterator[list[str]]:
 
 
 def _without_here_documents(script: str) -> str:
-    """Their lines are data, such as a session note that speaks of `git commit`."""
+    """Drop the lines of here-documents. They are data, such as a session note that speaks of `git commit`."""
     lines = script.split("\n")
     last_seen = {line.strip(): number for number, line in enumerate(lines)}
     kept, closer = [], None
@@ -119,8 +121,8 @@ def _without_here_documents(script: str) -> str:
         if closer is None:
             kept.append(line)
             opening = _HERE_DOCUMENT.search(line)
-            if opening and last_seen.get(opening[1], 0) > number:
-                closer = opening[1]
+            if opening and last_seen.get(opening["closer"], 0) > number:
+                closer = opening["closer"]
         elif line.strip() == closer:
             closer = None
     return "\n".join(kept)

@@ -1,4 +1,4 @@
-"""Staging the vault, also while git is making a commit.
+"""Stage the vault, also while git is making a commit.
 
 A hook is given the index that the commit is made from, which need not be the one that outlives it. A document that is
 staged in the first alone is committed, then shows as deleted, and is removed by the next commit.
@@ -13,13 +13,13 @@ from vaulttui.integrations.hooks.git import git
 
 
 def stage(root: Path, folder: Path) -> None:
-    """Stages the vault, and nothing else, in the repository around `folder`."""
+    """Stage the vault, and nothing else, in the repository around `folder`."""
     git_folder = Path(git(folder, "rev-parse", "--absolute-git-dir")).resolve()
     top = _work_tree(folder, git_folder)
     vault = f":(literal){root}"
     unmerged = git(top, "ls-files", "--unmerged", "--", vault).splitlines()
     if unmerged:
-        conflicts = dict.fromkeys(line.partition("\t")[2] for line in unmerged)
+        conflicts = dict.fromkeys(path for _, _, path in (line.partition("\t") for line in unmerged))
         raise Conflict(
             tr("A merge conflict is unresolved in {names}.", names=", ".join(conflicts)),
             tr("Resolve it, and `git add` it."),
@@ -29,7 +29,7 @@ def stage(root: Path, folder: Path) -> None:
 
 
 def _work_tree(folder: Path, git_folder: Path) -> Path:
-    """A linked worktree's hooks are given GIT_DIR, with which git takes any working folder for the top."""
+    """Find the work tree's top. A linked worktree's hooks get GIT_DIR, with which git takes any folder for it."""
     link = git_folder / "gitdir"  # It names that worktree's `.git` file.
     if "GIT_WORK_TREE" not in os.environ and link.is_file():
         top = (git_folder / os.fsdecode(link.read_bytes().rstrip(b"\r\n"))).parent.resolve()
@@ -39,7 +39,7 @@ def _work_tree(folder: Path, git_folder: Path) -> Path:
 
 
 def _indexes(top: Path, git_folder: Path) -> list[Path]:
-    """The one that lasts comes first: if it cannot be written, the commit's must not be either."""
+    """List the indexes to stage in. The lasting one is first: if it cannot be written, the commit's must not be."""
     usual, locked = git_folder / "index", git_folder / "index.lock"
     given = top / os.environ.get("GIT_INDEX_FILE", usual)
     given = given.parent.resolve() / given.name

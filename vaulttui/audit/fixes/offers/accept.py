@@ -1,4 +1,4 @@
-"""The offers that accept findings, whatever their rule."""
+"""Offer to accept findings, whatever their rule."""
 
 import posixpath
 from collections.abc import Callable, Iterator
@@ -13,6 +13,7 @@ from vaulttui.vault.config.accepted_findings import Accepted, UnderFolder
 
 
 def accepting(findings: list[Finding], every_finding: Callable[[], list[Finding]]) -> Iterator[Offer]:
+    """Offer to accept these findings, or to choose a wider scope: their rule under a folder, or every finding."""
     rules = {finding.rule for finding in findings}
     if all(rule.accepts_targets for rule in rules):
         targets = frozenset(finding.key for finding in findings)
@@ -39,6 +40,7 @@ def accepting(findings: list[Finding], every_finding: Callable[[], list[Finding]
 
 
 def _folder_scopes(findings: list[Finding]) -> list[Option]:
+    """List each folder that holds all the findings, the deepest first, and then the whole vault."""
     title = tr(findings[0].rule.title)
     options = []
     folder = posixpath.commonpath([folder_of(finding.path) for finding in findings])
@@ -49,5 +51,6 @@ def _folder_scopes(findings: list[Finding]) -> list[Option]:
 
 
 def taking_back(accepted: Accepted, findings: list[Finding]) -> Offer:
+    """Offer to remove the entries by which these findings are accepted."""
     entries = accepted.covering(findings)
     return Offer("accept", tr("Stop accepting"), lambda: Accept(entries, take_back=True))

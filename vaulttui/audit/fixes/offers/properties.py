@@ -1,4 +1,4 @@
-"""The offers that set properties in the notes of some findings."""
+"""Offer to set properties in the notes of some findings."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,6 +18,7 @@ _LOOKED_AT = 200  # Of more notes than this, the first tell what to ask.
 
 
 def value_question(key: str, choices: Sequence[str], *, is_free: bool) -> Question:
+    """Ask for a property's value. With `is_free`, or with no choices, any text will do."""
     prompt = tr("A value for {key}", key=key)
     if not choices:
         return Question(prompt, is_free=True)
@@ -25,6 +26,8 @@ def value_question(key: str, choices: Sequence[str], *, is_free: bool) -> Questi
 
 
 def dating(key: str, findings: list[Finding], question: Question) -> Offer:
+    """Offer to set a property to the date that the user answers."""
+
     def dated(text: str) -> Request:
         if not (day := parse_date(text)):
             raise Invalid(tr("Write the date as YYYY-MM-DD."))
@@ -34,6 +37,8 @@ def dating(key: str, findings: list[Finding], question: Question) -> Offer:
 
 
 def choosing_status(profile: Profile, findings: list[Finding], suggested: str) -> Iterator[Offer]:
+    """Offer to set the suggested status, or one that the user picks."""
+
     def with_status(status: str = suggested) -> Request:
         check_given("status", status)
         return SetProperty("status", status, exact_paths(findings))
@@ -44,6 +49,7 @@ def choosing_status(profile: Profile, findings: list[Finding], suggested: str) -
 
 
 def filling_in(model: Model, findings: list[Finding]) -> Offer:
+    """Offer to add the missing properties, asking for those that cannot be inferred."""
     profile = model.profile
     asked: dict[str, list[str]] = {}
     guessed: dict[str, object] = {}

@@ -1,4 +1,4 @@
-"""The offers that move, merge or delete the files of some findings."""
+"""Offer to move, merge or delete the files of some findings."""
 
 from collections.abc import Callable, Iterator, Mapping
 
@@ -18,6 +18,7 @@ from vaulttui.vault.model import Model
 
 
 def moving(model: Model, findings: list[Finding]) -> Offer:
+    """Offer to rename or move one file, or to move several to a folder."""
     paths = list(dict.fromkeys(finding.path for finding in findings))
     if len(paths) == 1:
         return next(Move.forms(FormContext(model, paths[0])))
@@ -31,17 +32,19 @@ def moving(model: Model, findings: list[Finding]) -> Offer:
 
 
 def merging(model: Model, path: str, likely: list[Option]) -> Offer:
+    """Offer to merge a note into another, with the `likely` ones listed first."""
     return next(Merge.forms(FormContext(model, path, likely)))
 
 
 def deleting(findings: list[Finding]) -> Offer:
+    """Offer to delete the findings' files."""
     paths = tuple(exact_paths(findings))
     label = tr("Delete it|Delete all {count:,} files", count=len(paths))
     return Offer("delete", label, lambda: Delete(paths), note=tr("history keeps a copy"))
 
 
 def renaming_as_suggested(names: Mapping[str, str], findings: list[Finding]) -> Iterator[Offer]:
-    """`names` gives files and folders their new names, which settles `findings`."""
+    """Offer to give files and folders the new names in `names`, which settles `findings`."""
     if not names:
         return
     label = tr("Rename to {name}|Change {count:,} names as suggested", count=len(names), name=min(names.values()))
@@ -50,6 +53,7 @@ def renaming_as_suggested(names: Mapping[str, str], findings: list[Finding]) -> 
 
 
 def moving_home(findings: list[Finding], home_of: Callable[[Finding], str | None]) -> Iterator[Offer]:
+    """Offer to move each note to the folder that `home_of` gives for it, if it gives one."""
     homed = [finding for finding in findings if home_of(finding)]
     if not homed:
         return
@@ -59,7 +63,7 @@ def moving_home(findings: list[Finding], home_of: Callable[[Finding], str | None
 
 
 def copies(findings: list[Finding], originals: list[str]) -> Offer:
-    """Each finding's file is a copy, and gives way to its original."""
+    """Offer to delete each finding's file, which is a copy, and to point its links at its original."""
     label = tr("Keep the original, delete the copy|Keep the originals, delete {count:,} copies", count=len(findings))
 
     def kept() -> Request:

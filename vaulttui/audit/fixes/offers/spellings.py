@@ -1,4 +1,4 @@
-"""Making several spellings of a tag, a key or a value one."""
+"""Replace several spellings of a tag, a key or a value by one."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,10 @@ from vaulttui.requests.request import Request
 
 
 def uniting(kind: str, key: str, spellings: Sequence[str], kept: str, title: str) -> Request:
-    """`kind` is "tag", "key" or "value"; `key` is that of the values."""
+    """Make the request that renames each other spelling to `kept`.
+
+    `kind` is "tag", "key" or "value". `key` is the property that has the values.
+    """
     others = [word for word in spellings if word != kept]
     if kind == "value":
         return together([RenameValue(key, word, kept) for word in others], title)

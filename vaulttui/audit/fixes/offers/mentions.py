@@ -1,4 +1,4 @@
-"""Linking to notes where others name them in plain text."""
+"""Offer to link to notes where others name them in plain text."""
 
 import re
 from collections import defaultdict
@@ -24,12 +24,12 @@ _MOST_NOTES_PARSED = 100  # A name such as `https` is in every note, and never i
 _NOTES_IN_A_BATCH = 50
 
 
-def _as_words(names: list[str]) -> list[re.Pattern[bytes]]:
-    """For folded texts. Each pattern starts with its name, since only then is it found quickly."""
-    return [_as_word(encode(fold(name))) for name in names]
+def _word_patterns(names: list[str]) -> list[re.Pattern[bytes]]:
+    """Make a pattern of each name, for folded texts. It starts with the name, since only then is it quick."""
+    return [_word_pattern(encode(fold(name))) for name in names]
 
 
-def _as_word(name: bytes) -> re.Pattern[bytes]:
+def _word_pattern(name: bytes) -> re.Pattern[bytes]:
     """Match at least each place where the name is a whole word. Only ASCII is sure to join a neighbour."""
     pattern = spelling = re.escape(name)
     if name[-1:].isascii():
@@ -40,7 +40,7 @@ def _as_word(name: bytes) -> re.Pattern[bytes]:
 
 
 class OccurrenceOffers:
-    """It is asked at each move of the cursor, so it keeps the notes' folded texts, joined in batches."""
+    """Search the notes for unlinked mentions at each move of the cursor, in folded texts that it keeps."""
 
     def __init__(self, model: Model) -> None:
         self._model, self._batch_count = model, model.note_count // _NOTES_IN_A_BATCH + 1
@@ -50,6 +50,7 @@ class OccurrenceOffers:
         self.follow(model.paths())
 
     def follow(self, changed: Iterable[str]) -> None:
+        """Forget the kept texts of notes that have changed."""
         self._vault_names = None
         for path in filter(is_note, changed):
             batch = crc32(encode(path)) % self._batch_count
@@ -60,7 +61,7 @@ class OccurrenceOffers:
                 self._paths[batch].discard(path)
 
     def linking(self, paths: list[str]) -> Offer | None:
-        """None if a short search finds no other note that names any of the first few."""
+        """Offer to link the mentions of these notes. None if a short search finds none of the first few."""
         model, first = self._model, self._first_occurrence(paths[:_TRIED_AHEAD])
         if first is None:
             return None
@@ -90,19 +91,20 @@ class OccurrenceOffers:
         return self._vault_names
 
     def _notes_with_a_name_of(self, path: str) -> Iterator[str]:
-        words = _as_words(names_of(path, self._model.document(path)))
+        """Yield the other notes whose text has this note's name or alias, even if only in code or a link."""
+        words = _word_patterns(names_of(path, self._model.document(path)))
 
         def has_a_name(text: bytes) -> bool:
             return any(word.search(text) for word in words)
 
         for batch, sources in self._paths.items():
-            if has_a_name(self._text_of(batch)):
-                yield from (source for source in sorted(sources - {path}) if has_a_name(self._folded(source)))
+            if has_a_name(self._batch_text(batch)):
+                yield from (source for source in sorted(sources - {path}) if has_a_name(self._folded_text(source)))
 
-    def _text_of(self, batch: int) -> bytes:
+    def _batch_text(self, batch: int) -> bytes:
         if batch not in self._texts:
-            self._texts[batch] = b"\0".join(map(self._folded, self._paths[batch]))
+            self._texts[batch] = b"\0".join(map(self._folded_text, self._paths[batch]))
         return self._texts[batch]
 
-    def _folded(self, path: str) -> bytes:
+    def _folded_text(self, path: str) -> bytes:
         return fold(self._model.text_of(path).decode("utf-8", "replace")).encode()
