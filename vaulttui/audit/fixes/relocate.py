@@ -9,8 +9,8 @@ from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
 from vaulttui.edit.edit_filter import Reach
 from vaulttui.edit.moves.move import checked_moves, move_files
-from vaulttui.refactorings._moves import move_title
 from vaulttui.requests.request import Request, Turn
+from vaulttui.requests.titles import move_title
 
 
 class Relocate(Request, tag="relocate", frozen=True):

@@ -71,9 +71,6 @@ class Suggester:
             self._unwritten = find_unwritten_targets(self._model, self.history, self.index.prose)
         return target in self._unwritten
 
-    def has_files_for(self, target: str) -> bool:
-        return bool(self.files_for(target))
-
     def links_to(self, target: str) -> list[UnresolvedLink]:
         """List the broken links to a target."""
         self.index.catch_up()
