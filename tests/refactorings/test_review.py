@@ -15,6 +15,12 @@ from vaulttui.workspace.workspace import Workspace
 FILES = {"Urn.md": "# Lid\n", "a.md": "`[[Urn]]` [[Urn]] [[Urn#Lid]]", "b.md": "[[Urn]] [[a]]"}
 
 
+def write_as_planned(workspace, plan):
+    """Write a plan without planning it again, as if the planner were wrong or the vault changed just after it."""
+    writer = workspace._writer
+    return writer.write(plan, lambda: writer.store.apply(plan))
+
+
 def test_files_and_edits_that_are_left_out_stay_and_are_no_leftovers(make_vault):
     root = make_vault(FILES)
     workspace = Workspace(root)
@@ -111,7 +117,7 @@ def test_the_check_catches_a_wrong_plan(make_vault, request_, written, columns):
         msgspec.structs.replace(change, after=written.encode()) if change.path == "a.md" else change
         for change in plan.changes
     ]
-    outcome = workspace.apply(plan)
+    outcome = write_as_planned(workspace, plan)
     assert (outcome.verified, outcome.exit_code) == (False, 6)
     assert [(edit.path, edit.column) for edit in outcome.leftovers] == [("a.md", column) for column in columns]
 
@@ -130,7 +136,7 @@ def test_the_check_tells_a_new_leftover_from_other_peoples_edits(make_vault, mea
     workspace = Workspace(root)
     plan = workspace.plan(Move("Urn", "Jar"))
     write_files(root, meanwhile)
-    outcome = workspace.apply(plan)
+    outcome = write_as_planned(workspace, plan)
     assert [(edit.path, edit.line) for edit in outcome.leftovers] == leftovers
     assert outcome.verified == (not leftovers)
 

@@ -1,1 +1,1 @@
-"""The vault as it would be: changing it in memory, respelling references, and checking the plan that results."""
+"""Change a draft of the vault in memory, respell what refers to the changes, and check the plan that results."""

@@ -14,6 +14,7 @@ from vaulttui.vault.lookup import refuse_offloaded, select_files
 
 
 def delete_files(draft: Draft, names: Sequence[str], where: FileChoice, *, unlink: bool = False) -> None:
+    """Delete the named or selected files. The links to them become text with `unlink`, and are otherwise reported."""
     paths = _files_to_delete(draft, names, where)
     links = links_to(draft, paths)
     for path in paths:
@@ -28,6 +29,7 @@ def delete_files(draft: Draft, names: Sequence[str], where: FileChoice, *, unlin
 
 
 def _files_to_delete(draft: Draft, names: Sequence[str], where: FileChoice) -> list[str]:
+    """List the files that the names or the search choose."""
     refuse_both(names, where)
     if where is None:
         if not names:
@@ -37,6 +39,7 @@ def _files_to_delete(draft: Draft, names: Sequence[str], where: FileChoice) -> l
 
 
 def _report_backlinks(draft: Draft, links: Links) -> None:
+    """Add the place of each link to the reply's `backlinks`."""
     places = [
         {"path": source, "line": link.line, "column": link.column}
         for source, references in links.items()

@@ -1,4 +1,4 @@
-"""The vault as it would be after the steps so far. A request changes a draft, in memory, and it becomes the plan."""
+"""Hold the vault as it would be after the steps so far. A request changes a draft, which becomes the plan."""
 
 import sys
 from bisect import bisect_right
@@ -45,7 +45,7 @@ _Name = TypeVar("_Name", bound=Renamable)
 
 
 class Rewrite(NamedTuple):
-    """The splices that change one reference, tag or line, which spans `start` to `end`."""
+    """Hold the splices that change one reference, tag or line, which spans `start` to `end`."""
 
     form: str
     start: int
@@ -57,16 +57,18 @@ class Rewrite(NamedTuple):
 
 
 def _splices_of(rewrites: Sequence[Rewrite]) -> list[Splice]:
+    """List the splices of all the rewrites, with each shared list once."""
     shared = {id(rewrite.shared): rewrite.shared for rewrite in rewrites}
     return list(chain(*(rewrite.splices for rewrite in rewrites), *shared.values()))
 
 
 def rewritten(data: bytes, rewrites: Sequence[Rewrite]) -> bytes:
+    """Apply rewrites to bytes, without staging them."""
     return spliced(data, _splices_of(rewrites))
 
 
 class OldName(NamedTuple):
-    """What a rename did away with, to search for afterwards."""
+    """Record a name that a rename did away with, to search for afterwards."""
 
     kind: Literal["path", "heading", "tag", "property"]
     text: str
@@ -75,7 +77,7 @@ class OldName(NamedTuple):
 
 
 class Retitled(NamedTuple):
-    """A note with a heading that an edit touched, and its facts before that edit."""
+    """Record that an edit touched a note's heading, with the note as parsed before that edit."""
 
     origin: str
     before: Document
@@ -83,7 +85,7 @@ class Retitled(NamedTuple):
 
 
 class DraftLog(msgspec.Struct):
-    """All that a draft gathers beside the files' bytes. Each list only grows, so cutting it takes steps back."""
+    """Gather all that a draft records beside the files' bytes. Lists only grow, so cutting them takes steps back."""
 
     new_folders: list[str] = []
     old_folders: list[str] = []
@@ -107,6 +109,8 @@ def _without_an_audit(label: str) -> set[str]:
 
 
 class Draft(Overlay):
+    """Stage changes to a vault in memory, and record each edit, warning and failure for the plan."""
+
     def __init__(
         self,
         root: Path,
@@ -120,7 +124,7 @@ class Draft(Overlay):
         self.report: dict[str, object] = {}  # What the request adds to the reply.
         self.preview_report: dict[str, object] = {}
         self.keep_mtime = False
-        self.keeps_links = False
+        self.keeps_links = False  # Every link is meant to lead where it did, which is verified after the write.
         self.needs_every_edit = True
         self.essential: set[str] = set()  # Files whose change cannot be left out without losing text.
         self._choices = choices or Choices()
@@ -129,7 +133,7 @@ class Draft(Overlay):
         self._replayed: Plan | None = None
 
     def remembered(self, learn: "Callable[[Draft], Known]") -> Known:
-        """What `learn` finds out about the vault before the plan, worked out once for all the steps."""
+        """Return `learn(self)`, computed once for this draft. Use it for facts about the vault before the plan."""
         if learn not in self._known:
             self._known[learn] = learn(self)
         known: Known = self._known[learn]
@@ -173,14 +177,18 @@ class Draft(Overlay):
         keeps_links: bool = False,
         reach: Reach = EVERY_LINK,
     ) -> None:
-        """Change spans of a file. `keeps_links` says that each of its links is meant to lead where it did."""
+        """Change spans of a file, except those that the filter or a reviewer leaves out.
+
+        `links_only` says that only references change, and `keeps_links` that each link is meant to lead where it did.
+        """
         data, origin = self.bytes_of(path), self.origin(path)
         is_excluded = reach.leaves(origin) or self._is_skipped(origin)
         taken: list[tuple[Rewrite, Edit]] = []
         left_out = []
         for rewrite, edit in self._located(path, data, rewrites, with_ids=origin not in self.essential):
-            is_the_point = origin in self.essential and not rewrite.link  # As the heading that is renamed.
-            if (is_excluded and not is_the_point) or (edit.id and edit.id in self._choices.skipped_edits):
+            # A renamed heading must change even in an excluded file. Only the links there can be left out.
+            is_required = origin in self.essential and not rewrite.link
+            if (is_excluded and not is_required) or (edit.id and edit.id in self._choices.skipped_edits):
                 left_out.append(edit)
             else:
                 taken.append((rewrite, edit))
@@ -192,6 +200,7 @@ class Draft(Overlay):
         self.log.left_out += left_out
 
     def _splice(self, path: str, rewrites: list[Rewrite], reach: Reach, *, links_only: bool) -> None:
+        """Apply rewrites to a file, and log the links and headings that they touch."""
         data, origin = self.bytes_of(path), self.origin(path)
         splices = _splices_of(rewrites)
         self.refuse_outside(origin, phrase("It cannot be edited, so leave it out (--exclude)."))
@@ -214,7 +223,7 @@ class Draft(Overlay):
         return False
 
     def delete(self, path: str, successor: str | None = None) -> None:
-        """With a `successor`, a link that now leads there is as good as it was."""
+        """Delete a file. With a `successor`, a link that now leads to that file does not count as harmed."""
         origin = self._file(path).origin
         if self._is_skipped(self.origin(path)):
             return
@@ -248,6 +257,7 @@ class Draft(Overlay):
                 self.replace(change.path, change.after)
 
     def refuse_outside(self, origin: str, hint: str) -> None:
+        """Raise `Invalid`, with this hint, if the file is a symlink that leads out of the vault."""
         if self.disk.is_symlink(origin):
             try:
                 check_path(self.root, origin)
@@ -256,7 +266,7 @@ class Draft(Overlay):
 
     @property
     def skipped_files(self) -> frozenset[str]:
-        """Those that a reviewer has left out."""
+        """Give the files that a reviewer has left out."""
         return self._choices.skipped_files
 
     def _is_skipped(self, origin: str) -> bool:
@@ -265,6 +275,7 @@ class Draft(Overlay):
     def _located(
         self, path: str, data: bytes, rewrites: Iterable[Rewrite], *, with_ids: bool
     ) -> Iterator[tuple[Rewrite, Edit]]:
+        """Pair each rewrite that changes something with the `Edit` that a preview shows for it."""
         lines, origin = Lines(data), self.origin(path)
         for rewrite in sorted(rewrites, key=lambda rewrite: rewrite.start):
             start, end = rewrite.start, rewrite.end
@@ -276,22 +287,25 @@ class Draft(Overlay):
                 yield rewrite, Edit(origin, *lines.place(start), rewrite.form, *quotes, edit_id, rewrite.language)
 
     def _edit_id(self, path: str, offset: int) -> str:
-        """By its place in the file on disk, so that it is the same when a reviewer's choices add or drop others."""
+        """Identify an edit by its place in the file on disk, which a reviewer's other choices cannot shift."""
         place = f"{self.original_offset(path, offset)}:{self.origin(path)}"
         self._id_uses[place] += 1
         return f"{self._id_uses[place]}:{place}"
 
-    # Saying what is not done
+    # Warnings and failures
 
     def warn(self, warning: PlanWarning | str) -> None:
+        """Add a warning to the plan."""
         if isinstance(warning, str):
             warning = Remark(warning)
         self.log.warnings.append(warning)
 
     def leave_mentions(self, path: str, rewrites: Iterable[Rewrite]) -> None:
+        """List edits in the plan without making them, for links in code, math and HTML."""
         self.log.mentions += [edit for _, edit in self._located(path, self.bytes_of(path), rewrites, with_ids=False)]
 
     def leave_alone(self, what: str, why: VaultError) -> None:
+        """Record that a file or a step is left out of the plan, and why."""
         self.log.failures.append((what, why))
 
     @property
@@ -300,7 +314,7 @@ class Draft(Overlay):
         return len(self.log.edits) + len(self.log.left_out)
 
     def checkpoint(self) -> Callable[[], None]:
-        """Gives a function that takes back whatever is staged from now on."""
+        """Return a function that takes back whatever is staged from now on."""
         logs = msgspec.structs.astuple(self.log)
         lengths, changes = list(map(len, logs)), len(self._replaced)
         settings = dict(self.report), self.keep_mtime, self.keeps_links
@@ -315,7 +329,7 @@ class Draft(Overlay):
 
     @contextmanager
     def attempt(self, path: str) -> Iterator[None]:
-        """One file's part of a bulk change. If it cannot be done, the plan names the file and goes on without it."""
+        """Stage one file's part of a bulk change. If it fails, take it back, name the file in the plan and go on."""
         go_back = self.checkpoint()
         try:
             yield
@@ -323,9 +337,10 @@ class Draft(Overlay):
             go_back()
             self.leave_alone(path, error)
 
-    # Becoming a plan
+    # Building the plan
 
     def changes(self) -> Iterator[Change | Discard]:
+        """Yield the change of each file whose bytes differ from the disk's, then the deletions."""
         unclaimed = set(self.log.deleted)
         for path, file in self.touched():
             if file.data is None:
@@ -339,6 +354,7 @@ class Draft(Overlay):
         yield from map(self._removal, sorted(unclaimed))
 
     def _removal(self, origin: str) -> Change | Discard:
+        """Describe a deletion, with the file's bytes unless it is a large attachment."""
         if not is_parsed(origin) and self.disk.is_taken(origin):
             size, mtime_ns = self.disk.own_size_and_time(origin)
             if size > _LARGEST_READ:
@@ -346,7 +362,7 @@ class Draft(Overlay):
         return Change(origin, self.original(origin), None)
 
     def plan(self, title: str) -> Plan:
-        """Unchecked. `requests.planning` is the way from a request to its plan."""
+        """Build the plan, unchecked: `requests.planner` adds the checks. Raise if every part of it failed."""
         log = self.log
         if self._replayed:
             return self._replayed_with_edits(self._replayed)
@@ -378,6 +394,7 @@ class Draft(Overlay):
         )
 
     def _replayed_with_edits(self, plan: Plan) -> Plan:
+        """Add the edits that were staged after `replay` to the replayed plan."""
         log = self.log
         edited = {edit.path: self.bytes_of(self.whereabouts(edit.path)) for edit in log.edits}
         changes = [change for change in plan.changes if change.before is None or change.path not in edited]
@@ -394,15 +411,19 @@ class Draft(Overlay):
 
 
 def _rewritten_span(before: bytes, rewrite: Rewrite) -> bytes:
+    """Apply a rewrite to the bytes of its own span."""
     start, end, splices = rewrite.start, rewrite.end, rewrite.splices
-    if len(splices) == 1 and splices[0][:2] == (start, end):
+    if len(splices) == 1 and (splices[0].start, splices[0].end) == (start, end):
         return splices[0].text
-    return spliced(before, [Splice(a - start, b - start, text) for a, b, text in splices if start <= a <= b <= end])
+    inside = (splice for splice in splices if start <= splice.start <= splice.end <= end)
+    return spliced(before, [Splice(each.start - start, each.end - start, each.text) for each in inside])
 
 
 def _quoted(text: bytes) -> str:
+    """Cut and decode an edit's text for a preview."""
     return decode(text[:LONGEST_QUOTE]).rstrip("\r\n")
 
 
 def _in_order(edits: list[Edit]) -> list[Edit]:
+    """Sort edits by file and position."""
     return sorted(edits, key=lambda edit: (edit.path, edit.line, edit.column))

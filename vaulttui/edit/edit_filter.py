@@ -1,4 +1,4 @@
-"""Which references a refactoring rewrites, and whether they keep their words."""
+"""Limit which references a refactoring rewrites."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -10,6 +10,8 @@ from vaulttui.vault.selection import NO_FILES, Selection, from_globs
 
 
 class Reach(msgspec.Struct, frozen=True):
+    """Say which references a refactoring rewrites, and whether links keep their words."""
+
     excluded: Selection = NO_FILES  # The files whose references are left as they are.
     mentions: bool = False
     keeps_settings: bool = False
@@ -28,6 +30,7 @@ class Reach(msgspec.Struct, frozen=True):
         return cls(from_globs(exclude), include_mentions, keep_settings, bool(keep_words))
 
     def leaves(self, path: str) -> bool:
+        """Tell whether the references in this file must stay as they are."""
         return self.excluded.includes(path) or (self.keeps_settings and path in HIDDEN_SOURCES)
 
 

@@ -1,4 +1,4 @@
-"""Which files a refactoring of many acts on: those that are named, those that a query selects, or those marked."""
+"""Choose the files that a refactoring acts on: those that are named, marked, or selected by a search."""
 
 from collections.abc import Sequence
 from itertools import filterfalse
@@ -14,7 +14,7 @@ from vaulttui.vault.lookup import notes_in, select_notes
 
 
 def chosen_files(draft: Draft, where: str | tuple[str, ...]) -> list[str]:
-    """In path order, and never none."""
+    """List the files that a search or exact paths select, in path order. Raise if there are none."""
     if isinstance(where, str):
         origins = _selected(draft, where)
     else:
@@ -29,6 +29,7 @@ def chosen_files(draft: Draft, where: str | tuple[str, ...]) -> list[str]:
 
 
 def _selected(draft: Draft, query: str) -> list[str]:
+    """Run a search on the draft, and pass on its warnings."""
     if not query.strip():
         raise Invalid(tr("The query is empty, so nothing changes."), tr("For every note, write is:note."))
     search = Search(query, draft, draft.files_with_finding)
@@ -41,12 +42,13 @@ def _selected(draft: Draft, query: str) -> list[str]:
 
 
 def refuse_both(paths: Sequence[str], where: FileChoice) -> None:
+    """Raise `Invalid` if files are chosen both by name and by `where`."""
     if any(paths) and where is not None:
         raise Invalid(tr("--where takes the place of the files' names."), tr("Give one or the other."))
 
 
 def chosen_notes(draft: Draft, paths: Sequence[str], where: FileChoice, *, or_all: bool = False) -> list[str]:
-    """By PATH arguments or by `where`. With `or_all`, neither means every note."""
+    """List the notes that PATH arguments or `where` choose. With `or_all`, giving neither means every note."""
     refuse_both(paths, where)
     if where is None:
         if or_all and not paths:
@@ -62,14 +64,14 @@ def chosen_notes(draft: Draft, paths: Sequence[str], where: FileChoice, *, or_al
 
 
 def chosen_or_all(draft: Draft, where: FileChoice) -> list[str]:
-    """Files of any kind, for a refactoring that otherwise takes the whole vault."""
+    """List the files of any kind that `where` selects or, without it, all of the vault's."""
     if where is None:
         return draft.paths()
     return chosen_files(draft, where)
 
 
 def chosen_links(draft: Draft, links: Links, where: FileChoice) -> Links:
-    """Those that stand in the chosen files."""
+    """Keep the links that stand in the files that `where` selects. Raise if that leaves none."""
     if where is None:
         return links
     kept = {path: links[path] for path in chosen_files(draft, where) if path in links}

@@ -36,6 +36,7 @@ class TextReplacement(NamedTuple):
     everywhere: bool = False  # Replace outside prose too.
 
     def stage(self, draft: Draft, where: FileChoice) -> None:
+        """Replace the text in the notes that `where` selects, or in all, and report the matches that stay."""
         pattern, replacements = self._compile(), Replacements(draft)
         passed_over: list[str] = []  # The note of each match that is not in prose.
         unread, count = [], 0
@@ -56,6 +57,7 @@ class TextReplacement(NamedTuple):
         self._report_what_stays(draft, count, passed_over, unread)
 
     def _compile(self) -> UserRegex:
+        """Build the pattern to search for. Plain text matches in both Unicode forms."""
         if not self.old:
             raise Invalid(tr("There is no text to find."), tr("Give the old text, and then the new."))
         pattern = self.old
@@ -68,7 +70,7 @@ class TextReplacement(NamedTuple):
         return compiled
 
     def _splices(self, draft: Draft, path: str, pattern: UserRegex) -> tuple[list[Splice], int]:
-        """The replacements in one note, and how many matches are not in its prose."""
+        """Return the replacements in one note, and the number of matches outside its prose."""
         data, document = draft.bytes_of(path), draft.document(path)
         searched, line_end = SearchedText(data), line_end_of(data)
         matches = sorted(pattern.matches(searched.text), key=Match.span)
@@ -95,12 +97,14 @@ class TextReplacement(NamedTuple):
         return splices, others
 
     def _replacement(self, match: Match) -> str:
+        """Give the new text for a match, with its groups filled in."""
         if not self.regex:
             return self.new
         return expanded(match, self.new)
 
     @staticmethod
     def _report_what_stays(draft: Draft, count: int, passed_over: list[str], unread: list[str]) -> None:
+        """Warn of the matches that were passed over, and of the notes that could not be searched."""
         draft.report["matchesLeft"] = len(passed_over)
         if passed_over:
             message = tr(
@@ -117,6 +121,7 @@ class TextReplacement(NamedTuple):
 
 
 def _refuse_too_many(count: int) -> None:
+    """Raise `Invalid` if a plan with this many replacements would be too large."""
     if count > MAX_REPLACEMENTS:
         message = tr("It matches more than {count:,} times.", count=MAX_REPLACEMENTS)
         raise Invalid(message, tr("Narrow the text to find, or the notes with --where."))

@@ -1,4 +1,4 @@
-"""Which of some names a file may hold, found without parsing it."""
+"""Find out which of some names a file may hold, without parsing it."""
 
 import re
 from collections import Counter, defaultdict
@@ -14,7 +14,7 @@ _FEW = 8  # For more names than this, looking up a text's words is quicker than 
 
 
 class NameSieve:
-    """For folded names."""
+    """Test texts quickly for many names at once. The names must be case-folded."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._names = list(names)
@@ -29,7 +29,7 @@ class NameSieve:
             self._ascii = {text: sorted(text.encode().split(), key=len, reverse=True) for text in self._names}
 
     def likely_in(self, data: bytes) -> list[str]:
-        """Quick, and misses none."""
+        """List the names that the text may hold. It misses none, but may list some that are not there."""
         if self._ascii is not None:
             lower = data.lower()
             return [text for text, words in self._ascii.items() if all(map(lower.__contains__, words))]

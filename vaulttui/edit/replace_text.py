@@ -1,4 +1,4 @@
-"""Staging replacements of text, which may be anywhere, and naming the links that they spoil."""
+"""Stage replacements anywhere in a note, and warn of the links that they spoil."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
@@ -23,15 +23,20 @@ def spanning(form: str, splices: list[Splice]) -> Rewrite:
 
 
 class Replacements:
+    """Stage replacements file by file, remembering where each file's links led."""
+
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._working: dict[str, list[tuple[Reference, str]]] = {}  # By file: its links, and where each led.
         self._anchors: dict[str, Anchors] = {}
 
     def stage(self, path: str, splices: list[Splice]) -> None:
+        """Apply the splices to one file. Raise if its properties would no longer parse."""
         draft = self._draft
         before = draft.document(path)
-        links = ((link, draft.resolver.resolve(link, path)[0]) for link in before.references if link.kind != "mention")
+        links = (
+            (link, draft.resolver.resolve(link, path).path) for link in before.references if link.kind != "mention"
+        )
         working = [(link, target) for link, target in links if target]
         data = draft.bytes_of(path)
         repairs = LineStarts(data).repairs(splices, lambda: Prose(data, before).verbatim())
@@ -42,7 +47,10 @@ class Replacements:
         self._working[path] = working
 
     def name_harmed_links(self) -> None:
-        """Once the links to changed headings have followed. The check of every plan minds only unchanged links."""
+        """Warn of each link that a replacement changed and spoilt; the check of every plan minds only unchanged links.
+
+        Call it after the links to changed headings have followed.
+        """
         harmed = [harm for path in self._working for harm in self._harmed_in(path)]
         for harm in harmed[:_NAMED]:
             self._draft.warn(harm)
@@ -50,6 +58,7 @@ class Replacements:
             self._draft.warn(tr("{count:,} more links will break or lead elsewhere.", count=len(harmed) - _NAMED))
 
     def _harmed_in(self, path: str) -> Iterator[HarmedLink]:
+        """Yield the links of one file that lost their file, heading or block."""
         draft = self._draft
         present = [link for link in draft.document(path).references if link.kind != "mention"]
         starts = [link.start for link in present]
@@ -59,7 +68,7 @@ class Replacements:
             now = present[index] if index < len(present) and starts[index] <= last else None
             if now and (now.target, now.subpath) == (link.target, link.subpath):
                 continue
-            new = now and draft.resolver.resolve(now, path)[0]
+            new = now and draft.resolver.resolve(now, path).path
             if new != old:
                 lacked_anchor = not self._has_anchor(link, old, draft.model.anchors)
                 yield HarmedLink(path, link.line, link.column, link.target, new or None, lacked_anchor)
@@ -67,6 +76,7 @@ class Replacements:
                 yield HarmedLink(path, link.line, link.column, f"{link.target}#{link.subpath}")
 
     def _now(self, path: str) -> Anchors:
+        """Give a note's anchors as they are in the draft."""
         if path not in self._anchors:
             self._anchors[path] = Anchors(self._draft.cached_document(path))
         return self._anchors[path]

@@ -12,7 +12,7 @@ from vaulttui.vault.lookup import (
 
 
 def downloaded(draft: Draft, paths: Iterable[str]) -> list[str]:
-    """The others are named, and left alone."""
+    """Keep the files that are on this disk. Each that is only in the cloud is named in the plan, and left alone."""
     present = []
     for path in paths:
         try:
@@ -24,7 +24,7 @@ def downloaded(draft: Draft, paths: Iterable[str]) -> list[str]:
 
 
 def symlinks(draft: Draft) -> dict[str, str]:
-    """Each symlink that leads to another file of the vault, with which it shares its stamp, and that file."""
+    """Map each symlink to the other file of the vault that it leads to."""
     stamps = draft.model.stamps()
     uses = Counter(stamps.values())
     links = (path for path, stamp in stamps.items() if uses[stamp] > 1 and draft.disk.is_symlink(path))
@@ -32,6 +32,6 @@ def symlinks(draft: Draft) -> dict[str, str]:
 
 
 def shares_another_notes_text(draft: Draft, origin: str) -> bool:
-    """True for a symlink to a note of the vault. Its links are kept right for that note's place."""
+    """Tell whether the file is a symlink to a note of the vault. Only that note is edited."""
     real = draft.remembered(symlinks).get(origin, "")
     return draft.model.has(real) and is_parsed(real)

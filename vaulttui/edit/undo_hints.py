@@ -1,4 +1,4 @@
-"""Noting what the undo of a plan will need to know."""
+"""Record what the undo of a plan will need to know."""
 
 import re
 
@@ -48,11 +48,13 @@ def uses_of_new_name(draft: Draft, path: str, rename: Rename) -> list[Use]:
 
 
 def files_querying_new_name(draft: Draft, rename: Rename) -> list[str]:
+    """List the files whose queries or settings have the new name."""
     candidates = files_using(draft, lambda use: _is_about(use, rename))
     return [path for path in candidates if uses_of_new_name(draft, path, rename)]
 
 
 def _is_about(use: Use, rename: Rename) -> bool:
+    """Tell whether a use in a query or a setting has the new name or, for a value, its key."""
     if rename.kind == "tag":
         return use.subject == "tag" and _is_new_tag(use.text, rename)
     if use.subject != "property" or use.spelling == "field":
@@ -64,6 +66,7 @@ def _is_about(use: Use, rename: Rename) -> bool:
 
 
 def _is_new_tag(tag: str, rename: Rename) -> bool:
+    """Tell whether a tag is the new one or, unless the rename is exact, nested under it."""
     if not rename.exact:
         tag = "/".join(tag.split("/")[: rename.new.count("/") + 1])
     return _is_new_name(tag, rename)
@@ -76,6 +79,7 @@ def _is_new_name(name: str, rename: Rename) -> bool:
 
 
 def undo_hints_of(draft: Draft) -> UndoHints | None:
+    """Gather the draft's hints for undo, or None if it needs none."""
     hints = UndoHints(draft.log.renames, _former_targets(draft))
     return hints if hints.renames or hints.former_targets else None
 

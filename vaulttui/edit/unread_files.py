@@ -1,4 +1,4 @@
-"""Naming the files that a change to the whole vault could not look into."""
+"""Warn of the files that a change could not look into."""
 
 from collections.abc import Iterable
 
@@ -11,6 +11,7 @@ _SHOWN = 20
 
 
 def warn_of_unread(draft: Draft) -> None:
+    """Warn of every file of the vault that could not be read, since its links cannot follow."""
     for warning in draft.remembered(_warnings):
         draft.warn(warning)
 
@@ -26,6 +27,6 @@ def _warnings(draft: Draft) -> list[str]:
 
 
 def name_unread(draft: Draft, paths: Iterable[str]) -> None:
-    """Those of these files that could not be read, and so may hold what a change was meant for."""
+    """Warn of those among these files that could not be read, and so may hold what the change was meant for."""
     if unread := [path for path in paths if not is_readable(draft.cached_document(path))]:
         draft.warn(tr("Left alone, since they cannot be read: {names}", names=some_of(unread)))

@@ -1,1 +1,1 @@
-"""One file for each refactoring, named after its command. `requests/refactoring.py` says what one declares."""
+"""Declare the refactorings, one in each file, named after its command. Each imports from `requests.authoring`."""

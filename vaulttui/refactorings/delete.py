@@ -59,7 +59,7 @@ class Delete(Refactoring, tag="delete", frozen=True):
 
     @classmethod
     def forms(cls, form: FormContext) -> Iterator[Offer]:
-        """For a file that others link to, it asks what becomes of the links."""
+        """Offer the form. For a file that others link to, it also asks what becomes of the links."""
         (offer,) = super().forms(form)
         paths = set(form.marked or filter(None, [form.path]))
         count = len({source for path in paths for source in form.model.backlinks(path)} - paths)

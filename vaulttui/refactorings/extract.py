@@ -61,6 +61,7 @@ class Extract(Refactoring, tag="extract", frozen=True):
 
     @classmethod
     def forms(cls, form: FormContext) -> Iterator[Offer]:
+        """Offer a form that asks for the note (unless it is given), the section and the new name."""
         model, given = form.model, [form.path] if form.path else []
         if form.path and not (is_note(form.path) and model.document(form.path).headings):
             return

@@ -100,6 +100,7 @@ class Move(MoveOptions, tag="move", frozen=True):
 
     @classmethod
     def from_words(cls, words: Sequence[str], options: Mapping[str, object]) -> Self:
+        """Read `OLD NEW` or `OLD::NEW` from the command line, or only NEW after `--where`."""
         if "where" in options:
             return super().from_words(words, options)
         if len(words) == 1 and words[0].count("::") == 1:
@@ -110,6 +111,7 @@ class Move(MoveOptions, tag="move", frozen=True):
 
     @classmethod
     def forms(cls, form: FormContext) -> Iterator[Offer]:
+        """Offer to move the file and, if it has them, to rename one of its headings or blocks."""
         yield from super().forms(form)
         model, path = form.model, form.path
         if not path or not has_anchors(path):

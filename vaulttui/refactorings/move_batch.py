@@ -25,5 +25,5 @@ class MoveBatch(MoveOptions, tag="move-batch", frozen=True):
 
     @classmethod
     def forms(cls, form: FormContext) -> Iterator[Offer]:
-        """None: the list comes from a script."""
+        """Offer no form, since the list comes from a script."""
         return iter(())

@@ -42,6 +42,7 @@ class Relink(Refactoring, tag="relink", frozen=True):
 
     @property
     def old_target(self) -> str:
+        """Give OLD without any brackets around it."""
         return bare_target(self.old)
 
     def stage(self, draft: Draft) -> None:

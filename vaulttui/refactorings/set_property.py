@@ -65,6 +65,7 @@ class SetProperty(Refactoring, tag="set-property", frozen=True):
 
     @classmethod
     def from_texts(cls, texts: Mapping[str, Sequence[str]], options: Mapping[str, object]) -> Self:
+        """Keep the value's text too, if writing the parsed value would spell it otherwise, as with `007`."""
         (text,) = texts["value"]
         if has_spelling(spelled_value(text)):
             options = {**options, "text": text.strip()}
@@ -72,6 +73,7 @@ class SetProperty(Refactoring, tag="set-property", frozen=True):
 
     @classmethod
     def forms(cls, form: FormContext) -> Iterator[Offer]:
+        """Offer to set the property, to add an item to it and to drop one."""
         for offer in super().forms(form):
             yield offer
             yield _with_flag(offer, "add", tr("Add an item to a list property…"))
@@ -79,6 +81,8 @@ class SetProperty(Refactoring, tag="set-property", frozen=True):
 
 
 def _with_flag(offer: Offer, flag: str, label: str) -> Offer:
+    """Copy an offer, with another label and one flag of its request switched on."""
+
     def request(*answers: str) -> Request:
         return msgspec.structs.replace(offer.request(*answers), **{flag: True})
 

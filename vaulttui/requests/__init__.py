@@ -1,1 +1,1 @@
-"""What someone asks for, as plain data, and the questions by which the app asks for it."""
+"""Describe what someone asks for as plain data, with the questions by which the app asks for it."""

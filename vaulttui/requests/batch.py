@@ -1,4 +1,4 @@
-"""Several requests as one."""
+"""Combine several requests into one."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -9,12 +9,12 @@ from vaulttui.common.translation import tr
 from vaulttui.requests.codec import decode_request, encode_request
 from vaulttui.requests.request import Request
 
-if TYPE_CHECKING:  # The app names this before its first frame.
+if TYPE_CHECKING:  # The app imports this module before its first frame, which must not wait for `edit`.
     from vaulttui.edit.draft import Draft
 
 
 class Batch(Request, tag="batch", frozen=True):
-    """Each step sees the result of those before it. One that cannot be done is named, and the rest go on."""
+    """Stage several requests, each on the result of those before it. One that fails is named, and the rest go on."""
 
     steps: tuple[dict[str, Any], ...]
     name: str = ""
@@ -23,6 +23,7 @@ class Batch(Request, tag="batch", frozen=True):
         return self.name or tr("{count:,} fix|{count:,} fixes", count=len(self.steps))
 
     def requests(self) -> list[Request]:
+        """Decode the steps."""
         return [decode_request(step) for step in self.steps]
 
     def stage(self, draft: "Draft") -> None:
@@ -35,12 +36,14 @@ class Batch(Request, tag="batch", frozen=True):
 
 
 def _stage_each(draft: "Draft", requests: Iterable[Request]) -> None:
+    """Stage the requests one by one, and leave out each that fails."""
     for request in requests:
         with draft.attempt(request.title()):
             request.stage(draft)
 
 
 def _stage_at_once(draft: "Draft", requests: list[Request]) -> None:
+    """Stage requests of one group in a single pass, and leave out each that fails."""
     if len(requests) == 1:
         _stage_each(draft, requests)
         return
@@ -55,6 +58,7 @@ def _stage_at_once(draft: "Draft", requests: list[Request]) -> None:
 
 
 def together(requests: list[Request], name: str = "") -> Request:
+    """Combine requests into one, which is reviewed, applied and undone as a whole. `name` is its title."""
     if len(requests) == 1:
         return requests[0]
     steps: list[Request] = []

@@ -1,4 +1,4 @@
-"""Requests as JSON, and back. A proposal stores this, so a request's tag and its fields keep their names for good."""
+"""Convert requests to and from JSON. Proposals store it, so a request's tag and fields keep their names for good."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -18,6 +18,7 @@ _KEEP_WORDS = "keep_words"
 
 
 def encode_request(request: Request) -> dict[str, object]:
+    """Turn a request into JSON values, with its tag as `op` and without the fields that have their default."""
     encoded: dict[str, object] = msgspec.to_builtins(request)
     if getattr(request, _KEEP_WORDS, False) is None:
         encoded[_KEEP_WORDS] = None
@@ -27,6 +28,7 @@ def encode_request(request: Request) -> dict[str, object]:
 
 
 def decode_request(encoded: object) -> Request:
+    """Rebuild a request from its JSON values. Raise `Invalid` if this version cannot read them."""
     try:
         kind = None
         if isinstance(encoded, dict):
@@ -44,7 +46,7 @@ def decode_request(encoded: object) -> Request:
 
 @cache
 def _request_type(tag: object) -> type[Request] | None:
-    """Modules are loaded only until it turns up."""
+    """Find the request class with this tag, loading modules only until it turns up."""
     for module in chain(["requests.batch"], *map(modules_below, _PACKAGES)):
         import_module(f"vaulttui.{module}")
         for kind in _descendants(Request):
@@ -55,6 +57,7 @@ def _request_type(tag: object) -> type[Request] | None:
 
 
 def _descendants(base: type[Request]) -> Iterator[type[Request]]:
+    """Yield every loaded subclass, at any depth."""
     for kind in base.__subclasses__():
         yield kind
         yield from _descendants(kind)

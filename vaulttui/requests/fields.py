@@ -1,4 +1,4 @@
-"""The kinds of field that a refactoring declares. A kind gives a field its help, its reading and its question."""
+"""Define the kinds of field that a refactoring declares. A kind gives a field its help, parsing and question."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated, ClassVar, Literal, NamedTuple
@@ -20,6 +20,8 @@ from vaulttui.vault.model import Model
 
 
 class FormContext(NamedTuple):
+    """Hold what a form in the app starts from: the vault, and the file or files that it is about."""
+
     model: Model
     path: str | None  # The file that the form is about, if the user started from one.
     likely: Sequence[Option] = ()  # The files to offer first.
@@ -27,7 +29,7 @@ class FormContext(NamedTuple):
 
 
 class Input(msgspec.Struct, frozen=True):
-    """Plain text, and the base of the other kinds."""
+    """Take plain text. It is also the base of the other kinds of field."""
 
     help: str
     prompt: str = ""  # The app's question, if not the help.
@@ -40,20 +42,23 @@ class Input(msgspec.Struct, frozen=True):
     may_be_negative: ClassVar[bool] = False  # On the command line, `-1` is this value and no flag.
 
     def parsed(self, text: str) -> object:
+        """Convert typed text to the field's value."""
         return text
 
     def answered(self, model: Model, answer: str) -> str:
-        """An answer in the app, as the text that one would have typed."""
+        """Convert an answer in the app to the text that one would type on the command line."""
         return answer
 
     def fits(self, path: str) -> bool:
-        """Whether this file can be the subject."""
+        """Tell whether the form can start from this file."""
         return True
 
     def options(self, form: FormContext) -> list[Option]:
+        """List the answers to pick from. A kind that does not override this takes free text."""
         raise NotImplementedError
 
     def question(self, form: FormContext) -> Question:
+        """Make the question by which the app asks for the field."""
         prompt = tr(self.prompt or self.help)
         if type(self).options is Input.options:
             return Question(prompt, is_free=True)
@@ -61,38 +66,39 @@ class Input(msgspec.Struct, frozen=True):
 
 
 class Flag(Input, frozen=True):
-    pass
+    """Take an option that is on or off."""
 
 
 class Globs(Input, frozen=True):
-    """Files, folders or globs, as `selection.from_globs` reads them."""
+    """Take files, folders or globs, as `selection.from_globs` reads them."""
 
 
 class SearchQuery(Input, frozen=True):
-    """It takes the place of a subject that has a default."""
+    """Take a search that selects files. It stands in for the subject argument, if that has a default."""
 
 
 class NewSpelling(Input, frozen=True):
-    """It starts from the answer before it."""
+    """Take a new name, which the app fills in with the previous answer."""
 
     def question(self, form: FormContext) -> Question:
         return Question(tr("Rename it to"), is_free=True, initial=lambda *answers: answers[-1])
 
 
 class NewName(Input, frozen=True):
-    """It starts from the name of the subject."""
+    """Take a file's new name or path, which the app fills in with the subject's name."""
 
     def question(self, form: FormContext) -> Question:
         return new_name_question(lambda *answers: stem_of(form.path or answers[0].rstrip("/")))
 
 
 def new_name_question(initial: Callable[..., str]) -> Question:
+    """Make the question for a file's new name. `initial` gets the answers so far, and fills it in."""
     prompt = tr("New name. With a / it is a path from the root; ending in / it is a folder")
     return Question(prompt, is_free=True, initial=initial)
 
 
 class ExistingFile(Input, frozen=True):
-    """A name, or a path from the vault's root."""
+    """Take a file of the vault, by name or by path from the vault's root."""
 
     notes_only: bool = False
     or_folder: bool = False
@@ -111,7 +117,7 @@ class ExistingFile(Input, frozen=True):
 
 
 def exact_name(model: Model, path: str) -> str:
-    """The shortest way to name this file and no other, which reads best in a title."""
+    """Return the shortest text that names this file and no other, which reads best in a title."""
     if path.endswith("/"):
         return path
     if model.resolver.fitting(stem_of(path)) == [path]:
@@ -120,12 +126,16 @@ def exact_name(model: Model, path: str) -> str:
 
 
 class LinkTarget(Input, frozen=True):
+    """Take a target as the vault's links spell it, whether or not that file exists."""
+
     def options(self, form: FormContext) -> list[Option]:
         links = (link for document in _documents(form) for link in document.references)
         return counted_options(link.target for link in links if link.target and link.kind == "link")
 
 
 class ExistingTag(Input, frozen=True):
+    """Take a tag that is in use or, with `or_new`, any tag."""
+
     or_new: bool = False
 
     def question(self, form: FormContext) -> Question:
@@ -136,7 +146,7 @@ class ExistingTag(Input, frozen=True):
 
 
 class ExistingKey(Input, frozen=True):
-    """One of the subject's keys or, with no subject, of the vault's."""
+    """Take a property's key. The app offers the subject's keys or, with no subject, the vault's."""
 
     or_new: bool = False
 
@@ -150,7 +160,7 @@ class ExistingKey(Input, frozen=True):
 
 
 class ExistingValue(Input, frozen=True):
-    """One of the values of the key that was the answer before it."""
+    """Take a value of the property whose key was the previous answer."""
 
     may_be_negative = True
 
@@ -166,6 +176,8 @@ class ExistingValue(Input, frozen=True):
 
 
 class NewValue(NewSpelling, frozen=True):
+    """Take a property's new value, which may be a negative number."""
+
     may_be_negative = True
 
     def parsed(self, text: str) -> object:
@@ -173,11 +185,13 @@ class NewValue(NewSpelling, frozen=True):
 
 
 def _without_guard(text: str) -> str:
-    """The command line puts a space before a negative number."""
+    """Strip the space that the command line puts before a negative number, to tell it from a flag."""
     return text.lstrip() if text.startswith(" -") else text
 
 
 class OneOfWords(Input, frozen=True):
+    """Take one of a fixed list of words."""
+
     words: tuple[str, ...] = ()
 
     def options(self, form: FormContext) -> list[Option]:
@@ -185,6 +199,8 @@ class OneOfWords(Input, frozen=True):
 
 
 class YamlValue(Input, frozen=True):
+    """Take any value, written as YAML."""
+
     may_be_negative = True
 
     def parsed(self, text: str) -> object:
@@ -205,6 +221,7 @@ class PairsAsJson(Input, frozen=True):
 
 
 def _documents(form: FormContext) -> Iterator[Document]:
+    """Yield the parsed marked files or, if none is marked, those of the whole vault."""
     return map(form.model.document, form.marked or form.model.paths())
 
 

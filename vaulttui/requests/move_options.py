@@ -13,10 +13,11 @@ from vaulttui.edit.moves.move import move_files
 from vaulttui.requests.fields import Excluded, Flag, IncludeMentions, KeepSettings, KeepWords
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.requests.request import Turn
-from vaulttui.vault.selection import from_globs
 
 
 class MoveOptions(Refactoring, frozen=True, kw_only=True):
+    """Subclass this for a refactoring that moves files, to get the options of `move`."""
+
     exclude: Excluded = ()
     include_mentions: IncludeMentions = False
     keep_alias: Annotated[bool, Flag(phrase("Add the old name to the note's aliases."))] = False
@@ -29,13 +30,21 @@ class MoveOptions(Refactoring, frozen=True, kw_only=True):
 
     @property
     def reach(self) -> Reach:
-        return Reach(from_globs(self.exclude), self.include_mentions, self.keep_settings, bool(self.keep_words))
+        """Say which references the options let the move rewrite."""
+        return Reach.from_options(
+            exclude=self.exclude,
+            include_mentions=self.include_mentions,
+            keep_settings=self.keep_settings,
+            keep_words=self.keep_words,
+        )
 
     def move(self, draft: Draft, pairs: Sequence[tuple[str, str]]) -> None:
+        """Stage the moves, given as exact old and new paths, with all that the options ask for."""
         folders = len(draft.log.new_folders)
         moved = move_files(draft, pairs, reach=self.reach)
         if len(pairs) == 1 and not moved and len(draft.log.new_folders) == folders:
-            raise Invalid(tr("{path} already has that name and place.", path=pairs[0][0]), tr("Give a new one."))
+            ((old, _),) = pairs
+            raise Invalid(tr("{path} already has that name and place.", path=old), tr("Give a new one."))
         draft.keep_mtime |= self.keep_mtime
         if self.prune_folders:
             prune_emptied_folders(draft, moved)

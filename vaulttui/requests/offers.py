@@ -1,4 +1,4 @@
-"""An offer: something that one key can start, the questions that it asks, and the request that it makes."""
+"""Describe an action that one key starts in the app: the questions that it asks, and the request that it makes."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
@@ -17,6 +17,8 @@ Verb = Literal[
 
 
 class Option(NamedTuple):
+    """Describe one answer that can be picked from a list."""
+
     value: str
     label: str
     note: str = ""
@@ -24,7 +26,7 @@ class Option(NamedTuple):
 
 
 class Question(msgspec.Struct, frozen=True):
-    """`options` gets the answers so far. With `is_free`, any typed text is an answer."""
+    """Ask for one answer. `options` and `initial` get the answers so far. With `is_free`, any text is an answer."""
 
     prompt: str
     options: Callable[..., list[Option]] | None = None
@@ -34,6 +36,8 @@ class Question(msgspec.Struct, frozen=True):
 
 
 class Offer(msgspec.Struct, frozen=True):
+    """Describe an action in a menu: its label, its questions, and how the answers become a request."""
+
     verb: Verb
     label: str
     request: Callable[..., Request]  # It gets the answers.
@@ -44,7 +48,7 @@ class Offer(msgspec.Struct, frozen=True):
 
 
 def sure_offer(request: Callable[[], Request], covers: Sequence[FindingId]) -> Offer:
-    """`covers` is empty if they were too many to count."""
+    """Offer to fix all findings that have a sure suggestion. `covers` is empty if they were too many to count."""
     if covers:
         label = tr(
             "Mend the finding with a sure suggestion|Mend the {count:,} findings with a sure suggestion",
@@ -56,4 +60,5 @@ def sure_offer(request: Callable[[], Request], covers: Sequence[FindingId]) -> O
 
 
 def nothing_to_do() -> VaultError:
+    """Make the error for a fix that turns out to have no work."""
     return Invalid(tr("There is nothing that this can fix here."))

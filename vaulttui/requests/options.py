@@ -1,4 +1,4 @@
-"""The lists from which a question's answer is picked."""
+"""Build the lists from which a question's answer is picked."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -15,10 +15,12 @@ from vaulttui.vault.model import Model
 
 
 def word_options(values: Iterable[str]) -> list[Option]:
+    """Make an option of each word, labelled by itself."""
     return [Option(value, value) for value in values]
 
 
 def file_option(model: Model, path: str, note: str = "") -> Option:
+    """Make the option for a file or a folder. A note can be found by its aliases too."""
     if path.endswith("/"):
         return Option(path, path, note)
     aliases = "\n".join(aliases_of(model.document(path).properties))
@@ -28,7 +30,7 @@ def file_option(model: Model, path: str, note: str = "") -> Option:
 def file_options(
     model: Model, *, notes_only: bool = False, first: Iterable[Option] = (), but: str = ""
 ) -> list[Option]:
-    """Every file, by name, after those that come `first`."""
+    """List the options in `first`, then every other file by name, notes before attachments. `but` is left out."""
     leading = list(first)
     taken = {but, *(option.value for option in leading)}
     paths = (path for path in model.paths() if path not in taken and not is_hidden(path))
@@ -37,7 +39,7 @@ def file_options(
 
 
 def folder_options(model: Model) -> list[Option]:
-    """The root first."""
+    """List every visible folder that holds a file, with the root first."""
     found = {folder_of(path) for path in model.paths() if not is_hidden(path)}
     for folder in list(found):
         while folder := folder_of(folder):
@@ -46,27 +48,28 @@ def folder_options(model: Model) -> list[Option]:
 
 
 def anchor_options(model: Model, path: str) -> list[Option]:
-    """A note's headings and block ids."""
+    """List a note's headings and block ids."""
     document = model.document(path)
     headings = [Option(each.text, each.text, "#" * each.level) for each in document.headings if each.text]
     return headings + word_options(f"^{block.id}" for block in document.blocks)
 
 
 def counted_options(names: Iterable[str]) -> list[Option]:
-    """The most used first."""
-    counts = sorted(Counter(names).items(), key=lambda pair: (-pair[1], pair[0]))
-    return [Option(name, name, tr("used once|used {count:,} times", count=count)) for name, count in counts]
+    """List each distinct name with how often it occurs, the most used first."""
+    counts = Counter(names)
+    by_use = sorted(counts, key=lambda name: (-counts[name], name))
+    return [Option(name, name, tr("used once|used {count:,} times", count=counts[name])) for name in by_use]
 
 
 def section_names(model: Model, path: str) -> list[tuple[Section, str]]:
-    """Each section, with what names its heading and no other after `Note#`."""
+    """List a note's sections, each with the text after `Note#` that names its heading and no other."""
     headings = model.document(path).headings
     names = {heading.end: name for heading, name in zip(headings, _unique_heading_names(headings), strict=True)}
     return [(each, names.get(each.text_start, each.title)) for each in sections_of(model.content_of(path))]
 
 
 def _unique_heading_names(headings: list[Heading]) -> list[str]:
-    """Repeated headings are told apart by their number."""
+    """Name each heading by its text, and add `#1`, `#2` and so on to a repeated one."""
     counts, seen, names = Counter(heading.text for heading in headings), Counter[str](), []
     for heading in headings:
         seen[heading.text] += 1

@@ -1,4 +1,4 @@
-"""The one way from a request to its plan, so that no request can forget the checks."""
+"""Turn a request into its plan. This is the only way to do so, so that no request can skip the checks."""
 
 from vaulttui.edit.checks.broken_links import name_harmed_links
 from vaulttui.edit.checks.leftover_names import add_still_named
@@ -12,7 +12,10 @@ from vaulttui.storage.plan import Plan
 
 
 def plan_of(request: Request, draft: Draft, *, is_forecast: bool = False) -> Plan:
-    """A forecast is made at each key, so it leaves out the search of every file for what is still named."""
+    """Stage the request, check the result, and return the plan.
+
+    A forecast is made at each key press, so it leaves out the undo hints and the search of every file for old names.
+    """
     request.stage(draft)
     follow_headings(draft)
     name_harmed_links(draft)

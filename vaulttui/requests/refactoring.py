@@ -1,4 +1,4 @@
-"""What a refactoring declares. Each is one file of `refactorings/`, named after its command.
+"""Define what a refactoring declares, and find the refactorings: each is a file of `refactorings/`.
 
 Its command and flags, its help, its MCP tool, its form in the app and its entry in the reference all come from that.
 """
@@ -20,6 +20,8 @@ from vaulttui.requests.request import Request
 
 
 class DeclaredField(NamedTuple):
+    """Describe one field of a refactoring, for the front ends that ask for it."""
+
     name: str
     type: Any
     default: object
@@ -28,7 +30,7 @@ class DeclaredField(NamedTuple):
 
     @property
     def is_many(self) -> bool:
-        """Whether it takes several words."""
+        """Tell whether it takes several words."""
         return get_origin(self.type) in (list, tuple) and not self.input.comes_from_a_file
 
     @property
@@ -38,16 +40,18 @@ class DeclaredField(NamedTuple):
 
     @property
     def is_argument(self) -> bool:
-        """On the command line, a word and not a flag. The app asks for it."""
+        """Tell whether it is a positional argument and not a flag. The app asks for these."""
         if self.input.is_flag:
             return False
         return self.is_required or self.input.is_subject or self.input.is_argument
 
     @property
     def yields_to_where(self) -> bool:
+        """Tell whether `--where` can take this argument's place."""
         return self.input.is_subject and not self.is_required
 
     def value_of(self, texts: Sequence[str]) -> object:
+        """Convert the typed words to the field's value. Raise `Invalid` if they do not fit."""
         if isinstance(self.input, OneOfWords) and texts[0] not in self.input.words:
             message = tr("{name} cannot be {text}.", name=self.name, text=repr(texts[0]))
             raise Invalid(message, tr("Give one of: {words}.", words=", ".join(self.input.words)))
@@ -65,7 +69,10 @@ class DeclaredField(NamedTuple):
 
 
 class Refactoring(Request, frozen=True):
-    """The docstring is its help. Each field is `Annotated[TYPE, INPUT]`; one with no default is an argument."""
+    """Subclass this to add a refactoring, with `title`, `stage`, `examples` and `example_vault`.
+
+    The subclass's docstring is its help. Each field is `Annotated[TYPE, KIND]`, and one with no default is an argument.
+    """
 
     examples: ClassVar[tuple[str, ...]] = ()  # What follows the command's name.
     example_vault: ClassVar[Mapping[str, str]] = {}  # Files that its first example changes in the shared tests.
@@ -86,6 +93,7 @@ class Refactoring(Request, frozen=True):
 
     @classmethod
     def declared_fields(cls) -> list[DeclaredField]:
+        """List the fields that a user can give, which are those annotated with a kind."""
         declared = []
         for field in msgspec.structs.fields(cls):
             if get_origin(field.type) is not Annotated:
@@ -97,16 +105,18 @@ class Refactoring(Request, frozen=True):
 
     @classmethod
     def arguments(cls, *, with_where: bool = False) -> list[DeclaredField]:
+        """List the positional arguments, in order. With `--where`, the one that it replaces is left out."""
         fields = (field for field in cls.declared_fields() if field.is_argument)
         return [field for field in fields if not (with_where and field.yields_to_where)]
 
     @classmethod
     def takes_where(cls) -> bool:
+        """Tell whether a search can choose its files."""
         return any(isinstance(field.input, SearchQuery) for field in cls.declared_fields())
 
     @classmethod
     def from_words(cls, words: Sequence[str], options: Mapping[str, object]) -> Self:
-        """From a command's arguments, in the order of the fields. The last may take several."""
+        """Build the request from a command's arguments, in the order of the fields. The last may take several."""
         with_where = "where" in options
         fields = cls.arguments(with_where=with_where)
         takes_more = bool(fields) and fields[-1].is_many
@@ -130,12 +140,13 @@ class Refactoring(Request, frozen=True):
 
     @classmethod
     def from_texts(cls, texts: Mapping[str, Sequence[str]], options: Mapping[str, object]) -> Self:
-        """From what a person typed for each argument."""
+        """Build the request from the text that was typed for each argument."""
         values = {field.name: field.value_of(texts[field.name]) for field in cls.arguments() if field.name in texts}
         return cls(**values, **options)
 
     @classmethod
     def usage(cls, *, with_where: bool = False) -> str:
+        """Spell the arguments for the command's usage line."""
         words = [field.input.metavar or field.name.upper() for field in cls.arguments(with_where=with_where)]
         if with_where:
             words.append("--where QUERY")
@@ -143,11 +154,12 @@ class Refactoring(Request, frozen=True):
 
     @classmethod
     def has_subject(cls) -> bool:
+        """Tell whether it acts on a file, which in the app is the one under the cursor."""
         return any(field.input.is_subject for field in cls.declared_fields())
 
     @classmethod
     def forms(cls, form: FormContext) -> Iterator[Offer]:
-        """The ways to start it in the app. By default one, which asks for each argument but the subject."""
+        """Yield the ways to start it in the app. By default one asks for each argument but the subject."""
         fields = cls.arguments(with_where=bool(form.marked))
         options = {"where": form.marked} if form.marked else {}
         given = {field.name: form.path for field in fields if field.input.is_subject and form.path}
@@ -166,7 +178,7 @@ class Refactoring(Request, frozen=True):
         yield Offer(cls.verb, label, request, [field.input.question(form) for field in asked], about=form.path or "")
 
     def option_offers(self) -> Iterator[Offer]:
-        """One for each optional field, which gives this request with that field changed."""
+        """Yield an offer for each optional field, which gives this request with that field changed."""
         for field in self.declared_fields():
             if not field.is_argument and not isinstance(field.input, SearchQuery):
                 yield self._option_offer(field)
@@ -191,22 +203,25 @@ class Refactoring(Request, frozen=True):
 
 
 def refactoring_names() -> list[str]:
+    """List the commands of all refactorings, without loading any."""
     return [name.replace("_", "-") for name in module_names("refactorings")]
 
 
 @cache
 def _declared(name: str) -> type[Refactoring]:
+    """Load the refactoring with this command from its file."""
     (kind,) = (each for each in declared_in(f"refactorings.{name.replace('-', '_')}", Refactoring))
     assert kind.command_name() == name, f"The file of {kind.command_name()} must be named after it"
     return kind
 
 
 def refactoring_types() -> list[type[Refactoring]]:
+    """Load and list every refactoring."""
     return list(map(_declared, refactoring_names()))
 
 
 def refactoring_named(name: str) -> type[Refactoring] | None:
-    """Only its own file is loaded, unless the name is an alias or unknown."""
+    """Find a refactoring by its command or an alias. Only an alias or an unknown name loads them all."""
     if name in refactoring_names():
         return _declared(name)
     return next((kind for kind in refactoring_types() if name in kind.aliases), None)

@@ -1,4 +1,4 @@
-"""A request: what someone asks for, as plain data that can be stored and planned again."""
+"""Define the base of all requests."""
 
 from collections.abc import Hashable, Sequence
 from enum import IntEnum
@@ -13,14 +13,14 @@ if TYPE_CHECKING:  # The rules name requests, and an audit never plans one.
 
 
 def titled(*paths: str) -> str:
-    """How a title names one file, or several."""
+    """Name one file by its path, or several by their count, for a title."""
     if len(paths) == 1:
         return paths[0].removeprefix("/") or "/"
     return tr("{count:,} file|{count:,} files", count=len(paths))
 
 
 class Turn(IntEnum):
-    """When a step of a batch is staged. Fixes name files as they are on disk, so deletes and moves go last."""
+    """Order the steps of a batch. Fixes name files as they are on disk, so deletes and moves go last."""
 
     EDIT = 0
     LINKS = 1
@@ -30,11 +30,13 @@ class Turn(IntEnum):
 
 
 class Request(msgspec.Struct, tag_field="op", frozen=True, omit_defaults=True):
+    """Describe a change as plain data, which can be stored and planned again."""
+
     turn: ClassVar[Turn] = Turn.EDIT
     runs_beside_a_journal: ClassVar[bool] = False  # Any other waits until an interrupted operation is recovered.
 
     def title(self) -> str:
-        """What it does, in a few words, for review and history."""
+        """Say what it does in a few words, for review and history."""
         raise NotImplementedError
 
     def stage(self, draft: "Draft") -> None:
@@ -42,7 +44,7 @@ class Request(msgspec.Struct, tag_field="op", frozen=True, omit_defaults=True):
         raise NotImplementedError
 
     def group(self) -> Hashable | None:
-        """Neighbours in a batch that give the same group go to `stage_all` at once.
+        """Return a key by which neighbours in a batch go to `stage_all` together, or None to go alone.
 
         One by one, each would read again a file that all of them touch, such as an index note.
         """
@@ -50,4 +52,5 @@ class Request(msgspec.Struct, tag_field="op", frozen=True, omit_defaults=True):
 
     @classmethod
     def stage_all(cls, draft: "Draft", requests: Sequence[Self]) -> None:
+        """Stage several requests of one `group` in a single pass."""
         raise NotImplementedError

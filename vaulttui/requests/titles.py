@@ -8,20 +8,21 @@ from vaulttui.requests.request import titled
 
 
 def titled_choice(paths: Sequence[str], where: Where) -> str:
-    """How a title names them."""
+    """Name the chosen files for a title: by the search, by the one path, or by their count."""
     if isinstance(where, str):
         return f"‹{where}›"
     return titled(*(where or paths))
 
 
 def limited_title(title: str, where: Where) -> str:
-    """For a refactoring of the whole vault, unless `where` limits it."""
+    """Add the chosen files to the title of a vault-wide refactoring, if `where` limits it."""
     if where is None:
         return title
     return tr("{title}, in {what}", title=title, what=titled_choice((), where))
 
 
 def move_title(old: str, new: str) -> str:
+    """Word the title of a move, which is a rename if the new name has no slash."""
     if "/" in new:
         return tr("Move {what} to {other}", what=old, other=new)
     return tr("Rename {what} to {other}", what=old, other=new)

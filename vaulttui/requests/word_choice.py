@@ -1,4 +1,4 @@
-"""Reading and setting `keep_words` on any request. Left at None, it means what the settings say."""
+"""Read and set `keep_words` on any request. Left at None, it means what the settings say."""
 
 from collections.abc import Callable
 
@@ -34,6 +34,7 @@ def decode_proposed(encoded: object) -> Request:
 
 
 def _with_choice(request: Request, choose: Callable[[Request, bool | None], bool]) -> Request:
+    """Copy the request with the option set, in each step, to what `choose` makes of its present value."""
     if isinstance(request, Batch):
         steps = (encode_request(_with_choice(step, choose)) for step in request.requests())
         return msgspec.structs.replace(request, steps=tuple(steps))

@@ -1,4 +1,4 @@
-"""After a move: does every reference in the vault still lead where it did?"""
+"""Check, after a move is written, that every reference in the vault still leads where it did."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,18 +15,20 @@ Lost = Iterator[tuple[Reference, str]]  # Each with the path, before the move, o
 
 
 class LinksBefore:
-    """Cheap to take: the model replaces its records, and never changes one."""
+    """Remember where every link leads before a write. It is cheap, since the model never changes a record."""
 
     def __init__(self, model: Model) -> None:
         self._files = model.entries_now()
         self._resolutions = dict(model.graph.resolutions)
 
     def leftovers(self, model: Model, plan: Plan) -> list[Edit]:
-        """The references of the rescanned vault that have lost their file, heading or block."""
+        """List the references of the rescanned vault that have lost their file, heading or block."""
         return _Comparison(self._files, self._resolutions, model, plan).leftovers()
 
 
 class _Comparison:
+    """Compare the vault's links before and after one plan."""
+
     def __init__(
         self, files: dict[str, Entry], resolutions: dict[str, list[Resolution]], model: Model, plan: Plan
     ) -> None:
@@ -54,6 +56,7 @@ class _Comparison:
         return sorted(found, key=lambda edit: (edit.path, edit.line, edit.column))
 
     def _lost(self, source: str, here: str) -> Lost:
+        """Yield the lost links of one file, which was at `source` and is now `here`."""
         before, after = self._resolutions.get(source, []), self._model.graph.resolutions.get(here, [])
         if source in self._reworded or (after is before and self._touched.isdisjoint(old for old, _ in before)):
             return iter(())
@@ -64,22 +67,24 @@ class _Comparison:
         if len(after) != len(before):
             return self._lost_by_count(then, before, here)
         return (
-            (now, was[0])
+            (now, was.path)
             for link, was, (now, leads) in zip(then, before, self._model.links(here), strict=True)
-            if was[0] and link.kind != "mention" and not self._holds(link, was, now, leads)
+            if was.path and link.kind != "mention" and not self._holds(link, was, now, leads)
         )
 
     def _expected_digest(self, source: str) -> bytes | None:
+        """Give the digest that the file has if nobody else has written it."""
         if source in self._written:
             return digest_of(self._written[source])
         return self._files[source].digest if source in self._files else None
 
     def _holds(self, then: Reference, was: Resolution, now: Reference, leads: Resolution) -> bool:
-        old, new = was[0] or "", leads[0]
+        """Tell whether a link still leads to the same file, heading or block, and no less clearly."""
+        old, new = was.path or "", leads.path
         if new != self._moved.get(old, old):
             # A file that was written meanwhile may take a link, and that is not the move's doing.
             return new is not None and old not in self._moved and new not in self._files and new not in self._arrivals
-        if now.kind == "mention" or (leads[1] > was[1] and old in self._moved and not self._creates):
+        if now.kind == "mention" or (leads.matches > was.matches and old in self._moved and not self._creates):
             return False
         slugs = then.form in URL_FORMS
         if not (then.subpath and new) or old not in self._touched or old in self._reworded:
@@ -91,7 +96,7 @@ class _Comparison:
         return not self._anchors[old].has(then.subpath, slugs=slugs)
 
     def _lost_by_count(self, then: list[Reference], before: list[Resolution], here: str) -> Lost:
-        """The file has more or fewer references than it had, so they cannot be paired."""
+        """Find the lost links by counting targets, since the file's references cannot be paired."""
         kept = Counter(target for link, (target, _) in self._model.links(here) if link.kind != "mention")
         for link, (old, _) in zip(then, before, strict=True):
             if old and link.kind != "mention":
@@ -100,14 +105,15 @@ class _Comparison:
                     yield link, old
 
     def _lost_in_edited(self, source: str, here: str) -> Lost:
-        """Someone else has written the file meanwhile. What would each of its links have meant before the move?"""
+        """Find, in a file that someone else wrote meanwhile, the broken links that the move broke."""
         for link, (new, _) in self._model.links(here):
-            old = self._resolver_before.resolve(link, source)[0]
+            old = self._resolver_before.resolve(link, source).path
             if old and link.kind != "mention" and new is None:
                 yield link, old
 
     @cached_property
     def _resolver_before(self) -> Resolver:
+        """Resolve names as if the files had not moved."""
         resolver = Resolver(over=self._model.resolver)
         for path in self._arrivals:
             resolver.remove(path)

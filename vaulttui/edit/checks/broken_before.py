@@ -29,7 +29,7 @@ def mark_left_out_edits(draft: Draft) -> None:
 
 
 def _broken_links_in(draft: Draft, source: str) -> set[str]:
-    """Give them as they are written, since earlier steps of the plan may have shifted their places."""
+    """Give a file's broken links as they are written, since earlier steps may have shifted their places."""
     if not draft.model.has(source):
         return set()
     data, resolver = draft.original(source) or b"", draft.model.resolver

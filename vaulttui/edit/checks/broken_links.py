@@ -1,4 +1,4 @@
-"""The check of every plan: a link that it would break, or send elsewhere, is named."""
+"""Check every plan for links that it would break or send elsewhere."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -27,6 +27,7 @@ _MOST_SEARCHED = 20  # For more links than this, parsing a file is quicker than 
 
 
 def name_harmed_links(draft: Draft) -> None:
+    """Warn of each link that the draft breaks or sends elsewhere, and list them all in the reply."""
     try:
         if draft.keeps_links:
             mark_left_out_edits(draft)
@@ -76,7 +77,7 @@ def _warn_of_still_broken(draft: Draft, links: list[StillBrokenLink]) -> None:
 
 
 class _Effects:
-    """What a draft does that can matter to a link. Working it out needs no model, so most bundles never load one."""
+    """Sum up what a draft does that can matter to a link. It needs no model, so most bundles never load one."""
 
     def __init__(self, draft: Draft) -> None:
         self._draft, self._anchors_matter_in = draft, anchors_matter_in(draft)
@@ -99,9 +100,11 @@ class _Effects:
         self.rewritten.update(self.deleted.intersection(self.created))
 
     def may_harm(self) -> bool:
+        """Tell whether the links need checking at all."""
         return bool(self.deleted or self.moved or self.reanchored or self._draft.log.respelled) or self._has_namesake()
 
     def _loses_anchors(self, origin: str, path: str) -> bool:
+        """Tell whether a rewritten note may have lost a heading or a block id."""
         draft = self._draft
         if not self._anchors_matter_in(origin):
             return False
@@ -113,7 +116,7 @@ class _Effects:
         return old != new[: len(old)] or not old_ids <= new_ids
 
     def _has_namesake(self) -> bool:
-        """A new file can take the links of one with the same name."""
+        """Tell whether a new file has the name of another, and so could take its links."""
         draft = self._draft
         created = [path for path in self.created if not is_hidden(path)]
         if not created:
@@ -127,7 +130,7 @@ class _Effects:
 
 
 def _keeps_the_body(before: bytes, after: bytes) -> bool:
-    """True for the usual writes, which change only properties or add lines at the end, and so need no parsing."""
+    """Tell whether a write only changes properties or adds lines at the end, and so needs no parsing."""
     body, new_body = before[body_start(before) :], after[body_start(after) :]
     if not new_body.startswith(body):
         return False
@@ -137,6 +140,8 @@ def _keeps_the_body(before: bytes, after: bytes) -> bool:
 
 
 class _Check:
+    """Compare where the links at risk led before the draft with where they lead in it."""
+
     def __init__(self, draft: Draft, effects: _Effects) -> None:
         self._draft, self._effects, self._model = draft, effects, draft.model
         log = draft.log
@@ -163,7 +168,7 @@ class _Check:
                 yield from self._harmed_in(source)
 
     def _links_before(self, source: str) -> list[tuple[Reference, str | None]]:
-        """Each link with the file that it led to."""
+        """List a file's links as they are on disk, each with the file that it led to."""
         model = self._model
         is_edited = self._draft.is_edited(self._draft.whereabouts(source))
         if is_edited:
@@ -173,9 +178,10 @@ class _Check:
         if document is model.document(source):
             return [(link, target) for link, (target, _) in model.links(source) if link.kind != "mention"]
         links = (link for link in document.references if link.kind != "mention")
-        return [(link, model.resolver.resolve(link, source)[0]) for link in links]
+        return [(link, model.resolver.resolve(link, source).path) for link in links]
 
     def _harmed_in(self, source: str) -> Iterator[HarmedLink]:
+        """Yield the harmed links of one file."""
         links = self._links_before(source)
         has_moved = source in self._effects.moved
         at_risk = []
@@ -190,7 +196,7 @@ class _Check:
         yield from (harm for _, _, harm in harmed)
 
     def _expected(self, old: str) -> str | None:
-        """The path of the file that a link to `old` should lead to."""
+        """Give the path that a link to `old` should now lead to, or None if that file is gone."""
         draft = self._draft
         if old in self._successors:
             return draft.whereabouts(self._successors[old])
@@ -199,6 +205,7 @@ class _Check:
         return draft.whereabouts(old)
 
     def _harm(self, source: str, link: Reference, old: str) -> HarmedLink | None:
+        """Describe what befalls a link that was not respelled, or return None if it still leads to `old`."""
         if (source, link.line, link.column) in self._left_out:
             return None
         resolver, here = self._draft.resolver, self._draft.whereabouts(source)
@@ -206,7 +213,7 @@ class _Check:
             resolver, link, here
         ):
             return None  # The definition is checked by itself.
-        now = resolver.resolve(link, here)[0]
+        now = resolver.resolve(link, here).path
         if now is None or now != self._expected(old):
             return HarmedLink(
                 source, link.line, link.column, link.target, now, was_broken(self._draft, source, link, old)
@@ -217,14 +224,15 @@ class _Check:
         return None
 
     def _repointed_at_nothing(self, source: str, link: Reference, old: str | None) -> Iterator[HarmedLink]:
-        """A link that is sent to another note on purpose keeps its subpath, which that note may lack."""
+        """Check a link that was sent to another note on purpose, which may lack its heading or block."""
         if not link.subpath or source not in self._reworded:
             return
         draft, here = self._draft, self._draft.whereabouts(source)
         if source not in self._by_start:
             self._by_start[source] = {each.start: each for each in draft.document(here).references}
-        present = self._by_start[source].get(draft.trace(here, link.start)[0])
-        now = present and draft.resolver.resolve(present, here)[0]
+        start_now, _ = draft.trace(here, link.start)
+        present = self._by_start[source].get(start_now)
+        now = present and draft.resolver.resolve(present, here).path
         if not (present and now and self._lacks_anchor(present, now)):
             return
         if old and not was_broken(draft, source, link, old):
@@ -233,6 +241,7 @@ class _Check:
             self.still_broken.append(StillBrokenLink(source, link.line, now, present.subpath))
 
     def _lacks_anchor(self, link: Reference, path: str) -> bool:
+        """Tell whether the file, in the draft, lacks the heading or block that the link names."""
         if not link.subpath or not has_anchors(path):
             return False
         if path not in self._anchors:
@@ -242,7 +251,7 @@ class _Check:
     def _still_there(
         self, source: str, harmed: list[tuple[Reference, str, HarmedLink]], links: list[tuple[Reference, str | None]]
     ) -> list[tuple[Reference, str, HarmedLink]]:
-        """Those that the file's new text still holds, and does not make up for, as when two links change places."""
+        """Keep the harmed links that the new text still holds and does not make up for, as a swap of two does."""
         draft, here = self._draft, self._draft.whereabouts(source)
         before, after = draft.original(source) or b"", draft.bytes_of(here)
         if len(harmed) <= _MOST_SEARCHED and all(before[link.start : link.end] not in after for link, _, _ in harmed):
@@ -251,7 +260,7 @@ class _Check:
         spellings = {(link.target, link.subpath) for link in present}
         shortfall = Counter((self._expected(old), link.subpath) for link, old in links if old)
         for link in present:
-            if (now := draft.resolver.resolve(link, here)[0]) and not self._lacks_anchor(link, now):
+            if (now := draft.resolver.resolve(link, here).path) and not self._lacks_anchor(link, now):
                 shortfall[now, link.subpath] -= 1
         return [
             (link, old, harm)

@@ -1,4 +1,4 @@
-"""After a rename: the queries, scripts, properties and settings that still hold the old name. Prose is only counted."""
+"""Find the queries, scripts, properties and settings that still hold an old name. Prose is only counted."""
 
 import re
 from bisect import bisect_right
@@ -25,8 +25,7 @@ from vaulttui.syntax.spans import Lines, span_at
 from vaulttui.syntax.yaml.frontmatter import body_start
 from vaulttui.vault.agent_access import is_inside
 from vaulttui.vault.index.query_predicates import PATH_SUBJECTS
-from vaulttui.vault.scan.forks import can_fork, in_forks
-from vaulttui.vault.scan.pipes import usable_cores
+from vaulttui.vault.scan.workers import map_in_forks
 
 _QUOTED_AROUND = 100  # Bytes of a long line, on each side of the name.
 _BATCH = 512
@@ -40,6 +39,7 @@ _Span = tuple[int, int]
 
 
 def add_still_named(plan: Plan, draft: Draft) -> None:
+    """Search the draft for the names that it renamed, and add what is left to the plan."""
     search = _Search(draft)
     plan.typed_warnings += search.unread
     plan.still_named = sorted(search.found, key=lambda each: (each.path, each.line, each.text))
@@ -50,6 +50,8 @@ def add_still_named(plan: Plan, draft: Draft) -> None:
 
 
 class _Search:
+    """Search every text file and setting for the old names. The results are ready once it is constructed."""
+
     def __init__(self, draft: Draft) -> None:
         self.found: set[StillNamed] = set()
         self.in_prose = 0
@@ -70,12 +72,13 @@ class _Search:
             return b""
 
     def _likely_files(self) -> list[str]:
+        """List the files that may hold an old name. A large vault is searched in several processes."""
         draft = self._draft
         texts = [path for path in draft.paths() if is_parsed(path) or path[-3:].lower() == ".js"]
         batches = [texts[at : at + _BATCH] for at in range(0, len(texts), _BATCH)]
         answers: list[object] = [None] * len(batches)
-        if len(batches) > 2 and not draft.model.texts and can_fork() and (cores := usable_cores()) > 1:
-            with in_forks(self._likely_among, batches, cores) as results:
+        if len(batches) > 2 and not draft.model.texts:
+            with map_in_forks(self._likely_among, batches) as results:
                 answers = list(results)
         likely: list[str] = []
         for batch, answer in zip(batches, answers, strict=True):
@@ -83,10 +86,11 @@ class _Search:
         return likely
 
     def _likely_among(self, paths: list[str]) -> bytes:
-        """A byte for each."""
+        """Return one byte for each file: 1 if it may hold an old name."""
         return bytes(bool(self._names.likely_in(self._draft.glance_at(path))) for path in paths)
 
     def _in_file(self, path: str, data: bytes) -> None:
+        """Record the old names in a note, a canvas, a Base or a script."""
         occurrences = list(self._names.occurrences(data))
         if occurrences:
             understood = _Understood(self._draft, path)
@@ -105,6 +109,7 @@ class _Search:
         self._add(path, data, listed)
 
     def _in_cards(self, data: bytes, understood: "_Understood") -> list[tuple[int, str]]:
+        """List the offset and the line of each old name outside the prose of a canvas's cards."""
         listed = []
         for card in canvas_cards(data):
             occurrences = self._names.occurrences(card.text)
@@ -115,7 +120,7 @@ class _Search:
         return listed
 
     def _outside_prose(self, data: bytes, occurrences: list[OldSpelling]) -> list[tuple[int, str]]:
-        """The place and the line of each. The rest are counted."""
+        """List the offset and the line of each occurrence in code or properties, and count the rest."""
         body = body_start(data)
         code, keys = _code_and_keys(data, body)
         listed = []
@@ -133,7 +138,9 @@ class _Search:
 
     def _add(self, path: str, data: bytes, listed: Iterable[tuple[int, str]]) -> None:
         lines, origin = Lines(data), self._draft.origin(path)
-        self.found.update(StillNamed(path, lines.place(start)[0], text, origin) for start, text in listed)
+        for start, text in listed:
+            line, _ = lines.place(start)
+            self.found.add(StillNamed(path, line, text, origin))
 
     def _settings_files(self) -> list[str]:
         plugins = self._draft.root.glob(f"{PLUGINS_FOLDER}/*/data.json")
@@ -141,6 +148,7 @@ class _Search:
         return sorted({*known, *(file.relative_to(self._draft.root).as_posix() for file in plugins)})
 
     def _in_settings(self, path: str, data: bytes) -> None:
+        """Record the old names in the strings of a JSON settings file."""
         if not self._names.likely_in(data) and b"\\" not in data:
             return
         understood, listed = _Understood(self._draft, path), []
@@ -153,7 +161,7 @@ class _Search:
 
 
 def _may_be_meant(path: str, occurrence: OldSpelling, *, is_key: bool) -> bool:
-    """A key is the plugin's own word, unless it is a path."""
+    """Tell whether a match in a setting may mean the old name. A key is the plugin's own word, unless it is a path."""
     name = occurrence.name
     if path == ".obsidian/types.json":
         return is_key and name.kind == "property"
@@ -161,21 +169,21 @@ def _may_be_meant(path: str, occurrence: OldSpelling, *, is_key: bool) -> bool:
 
 
 def _quote_of_setting(path: str, string: bytes, occurrence: OldSpelling) -> str:
-    """Of a plugin's, no more than the name, since a token may stand right beside it."""
+    """Quote a match in a setting. Of a plugin's, give only the name, since a token may stand beside it."""
     if may_hold_secrets(path):
         return occurrence.written
     return _quote(string, occurrence.start)
 
 
 class _Understood:
-    """The places of a file in which a name is known to mean something that is still there."""
+    """Know the places of a file where a name means something that still exists."""
 
     def __init__(self, draft: Draft, path: str) -> None:
         document, resolver = draft.document(path), draft.resolver
         sound = (
             link
             for link in document.references
-            if resolver.resolve(link, path)[0] or (link.form in PATH_FORMS and resolver.has_folder(link.target))
+            if resolver.resolve(link, path).path or (link.form in PATH_FORMS and resolver.has_folder(link.target))
         )
         self._targets = _bounds((link.target_start, link.target_end) for link in sound)
         self._subpaths = _bounds(
@@ -184,6 +192,7 @@ class _Understood:
         self._draft, self._uses = draft, document.uses
 
     def holds(self, occurrence: OldSpelling) -> bool:
+        """Tell whether the occurrence is in such a place, and so is no leftover."""
         start, kind = occurrence.start, occurrence.name.kind
         if span_at(self._targets, start) >= 0 or span_at(self._subpaths, start) >= 0:
             return True
@@ -199,7 +208,7 @@ class _Understood:
 
 
 def _bounds(spans: Iterable[_Span]) -> list[int]:
-    """For `span_at`. Spans that overlap become one."""
+    """Flatten spans into sorted bounds for `span_at`, joining those that overlap."""
     bounds: list[int] = []
     for start, end in sorted(spans):
         if bounds and start <= bounds[-1]:
@@ -210,11 +219,12 @@ def _bounds(spans: Iterable[_Span]) -> list[int]:
 
 
 def _keys_of_a_base(data: bytes, start: int, end: int) -> list[int]:
+    """Give the bounds of the words that belong to the Base format itself."""
     return _bounds(key.span() for key in _KEY_OF_A_BASE.finditer(data, start, end))
 
 
 def _code_and_keys(data: bytes, body: int) -> tuple[list[int], list[int]]:
-    """Where a note's fences, inline queries and Templater commands are, and the keys of its Bases."""
+    """Give the bounds of a note's fences, inline queries and Templater commands, and those of its Bases' keys."""
     spans, keys = list(templater_commands(data, 0, len(data))), []
     if b"`" in data or b"~~~" in data:
         structure = Structure(data, body)
@@ -227,7 +237,7 @@ def _code_and_keys(data: bytes, body: int) -> tuple[list[int], list[int]]:
 
 
 def _quote(data: bytes, offset: int) -> str:
-    """The line at that offset."""
-    before = data[max(0, offset - _QUOTED_AROUND) : offset].rpartition(b"\n")[2]
-    after = data[offset : offset + _QUOTED_AROUND].partition(b"\n")[0]
+    """Quote the line around an offset."""
+    _, _, before = data[max(0, offset - _QUOTED_AROUND) : offset].rpartition(b"\n")
+    after, _, _ = data[offset : offset + _QUOTED_AROUND].partition(b"\n")
     return (before + after).decode("utf-8", "ignore").strip()

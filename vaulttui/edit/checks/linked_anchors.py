@@ -1,4 +1,4 @@
-"""Which notes a plan must parse again, to see what becomes of their headings and blocks."""
+"""Choose the notes that a plan must parse again, to see what becomes of their headings and blocks."""
 
 from collections.abc import Callable
 
@@ -9,13 +9,17 @@ MANY_FILES = 1000
 
 
 def anchors_matter_in(draft: Draft) -> Callable[[str], bool]:
-    """In every note, unless the plan is so large that it pays to look first which of them have links into them."""
+    """Return a test of whether a note's anchors need checking.
+
+    All do, unless the plan is so large that it pays to find first the notes whose headings or blocks have links.
+    """
     if draft.has_model and sum(1 for _ in draft.touched()) > MANY_FILES:
         return lambda origin: origin in draft.remembered(_with_links_into_them)
     return lambda origin: True
 
 
 def _with_links_into_them(draft: Draft) -> set[str]:
+    """Find the notes that have a working link to one of their headings or blocks."""
     model, found = draft.model, set()
     for source in model.graph.resolutions:
         for link, (target, _) in model.links(source):

@@ -17,6 +17,10 @@ from vaulttui.vault.model import is_readable
 
 
 def link_occurrences(draft: Draft, typed_notes: Sequence[str], where: FileChoice, *, link_all: bool = False) -> None:
+    """Link to these notes where the chosen notes have their names or aliases as plain text.
+
+    Only the first occurrence in a note that has no such link yet is taken, unless `link_all` is set.
+    """
     edits_before = draft.edit_count
     notes = [find_note(draft, draft.whereabouts(typed)) for typed in typed_notes]
     vault_names = cache(lambda: all_names((path, draft.cached_document(path)) for path in draft.paths()))
@@ -38,9 +42,9 @@ def link_occurrences(draft: Draft, typed_notes: Sequence[str], where: FileChoice
 
 
 def _first_unlinked(draft: Draft, path: str, occurrences: Iterable[Occurrence]) -> Iterator[Occurrence]:
-    """For each note that this one does not link to yet."""
+    """Yield the first occurrence of each note that this file does not link to yet."""
     links = (link for link in draft.document(path).references if link.kind != "mention")
-    linked = {draft.resolver.resolve(link, path)[0] for link in links}
+    linked = {draft.resolver.resolve(link, path).path for link in links}
     for occurrence in occurrences:
         if occurrence.note not in linked:
             linked.add(occurrence.note)
@@ -48,11 +52,13 @@ def _first_unlinked(draft: Draft, path: str, occurrences: Iterable[Occurrence]) 
 
 
 def _link_rewrites(draft: Draft, path: str, occurrences: Iterable[Occurrence]) -> Iterator[Rewrite]:
+    """Yield the rewrite that turns each occurrence into a link with the same words."""
     data, settings = draft.bytes_of(path), draft.model.conventions.obsidian
     rewriter, lines = Rewriter(data), Lines(data)
     for note, start, end, written in occurrences:
         if link := link_showing(draft.resolver, settings, path, note, written, in_table=rewriter.is_in_table(start)):
             yield Rewrite("text", start, end, [Splice(start, end, encode(link))])
         else:
-            place = f"{draft.origin(path)}:{lines.place(start)[0]}"
+            line, _ = lines.place(start)
+            place = f"{draft.origin(path)}:{line}"
             draft.warn(tr("{place}: no link there can lead to {path}.", place=place, path=note))

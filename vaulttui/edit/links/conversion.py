@@ -1,4 +1,4 @@
-"""Giving links another form or style of path. Each leads where it did, and shows the same text."""
+"""Give links another form or style of path. Each leads where it did, and shows the same text."""
 
 import re
 from collections import defaultdict
@@ -45,6 +45,7 @@ _WARNINGS: dict[Reason, str] = {
 
 
 def convert_links(draft: Draft, to: LinkForm, style: PathStyle | None, where: FileChoice) -> None:
+    """Convert the links in the chosen files, or in all, and report those that stay, by reason."""
     converter = Converter(draft, to, style)
     for path in chosen_or_all(draft, where):
         is_text = is_note(path) or path.lower().endswith(".canvas")
@@ -60,12 +61,14 @@ def convert_links(draft: Draft, to: LinkForm, style: PathStyle | None, where: Fi
 
 
 class _Left(Exception):
+    """Signal that a link cannot be converted, and why."""
+
     def __init__(self, reason: Reason) -> None:
         self.reason = reason
 
 
 class Converter:
-    """With no `style`, it is the usual one for the form, and a wikilink that is there already stays."""
+    """Convert links file by file. With no `style`, the form's usual one is taken, and wikilinks are not restyled."""
 
     def __init__(self, draft: Draft, to: LinkForm, style: PathStyle | None) -> None:
         self.left: defaultdict[Reason, list[str]] = defaultdict(list)  # The place of each link that stays.
@@ -76,6 +79,7 @@ class Converter:
         self._targets: dict[tuple[str, str], str | None] = {}
 
     def has_work_in(self, path: str) -> bool:
+        """Tell, without reading the file, whether it has a link that may need converting."""
         return any(map(self._is_concerned, self._draft.cached_document(path).references))
 
     def _is_concerned(self, link: Reference) -> bool:
@@ -87,9 +91,10 @@ class Converter:
 
     def convert(self, path: str) -> None:
         text = LinkedText(path, self._draft.bytes_of(path), self._draft.document(path))
-        links = (each for each in self._resolved(text) if self._is_concerned(each[0]))
         rewrites = []
-        for link, (target, fitting) in links:
+        for link, (target, fitting) in self._resolved(text):
+            if not self._is_concerned(link):
+                continue
             try:
                 if splices := self._splices(text, link, target, fitting):
                     rewrites.append(Rewrite(link.form, link.start, link.end, splices))
@@ -102,12 +107,14 @@ class Converter:
             self._draft.edit(path, rewrites, links_only=True, keeps_links=True)
 
     def _resolved(self, text: LinkedText) -> Iterator[tuple[Reference, Resolution]]:
+        """Yield each reference of the file with where it leads."""
         if self._is_first_step and text.document is self._model.document(text.path):
             return self._model.links(text.path)
         links = text.document.references
         return zip(links, self._resolver.resolve_all(links, text.path), strict=True)
 
     def _splices(self, text: LinkedText, link: Reference, path: str | None, fitting: int) -> list[Splice]:
+        """Give the splices that convert one link, or none if it is as wanted. Raise if it has to stay."""
         if link.in_properties or text.is_in_a_field(link):
             raise _Left("inProperties")
         if path is None or not self._has_its_anchor(link, path):
@@ -129,6 +136,7 @@ class Converter:
         return [Splice(link.start, link.end, encode(escaped(written, text.wrappers)))]
 
     def _written(self, text: LinkedText, link: Reference, target: str, path: str) -> str | None:
+        """Write the whole link in the new form, or return None if that form cannot say it."""
         unwrapped = text.unwrapped(link)
         if unwrapped is None or text.is_nested(link):
             return None
@@ -143,13 +151,14 @@ class Converter:
         return link_forms.wikilink(target, parts, shown, embeds=embeds, in_table=text.is_in_table(link))
 
     def _target(self, source: str, path: str) -> str | None:
+        """Spell the target in the wanted style, once for each folder and file."""
         key = folder_of(source), path
         if key not in self._targets:
             self._targets[key] = styled_target(self._resolver, self._to, self._style, source, path)
         return self._targets[key]
 
     def _anchors_of(self, path: str) -> Anchors:
-        """As they were, since the links to a heading follow it only after all are converted."""
+        """Give a note's anchors as they were, since links follow a heading only after all are converted."""
         return self._model.anchors(self._draft.origin(path))
 
     def _has_its_anchor(self, link: Reference, path: str) -> bool:
@@ -158,7 +167,7 @@ class Converter:
         return self._anchors_of(path).has(link.subpath, slugs=link.form in URL_FORMS)
 
     def _subpath(self, link: Reference, path: str) -> list[str] | None:
-        """A wikilink knows no slug and no HTML id. None if it cannot name the heading."""
+        """Spell the link's heading or block for the new form, or return None. A wikilink knows no slug or HTML id."""
         if not link.subpath:
             return []
         if link.form in WIKI_FORMS or not has_anchors(path):
@@ -174,7 +183,7 @@ class Converter:
         return anchors.subpath_to(index, like)
 
     def _sound(self, text: LinkedText, rewrites: list[Rewrite]) -> list[Rewrite]:
-        """Those after which the file still has the same links, headings, blocks and tags."""
+        """Keep the rewrites after which the file still has the same links, headings, blocks and tags."""
         expected = self._meaning(text.path, text.document)
 
         def holds(chosen: Sequence[Rewrite]) -> bool:
@@ -194,6 +203,7 @@ class Converter:
         return sound
 
     def _meaning(self, path: str, document: Document) -> object:
+        """Sum up what a conversion must not change in a file, for comparing."""
         resolutions = self._resolver.resolve_all(document.references, path)
         links = [(link.kind, link.in_comment, link_forms.is_embed(link)) for link in document.references]
         return links, resolutions, len(document.headings), len(document.blocks), len(document.tags)

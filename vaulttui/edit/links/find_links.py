@@ -1,4 +1,4 @@
-"""Finding the links that a request is about: by a finding, by the file they lead to, or by their spelling."""
+"""Find the links that a request is about, by the file that they lead to or by their spelling."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -14,13 +14,14 @@ Links = dict[str, list[Reference]]  # By the file that holds them.
 
 
 def links_to(draft: Draft, paths: Sequence[str]) -> Links:
-    """The references that lead to these files by name."""
+    """Find the references that lead to these files by name."""
     resolver, wanted = draft.resolver, set(paths)
     keys = [key for path in paths for key in resolver.keys_of(path)]
-    return _links(draft, keys, lambda source, link: resolver.resolve(link, source)[0] in wanted)
+    return _links(draft, keys, lambda source, link: resolver.resolve(link, source).path in wanted)
 
 
 def _links(draft: Draft, keys: Iterable[str], fits: Callable[[str, Reference], bool]) -> Links:
+    """Find the references that `fits` accepts, in the files that have one of these name keys."""
     found: Links = {}
     for source in draft.naming(keys):
         with draft.attempt(source):
@@ -35,12 +36,12 @@ def bare_target(typed: str) -> str:
 
 
 def links_named(draft: Draft, typed: str) -> Links:
-    """The references that are spelled so, or are broken and end so, or lead to the one file of that name."""
+    """Find the references that are spelled so, or are broken and end so, or lead to the one file of that name."""
     typed = bare_target(typed)
     key, files = target_key(typed), matching_files(draft, typed)
 
     def fits(source: str, link: Reference) -> bool:
-        target, written = draft.resolver.resolve(link, source)[0], target_key(link.fallback or link.target)
+        target, written = draft.resolver.resolve(link, source).path, target_key(link.fallback or link.target)
         if draft.resolver.names_a_folder(link) or draft.resolver.is_of_another_vault(link):
             return False
         if key in (written, target_key(link.target)):

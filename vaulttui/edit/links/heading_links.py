@@ -1,4 +1,4 @@
-"""When a note's headings change, the links to them follow."""
+"""Update the links to a note's headings when those change."""
 
 import unicodedata
 from collections import defaultdict
@@ -20,7 +20,7 @@ _MOST_ROUNDS = 8  # Following a link can change a heading that holds it, and so 
 
 
 class HeadingChange:
-    """`after` holds the note's headings, one for one, with their new texts."""
+    """Map links from a note's old headings to its new ones. `after` holds them one for one."""
 
     def __init__(self, before: Document, after: list[Heading]) -> None:
         self._before, self._after = Anchors(before), Anchors(Document(headings=after))
@@ -31,7 +31,7 @@ class HeadingChange:
         self.old_headings = before.headings
 
     def subpath(self, reference: Reference) -> list[str] | None:
-        """The parts of the reference's new subpath, or None if it stays."""
+        """Give the parts of the reference's new subpath, or None if it stays."""
         written = reference.subpath
         if written.startswith("^"):
             return None
@@ -44,7 +44,7 @@ class HeadingChange:
         return [self._texts.get(index, part) for index, part in parts]
 
     def _slugged(self, reference: Reference) -> int | None:
-        """The heading that the reference named by its slug, if it did."""
+        """Find the index of the heading that the reference named by its slug, if it did."""
         written = reference.subpath
         chain = self._before.chain(written)
         slugged = None
@@ -55,7 +55,7 @@ class HeadingChange:
         return None
 
     def usurper(self, reference: Reference) -> Heading | None:
-        """The other heading that the reference leads to, even after following, since two now read the same."""
+        """Find the wrong heading that the updated reference would lead to, since two now read the same."""
         if reference.subpath.startswith("^") or self._slugged(reference) is not None:
             return None
         before = self._before.chain(reference.subpath)
@@ -65,6 +65,7 @@ class HeadingChange:
         return None
 
     def _slug(self, index: int, written: str) -> list[str] | None:
+        """Give the new subpath for a link by slug, or None if it stays."""
         slug = self._slugs[index]
         if slug == unicodedata.normalize("NFC", written).lower():
             return None
@@ -76,7 +77,7 @@ class HeadingChange:
 
 
 def links_into(draft: Draft, paths: Collection[str]) -> Iterator[tuple[str, list[tuple[Reference, str]]]]:
-    """By the file that holds them, the references with a subpath into these notes, each with its note."""
+    """Yield each file with its references to a heading or block of these notes, each with its note."""
     resolver = draft.resolver
     keys = {key for path in paths for key in resolver.keys_of(path)}
 
@@ -87,7 +88,7 @@ def links_into(draft: Draft, paths: Collection[str]) -> Iterator[tuple[str, list
         found = []
         with draft.attempt(source):
             for link in draft.document(source).references:
-                if link.subpath and (target := resolver.resolve(link, source)[0]) and target in paths:
+                if link.subpath and (target := resolver.resolve(link, source).path) and target in paths:
                     found.append((link, target))
         if found:
             yield source, found
@@ -104,7 +105,7 @@ def rewrite_subpaths(draft: Draft, renamed: Mapping[str, NewSubpath], reach: Rea
 
 
 def follow_headings(draft: Draft) -> None:
-    """For every heading whose text an edit has changed so far, whatever made that edit."""
+    """Update the links to every heading whose text has changed so far, whatever edit changed it."""
     log = draft.log
     for _ in range(_MOST_ROUNDS):
         waiting = log.retitled[len(log.followed) :]
@@ -127,6 +128,7 @@ def _texts(headings: list[Heading]) -> list[str]:
 
 
 def _name_usurped_links(draft: Draft, changes: Mapping[str, HeadingChange]) -> None:
+    """Warn of each link that will lead to another heading with the same text."""
     for source, links in links_into(draft, changes):
         for link, target in links:
             if link.kind != "mention" and (usurper := changes[target].usurper(link)):

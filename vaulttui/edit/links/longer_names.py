@@ -1,4 +1,4 @@
-"""Finding out whether some words of a text belong to a longer name, as `kiln` does in `kiln wash`."""
+"""Find out whether some words of a text belong to a longer name, as `kiln` does in `kiln wash`."""
 
 import re
 from collections import defaultdict
@@ -14,11 +14,12 @@ _GAP = re.compile(r"[ \t]*+\n[ \t>]*+(?!\n)|[ \t]++|-")
 
 
 def _comparable(text: str) -> str:
+    """Fold the text's case, and turn each hyphen, run of spaces or line wrap into one space."""
     return _GAP.sub(" ", fold(text))
 
 
 class LongerNames:
-    """The names and aliases of a vault, each with the file that it names."""
+    """Index the names and aliases of a vault, each with the files that it names."""
 
     def __init__(self, names: Iterable[tuple[str, str]]) -> None:
         self._files: defaultdict[str, set[str]] = defaultdict(set)

@@ -1,4 +1,4 @@
-"""How a new link, or one that changes its form, spells its file."""
+"""Spell the target of a new link, or of one that changes its form."""
 
 from collections.abc import Iterator
 from typing import Literal, get_args
@@ -14,7 +14,7 @@ PathStyle = Literal["shortest", "relative", "absolute"]
 
 
 def styled_target(resolver: Resolver, form: Form, style: PathStyle, source: str, path: str) -> str | None:
-    """A target that leads from `source` to `path` alone. None if no link of this form can."""
+    """Spell a target that leads from `source` to `path` alone. Return None if no link of this form can."""
     for spelling in _spellings(resolver, form, style, source, path):
         targets = [spelling]
         if form == "wikilink":
@@ -26,6 +26,7 @@ def styled_target(resolver: Resolver, form: Form, style: PathStyle, source: str,
 
 
 def _spellings(resolver: Resolver, form: Form, style: PathStyle, source: str, path: str) -> Iterator[str]:
+    """Yield the spellings of a path to try, the wanted style first."""
     if form == "markdown" and ":" in path:  # Only after `./` can a colon stand as it is, and Obsidian decodes none.
         relative = _relative(path, folder_of(source))
         yield relative if relative.startswith("../") else "./" + relative
@@ -43,7 +44,7 @@ def _spellings(resolver: Resolver, form: Form, style: PathStyle, source: str, pa
 
 
 def _relative(path: str, folder: str) -> str:
-    """Many times quicker than `posixpath.relpath`, which a whole vault's links would feel."""
+    """Give the path relative to a folder. `posixpath.relpath` is too slow for a whole vault's links."""
     climbs = ""
     while not is_under(path, folder):
         climbs, folder = climbs + "../", folder_of(folder)
@@ -53,7 +54,7 @@ def _relative(path: str, folder: str) -> str:
 def link_showing(
     resolver: Resolver, settings: ObsidianSettings, source: str, path: str, text: str, *, in_table: bool
 ) -> str | None:
-    """A whole link with this text, in the form that the vault's settings ask for. None if there can be none."""
+    """Write a link that shows this text, in the form that the vault's settings ask for, or return None."""
     styles: dict[str, PathStyle] = {style: style for style in get_args(PathStyle)}
     style = styles.get(settings.link_format, "shortest")
     target = styled_target(resolver, "markdown" if settings.markdown_links else "wikilink", style, source, path)

@@ -1,4 +1,4 @@
-"""Staging changes to references: those within reach become edits, and mentions are only listed."""
+"""Stage changes to references. Mentions, which are links in code, math and HTML, are only listed unless asked for."""
 
 from collections.abc import Sequence
 from itertools import starmap
@@ -18,6 +18,7 @@ from vaulttui.syntax.yaml.quotes import Changes, with_quotes
 
 
 def _as_rewrite(reference: Reference, splices: list[Splice], shared: Sequence[Splice] = ()) -> Rewrite:
+    """Wrap a reference's splices, with the span that a preview should quote."""
     start, end = reference.start, reference.end
     if reference.form == "path" and not start <= splices[0].start <= end:  # A canvas keeps a subpath apart.
         start, end = splices[0].start, splices[0].end
@@ -27,20 +28,22 @@ def _as_rewrite(reference: Reference, splices: list[Splice], shared: Sequence[Sp
 
 
 def rewriter_for(draft: Draft, path: str) -> DisplayRewriter:
+    """Make the object that works out the splices for the links of one file."""
     return DisplayRewriter(draft.bytes_of(path), is_drawing=is_drawing(draft.document(path)))
 
 
 def rewrite_references(draft: Draft, path: str, changes: Changes, reach: Reach, *, keeps_links: bool) -> None:
+    """Stage the splices of one file's references, as the filter allows. Raise if its YAML would break."""
     data, before = draft.bytes_of(path), draft.document(path)
     if reach.keeps_words:
         rewriter = rewriter_for(draft, path)
         changes = [(reference, rewriter.keeping_words(reference, splices)) for reference, splices in changes]
-    mentions = [change for change in changes if change[0].kind == "mention"]
+    mentions = [(link, splices) for link, splices in changes if link.kind == "mention"]
     if mentions and not reach.mentions:
         draft.leave_mentions(path, [_as_rewrite(*change) for change in mentions])
-        changes = [change for change in changes if change[0].kind != "mention"]
-    if in_queries := [change for change in changes if change[0].language]:
-        changes = [change for change in changes if not change[0].language]
+        changes = [(link, splices) for link, splices in changes if link.kind != "mention"]
+    if in_queries := [(link, splices) for link, splices in changes if link.language]:
+        changes = [(link, splices) for link, splices in changes if not link.language]
         changes += sound_changes(draft, path, in_queries, lambda chosen: _keeps_its_queries(draft, path, chosen))
     is_unquoted = any(reference.scalar for reference, _ in changes)
     rewrites = starmap(_as_rewrite, with_quotes(data, changes))
@@ -53,18 +56,22 @@ def rewrite_references(draft: Draft, path: str, changes: Changes, reach: Reach, 
 
 
 def _keeps_its_queries(draft: Draft, path: str, changes: Changes) -> bool:
+    """Tell whether the file's queries would name as many things after the changes as before."""
     data = draft.bytes_of(path)
     after = parse(path, rewritten(data, list(starmap(_as_rewrite, with_quotes(data, changes)))))
     return _named_in_queries(after) == _named_in_queries(draft.document(path))
 
 
 def _named_in_queries(document: Document) -> tuple[int, int]:
+    """Count the uses, and the references, in a file's queries."""
     return len(document.uses), sum(1 for link in document.references if link.language and link.kind != "mention")
 
 
 def _yaml_fault(document: Document) -> str:
+    """Give the reason why the file's YAML does not parse, or an empty string."""
     if document.yaml_error:
-        return document.yaml_error[1]
+        _, cause = document.yaml_error
+        return cause
     if document.problem == "malformed":
         return document.problem_detail
     return ""

@@ -1,4 +1,4 @@
-"""How a reference should spell a file, so that it leads there and keeps its form."""
+"""Spell a reference's target so that it leads to a given file and keeps its form."""
 
 import posixpath
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _EXACT_FORMS = ("path", "note", "file", "capture", "source")  # Those that mind 
 
 
 def is_right_relative(reference: Reference, source: str, path: str, *, exactly: bool = False) -> bool:
-    """Whether GitHub, which knows only relative paths, would find the file. `exactly` minds the letter case."""
+    """Tell whether GitHub, which knows only relative paths, finds the file. `exactly` minds the letter case."""
     if reference.form not in URL_FORMS or reference.target.startswith("/"):
         return False
     spelling = str if exactly else fold
@@ -25,19 +25,20 @@ def is_right_relative(reference: Reference, source: str, path: str, *, exactly: 
 
 
 def is_by_slug(resolver: Resolver, reference: Reference, path: str) -> bool:
+    """Tell whether a wikilink names the file by its profile's slug."""
     slug = reference.form in WIKI_FORMS and resolver.slug_of(path)
     return bool(slug) and fold(reference.target) == fold(slug or "")
 
 
 def leads_by_its_definition(resolver: Resolver, reference: Reference, source: str) -> bool:
-    """True for a wikilink whose name no file has."""
-    return bool(reference.defined_as) and resolver.find(reference.target, source, reference.form)[0] is None
+    """Tell whether a wikilink works only through a link definition, since no file has its name."""
+    return bool(reference.defined_as) and resolver.find(reference.target, source, reference.form).path is None
 
 
 def still_leads(
     resolver: Resolver, reference: Reference, before: tuple[str, Resolution], after: tuple[str, str]
 ) -> bool:
-    """Whether a reference is as good as it was. Each pair is its note, and where it led or must lead."""
+    """Tell whether a reference needs no respelling. Each pair is its note, and where it led or must lead."""
     (source, (old, fitted)), (here, new) = before, after
     now, fitting = resolver.resolve(reference, here)
     if now != new or fitting > fitted or old is None or (reference.form in _EXACT_FORMS and old != new):
@@ -50,6 +51,7 @@ def still_leads(
 
 
 def _relative(source: str, path: str, *, marked: bool) -> Iterator[str]:
+    """Yield the relative spellings of a path. With `marked`, each starts with `./` or `../`."""
     relative = posixpath.relpath("/" + path, "/" + folder_of(source))
     if not marked or relative.startswith("../"):
         yield relative
@@ -57,6 +59,7 @@ def _relative(source: str, path: str, *, marked: bool) -> Iterator[str]:
 
 
 def _candidates(reference: Reference, source: str, old: str | None, new: str, relative: bool) -> Iterator[str]:
+    """Yield the spellings of `new` to try, those most like the reference's own first."""
     target = reference.fallback or reference.target
     segments, parts = target.count("/") + 1, new.split("/")
     if reference.form in URL_FORMS and ":" in new:  # Only after `./` can a colon stand, and Obsidian decodes none.
@@ -74,6 +77,7 @@ def _candidates(reference: Reference, source: str, old: str | None, new: str, re
 
 
 def can_hold(form: Form, target: str) -> bool:
+    """Tell whether a link of this form can have the target without being misread."""
     if form in URL_FORMS or form == "filename":
         return True
     return target == target.strip() and not any(part in f"[{target}]" for part in ("#", "|", "[[", "]]", "\n"))
@@ -86,6 +90,7 @@ def _wants_a_slug(resolver: Resolver, reference: Reference, old: str | None) -> 
 
 
 def _whole_path(resolver: Resolver, reference: Reference, source: str, old: str | None, new: str) -> str | None:
+    """Respell a reference that gives a whole path, as a canvas or a setting does."""
     if reference.form == "path":
         return new
     spellings = [new]
@@ -95,10 +100,11 @@ def _whole_path(resolver: Resolver, reference: Reference, source: str, old: str 
             spellings.insert(0, new.removeprefix(folder_of(source) + "/"))
     elif not is_note(reference.target):
         spellings.insert(0, without_md(new))
-    return next((each for each in spellings if resolver.find(each, source, reference.form)[0] == new), None)
+    return next((each for each in spellings if resolver.find(each, source, reference.form).path == new), None)
 
 
 def _script_name(resolver: Resolver, reference: Reference, source: str, old: str | None, new: str) -> str | None:
+    """Respell the name by which `dv.view` finds a script."""
     beside_it, in_its_folder = script_names(reference.target)
     written = in_its_folder if old and name_of(old) == "view.js" else beside_it
     as_a_link = msgspec.structs.replace(reference, form="name", target=written)
@@ -110,7 +116,7 @@ def _script_name(resolver: Resolver, reference: Reference, source: str, old: str
 def respell(
     resolver: Resolver, reference: Reference, source: str, old: str | None, new: str, *, relative: bool
 ) -> str | None:
-    """A target for `reference` in `source` that leads to `new` alone. It led to `old`. None if there is no such."""
+    """Spell a target for a reference in `source` that led to `old`, so that it leads to `new` alone, or return None."""
     if reference.form in PATH_FORMS:
         return _whole_path(resolver, reference, source, old, new)
     if reference.form == "view":
@@ -136,7 +142,7 @@ def respell(
 
 
 def new_link(resolver: Resolver, settings: ObsidianSettings, source: str, path: str) -> str:
-    """A whole link to `path`, in the form that the vault's settings ask for."""
+    """Write a whole link to `path`, in the form that the vault's settings ask for."""
 
     def target_like(form: Form, example: str) -> str:
         if settings.link_format == "absolute":
@@ -152,7 +158,7 @@ def new_link(resolver: Resolver, settings: ObsidianSettings, source: str, path: 
 
 
 def written_path(reference: Reference, source: str) -> str:
-    """Where a broken reference says that its file is: a path from the root with a `/` in it, or a bare name."""
+    """Give the place where a broken reference expects its file: a path from the root, or a bare name."""
     target = reference.target
     if is_relative(target) or (reference.form in URL_FORMS and not target.startswith("/")):
         return "/" + beside(source, target)

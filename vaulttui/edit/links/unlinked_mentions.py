@@ -1,4 +1,4 @@
-"""Where a note's name or alias stands in the prose of other notes, with no link."""
+"""Find where a note's name or alias stands in the prose of other notes, with no link."""
 
 import re
 import unicodedata
@@ -22,6 +22,8 @@ _BEFORE = r"(?<![!\\^#])"
 
 
 class Occurrence(NamedTuple):
+    """Hold one place where a note's name stands as plain text."""
+
     note: str  # The one that it names.
     start: int
     end: int
@@ -29,6 +31,7 @@ class Occurrence(NamedTuple):
 
 
 def names_of(path: str, document: Document) -> list[str]:
+    """List a note's name and its aliases."""
     names = (name.strip() for name in (stem_of(path), *aliases_of(document.properties)))
     return [name for name in names if name and "\n" not in name]
 
@@ -40,9 +43,9 @@ def all_names(documents: Iterable[tuple[str, Document]]) -> LongerNames:
 
 
 class Names:
-    """The names and aliases of some notes. One that two of them have means the first.
+    """Search texts for the names and aliases of some notes. A name that two of them have means the first.
 
-    `vault_names` is asked only once a name is found, since most searches find none.
+    `vault_names` is called only once a name is found, since most searches find none.
     """
 
     def __init__(self, notes: Iterable[tuple[str, Document]], vault_names: Callable[[], LongerNames]) -> None:
@@ -63,13 +66,13 @@ class Names:
             return
         searched, taken = SearchedText(data), None
         for match in _whole_words(searched.text, names):
-            note = self._notes.get(fold(match[0]))
+            note = self._notes.get(fold(match.group()))
             if note is None or note == path or is_in_a_path(searched.text, *match.span()):
                 continue
             taken = taken or Prose(data, document).not_linkable()
             start, end = searched.offset(match.start()), searched.offset(match.end())
             if not taken.overlap(start, end) and not self._vault_names().overlap(searched.text, *match.span(), note):
-                yield Occurrence(note, start, end, match[0])
+                yield Occurrence(note, start, end, match.group())
 
 
 def _whole_words(text: str, names: list[str]) -> Iterator[re.Match[str]]:

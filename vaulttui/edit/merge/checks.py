@@ -16,18 +16,20 @@ _PLUGIN_KEYS = ("kanban-plugin", "excalidraw-plugin")
 
 
 def refuse_unmergeable(draft: Draft, path: str) -> None:
+    """Raise unless the note is inside the vault, can be read, and has sound frontmatter."""
     refuse_offloaded(draft, path)
     draft.refuse_outside(draft.origin(path), phrase("Only the vault's own notes can be merged."))
     document = draft.document(path)
     if not is_readable(document):
         raise CannotEdit(tr("{path} cannot be read as a note.", path=path))
-    if error := document.yaml_error:
+    if document.yaml_error:
+        line, cause = document.yaml_error
         raise CannotEdit(
             tr(
                 "{path}: its frontmatter does not parse (line {line}: {cause}).",
                 path=path,
-                line=error[0],
-                cause=worded_cause(error[1]),
+                line=line,
+                cause=worded_cause(cause),
             ),
             tr("Mend it first."),
         )
@@ -36,6 +38,7 @@ def refuse_unmergeable(draft: Draft, path: str) -> None:
 
 
 def warn_of_shared_headings(draft: Draft, source: str, into: str) -> None:
+    """Warn of each heading that both notes have, and of each link that will lead to the wrong one."""
     ours, theirs = draft.document(source), draft.document(into)
     own_keys = {heading_key(heading.text) for heading in theirs.headings}
     for heading in ours.headings:
@@ -65,6 +68,7 @@ def warn_of_shared_headings(draft: Draft, source: str, into: str) -> None:
 
 
 def warn_of_plugins_and_fences(draft: Draft, source: str, into: str) -> None:
+    """Warn if a plugin, or an open fence or comment, would hide or take over the merged text."""
     ours, theirs = draft.document(source), draft.document(into)
     if is_drawing(theirs):
         draft.warn(

@@ -26,6 +26,10 @@ from vaulttui.vault.lookup import find_note
 
 
 def merge_notes(draft: Draft, typed_source: str, typed_into: str, reach: Reach, *, under_heading: bool = False) -> None:
+    """Append one note to another, unite their properties, redirect its links, and delete it.
+
+    With `under_heading`, its text goes under a heading of its name, and its links lead there.
+    """
     source, into = (find_note(draft, draft.whereabouts(name)) for name in (typed_source, typed_into))
     if source == into:
         raise Invalid(tr("{source} cannot be merged into itself.", source=source), tr("Name two notes."))
@@ -63,10 +67,12 @@ def merge_notes(draft: Draft, typed_source: str, typed_into: str, reach: Reach, 
 
 
 def _free_suffix(name: str, taken: Collection[str]) -> str:
+    """Give the first of `-2`, `-3` and so on that makes the name free."""
     return next(f"-{number}" for number in count(2) if f"{name}-{number}" not in taken)
 
 
 def _rename_clashing_block_ids(draft: Draft, source: str, into: str) -> None:
+    """Add a number to each block id of `source` that `into` has too. Its links follow."""
     ours, theirs = ({block.id.lower(): block.id for block in draft.document(path).blocks} for path in (source, into))
     for key in sorted(ours.keys() & theirs.keys()):
         new = ours[key] + _free_suffix(key, ours.keys() | theirs.keys())
@@ -74,7 +80,7 @@ def _rename_clashing_block_ids(draft: Draft, source: str, into: str) -> None:
 
 
 def _with_unique_labels(moving: bytes, staying: bytes) -> bytes:
-    """A footnote or a link label that the other note defines or uses otherwise gains a number."""
+    """Add a number to each footnote or link label that the note that stays defines or uses otherwise."""
     ours, theirs = Labels(moving), Labels(staying)
     taken = {*theirs.defined, *theirs.used, *ours.defined, *ours.used}
     suffixes = {}
@@ -96,17 +102,19 @@ def _with_links_respelled(
     *,
     keeps_words: bool,
 ) -> bytes:
-    """The note's bytes, with each link spelled so that it leads from `into` to where it led."""
+    """Return the note's bytes, with each link spelled so that it leads from `into` to where it led."""
     resolver, rewriter, changes = draft.resolver, DisplayRewriter(data), []
-    for link, (old, fitted) in leading:
+    for link, resolution in leading:
+        old = resolution.path
         if old is None or link.kind == "mention":
             continue
-        new, splices = into if old == source else old, []
-        if link.target and not still_leads(resolver, link, (source, (old, fitted)), (into, new)):
+        new = into if old == source else old
+        splices = []
+        if link.target and not still_leads(resolver, link, (source, resolution), (into, new)):
             if target := respell(resolver, link, into, old, new, relative=is_right_relative(link, source, old)):
                 splices += rewriter.target(link, target, old)
             else:
-                now = resolver.resolve(link, into)[0]
+                now = resolver.resolve(link, into).path
                 draft.warn(HarmedLink(draft.origin(source), link.line, link.column, link.target, now))
         if to_its_heading and old == source:
             splices += to_its_heading(rewriter, source, link)
@@ -120,6 +128,7 @@ def _with_links_respelled(
 
 
 def _with_body(data: bytes, body: bytes) -> bytes:
+    """Append a body to a note, in the note's own line ends, unless it is empty or the same."""
     own_body = data[body_start(data) :]
     if not body.strip() or body == own_body:
         return data

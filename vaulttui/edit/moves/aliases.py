@@ -8,6 +8,7 @@ from vaulttui.syntax.yaml.values import aliases_of, key_of
 
 
 def add_old_name_as_alias(draft: Draft, old: str, new: str) -> None:
+    """Add a moved note's old name to its aliases, unless it keeps that name or has that alias."""
     if not is_note(new) or is_hidden(new) or fold(stem_of(old)) == fold(stem_of(new)):
         return
     with draft.attempt(new):

@@ -1,4 +1,4 @@
-"""Where each file of a set goes by a pattern."""
+"""Work out where a pattern sends each file of a set."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from vaulttui.vault.lookup import refuse_offloaded
 
 
 class NewPlace(NamedTuple):
+    """Hold one file's old and new path, or the reason why it cannot move."""
+
     old: str
     new: str  # The same, if it stays.
     obstacle: VaultError | None = None
@@ -30,6 +32,7 @@ def moves_by_pattern(draft: Draft, paths: Iterable[str], new: str, match: str) -
 
 
 def destinations(draft: Draft, paths: Iterable[str], new: str, match: str) -> Iterator[NewPlace]:
+    """Yield each file's new place by the pattern `new`. `match` is the expression whose groups it may use."""
     from vaulttui.edit.moves.name_patterns import NamePattern  # Its library is slow to load, and few moves need it.
 
     if not new.strip():
@@ -50,7 +53,7 @@ def destinations(draft: Draft, paths: Iterable[str], new: str, match: str) -> It
 
 
 def _in_one_spelling(path: str, spellings: dict[str, str]) -> str:
-    """`Done/` and `done/` are one folder on most disks, so the first spelling serves for both."""
+    """Spell each folder as it was first spelled, since `Done/` and `done/` are one folder on most disks."""
     *names, name = path.split("/")
     folder = ""
     for each in names:

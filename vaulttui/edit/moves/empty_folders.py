@@ -1,4 +1,4 @@
-"""Removing the folders that a move leaves empty."""
+"""Remove the folders that a move leaves empty."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ from vaulttui.syntax.document import PATH_FORMS
 
 
 def prune_emptied_folders(draft: Draft, moved: Mapping[str, str]) -> None:
-    """A hidden file keeps its folder. So does a query or a setting that names it."""
+    """Remove each folder that the moves empty, unless it holds a hidden file or a query or setting names it."""
     filled = {folder for new in moved.values() for folder in ancestors(new)}
     gone = {*moved, *draft.log.old_folders}
     named = _named_folders(draft)
@@ -26,7 +26,7 @@ def prune_emptied_folders(draft: Draft, moved: Mapping[str, str]) -> None:
 
 
 def _named_folders(draft: Draft) -> dict[str, str]:
-    """Each with a file that names it."""
+    """Map each folded path that a query or a setting names to a file that names it."""
     return {
         fold(link.target).strip("/"): path
         for path in draft.model.paths_with_queries()

@@ -1,4 +1,4 @@
-"""Moving files so that every reference leads to the same file afterwards, and nothing else changes."""
+"""Move files so that every reference leads to the same file afterwards, and nothing else changes."""
 
 import posixpath
 from collections.abc import Callable, Mapping
@@ -24,7 +24,10 @@ from vaulttui.vault.index.resolver import Resolution, beside, folder_key, name_k
 
 
 def follow(draft: Draft, moved: Mapping[str, str], reach: Reach, folders: Mapping[str, str]) -> None:
-    """`moved` maps each file's old path to its new one, and `folders` each folder's that moves whole."""
+    """Move the files and update what refers to them.
+
+    `moved` maps files' old paths to new ones, and `folders` folders'.
+    """
     resolver = draft.resolver
     leading = affected_by_moves(draft, moved, folders)
     draft.move(list(moved.items()))
@@ -35,13 +38,15 @@ def follow(draft: Draft, moved: Mapping[str, str], reach: Reach, folders: Mappin
         here, targets = moved.get(source, source), []
         for reference, before in references:
             if reference.kind != "mention" and reference.target:
-                is_referred_to |= before[0] in moved
+                is_referred_to |= before.path in moved
                 mended += (
-                    before[0] is None and not reference.language and resolver.resolve(reference, here)[0] is not None
+                    before.path is None
+                    and not reference.language
+                    and resolver.resolve(reference, here).path is not None
                 )
             if target := follower.new_target(source, reference, before):
-                is_referred_to |= before[0] is None
-                targets.append((reference, target, before[0]))
+                is_referred_to |= before.path is None
+                targets.append((reference, target, before.path))
         if targets:
             rewriter = Rewriter(draft.bytes_of(here))
             changes = [(reference, rewriter.target(reference, target, old)) for reference, target, old in targets]
@@ -64,7 +69,7 @@ def follow(draft: Draft, moved: Mapping[str, str], reach: Reach, folders: Mappin
 def affected_by_moves(
     draft: Draft, moved: Mapping[str, str], folders: Mapping[str, str], among: Callable[[str], bool] = bool
 ) -> dict[str, list[tuple[Reference, Resolution]]]:
-    """By file, the references that the move could change, and where each leads now."""
+    """Map each file to its references that the moves could change, each with where it leads now."""
     resolver = draft.resolver
     keys = {key for pair in moved.items() for path in pair for key in resolver.keys_of(path)}
     if folders:
@@ -84,7 +89,10 @@ def affected_by_moves(
 
 
 class Follower:
-    """For a draft in which the files have just moved. `places` says where each note's links are, if not with it."""
+    """Work out the new targets of references, in a draft in which the files have just moved.
+
+    `places` says where each note's links are now, if they did not move with it.
+    """
 
     def __init__(
         self,
@@ -97,8 +105,8 @@ class Follower:
         self._folders_in_any_case = {fold(old): new for old, new in folders.items()}
 
     def new_target(self, source: str, reference: Reference, before: Resolution) -> str | None:
-        """None if the reference stays as it is."""
-        resolver, here, old = self._draft.resolver, self._places.get(source, source), before[0]
+        """Give the reference's new target, or None if it stays as it is."""
+        resolver, here, old = self._draft.resolver, self._places.get(source, source), before.path
         if reference.form in PATH_FORMS and old is None:
             return self._with_new_folder(reference.target)
         if old is None:
@@ -126,13 +134,13 @@ class Follower:
         return target
 
     def _with_new_folder(self, target: str) -> str | None:
-        """For a folder, or for a path below one that names nothing yet."""
+        """Respell a moved folder, or a path below one that names nothing yet."""
         path = target.strip("/")
         renamed = self._folders.get(path) or with_new_start(path, self._folders_in_any_case)
         return renamed and target.replace(path, renamed, 1)
 
     def _beyond_obsidian(self, source: str, here: str, reference: Reference) -> str | None:
-        """GitHub also follows a relative link to a folder, a hidden file, or a file outside the vault."""
+        """Respell a relative link that only GitHub follows: to a folder, or a hidden or outside file."""
         target, root = reference.fallback or reference.target, self._draft.root.as_posix()
         if reference.form not in URL_FORMS or target.startswith("/"):
             return None
@@ -141,13 +149,14 @@ class Follower:
         if beside(here, target) == new or not self._draft.disk.exists(old):
             return None
         relative = posixpath.relpath(f"/{root}/{new}", f"/{root}/{folder_of(here)}")
-        if target.startswith("./") and relative.partition("/")[0] not in (".", ".."):
+        first_part, _, _ = relative.partition("/")
+        if target.startswith("./") and first_part not in (".", ".."):
             relative = "./" + relative
         return relative + "/" if target.endswith("/") else relative
 
 
 def _follow_slugs(draft: Draft, moved: Mapping[str, str], reach: Reach) -> None:
-    """In some formats a property names a note by its slug."""
+    """Update the properties that name a moved note by its slug, as some profiles have."""
     profile = draft.model.profile
     slugs = {
         profile.slug_of(old): profile.slug_of(new)
@@ -168,6 +177,7 @@ def _follow_slugs(draft: Draft, moved: Mapping[str, str], reach: Reach) -> None:
 
 
 def follow_accepted(draft: Draft, moved: Mapping[str, str]) -> None:
+    """Update the paths in the list of accepted findings."""
     with draft.attempt(ACCEPTED_FILE):
         if data := draft.read(ACCEPTED_FILE):
             accepted = Accepted.parse(data)

@@ -1,4 +1,4 @@
-"""Moving and renaming notes, attachments and folders."""
+"""Move and rename notes, attachments and folders."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -28,7 +28,7 @@ from vaulttui.vault.lookup import (
 def move_files(
     draft: Draft, pairs: Sequence[tuple[str, str]], update_links: bool = True, reach: Reach = EVERY_LINK
 ) -> dict[str, str]:
-    """Move files or folders, given by exact paths, at once. Gives each file's old path and its new one."""
+    """Move files or folders, given by exact paths, all at once. Return a map of files' old paths to new ones."""
     moved, folders = checked_moves(draft, pairs)
     if moved or folders:
         draft.log.old_folders += folders
@@ -46,6 +46,7 @@ def move_files(
 
 
 def old_name(old: str, new: str) -> OldName:
+    """Choose the text to search for after a move: the old name if that changed, and otherwise the old path."""
     if stem_of(old) != stem_of(new):
         return OldName("path", stem_of(old), stem_of(new))
     if "/" in old:
@@ -54,7 +55,7 @@ def old_name(old: str, new: str) -> OldName:
 
 
 def checked_moves(draft: Draft, pairs: Sequence[tuple[str, str]]) -> tuple[dict[str, str], dict[str, str]]:
-    """Where each file goes, and each folder. Refuses what cannot be done."""
+    """Map each file, and each folder, to its new path. Raise if the moves cannot be done."""
     moved: dict[str, str] = {}
     folders: dict[str, str] = {}
     leaving = {old for old, _ in pairs}
@@ -83,6 +84,7 @@ def checked_moves(draft: Draft, pairs: Sequence[tuple[str, str]]) -> tuple[dict[
 
 
 def _check_new_folder(draft: Draft, old: str, new: str, leaving: set[str]) -> str:
+    """Return a folder's new path as the disk spells it. Raise if it is taken or inside the folder."""
     refuse_symlinked(draft, old)
     if is_under(fold(new), fold(old)):
         raise Invalid(tr("{old} cannot move into itself.", old=old), tr("Choose a place outside it."))
@@ -96,7 +98,7 @@ def _check_new_folder(draft: Draft, old: str, new: str, leaving: set[str]) -> st
 
 
 def _contents(draft: Draft, folder: str) -> Iterator[tuple[str, bool]]:
-    """Every file and folder of a folder, the hidden ones too, and whether each is a folder."""
+    """Yield every file and folder in a folder, the hidden ones too, each with whether it is a folder."""
     files = set(draft.paths(folder))
     for path, names in draft.disk.walk(folder):
         yield path, True
@@ -105,6 +107,7 @@ def _contents(draft: Draft, folder: str) -> Iterator[tuple[str, bool]]:
 
 
 def _check_places(draft: Draft, moved: Mapping[str, str]) -> None:
+    """Raise if a file is not downloaded, or its new path is taken or is wanted twice."""
     leaving = frozenset(moved)
     arrivals: dict[str, str] = {}
     for old, new in moved.items():
@@ -130,7 +133,7 @@ def _check_places(draft: Draft, moved: Mapping[str, str]) -> None:
 
 
 def _check_symlinks(draft: Draft, moved: Mapping[str, str]) -> None:
-    """A symlink that moves is pointed at its file again, but one that stays behind would lead nowhere."""
+    """Raise if a symlink stays behind while its file moves. One that moves too is pointed at it again."""
     for link, target in draft.remembered(symlinks).items():
         here = draft.whereabouts(link)
         if draft.whereabouts(target) in moved and here not in moved and draft.exists(here):

@@ -1,4 +1,4 @@
-"""A new name with fields in braces, such as `{.created:%Y}/{title|slug}`, and what it comes to for each file."""
+"""Fill in a new name's fields for each file, as in `{.created:%Y}/{title|slug}`."""
 
 import posixpath
 import re
@@ -30,6 +30,8 @@ _DRAWING_SUFFIX = re.compile(r"\.excalidraw\Z", re.IGNORECASE)
 
 
 class _Field(NamedTuple):
+    """Hold one parsed `{name:format|filter}`."""
+
     name: str
     format: str
     filters: list[str]
@@ -39,7 +41,7 @@ class _Field(NamedTuple):
 
 
 def slug(text: str) -> str:
-    """Latin letters lose their accents, and other scripts stay."""
+    """Make lower-case words joined by hyphens. Latin letters lose their accents, and other scripts stay."""
     decomposed = re.sub(r"(?<=[a-z])[\u0300-\u036f]++", "", unicodedata.normalize("NFD", text.lower()))
     letters = unicodedata.normalize("NFC", decomposed)
     kept = (letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in letters if letter != "\ufe0f")
@@ -50,19 +52,21 @@ _FILTERS = {"slug": slug, "lower": str.lower}
 
 
 def _bare_name(path: str) -> str:
+    """Give a file's name without its folder and extension."""
     if is_note(path):
         return _DRAWING_SUFFIX.sub("", stem_of(path))
-    return posixpath.splitext(name_of(path))[0]
+    name, _ = posixpath.splitext(name_of(path))
+    return name
 
 
 def _shown_text(text: str) -> str:
-    """A link counts as the words that it shows."""
+    """Replace each link in the text by the words that it shows."""
     text = _WIKILINK.sub(lambda link: link["shown"] or name_of(link["target"]), text)
     return _MARKDOWN_LINK.sub(r"\1", text)
 
 
 def _safe(text: str) -> str:
-    """As part of a name: no folder, no character that a link or a system refuses, and no dot to hide it."""
+    """Make text fit for a name: no slash, no character that a link or a system refuses, and no leading dot."""
     text = text.replace("/", "-")
     if not re.search(r"[^\s.#^\[\]|\\:*?<>\"]", text):
         return ""
@@ -70,7 +74,7 @@ def _safe(text: str) -> str:
 
 
 class NamePattern:
-    """A pattern that is wrong for every file raises at once. `filled` raises for one file that has no value."""
+    """Parse a pattern for new names. It raises at once if the pattern is wrong for every file."""
 
     def __init__(self, draft: Draft, pattern: str, match: str = "") -> None:
         self._draft = draft
@@ -78,12 +82,13 @@ class NamePattern:
         self._parts = list(map(self._part, _PART.finditer(pattern)))
 
     def _part(self, part: re.Match[str]) -> str | _Field:
+        """Parse one piece of the pattern into literal text or a field."""
         if part["stray"]:
             raise Invalid(tr("A brace of the pattern has no partner."), tr("Write {{ or }} for a brace in a name."))
         if part["brace"]:
-            return part[0][0]
+            return "{" if part["brace"] == "{{" else "}"
         if part["field"] is None:
-            return part[0]
+            return part.group()
         head, *filters = part["field"].split("|")
         name, _, format = head.partition(":")
         field = _Field(name.strip(), format, [each.strip() for each in filters])
@@ -91,6 +96,7 @@ class NamePattern:
         return field
 
     def _check(self, field: _Field) -> None:
+        """Raise `Invalid` if the field's name, format or filters are unknown."""
         name, is_property = field.name, len(field.name) > 1 and field.name.startswith(".")
         if name.isdecimal():
             if not self._match or len(name) > 3 or int(name) > self._match.group_count:
@@ -106,10 +112,11 @@ class NamePattern:
             raise Invalid(tr("{field} cannot have the format {format}.", field=field, format=field.format), hint)
 
     def matched(self, path: str) -> Match | None:
+        """Search the file's bare name for the `--match` expression, if there is one."""
         return self._match.search(unicodedata.normalize("NFC", _bare_name(path))) if self._match else None
 
     def filled(self, path: str, number: int, match: Match | None) -> str:
-        """As a person would type NEW for this file."""
+        """Fill in the pattern for one file, as a person would type NEW. Raise if the file lacks a value."""
         if self._match and not match:
             raise Invalid(tr("Its name does not match."))
         texts = [part if isinstance(part, str) else self._text(part, path, number, match) for part in self._parts]
@@ -125,6 +132,7 @@ class NamePattern:
         return new + name_of(path)[len(_bare_name(path)) :]
 
     def _text(self, field: _Field, path: str, number: int, match: Match | None) -> str:
+        """Give one field's text for one file."""
         if field.name in _FOLDER_FIELDS:
             folder = "/".join(self._filtered(field, name) for name in self._folder(field, path).split("/"))
             # At the start it is a path from the root, even if it is the root.
@@ -149,6 +157,7 @@ class NamePattern:
         return text
 
     def _folder(self, field: _Field, path: str) -> str:
+        """Give the folder that `{folder}`, `{note.folder}` or `{attachments}` means for a file."""
         if field.name == "folder":
             return folder_of(path)
         note = self._only_user(path)
@@ -161,6 +170,7 @@ class NamePattern:
         return is_note(path) and not is_drawing_file(path, self._draft.cached_document(path))
 
     def _only_user(self, path: str) -> str:
+        """Find the one note that links to an attachment. Raise if there is none, or several."""
         draft = self._draft
         if self._is_written_note(path):
             raise Invalid(tr("It is a note, and no attachment."))
@@ -173,7 +183,7 @@ class NamePattern:
         return draft.whereabouts(users[0])
 
     def _values(self, field: _Field, path: str) -> list[str]:
-        """One for each folder level: only a slash in a date's format adds one."""
+        """Give the text of a title, date or property, split into folders by any slash in a date's format."""
         draft = self._draft
         if field.name == "title":
             headings = draft.cached_document(path).headings if self._is_written_note(path) else []
@@ -195,6 +205,7 @@ class NamePattern:
             raise Invalid(tr("{field} cannot have the format {format}.", field=field, format=field.format)) from error
 
     def _property(self, key: str, path: str) -> str:
+        """Give the one value of a file's property as text, or raise."""
         document = self._draft.cached_document(path)
         if document.yaml_error:
             raise Invalid(tr("Its frontmatter is not valid YAML."))
@@ -213,6 +224,7 @@ class NamePattern:
 
 
 def _moment(text: str) -> datetime:
+    """Parse a date with an optional time. Raise unless it has exactly one reading."""
     readings = date_readings(text)
     if day := parse_date(text):
         readings = [day]

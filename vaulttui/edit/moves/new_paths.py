@@ -1,4 +1,4 @@
-"""Whether a path can be given to a new or a moved file."""
+"""Check whether a path can be given to a new or a moved file."""
 
 import posixpath
 import re
@@ -28,18 +28,19 @@ _KNOWN_SUFFIXES = (*MEDIA_SUFFIXES, ".md", ".canvas", ".base", ".txt", ".csv", "
 
 
 def with_suffix_of(old: str, new: str) -> str:
+    """Give the new name the old one's extension, unless it has a fitting one."""
     if old.lower().endswith(_DRAWING):
         return re.sub(r"(?i)(\.excalidraw)?(\.md)?\Z", "", new, count=1) + old[-len(_DRAWING) :]
     if is_note(old):
         return new if is_note(new) else new + ".md"
-    suffix = posixpath.splitext(old)[1]
+    _, suffix = posixpath.splitext(old)
     if new.lower().endswith((*_KNOWN_SUFFIXES, suffix.lower())):
         return new
     return new + suffix
 
 
 def check_new_path(draft: Draft, path: str, old: str = "") -> str:
-    """Refuse a path that cannot be made or linked. Gives it with its existing folders as the disk spells them."""
+    """Refuse a path that cannot be made or linked. Return it with its existing folders as the disk spells them."""
     parts = path.split("/")
     if is_hidden(path) or not all(without_md(part).strip() for part in parts):
         raise Invalid(
@@ -77,6 +78,7 @@ def check_new_path(draft: Draft, path: str, old: str = "") -> str:
 
 
 def refuse_symlinked(draft: Draft, folder: str) -> None:
+    """Raise `Invalid` if the folder is a symlink, or is inside one."""
     for place in ancestors(folder + "/"):
         if draft.disk.is_link(place):
             raise Invalid(
@@ -86,7 +88,7 @@ def refuse_symlinked(draft: Draft, folder: str) -> None:
 
 
 def occupant(draft: Draft, path: str) -> str | None:
-    """What already has this path, in any letter case."""
+    """Find the file or folder that has this path already, in any letter case."""
     if file := draft.resolver.spelled_like(path):
         return file
     if not draft.is_vacated(path) and draft.disk.is_taken(path):
@@ -95,8 +97,9 @@ def occupant(draft: Draft, path: str) -> str | None:
 
 
 def free_name(draft: Draft, path: str, *, is_folder: bool = False) -> str:
+    """Add the lowest number to the name that makes the path free."""
     if is_folder:
-        stem, suffix = (path, "")
+        stem, suffix = path, ""
     else:
         stem, suffix = posixpath.splitext(path)
     names = (f"{stem} {number}{suffix}" for number in count(2))
@@ -104,6 +107,10 @@ def free_name(draft: Draft, path: str, *, is_folder: bool = False) -> str:
 
 
 def refuse_taken(draft: Draft, path: str, leaving: frozenset[str] = frozenset()) -> None:
+    """Raise `Exists` if something has the path, or a file is where its folder would be.
+
+    Those `leaving` do not count.
+    """
     taken = occupant(draft, path)
     if taken and taken not in leaving:
         free = free_name(draft, path)

@@ -1,4 +1,4 @@
-"""Pointing links elsewhere, or turning them into text. No file moves."""
+"""Point links elsewhere, or turn them into text. No file moves."""
 
 import posixpath
 from collections.abc import Callable, Mapping
@@ -24,6 +24,7 @@ LinkChange = Callable[[DisplayRewriter, str, Reference], list[Splice]]
 
 
 def change_links(draft: Draft, links: Links, change: LinkChange, reach: Reach = EVERY_LINK) -> None:
+    """Apply one change to each of the links. A file in which that fails is named and left alone."""
     for source, references in links.items():
         with draft.attempt(source):
             rewriter = rewriter_for(draft, source)
@@ -35,7 +36,7 @@ def pointing_at(draft: Draft, path: str, *, led_to: str | None = None, keep_quer
     """Make the change that gives a link this target. `led_to` is for links to a file that was just deleted."""
 
     def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
-        old = led_to or draft.resolver.resolve(link, source)[0]
+        old = led_to or draft.resolver.resolve(link, source).path
         if old:
             relative = is_right_relative(link, source, old)
         else:
@@ -75,16 +76,17 @@ def mending_towards(draft: Draft, path: str, *, keep_text: bool) -> LinkChange:
 
 def _bare_name(path: str) -> str:
     """Give the name without what a reader takes for no word: folders, letter case and a file's extension."""
-    return fold(posixpath.splitext(name_of(path))[0] if is_media(path) else stem_of(path))
+    without_extension, _ = posixpath.splitext(name_of(path))
+    return fold(without_extension if is_media(path) else stem_of(path))
 
 
 def by_place(chosen: Mapping[tuple[str, int], LinkChange]) -> LinkChange:
-    """Each link's own change, by its file and its start."""
+    """Combine changes into one, which picks each link's own by its file and its start."""
     return lambda rewriter, source, link: chosen[source, link.start](rewriter, source, link)
 
 
 def _seems_relative(draft: Draft, link: Reference, source: str) -> bool:
-    """A broken Markdown path is taken as GitHub would take it, unless it plainly starts at the vault's root."""
+    """Tell whether a broken Markdown path is relative, as GitHub takes it, and not plainly from the root."""
     first, slash, _ = link.target.partition("/")
     if link.form not in URL_FORMS or not (first and slash):
         return False
@@ -92,6 +94,8 @@ def _seems_relative(draft: Draft, link: Reference, source: str) -> bool:
 
 
 def as_text(draft: Draft) -> LinkChange:
+    """Make the change that turns a link into the text that it shows."""
+
     def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
         if link.form in (*WIKI_FORMS, "markdown", "image"):
             return rewriter.plain_text(link)
@@ -114,7 +118,7 @@ def give_way(draft: Draft, kept: Mapping[str, str], reach: Reach = EVERY_LINK, a
     links = {source: found for source, found in links_to(draft, list(kept)).items() if source not in kept}
     changes = {gone: pointing_at(draft, path, led_to=gone) for gone, path in kept.items()}
     chosen = {
-        (source, link.start): changes[draft.resolver.resolve(link, source)[0] or ""]
+        (source, link.start): changes[draft.resolver.resolve(link, source).path or ""]
         for source in links
         for link in links[source]
     }

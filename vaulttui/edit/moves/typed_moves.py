@@ -43,7 +43,7 @@ def resolve_moves(draft: Draft, typed_pairs: Sequence[tuple[str, str]]) -> list[
 
 
 def moved_path(draft: Draft, typed: str) -> tuple[str, bool]:
-    """The path that OLD means, and whether it is a folder."""
+    """Find the path that OLD means, and tell whether it is a folder."""
     if not with_slashes(typed).endswith("/") and matching_files(draft, typed):
         return find_file(draft, typed), False
     if folders := matching_folders(draft, typed_path(draft, typed)):
@@ -52,7 +52,7 @@ def moved_path(draft: Draft, typed: str) -> tuple[str, bool]:
 
 
 def goal_path(draft: Draft, old: str, typed: str, is_folder: bool, beside: str = "") -> str:
-    """The path that NEW means."""
+    """Work out the path that NEW means, relative to the folder `beside`. If it ends in a slash, the name stays."""
     new = typed_path(draft, typed).removeprefix("/")
     if with_slashes(typed).endswith("/"):
         return join(new.rstrip("/"), name_of(old))
@@ -62,13 +62,13 @@ def goal_path(draft: Draft, old: str, typed: str, is_folder: bool, beside: str =
 
 
 def typed_goal(draft: Draft, old: str, typed: str, is_folder: bool) -> str:
-    """As `goal_path`, where a name without a slash renames in place."""
+    """Work out the path that NEW means, where a name without a slash renames in place."""
     beside = "" if "/" in with_slashes(typed) else folder_of(old)
     return goal_path(draft, old, typed, is_folder, beside)
 
 
 def _with_recased_folders(draft: Draft, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Git lists a folder that changes only its letter case file by file. It can only move as a folder."""
+    """Move a folder whole if only its letter case changes. Git lists such a move file by file."""
     goals, recased = dict(pairs), {}
     for old, new in pairs:
         for folder, goal in zip(*([*ancestors(path)][::-1] for path in (old, new)), strict=False):
@@ -77,5 +77,5 @@ def _with_recased_folders(draft: Draft, pairs: list[tuple[str, str]]) -> list[tu
                 break
     for folder, goal in recased.items():
         if all(goals.get(path) == goal + path[len(folder) :] for path in draft.paths(folder)):
-            pairs = [*(pair for pair in pairs if not is_under(pair[0], folder)), (folder, goal)]
+            pairs = [*((old, new) for old, new in pairs if not is_under(old, folder)), (folder, goal)]
     return pairs

@@ -1,4 +1,4 @@
-"""Changing a property in many notes at once. A note that cannot take the edit is named and left alone."""
+"""Change a property in many notes at once, and name the notes that cannot take the edit."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -12,13 +12,13 @@ from vaulttui.syntax.yaml.render import needs_escapes
 
 
 def warn_of_unparsed_uses(draft: Draft, name: str, paths: Iterable[str]) -> None:
-    """Names the places where a tag or a key may be in use that a rename cannot reach."""
+    """Warn of each note whose invalid or misplaced frontmatter holds the name, which no edit can reach."""
     for remark in _unparsed_uses(draft, name, paths):
         draft.warn(remark)
 
 
 def unparsed_uses_hint(draft: Draft, name: str) -> str:
-    """For the error that says that no note has it."""
+    """Give the first such warning, as the hint of the error that no note has the name."""
     return next(_unparsed_uses(draft, name, draft.paths()), "")
 
 
@@ -45,12 +45,14 @@ def _unparsed_uses(draft: Draft, name: str, paths: Iterable[str]) -> Iterator[st
 
 
 def check_key(key: str) -> None:
+    """Raise `Invalid` unless the text can be a property's key."""
     if not key or key != key.strip() or needs_escapes(key):
         hint = tr("Give one line of text, with no space at either end.")
         raise Invalid(tr("{key!r} cannot be the name of a property.", key=key), hint)
 
 
 def revise_properties(draft: Draft, paths: Iterable[str], edit: Callable[[bytes], bytes]) -> None:
+    """Pass each note's bytes through `edit`. A note for which it fails is named and left alone."""
     for path in paths:
         with draft.attempt(path):
             draft.revise(path, edit(draft.bytes_of(path)), "property")

@@ -1,4 +1,4 @@
-"""The properties of two notes as one block. Each value keeps its text."""
+"""Unite the properties of two notes. Each value keeps its text."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from vaulttui.syntax.yaml.values import as_list, is_blank, key_of, split_tags, v
 
 
 def united_properties(data: bytes, other: bytes, on_clash: Callable[[str, str, str], None]) -> bytes:
-    """`data` with the properties of `other`. `on_clash` gets a key, the value that stays and the one that goes."""
+    """Add the properties of `other` to `data`. `on_clash` gets a key, the value that stays and the one that goes."""
     own = spelled_properties(data)
     for key, value in spelled_properties(other).items():
         mine = value_of(own, key)
@@ -28,13 +28,14 @@ def united_properties(data: bytes, other: bytes, on_clash: Callable[[str, str, s
 
 
 def _unquoted(value: object) -> object:
-    """Quotes make no other value, though `1.10` is not `1.1`."""
+    """Drop the spelling of a string, since quotes make no other value. A number keeps it: `1.10` is not `1.1`."""
     if isinstance(value, Written) and isinstance(value.value, str):
         return value.value
     return value
 
 
 def _meaning(value: object) -> str:
+    """Render a value so that equal values compare equal."""
     return render_value(_unquoted(value))
 
 
@@ -47,17 +48,21 @@ def _is_always_a_list(key: str) -> bool:
 
 
 def _are_lists(key: str, *values: object) -> bool:
+    """Tell whether the values can be united as lists."""
     kinds = set(map(type, values))
     return (_is_always_a_list(key) or list in kinds) and dict not in kinds
 
 
 def _items(key: str, value: object) -> list[object]:
+    """List a value's items that are not blank. A string of tags is split."""
     if key.lower() == "tags" and isinstance(text := _unquoted(value), str):
         return list(split_tags(text))
     return [item for item in as_list(value) if not _is_blank(item)]
 
 
 def _new_items(key: str, mine: object, theirs: object) -> list[object]:
+    """List the items of `theirs` that `mine` lacks."""
+
     def identity(item: object) -> str:
         if _is_always_a_list(key) and isinstance(text := _unquoted(item), str):
             return text.lower().lstrip("#")

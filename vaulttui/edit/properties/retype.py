@@ -18,6 +18,10 @@ from vaulttui.syntax.yaml.values import key_of, split_tags, value_of
 def retype_property(
     draft: Draft, key: str, new_type: PropertyType, where: FileChoice, *, keep_settings: bool = False
 ) -> None:
+    """Convert each value of a property that has one clear reading, and name the notes with the others.
+
+    The type is also set in Obsidian's types.json, unless `where` or `keep_settings` is given.
+    """
     check_key(key)
     if key.lower() in ALWAYS_LISTS and new_type != "list":
         raise Invalid(tr("To Obsidian, {key} is always a list.", key=key))
@@ -36,6 +40,7 @@ def retype_property(
 
 
 def _with_converted_value(data: bytes, typed_key: str, new_type: PropertyType) -> bytes:
+    """Return the note with the property's value in the new type."""
     properties = editable_properties(data)
     key = key_of(properties, typed_key)
     value = properties.get(key)
@@ -48,6 +53,7 @@ def _with_converted_value(data: bytes, typed_key: str, new_type: PropertyType) -
 
 
 def _declare_type(draft: Draft, key: str, new_type: PropertyType, *, may_edit: bool) -> None:
+    """Set the type in an Obsidian vault's types.json or, if that may not be edited, warn that it stays."""
     declared = draft.model.conventions.obsidian.types.get(key.lower())
     if declared == new_type or key.lower() in ALWAYS_LISTS or not draft.disk.is_folder(".obsidian"):
         return

@@ -1,4 +1,4 @@
-"""Renaming and removing tags, in one file's properties and text."""
+"""Rename and remove tags in one file's properties and text."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -25,10 +25,12 @@ Retagging = Callable[[str], str | None]
 
 
 def bare_tag(tag: str) -> str:
+    """Strip the spaces and the `#` that a user may have typed."""
     return tag.strip().removeprefix("#")
 
 
 def checked_tag(typed: str) -> str:
+    """Return the typed tag without its `#`. Raise `Invalid` if it cannot be a tag."""
     tag = bare_tag(typed)
     if tag_prefix(tag) != tag or tag.isdigit() or not all(tag.split("/")):
         hint = tr("Use letters, digits, _ and -, with / to nest, and not digits alone.")
@@ -37,6 +39,7 @@ def checked_tag(typed: str) -> str:
 
 
 def retag(draft: Draft, path: str, retagging: Retagging) -> None:
+    """Rename or remove each tag of one file as `retagging` says, in its text and its `tags` property."""
     data, document = draft.bytes_of(path), draft.document(path)
     rewrites = _keeping_blocks(path, data, list(_in_text(data, document.tags, retagging)))
     edited = data
@@ -50,6 +53,7 @@ def retag(draft: Draft, path: str, retagging: Retagging) -> None:
 
 
 def _in_text(data: bytes, tags: list[Tag], retagging: Retagging) -> Iterator[Rewrite]:
+    """Yield the rewrite of each inline tag that changes."""
     removed_to = text_start(data)
     for tag in tags:
         name = retagging(tag.name)
@@ -90,13 +94,15 @@ def _is_in_margin(data: bytes, start: int, end: int) -> bool:
 
 
 def _in_property(data: bytes, key: str, value: object, retagging: Retagging) -> bytes:
+    """Return the note with its `tags` property changed, be that a list or one string."""
     if isinstance(value, str) and split_tags(value):
         pieces = _SEPARATOR_AND_TAG.findall(value)
         tags = _items([tag for _, tag in pieces], retagging)
         kept = [separator + tag for (separator, _), tag in zip(pieces, tags, strict=True) if tag is not None]
         if not kept:
             return map_items(data, key, lambda _: None)
-        lead, tail = pieces[0][0], value[len(value.rstrip(", \t")) :]
+        lead, _ = pieces[0]
+        tail = value[len(value.rstrip(", \t")) :]
         return map_items(data, key, lambda _: lead + "".join(kept).lstrip(", \t") + tail)
     if isinstance(value, list):
         changed = iter(_items([item for item in value if isinstance(item, str)], retagging))
@@ -105,7 +111,7 @@ def _in_property(data: bytes, key: str, value: object, retagging: Retagging) -> 
 
 
 def _items(items: list[str], retagging: Retagging) -> list[str | None]:
-    """Each item under its new name. None where it goes, or the list has that name already."""
+    """Give each item its new name, or None if it is removed or the list has that name already."""
     present = {fold(bare_tag(item)) for item in items if retagging(bare_tag(item)) is None}
     result: list[str | None] = []
     for item in items:

@@ -1,4 +1,4 @@
-"""Keeping each QuickAdd capture going to the same place: its note or folder, and the heading that it goes under."""
+"""Keep each QuickAdd capture going to the same place: its note or folder, and the heading that it goes under."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ from vaulttui.vault.lookup import notes_in
 
 
 def disambiguate_targets(draft: Draft, moved: Mapping[str, str], folders: Mapping[str, str], reach: Reach) -> None:
-    """Before a move, end a target in `/` or `.md` if a note or a folder is about to take its name."""
+    """End a capture's target in `/` or `.md` if a move is about to give a note or a folder its name."""
     if not _has_quickadd(draft):
         return
     resolver = draft.resolver
@@ -35,7 +35,7 @@ def disambiguate_targets(draft: Draft, moved: Mapping[str, str], folders: Mappin
     with draft.attempt(QUICKADD_FILE):
         rewrites = []
         for link in draft.document(QUICKADD_FILE).references:
-            is_open = link.form == "capture" and not resolver.resolve(link, QUICKADD_FILE)[0]
+            is_open = link.form == "capture" and not resolver.resolve(link, QUICKADD_FILE).path
             if is_open and (ending := needed_ending(link.target)):
                 splice = Splice(link.end, link.end, ending)
                 rewrites.append(Rewrite(link.form, link.start, link.end, [splice], (), None, link.language))
@@ -78,7 +78,7 @@ def name_lost_capture_headings(draft: Draft) -> None:
 
 def has_its_heading(draft: Draft, use: Use) -> bool:
     """Tell whether the capture goes to one note, and that note has the heading."""
-    note = draft.resolver.find(use.within[0], "", "capture")[0] if use.within else None
+    note = draft.resolver.find(use.within[0], "", "capture").path if use.within else None
     return note is not None and _find_heading(use, draft.cached_document(note).headings) is not None
 
 
@@ -103,7 +103,8 @@ def _new_texts(draft: Draft, use: Use, retitled: Mapping[str, list[Heading]]) ->
 
 
 def _is_kept_elsewhere(draft: Draft, use: Use, changed: Mapping[str, str]) -> bool:
-    if use.within and draft.resolver.find(use.within[0], "", "capture")[0] in changed:
+    """Tell whether another note that the capture may go to keeps the old heading."""
+    if use.within and draft.resolver.find(use.within[0], "", "capture").path in changed:
         return False  # Its one note exists, so its template is not used.
     others = (path for path in notes_in(draft) if path not in changed)
     keeping = (path for path in others if _find_heading(use, draft.cached_document(path).headings) is not None)
@@ -111,6 +112,7 @@ def _is_kept_elsewhere(draft: Draft, use: Use, changed: Mapping[str, str]) -> bo
 
 
 def _find_heading(use: Use, headings: list[Heading]) -> int | None:
+    """Find the index of the heading that the capture goes under."""
     level, text = len(use.pattern), unicodedata.normalize("NFC", use.text)
     for index, heading in enumerate(headings):
         if heading.level == level and unicodedata.normalize("NFC", heading.text) == text:
@@ -119,14 +121,16 @@ def _find_heading(use: Use, headings: list[Heading]) -> int | None:
 
 
 def _may_capture_to(resolver: Resolver, use: Use, path: str) -> bool:
+    """Tell whether the capture may write to this note."""
     return not use.within or any(_may_mean(resolver, target, path) for target in use.within)
 
 
 def _may_mean(resolver: Resolver, target: str, path: str) -> bool:
+    """Tell whether a capture's target, which may be a folder or hold a placeholder, can be this note."""
     fixed, placeholder, _ = target.partition("{{")
     if placeholder or target.endswith("/"):
         return fold(path).startswith(fold(fixed))
-    if note := resolver.find(target, "", "capture")[0]:
+    if note := resolver.find(target, "", "capture").path:
         return note == path
     return is_under(fold(path), fold(target))
 

@@ -1,4 +1,4 @@
-"""A test of paths, tags or headings selects the same after a rename, or the plan says where it does not."""
+"""Keep each test of paths, tags or headings in a query selecting the same after a rename, or warn that it does not."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from heapq import nsmallest
@@ -18,7 +18,7 @@ _NAMED = 3
 
 
 class Renaming:
-    """Some files, tags or headings take new names."""
+    """Describe a rename of files, tags or headings for `follow_comparisons`. `changed` maps old names to new ones."""
 
     subjects: ClassVar[tuple[UseSubject, ...]]
 
@@ -26,15 +26,15 @@ class Renaming:
         self.changed = changed
 
     def others(self) -> Iterable[str]:
-        """Those that keep their names."""
+        """List the items that keep their names."""
         raise NotImplementedError
 
     def new_text(self, use: Use) -> str | None:
-        """What its text would become, if that is an old name."""
+        """Give the new text for a test whose text is an old name, and otherwise None."""
         raise NotImplementedError
 
     def is_asked_for(self, use: Use, old: str) -> bool:
-        """Whether the user means this one to leave or join what the test selects."""
+        """Tell whether the user means this item to leave or join what the test selects."""
         return False
 
     def follow_settings(self, reach: Reach, among: Callable[[str], bool]) -> bool:
@@ -42,17 +42,23 @@ class Renaming:
         return False
 
     def label(self, item: str) -> str:
+        """Word an item for a warning."""
         return item
 
 
 class _Verdict(NamedTuple):
+    """Hold a test's new text, and the items that it stops or starts selecting."""
+
     text: str | None  # None if it stays.
     lost: list[str]
     gained: list[str]
 
 
 def follow_comparisons(draft: Draft, renaming: Renaming, reach: Reach, among: Callable[[str], bool] = bool) -> bool:
-    """Whether any was rewritten."""
+    """Rewrite the tests that name a renamed item, and warn of those that will select something else.
+
+    `among` limits the files to look in. Return whether anything was rewritten.
+    """
     verdicts: dict[Hashable, _Verdict] = {}
 
     def verdict_on(use: Use) -> _Verdict:
@@ -75,6 +81,7 @@ def follow_comparisons(draft: Draft, renaming: Renaming, reach: Reach, among: Ca
 
 
 def _verdict(renaming: Renaming, use: Use) -> _Verdict:
+    """Decide whether to rewrite a test, and work out what it loses and gains."""
     changed = renaming.changed
     selected = {old for old in changed if passes(use, old)}
     astray = [old for old, new in changed.items() if passes(use, new) != (old in selected)]
@@ -92,6 +99,7 @@ def _verdict(renaming: Renaming, use: Use) -> _Verdict:
 
 
 def _rewritten(renaming: Renaming, use: Use, text: str, selected: set[str]) -> _Verdict:
+    """Work out what a test would lose and gain if it had this new text."""
     verdict, test = _Verdict(text, [], []), msgspec.structs.replace(use, text=text)
     arrivals = set(renaming.changed.values())
     renamed = ((new, old in selected) for old, new in renaming.changed.items())
@@ -106,6 +114,8 @@ def _rewritten(renaming: Renaming, use: Use, text: str, selected: set[str]) -> _
 
 
 def _name_difference(draft: Draft, place: str, use: Use, verdict: _Verdict, renaming: Renaming) -> None:
+    """Warn of the items that a test stops or starts selecting."""
+
     def listed(items: list[str]) -> str:
         named = ", ".join(map(renaming.label, nsmallest(_NAMED, items)))
         if len(items) > _NAMED:

@@ -1,4 +1,4 @@
-"""The names that queries, settings and inline fields take when a property is renamed."""
+"""Work out the names that queries, settings and inline fields take when a property is renamed."""
 
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
@@ -8,7 +8,7 @@ from vaulttui.syntax.queries.dataview_names import alias_of
 
 
 class PropertyNames:
-    """Dataview knows each key by an alias too, and several keys may have one alias."""
+    """Match and respell the uses of one property. Dataview also knows a key by an alias, which keys may share."""
 
     def __init__(self, draft: Draft, old: str, new: str, keys: set[str], *, only_fields: bool) -> None:
         self._only_fields = only_fields
@@ -20,16 +20,18 @@ class PropertyNames:
         self._rivals = sorted(key for key in keys - self._spellings - {new} if alias_of(key) == self._alias)
 
     def is_meant_by(self, use: Use) -> bool:
+        """Tell whether the use names the old property, by its key or its alias."""
         return use.subject == "property" and (use.text.lower() == self._old.lower() or self._may_be_alias(use))
 
     def is_renamed(self, use: Use) -> bool:
-        """An inline field is a note's own property, where any other use is a query's."""
+        """Tell whether the use is to change. With `only_fields`, inline fields do and queries do not."""
         return self.is_meant_by(use) and (use.spelling == "field" or not self._only_fields)
 
     def _may_be_alias(self, use: Use) -> bool:
         return use.any_case and use.text == self._alias
 
     def changes_in(self, path: str) -> list[tuple[Use, str]]:
+        """List a file's uses with their new texts, and warn of an alias that another key has too."""
         changes = []
         for use in filter(self.is_renamed, self._draft.document(path).uses):
             is_shared = self._may_be_alias(use) and bool(self._rivals)

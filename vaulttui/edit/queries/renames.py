@@ -1,4 +1,4 @@
-"""The renamings that a query's tests follow: of files and folders, and of a heading."""
+"""Describe the renames of files, folders and headings that the tests in queries follow."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -15,7 +15,7 @@ from vaulttui.vault.lookup import notes_in
 
 
 class PathRenaming(Renaming):
-    """For a draft in which the files have their new places."""
+    """Describe moves of files and folders, for a draft in which the files have their new places."""
 
     subjects = PATH_SUBJECTS
 
@@ -35,6 +35,7 @@ class PathRenaming(Renaming):
 
     @cached_property
     def _files(self) -> dict[str, str]:
+        """Map each folded old path, with and without `.md`, to the new one."""
         files = {fold(without_md(old)): without_md(new) for old, new in self.changed.items()}
         return files | {fold(old): new for old, new in self.changed.items()}
 
@@ -59,6 +60,7 @@ class PathRenaming(Renaming):
         return new and lead + new
 
     def _new_name(self, name: str) -> str | None:
+        """Give a file's new name, unless another file keeps the old one."""
         new = self._file_endings.get(fold(name))
         has_namesake = any(self._draft.resolver.named(fold(name) + suffix) for suffix in ("", ".md"))
         if new and has_namesake and fold(new) != fold(name):
@@ -66,7 +68,7 @@ class PathRenaming(Renaming):
         return new
 
     def _new_ending(self, use: Use, text: str) -> str | None:
-        """For a path that does not start at the vault's root."""
+        """Respell a path that does not start at the vault's root, unless it also fits a file that stays."""
         new = with_new_start(text, self._folder_endings)
         if new is None and use.subject == "path":
             new = self._file_endings.get(fold(text))
@@ -85,14 +87,14 @@ class PathRenaming(Renaming):
         return with_new_start(old, self._folders) or old
 
     def is_asked_for(self, use: Use, old: str) -> bool:
-        """So it is with a note that merely leaves a folder, or enters one."""
+        """Tell whether the note merely leaves or enters a folder, which is what the user asked for."""
         if fold(folder_of(old)) in self._folders:
             return False
         return passes(use, old) == passes(use, join(folder_of(old), name_of(self.changed[old])))
 
 
 def with_new_start(path: str, folders: Mapping[str, str]) -> str | None:
-    """`folders` has each old path folded. None unless the path is one of them, or below one."""
+    """Give a path's new place if it is, or is below, a moved folder. `folders` has each old path folded."""
     start = path
     while start:
         if new := folders.get(fold(start)):
@@ -102,7 +104,7 @@ def with_new_start(path: str, folders: Mapping[str, str]) -> str | None:
 
 
 def _endings(places: Mapping[str, str]) -> dict[str, str]:
-    """Of `a/b/c` to `a/b/d`: that, `b/c` to `b/d`, and `c` to `d`."""
+    """Map the tails of old paths to new ones: `a/b/c` to `a/b/d` also gives `b/c` to `b/d`, and `c` to `d`."""
     endings: dict[str, str] = {}
     for old, new in places.items():
         old_parts, new_parts = old.split("/"), new.split("/")
@@ -112,7 +114,7 @@ def _endings(places: Mapping[str, str]) -> dict[str, str]:
 
 
 class HeadingRenaming(Renaming):
-    """For a draft in which the heading has its new text."""
+    """Describe the rename of a heading, for a draft in which it has its new text."""
 
     subjects = ("heading",)
 
@@ -124,7 +126,7 @@ class HeadingRenaming(Renaming):
         return {each.text for path in notes_in(self._draft) for each in self._draft.cached_document(path).headings}
 
     def new_text(self, use: Use) -> str | None:
-        """Many notes may have one heading, and then the query is for those that keep it."""
+        """Give the new heading, unless other notes keep the old one and so the query is for them."""
         if fold(use.text) != fold(self._old) or self._old in self.others():
             return None
         return self._new

@@ -1,4 +1,4 @@
-"""Editing queries and settings. An edit after which one would not be read as before is not made, and is named."""
+"""Edit queries and settings. An edit that would change how one parses is not made, and is named."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -19,20 +19,21 @@ _MOST_TRIED_ALONE = 50
 
 
 def files_using(draft: Draft, fits: Callable[[Use], bool]) -> list[str]:
-    """The files with such a use, in path order."""
+    """List the files with a use that `fits`, in path order. A use is a name in a query, a setting or a field."""
     paths = {draft.whereabouts(origin) for origin in chain(draft.remembered(_origins_with_uses), draft.log.reworded)}
     using = (path for path in paths if not draft.is_vacated(path) and any(map(fits, draft.cached_document(path).uses)))
     return sorted(path for path in using if not shares_another_notes_text(draft, draft.origin(path)))
 
 
 def list_uses(draft: Draft, fits: Callable[[Use], bool], name: str) -> None:
-    """For a change that leaves queries and settings as they are, though they name what it changes."""
+    """Warn of each query and setting that names what a change renames, and stays as it is."""
     for path in files_using(draft, fits):
         for line in sorted({use.line for use in draft.cached_document(path).uses if fits(use)}):
             warn_of_use(draft, path, line, name)
 
 
 def warn_of_use(draft: Draft, path: str, line: int, name: str) -> None:
+    """Warn that the query or setting on this line keeps the name."""
     place = f"{draft.origin(path)}:{line}"
     draft.warn(tr("{place}: a query or a setting names {name}, and stays as it is.", place=place, name=name))
 
@@ -42,7 +43,7 @@ def _origins_with_uses(draft: Draft) -> list[str]:
 
 
 def rewrite_uses(draft: Draft, path: str, changes: Sequence[tuple[Use, str]], reach: Reach) -> None:
-    """Each use takes its new text."""
+    """Give each use in one file its new text, unless the file would then be misread."""
     if not changes:
         return
     data, subjects = draft.bytes_of(path), {use.subject for use, _ in changes}
@@ -69,24 +70,26 @@ def rewrite_uses(draft: Draft, path: str, changes: Sequence[tuple[Use, str]], re
 def sound_changes(
     draft: Draft, path: str, changes: Sequence[_Change], holds: Callable[[Sequence[_Change]], bool]
 ) -> Sequence[_Change]:
-    """Those after which the file still reads as it should. The uses of one query go together."""
+    """Keep the changes for which `holds` is true, and warn of the rest. The uses of one query go together."""
     if holds(changes):
         return changes
     by_query: defaultdict[int, list[_Change]] = defaultdict(list)
     for change in changes:
-        named = change[0]
+        named, _ = change
         by_query[named.scope if isinstance(named, Use) else named.start].append(change)
     sound: list[_Change] = []
     for group in by_query.values():
         if len(by_query) <= _MOST_TRIED_ALONE and holds(sound + group):
             sound += group
         else:
-            place = f"{draft.origin(path)}:{group[0][0].line}"
+            first, _ = group[0]
+            place = f"{draft.origin(path)}:{first.line}"
             draft.warn(tr("{place} keeps the old name: the new one would be misread there, or clash.", place=place))
             draft.log.reworded.append(draft.origin(path))  # It is named already, and is no fault of the write.
     return sound
 
 
 def ask_for_a_reload(draft: Draft) -> None:
+    """Warn that Obsidian must reload, if the plan changes its settings."""
     if any(path.startswith(".obsidian/") and file.data is not None for path, file in draft.touched()):
         draft.warn(tr("Obsidian's settings change. If it is open, reload it, or it may save its old ones over them."))

@@ -1,4 +1,4 @@
-"""Following a folder that a setting names from within another, as a daily note's format does from its folder."""
+"""Follow a folder that a setting names from within another, as a daily note's format does from its folder."""
 
 from collections.abc import Callable
 
@@ -35,6 +35,7 @@ def follow_subfolders(
 
 
 def _path_below(parent: str, path: str) -> str | None:
+    """Give the path relative to `parent`, or None if it is outside."""
     if not parent:
         return path
     if not is_under(fold(path), fold(parent)):

@@ -1,4 +1,4 @@
-"""The names that tags take in a rename."""
+"""Work out the names that tags take in a rename."""
 
 from collections.abc import Callable
 
@@ -17,6 +17,8 @@ def renamed_tag(name: str, old: str, new: str, *, exact: bool) -> str | None:
 
 
 class TagRenaming(Renaming):
+    """Describe a rename of tags. `renamed` gives a tag's new name, or None if it stays."""
+
     subjects = ("tag",)
 
     def __init__(self, tags: set[str], renamed: Callable[[str], str | None]) -> None:

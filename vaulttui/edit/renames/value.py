@@ -52,7 +52,7 @@ class _ValueSteps(RenameSteps):
             raise NotFound(tr('No note has the value "{text}" for {key}.', text=self.old, key=key), hint)
 
     def follow_in_queries(self) -> None:
-        """Only list them, since the same text in a query may mean something else."""
+        """List them without rewriting, since the same text in a query may mean something else."""
         self.list_queries()
 
     def list_queries(self) -> None:

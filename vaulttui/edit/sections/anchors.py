@@ -1,4 +1,4 @@
-"""Renaming a heading, a block id or the view of a Base, and every link to it."""
+"""Rename a heading, a block id or the view of a Base, and every link to it."""
 
 import re
 from typing import NamedTuple
@@ -25,6 +25,8 @@ _MOST_SIGNS_IN_A_PATH = 20
 
 
 class _Wording(NamedTuple):
+    """Hold the error messages for headings, or for views."""
+
     unlinkable: str
     taken: str
     missing: str
@@ -46,6 +48,7 @@ _OF_VIEWS = _Wording(
 
 
 def rename_anchor(draft: Draft, old: str, new: str, reach: Reach) -> None:
+    """Rename the heading, block or view that `old` names as `Note#Anchor`. Its links follow."""
     note, old_anchor = note_and_anchor(draft, old)
     path = find_file(draft, note)
     if not is_base(path):
@@ -70,13 +73,14 @@ def rename_anchor(draft: Draft, old: str, new: str, reach: Reach) -> None:
 
 
 def note_and_anchor(draft: Draft, typed: str) -> tuple[str, str]:
-    """A note and an anchor. A note's own name may hold a `#`, if it was made elsewhere."""
+    """Split `Note#Anchor` in two. A note's own name may hold a `#`, if it was made elsewhere."""
     signs = [sign.start() for sign in re.finditer("#", typed)][:_MOST_SIGNS_IN_A_PATH]
     at = next((at for at in reversed(signs) if matching_files(draft, typed[:at])), signs[0])
     return typed[:at], typed[at + 1 :]
 
 
 def rename_block(draft: Draft, path: str, typed: str, new: str, reach: Reach) -> None:
+    """Rename a block id, given with its `^`, and update the links to it."""
     old, new, blocks = typed[1:].lower(), new.removeprefix("^"), draft.document(path).blocks
     ids = [block.id.lower() for block in blocks]
     if old not in ids:
@@ -101,11 +105,12 @@ def rename_block(draft: Draft, path: str, typed: str, new: str, reach: Reach) ->
 
 
 def _rename_heading(draft: Draft, path: str, old: str, new: str, reach: Reach) -> None:
-    """The draft makes the links follow, as after any edit of a heading."""
+    """Rename a heading. The planner updates its links, as after any edit of a heading."""
     document, data = draft.document(path), draft.bytes_of(path)
     *parents, index = find_heading(path, document, old)
     if parents:
-        new = new.removeprefix(old.rpartition("#")[0] + "#")
+        typed_parents, _, _ = old.rpartition("#")
+        new = new.removeprefix(typed_parents + "#")
     new, heading = new.strip(), document.headings[index]
     _check_new_name(path, document, heading, new)
     start, end = title_span(data[heading.start : heading.end])
@@ -138,12 +143,14 @@ def _wording_for(path: str) -> _Wording:
 
 
 def _listing(known: str, otherwise: str) -> str:
+    """Word the hint that lists what a note has, or give `otherwise` if it has nothing."""
     if known:
         return tr("It has {names}.", names=known)
     return otherwise
 
 
 def _check_new_name(path: str, document: Document, heading: Heading, new: str) -> None:
+    """Raise if no link could lead to the new heading or view, or another has that name."""
     wording = _wording_for(path)
     if not heading_key(new) or re.search(r"[\x00-\x1f\x7f-\x9f]", new):
         raise Invalid(tr(wording.unlinkable, new=new), tr("Give one line, with a letter or a digit."))
@@ -152,7 +159,7 @@ def _check_new_name(path: str, document: Document, heading: Heading, new: str) -
 
 
 def find_heading(path: str, document: Document, typed: str) -> list[int]:
-    """The heading's index, after those of the parents that were typed."""
+    """Find a heading by its text, parents, number or slug. Return its index, after those of any typed parents."""
     anchors, headings, key = Anchors(document), document.headings, heading_key(typed)
     same = [index for index, heading in enumerate(headings) if heading.text == typed]
     if not same and "#" in typed and (chain := anchors.chain(typed)):

@@ -1,4 +1,4 @@
-"""Moving sections of a note into notes of their own, so that every link leads to the same text afterwards."""
+"""Move sections of a note into notes of their own, so that every link leads to the same text afterwards."""
 
 import re
 from collections.abc import Sequence
@@ -41,6 +41,7 @@ _THIS_NOTE = re.compile(rb"\bthis\.\w|\bdv\.current\(|\bquery\.file\.|\[\[#?\]\]
 
 
 def extractable_sections(draft: Draft, path: str) -> list[Section]:
+    """List a note's sections. Raise if it is a drawing, cannot be read, or is outside the vault."""
     refuse_offloaded(draft, path)
     draft.refuse_outside(draft.origin(path), tr("Only the vault's own notes can be reshaped."))
     document = draft.document(path)
@@ -50,7 +51,7 @@ def extractable_sections(draft: Draft, path: str) -> list[Section]:
 
 
 def name_for(title: str) -> str:
-    """A note's name from a heading. Empty if it has no words."""
+    """Make a note's name from a heading. It is empty if the heading has no words."""
     words = plain_words(title).replace("/", " ")
     words = encode(words)[:_LONGEST_NAME].decode("utf-8", "ignore")
     name = portable(words)
@@ -60,7 +61,7 @@ def name_for(title: str) -> str:
 def extract_sections(
     draft: Draft, source: str, goals: Sequence[tuple[Section, str]], leave: Leave, reach: Reach
 ) -> None:
-    """Each section, in the note's order, with the path of its new note, which is free."""
+    """Move each section to its new note. `goals` is in the note's order, and its paths must be free."""
     sections, paths = [section for section, _ in goals], [path for _, path in goals]
     data = draft.bytes_of(source)
     carving = Carving(data, sections)
@@ -79,6 +80,7 @@ def extract_sections(
 
 
 def _cut(draft: Draft, source: str, sections: list[Section], paths: list[str], leave: Leave) -> None:
+    """Take the sections out of the note, and leave a link, an embed or nothing in their place."""
     data, stand_ins = draft.bytes_of(source), []
     for path in paths:
         link = new_link(draft.resolver, draft.model.conventions.obsidian, source, path)
@@ -89,12 +91,13 @@ def _cut(draft: Draft, source: str, sections: list[Section], paths: list[str], l
         first = line_start(data, end - len(data[start:end].lstrip()))
         last = min(end, next_line_start(data, first))
         form = "section" if start in headings else "definition"
-        around = [Splice(*span, b"") for span in ((start, first), (last, end)) if span[0] < span[1]]
+        around = [Splice(left, right, b"") for left, right in ((start, first), (last, end)) if left < right]
         rewrites.append(Rewrite(form, first, last, [Splice(first, last, text)], around))
     draft.edit(source, rewrites)
 
 
 def _warn_of_plugins(draft: Draft, source: str, paths: list[str]) -> None:
+    """Warn if the note is a Kanban board, or a query that moves refers to its own note."""
     if "kanban-plugin" in draft.document(source).properties:
         draft.warn(tr("{path} is a Kanban board, which loses those lanes and any settings in them.", path=source))
     for path in paths:
@@ -104,7 +107,7 @@ def _warn_of_plugins(draft: Draft, source: str, paths: list[str]) -> None:
 
 
 class _Links:
-    """Made before the new notes exist, to learn where each link leads."""
+    """Update the links that an extraction affects. Make it before the new notes exist, to learn where each leads."""
 
     def __init__(self, draft: Draft, source: str, carving: Carving, texts: dict[str, bytes]) -> None:
         self._draft, self._source = draft, source
@@ -124,7 +127,7 @@ class _Links:
         }
 
     def _affected(self) -> dict[str, list[tuple[Reference, Resolution]]]:
-        """The links into the note, and those that a new note's name could capture."""
+        """Find the links into the note, and those that a new note's name could capture."""
         draft, resolver, source = self._draft, self._draft.resolver, self._source
         keys = {key for path in self._paths.values() for key in resolver.keys_of(path)}
         leading = {}
@@ -141,7 +144,7 @@ class _Links:
         return leading
 
     def _places_of_headings(self, whole: Document, carving: Carving) -> list[tuple[str, int]]:
-        """Each heading's note, and its index there."""
+        """List each heading's note after the extraction, and its index there."""
         counts, places = dict.fromkeys(self._paths, 0), []
         for heading in whole.headings:
             part = carving.part_at(heading.start)
@@ -150,6 +153,7 @@ class _Links:
         return places
 
     def follow(self, reach: Reach) -> None:
+        """Rewrite the links, once the new notes exist, and warn of broken ones that now lead to a new note."""
         draft = self._draft
         new_notes = set(self._paths.values()) - {self._source}
         mended = []
@@ -166,7 +170,7 @@ class _Links:
                 if changes:
                     rewrite_references(draft, here, changes, reach, keeps_links=False)
             broken = (link for link, (old, _) in links if old is None and link.kind != "mention")
-            mended += [f"{here}:{link.line}" for link in broken if draft.resolver.resolve(link, here)[0]]
+            mended += [f"{here}:{link.line}" for link in broken if draft.resolver.resolve(link, here).path]
         if mended:
             message = tr(
                 "{count:,} broken link will lead to a new note: {names}"
@@ -179,7 +183,8 @@ class _Links:
     def _change(
         self, rewriter: Rewriter, follower: Follower, link: Reference, before: Resolution, places: tuple[str, str]
     ) -> list[Splice]:
-        (was_in, here), old = places, before[0]
+        """Give the splices that keep one link leading to the same text. `places` is its old note and its new one."""
+        (was_in, here), old = places, before.path
         new, parts = old, None
         if old == self._source and link.subpath:
             new, parts = self._new_place(link)
@@ -203,7 +208,7 @@ class _Links:
         return splices
 
     def _new_place(self, link: Reference) -> tuple[str | None, list[str] | None]:
-        """The note that has what the link's subpath means, and for a heading its subpath there."""
+        """Find the note that now has the link's heading or block and, for a heading, its subpath there."""
         index, slugs = self._before.heading_of(link), link.form in URL_FORMS
         if index is not None:
             path, index = self._heading_places[index]
@@ -214,7 +219,7 @@ class _Links:
         return next((path for path in likely if self._anchors[path].has(link.subpath, slugs=slugs)), None), None
 
     def _target_from_within(self, link: Reference, here: str, new: str | None) -> str | None:
-        """For a link such as `[[#Heading]]`, which names no note."""
+        """Spell the note that a link such as `[[#Heading]]` must now name, if any."""
         if new is None or new == here or not link.subpath:
             return None
         if link.form in URL_FORMS:

@@ -1,4 +1,4 @@
-"""A merged note's text goes under a heading of its name, and its links lead there."""
+"""Put a merged note's text under a heading of its name, and send its links there."""
 
 from vaulttui.common.errors import Exists
 from vaulttui.common.paths import stem_of
@@ -15,7 +15,7 @@ from vaulttui.syntax.yaml.frontmatter import body_start
 
 
 class Nesting:
-    """Made before the draft has changed either note's headings."""
+    """Work out the headings of a merged note under its new title. Make it before either note's headings change."""
 
     def __init__(self, draft: Draft, source: str, into: str) -> None:
         self._draft, self._source, self._into = draft, source, into
@@ -35,11 +35,12 @@ class Nesting:
         self._before, self._after = Anchors(draft.document(source)), Anchors(Document(headings=theirs + nested))
 
     def nested(self, data: bytes) -> bytes:
+        """Return the note's bytes with its headings lowered, under the heading of its name."""
         data = with_levels(data, parse(self._source, data).headings, self._levels)
         return data if self._is_titled else under_heading(data, self._title)
 
     def subpath_change(self, rewriter: Rewriter, holder: str, link: Reference) -> list[Splice]:
-        """For a link to the note that goes."""
+        """Give the splices that send a link to the merged note to the right heading of the note that stays."""
         if not link.subpath:
             is_card = link.form == "path" and link.kind == "link"
             can_name_a_heading = is_card or (link.form in (*WIKI_FORMS, *URL_FORMS) and not link.language)
@@ -58,7 +59,7 @@ class Nesting:
 
 
 def _opens_with_its_name(data: bytes, headings: list[Heading], name: str) -> bool:
-    """Then that heading serves, and is not said twice."""
+    """Tell whether the note starts with a top heading of its own name, which then serves as the title."""
     if not headings or data[body_start(data) : headings[0].start].strip():
         return False
     first, *rest = headings

@@ -17,6 +17,7 @@ from vaulttui.vault.lookup import find_note, typed_path
 
 
 def extract_section(draft: Draft, typed_section: str, new: str, leave: Leave, reach: Reach) -> None:
+    """Move the section `Note#Heading` into the note `new` or, if that is empty, one named after the heading."""
     source, section = _find_section(draft, typed_section)
     path = check_new_path(draft, _new_note_path(draft, source, section, new))
     refuse_taken(draft, path)
@@ -26,6 +27,7 @@ def extract_section(draft: Draft, typed_section: str, new: str, leave: Leave, re
 def split_note(
     draft: Draft, note: str, level: int, leave: Leave, reach: Reach, *, into: str = "", add_numbers: bool = False
 ) -> None:
+    """Move each section of one level into a note named after its heading, in the folder `into` or the note's own."""
     source = find_note(draft, draft.whereabouts(note))
     all_sections = extractable_sections(draft, source)
     sections = [section for section in all_sections if section.level == level]
@@ -44,7 +46,9 @@ def split_note(
 
 
 def _find_section(draft: Draft, typed: str) -> tuple[str, Section]:
-    if not typed.partition("#")[2].strip():
+    """Find the note and the section that `Note#Heading` names."""
+    _, _, anchor = typed.partition("#")
+    if not anchor.strip():
         raise Invalid(tr("{text} names no heading.", text=repr(typed)), tr("Write Note#Heading."))
     note, title = note_and_anchor(draft, typed)
     source = find_note(draft, note)
@@ -58,6 +62,7 @@ def _find_section(draft: Draft, typed: str) -> tuple[str, Section]:
 
 
 def _new_note_path(draft: Draft, source: str, section: Section, new: str) -> str:
+    """Work out the new note's path from a typed name, path or folder."""
     typed = with_slashes(new)
     path = typed_path(draft, typed).removeprefix("/")
     if not typed or typed.endswith("/"):
@@ -71,6 +76,8 @@ def _new_note_path(draft: Draft, source: str, section: Section, new: str) -> str
 
 
 def _free_path(draft: Draft, path: str, given: dict[str, str], add_numbers: bool) -> str:
+    """Return the path if it is free, and otherwise number it or raise. `given` has the other sections' paths."""
+
     def taken(path: str) -> str | None:
         return given.get(fold(path)) or occupant(draft, path)
 
@@ -87,6 +94,7 @@ def _free_path(draft: Draft, path: str, given: dict[str, str], add_numbers: bool
 
 
 def _no_sections(source: str, level: int, sections: list[Section]) -> NotFound:
+    """Make the error for a note that has no heading of this level."""
     hint = tr("It has no headings.")
     if levels := sorted({section.level for section in sections}):
         hint = tr("Give --level with one that it has: {levels}.", levels=", ".join(map(str, levels)))

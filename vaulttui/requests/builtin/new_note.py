@@ -1,4 +1,4 @@
-"""A new note in a vault that has no schema."""
+"""Create a note in a vault that has no schema."""
 
 from vaulttui.common.errors import Invalid
 from vaulttui.common.paths import join, stem_of, without_md
@@ -11,7 +11,7 @@ from vaulttui.syntax.yaml.properties import set_property
 
 
 class NewNote(Request, tag="new-note", frozen=True):
-    """A name with no slash goes to the folder of its type, or to Obsidian's folder for new notes."""
+    """Create a note. A name with no slash goes to the folder of its type, or to Obsidian's folder for new notes."""
 
     name: str
     body: str

@@ -1,4 +1,4 @@
-"""Recovering an interrupted operation."""
+"""Recover an interrupted operation."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -14,6 +14,8 @@ if TYPE_CHECKING:  # Listing the history plans nothing.
 
 
 class Recover(Request, tag="recover", frozen=True):
+    """Roll an interrupted operation back or forward, or dismiss it."""
+
     recovery: Recovery
     runs_beside_a_journal = True
 
@@ -25,7 +27,7 @@ class Recover(Request, tag="recover", frozen=True):
 
     @staticmethod
     def parse_expectations(given: Mapping[str, str | None]) -> dict[str, str | None]:
-        """Each path's hash as a user gives it, where `absent` and `null` mean no file."""
+        """Parse the hash that a user expects of each path, where `absent` and `null` mean no file."""
         expected: dict[str, str | None] = dict.fromkeys(given)
         for path, value in given.items():
             if value is not None and value.lower() not in ("absent", "null"):

@@ -1,4 +1,4 @@
-"""Saving a search by name, and forgetting it."""
+"""Save a search by name, or forget it."""
 
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 
 class SaveSearch(Request, tag="save-search", frozen=True):
+    """Store a search in the vault in place of any with its name or, with `forget`, remove it."""
+
     search: SavedSearch
     forget: bool = False
 

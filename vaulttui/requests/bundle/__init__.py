@@ -1,1 +1,1 @@
-"""Bundles: lists of writes from a script, which land together or not at all."""
+"""Plan bundles: lists of writes from a script, which land together or not at all."""

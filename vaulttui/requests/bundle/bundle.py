@@ -1,4 +1,4 @@
-"""A bundle: steps that land together or not at all, each seeing the result of those before it."""
+"""Stage the steps of a bundle, each on the result of those before it."""
 
 import hashlib
 from codecs import BOM_UTF8
@@ -24,7 +24,7 @@ _BIG = 8 << 20  # A bigger file that is only moved or deleted is not read, unles
 
 
 class StepFailed(CannotEdit):
-    """A step that cannot be planned. Its reply is that of a bundle that was rolled back."""
+    """Report a step that cannot be planned. Its reply is that of a bundle that was rolled back."""
 
     def __init__(self, message: str, hint: str, report: dict[str, object]) -> None:
         super().__init__(message, hint)
@@ -43,6 +43,8 @@ class StepFailed(CannotEdit):
 
 
 class Bundle(Request, tag="bundle", frozen=True):
+    """Write several steps together or not at all."""
+
     steps: tuple[AnyStep, ...]
     warnings: tuple[str, ...] = ()
 
@@ -68,6 +70,7 @@ class Bundle(Request, tag="bundle", frozen=True):
 
 
 def _stale(hashes: list[str]) -> Conflict:
+    """Make the error for an `ifMatch` that is not the file's hash."""
     hint = tr("Nothing was written. Read the file again.")
     if hashes:
         return Conflict(tr("ifMatch is stale: its SHA-256 is {sha256}.", sha256=hashes[0]), hint)
@@ -75,6 +78,8 @@ def _stale(hashes: list[str]) -> Conflict:
 
 
 class _Run:
+    """Check and stage the steps of one bundle."""
+
     def __init__(self, draft: Draft, steps: tuple[AnyStep, ...]) -> None:
         self.draft, self.steps = draft, steps
         self.places = Places(draft.root)
@@ -85,7 +90,7 @@ class _Run:
         self._freed: set[str] = set()
 
     def check_targets(self) -> list[dict[str, object]]:
-        """Every path and every ifMatch is checked against the vault as it is before any step."""
+        """Check every path and `ifMatch` against the vault as it is before any step, and list the targets."""
         checked: dict[str, str] = {}
         for index, step in enumerate(self.steps):
             try:
@@ -118,7 +123,7 @@ class _Run:
         return [targets[path] for path in sorted(targets)]
 
     def _hashes(self, path: str, is_edited: bool, is_asked: bool) -> list[str]:
-        """The file's own hash first, then that without its BOM."""
+        """List the hashes that `ifMatch` may give: the file's own, then that without its BOM."""
         size = self.draft.disk.size(path)
         if is_edited:
             self._count(path, size)
@@ -129,6 +134,7 @@ class _Run:
         return self.draft.disk.hashes(path) if is_asked else []
 
     def _count(self, path: str, size: int) -> None:
+        """Add a file's size to the bytes that the bundle edits, and raise past the limit."""
         if size > (known := self._sizes.get(path, 0)):
             self._sizes[path], self._size = size, self._size + size - known
             if self._size > MAX_EDITED_BYTES:
@@ -149,7 +155,7 @@ class _Run:
         self.draft.report |= self._report(statuses)
 
     def _stage(self, step: AnyStep, path: str) -> bool:
-        """False if the step changes nothing."""
+        """Stage one step, and tell whether it changed anything."""
         draft = self.draft
         if isinstance(step, MoveStep):
             self._flush_all()
@@ -182,6 +188,7 @@ class _Run:
         return after != before
 
     def _append(self, step: Append, path: str) -> bool:
+        """Append to the file's buffer, and tell whether that changed anything."""
         if path not in self._tails:
             before = self.draft.read(path)
             if before is None and step.require_existing:
@@ -199,6 +206,7 @@ class _Run:
         return True
 
     def _flush(self, path: str) -> None:
+        """Put a file's buffered appends into the draft."""
         if path in self._tails:
             self.draft.replace(path, bytes(self._tails.pop(path)))
 
@@ -215,6 +223,7 @@ class _Run:
         self.draft.delete(path)
 
     def _report(self, statuses: list[str]) -> dict[str, object]:
+        """Build the reply's list of steps and its counts."""
         steps = [
             {"index": index, **step.reply(), "status": status}
             for index, (step, status) in enumerate(zip(self.steps, statuses, strict=True))
@@ -223,6 +232,7 @@ class _Run:
         return {**counts, "steps": steps}
 
     def _named(self, index: int, error: VaultError | OSError) -> VaultError:
+        """Reword an error so that it names the step that failed."""
         step = self.steps[index]
         if isinstance(error, OSError):
             error = CannotEdit(tr("It cannot be read: {cause}.", cause=cause_of(error)))

@@ -1,4 +1,4 @@
-"""The JSON that `write_bundle` takes, checked and turned into a request."""
+"""Check the JSON that `write_bundle` takes, and turn it into a request."""
 
 from functools import cache
 from pathlib import Path
@@ -24,7 +24,7 @@ _NOT_PER_STEP = ("vault", "preview", "approvedPlanSha256")
 
 
 class BundleCall(msgspec.Struct, frozen=True):
-    """No `request` asks for the list of pending journals."""
+    """Hold one checked call of `write_bundle`. With no `request`, it asks for the list of pending journals."""
 
     request: Request | None
     preview: bool
@@ -32,6 +32,7 @@ class BundleCall(msgspec.Struct, frozen=True):
 
     @staticmethod
     def decode(data: bytes, root: Path) -> "BundleCall":
+        """Parse a call from its JSON bytes."""
         try:
             return BundleCall.parse(msgspec.json.decode(data), root)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -41,6 +42,7 @@ class BundleCall(msgspec.Struct, frozen=True):
 
     @staticmethod
     def parse(raw: object, root: Path) -> "BundleCall":
+        """Check a call that is decoded already. `root` is the vault that it must be for."""
         try:
             fields = msgspec.convert(raw, _Fields)
         except msgspec.ValidationError as error:
@@ -65,6 +67,8 @@ class BundleCall(msgspec.Struct, frozen=True):
 
 
 class _Fields(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
+    """Declare the top-level fields of a call."""
+
     steps: list[Any] | None = None
     preview: bool | None = None
     approved_plan_sha256: str | None = None
@@ -78,6 +82,7 @@ class _Fields(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
 
 
 def _recovery(operation_id: str, fields: _Fields) -> Request:
+    """Build the request to recover an operation, which the call must confirm."""
     check_operation_id(operation_id)
     if fields.only == []:
         raise Invalid(tr("`only` names no path."), tr("Leave it out to recover every file."))
@@ -94,6 +99,7 @@ def _recovery(operation_id: str, fields: _Fields) -> Request:
 
 
 def _bundle(raw_steps: list[Any]) -> Bundle:
+    """Check the steps and build the bundle. An unknown field is a warning, and a misspelt one an error."""
     if not 0 < len(raw_steps) <= MAX_STEPS:
         raise Invalid(
             tr("A bundle has 1 to {limit:,} steps, and this one has {count:,}.", limit=MAX_STEPS, count=len(raw_steps)),
@@ -126,16 +132,18 @@ def _bundle(raw_steps: list[Any]) -> Bundle:
 
 
 def _without_nulls(raw: Any) -> Any:
-    """Many clients send null for an option that they leave out. Only a property's value can be null."""
+    """Drop the nulls that many clients send for an option that they leave out. A value can be null."""
     if isinstance(raw, dict) and None in raw.values():
         return {name: value for name, value in raw.items() if value is not None or name in ("value", "content")}
     return raw
 
 
 def _plain(name: str) -> str:
+    """Normalise a field's name, so that its misspellings compare equal."""
     return name.lower().replace("_", "").replace("-", "")
 
 
 @cache
 def _field_names(kind: type[Step]) -> dict[str, str]:
+    """Map the normalised name of each field of a step to its right spelling."""
     return {_plain(name): name for name in ("op", *kind.__struct_encode_fields__)}

@@ -1,4 +1,4 @@
-"""The steps of a bundle: their fields, and what each does to a note's bytes."""
+"""Define the steps of a bundle: their fields, and what each does to a note's bytes."""
 
 from typing import Annotated, Any, Literal
 
@@ -26,9 +26,11 @@ class Step(msgspec.Struct, tag_field="op", rename="camel", frozen=True, omit_def
 
     @property
     def paths(self) -> tuple[str, ...]:
+        """List every path that the step touches."""
         return (self.path,)
 
     def reply(self) -> dict[str, object]:
+        """Give the fields that name the step in the reply."""
         return {"op": self.op, "path": self.path}
 
 
@@ -67,15 +69,17 @@ class MoveStep(Step, tag="move", frozen=True):
 
     @property
     def goal(self) -> str:
+        """Give the file's new path, where a `to` that ends in a slash is a folder."""
         if self.to.endswith("/"):
             return self.to + name_of(self.path)
         return self.to
 
 
 class NoteEdit(Step, frozen=True):
-    """A step that needs an existing note."""
+    """Subclass this for a step that edits an existing note."""
 
     def edited(self, data: bytes) -> bytes:
+        """Return the note's bytes after the step."""
         if not is_note(self.path):
             raise CannotEdit(
                 tr("Only a Markdown note has headings, blocks and frontmatter."), tr("Use write or append.")
@@ -162,7 +166,7 @@ AnyStep = Write | Append | DeleteStep | MoveStep | SetFrontmatter | MergeFrontma
 
 
 def _with_properties(data: bytes, values: dict[str, Any], create: bool) -> bytes:
-
+    """Set each of the properties. Without `create`, a missing one is an error."""
     present = editable_properties(data)
     for key, value in values.items():
         if not create and key_of(present, key) not in present:
