@@ -9,7 +9,7 @@ from vaulttui.edit.draft import Draft, FileChoice
 from vaulttui.edit.file_choice import chosen_files, refuse_both
 from vaulttui.edit.links.find_links import Links, links_to
 from vaulttui.edit.moves.relink import as_text, change_links
-from vaulttui.edit.special_files import downloaded
+from vaulttui.edit.special_files import keep_downloaded
 from vaulttui.vault.lookup import refuse_offloaded, select_files
 
 
@@ -35,7 +35,7 @@ def _files_to_delete(draft: Draft, names: Sequence[str], where: FileChoice) -> l
         if not names:
             raise Invalid(tr("No file was named."), tr("Give names or paths, or a search."))
         return draft.selected(select_files(draft, names))
-    return downloaded(draft, chosen_files(draft, where))
+    return keep_downloaded(draft, chosen_files(draft, where))
 
 
 def _report_backlinks(draft: Draft, links: Links) -> None:

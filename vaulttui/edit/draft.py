@@ -15,7 +15,7 @@ import msgspec
 from vaulttui.common.errors import Invalid, VaultError
 from vaulttui.common.text import decode
 from vaulttui.common.translation import phrase, tr
-from vaulttui.edit.edit_filter import EVERY_LINK, Reach
+from vaulttui.edit.edit_filter import NO_FILTER, Reach
 from vaulttui.storage.change_set import Change, Discard
 from vaulttui.storage.paths import check_path
 from vaulttui.storage.plan import Choices, Edit, Plan
@@ -76,7 +76,7 @@ class OldName(NamedTuple):
     is_in_prose: bool = True  # False if only its place changed, so that a sentence about it still holds.
 
 
-class Retitled(NamedTuple):
+class HeadingEdit(NamedTuple):
     """Record that an edit touched a note's heading, with the note as parsed before that edit."""
 
     origin: str
@@ -96,8 +96,8 @@ class DraftLog(msgspec.Struct):
     mentions: list[Edit] = []
     respelled: list[tuple[str, int]] = []  # Each link's file and start, as on the disk.
     reworded: list[str] = []  # The files whose links are meant to change.
-    retitled: list[Retitled] = []
-    followed: list[Retitled] = []  # Those of `retitled` whose links have followed.
+    heading_edits: list[HeadingEdit] = []
+    followed_heading_edits: list[HeadingEdit] = []  # Those whose links have been updated.
     old_names: list[OldName] = []
     renames: list[Rename] = []
     warnings: list[PlanWarning] = []
@@ -132,11 +132,11 @@ class Draft(Overlay):
         self._id_uses: Counter[str] = Counter()
         self._replayed: Plan | None = None
 
-    def remembered(self, learn: "Callable[[Draft], Known]") -> Known:
-        """Return `learn(self)`, computed once for this draft. Use it for facts about the vault before the plan."""
-        if learn not in self._known:
-            self._known[learn] = learn(self)
-        known: Known = self._known[learn]
+    def remembered(self, compute: "Callable[[Draft], Known]") -> Known:
+        """Return `compute(self)`, computed once for this draft. Use it for facts about the vault before the plan."""
+        if compute not in self._known:
+            self._known[compute] = compute(self)
+        known: Known = self._known[compute]
         return known
 
     # Changing files
@@ -159,9 +159,7 @@ class Draft(Overlay):
         self._put(path, data, [Splice(0, sys.maxsize, data)], links_only=False)
         self.log.reworded.append(self.origin(path))
 
-    def revise(
-        self, path: str, data: bytes, form: str, *, keeps_links: bool = False, reach: Reach = EVERY_LINK
-    ) -> None:
+    def revise(self, path: str, data: bytes, form: str, *, keeps_links: bool = False, reach: Reach = NO_FILTER) -> None:
         """Give a file new bytes as one located edit, which a reviewer may leave out."""
         before = self.bytes_of(path)
         if data != before:
@@ -175,7 +173,7 @@ class Draft(Overlay):
         *,
         links_only: bool = False,
         keeps_links: bool = False,
-        reach: Reach = EVERY_LINK,
+        reach: Reach = NO_FILTER,
     ) -> None:
         """Change spans of a file, except those that the filter or a reviewer leaves out.
 
@@ -207,7 +205,7 @@ class Draft(Overlay):
         refuse_wide_text(data)
         edited = spliced(data, splices)
         if self._touches_a_heading(path, splices):
-            self.log.retitled.append(Retitled(origin, self.document(path), reach))
+            self.log.heading_edits.append(HeadingEdit(origin, self.document(path), reach))
         links = (rewrite.link for rewrite in rewrites if rewrite.link)
         self.log.respelled += [(origin, self.original_offset(path, link.start)) for link in links]
         self._put(path, edited, splices, links_only=links_only)

@@ -34,4 +34,4 @@ class Reach(msgspec.Struct, frozen=True):
         return self.excluded.includes(path) or (self.keeps_settings and path in HIDDEN_SOURCES)
 
 
-EVERY_LINK = Reach()
+NO_FILTER = Reach()

@@ -11,7 +11,7 @@ from vaulttui.edit.draft import Draft, FileChoice
 from vaulttui.edit.file_choice import chosen_notes
 from vaulttui.edit.links.heading_links import follow_headings
 from vaulttui.edit.replace_text import Replacements
-from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.edit.special_files import is_symlink_to_note
 from vaulttui.search.regex import Match, UserRegex, expanded
 from vaulttui.syntax.file_kinds import MAX_FILE_BYTES
 from vaulttui.syntax.lines import line_end_of, with_line_ends
@@ -43,7 +43,7 @@ class TextReplacement(NamedTuple):
         for path in chosen_notes(draft, (), where, or_all=True):
             if not is_readable(draft.cached_document(path)):
                 unread.append(path)
-            elif pattern.search(SearchedText(draft.glance_at(path)).text) and not shares_another_notes_text(
+            elif pattern.search(SearchedText(draft.glance_at(path)).text) and not is_symlink_to_note(
                 draft, draft.origin(path)
             ):
                 splices, others = self._splices(draft, path, pattern)
@@ -53,7 +53,7 @@ class TextReplacement(NamedTuple):
                 with draft.attempt(path):
                     replacements.stage(path, splices)
         follow_headings(draft)
-        replacements.name_harmed_links()
+        replacements.warn_of_harmed_links()
         self._report_what_stays(draft, count, passed_over, unread)
 
     def _compile(self) -> UserRegex:

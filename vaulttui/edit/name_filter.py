@@ -13,7 +13,7 @@ _WORD = re.compile(rf"[^\W_{UNSPACED}]++|[{UNSPACED}]")
 _FEW = 8  # For more names than this, looking up a text's words is quicker than searching for each name.
 
 
-class NameSieve:
+class NameFilter:
     """Test texts quickly for many names at once. The names must be case-folded."""
 
     def __init__(self, names: Iterable[str]) -> None:

@@ -17,7 +17,7 @@ from vaulttui.syntax.spans import Splice
 _NAMED = 50
 
 
-def spanning(form: str, splices: list[Splice]) -> Rewrite:
+def rewrite_spanning(form: str, splices: list[Splice]) -> Rewrite:
     """Make one edit of some splices, which a preview quotes from the first to the last."""
     return Rewrite(form, min(splice.start for splice in splices), max(splice.end for splice in splices), splices)
 
@@ -40,13 +40,13 @@ class Replacements:
         working = [(link, target) for link, target in links if target]
         data = draft.bytes_of(path)
         repairs = LineStarts(data).repairs(splices, lambda: Prose(data, before).verbatim())
-        draft.edit(path, [spanning("text", [splice, *repairs.get(splice, ())]) for splice in splices])
+        draft.edit(path, [rewrite_spanning("text", [splice, *repairs.get(splice, ())]) for splice in splices])
         after = draft.document(path)
         if before.has_frontmatter and not before.yaml_error and (after.yaml_error or not after.has_frontmatter):
             raise CannotEdit(tr("Its properties would no longer parse."))
         self._working[path] = working
 
-    def name_harmed_links(self) -> None:
+    def warn_of_harmed_links(self) -> None:
         """Warn of each link that a replacement changed and spoilt; the check of every plan minds only unchanged links.
 
         Call it after the links to changed headings have followed.
@@ -72,10 +72,14 @@ class Replacements:
             if new != old:
                 lacked_anchor = not self._has_anchor(link, old, draft.model.anchors)
                 yield HarmedLink(path, link.line, link.column, link.target, new or None, lacked_anchor)
-            elif now and self._has_anchor(link, old, draft.model.anchors) and not self._has_anchor(now, old, self._now):
+            elif (
+                now
+                and self._has_anchor(link, old, draft.model.anchors)
+                and not self._has_anchor(now, old, self._anchors_in_draft)
+            ):
                 yield HarmedLink(path, link.line, link.column, f"{link.target}#{link.subpath}")
 
-    def _now(self, path: str) -> Anchors:
+    def _anchors_in_draft(self, path: str) -> Anchors:
         """Give a note's anchors as they are in the draft."""
         if path not in self._anchors:
             self._anchors[path] = Anchors(self._draft.cached_document(path))

@@ -11,7 +11,7 @@ from vaulttui.vault.lookup import (
 )
 
 
-def downloaded(draft: Draft, paths: Iterable[str]) -> list[str]:
+def keep_downloaded(draft: Draft, paths: Iterable[str]) -> list[str]:
     """Keep the files that are on this disk. Each that is only in the cloud is named in the plan, and left alone."""
     present = []
     for path in paths:
@@ -31,7 +31,7 @@ def symlinks(draft: Draft) -> dict[str, str]:
     return {path: draft.disk.real_path(path) for path in links}
 
 
-def shares_another_notes_text(draft: Draft, origin: str) -> bool:
+def is_symlink_to_note(draft: Draft, origin: str) -> bool:
     """Tell whether the file is a symlink to a note of the vault. Only that note is edited."""
     real = draft.remembered(symlinks).get(origin, "")
     return draft.model.has(real) and is_parsed(real)

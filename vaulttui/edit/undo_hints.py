@@ -90,14 +90,14 @@ def _former_targets(draft: Draft) -> dict[str, str]:
     if not draft.has_model:
         return {}
     respelled = set() if draft.keeps_links else set(log.respelled)
-    givers = set(log.deleted)
+    emptied_files = set(log.deleted)
     if any(file.origin is None for _, file in draft.touched()):
-        givers.update(log.reworded)
+        emptied_files.update(log.reworded)
         respelled.update(log.respelled)
     files, targets = draft.model.paths(), set()
-    for source in filter(files.__contains__, givers.union(origin for origin, _ in respelled)):
+    for source in filter(files.__contains__, emptied_files.union(origin for origin, _ in respelled)):
         for link, (target, _) in draft.model.links(source):
-            if target in files and (source in givers or (source, link.start) in respelled):
+            if target in files and (source in emptied_files or (source, link.start) in respelled):
                 targets.add(target)
     staying = (path for path in sorted(filter(None, targets)) if draft.exists(path) and not draft.is_edited(path))
     return {path: entry.digest.hex() for path in staying if (entry := draft.model.entry(path))}

@@ -26,7 +26,7 @@ def _warnings(draft: Draft) -> list[str]:
     return warnings
 
 
-def name_unread(draft: Draft, paths: Iterable[str]) -> None:
+def warn_of_unread_among(draft: Draft, paths: Iterable[str]) -> None:
     """Warn of those among these files that could not be read, and so may hold what the change was meant for."""
     if unread := [path for path in paths if not is_readable(draft.cached_document(path))]:
         draft.warn(tr("Left alone, since they cannot be read: {names}", names=some_of(unread)))

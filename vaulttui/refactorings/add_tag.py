@@ -10,8 +10,8 @@ from vaulttui.requests.authoring import (
     Where,
     add_tag,
     bare_tag,
+    describe_choice,
     phrase,
-    titled_choice,
     tr,
 )
 
@@ -29,7 +29,7 @@ class AddTag(Refactoring, tag="add-tag", frozen=True):
     verb = "tag"
 
     def title(self) -> str:
-        return tr("Add the tag #{tag} to {what}", tag=bare_tag(self.tag), what=titled_choice(self.paths, self.where))
+        return tr("Add the tag #{tag} to {what}", tag=bare_tag(self.tag), what=describe_choice(self.paths, self.where))
 
     def stage(self, draft: Draft) -> None:
         add_tag(draft, self.tag, self.paths, self.where)

@@ -15,8 +15,8 @@ from vaulttui.requests.authoring import (
     Refactoring,
     Where,
     convert_links,
-    limited_title,
     phrase,
+    title_with_scope,
     tr,
 )
 
@@ -50,8 +50,8 @@ class ConvertLinks(Refactoring, tag="convert-links", frozen=True):
 
     def title(self) -> str:
         if self.to == "markdown":
-            return limited_title(tr("Convert links to Markdown"), self.where)
-        return limited_title(tr("Convert links to wikilinks"), self.where)
+            return title_with_scope(tr("Convert links to Markdown"), self.where)
+        return title_with_scope(tr("Convert links to wikilinks"), self.where)
 
     def stage(self, draft: Draft) -> None:
         convert_links(draft, self.to, self.path, self.where)

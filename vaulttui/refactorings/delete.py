@@ -18,10 +18,10 @@ from vaulttui.requests.authoring import (
     Turn,
     Where,
     delete_files,
+    describe_choice,
     name_of,
     phrase,
     titled,
-    titled_choice,
     tr,
 )
 
@@ -43,7 +43,7 @@ class Delete(Refactoring, tag="delete", frozen=True):
     turn = Turn.REMOVE
 
     def title(self) -> str:
-        return tr("Delete {what}", what=titled_choice(self.paths, self.where))
+        return tr("Delete {what}", what=describe_choice(self.paths, self.where))
 
     def stage(self, draft: Draft) -> None:
         delete_files(draft, self.paths, self.where, unlink=self.unlink)

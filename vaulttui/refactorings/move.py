@@ -19,6 +19,7 @@ from vaulttui.requests.authoring import (
     Where,
     anchor_options,
     chosen_files,
+    describe_choice,
     exact_name,
     find_file,
     has_anchors,
@@ -29,7 +30,6 @@ from vaulttui.requests.authoring import (
     refuse_both,
     rename_anchor,
     resolve_move,
-    titled_choice,
     tr,
 )
 
@@ -82,7 +82,7 @@ class Move(MoveOptions, tag="move", frozen=True):
     variants = {"batch": MoveBatch}
 
     def title(self) -> str:
-        return move_title(titled_choice([self.old], self.where), self.new)
+        return move_title(describe_choice([self.old], self.where), self.new)
 
     def stage(self, draft: Draft) -> None:
         refuse_both([self.old], self.where)

@@ -14,9 +14,9 @@ from vaulttui.requests.authoring import (
     Refactoring,
     Where,
     bare_target,
-    limited_title,
     phrase,
     relink,
+    title_with_scope,
     titled,
     tr,
 )
@@ -38,7 +38,7 @@ class Relink(Refactoring, tag="relink", frozen=True):
 
     def title(self) -> str:
         title = tr("Point the links to {what} at {other}", what=self.old, other=titled(self.new))
-        return limited_title(title, self.where)
+        return title_with_scope(title, self.where)
 
     @property
     def old_target(self) -> str:

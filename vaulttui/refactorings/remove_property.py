@@ -8,9 +8,9 @@ from vaulttui.requests.authoring import (
     NotesAndFolders,
     Refactoring,
     Where,
+    describe_choice,
     phrase,
     remove_property_from,
-    titled_choice,
     tr,
 )
 
@@ -28,7 +28,7 @@ class RemoveProperty(Refactoring, tag="remove-property", frozen=True):
     verb = "property"
 
     def title(self) -> str:
-        return tr("Remove the property {key} from {what}", key=self.key, what=titled_choice(self.paths, self.where))
+        return tr("Remove the property {key} from {what}", key=self.key, what=describe_choice(self.paths, self.where))
 
     def stage(self, draft: Draft) -> None:
         remove_property_from(draft, self.key, self.paths, self.where)

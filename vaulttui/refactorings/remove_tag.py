@@ -9,9 +9,9 @@ from vaulttui.requests.authoring import (
     Refactoring,
     Where,
     bare_tag,
+    describe_choice,
     phrase,
     remove_tag,
-    titled_choice,
     tr,
 )
 
@@ -29,7 +29,7 @@ class RemoveTag(Refactoring, tag="remove-tag", frozen=True):
     verb = "tag"
 
     def title(self) -> str:
-        what = titled_choice(self.paths, self.where)
+        what = describe_choice(self.paths, self.where)
         return tr("Remove the tag #{tag} from {what}", tag=bare_tag(self.tag), what=what)
 
     def stage(self, draft: Draft) -> None:

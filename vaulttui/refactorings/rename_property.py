@@ -10,8 +10,8 @@ from vaulttui.requests.authoring import (
     Property,
     Refactoring,
     Where,
-    limited_title,
     phrase,
+    title_with_scope,
     tr,
 )
 
@@ -29,7 +29,7 @@ class RenameProperty(Refactoring, tag="rename-property", frozen=True):
 
     def title(self) -> str:
         title = tr("Rename the property {what} to {other}", what=self.old, other=self.new)
-        return limited_title(title, self.where)
+        return title_with_scope(title, self.where)
 
     def stage(self, draft: Draft) -> None:
         draft.rename_uses(Property(self.old), Property(self.new), self.where, keep_settings=self.keep_settings)

@@ -12,8 +12,8 @@ from vaulttui.requests.authoring import (
     Tag,
     Where,
     bare_tag,
-    limited_title,
     phrase,
+    title_with_scope,
     tr,
 )
 
@@ -32,7 +32,7 @@ class RenameTag(Refactoring, tag="rename-tag", frozen=True):
 
     def title(self) -> str:
         title = tr("Rename the tag #{what} to #{other}", what=bare_tag(self.old), other=bare_tag(self.new))
-        return limited_title(title, self.where)
+        return title_with_scope(title, self.where)
 
     def stage(self, draft: Draft) -> None:
         draft.rename_uses(Tag(self.old, self.exact), Tag(self.new), self.where, keep_settings=self.keep_settings)

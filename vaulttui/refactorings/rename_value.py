@@ -10,8 +10,8 @@ from vaulttui.requests.authoring import (
     Refactoring,
     Value,
     Where,
-    limited_title,
     phrase,
+    title_with_scope,
     tr,
 )
 
@@ -31,7 +31,7 @@ class RenameValue(Refactoring, tag="rename-value", frozen=True):
 
     def title(self) -> str:
         title = tr('Rename the value "{what}" of {key} to "{other}"', key=self.key, what=self.old, other=self.new)
-        return limited_title(title, self.where)
+        return title_with_scope(title, self.where)
 
     def stage(self, draft: Draft) -> None:
         draft.rename_uses(Value(self.key, self.old), Value(self.key, self.new), self.where)

@@ -13,9 +13,9 @@ from vaulttui.requests.authoring import (
     Refactoring,
     TextReplacement,
     Where,
-    limited_title,
     phrase,
     shortened,
+    title_with_scope,
     tr,
 )
 
@@ -40,7 +40,7 @@ class Replace(Refactoring, tag="replace", frozen=True):
 
     def title(self) -> str:
         what, other = (f'"{shortened(text, 40)}"' for text in (self.old, self.new))
-        return limited_title(tr("Replace {what} with {other}", what=what, other=other), self.where)
+        return title_with_scope(tr("Replace {what} with {other}", what=what, other=other), self.where)
 
     def stage(self, draft: Draft) -> None:
         replacement = TextReplacement(self.old, self.new, self.regex, self.word, self.ignore_case, self.everywhere)

@@ -10,9 +10,9 @@ from vaulttui.requests.authoring import (
     PropertyType,
     Refactoring,
     Where,
-    limited_title,
     phrase,
     retype_property,
+    title_with_scope,
     tr,
 )
 
@@ -37,7 +37,7 @@ class Retype(Refactoring, tag="retype", frozen=True):
     verb = "property"
 
     def title(self) -> str:
-        return limited_title(tr("Give the property {key} the type {type}", key=self.key, type=self.type), self.where)
+        return title_with_scope(tr("Give the property {key} the type {type}", key=self.key, type=self.type), self.where)
 
     def stage(self, draft: Draft) -> None:
         retype_property(draft, self.key, self.type, self.where, keep_settings=self.keep_settings)

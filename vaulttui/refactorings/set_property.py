@@ -18,11 +18,11 @@ from vaulttui.requests.authoring import (
     Request,
     Where,
     YamlValue,
+    describe_choice,
     has_spelling,
     phrase,
     set_property_in,
     spelled_value,
-    titled_choice,
     tr,
 )
 
@@ -45,7 +45,7 @@ class SetProperty(Refactoring, tag="set-property", frozen=True):
     variants = {"remove": RemoveProperty}
 
     def title(self) -> str:
-        what = titled_choice(self.paths, self.where)
+        what = describe_choice(self.paths, self.where)
         if self.add:
             return tr("Add an item to the property {key} in {what}", key=self.key, what=what)
         if self.drop:

@@ -10,8 +10,8 @@ from vaulttui.requests.authoring import (
     Reach,
     Refactoring,
     Where,
-    limited_title,
     phrase,
+    title_with_scope,
     tr,
     unlink,
 )
@@ -30,7 +30,7 @@ class Unlink(Refactoring, tag="unlink", frozen=True):
     label = phrase("Turn links into text…")
 
     def title(self) -> str:
-        return limited_title(tr("Turn the links to {what} into text", what=self.target), self.where)
+        return title_with_scope(tr("Turn the links to {what} into text", what=self.target), self.where)
 
     def stage(self, draft: Draft) -> None:
         reach = Reach.from_options(exclude=self.exclude, include_mentions=self.include_mentions)

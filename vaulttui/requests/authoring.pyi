@@ -72,9 +72,9 @@ from vaulttui.requests.refactoring import Refactoring as Refactoring
 from vaulttui.requests.request import Request as Request
 from vaulttui.requests.request import Turn as Turn
 from vaulttui.requests.request import titled as titled
-from vaulttui.requests.titles import limited_title as limited_title
+from vaulttui.requests.titles import describe_choice as describe_choice
 from vaulttui.requests.titles import move_title as move_title
-from vaulttui.requests.titles import titled_choice as titled_choice
+from vaulttui.requests.titles import title_with_scope as title_with_scope
 from vaulttui.syntax.file_kinds import has_anchors as has_anchors
 from vaulttui.syntax.file_kinds import is_note as is_note
 from vaulttui.syntax.lines import appended as appended

@@ -27,8 +27,8 @@ class Batch(Request, tag="batch", frozen=True):
         return [decode_request(step) for step in self.steps]
 
     def stage(self, draft: "Draft") -> None:
-        in_turn = sorted(self.requests(), key=lambda request: request.turn)
-        for group, requests in groupby(in_turn, key=lambda request: request.group()):
+        ordered = sorted(self.requests(), key=lambda request: request.turn)
+        for group, requests in groupby(ordered, key=lambda request: request.group()):
             if group is None:
                 _stage_each(draft, requests)
             else:

@@ -165,7 +165,7 @@ class ExistingValue(Input, frozen=True):
     may_be_negative = True
 
     def parsed(self, text: str) -> object:
-        return _without_guard(text)
+        return _strip_leading_space(text)
 
     def question(self, form: FormContext) -> Question:
         def values(key: str) -> list[Option]:
@@ -181,10 +181,10 @@ class NewValue(NewSpelling, frozen=True):
     may_be_negative = True
 
     def parsed(self, text: str) -> object:
-        return _without_guard(text)
+        return _strip_leading_space(text)
 
 
-def _without_guard(text: str) -> str:
+def _strip_leading_space(text: str) -> str:
     """Strip the space that the command line puts before a negative number, to tell it from a flag."""
     return text.lstrip() if text.startswith(" -") else text
 

@@ -31,11 +31,13 @@ def file_options(
     model: Model, *, notes_only: bool = False, first: Iterable[Option] = (), but: str = ""
 ) -> list[Option]:
     """List the options in `first`, then every other file by name, notes before attachments. `but` is left out."""
-    leading = list(first)
-    taken = {but, *(option.value for option in leading)}
+    resolved_links = list(first)
+    taken = {but, *(option.value for option in resolved_links)}
     paths = (path for path in model.paths() if path not in taken and not is_hidden(path))
     rest = [file_option(model, path) for path in paths if not notes_only or is_note(path)]
-    return leading + sorted(rest, key=lambda option: (not is_note(option.value), option.label.lower(), option.value))
+    return resolved_links + sorted(
+        rest, key=lambda option: (not is_note(option.value), option.label.lower(), option.value)
+    )
 
 
 def folder_options(model: Model) -> list[Option]:

@@ -1,11 +1,11 @@
 """Turn a request into its plan. This is the only way to do so, so that no request can skip the checks."""
 
-from vaulttui.edit.checks.broken_links import name_harmed_links
+from vaulttui.edit.checks.broken_links import warn_of_harmed_links
 from vaulttui.edit.checks.leftover_names import add_still_named
 from vaulttui.edit.draft import Draft
 from vaulttui.edit.links.heading_links import follow_headings
-from vaulttui.edit.queries.captures import name_lost_capture_headings
-from vaulttui.edit.queries.rewrite import ask_for_a_reload
+from vaulttui.edit.queries.captures import warn_of_lost_capture_headings
+from vaulttui.edit.queries.rewrite import warn_to_reload_obsidian
 from vaulttui.edit.undo_hints import undo_hints_of
 from vaulttui.requests.request import Request
 from vaulttui.storage.plan import Plan
@@ -18,9 +18,9 @@ def plan_of(request: Request, draft: Draft, *, is_forecast: bool = False) -> Pla
     """
     request.stage(draft)
     follow_headings(draft)
-    name_harmed_links(draft)
-    name_lost_capture_headings(draft)
-    ask_for_a_reload(draft)
+    warn_of_harmed_links(draft)
+    warn_of_lost_capture_headings(draft)
+    warn_to_reload_obsidian(draft)
     plan = draft.plan(request.title())
     if not is_forecast:
         plan.undo_hints = undo_hints_of(draft)

@@ -7,18 +7,18 @@ from vaulttui.requests.fields import Where
 from vaulttui.requests.request import titled
 
 
-def titled_choice(paths: Sequence[str], where: Where) -> str:
+def describe_choice(paths: Sequence[str], where: Where) -> str:
     """Name the chosen files for a title: by the search, by the one path, or by their count."""
     if isinstance(where, str):
         return f"‹{where}›"
     return titled(*(where or paths))
 
 
-def limited_title(title: str, where: Where) -> str:
+def title_with_scope(title: str, where: Where) -> str:
     """Add the chosen files to the title of a vault-wide refactoring, if `where` limits it."""
     if where is None:
         return title
-    return tr("{title}, in {what}", title=title, what=titled_choice((), where))
+    return tr("{title}, in {what}", title=title, what=describe_choice((), where))
 
 
 def move_title(old: str, new: str) -> str:

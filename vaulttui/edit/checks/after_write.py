@@ -69,7 +69,7 @@ class _Comparison:
         return (
             (now, was.path)
             for link, was, (now, leads) in zip(then, before, self._model.links(here), strict=True)
-            if was.path and link.kind != "mention" and not self._holds(link, was, now, leads)
+            if was.path and link.kind != "mention" and not self._still_resolves(link, was, now, leads)
         )
 
     def _expected_digest(self, source: str) -> bytes | None:
@@ -78,7 +78,7 @@ class _Comparison:
             return digest_of(self._written[source])
         return self._files[source].digest if source in self._files else None
 
-    def _holds(self, then: Reference, was: Resolution, now: Reference, leads: Resolution) -> bool:
+    def _still_resolves(self, then: Reference, was: Resolution, now: Reference, leads: Resolution) -> bool:
         """Tell whether a link still leads to the same file, heading or block, and no less clearly."""
         old, new = was.path or "", leads.path
         if new != self._moved.get(old, old):

@@ -10,8 +10,8 @@ from vaulttui.common.translation import tr
 from vaulttui.edit.checks.broken_before import mark_left_out_edits, was_broken
 from vaulttui.edit.checks.linked_anchors import anchors_matter_in
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.links.targets import leads_by_its_definition
-from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.edit.links.targets import resolves_by_definition
+from vaulttui.edit.special_files import is_symlink_to_note
 from vaulttui.edit.unread_files import warn_of_unread
 from vaulttui.storage.warnings import HarmedLink, StillBrokenLink
 from vaulttui.syntax.document import URL_FORMS, Reference
@@ -26,7 +26,7 @@ _NAMED = 50  # In the warnings. The reply's `harmedLinks` has all.
 _MOST_SEARCHED = 20  # For more links than this, parsing a file is quicker than searching it for each.
 
 
-def name_harmed_links(draft: Draft) -> None:
+def warn_of_harmed_links(draft: Draft) -> None:
     """Warn of each link that the draft breaks or sends elsewhere, and list them all in the reply."""
     try:
         if draft.keeps_links:
@@ -34,7 +34,7 @@ def name_harmed_links(draft: Draft) -> None:
         effects = _Effects(draft)
         if not effects.may_harm():
             return
-        check = _Check(draft, effects)
+        check = _LinkCheck(draft, effects)
         harmed = list(check.harmed_links())
     except SettingsError as error:  # A bundle or a recovery needs no settings, and may be what mends them.
         draft.warn(tr("The links to these files were not checked. {message}", message=error.message))
@@ -86,7 +86,7 @@ class _Effects:
         self.created: list[str] = []
         self.rewritten: set[str] = set()  # In more than their links' targets.
         self.reanchored: set[str] = set()  # The notes that may have lost a heading or a block.
-        retitled = {each.origin for each in draft.log.retitled}
+        with_edited_headings = {each.origin for each in draft.log.heading_edits}
         for path, file in draft.touched():
             if file.origin is None:
                 self.created.append(path)
@@ -95,7 +95,9 @@ class _Effects:
                 self.moved[file.origin] = path
             if file.data is not None and not file.links_only:
                 self.rewritten.add(file.origin)
-            if file.origin in retitled or (file.origin in self.rewritten and self._loses_anchors(file.origin, path)):
+            if file.origin in with_edited_headings or (
+                file.origin in self.rewritten and self._loses_anchors(file.origin, path)
+            ):
                 self.reanchored.add(file.origin)
         self.rewritten.update(self.deleted.intersection(self.created))
 
@@ -139,7 +141,7 @@ def _keeps_the_body(before: bytes, after: bytes) -> bool:
     return not added or (starts_a_line and b"^" not in last_line(body) and b"$$" not in added)
 
 
-class _Check:
+class _LinkCheck:
     """Compare where the links at risk led before the draft with where they lead in it."""
 
     def __init__(self, draft: Draft, effects: _Effects) -> None:
@@ -164,7 +166,7 @@ class _Check:
         sources = sources.union(effects.moved, effects.reanchored, (origin for origin, _ in self._respelled))
         for source in sorted(filter(model.has, sources)):
             is_gone = source in effects.deleted and source not in effects.rewritten
-            if not is_gone and not shares_another_notes_text(draft, source):
+            if not is_gone and not is_symlink_to_note(draft, source):
                 yield from self._harmed_in(source)
 
     def _links_before(self, source: str) -> list[tuple[Reference, str | None]]:
@@ -187,12 +189,12 @@ class _Check:
         at_risk = []
         for link, old in links:
             if (source, link.start) in self._respelled:
-                yield from self._repointed_at_nothing(source, link, old)
+                yield from self._check_retargeted_link(source, link, old)
             elif old and (has_moved or old == source or not self._keys.isdisjoint(name_keys(link))):
                 at_risk.append((link, old))
         harmed = [(link, old, harm) for link, old in at_risk if (harm := self._harm(source, link, old))]
         if harmed and source in self._effects.rewritten:
-            harmed = self._still_there(source, harmed, links)
+            harmed = self._keep_remaining(source, harmed, links)
         yield from (harm for _, _, harm in harmed)
 
     def _expected(self, old: str) -> str | None:
@@ -209,9 +211,7 @@ class _Check:
         if (source, link.line, link.column) in self._left_out:
             return None
         resolver, here = self._draft.resolver, self._draft.whereabouts(source)
-        if leads_by_its_definition(self._model.resolver, link, source) and leads_by_its_definition(
-            resolver, link, here
-        ):
+        if resolves_by_definition(self._model.resolver, link, source) and resolves_by_definition(resolver, link, here):
             return None  # The definition is checked by itself.
         now = resolver.resolve(link, here).path
         if now is None or now != self._expected(old):
@@ -223,7 +223,7 @@ class _Check:
             return HarmedLink(source, link.line, link.column, f"{link.target}#{link.subpath}")
         return None
 
-    def _repointed_at_nothing(self, source: str, link: Reference, old: str | None) -> Iterator[HarmedLink]:
+    def _check_retargeted_link(self, source: str, link: Reference, old: str | None) -> Iterator[HarmedLink]:
         """Check a link that was sent to another note on purpose, which may lack its heading or block."""
         if not link.subpath or source not in self._reworded:
             return
@@ -248,7 +248,7 @@ class _Check:
             self._anchors[path] = Anchors(self._draft.cached_document(path))
         return not self._anchors[path].has(link.subpath, slugs=link.form in URL_FORMS)
 
-    def _still_there(
+    def _keep_remaining(
         self, source: str, harmed: list[tuple[Reference, str, HarmedLink]], links: list[tuple[Reference, str | None]]
     ) -> list[tuple[Reference, str, HarmedLink]]:
         """Keep the harmed links that the new text still holds and does not make up for, as a swap of two does."""

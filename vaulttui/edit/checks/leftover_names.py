@@ -40,7 +40,7 @@ _Span = tuple[int, int]
 
 def add_still_named(plan: Plan, draft: Draft) -> None:
     """Search the draft for the names that it renamed, and add what is left to the plan."""
-    search = _Search(draft)
+    search = _OldNameSearch(draft)
     plan.typed_warnings += search.unread
     plan.still_named = sorted(search.found, key=lambda each: (each.path, each.line, each.text))
     plan.report["stillNamed"] = [{"path": each.path, "line": each.line, "text": each.text} for each in plan.still_named]
@@ -49,7 +49,7 @@ def add_still_named(plan: Plan, draft: Draft) -> None:
         plan.typed_warnings.append(StillNamedCount(len(plan.still_named)))
 
 
-class _Search:
+class _OldNameSearch:
     """Search every text file and setting for the old names. The results are ready once it is constructed."""
 
     def __init__(self, draft: Draft) -> None:
@@ -93,7 +93,7 @@ class _Search:
         """Record the old names in a note, a canvas, a Base or a script."""
         occurrences = list(self._names.occurrences(data))
         if occurrences:
-            understood = _Understood(self._draft, path)
+            understood = _ValidUses(self._draft, path)
             occurrences = [each for each in occurrences if not understood.holds(each)]
         if not occurrences:
             return
@@ -151,7 +151,7 @@ class _Search:
         """Record the old names in the strings of a JSON settings file."""
         if not self._names.likely_in(data) and b"\\" not in data:
             return
-        understood, listed = _Understood(self._draft, path), []
+        understood, listed = _ValidUses(self._draft, path), []
         for string, is_key in json_strings(data):
             for each in self._names.occurrences(string.text):
                 start = string.offset(each.start)
@@ -175,7 +175,7 @@ def _quote_of_setting(path: str, string: bytes, occurrence: OldSpelling) -> str:
     return _quote(string, occurrence.start)
 
 
-class _Understood:
+class _ValidUses:
     """Know the places of a file where a name means something that still exists."""
 
     def __init__(self, draft: Draft, path: str) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vaulttui.common.paths import fold
 from vaulttui.common.text import decode, encode
 from vaulttui.edit.draft import OldName
-from vaulttui.edit.name_filter import NameSieve
+from vaulttui.edit.name_filter import NameFilter
 
 
 class OldSpelling(NamedTuple):
@@ -25,7 +25,7 @@ class OldNames:
 
     def __init__(self, names: Iterable[OldName]) -> None:
         self._by_text = {fold(name.text): name for name in names if name.text.strip()}
-        self.likely_in = NameSieve(self._by_text).likely_in
+        self.likely_in = NameFilter(self._by_text).likely_in
 
     def occurrences(self, data: bytes) -> Iterator[OldSpelling]:
         """Yield each old name in the text, in any letter case, unless it is part of a new name."""

@@ -7,9 +7,9 @@ from vaulttui.common.text import encode, some_of
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, FileChoice, Rewrite
 from vaulttui.edit.file_choice import chosen_notes
-from vaulttui.edit.links.new_links import link_showing
+from vaulttui.edit.links.new_links import new_link_with_text
 from vaulttui.edit.links.unlinked_mentions import Names, Occurrence, all_names
-from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.edit.special_files import is_symlink_to_note
 from vaulttui.syntax.rewrite.references import Rewriter
 from vaulttui.syntax.spans import Lines, Splice
 from vaulttui.vault.lookup import find_note
@@ -28,7 +28,7 @@ def link_occurrences(draft: Draft, typed_notes: Sequence[str], where: FileChoice
     for path in chosen_notes(draft, (), where, or_all=True):
         if not is_readable(draft.cached_document(path)):
             unread.append(path)
-        elif names.likely_in(draft.glance_at(path)) and not shares_another_notes_text(draft, draft.origin(path)):
+        elif names.likely_in(draft.glance_at(path)) and not is_symlink_to_note(draft, draft.origin(path)):
             with draft.attempt(path):
                 found = names.occurrences(path, draft.bytes_of(path), draft.document(path))
                 draft.edit(
@@ -56,7 +56,9 @@ def _link_rewrites(draft: Draft, path: str, occurrences: Iterable[Occurrence]) -
     data, settings = draft.bytes_of(path), draft.model.conventions.obsidian
     rewriter, lines = Rewriter(data), Lines(data)
     for note, start, end, written in occurrences:
-        if link := link_showing(draft.resolver, settings, path, note, written, in_table=rewriter.is_in_table(start)):
+        if link := new_link_with_text(
+            draft.resolver, settings, path, note, written, in_table=rewriter.is_in_table(start)
+        ):
             yield Rewrite("text", start, end, [Splice(start, end, encode(link))])
         else:
             line, _ = lines.place(start)

@@ -13,7 +13,7 @@ from vaulttui.common.translation import phrase, tr
 from vaulttui.edit.draft import Draft, FileChoice, Rewrite, rewritten
 from vaulttui.edit.file_choice import chosen_or_all
 from vaulttui.edit.links.new_links import PathStyle, styled_target
-from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.edit.special_files import is_symlink_to_note
 from vaulttui.edit.unread_files import warn_of_unread
 from vaulttui.syntax.document import URL_FORMS, WIKI_FORMS, Document, Reference
 from vaulttui.syntax.file_kinds import has_anchors, is_note
@@ -49,7 +49,7 @@ def convert_links(draft: Draft, to: LinkForm, style: PathStyle | None, where: Fi
     converter = Converter(draft, to, style)
     for path in chosen_or_all(draft, where):
         is_text = is_note(path) or path.lower().endswith(".canvas")
-        if is_text and converter.has_work_in(path) and not shares_another_notes_text(draft, draft.origin(path)):
+        if is_text and converter.has_work_in(path) and not is_symlink_to_note(draft, draft.origin(path)):
             with draft.attempt(path):
                 converter.convert(path)
     draft.keeps_links, draft.needs_every_edit = True, False
@@ -60,7 +60,7 @@ def convert_links(draft: Draft, to: LinkForm, style: PathStyle | None, where: Fi
     warn_of_unread(draft)
 
 
-class _Left(Exception):
+class _CannotConvert(Exception):
     """Signal that a link cannot be converted, and why."""
 
     def __init__(self, reason: Reason) -> None:
@@ -98,11 +98,11 @@ class Converter:
             try:
                 if splices := self._splices(text, link, target, fitting):
                     rewrites.append(Rewrite(link.form, link.start, link.end, splices))
-            except _Left as left:
+            except _CannotConvert as left:
                 if link.form not in _FORMS[self._to]:
                     self.left[left.reason].append(f"{path}:{link.line}")
         if any(text.is_delicate(rewrite.start, rewrite.end) for rewrite in rewrites):
-            rewrites = self._sound(text, rewrites)
+            rewrites = self._keep_safe(text, rewrites)
         with self._draft.naming_the_same(path):
             self._draft.edit(path, rewrites, links_only=True, keeps_links=True)
 
@@ -116,14 +116,14 @@ class Converter:
     def _splices(self, text: LinkedText, link: Reference, path: str | None, fitting: int) -> list[Splice]:
         """Give the splices that convert one link, or none if it is as wanted. Raise if it has to stay."""
         if link.in_properties or text.is_in_a_field(link):
-            raise _Left("inProperties")
+            raise _CannotConvert("inProperties")
         if path is None or not self._has_its_anchor(link, path):
-            raise _Left("broken")
+            raise _CannotConvert("broken")
         if fitting > 1:  # To name the file that wins would hide that another may have been meant.
-            raise _Left("ambiguous")
+            raise _CannotConvert("ambiguous")
         target = self._target(text.path, path) if link.target else ""
         if target is None or link.kind != "link" or text.is_drawing:
-            raise _Left("noOtherForm")
+            raise _CannotConvert("noOtherForm")
         if link.form in _FORMS[self._to]:
             if self._to == "markdown":
                 is_as_wanted = target in (link.target.removeprefix("./"), link.target, link.fallback)
@@ -132,7 +132,7 @@ class Converter:
                 return []
         written = self._written(text, link, target, path)
         if written is None:
-            raise _Left("noOtherForm")
+            raise _CannotConvert("noOtherForm")
         return [Splice(link.start, link.end, encode(escaped(written, text.wrappers)))]
 
     def _written(self, text: LinkedText, link: Reference, target: str, path: str) -> str | None:
@@ -182,7 +182,7 @@ class Converter:
             like.subpath = linkable(like.subpath)
         return anchors.subpath_to(index, like)
 
-    def _sound(self, text: LinkedText, rewrites: list[Rewrite]) -> list[Rewrite]:
+    def _keep_safe(self, text: LinkedText, rewrites: list[Rewrite]) -> list[Rewrite]:
         """Keep the rewrites after which the file still has the same links, headings, blocks and tags."""
         expected = self._meaning(text.path, text.document)
 

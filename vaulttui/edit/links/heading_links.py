@@ -54,7 +54,7 @@ class HeadingChange:
             return slugged
         return None
 
-    def usurper(self, reference: Reference) -> Heading | None:
+    def wrong_heading(self, reference: Reference) -> Heading | None:
         """Find the wrong heading that the updated reference would lead to, since two now read the same."""
         if reference.subpath.startswith("^") or self._slugged(reference) is not None:
             return None
@@ -76,7 +76,7 @@ class HeadingChange:
         return [self._texts[index]]
 
 
-def links_into(draft: Draft, paths: Collection[str]) -> Iterator[tuple[str, list[tuple[Reference, str]]]]:
+def links_to_anchors(draft: Draft, paths: Collection[str]) -> Iterator[tuple[str, list[tuple[Reference, str]]]]:
     """Yield each file with its references to a heading or block of these notes, each with its note."""
     resolver = draft.resolver
     keys = {key for path in paths for key in resolver.keys_of(path)}
@@ -96,7 +96,7 @@ def links_into(draft: Draft, paths: Collection[str]) -> Iterator[tuple[str, list
 
 def rewrite_subpaths(draft: Draft, renamed: Mapping[str, NewSubpath], reach: Reach) -> None:
     """Change the heading or block that links name, for each note in `renamed`."""
-    for source, links in links_into(draft, renamed):
+    for source, links in links_to_anchors(draft, renamed):
         with draft.attempt(source):
             rewriter = Rewriter(draft.bytes_of(source))
             new_subpaths = ((link, renamed[target](link)) for link, target in links)
@@ -108,17 +108,17 @@ def follow_headings(draft: Draft) -> None:
     """Update the links to every heading whose text has changed so far, whatever edit changed it."""
     log = draft.log
     for _ in range(_MOST_ROUNDS):
-        waiting = log.retitled[len(log.followed) :]
-        log.followed += waiting
+        waiting = log.heading_edits[len(log.followed_heading_edits) :]
+        log.followed_heading_edits += waiting
         earliest = {each.origin: each for each in reversed(waiting)}
-        by_reach: defaultdict[Reach, dict[str, HeadingChange]] = defaultdict(dict)
+        by_filter: defaultdict[Reach, dict[str, HeadingChange]] = defaultdict(dict)
         for origin, before, reach in earliest.values():
             path = draft.whereabouts(origin)
             headings = draft.document(path).headings
             if len(headings) == len(before.headings) and _texts(headings) != _texts(before.headings):
-                by_reach[reach][path] = HeadingChange(before, headings)
-        for reach, changes in by_reach.items():
-            _name_usurped_links(draft, changes)
+                by_filter[reach][path] = HeadingChange(before, headings)
+        for reach, changes in by_filter.items():
+            _warn_of_misdirected_links(draft, changes)
             rewrite_subpaths(draft, {path: change.subpath for path, change in changes.items()}, reach)
             follow_capture_headings(draft, {path: change.old_headings for path, change in changes.items()}, reach)
 
@@ -127,12 +127,12 @@ def _texts(headings: list[Heading]) -> list[str]:
     return [heading.text for heading in headings]
 
 
-def _name_usurped_links(draft: Draft, changes: Mapping[str, HeadingChange]) -> None:
+def _warn_of_misdirected_links(draft: Draft, changes: Mapping[str, HeadingChange]) -> None:
     """Warn of each link that will lead to another heading with the same text."""
-    for source, links in links_into(draft, changes):
+    for source, links in links_to_anchors(draft, changes):
         for link, target in links:
-            if link.kind != "mention" and (usurper := changes[target].usurper(link)):
-                other = tr("another heading {text!r} of {target}", text=usurper.text, target=target)
+            if link.kind != "mention" and (wrong_heading := changes[target].wrong_heading(link)):
+                other = tr("another heading {text!r} of {target}", text=wrong_heading.text, target=target)
                 draft.warn(
                     HarmedLink(draft.origin(source), link.line, link.column, f"{link.target}#{link.subpath}", other)
                 )

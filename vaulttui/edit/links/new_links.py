@@ -51,7 +51,7 @@ def _relative(path: str, folder: str) -> str:
     return climbs + path.removeprefix(f"{folder}/")
 
 
-def link_showing(
+def new_link_with_text(
     resolver: Resolver, settings: ObsidianSettings, source: str, path: str, text: str, *, in_table: bool
 ) -> str | None:
     """Write a link that shows this text, in the form that the vault's settings ask for, or return None."""

@@ -7,7 +7,7 @@ from vaulttui.common.errors import CannotEdit
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import LONGEST_QUOTE, Draft, Rewrite, rewritten
 from vaulttui.edit.edit_filter import Reach
-from vaulttui.edit.queries.rewrite import sound_changes
+from vaulttui.edit.queries.rewrite import keep_safe_changes
 from vaulttui.syntax.document import Document, Reference
 from vaulttui.syntax.markdown.anchors import is_drawing
 from vaulttui.syntax.parser import parse
@@ -44,7 +44,7 @@ def rewrite_references(draft: Draft, path: str, changes: Changes, reach: Reach, 
         changes = [(link, splices) for link, splices in changes if link.kind != "mention"]
     if in_queries := [(link, splices) for link, splices in changes if link.language]:
         changes = [(link, splices) for link, splices in changes if not link.language]
-        changes += sound_changes(draft, path, in_queries, lambda chosen: _keeps_its_queries(draft, path, chosen))
+        changes += keep_safe_changes(draft, path, in_queries, lambda chosen: _keeps_its_queries(draft, path, chosen))
     is_unquoted = any(reference.scalar for reference, _ in changes)
     rewrites = starmap(_as_rewrite, with_quotes(data, changes))
     draft.edit(path, rewrites, links_only=True, keeps_links=keeps_links, reach=reach)

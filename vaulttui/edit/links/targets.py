@@ -30,7 +30,7 @@ def is_by_slug(resolver: Resolver, reference: Reference, path: str) -> bool:
     return bool(slug) and fold(reference.target) == fold(slug or "")
 
 
-def leads_by_its_definition(resolver: Resolver, reference: Reference, source: str) -> bool:
+def resolves_by_definition(resolver: Resolver, reference: Reference, source: str) -> bool:
     """Tell whether a wikilink works only through a link definition, since no file has its name."""
     return bool(reference.defined_as) and resolver.find(reference.target, source, reference.form).path is None
 

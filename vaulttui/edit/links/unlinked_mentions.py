@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vaulttui.common.paths import fold, is_hidden, stem_of
 from vaulttui.edit.links.longer_names import LongerNames
-from vaulttui.edit.name_filter import NameSieve
+from vaulttui.edit.name_filter import NameFilter
 from vaulttui.syntax.document import Document
 from vaulttui.syntax.markdown.anchors import is_drawing
 from vaulttui.syntax.markdown.prose import Prose
@@ -54,7 +54,7 @@ class Names:
             for name in names_of(path, document):
                 self._notes.setdefault(fold(name), path)
         self._vault_names = vault_names
-        self.likely_in = NameSieve(self._notes).likely_in
+        self.likely_in = NameFilter(self._notes).likely_in
 
     def occurrences(self, path: str, data: bytes, document: Document) -> Iterator[Occurrence]:
         """Find the names as whole words in any letter case.

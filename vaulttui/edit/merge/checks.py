@@ -3,7 +3,7 @@
 from vaulttui.common.errors import CannotEdit
 from vaulttui.common.translation import phrase, tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.links.heading_links import links_into
+from vaulttui.edit.links.heading_links import links_to_anchors
 from vaulttui.storage.warnings import HarmedLink
 from vaulttui.syntax.document import Document
 from vaulttui.syntax.markdown.anchors import Anchors, heading_key, is_drawing
@@ -51,7 +51,7 @@ def warn_of_shared_headings(draft: Draft, source: str, into: str) -> None:
                 )
             )
     before, after = Anchors(ours), Anchors(Document(headings=theirs.headings + ours.headings))
-    for referrer, links in links_into(draft, [source]):
+    for referrer, links in links_to_anchors(draft, [source]):
         for link, _ in links:
             was, now = (side.heading_of(link) for side in (before, after))
             if link.kind != "mention" and was is not None and now not in (None, len(theirs.headings) + was):

@@ -6,11 +6,11 @@ from itertools import chain, count
 from vaulttui.common.errors import Invalid
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import EVERY_LINK, Reach
+from vaulttui.edit.edit_filter import NO_FILTER, Reach
 from vaulttui.edit.links.targets import is_right_relative, respell, still_leads
 from vaulttui.edit.merge.checks import refuse_unmergeable, warn_of_plugins_and_fences, warn_of_shared_headings
 from vaulttui.edit.moves.relink import LinkChange, give_way
-from vaulttui.edit.properties.merge import united_properties
+from vaulttui.edit.properties.merge import unite_properties
 from vaulttui.edit.sections.anchors import rename_block
 from vaulttui.edit.sections.nest import Nesting
 from vaulttui.storage.warnings import HarmedLink
@@ -43,9 +43,11 @@ def merge_notes(draft: Draft, typed_source: str, typed_into: str, reach: Reach, 
         warn_of_shared_headings(draft, source, into)
     warn_of_plugins_and_fences(draft, source, into)
     data = draft.bytes_of(source)
-    leading = [(link, draft.resolver.resolve(link, source)) for link in draft.document(source).references]
+    resolved_links = [(link, draft.resolver.resolve(link, source)) for link in draft.document(source).references]
     give_way(draft, {source: into}, reach, to_its_heading)
-    moving = _with_links_respelled(draft, data, leading, source, into, to_its_heading, keeps_words=reach.keeps_words)
+    moving = _with_links_respelled(
+        draft, data, resolved_links, source, into, to_its_heading, keeps_words=reach.keeps_words
+    )
     moving = _with_unique_labels(moving, draft.bytes_of(into))
     if nesting:
         moving = nesting.nested(moving)
@@ -62,7 +64,7 @@ def merge_notes(draft: Draft, typed_source: str, typed_into: str, reach: Reach, 
             )
         )
 
-    draft.revise(into, united_properties(draft.bytes_of(into), moving, warn_of_clash), "property")
+    draft.revise(into, unite_properties(draft.bytes_of(into), moving, warn_of_clash), "property")
     draft.revise(into, _with_body(draft.bytes_of(into), moving[body_start(moving) :]), "text")
 
 
@@ -76,7 +78,7 @@ def _rename_clashing_block_ids(draft: Draft, source: str, into: str) -> None:
     ours, theirs = ({block.id.lower(): block.id for block in draft.document(path).blocks} for path in (source, into))
     for key in sorted(ours.keys() & theirs.keys()):
         new = ours[key] + _free_suffix(key, ours.keys() | theirs.keys())
-        rename_block(draft, source, f"^{key}", new, EVERY_LINK)
+        rename_block(draft, source, f"^{key}", new, NO_FILTER)
 
 
 def _with_unique_labels(moving: bytes, staying: bytes) -> bytes:
@@ -95,7 +97,7 @@ def _with_unique_labels(moving: bytes, staying: bytes) -> bytes:
 def _with_links_respelled(
     draft: Draft,
     data: bytes,
-    leading: list[tuple[Reference, Resolution]],
+    resolved_links: list[tuple[Reference, Resolution]],
     source: str,
     into: str,
     to_its_heading: LinkChange | None,
@@ -104,7 +106,7 @@ def _with_links_respelled(
 ) -> bytes:
     """Return the note's bytes, with each link spelled so that it leads from `into` to where it led."""
     resolver, rewriter, changes = draft.resolver, DisplayRewriter(data), []
-    for link, resolution in leading:
+    for link, resolution in resolved_links:
         old = resolution.path
         if old is None or link.kind == "mention":
             continue

@@ -8,7 +8,7 @@ from vaulttui.common.paths import fold, join
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
 from vaulttui.edit.moves.new_paths import check_new_path
-from vaulttui.edit.moves.typed_moves import typed_goal
+from vaulttui.edit.moves.typed_moves import typed_destination
 from vaulttui.vault.lookup import refuse_offloaded
 
 
@@ -43,7 +43,7 @@ def destinations(draft: Draft, paths: Iterable[str], new: str, match: str) -> It
         found = pattern.matched(path)  # Running out of time is no fault of one file.
         try:
             refuse_offloaded(draft, path)
-            goal = typed_goal(draft, path, pattern.filled(path, number, found), is_folder=False)
+            goal = typed_destination(draft, path, pattern.filled(path, number, found), is_folder=False)
             goal = _in_one_spelling(check_new_path(draft, goal, path), spellings)
         except VaultError as error:
             yield NewPlace(path, path, error)

@@ -10,10 +10,10 @@ from vaulttui.edit.draft import Draft
 from vaulttui.edit.edit_filter import Reach
 from vaulttui.edit.links.heading_links import follow_headings
 from vaulttui.edit.links.rewrite import rewrite_references
-from vaulttui.edit.links.targets import is_by_slug, is_right_relative, leads_by_its_definition, respell, still_leads
+from vaulttui.edit.links.targets import is_by_slug, is_right_relative, resolves_by_definition, respell, still_leads
 from vaulttui.edit.queries.comparisons import follow_comparisons
 from vaulttui.edit.queries.renames import PathRenaming, with_new_start
-from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.edit.special_files import is_symlink_to_note
 from vaulttui.syntax.document import PATH_FORMS, URL_FORMS, Reference
 from vaulttui.syntax.file_kinds import is_parsed
 from vaulttui.syntax.rewrite.references import Rewriter
@@ -23,18 +23,18 @@ from vaulttui.vault.config.accepted_findings import ACCEPTED_FILE, Accepted
 from vaulttui.vault.index.resolver import Resolution, beside, folder_key, name_key, name_keys
 
 
-def follow(draft: Draft, moved: Mapping[str, str], reach: Reach, folders: Mapping[str, str]) -> None:
+def move_and_update_links(draft: Draft, moved: Mapping[str, str], reach: Reach, folders: Mapping[str, str]) -> None:
     """Move the files and update what refers to them.
 
     `moved` maps files' old paths to new ones, and `folders` folders'.
     """
     resolver = draft.resolver
-    leading = affected_by_moves(draft, moved, folders)
+    resolved_links = affected_by_moves(draft, moved, folders)
     draft.move(list(moved.items()))
     draft.keeps_links = True
     follower = Follower(draft, moved, folders)
     is_referred_to, mended, edits_before = False, 0, len(draft.log.edits)
-    for source, references in leading.items():
+    for source, references in resolved_links.items():
         here, targets = moved.get(source, source), []
         for reference, before in references:
             if reference.kind != "mention" and reference.target:
@@ -75,17 +75,17 @@ def affected_by_moves(
     if folders:
         keys |= {"", *map(name_key, folders)}  # `folder/` has the empty key.
         keys.update(map(folder_key, chain(*folders.items())))
-    leading = {}
+    resolved_links = {}
     for source in sorted({*draft.naming(keys), *(path for path in moved if is_parsed(path) and not is_hidden(path))}):
-        if not among(source) or shares_another_notes_text(draft, draft.origin(source)):
+        if not among(source) or is_symlink_to_note(draft, draft.origin(source)):
             continue
         with draft.attempt(source):
-            leading[source] = [
+            resolved_links[source] = [
                 (reference, resolver.resolve(reference, source))
                 for reference in draft.document(source).references
                 if reference.target and (source in moved or not keys.isdisjoint(name_keys(reference)))
             ]
-    return leading
+    return resolved_links
 
 
 class Follower:
@@ -110,8 +110,8 @@ class Follower:
         if reference.form in PATH_FORMS and old is None:
             return self._with_new_folder(reference.target)
         if old is None:
-            return self._beyond_obsidian(source, here, reference)
-        if leads_by_its_definition(self._draft.model.resolver, reference, source):
+            return self._respell_github_link(source, here, reference)
+        if resolves_by_definition(self._draft.model.resolver, reference, source):
             return None  # The definition follows.
         new = self._moved.get(old, old)
         same_name = name_of(old) == name_of(new) or (
@@ -139,7 +139,7 @@ class Follower:
         renamed = self._folders.get(path) or with_new_start(path, self._folders_in_any_case)
         return renamed and target.replace(path, renamed, 1)
 
-    def _beyond_obsidian(self, source: str, here: str, reference: Reference) -> str | None:
+    def _respell_github_link(self, source: str, here: str, reference: Reference) -> str | None:
         """Respell a relative link that only GitHub follows: to a folder, or a hidden or outside file."""
         target, root = reference.fallback or reference.target, self._draft.root.as_posix()
         if reference.form not in URL_FORMS or target.startswith("/"):
@@ -176,7 +176,7 @@ def _follow_slugs(draft: Draft, moved: Mapping[str, str], reach: Reach) -> None:
                     draft.revise(path, revised, "property", keeps_links=True, reach=reach)
 
 
-def follow_accepted(draft: Draft, moved: Mapping[str, str]) -> None:
+def update_accepted_paths(draft: Draft, moved: Mapping[str, str]) -> None:
     """Update the paths in the list of accepted findings."""
     with draft.attempt(ACCEPTED_FILE):
         if data := draft.read(ACCEPTED_FILE):

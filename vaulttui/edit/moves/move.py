@@ -6,12 +6,12 @@ from vaulttui.common.errors import Conflict, Exists, Invalid, NotFound
 from vaulttui.common.paths import ancestors, fold, is_under, join, stem_of, without_md
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, OldName
-from vaulttui.edit.edit_filter import EVERY_LINK, Reach
-from vaulttui.edit.moves.link_updates import follow, follow_accepted
+from vaulttui.edit.edit_filter import NO_FILTER, Reach
+from vaulttui.edit.moves.link_updates import move_and_update_links, update_accepted_paths
 from vaulttui.edit.moves.new_paths import (
     check_new_path,
+    find_existing,
     free_name,
-    occupant,
     refuse_symlinked,
     refuse_taken,
     with_suffix_of,
@@ -26,7 +26,7 @@ from vaulttui.vault.lookup import (
 
 
 def move_files(
-    draft: Draft, pairs: Sequence[tuple[str, str]], update_links: bool = True, reach: Reach = EVERY_LINK
+    draft: Draft, pairs: Sequence[tuple[str, str]], update_links: bool = True, reach: Reach = NO_FILTER
 ) -> dict[str, str]:
     """Move files or folders, given by exact paths, all at once. Return a map of files' old paths to new ones."""
     moved, folders = checked_moves(draft, pairs)
@@ -35,13 +35,13 @@ def move_files(
         draft.log.new_folders += folders.values()
         if update_links:
             disambiguate_targets(draft, moved, folders, reach)
-            follow(draft, moved, reach, folders)
+            move_and_update_links(draft, moved, reach, folders)
             draft.log.old_names += (
                 old_name(old, new) for old, _ in pairs if (new := moved.get(old) or folders.get(old))
             )
         else:
             draft.move(list(moved.items()))
-        follow_accepted(draft, {**folders, **moved})
+        update_accepted_paths(draft, {**folders, **moved})
     return moved
 
 
@@ -89,7 +89,7 @@ def _check_new_folder(draft: Draft, old: str, new: str, leaving: set[str]) -> st
     if is_under(fold(new), fold(old)):
         raise Invalid(tr("{old} cannot move into itself.", old=old), tr("Choose a place outside it."))
     new = check_new_path(draft, new, old)
-    taken = find_folder(draft, new) or occupant(draft, new)
+    taken = find_folder(draft, new) or find_existing(draft, new)
     if taken and leaving.isdisjoint(ancestors(taken + "/")):
         free = free_name(draft, new, is_folder=True)
         hint = tr("{free!r} is free; {taken}/ would move it inside.", free=free, taken=taken)

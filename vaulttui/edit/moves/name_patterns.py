@@ -143,7 +143,7 @@ class NamePattern:
         if field.name == "n":
             return str(number).zfill(int(field.format or 0))
         if field.name in ("name", "note"):
-            named = path if field.name == "name" else self._only_user(path)
+            named = path if field.name == "name" else self._only_linking_note(path)
             return self._filtered(field, _bare_name(named))
         texts = [_safe(self._filtered(field, text)) for text in self._values(field, path)]
         if not all(texts):
@@ -160,7 +160,7 @@ class NamePattern:
         """Give the folder that `{folder}`, `{note.folder}` or `{attachments}` means for a file."""
         if field.name == "folder":
             return folder_of(path)
-        note = self._only_user(path)
+        note = self._only_linking_note(path)
         if field.name == "note.folder":
             return folder_of(note)
         return self._draft.model.conventions.obsidian.folder_for_attachment(note)
@@ -169,7 +169,7 @@ class NamePattern:
         """Tell a note from an attachment. A drawing is an attachment, and its headings are its plugin's."""
         return is_note(path) and not is_drawing_file(path, self._draft.cached_document(path))
 
-    def _only_user(self, path: str) -> str:
+    def _only_linking_note(self, path: str) -> str:
         """Find the one note that links to an attachment. Raise if there is none, or several."""
         draft = self._draft
         if self._is_written_note(path):
@@ -196,7 +196,7 @@ class NamePattern:
                 raise Invalid(tr("{name} is gone", name=path))
             moment = datetime.fromtimestamp(max(0, entry.modified_ns) / 1e9)
         elif field.format:
-            moment = _moment(self._property(field.name[1:], path))
+            moment = _parse_datetime(self._property(field.name[1:], path))
         else:
             return [self._property(field.name[1:], path)]
         try:
@@ -223,7 +223,7 @@ class NamePattern:
         return _shown_text(item_text(item))
 
 
-def _moment(text: str) -> datetime:
+def _parse_datetime(text: str) -> datetime:
     """Parse a date with an optional time. Raise unless it has exactly one reading."""
     readings = date_readings(text)
     if day := parse_date(text):

@@ -87,7 +87,7 @@ def refuse_symlinked(draft: Draft, folder: str) -> None:
             )
 
 
-def occupant(draft: Draft, path: str) -> str | None:
+def find_existing(draft: Draft, path: str) -> str | None:
     """Find the file or folder that has this path already, in any letter case."""
     if file := draft.resolver.spelled_like(path):
         return file
@@ -103,7 +103,7 @@ def free_name(draft: Draft, path: str, *, is_folder: bool = False) -> str:
     else:
         stem, suffix = posixpath.splitext(path)
     names = (f"{stem} {number}{suffix}" for number in count(2))
-    return next(name for name in names if not occupant(draft, name) and not find_folder(draft, name))
+    return next(name for name in names if not find_existing(draft, name) and not find_folder(draft, name))
 
 
 def refuse_taken(draft: Draft, path: str, leaving: frozenset[str] = frozenset()) -> None:
@@ -111,7 +111,7 @@ def refuse_taken(draft: Draft, path: str, leaving: frozenset[str] = frozenset())
 
     Those `leaving` do not count.
     """
-    taken = occupant(draft, path)
+    taken = find_existing(draft, path)
     if taken and taken not in leaving:
         free = free_name(draft, path)
         raise Exists(

@@ -8,7 +8,7 @@ from vaulttui.common.errors import CannotEdit
 from vaulttui.common.paths import fold, folder_of, is_media, join, name_of, stem_of, without_md
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import EVERY_LINK, Reach
+from vaulttui.edit.edit_filter import NO_FILTER, Reach
 from vaulttui.edit.links.find_links import Links, links_to
 from vaulttui.edit.links.rewrite import rewrite_references, rewriter_for
 from vaulttui.edit.links.targets import is_right_relative, respell
@@ -23,7 +23,7 @@ from vaulttui.vault.lookup import find_folder
 LinkChange = Callable[[DisplayRewriter, str, Reference], list[Splice]]
 
 
-def change_links(draft: Draft, links: Links, change: LinkChange, reach: Reach = EVERY_LINK) -> None:
+def change_links(draft: Draft, links: Links, change: LinkChange, reach: Reach = NO_FILTER) -> None:
     """Apply one change to each of the links. A file in which that fails is named and left alone."""
     for source, references in links.items():
         with draft.attempt(source):
@@ -113,7 +113,7 @@ def as_text(draft: Draft) -> LinkChange:
     return change
 
 
-def give_way(draft: Draft, kept: Mapping[str, str], reach: Reach = EVERY_LINK, also: LinkChange | None = None) -> None:
+def give_way(draft: Draft, kept: Mapping[str, str], reach: Reach = NO_FILTER, also: LinkChange | None = None) -> None:
     """Delete each file that is a key, and send its links to the file that it maps to. `also` changes more of each."""
     links = {source: found for source, found in links_to(draft, list(kept)).items() if source not in kept}
     changes = {gone: pointing_at(draft, path, led_to=gone) for gone, path in kept.items()}

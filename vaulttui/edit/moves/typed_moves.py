@@ -27,8 +27,8 @@ def names_an_anchor(draft: Draft, typed: str) -> bool:
 
 def resolve_move(draft: Draft, typed_old: str, typed_new: str) -> tuple[str, str]:
     """Return the exact old and new path of one move. A new name without a slash renames in place."""
-    old, is_folder = moved_path(draft, typed_old)
-    return old, typed_goal(draft, old, typed_new, is_folder)
+    old, is_folder = find_file_or_folder(draft, typed_old)
+    return old, typed_destination(draft, old, typed_new, is_folder)
 
 
 def resolve_moves(draft: Draft, typed_pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -37,12 +37,12 @@ def resolve_moves(draft: Draft, typed_pairs: Sequence[tuple[str, str]]) -> list[
     for typed, new in typed_pairs:
         if draft.resolver.spelled_like(typed + ".md"):
             typed = "/" + typed
-        old, is_folder = moved_path(draft, typed)
-        pairs.append((old, goal_path(draft, old, new, is_folder)))
+        old, is_folder = find_file_or_folder(draft, typed)
+        pairs.append((old, destination_from_root(draft, old, new, is_folder)))
     return _with_recased_folders(draft, pairs)
 
 
-def moved_path(draft: Draft, typed: str) -> tuple[str, bool]:
+def find_file_or_folder(draft: Draft, typed: str) -> tuple[str, bool]:
     """Find the path that OLD means, and tell whether it is a folder."""
     if not with_slashes(typed).endswith("/") and matching_files(draft, typed):
         return find_file(draft, typed), False
@@ -51,7 +51,7 @@ def moved_path(draft: Draft, typed: str) -> tuple[str, bool]:
     raise not_found(draft, typed)
 
 
-def goal_path(draft: Draft, old: str, typed: str, is_folder: bool, beside: str = "") -> str:
+def destination_from_root(draft: Draft, old: str, typed: str, is_folder: bool, beside: str = "") -> str:
     """Work out the path that NEW means, relative to the folder `beside`. If it ends in a slash, the name stays."""
     new = typed_path(draft, typed).removeprefix("/")
     if with_slashes(typed).endswith("/"):
@@ -61,10 +61,10 @@ def goal_path(draft: Draft, old: str, typed: str, is_folder: bool, beside: str =
     return join(beside, new)
 
 
-def typed_goal(draft: Draft, old: str, typed: str, is_folder: bool) -> str:
+def typed_destination(draft: Draft, old: str, typed: str, is_folder: bool) -> str:
     """Work out the path that NEW means, where a name without a slash renames in place."""
     beside = "" if "/" in with_slashes(typed) else folder_of(old)
-    return goal_path(draft, old, typed, is_folder, beside)
+    return destination_from_root(draft, old, typed, is_folder, beside)
 
 
 def _with_recased_folders(draft: Draft, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from vaulttui.syntax.yaml.source_values import comments_in, spelled_properties
 from vaulttui.syntax.yaml.values import as_list, is_blank, key_of, split_tags, value_of
 
 
-def united_properties(data: bytes, other: bytes, on_clash: Callable[[str, str, str], None]) -> bytes:
+def unite_properties(data: bytes, other: bytes, on_clash: Callable[[str, str, str], None]) -> bytes:
     """Add the properties of `other` to `data`. `on_clash` gets a key, the value that stays and the one that goes."""
     own = spelled_properties(data)
     for key, value in spelled_properties(other).items():

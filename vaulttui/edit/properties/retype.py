@@ -6,7 +6,7 @@ from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, FileChoice
 from vaulttui.edit.file_choice import chosen_notes
 from vaulttui.edit.properties.bulk import check_key, revise_properties, unparsed_uses_hint, warn_of_unparsed_uses
-from vaulttui.edit.unread_files import name_unread
+from vaulttui.edit.unread_files import warn_of_unread_among
 from vaulttui.syntax.settings.property_types import TYPES_FILE, with_type
 from vaulttui.syntax.yaml.properties import editable_properties, set_property, with_lost_comments
 from vaulttui.syntax.yaml.source_values import spelled_properties
@@ -36,7 +36,7 @@ def retype_property(
     revise_properties(draft, misfits, lambda data: _with_converted_value(data, key, new_type))
     _declare_type(draft, key, new_type, may_edit=where is None and not keep_settings)
     warn_of_unparsed_uses(draft, key, notes)
-    name_unread(draft, notes)
+    warn_of_unread_among(draft, notes)
 
 
 def _with_converted_value(data: bytes, typed_key: str, new_type: PropertyType) -> bytes:

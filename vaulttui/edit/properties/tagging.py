@@ -9,7 +9,7 @@ from vaulttui.edit.draft import Draft, FileChoice
 from vaulttui.edit.file_choice import chosen_files, chosen_notes, refuse_both
 from vaulttui.edit.properties.bulk import revise_properties, warn_of_unparsed_uses
 from vaulttui.edit.properties.tags import REMOVED, bare_tag, checked_tag, retag
-from vaulttui.edit.unread_files import name_unread
+from vaulttui.edit.unread_files import warn_of_unread_among
 from vaulttui.syntax.yaml.properties import extend_property
 from vaulttui.vault.index.vocabulary import tags_in
 
@@ -35,7 +35,7 @@ def remove_tag(draft: Draft, typed: str, paths: Sequence[str], where: FileChoice
     if not tagged:
         draft.warn(tr("None of these files has the tag #{tag}.", tag=tag))
     warn_of_unparsed_uses(draft, tag, files)
-    name_unread(draft, files)
+    warn_of_unread_among(draft, files)
 
 
 def _has_tag(draft: Draft, path: str, tag: str) -> bool:

@@ -8,7 +8,7 @@ from vaulttui.common.paths import fold
 from vaulttui.common.text import encode
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, Rewrite
-from vaulttui.edit.replace_text import spanning
+from vaulttui.edit.replace_text import rewrite_spanning
 from vaulttui.syntax.document import Tag
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.lines import line_start
@@ -73,7 +73,7 @@ def _keeping_blocks(path: str, data: bytes, rewrites: list[Rewrite]) -> list[Rew
     kept = []
     for rewrite in rewrites:
         (splice,) = rewrite.splices
-        kept.append(spanning("tag", [splice, *repairs[splice]]) if splice in repairs else rewrite)
+        kept.append(rewrite_spanning("tag", [splice, *repairs[splice]]) if splice in repairs else rewrite)
     return kept
 
 

@@ -43,14 +43,14 @@ def disambiguate_targets(draft: Draft, moved: Mapping[str, str], folders: Mappin
             draft.edit(QUICKADD_FILE, rewrites, links_only=True, keeps_links=True, reach=reach)
 
 
-def follow_capture_headings(draft: Draft, retitled: Mapping[str, list[Heading]], reach: Reach) -> None:
-    """Rewrite the captures under headings that changed. `retitled` has each note's headings as they were."""
+def follow_capture_headings(draft: Draft, old_headings: Mapping[str, list[Heading]], reach: Reach) -> None:
+    """Rewrite the captures under headings that changed. `old_headings` has each note's as they were."""
     if not _has_quickadd(draft):
         return
     with draft.attempt(QUICKADD_FILE):
         changes = []
         for use in _capture_headings(draft):
-            new_texts = _new_texts(draft, use, retitled)
+            new_texts = _new_texts(draft, use, old_headings)
             if not new_texts:
                 continue
             if len(set(new_texts.values())) == 1 and not _is_kept_elsewhere(draft, use, new_texts):
@@ -60,7 +60,7 @@ def follow_capture_headings(draft: Draft, retitled: Mapping[str, list[Heading]],
         rewrite_uses(draft, QUICKADD_FILE, changes, reach)
 
 
-def name_lost_capture_headings(draft: Draft) -> None:
+def warn_of_lost_capture_headings(draft: Draft) -> None:
     """Warn of each capture whose heading the plan takes out of its note, as `extract` does."""
     if not _has_quickadd(draft) or not (uses := _capture_headings(draft)):
         return
@@ -90,10 +90,10 @@ def _capture_headings(draft: Draft) -> list[Use]:
     return [use for use in draft.cached_document(QUICKADD_FILE).uses if use.subject == "capture heading"]
 
 
-def _new_texts(draft: Draft, use: Use, retitled: Mapping[str, list[Heading]]) -> dict[str, str]:
+def _new_texts(draft: Draft, use: Use, old_headings: Mapping[str, list[Heading]]) -> dict[str, str]:
     """Map each note in which the capture's heading changed to its new text."""
     texts = {}
-    for path, before in retitled.items():
+    for path, before in old_headings.items():
         index = _find_heading(use, before)
         if index is not None and _may_capture_to(draft.resolver, use, path):
             text = draft.document(path).headings[index].text

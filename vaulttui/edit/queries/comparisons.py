@@ -76,7 +76,7 @@ def follow_comparisons(draft: Draft, renaming: Renaming, reach: Reach, among: Ca
             uses = list(filter(is_affected, draft.document(path).uses))
             rewrite_uses(draft, path, [(use, text) for use in uses if (text := verdict_on(use).text)], reach)
             for use in uses:
-                _name_difference(draft, f"{draft.origin(path)}:{use.line}", use, verdict_on(use), renaming)
+                _warn_of_difference(draft, f"{draft.origin(path)}:{use.line}", use, verdict_on(use), renaming)
     return renaming.follow_settings(reach, among) or len(draft.log.edits) > edits
 
 
@@ -84,18 +84,18 @@ def _verdict(renaming: Renaming, use: Use) -> _Verdict:
     """Decide whether to rewrite a test, and work out what it loses and gains."""
     changed = renaming.changed
     selected = {old for old in changed if passes(use, old)}
-    astray = [old for old, new in changed.items() if passes(use, new) != (old in selected)]
+    mismatched = [old for old, new in changed.items() if passes(use, new) != (old in selected)]
     text = renaming.new_text(use)
     if text is None:
-        astray = [old for old in astray if not renaming.is_asked_for(use, old)]
+        mismatched = [old for old in mismatched if not renaming.is_asked_for(use, old)]
     elif text != use.text:
         rewritten = _rewritten(renaming, use, text, selected)
         keeps_any = not selected or not {changed[old] for old in selected}.issubset(rewritten.lost)
         is_exact = not (rewritten.lost or rewritten.gained)
-        if keeps_any and (astray or is_exact):
+        if keeps_any and (mismatched or is_exact):
             return rewritten
-    lost = [changed[old] for old in astray if old in selected]
-    return _Verdict(None, lost, [changed[old] for old in astray if old not in selected])
+    lost = [changed[old] for old in mismatched if old in selected]
+    return _Verdict(None, lost, [changed[old] for old in mismatched if old not in selected])
 
 
 def _rewritten(renaming: Renaming, use: Use, text: str, selected: set[str]) -> _Verdict:
@@ -113,7 +113,7 @@ def _rewritten(renaming: Renaming, use: Use, text: str, selected: set[str]) -> _
     return verdict
 
 
-def _name_difference(draft: Draft, place: str, use: Use, verdict: _Verdict, renaming: Renaming) -> None:
+def _warn_of_difference(draft: Draft, place: str, use: Use, verdict: _Verdict, renaming: Renaming) -> None:
     """Warn of the items that a test stops or starts selecting."""
 
     def listed(items: list[str]) -> str:

@@ -17,7 +17,9 @@ class PropertyNames:
         for path in files_using(draft, lambda use: use.spelling == "field"):
             keys.update(use.text for use in draft.cached_document(path).uses if use.spelling == "field")
         self._spellings = {key for key in keys if key.lower() == old.lower()} or {old}
-        self._rivals = sorted(key for key in keys - self._spellings - {new} if alias_of(key) == self._alias)
+        self._keys_with_same_alias = sorted(
+            key for key in keys - self._spellings - {new} if alias_of(key) == self._alias
+        )
 
     def is_meant_by(self, use: Use) -> bool:
         """Tell whether the use names the old property, by its key or its alias."""
@@ -34,7 +36,7 @@ class PropertyNames:
         """List a file's uses with their new texts, and warn of an alias that another key has too."""
         changes = []
         for use in filter(self.is_renamed, self._draft.document(path).uses):
-            is_shared = self._may_be_alias(use) and bool(self._rivals)
+            is_shared = self._may_be_alias(use) and bool(self._keys_with_same_alias)
             if is_shared:
                 place = f"{self._draft.origin(path)}:{use.line}"
                 remark = tr(
@@ -42,7 +44,7 @@ class PropertyNames:
                     place=place,
                     name=use.text,
                     what=self._old,
-                    other=self._rivals[0],
+                    other=self._keys_with_same_alias[0],
                 )
                 self._draft.warn(remark)
             if not self._may_be_alias(use) or use.text in self._spellings:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, Rewrite, rewritten
 from vaulttui.edit.edit_filter import Reach
-from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.edit.special_files import is_symlink_to_note
 from vaulttui.syntax.document import Document, Reference, Use
 from vaulttui.syntax.parser import parse
 from vaulttui.syntax.queries.name_syntax import respelled
@@ -22,10 +22,10 @@ def files_using(draft: Draft, fits: Callable[[Use], bool]) -> list[str]:
     """List the files with a use that `fits`, in path order. A use is a name in a query, a setting or a field."""
     paths = {draft.whereabouts(origin) for origin in chain(draft.remembered(_origins_with_uses), draft.log.reworded)}
     using = (path for path in paths if not draft.is_vacated(path) and any(map(fits, draft.cached_document(path).uses)))
-    return sorted(path for path in using if not shares_another_notes_text(draft, draft.origin(path)))
+    return sorted(path for path in using if not is_symlink_to_note(draft, draft.origin(path)))
 
 
-def list_uses(draft: Draft, fits: Callable[[Use], bool], name: str) -> None:
+def warn_of_uses(draft: Draft, fits: Callable[[Use], bool], name: str) -> None:
     """Warn of each query and setting that names what a change renames, and stays as it is."""
     for path in files_using(draft, fits):
         for line in sorted({use.line for use in draft.cached_document(path).uses if fits(use)}):
@@ -63,11 +63,11 @@ def rewrite_uses(draft: Draft, path: str, changes: Sequence[tuple[Use, str]], re
         expected.update(text for _, text in chosen)
         return texts(parse(path, rewritten(data, rewrites(chosen)))) == expected
 
-    sound = sound_changes(draft, path, changes, holds)
+    sound = keep_safe_changes(draft, path, changes, holds)
     draft.edit(path, rewrites(sound), links_only=True, keeps_links=True, reach=reach)
 
 
-def sound_changes(
+def keep_safe_changes(
     draft: Draft, path: str, changes: Sequence[_Change], holds: Callable[[Sequence[_Change]], bool]
 ) -> Sequence[_Change]:
     """Keep the changes for which `holds` is true, and warn of the rest. The uses of one query go together."""
@@ -89,7 +89,7 @@ def sound_changes(
     return sound
 
 
-def ask_for_a_reload(draft: Draft) -> None:
+def warn_to_reload_obsidian(draft: Draft) -> None:
     """Warn that Obsidian must reload, if the plan changes its settings."""
     if any(path.startswith(".obsidian/") and file.data is not None for path, file in draft.touched()):
         draft.warn(tr("Obsidian's settings change. If it is open, reload it, or it may save its old ones over them."))

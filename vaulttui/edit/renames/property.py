@@ -9,7 +9,7 @@ from vaulttui.edit.draft import Draft, FileChoice, OldName
 from vaulttui.edit.file_choice import chosen_notes
 from vaulttui.edit.properties.bulk import check_key, revise_properties, unparsed_uses_hint
 from vaulttui.edit.queries.property_names import PropertyNames
-from vaulttui.edit.queries.rewrite import files_using, list_uses, rewrite_uses
+from vaulttui.edit.queries.rewrite import files_using, rewrite_uses, warn_of_uses
 from vaulttui.edit.renames.steps import RenameSteps
 from vaulttui.storage.undo_hints import Rename
 from vaulttui.syntax.queries.dataview_names import alias_of
@@ -55,7 +55,7 @@ class _PropertySteps(RenameSteps):
         """Do nothing more: a file's queries were rewritten in one edit with its inline fields."""
 
     def list_queries(self) -> None:
-        list_uses(self.draft, lambda use: self._names.is_meant_by(use) and not self._names.is_renamed(use), self.old)
+        warn_of_uses(self.draft, lambda use: self._names.is_meant_by(use) and not self._names.is_renamed(use), self.old)
 
     def old_names(self) -> list[OldName]:
         """List the key and, if it differs, the alias by which Dataview knows it."""

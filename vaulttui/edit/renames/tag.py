@@ -11,7 +11,7 @@ from vaulttui.edit.file_choice import chosen_or_all
 from vaulttui.edit.properties.bulk import unparsed_uses_hint
 from vaulttui.edit.properties.tags import bare_tag, checked_tag, retag
 from vaulttui.edit.queries.comparisons import follow_comparisons
-from vaulttui.edit.queries.rewrite import files_using, list_uses
+from vaulttui.edit.queries.rewrite import files_using, warn_of_uses
 from vaulttui.edit.queries.tag_names import TagRenaming, renamed_tag
 from vaulttui.edit.renames.steps import RenameSteps
 from vaulttui.storage.undo_hints import Rename
@@ -56,7 +56,7 @@ class _TagSteps(RenameSteps):
         follow_comparisons(self.draft, TagRenaming({*self._folded_tags, fold(self.old)}, self._new_name), self.reach)
 
     def list_queries(self) -> None:
-        list_uses(self.draft, self._is_old_tag, f"#{self.old}")
+        warn_of_uses(self.draft, self._is_old_tag, f"#{self.old}")
 
     def old_names(self) -> list[OldName]:
         return [OldName("tag", self.old, self.new)]

@@ -11,7 +11,7 @@ from vaulttui.edit.file_choice import chosen_notes
 from vaulttui.edit.properties.bulk import revise_properties, unparsed_uses_hint
 from vaulttui.edit.queries.rewrite import files_using, warn_of_use
 from vaulttui.edit.renames.steps import RenameSteps
-from vaulttui.edit.unread_files import name_unread
+from vaulttui.edit.unread_files import warn_of_unread_among
 from vaulttui.storage.undo_hints import Rename
 from vaulttui.syntax.document import Use
 from vaulttui.syntax.lines import next_line_start
@@ -74,7 +74,7 @@ class _ValueSteps(RenameSteps):
         return []
 
     def warn_of_unread(self, paths: list[str]) -> None:
-        name_unread(self.draft, paths)
+        warn_of_unread_among(self.draft, paths)
 
     def _may_hold_old_value(self, value: object) -> bool:
         """Tell whether to open the note. Any number may fit, since the model does not keep how it was written."""

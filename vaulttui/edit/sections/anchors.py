@@ -6,8 +6,8 @@ from typing import NamedTuple
 from vaulttui.common.errors import Ambiguous, CannotEdit, Exists, Invalid, NotFound
 from vaulttui.common.text import encode
 from vaulttui.common.translation import phrase, tr
-from vaulttui.edit.draft import Draft, OldName, Retitled, Rewrite
-from vaulttui.edit.edit_filter import EVERY_LINK, Reach
+from vaulttui.edit.draft import Draft, HeadingEdit, OldName, Rewrite
+from vaulttui.edit.edit_filter import NO_FILTER, Reach
 from vaulttui.edit.links.heading_links import rewrite_subpaths
 from vaulttui.edit.queries.comparisons import follow_comparisons
 from vaulttui.edit.queries.renames import HeadingRenaming
@@ -86,7 +86,7 @@ def rename_block(draft: Draft, path: str, typed: str, new: str, reach: Reach) ->
     if old not in ids:
         known = ", ".join(f"^{block.id}" for block in blocks[:10])
         raise NotFound(
-            tr("{path} has no block {typed}.", path=path, typed=typed), _listing(known, tr("It has no block ids."))
+            tr("{path} has no block {typed}.", path=path, typed=typed), _hint_listing(known, tr("It has no block ids."))
         )
     if not re.fullmatch("[A-Za-z0-9-]+", new):
         raise Invalid(tr("{new!r} cannot be a block id.", new=new), tr("Use Latin letters, digits and hyphens."))
@@ -128,13 +128,13 @@ def _rename_view(draft: Draft, path: str, old: str, new: str, reach: Reach) -> N
     view = document.headings[find_heading(path, document, old)[-1]]
     _check_new_name(path, document, view, new)
     names = [(use, new) for use in document.uses if use.subject == "view" and use.text == view.text]
-    rewrite_uses(draft, path, names, EVERY_LINK)
+    rewrite_uses(draft, path, names, NO_FILTER)
     if draft.document(path) is document:
         raise CannotEdit(
             tr("{path}: the name of the view {text!r} cannot be edited in place.", path=path, text=view.text),
             tr("Rename it in Obsidian."),
         )
-    draft.log.retitled.append(Retitled(draft.origin(path), document, reach))
+    draft.log.heading_edits.append(HeadingEdit(draft.origin(path), document, reach))
     draft.log.old_names.append(OldName("heading", view.text, new))
 
 
@@ -142,7 +142,7 @@ def _wording_for(path: str) -> _Wording:
     return _OF_VIEWS if is_base(path) else _OF_HEADINGS
 
 
-def _listing(known: str, otherwise: str) -> str:
+def _hint_listing(known: str, otherwise: str) -> str:
     """Word the hint that lists what a note has, or give `otherwise` if it has nothing."""
     if known:
         return tr("It has {names}.", names=known)
@@ -183,4 +183,4 @@ def find_heading(path: str, document: Document, typed: str) -> list[int]:
         return [slugged]
     known = ", ".join(repr(heading.text) for heading in document.headings[:10])
     wording = _wording_for(path)
-    raise NotFound(tr(wording.missing, path=path, typed=typed), _listing(known, tr(wording.none_at_all)))
+    raise NotFound(tr(wording.missing, path=path, typed=typed), _hint_listing(known, tr(wording.none_at_all)))

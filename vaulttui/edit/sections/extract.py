@@ -15,9 +15,9 @@ from vaulttui.edit.edit_filter import Reach
 from vaulttui.edit.links.heading_links import follow_headings
 from vaulttui.edit.links.new_links import styled_target
 from vaulttui.edit.links.rewrite import rewrite_references
-from vaulttui.edit.links.targets import is_right_relative, leads_by_its_definition, new_link, respell
+from vaulttui.edit.links.targets import is_right_relative, new_link, resolves_by_definition, respell
 from vaulttui.edit.moves.link_updates import Follower
-from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.edit.special_files import is_symlink_to_note
 from vaulttui.edit.unread_files import warn_of_unread
 from vaulttui.storage.warnings import HarmedLink
 from vaulttui.syntax.document import URL_FORMS, Document, Reference
@@ -67,11 +67,11 @@ def extract_sections(
     carving = Carving(data, sections)
     numbers = {section.start: number for number, section in enumerate(sections_of(data))}
     texts = {path: carving.text_of(part) for part, path in enumerate(paths)}
-    links = _Links(draft, source, carving, texts)
+    links = _ExtractionLinks(draft, source, carving, texts)
     draft.essential.update([draft.origin(source), *paths])
     for path, text in texts.items():
         draft.write(path, text)
-    links.follow(reach)
+    links.update(reach)
     follow_headings(draft)  # While the note still has them all, one for one.
     now = sections_of(draft.bytes_of(source))
     _cut(draft, source, [now[numbers[section.start]] for section in sections], paths, leave)
@@ -106,7 +106,7 @@ def _warn_of_plugins(draft: Draft, source: str, paths: list[str]) -> None:
             draft.warn(tr("A query in {path} names its own note, which was {other}.", path=path, other=source))
 
 
-class _Links:
+class _ExtractionLinks:
     """Update the links that an extraction affects. Make it before the new notes exist, to learn where each leads."""
 
     def __init__(self, draft: Draft, source: str, carving: Carving, texts: dict[str, bytes]) -> None:
@@ -114,7 +114,7 @@ class _Links:
         self._staying = carving.spans_that_stay()
         self._paths = dict(enumerate(texts)) | {REST: source}
         documents = {path: parse(path, text) for path, text in texts.items()}
-        self._leading = self._affected() | {
+        self._resolved_links = self._affected() | {
             path: [(link, draft.resolver.resolve(link, source)) for link in document.references]
             for path, document in documents.items()
         }
@@ -130,9 +130,9 @@ class _Links:
         """Find the links into the note, and those that a new note's name could capture."""
         draft, resolver, source = self._draft, self._draft.resolver, self._source
         keys = {key for path in self._paths.values() for key in resolver.keys_of(path)}
-        leading = {}
+        resolved_links = {}
         for path in sorted({source, *draft.naming(keys)}):
-            if shares_another_notes_text(draft, draft.origin(path)):
+            if is_symlink_to_note(draft, draft.origin(path)):
                 continue
             with draft.attempt(path):
                 links = draft.document(path).references
@@ -140,8 +140,8 @@ class _Links:
                     links = [link for link in links if span_at(self._staying, link.start) >= 0]
                 else:
                     links = [link for link in links if not keys.isdisjoint(name_keys(link))]
-                leading[path] = [(link, resolver.resolve(link, path)) for link in links]
-        return leading
+                resolved_links[path] = [(link, resolver.resolve(link, path)) for link in links]
+        return resolved_links
 
     def _places_of_headings(self, whole: Document, carving: Carving) -> list[tuple[str, int]]:
         """List each heading's note after the extraction, and its index there."""
@@ -152,12 +152,12 @@ class _Links:
             counts[part] += 1
         return places
 
-    def follow(self, reach: Reach) -> None:
+    def update(self, reach: Reach) -> None:
         """Rewrite the links, once the new notes exist, and warn of broken ones that now lead to a new note."""
         draft = self._draft
         new_notes = set(self._paths.values()) - {self._source}
         mended = []
-        for here, links in self._leading.items():
+        for here, links in self._resolved_links.items():
             was_in = self._source if here in new_notes else here
             follower = Follower(draft, {}, {}, places={was_in: here})
             with draft.attempt(here):
@@ -194,7 +194,7 @@ class _Links:
             target = self._target_from_within(link, here, new)
         elif new == old or new is None:
             target = follower.new_target(was_in, link, before)
-        elif leads_by_its_definition(self._draft.model.resolver, link, was_in):
+        elif resolves_by_definition(self._draft.model.resolver, link, was_in):
             target = None
         else:
             relative = is_right_relative(link, was_in, self._source)

@@ -8,7 +8,7 @@ from vaulttui.common.translation import tr
 from vaulttui.common.typed_paths import with_slashes
 from vaulttui.edit.draft import Draft
 from vaulttui.edit.edit_filter import Reach
-from vaulttui.edit.moves.new_paths import check_new_path, occupant, refuse_taken
+from vaulttui.edit.moves.new_paths import check_new_path, find_existing, refuse_taken
 from vaulttui.edit.sections.anchors import find_heading, note_and_anchor
 from vaulttui.edit.sections.extract import Leave, extract_sections, extractable_sections, name_for
 from vaulttui.syntax.file_kinds import is_note
@@ -32,7 +32,7 @@ def split_note(
     all_sections = extractable_sections(draft, source)
     sections = [section for section in all_sections if section.level == level]
     if not sections:
-        raise _no_sections(source, level, all_sections)
+        raise _no_sections_error(source, level, all_sections)
     folder = folder_of(source)
     if into:
         folder = typed_path(draft, into).strip("/").removesuffix(".")
@@ -79,7 +79,7 @@ def _free_path(draft: Draft, path: str, given: dict[str, str], add_numbers: bool
     """Return the path if it is free, and otherwise number it or raise. `given` has the other sections' paths."""
 
     def taken(path: str) -> str | None:
-        return given.get(fold(path)) or occupant(draft, path)
+        return given.get(fold(path)) or find_existing(draft, path)
 
     if not (other := taken(path)):
         return path
@@ -93,7 +93,7 @@ def _free_path(draft: Draft, path: str, given: dict[str, str], add_numbers: bool
     raise Exists(message, tr("Choose a folder with --into, or add --number."), existing=other)
 
 
-def _no_sections(source: str, level: int, sections: list[Section]) -> NotFound:
+def _no_sections_error(source: str, level: int, sections: list[Section]) -> NotFound:
     """Make the error for a note that has no heading of this level."""
     hint = tr("It has no headings.")
     if levels := sorted({section.level for section in sections}):

@@ -60,7 +60,7 @@ class Bundle(Request, tag="bundle", frozen=True):
         return tr("Bundle: {count:,} steps on {subject}", count=len(self.steps), subject=subject)
 
     def stage(self, draft: Draft) -> None:
-        run = _Run(draft, self.steps)
+        run = _BundleRun(draft, self.steps)
         targets = run.check_targets()
         run.stage()
         for warning in self.warnings:
@@ -69,7 +69,7 @@ class Bundle(Request, tag="bundle", frozen=True):
         draft.preview_report |= {"targets": targets, "backupBytes": backups}
 
 
-def _stale(hashes: list[str]) -> Conflict:
+def _stale_hash_error(hashes: list[str]) -> Conflict:
     """Make the error for an `ifMatch` that is not the file's hash."""
     hint = tr("Nothing was written. Read the file again.")
     if hashes:
@@ -77,7 +77,7 @@ def _stale(hashes: list[str]) -> Conflict:
     return Conflict(tr("ifMatch is stale: the file does not exist."), hint)
 
 
-class _Run:
+class _BundleRun:
     """Check and stage the steps of one bundle."""
 
     def __init__(self, draft: Draft, steps: tuple[AnyStep, ...]) -> None:
@@ -101,7 +101,7 @@ class _Run:
                 if step.if_match is not None:
                     parse_digest(step.if_match, phrase("ifMatch is not a SHA-256."))
             except VaultError as error:
-                raise self._named(index, error) from None
+                raise self._with_step_named(index, error) from None
         edited = {
             p for p, step in zip(self.paths, self.steps, strict=True) if not isinstance(step, MoveStep | DeleteStep)
         }
@@ -117,9 +117,9 @@ class _Run:
                         hashes[path] = self._hashes(path, path in edited, path in asked)
                     targets[path] = {"path": path, "exists": exists, "contentSha256": next(iter(hashes[path]), None)}
                 if step.if_match is not None and step.if_match.strip().lower() not in hashes[path]:
-                    raise _stale(hashes[path])
+                    raise _stale_hash_error(hashes[path])
             except (VaultError, OSError) as error:
-                raise self._named(index, error) from None
+                raise self._with_step_named(index, error) from None
         return [targets[path] for path in sorted(targets)]
 
     def _hashes(self, path: str, is_edited: bool, is_asked: bool) -> list[str]:
@@ -149,7 +149,7 @@ class _Run:
             try:
                 has_changed = self._stage(step, path)
             except (VaultError, OSError) as error:
-                raise self._named(index, error) from None
+                raise self._with_step_named(index, error) from None
             statuses.append("ok" if has_changed else "skipped")
         self._flush_all()
         self.draft.report |= self._report(statuses)
@@ -231,7 +231,7 @@ class _Run:
         counts = {"applied": statuses.count("ok"), "skipped": statuses.count("skipped"), "total": len(statuses)}
         return {**counts, "steps": steps}
 
-    def _named(self, index: int, error: VaultError | OSError) -> VaultError:
+    def _with_step_named(self, index: int, error: VaultError | OSError) -> VaultError:
         """Reword an error so that it names the step that failed."""
         step = self.steps[index]
         if isinstance(error, OSError):

@@ -117,7 +117,7 @@ def _bundle(raw_steps: list[Any]) -> Bundle:
         known = _field_names(type(step))
         for name in raw.keys() - known.values():
             # The other tool passes over unknown fields, but a misspelt precondition must not be dropped.
-            if meant := known.get(_plain(name)):
+            if meant := known.get(_normalised(name)):
                 raise Invalid(
                     tr("Step {index} has the field {name}.", index=index, name=name),
                     tr("Spell it {meant}.", meant=meant),
@@ -138,7 +138,7 @@ def _without_nulls(raw: Any) -> Any:
     return raw
 
 
-def _plain(name: str) -> str:
+def _normalised(name: str) -> str:
     """Normalise a field's name, so that its misspellings compare equal."""
     return name.lower().replace("_", "").replace("-", "")
 
@@ -146,4 +146,4 @@ def _plain(name: str) -> str:
 @cache
 def _field_names(kind: type[Step]) -> dict[str, str]:
     """Map the normalised name of each field of a step to its right spelling."""
-    return {_plain(name): name for name in ("op", *kind.__struct_encode_fields__)}
+    return {_normalised(name): name for name in ("op", *kind.__struct_encode_fields__)}
