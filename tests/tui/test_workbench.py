@@ -106,7 +106,7 @@ async def test_the_list_can_be_edited(make_vault, monkeypatch):
     def edit(app, file, line):
         file.write_text(file.read_text().replace("Clips/01 Ash", "Ash"))
 
-    monkeypatch.setattr("vaulttui.tui.notes.set_flows.open_in_editor", edit)
+    monkeypatch.setattr("vaulttui.tui.notes.refactor_actions.open_in_editor", edit)
     root = make_vault(VAULT)
     async with using(root) as user:
         await do(user, "4 slash `in:Clips` enter asterisk m up enter y")

@@ -1,1 +1,1 @@
-"""The command line."""
+"""Provide the command line: parse the words, call the workspace, and print the result."""

@@ -1,4 +1,4 @@
-"""The flags by which a change is approved, and asking a person."""
+"""Define the flags that approve a change, and ask for approval at a terminal."""
 
 import sys
 from collections.abc import Callable
@@ -15,6 +15,8 @@ from vaulttui.common.translation import tr
 
 
 class Approval(NamedTuple):
+    """Hold the approval flags that a writing command was given, and --json."""
+
     preview: bool = False
     seal: str | None = None
     propose: bool = False
@@ -23,11 +25,12 @@ class Approval(NamedTuple):
 
     @property
     def writes(self) -> bool:
+        """Tell whether the command may write anything, a proposal included."""
         return not self.preview
 
 
 def approval_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the approval flags and --json to a command, which gets them as one `approval` argument."""
+    """Add the approval flags and --json to a command, which gets them as one `approval` argument."""
 
     @click.option("--preview", is_flag=True, help="Show the plan and its seal, and write nothing.")
     @click.option("--approve", "seal", metavar="SEAL", help="Apply the plan if it still has this seal.")
@@ -45,15 +48,17 @@ def approval_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def name_vault(root: Path) -> None:
+    """Print which vault is about to be written to, on standard error."""
     print_remark(tr("Vault: {root}", root=one_line(str(root))))
 
 
 def has_terminal() -> bool:
+    """Tell whether a person can be asked: standard input and standard error are both terminals."""
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def confirm(question: str) -> bool:
-    """No, unless a person at a terminal says yes."""
+    """Ask a yes-or-no question. With no terminal, the answer is no."""
     if not has_terminal():
         return False
     print_remark(f"{question} [y/N] ", end="")

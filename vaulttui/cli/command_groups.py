@@ -41,6 +41,7 @@ def write_command_groups(commands: Mapping[str, click.Command], formatter: click
 
 
 def _summary(name: str, command: click.Command) -> str:
+    """Return the first sentence of a command's help, or for an alias the command that it stands for."""
     if command.name != name:
         return f"The same as `{command.name}`."
     first_sentence, *_ = re.split(r"(?<=\.)\s", command.help or "", maxsplit=1)

@@ -1,4 +1,4 @@
-"""A unified diff, as the commands print it."""
+"""Print a unified diff for the commands."""
 
 import shutil
 import sys
@@ -20,13 +20,14 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 class DiffFormatter:
-    """Marks the invisible characters of a diff's lines and, given a width, shortens the long lines."""
+    """Mark the invisible characters in a diff's lines and, given a width, shorten the long lines."""
 
     def __init__(self, width: int | None) -> None:
         self.has_shortened = False
         self._width = width
 
     def format(self, diff: Iterable[str]) -> Iterator[str]:
+        """Yield the diff's lines as they are to be printed."""
         changed: list[str] = []
         is_in_hunk = False  # Outside one, `---` and `+++` name the file.
         for line in diff:
@@ -57,6 +58,7 @@ class DiffFormatter:
         return shown
 
     def _format_pair(self, old: str, new: str) -> tuple[str, str]:
+        """Format a removed line and the one that replaces it, cut down to their changes if they are long."""
         old, new = map(revealed, plain_unchanged_spaces(old, new))
         if not self._width or max(len(old), len(new)) < self._width:
             return old, new

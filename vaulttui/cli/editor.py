@@ -1,4 +1,4 @@
-"""Having the user write in their editor, without ever losing what they wrote."""
+"""Let the user write a text in their editor, and never lose what they wrote."""
 
 import os
 import tempfile
@@ -17,18 +17,24 @@ from vaulttui.common.translation import tr
 
 
 class EditorDraft:
+    """Hold the text that the editor left, and whether its file may now be deleted."""
+
     def __init__(self, data: bytes) -> None:
         self.data = data
         self.is_saved = False  # The caller's to set, once the text is safe elsewhere.
 
 
 def has_editor() -> bool:
+    """Tell whether an editor can be started: one is set, or there is a terminal for the default one."""
     return bool(os.environ.get("VISUAL") or os.environ.get("EDITOR") or has_terminal())
 
 
 @contextmanager
 def drafted(skeleton: bytes, name: str, suffix: str = ".md") -> Iterator[EditorDraft]:
-    """The text as the editor left it. Its file stays, and is named, unless the caller marks it as saved."""
+    """Open `skeleton` in the user's editor, and yield the result.
+
+    The draft's file is kept, and its path printed, unless the caller sets `is_saved`.
+    """
     if not has_editor():
         raise Invalid(
             tr("There is no body, and no editor to write one in."), tr("Pass --body or --no-edit, or set $EDITOR.")

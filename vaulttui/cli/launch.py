@@ -1,4 +1,4 @@
-"""Starting the app in a terminal."""
+"""Start the app from a command. Importing this loads Textual, which is slow."""
 
 import sys
 from pathlib import Path
@@ -10,6 +10,7 @@ from vaulttui.tui.keys import KEYS, remapping_fault
 
 
 def settings_for_the_app(lang: str | None) -> UserSettings:
+    """Load the user's settings and set the language. Raise an error if there is no terminal, or [keys] is wrong."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Invalid(
             tr("The app needs a terminal."), tr("`vaulttui audit` prints the findings, and `vaulttui --help` the rest.")
@@ -25,4 +26,5 @@ def settings_for_the_app(lang: str | None) -> UserSettings:
 
 
 def run_app(root: Path, settings: UserSettings, profile: str | None = None, *, keep_cache: bool = True) -> None:
+    """Run the app on a vault until the user quits."""
     VaultApp(root, settings, profile, keep_cache=keep_cache).run_to_the_end()

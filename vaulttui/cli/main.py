@@ -1,4 +1,4 @@
-"""The entry point: finds a command, imports only its code, and turns errors into exit codes."""
+"""Find the command to run, import only its code, and turn errors into exit codes."""
 
 import gc
 import io
@@ -48,6 +48,7 @@ COMMANDS = {
 
 
 def _refactor() -> ModuleType:
+    """Import the module that builds the refactorings' commands. No other command needs it."""
     return import_module("vaulttui.cli.commands.refactor")
 
 
@@ -59,10 +60,12 @@ def _language_setting() -> str | None:
 
 
 def _is_path(word: str) -> bool:
+    """Tell whether a word can only be a path, and not a command's name."""
     return word in (".", "..") or "/" in word or os.sep in word
 
 
 def _reply_if_json(ctx: click.Context, error: VaultError) -> None:
+    """Print the error as a JSON refusal, if the command was asked for JSON."""
     if ctx.meta.get(JSON_REPLIES):
         with suppress(OutputLost):
             print_json(error.reply())
@@ -77,6 +80,7 @@ def _print_usage_error(error: click.UsageError) -> None:
 
 @contextmanager
 def _errors_reported(ctx: click.Context) -> Iterator[None]:
+    """Catch whatever a command raises, print it for the user, and exit with its code."""
     try:
         yield
     except VaultError as error:
@@ -106,6 +110,8 @@ def _errors_reported(ctx: click.Context) -> Iterator[None]:
 
 
 class Commands(click.Group):
+    """Load each command only when it is named, and open the app if none is."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         own = list(COMMANDS)
         after_audit = own.index("audit") + 1
@@ -169,6 +175,7 @@ def commands() -> None:
 
 
 def main() -> None:
+    """Set up the process and its streams, and run the command line."""
     gc.disable()  # Most commands build one model and end. Those that stay running turn it on again.
     # The allocator inside yaml-rs would reserve a gigabyte of addresses, and so starve Python under `ulimit -v`.
     os.environ.setdefault("MIMALLOC_ARENA_RESERVE", "32MiB")

@@ -1,4 +1,4 @@
-"""Options that many commands share."""
+"""Define the options that many commands share, and read a request from a file."""
 
 import sys
 from codecs import BOM_UTF8
@@ -21,11 +21,13 @@ def reply_in_json(wanted: bool = True) -> None:
 
 
 def _note_json(context: click.Context, parameter: click.Parameter, value: bool) -> bool:
+    """Switch to JSON replies as soon as --json is parsed, so that usage errors follow it too."""
     reply_in_json(value)
     return value
 
 
 def _note_language(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    """Switch the language as soon as --lang is parsed, unless the reply is JSON."""
     if value and not context.meta.get(JSON_REPLIES):
         use_language(value)
     return value
@@ -45,7 +47,7 @@ json_option = click.option("--json", "as_json", is_flag=True, is_eager=True, cal
 
 
 def read_request(file: str) -> bytes:
-    """The bytes of FILE, or of standard input for `-`, less a BOM."""
+    """Read the bytes of a file, or of standard input for `-`, without a BOM."""
     try:
         if file == "-":
             data = sys.stdin.buffer.read(MAX_REQUEST_BYTES + 1)

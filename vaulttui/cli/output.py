@@ -1,4 +1,4 @@
-"""Everything that the commands print goes through here, so that no control character reaches a terminal."""
+"""Print for the commands. All their output goes through here, so that no control character reaches a terminal."""
 
 import io
 import json
@@ -21,17 +21,18 @@ _ERASE_LINE = "\r\x1b[K"
 
 
 class OutputLost(VaultError):
-    """It may come before the command's work or after it, so the files have to be looked at."""
+    """Report that standard output cannot be written. The command's work may or may not have been done."""
 
     exit_code = 6
 
 
 def silence(stream: TextIO) -> None:
-    """So that neither a later write nor the flush at exit fails again."""
+    """Point a broken stream at the null device, so that neither a later write nor the flush at exit fails again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _write(stream: TextIO, text: str) -> None:
+    """Write and flush. Raise `OutputLost` if standard output fails, unless its reader has just gone."""
     try:
         stream.write(text)
         stream.flush()
@@ -44,18 +45,19 @@ def _write(stream: TextIO, text: str) -> None:
 
 
 def _styled(stream: TextIO, text: str, colour: str | None, bold: bool) -> str:
+    """Colour the text if the stream is a terminal and NO_COLOR is not set."""
     if (colour or bold) and stream.isatty() and not os.environ.get("NO_COLOR"):
         return click.style(text, fg=colour, bold=bold)
     return text
 
 
 def print_result(text: str = "", *, colour: str | None = None, bold: bool = False, end: str = "\n") -> None:
-    """A result, on standard output."""
+    """Print a result on standard output."""
     _write(sys.stdout, _styled(sys.stdout, printable(text), colour, bold) + end)
 
 
 def print_remark(text: str, *, colour: str | None = None, end: str = "\n") -> None:
-    """A remark, on standard error."""
+    """Print a message that is not the result, on standard error."""
     _write(sys.stderr, _styled(sys.stderr, printable(text), colour, False) + end)
 
 
@@ -77,7 +79,7 @@ def print_json(value: object) -> None:
 
 
 def print_long_json(fields: Mapping[str, object]) -> None:
-    """As `print_json`. A field that is an iterator is printed as a list, some items at a time."""
+    """Print a JSON object without building it whole. A field that is an iterator is streamed as a list."""
     text, comma = "{", ""
     for name, value in fields.items():
         text += f"{comma}{_as_json(name)}: "
@@ -94,11 +96,12 @@ def print_long_json(fields: Mapping[str, object]) -> None:
 
 
 def _next_items(items: Iterator[object]) -> str:
+    """Encode the iterator's next batch as JSON, without the brackets. Return "" at the end."""
     return _as_json(list(islice(items, _ITEMS_AT_A_TIME)))[1:-1]
 
 
 def print_with_nuls(paths: Iterable[str]) -> None:
-    """For a program, which needs each name's own bytes. A terminal gets them made safe."""
+    """Print each path's exact bytes and a NUL, for a program to read. For a terminal, make them harmless."""
     text = "".join(f"{path}\0" for path in paths)
     if sys.stdout.isatty():
         print_result(text, end="")
@@ -109,6 +112,7 @@ def print_with_nuls(paths: Iterable[str]) -> None:
 
 
 def show_progress(done: int, total: int) -> None:
+    """Show how many files have been read, if standard error is a terminal. Erase the line at the end."""
     if not sys.stderr.isatty():
         return
     if done < total:

@@ -1,4 +1,4 @@
-"""A plan and its outcome, as the commands print them."""
+"""Print a plan and its outcome for the commands."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -20,33 +20,40 @@ _FILE_LINES = {"create": phrase("create {path}"), "delete": phrase("delete {path
 
 
 def _files(count: int) -> str:
+    """Word a number of files."""
     return tr("{count:,} file|{count:,} files", count=count)
 
 
 def _edits(count: int) -> str:
+    """Word a number of edits."""
     return tr("{count:,} edit|{count:,} edits", count=count)
 
 
 def _place(edit: Edit) -> str:
+    """Format an edit's path, line, column and kind."""
     return f"  {edit.path}:{edit.line}:{edit.column}  {edit.language or edit.form}"
 
 
 def _located(edit: Edit) -> str:
+    """Format an edit's place and its old text."""
     return revealed(one_line(f"{_place(edit)}  {edit.before}"))
 
 
 def _edit_line(edit: Edit) -> str:
+    """Format an edit's place, with its old and its new text."""
     before, after = plain_unchanged_spaces(edit.before, edit.after)
     return revealed(one_line(f"{_place(edit)}  {before}  ->  {after}"))
 
 
 def _file_line(file: FileDiff) -> str:
+    """Format the line for a file that is moved, created or deleted."""
     if file.kind == "move":
         return revealed(one_line("  " + tr("move {old}  ->  {new}", old=file.old, new=file.new)))
     return revealed(one_line("  " + tr(_FILE_LINES[file.kind], path=file.path)))
 
 
 def _mention_lines(mentions: list[Edit]) -> Iterator[str]:
+    """List the first few mentions, in code and comments, that the plan leaves alone."""
     places = _files(len({edit.path for edit in mentions}))
     yield tr(
         "Left alone: {count:,} mention in {files}|Left alone: {count:,} mentions in {files}",
@@ -75,11 +82,13 @@ def _left_out_lines(plan: Plan) -> Iterator[str]:
 
 
 def _kept_lines(plan: Plan) -> Iterator[str]:
+    """List the later edits that an undo keeps."""
     edits = plan.later_edits
     if edits:
         yield tr("Kept: {count:,} later edit|Kept: {count:,} later edits", count=len(edits))
     for each in edits[:_KEPT_SHOWN]:
-        text = shortened(each.text.strip().partition("\n")[0].strip(), 100)
+        first_line, _, _ = each.text.strip().partition("\n")
+        text = shortened(first_line.strip(), 100)
         if not each.text:
             text = tr("(lines removed)")
         yield revealed(one_line(f"  {each.path}:{each.line}  {plain_spaces(text)}"))
@@ -88,6 +97,7 @@ def _kept_lines(plan: Plan) -> Iterator[str]:
 
 
 def _still_named_lines(plan: Plan) -> Iterator[str]:
+    """List the lines that will still have the old name, for the user to check."""
     if plan.still_named:
         yield tr(
             "Still named: {count:,} line, to check by hand|Still named: {count:,} lines, to check by hand",
@@ -105,6 +115,7 @@ def _still_named_lines(plan: Plan) -> Iterator[str]:
 
 
 def print_summary(plan: Plan) -> None:
+    """Print a plan's title, files, edits and warnings, without its diff."""
     files = plan.files()
     print_result(one_line(plan.title), bold=True)
     lines = [_file_line(file) for file in files if file.kind != "edit"]
@@ -130,7 +141,7 @@ def print_diff(plan: Plan) -> None:
 
 
 def print_outcome(outcome: Outcome, approval: Approval, shown: list[str]) -> int:
-    """Says how it ended, with the warnings not `shown` yet. Gives the exit code."""
+    """Print how a write ended, with the warnings that were not `shown` already. Return the exit code."""
     if approval.as_json:
         print_json(outcome.reply())
         if not outcome.ok:

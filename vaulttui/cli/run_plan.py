@@ -1,4 +1,4 @@
-"""Showing a plan, getting it approved, and writing it: the same for every command that writes."""
+"""Show a plan, get it approved and apply it, in the same way for every command that writes."""
 
 from vaulttui import COMMAND_LINE, NotApproved, Plan, Request, Workspace
 from vaulttui.cli.approval import Approval, confirm, name_vault
@@ -48,6 +48,7 @@ def _announce_vault(workspace: Workspace, approval: Approval) -> None:
 
 
 def _apply_with_summary(workspace: Workspace, change: Plan | Request, approval: Approval) -> int:
+    """Apply without asking, and print the plan's summary first. Return the exit code."""
     shown: list[str] = []
 
     def summarise(plan: Plan) -> None:
@@ -59,6 +60,7 @@ def _apply_with_summary(workspace: Workspace, change: Plan | Request, approval: 
 
 
 def _propose(workspace: Workspace, request: Request, approval: Approval) -> int:
+    """Queue the request as a proposal, and print its id. Return the exit code."""
     proposal = workspace.propose(request, COMMAND_LINE)
     if approval.as_json:
         print_json({"ok": True, **proposal.reply()})
@@ -69,13 +71,14 @@ def _propose(workspace: Workspace, request: Request, approval: Approval) -> int:
 
 
 def _refusal(plan: Plan) -> NotApproved:
+    """Make the error for a plan that was not approved, which says how to approve it."""
     return NotApproved(
         tr("Not approved, so nothing was written."), tr("To apply it, add --yes, or --approve {seal}", seal=plan.seal)
     )
 
 
 def show_plan(plan: Plan, approval: Approval) -> None:
-    """The whole of it, with its seal."""
+    """Print a plan whole: its summary, diff and seal."""
     if not approval.as_json:
         print_summary(plan)
         print_diff(plan)

@@ -1,6 +1,6 @@
-"""The terminal app."""
+"""Provide the terminal app."""
 
 import os
 
-# What answers a key waits for the frame after the key's own. Textual reads this when it is imported.
+# A key's result is painted one frame late, so short frames answer sooner. Textual reads this when it is imported.
 os.environ.setdefault("TEXTUAL_FPS", "200")

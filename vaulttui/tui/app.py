@@ -1,4 +1,4 @@
-"""The app: it opens the vault, holds the four screens, and answers the keys that work everywhere."""
+"""Assemble the app: open the vault, hold the four screens, and answer the keys that work everywhere."""
 
 import asyncio
 from collections.abc import Callable
@@ -27,11 +27,13 @@ from vaulttui.views.forms import move_offer
 
 
 def _screen(name: str) -> Callable[[], Screen[None]]:
-    """A screen's code is imported when it is first shown."""
+    """Return a factory for a screen, which imports its code only when it is first shown."""
     return lambda: getattr(import_module(f"vaulttui.tui.{name}.screen"), f"{name.title()}Screen")()
 
 
 class VaultApp(Shell):
+    """Run the four screens on one vault."""
+
     MODES = {name: _screen(name) for name in SCREENS}
     DEFAULT_MODE = "triage"
     BINDINGS = [
@@ -70,6 +72,7 @@ class VaultApp(Shell):
 
     @on(Session.Changed)
     def _follow(self, change: Session.Changed) -> None:
+        """Take a change into the session, show any notice that it calls for, and tell the screens."""
         session = self.session
         known = {proposal.id for proposal in session.proposals}
         repair_before, health_before = session.repair, session.health
@@ -87,7 +90,10 @@ class VaultApp(Shell):
         self.show_notice(tr("The staged fixes cannot be kept for next time: {cause}", cause=message.error), "warning")
 
     def _announce_trouble(self, error: VaultError | None, before: Health) -> None:
-        """Each look at the disk gives an error again for as long as it stands, and the status line has it then."""
+        """Show a notice for a new error, or for the end of one.
+
+        Each scan reports a lasting error again. It is announced once, and then stays in the status bar.
+        """
         if error and str(error) != self._announced_error:
             self.show_notice(error, "error")
         elif before.failure and not self.session.health.failure:
@@ -95,6 +101,7 @@ class VaultApp(Shell):
         self._announced_error = str(error or self.session.health.error or "")
 
     def _announce_proposals(self, known_ids: set[str]) -> None:
+        """Show a notice for each proposal that is not among `known_ids`."""
         key = self.key_for("review")
         for proposal in self.session.proposals:
             if proposal.id not in known_ids:
@@ -109,6 +116,7 @@ class VaultApp(Shell):
 
     @property
     def main_screen(self) -> VaultScreen:
+        """Return the screen that is under any dialogs."""
         screen, *_dialogs = self.screen_stack
         assert isinstance(screen, VaultScreen)
         return screen
@@ -120,6 +128,7 @@ class VaultApp(Shell):
         self.run_worker(run_palette(self), group="flow")
 
     def start(self, offer: Offer) -> None:
+        """Ask an offer's questions, and open its request in Review."""
         self.run_worker(review_offer(self, offer), group="flow")
 
     async def action_undo(self) -> None:
@@ -131,6 +140,7 @@ class VaultApp(Shell):
         await self.review(Subject(Undo(), returns=True))
 
     def action_mend(self) -> None:
+        """Offer to repair the links that a rename in another program broke."""
         if self.session.repair and self._new_repairs.allow(self):
             self.start(self.session.repair)
 
@@ -158,6 +168,7 @@ class VaultApp(Shell):
         self._open_outside(open_in_obsidian)
 
     def _open_outside(self, opener: Callable[[Shell, Path, int], None]) -> None:
+        """Open the file under the cursor in another program, by `opener`."""
         place = self.main_screen.place()
         if place is None or not (file := self.session.workspace.root / place.path).is_file():
             self.show_notice(tr("Put the cursor on a file first."))
@@ -171,6 +182,7 @@ class VaultApp(Shell):
         self.push_screen(HelpScreen(self.main_screen))
 
     async def action_quit(self) -> None:
+        """Quit. Ask first if staged fixes would be lost."""
         staging = self.session.staging
         count = len(staging.requests)
         subject = tr(

@@ -1,4 +1,4 @@
-"""What the app and the welcome dialog have in common: styles, themes, keys in order, and notices."""
+"""Provide what the app and the welcome dialog share: styles, themes, ordered keys and notices."""
 
 import gc
 import sys
@@ -22,6 +22,8 @@ if not STYLES.is_dir():  # A checkout on Windows has a plain file where the syml
 
 
 class ThemedApp(App[Path]):
+    """Set up the styles and the theme, and pass every key through the type-ahead queue."""
+
     CSS_PATH = sorted(STYLES.glob("*.tcss"))
     TITLE = "vaulttui"
     ENABLE_COMMAND_PALETTE = False  # The app has its own.
@@ -46,11 +48,11 @@ class ThemedApp(App[Path]):
         await super().on_event(event)
 
     def _fatal_error(self) -> None:
-        """Textual's own report prints local variables, which hold notes' text and may hold an API key."""
+        """Exit without Textual's crash report, whose local variables hold notes' text and may hold an API key."""
         self.panic()
 
     def run_to_the_end(self) -> Path | None:
-        """As `run`, but a crash is raised once the terminal is back, and so reported as any command's is."""
+        """Run the app. If it crashes, raise the error once the terminal is restored, as any command would."""
         result = self.run()
         if self._exception:
             raise getattr(self._exception, "error", self._exception)
@@ -58,18 +60,23 @@ class ThemedApp(App[Path]):
 
     def on_ready(self) -> None:
         gc.enable()
-        sys.setswitchinterval(0.001)  # A frame takes the interpreter back from a busy worker many times.
+        sys.setswitchinterval(0.001)  # Painting one frame must win the GIL back from a busy worker many times.
 
     def refuse_key(self, reason: str) -> None:
+        """Say why a key did nothing, and drop the keys that are queued behind it."""
         self.type_ahead.drop_waiting()
         self.show_notice(reason, "warning")
 
     def refuse_typing(self, reason: str) -> None:
-        """For a key that the user had reason to think would work."""
+        """Say why a key did nothing, and ignore typing until the user pauses.
+
+        Use it where the user expected a dialog, and may be typing its answer.
+        """
         self.type_ahead.ignore_until_a_pause()
         self.show_notice(reason, "warning")
 
     def show_notice(self, message: object, severity: SeverityLevel = "information") -> None:
+        """Show a toast in place of any other. Its text is never markup."""
         self.clear_notifications()
         timeout = 4 if severity == "information" else 10
         self.notify(printable(str(message))[:600], severity=severity, timeout=timeout, markup=False)

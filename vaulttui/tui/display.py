@@ -1,4 +1,4 @@
-"""Text as the widgets show it. Whatever comes from a vault passes through here, and is never markup."""
+"""Turn text into what widgets show. All text from a vault passes through here, and is never read as markup."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,21 +17,24 @@ NOTHING = Content()
 
 
 class FileLine(NamedTuple):
+    """Point to a line of a file in the vault."""
+
     path: str
     line: int
 
 
 def line(text: str, style: str = "") -> Content:
-    """One line, whatever the text holds."""
+    """Make one styled line of any text. Line breaks and control characters are replaced."""
     return _styled(one_line(text), style)
 
 
 def prose(text: str, style: str = "") -> Content:
+    """Make styled text that keeps its line breaks. Control characters are replaced."""
     return _styled(printable(text.replace("\r\n", "\n")).expandtabs(4), style)
 
 
 def steady(text: str) -> str:
-    """Without the emoji selector, after which terminals disagree on a symbol's width and columns stop lining up."""
+    """Remove the emoji selector, after which terminals disagree on a symbol's width and columns stop lining up."""
     return text.replace("\ufe0f", "")
 
 
@@ -41,15 +44,17 @@ def _styled(text: str, style: str) -> Content:
 
 
 def stack(*parts: Content | None, gap: int = 0) -> Content:
+    """Join the parts that are not empty, one under another, with `gap` blank lines between them."""
     return Content("\n" * (gap + 1)).join(part for part in parts if part)
 
 
 def line_number(number: int | None) -> Content:
+    """Format a line number as `:12`, or nothing if there is none."""
     return line(f":{number}", MUTED) if number else NOTHING
 
 
 def remark(text: str, style: str = MUTED) -> Content:
-    """What follows a label after two spaces, if there is anything to say."""
+    """Format a side note to follow a label, after two spaces. Empty text gives nothing."""
     return line(f"  {text}", style) if text else NOTHING
 
 
@@ -65,21 +70,24 @@ def counted_findings(count: int, *, are_links: bool = False) -> str:
 
 
 def files_done(done: int, total: int) -> str:
+    """Word progress, as "3 of 10 files"."""
     return tr("{done:,} of {total:,} files", done=done, total=total)
 
 
 def file_label(path: str, at_line: int | None = None, style: str = "") -> Content:
-    """The name first, since the end of a long row is cut."""
+    """Format a file as its name, line and folder. The name is first, since the end of a long row is cut."""
     return line(name_of(path), style) + line_number(at_line) + remark(folder_of(path))
 
 
 def short_path(folder: Path) -> str:
+    """Write a folder's path with `~` for the home folder."""
     if folder.is_relative_to(Path.home()):
         return f"~/{folder.relative_to(Path.home()).as_posix()}"
     return str(folder)
 
 
 def ago(timestamp: str | None) -> str:
+    """Word an ISO timestamp as "5 minutes ago", or after a day as a date. Return "" if it is not one."""
     try:
         then = datetime.fromisoformat(timestamp or "").astimezone()
     except (ValueError, OverflowError):

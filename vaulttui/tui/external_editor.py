@@ -1,4 +1,4 @@
-"""Handing a file to the user's editor, or to Obsidian."""
+"""Open a file in the user's editor, or in Obsidian."""
 
 import os
 import shlex
@@ -19,6 +19,7 @@ _DEFAULT_EDITOR = "notepad" if os.name == "nt" else "vi"
 
 
 def editor_command(file: Path, line: int) -> list[str]:
+    """Build the command that opens a file at a line, in the syntax of the user's editor."""
     setting = os.environ.get("VISUAL") or os.environ.get("EDITOR") or _DEFAULT_EDITOR
     program, *arguments = [word.strip('"') for word in shlex.split(setting, posix=os.name != "nt")]
     name = Path(program).stem.lower()
@@ -34,6 +35,7 @@ def editor_command(file: Path, line: int) -> list[str]:
 
 
 def open_in_editor(app: Shell, file: Path, line: int) -> None:
+    """Suspend the app while the editor runs. Raise `SettingsError` if it cannot be started."""
     failure: Exception | None = None
     try:
         command = editor_command(file, line)
@@ -53,6 +55,7 @@ def obsidian_url(file: Path) -> str:
 
 
 def open_in_obsidian(app: Shell, file: Path, line: int) -> None:
+    """Ask the system to open a file in Obsidian, and do not wait. The line is ignored."""
     url = obsidian_url(file)
     if sys.platform == "win32":
         webbrowser.open(url)

@@ -1,4 +1,4 @@
-"""The help: what a screen is for, and its keys, from its bindings."""
+"""Show the help: what a screen is for, and its keys."""
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -14,6 +14,8 @@ from vaulttui.tui.widgets.scrolling import Scroller, TextPane
 
 
 class HelpScreen(ModalScreen[None]):
+    """List the keys that are bound on a screen, in three sections, under its introduction."""
+
     BINDINGS = [bind(name, "dismiss") for name in ("back", "help", "quit")]
 
     def __init__(self, screen: VaultScreen) -> None:

@@ -1,4 +1,4 @@
-"""Every key. One has one meaning on all screens; its id is what the user's settings remap."""
+"""Define every key, and apply the user's remapping. A key has one meaning on all screens."""
 
 from typing import NamedTuple
 
@@ -114,6 +114,7 @@ def has_key(binding: Binding) -> bool:
 
 
 def _key_names(keys: str) -> list[str]:
+    """Split a comma-separated list of keys into Textual's names, such as `number_sign` for `#`."""
     return [binding.key for binding in Binding.make_bindings([Binding(keys, "")])]
 
 

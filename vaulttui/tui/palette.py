@@ -1,4 +1,4 @@
-"""The command palette, and the choice of a theme."""
+"""Show the command palette, and the choice of a theme."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
@@ -20,6 +20,8 @@ _MORE = "more"
 
 
 class _Command(NamedTuple):
+    """Describe one entry of the palette. It is also found by its `other_words`."""
+
     label: str
     note: str
     run: Callable[[], Awaitable[object]]
@@ -68,6 +70,8 @@ async def run_palette(app: Shell) -> None:
 
 
 async def _change_theme(app: Shell) -> None:
+    """Ask for a theme, apply it, and remember it for next time."""
+
     def option(name: str, label: str) -> Option:
         return Option(name, label, tr("in use") if name == app.theme else "")
 

@@ -1,4 +1,4 @@
-"""From a key to a request under review: asking an offer's questions."""
+"""Ask an offer's questions in dialogs, and take its request to Review. Call these from a worker."""
 
 from functools import partial
 
@@ -14,10 +14,12 @@ from vaulttui.views.forms import Forecast, answered, forecast, note_offers, vaul
 
 
 async def choose(app: Shell, prompt: str, options: list[Option], title: str = "") -> str | None:
+    """Ask the user to pick an option. Return its value, or None if they back out."""
     return await app.push_screen_wait(Picker(prompt, lambda: options, is_free=False, title=title))
 
 
 async def choose_offer(app: Shell, prompt: str, offers: list[Offer], title: str) -> Offer | None:
+    """Ask the user to pick an offer. Return None if they back out."""
     options = [Option(str(index), offer.label, offer.note) for index, offer in enumerate(offers)]
     chosen = await choose(app, prompt, options, title)
     if chosen is None:
@@ -26,7 +28,7 @@ async def choose_offer(app: Shell, prompt: str, offers: list[Offer], title: str)
 
 
 async def request_of(app: Shell, offer: Offer) -> Request | None:
-    """None if the user backs out, or the offer comes to nothing. It must run in a worker."""
+    """Ask an offer's questions, and build its request. Return None if the user backs out, or it is refused."""
     answers: list[str] = []
     for question in offer.questions:
         answer = await app.push_screen_wait(_picker(app, offer, question, answers))
@@ -41,6 +43,7 @@ async def request_of(app: Shell, offer: Offer) -> Request | None:
 
 
 def _picker(app: Shell, offer: Offer, question: Question, answers: list[str]) -> Picker:
+    """Build the dialog for one question. A last answer that is typed is checked as it grows, by planning it."""
     workspace = app.session.workspace
 
     def options() -> list[Option]:
@@ -65,11 +68,13 @@ def _picker(app: Shell, offer: Offer, question: Question, answers: list[str]) ->
 
 
 async def review_offer(app: Shell, offer: Offer, *, returns: bool = False) -> None:
+    """Ask an offer's questions, and open its request in Review. With `returns`, come back once it is written."""
     if request := await request_of(app, offer):
         await app.review(Subject(request, returns=returns))
 
 
 async def choose_tool(app: Shell, path: str | None) -> None:
+    """List the refactorings of a file and of the whole vault, and start the chosen one."""
     workspace = app.session.workspace
 
     def offers() -> tuple[list[Offer], list[Offer]]:

@@ -1,4 +1,4 @@
-"""What is under review."""
+"""Define what a screen hands to Review."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 class Subject(msgspec.Struct):
+    """Hold a request to review, with where it came from and what happens once it is written."""
+
     request: Request
     proposal: "Proposal | None" = None
     is_staged: bool = False  # It is all the staged fixes.
@@ -29,10 +31,11 @@ class Subject(msgspec.Struct):
 
     @property
     def can_be_staged(self) -> bool:
-        """Only a fix can, and only whole."""
+        """Tell whether it can be staged. Only a fix can, with nothing left out."""
         return self.covers is not None and self.choices == Choices()
 
     def stage(self, session: Session) -> None:
+        """Add the request to the staged fixes, instead of writing it."""
         session.staging.add(self.request, self.covers or ())
         if self.on_settled:
             self.on_settled(True)

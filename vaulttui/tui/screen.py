@@ -1,4 +1,4 @@
-"""What the four screens have in common: the bars above and below, and following the vault."""
+"""Define the base class of the four screens."""
 
 from collections.abc import Hashable
 from typing import cast
@@ -16,6 +16,8 @@ from vaulttui.tui.widgets.status_bar import StatusBar
 
 
 class VaultScreen(Screen[None]):
+    """Put the status bar and the key bar around a screen's body, and pass the vault's changes to it."""
+
     BINDINGS = [bind("pane", "app.focus_next")]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
     ALLOW_SELECT = False
@@ -39,6 +41,7 @@ class VaultScreen(Screen[None]):
         yield KeyBar()
 
     def compose_body(self) -> ComposeResult:
+        """Yield the widgets between the two bars. Every screen overrides it."""
         raise NotImplementedError
 
     def on_mount(self) -> None:
@@ -62,20 +65,26 @@ class VaultScreen(Screen[None]):
         self.query(KeyBar).refresh()
 
     def vault_changed(self, change: Session.Changed | None) -> None:
-        """Called on every change, whether or not the screen is in front."""
+        """Respond to a change, whether or not the screen is in front.
+
+        None means that only the progress or status changed.
+        """
 
     def acted_on(self) -> Hashable:
-        """What a key would change now, in a form that can be compared."""
+        """Identify what a key would change now, in a form that can be compared."""
         return None
 
     def may_act(self) -> bool:
-        """Every key that starts, approves or rejects a change asks this first. If not, the user is told why."""
+        """Tell whether the user has seen what the key would act on, and if not show why.
+
+        Call it first for every key that starts, approves or rejects a change.
+        """
         return self.surprises.allow(self.shell, self.acted_on())
 
     def has_unwritten_plan(self) -> bool:
-        """Whether reviewing something else would lose what the user has just asked for."""
+        """Tell whether reviewing something else would lose a plan that the user has just asked for."""
         return False
 
     def place(self) -> FileLine | None:
-        """The file and line under the cursor."""
+        """Return the file and line under the cursor, if any."""
         return None

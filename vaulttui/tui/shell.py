@@ -1,4 +1,4 @@
-"""The app as its screens see it: the session, and the ways from one screen to another."""
+"""Define the app as its screens see it, so that they need not import the app that imports them."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -22,11 +22,15 @@ _WARNINGS_SHOWN = 2
 
 
 class Destination(Protocol):
+    """Describe a screen that another can send something to."""
+
     def visit(self, what: Any, origin: str) -> None:
         """Show `what`. The user comes from the screen `origin`."""
 
 
 class Shell(ThemedApp):
+    """Hold the session, open the vault, and lead from one screen to another."""
+
     def __init__(
         self, root: Path, settings: UserSettings, profile: str | None = None, *, keep_cache: bool = True
     ) -> None:
@@ -37,6 +41,7 @@ class Shell(ThemedApp):
 
     @work(exclusive=True, group="open")
     async def open_vault(self) -> None:
+        """Load and audit the vault in the background. If an operation was interrupted, show Recovery first."""
         session = self.session
         try:
             if await session.call(session.look_for_journals) and not session.failure:
@@ -50,7 +55,7 @@ class Shell(ThemedApp):
             self.changed.publish(None)
 
     def _announce_opening(self, warnings: list[str], restored: Restored) -> None:
-        """In one notice, since each takes the place of the last."""
+        """Report the audit's warnings and the restored staged fixes, in one notice since each replaces the last."""
         sentences = warnings[:_WARNINGS_SHOWN]
         if more := len(warnings) - len(sentences):
             sentences.append(tr("`vaulttui audit` lists {count:,} more.", count=more))
@@ -82,10 +87,10 @@ class Shell(ThemedApp):
         if warnings or restored.outdated or restored.unreadable:
             self.show_notice(" ".join(sentences), "warning")
         elif sentences:
-            self.show_notice(sentences[0])
+            self.show_notice(" ".join(sentences))
 
     def key_for(self, name: str) -> str:
-        """How to press the key with this id, after any remapping."""
+        """Return the key to press for the action with this id, after any remapping."""
         binding = bind(name)
         first_key, *_ = self._keymap.get(name, binding.key).split(",")
         return self.get_key_display(binding.with_key(first_key))
@@ -97,24 +102,29 @@ class Shell(ThemedApp):
         return super().get_key_display(binding)
 
     async def action_go(self, name: str) -> None:
+        """Switch to a screen, unless a dialog is open."""
         if len(self.screen_stack) == 1:
             await self.switch_mode(name)
 
     async def review(self, subject: Subject) -> None:
+        """Open an item in Review."""
         self.clear_notifications()  # The last plan's tick must not seem to be this one's.
         await self._visit("review", subject)
 
     async def read(self, path: str) -> None:
+        """Show a note in Notes."""
         await self._visit("notes", path)
 
     async def triage(self, finding: Finding) -> None:
+        """Show a finding in Triage."""
         await self._visit("triage", finding)
 
     async def show_files(self, screen: str, paths: frozenset[str]) -> None:
-        """Triage and Notes can each be limited to the other's files."""
+        """Switch to Triage or Notes, limited to these files."""
         await self._visit(screen, paths)
 
     async def _visit(self, name: str, what: object) -> None:
+        """Switch to a screen, and hand it `what` to show."""
         origin = self.current_mode
         await self.switch_mode(name)
         screen, *_dialogs = self.screen_stack

@@ -1,4 +1,4 @@
-"""The fixes that the user gathers, to review them together."""
+"""Hold the fixes that the user gathers, to review them together."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -12,9 +12,14 @@ from vaulttui.views.staged_fixes import Restored, StagedFiles, StagedFix
 
 
 class Staging:
-    """Its fields belong to the UI thread. Its files are written on a thread of their own, in order."""
+    """Keep the staged fixes in memory and on disk.
+
+    Its fields belong to the UI thread. Its files are written in order, on a thread of their own.
+    """
 
     class Failed(Message):
+        """Report that the staged fixes could not be saved or read."""
+
         def __init__(self, error: OSError) -> None:
             super().__init__()
             self.error = error
@@ -29,6 +34,7 @@ class Staging:
         self._writer = ThreadPoolExecutor(1, "staging")
 
     def add(self, request: Request, covers: Sequence[FindingId]) -> None:
+        """Stage a request, which fixes the findings `covers`."""
         self.requests.append(request)
         self.findings.update(covers)
         self._write(lambda files: files.add(StagedFix(request, covers)))
@@ -38,7 +44,7 @@ class Staging:
         self._write(StagedFiles.clear)
 
     async def restore(self) -> Restored:
-        """Take up those of the last run."""
+        """Load the fixes that were still staged when the app last ended."""
         restored = Restored()
         if self._files:
             try:
@@ -50,7 +56,7 @@ class Staging:
         return restored
 
     async def would_be_lost(self) -> bool:
-        """Whether quitting now would lose any."""
+        """Tell whether quitting now would lose staged fixes. It waits for the writes that are under way."""
         await asyncio.wrap_future(self._writer.submit(lambda: None))
         return bool(self.requests) and (self._files is None or self._has_failed)
 
@@ -58,6 +64,8 @@ class Staging:
         self._writer.shutdown()
 
     def _write(self, change: Callable[[StagedFiles], None]) -> None:
+        """Queue a change to the files, and report it if it fails."""
+
         def write(files: StagedFiles) -> None:
             try:
                 change(files)

@@ -1,4 +1,4 @@
-"""The app's own dark and light themes."""
+"""Define the app's own dark and light themes."""
 
 from textual.theme import Theme
 

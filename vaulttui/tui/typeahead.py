@@ -1,4 +1,4 @@
-"""Keys that arrive faster than they are handled.
+"""Queue the keys that arrive faster than they are handled.
 
 Textual gives a key to the widget that has the focus when it arrives, even if an earlier key is about to move the focus
 or open a dialog. Text typed right after `/` would then run as commands. So each key waits for the one before it.
@@ -17,17 +17,20 @@ from textual.widgets import Input
 from textual.worker import Worker
 
 _PATIENCE = 1.0  # Seconds. After that, the next key goes on and finds the app at work.
+# A key waits for the workers of these groups. A "flow" is an action of several steps, which may open dialogs.
 _AWAITED_GROUPS = ("flow", "plan", "regroup", "find", "load")
 _PAUSE = 0.5  # Seconds without a key that end a run of typing.
 _WAYS_OUT = ("escape", "ctrl+c", "ctrl+q")
 
 
 def now() -> float:
-    """By the clock that dates the keys."""
+    """Return the time, by the clock that Textual stamps keys with."""
     return Event().time
 
 
 class TypeAhead:
+    """Deliver each key only once the one before it has had its effect."""
+
     def __init__(self, app: App[Any]) -> None:
         self._app = app
         self._waiting: deque[Event] = deque()
@@ -40,15 +43,18 @@ class TypeAhead:
 
     @property
     def is_out_of_step(self) -> bool:
-        """Whether the key that is being handled was typed for a screen that was not there in time."""
+        """Tell whether the key that is being handled was typed for a screen that did not come in time."""
         return self.pressed_at <= self._overtaken_at
 
     def drop_waiting(self) -> None:
-        """After a key that did nothing, those typed behind it would mean something else."""
+        """Drop the queued keys. After a key that did nothing, they would mean something else."""
         self._waiting.clear()
 
     def ignore_until_a_pause(self) -> None:
-        """The user may be typing on, into a dialog that did not open. As commands, a `d` and a `y` would delete."""
+        """Drop the queued keys, and ignore typing until the user pauses.
+
+        They may be typing on, into a dialog that did not open. As commands, a `d` and a `y` would delete a file.
+        """
         self.drop_waiting()
         self._pause = self._app.run_worker(self._wait_for_a_pause, group="pause", exclusive=True)
 
@@ -60,13 +66,14 @@ class TypeAhead:
         return is_typing and self._pause is not None and not self._pause.is_finished
 
     async def take(self, event: Event, deliver: Callable[[Event], Awaitable[None]]) -> None:
+        """Deliver a key now, queue it behind the one that is being handled, or ignore it."""
         if event is not self._released and self._is_ignored(event):
             self.ignore_until_a_pause()
             return
         if event is not self._released and not self.is_idle:
             self._waiting.append(event)
             return
-        # What was running already is not this key's doing, except a flow that waits for the dialog which is open.
+        # Do not wait for workers that ran before this key. With a dialog open, do: the key may resume one.
         earlier: set[Worker[Any]] = set()
         if len(self._app.screen_stack) == 1:
             earlier.update(self._app.workers)
@@ -75,8 +82,9 @@ class TypeAhead:
         self._task = asyncio.create_task(self._go_on(earlier))
 
     async def _go_on(self, earlier: set[Worker[Any]]) -> None:
+        """Wait until the key has been handled, and then release the next. `earlier` are workers not to wait for."""
         while not await self._is_handled_in_time(earlier):
-            # Keys wait for as long as a flow takes, since they may be the answer to a dialog that it has yet to open.
+            # Keys wait for as long as an action takes, since they may answer a dialog that it has yet to open.
             if self._skip_to_a_way_out() or not self._has_workers(("flow",), earlier):
                 self._overtaken_at = now()
                 break
@@ -94,7 +102,7 @@ class TypeAhead:
         return False
 
     def _skip_to_a_way_out(self) -> bool:
-        """If a key such as Esc is waiting, drop those before it."""
+        """Drop the keys before an Esc or another way out, if one is queued. Return whether one is."""
         for index, event in enumerate(self._waiting):
             if isinstance(event, Key) and event.key in _WAYS_OUT:
                 self._waiting = deque(list(self._waiting)[index:])
@@ -102,29 +110,32 @@ class TypeAhead:
         return False
 
     async def _handled(self, earlier: set[Worker[Any]]) -> None:
-        app, was = self._app, None
+        """Wait until the key's messages are handled, its workers are done, and the focus has settled."""
+        app, focus_before = self._app, None
         # A key bubbles from the focus up to the app, where its action may change the screen or the focus again.
-        while app.screen_stack and (now := (app.screen, app.focused)) != was:
-            was = now
+        while app.screen_stack and (focus := (app.screen, app.focused)) != focus_before:
+            focus_before = focus
             for pump in (app.focused or app.screen).ancestors_with_self:
                 await _emptied(pump)
             await _emptied(app)
             if len(app.screen_stack) == 1 and self._is_working(earlier):
                 await asyncio.sleep(0.005)
-                was = None
+                focus_before = None
 
     def _is_working(self, earlier: set[Worker[Any]]) -> bool:
+        """Tell whether the next key must still wait for a worker. Text for an input need not."""
         is_text_next = bool(self._waiting) and getattr(self._waiting[0], "is_printable", False)
         if is_text_next and isinstance(self._app.focused, Input):
             return False
         return self._has_workers(_AWAITED_GROUPS, earlier)
 
     def _has_workers(self, groups: tuple[str, ...], earlier: set[Worker[Any]]) -> bool:
+        """Tell whether a worker of these groups is running, other than those `earlier`."""
         return any(not worker.is_finished and worker.group in groups for worker in set(self._app.workers) - earlier)
 
 
 async def _emptied(pump: MessagePump) -> None:
-    """Wait until the messages that it has now are handled, or it is gone."""
+    """Wait until a widget has handled the messages that it has now, or is gone."""
     done = asyncio.Event()
     if pump.call_later(done.set):
         while not done.is_set() and pump.is_running:

@@ -1,4 +1,4 @@
-"""With no vault found: a choice of Obsidian's vaults, a path, or the demo."""
+"""Ask which vault to open, when none was found."""
 
 from pathlib import Path
 
@@ -13,7 +13,7 @@ DEMO = Path("\0demo")
 
 
 class WelcomeApp(ThemedApp):
-    """It ends with the folder chosen, DEMO, or None."""
+    """Offer Obsidian's vaults, a typed path, or the demo. It exits with the folder chosen, DEMO, or None."""
 
     def on_mount(self) -> None:
         def options() -> list[Option]:

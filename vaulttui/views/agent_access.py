@@ -1,4 +1,4 @@
-"""What an agent may see of a vault: nothing outside it, and nothing in its dot folders."""
+"""Limit what an agent sees of a vault: nothing outside it, and nothing in its dot folders."""
 
 import os
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from vaulttui.workspace.workspace import Workspace
 
 
 def may_show(workspace: Workspace, path: str) -> bool:
-    """For a path of the model, which also holds bookmarks, and notes that are links to elsewhere."""
+    """Tell whether an agent may see a path of the model, which also holds settings, and symlinks to elsewhere."""
     return not is_hidden(path) and (not os.path.islink(workspace.root / path) or is_inside(workspace.root, path))
 
 
@@ -27,18 +27,19 @@ def is_settings_file(path: str) -> bool:
 
 
 def unshared_files(workspace: Workspace) -> set[str]:
+    """Return the paths of the model that an agent may not see."""
     return {path for path in live_vault(workspace).model.paths() if not may_show(workspace, path)}
 
 
 def check_is_shared(workspace: Workspace, typed: str) -> None:
-    """A file whose findings are held back would pass for one with none."""
+    """Raise `Invalid` for a file that an agent may not see, which would otherwise seem to have no findings."""
     wanted = fold(os.path.relpath(workspace.root / typed, workspace.root).replace(os.sep, "/"))
     if any(fold(path) == wanted and not may_show(workspace, path) for path in live_vault(workspace).model.paths()):
         raise Invalid(tr("{name!r} is outside the vault, or hidden.", name=typed), tr("Give a path in the vault."))
 
 
 def find_shared_file(workspace: Workspace, name: str) -> str:
-    """A file's path, from that or from its name as a link gives it."""
+    """Find a file by its path, or by its name as a link gives it. Raise `Invalid` if it is hidden or outside."""
     name = name.removeprefix("./")
     if "\0" in name or not is_inside(workspace.root, name):
         raise Invalid(
@@ -62,15 +63,20 @@ def _is_exact_path(workspace: Workspace, name: str) -> bool:
 
 
 def shared_backlinks(workspace: Workspace, path: str) -> list[str]:
+    """List the files that link to this one, and that an agent may see."""
     return [source for source in live_vault(workspace).model.backlinks(path) if may_show(workspace, source)]
 
 
 def linking_lines(workspace: Workspace, source: str, path: str) -> list[int]:
+    """List the numbers of the lines in `source` that link to `path`."""
     return sorted({link.line for link, (target, _) in live_vault(workspace).model.links(source) if target == path})
 
 
 def shared_plan(workspace: Workspace, plan: Plan) -> Plan:
-    """Only for showing. Of a settings file, the changed values stay; other files that may not be shown are left out."""
+    """Copy a plan without what an agent may not see, to be shown and never applied.
+
+    Of a settings file, only the changed values stay.
+    """
     paths = {change.path for change in plan.changes} | {edit.path for edit in (*plan.mentions, *plan.left_out)}
     shown = {path for path in paths if not is_hidden(path) and is_inside(workspace.root, path)}
     settings = {path for path in paths & SETTINGS.keys() if not os.path.islink(workspace.root / path)}
@@ -84,6 +90,7 @@ def shared_plan(workspace: Workspace, plan: Plan) -> Plan:
 
 
 def _shared_edits(edits: list[Edit], shown: set[str], settings: set[str]) -> Iterator[Edit]:
+    """Yield the edits in the files that are `shown`, and those of single values in `settings`."""
     for edit in edits:
         if edit.path in shown or (edit.path in settings and edit.language):
             yield edit

@@ -1,4 +1,4 @@
-"""Which words of a line differ from those of the line that it replaces, and a long line cut down to those."""
+"""Find which words differ between a line and the one that replaces it, and cut a long line down to those."""
 
 import re
 from collections.abc import Iterator
@@ -19,6 +19,8 @@ _LEAST_CONTEXT, _MOST_CONTEXT = 14, 40
 
 
 class ChangedLine(NamedTuple):
+    """Hold a line, and the spans in which it differs from another."""
+
     text: str
     spans: list[Span]  # What the other line lacks. An empty span is where only the other line has something.
 
@@ -32,6 +34,7 @@ def _words_of(text: str) -> list[str]:
 
 
 def _is_unspaced(word: str) -> bool:
+    """Tell whether a word is in a script that has no spaces: Thai, Lao, Japanese or Chinese."""
     return not word.isascii() and re.search("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]", word) is not None
 
 

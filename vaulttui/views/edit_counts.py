@@ -8,7 +8,7 @@ from vaulttui.storage.plan import Plan
 
 
 def edit_counts(plan: Plan) -> Iterator[str]:
-    """How many edits there are, and how many of those are in queries and in settings."""
+    """Word how many edits a plan has, and how many of those are in queries and in settings."""
     counts = Counter(edit.group for edit in plan.edits)
     yield tr("{count:,} edit|{count:,} edits", count=len(plan.edits))
     if counts["queries"]:

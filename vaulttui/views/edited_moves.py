@@ -23,10 +23,12 @@ def files_to_change(workspace: Workspace, query: str) -> tuple[list[str], list[s
 
 
 def moves_by_list(paths: Sequence[str], edited: bytes, options: Mapping[str, Any]) -> Refactoring:
+    """Build the request that moves each file whose line was changed in the edited list."""
     return MoveBatch(moves_in_list(paths, edited), **options)
 
 
 def as_list_to_edit(paths: Sequence[str]) -> bytes:
+    """Write the paths one to a line. Raise `Invalid` if a name has a line break."""
     for path in paths:
         if "\n" in path or "\r" in path:
             message = tr("{path} has a line break in its name, and cannot be listed.", path=repr(path))
@@ -35,7 +37,7 @@ def as_list_to_edit(paths: Sequence[str]) -> bytes:
 
 
 def moves_in_list(paths: Sequence[str], edited: bytes) -> tuple[tuple[str, str], ...]:
-    """A line is known by its place, so none may be added or dropped."""
+    """Pair each old path with its changed line. Lines are matched by position, so refuse a list of another length."""
     lines = [line.removesuffix("\r") for line in decode(edited).removeprefix("\ufeff").split("\n") if line.strip()]
     if len(lines) != len(paths):
         message = tr("The list had {before:,} lines and now has {after:,}.", before=len(paths), after=len(lines))

@@ -1,4 +1,4 @@
-"""The lines around a finding, as the app shows them."""
+"""Cut out the lines around a finding, for Triage."""
 
 import msgspec
 
@@ -13,13 +13,18 @@ _BEFORE, _AFTER = 60, 160  # Characters of a long line that are kept around the 
 
 
 class ExcerptLine(msgspec.Struct):
+    """Hold a line of an excerpt, with the span to highlight if it has one."""
+
     number: int
     text: str
     mark: tuple[int, int] | None = None
 
 
 def excerpt(model: Model, finding: Finding, around: int) -> list[ExcerptLine]:
-    """The lines around a finding's place, or the first of its file."""
+    """Return the lines around a finding, or the first of its file.
+
+    Of a file that may hold secrets, return only the link.
+    """
     if not is_parsed(finding.path):
         return []
     if may_hold_secrets(finding.path):
@@ -41,12 +46,13 @@ def excerpt(model: Model, finding: Finding, around: int) -> list[ExcerptLine]:
 
 
 def _link_at(model: Model, finding: Finding) -> Reference | None:
+    """Find the link that starts at a finding's place, if there is one."""
     references = model.document(finding.path).references
     return next((each for each in references if (each.line, each.column) == (finding.line, finding.column)), None)
 
 
 def _marked(number: int, text: str, link: Reference | None, data: bytes) -> ExcerptLine:
-    """The link is marked, or with none the whole line."""
+    """Highlight the link in a line, or with no link the whole line. A long line is cut around it."""
     start, length = 0, len(text)
     if link:
         start, length = link.column - 1, len(decode(data[link.start : link.end]))

@@ -1,4 +1,4 @@
-"""Which findings Triage shows: by rule, priority and plain words, or by the search language."""
+"""Filter Triage's findings by rule, priority and plain words, or by the search language."""
 
 import re
 from collections.abc import Callable
@@ -25,12 +25,15 @@ _LABEL = re.compile(rf'"[^"]*"|\([^()]*\)|\[[^\]]*\]|(?<!\S)(?P<label>{_LABELS})
 
 
 class FindingFilter(msgspec.Struct, frozen=True):
+    """Hold what the user typed in Triage's filter, parsed."""
+
     labels: frozenset[str] = frozenset()  # Rule codes and priorities.
     words: tuple[str, ...] = ()  # Each is in the path or in the finding's wording.
     files: Selection = EVERYWHERE
     remark: str = ""  # Why the query is wrong, or what it could not search.
 
     def admits(self, finding: Finding) -> bool:
+        """Tell whether a finding passes the filter."""
         if not self.labels <= {finding.code, finding.priority} or not self.files.includes(finding.path):
             return False
         if not self.words:
@@ -39,10 +42,15 @@ class FindingFilter(msgspec.Struct, frozen=True):
         return all(word in wording or PathContains(word).includes(finding.path) for word in self.words)
 
 
+def _blanked_if_a_label(match: re.Match[str]) -> str:
+    """Put spaces in a label's place, so that an error's column still points into the text as typed."""
+    return " " * len(match.group()) if match["label"] else match.group()
+
+
 def finding_filter(typed: str, given: frozenset[str] | None, start_search: StartSearch | None) -> FindingFilter:
-    """`given` are the files that Notes sent."""
+    """Parse what was typed into a filter, and run its query if it has one. `given` are the files that Notes sent."""
     labels = frozenset(match["label"].upper() for match in _LABEL.finditer(typed) if match["label"])
-    rest = _LABEL.sub(lambda match: " " * len(match[0]) if match["label"] else match[0], typed)
+    rest = _LABEL.sub(_blanked_if_a_label, typed)
     if start_search is None or is_plain(rest):
         files = EVERYWHERE if given is None else Exactly(given)
         return FindingFilter(labels, tuple(fold(rest).split()), files)

@@ -1,4 +1,4 @@
-"""Findings as a tree of decisions, kept up to date from the audit's differences."""
+"""Group findings into a tree, by rule and cause or by file, and keep it current as findings come and go."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,10 +7,11 @@ from itertools import chain
 import msgspec
 
 from vaulttui.audit.finding import Finding, RuleInfo
+from vaulttui.audit.rule import Hint
 from vaulttui.search.plain_words import is_plain
 from vaulttui.vault.config.accepted_findings import Accepted, FindingId
 from vaulttui.views.findings_filter import StartSearch, finding_filter
-from vaulttui.views.hints import Hint, Hints
+from vaulttui.views.hints import Hints
 
 RowKey = tuple[str, ...] | FindingId
 _NO_HINTS = Hints()
@@ -19,6 +20,8 @@ _BY_TRUST = {"sure": 0, "likely": 1, "unknown": 2, "unwritten": 3}
 
 
 class View(msgspec.Struct, frozen=True):
+    """Say which findings Triage shows, and how they are grouped."""
+
     words: str = ""
     by_file: bool = False
     accepted: bool = False
@@ -30,12 +33,12 @@ class View(msgspec.Struct, frozen=True):
 
     @property
     def is_a_search(self) -> bool:
-        """Then any change to the vault may change which files it takes."""
+        """Tell whether the filter is a query. If so, any change to the vault may change which files it takes."""
         return not is_plain(self.words)
 
 
 class BoardRow:
-    """A rule, a cause or a file with findings under it; or one finding."""
+    """Stand for one node of the tree: a rule, a cause or a file with findings under it, or one finding."""
 
     __slots__ = (
         "_findings",
@@ -65,30 +68,37 @@ class BoardRow:
 
     @property
     def is_group(self) -> bool:
-        """A cause with one finding is shown as that finding."""
+        """Tell whether the row can be opened. A cause with one finding is shown as that finding, and cannot."""
         return self.finding is None and (self.count > 1 or self.depth == 0)
 
     @property
     def holds_unwritten(self) -> bool:
-        """Whether it is the row that gathers the notes that are not written yet."""
-        return self.depth == 0 and isinstance(self.key, tuple) and self.key[0] == _UNWRITTEN
+        """Tell whether this is the row that gathers the links to notes that are not written yet."""
+        if self.depth != 0 or not isinstance(self.key, tuple):
+            return False
+        kind, _code = self.key
+        return kind == _UNWRITTEN
 
     @property
     def top(self) -> "BoardRow":
+        """Return the top-level row that this one is under, or itself."""
         if self.depth > 0 and self.parent:
             return self.parent.top
         return self
 
     @property
     def first(self) -> Finding:
+        """Return the first finding at or under this row."""
         return self.finding or self.ordered()[0].first
 
     def ordered(self) -> list["BoardRow"]:
+        """Return the children in the order in which they are shown."""
         if self._order is None:
             self._order = sorted(self.children.values(), key=BoardRow._rank)
         return self._order
 
     def _rank(self) -> tuple[object, ...]:
+        """Return the sort key among siblings: rules by priority, causes by how sure their fix is, and then by size."""
         if self.finding:
             return _BY_TRUST["unknown"], -1, (1, self.finding.order)
         if self.rule:
@@ -98,7 +108,10 @@ class BoardRow:
         return -self.count, self.key
 
     def findings(self) -> list[Finding]:
-        """A list is never changed once it is given out, so another thread may read it."""
+        """List the findings at or under this row.
+
+        The list is never changed afterwards, so another thread may read it.
+        """
         if self.finding:
             return [self.finding]
         if self._findings is None:
@@ -107,6 +120,8 @@ class BoardRow:
 
 
 class Board:
+    """Hold the tree of findings for one view, and the counts for the status bar."""
+
     def __init__(
         self,
         findings: Iterable[Finding],
@@ -116,7 +131,10 @@ class Board:
         hints: Hints = _NO_HINTS,
         start_search: StartSearch | None = None,
     ) -> None:
-        """`sizes` carries the rules' first sizes from one board to the next."""
+        """Group the findings.
+
+        `sizes` remembers each rule's first count, so that rules keep their order between trees.
+        """
         self.view, self.hints = view, hints
         self.left: Counter[str] = Counter()  # By priority, whatever the view, less those that are not written yet.
         self.unwritten_count = 0
@@ -132,9 +150,11 @@ class Board:
 
     @property
     def total(self) -> int:
+        """Count all findings, whatever the view: open, accepted and not written yet."""
         return self.left.total() + self.unwritten_count + self.accepted_count
 
     def change(self, removed: Iterable[Finding], added: Iterable[Finding]) -> None:
+        """Take findings out of the tree and the counts, and put others in."""
         for step, findings in ((-1, removed), (1, added)):
             for finding in findings:
                 is_accepted = self._accepted.covers(finding)
@@ -148,7 +168,7 @@ class Board:
                     self._count(finding, step)
 
     def path_to(self, finding: Finding) -> list[RowKey]:
-        """The keys of the rows that lead down to a finding."""
+        """List the keys of the rows that lead down to a finding."""
         if self.view.by_file:
             return [("file", finding.path), finding.identity]
         top = "rule", finding.code
@@ -159,6 +179,7 @@ class Board:
         return [top, finding.identity]
 
     def _count(self, finding: Finding, step: int) -> None:
+        """Add a finding to the rows on its path or, with a step of -1, remove it. A row that is left empty goes."""
         node, keys = self.root, self.path_to(finding)
         node.count += step
         for key in keys:
@@ -178,7 +199,7 @@ class Board:
             node = child
 
     def rows(self, opened: set[RowKey], under: BoardRow | None = None) -> list[BoardRow]:
-        """The rows that show when these groups are open."""
+        """List the rows that show when the groups `opened` are open, from the top or from `under`."""
         rows: list[BoardRow] = []
         children = (under or self.root).ordered()
         open_groups = [index for index, child in enumerate(children) if child.key in opened and child.is_group]

@@ -1,4 +1,4 @@
-"""What the app asks before it has a request: the refactorings' questions and options."""
+"""List the refactorings on offer in the app, and turn the answers to their questions into requests."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -18,14 +18,14 @@ from vaulttui.workspace.workspace import Workspace
 
 
 class Forecast(NamedTuple):
-    """Whether a request can be done, and in a line what it would do or why not."""
+    """Say whether a request can be done, and in a line what it would do or why not."""
 
     is_possible: bool
     text: str
 
 
 def answered(offer: Offer, answers: Sequence[str]) -> Request:
-    """The offer's request. An empty answer is refused, unless its question says what one means."""
+    """Build an offer's request from the answers. Refuse an empty answer, unless its question allows one."""
     for question, answer in zip(offer.questions, answers, strict=True):
         if not answer.strip() and not question.may_be_empty:
             raise Invalid(tr("An answer is needed."))
@@ -33,6 +33,7 @@ def answered(offer: Offer, answers: Sequence[str]) -> Request:
 
 
 def forecast(workspace: Workspace, request: Callable[[], Request]) -> Forecast:
+    """Plan the request that `request()` builds, and sum it up in a line. An error becomes that line."""
     try:
         plan = workspace.forecast(request())
     except VaultError as error:
@@ -49,7 +50,7 @@ def forecast(workspace: Workspace, request: Callable[[], Request]) -> Forecast:
 
 
 def note_offers(workspace: Workspace, path: str | None) -> list[Offer]:
-    """The refactorings that start from this file."""
+    """List the refactorings that start from this file."""
     if path is None or not live_vault(workspace).model.has(path):
         return []
     form = FormContext(live_vault(workspace).model, path)
@@ -57,7 +58,7 @@ def note_offers(workspace: Workspace, path: str | None) -> list[Offer]:
 
 
 def set_offers(workspace: Workspace, paths: tuple[str, ...]) -> list[Offer]:
-    """The refactorings that can act on these files together."""
+    """List the refactorings that can act on these files together."""
     form = FormContext(live_vault(workspace).model, None, marked=paths)
     return _naming(
         titled(*paths), (offer for kind in _in_menu_order() if kind.takes_where() for offer in kind.forms(form))
@@ -65,7 +66,7 @@ def set_offers(workspace: Workspace, paths: tuple[str, ...]) -> list[Offer]:
 
 
 def vault_offers(workspace: Workspace, *, with_subjects: bool = False) -> list[Offer]:
-    """The refactorings of the whole vault. `with_subjects` adds the others, which then ask for their file."""
+    """List the refactorings of the whole vault. `with_subjects` adds those of one file, which then ask for it."""
     form = FormContext(live_vault(workspace).model, None)
     offers: list[Offer] = []
     for kind in _in_menu_order():
@@ -77,24 +78,27 @@ def vault_offers(workspace: Workspace, *, with_subjects: bool = False) -> list[O
 
 
 def _naming(subject: str, offers: Iterable[Offer]) -> list[Offer]:
-    """The offers, with `subject` for their dialogs to name unless they have their own."""
+    """Give each offer `subject` as its dialogs' title, unless it has its own."""
     return [msgspec.structs.replace(offer, about=offer.about or subject) for offer in offers]
 
 
 def _in_menu_order() -> list[type[Refactoring]]:
+    """List the refactorings' classes in the order of the Tools menu."""
     return sorted(refactoring_types(), key=lambda kind: kind.menu_rank)
 
 
 def move_offer(workspace: Workspace) -> Offer:
+    """Return the offer to rename or move, which first asks for the file."""
     return next(offer for offer in vault_offers(workspace, with_subjects=True) if offer.verb == "move")
 
 
 def all_files(workspace: Workspace) -> list[Option]:
+    """List every file as an option to pick."""
     return file_options(live_vault(workspace).model)
 
 
 def new_name_offer(request: Request) -> Offer | None:
-    """For correcting the new name in a request under review."""
+    """Offer to correct the new name in a request under review. Return None if it has no such field."""
     if not isinstance(request, Refactoring):
         return None
     name = next((field.name for field in request.declared_fields() if isinstance(field.input, NewName)), None)
@@ -108,6 +112,7 @@ def new_name_offer(request: Request) -> Offer | None:
 
 
 def option_offers(request: Request) -> list[Offer]:
+    """Offer to change each option of a request under review."""
     if not isinstance(request, Refactoring):
         return []
     return _naming(request.title(), request.option_offers())

@@ -1,4 +1,4 @@
-"""The integrity report of a schema-checked note, as JSON and as text."""
+"""Build the integrity report that `write` gives for a schema-checked note, as JSON and as text."""
 
 from typing import Any
 
@@ -14,6 +14,7 @@ ReportJson = dict[str, Any]
 
 
 def _nothing_written() -> ReportJson:
+    """Return a report with every field, as for a write that did nothing."""
     return {
         "status": "failed",
         **dict.fromkeys(("wrote", "companion", "logged", "indexed", "schema", "overwrite_policy")),
@@ -23,7 +24,7 @@ def _nothing_written() -> ReportJson:
 
 
 def outcome_report(outcome: Outcome) -> ReportJson:
-    """For the plan of a `WriteNote`, once it has been applied or rolled back."""
+    """Build the report of a `WriteNote` that has been applied or rolled back."""
     if outcome.ok:
         return {**_nothing_written(), **outcome.reply()}
     errors = [Violation("", outcome.outcome, None, [], outcome.message)]
@@ -37,7 +38,7 @@ def _listed(violations: list[Violation]) -> list[ReportJson]:
 
 
 def failed_report(error: VaultError) -> ReportJson:
-    """For any error that kept the note from being written."""
+    """Build the report for an error that kept the note from being written."""
     if isinstance(error, NoteRefused):
         violations = error.violations
     else:
@@ -46,12 +47,14 @@ def failed_report(error: VaultError) -> ReportJson:
 
 
 def _labelled(label: str, items: list[str]) -> list[str]:
+    """Format a label with a bullet for each item, or with "none"."""
     if not items:
         return [f"{label}: none"]
     return [f"{label}:", *(f"  - {item}" for item in items)]
 
 
 def report_lines(report: ReportJson) -> list[str]:
+    """Format a report as lines of text."""
     checked_against = "none"
     if schema := report["schema"]:
         checked_against = f"{schema['path']} (modified {schema['modified']})"

@@ -1,4 +1,4 @@
-"""Moving many files by a pattern: the patterns on offer, and where each file would go."""
+"""Suggest patterns for moving many files, and work out where one would put each file."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -22,12 +22,20 @@ _LEADING_NUMBER = r"^\d[\d.-]*[ _-]+(.+)"
 
 
 class MovePattern(NamedTuple):
+    """Hold a template for the new path, and an optional regular expression that fills its `{1}`, `{2}` and so on."""
+
     label: str
     new: str
     match: str = ""
 
+    def is_same_as(self, other: "MovePattern") -> bool:
+        """Tell whether the two would move files alike, whatever their labels."""
+        return (self.new, self.match) == (other.new, other.match)
+
 
 class ForeseenMove(NamedTuple):
+    """Say where one file would go. If it would stay, `new` is `old`."""
+
     old: str
     new: str
     trouble: str = ""  # Why it stays, or what it clashes with.
@@ -35,7 +43,7 @@ class ForeseenMove(NamedTuple):
 
 
 def patterns_for(workspace: Workspace, paths: Sequence[str]) -> list[MovePattern]:
-    """Those that suit these files, the likeliest first."""
+    """List the patterns that suit these files, the likeliest first."""
     sample = paths[:: max(1, len(paths) // _SAMPLE)]
     notes = [
         path
@@ -58,7 +66,7 @@ def patterns_for(workspace: Workspace, paths: Sequence[str]) -> list[MovePattern
 
 
 def _date_field(workspace: Workspace, notes: list[str]) -> str:
-    """The property that most of them have a date in, or else the file's own date."""
+    """Choose the template field for a date: a property that at least half of the notes have, or else `modified`."""
     properties = [live_vault(workspace).model.document(path).properties for path in notes]
     keys = [key for each in properties for key, value in each.items() if parse_date(value) and key.isidentifier()]
     best = max(sorted(set(keys)), key=keys.count, default="")
@@ -68,7 +76,7 @@ def _date_field(workspace: Workspace, notes: list[str]) -> str:
 
 
 class MoveForecast:
-    """It goes a few files at a time, so that the next key can end it."""
+    """Work out the files' new paths a few at a time, so that the next key can cancel it."""
 
     def __init__(self, workspace: Workspace, paths: Sequence[str], new: str, match: str) -> None:
         self._workspace, self._paths = workspace, paths
@@ -77,7 +85,10 @@ class MoveForecast:
         self.moves: list[ForeseenMove] = []
 
     def go_on(self) -> bool:
-        """Whether there is more. Raises if the pattern is wrong."""
+        """Add the next batch to `moves`, and return whether there is more.
+
+        Raise `VaultError` if the pattern is wrong.
+        """
         self.moves += (
             ForeseenMove(old, new, obstacle.message if obstacle else "")
             for old, new, obstacle in islice(self._waiting, _AT_ONCE)
@@ -88,7 +99,7 @@ class MoveForecast:
         return False
 
     def _note_clashes(self) -> None:
-        """They come first, and then the files that stay."""
+        """Flag the moves whose new path is taken. Sort them first, and then the files that cannot move."""
         leaving = {move.old for move in self.moves if move.old != move.new}
         holders: dict[str, str] = {}
         for index, move in enumerate(self.moves):
@@ -104,4 +115,5 @@ class MoveForecast:
 
 
 def move_by_pattern(paths: Sequence[str], new: str, match: str) -> Request:
+    """Build the request that moves these files by a pattern."""
     return Move(new=new, where=tuple(paths), match=match)

@@ -1,4 +1,4 @@
-"""A note as the app shows it, with its links and findings."""
+"""Gather what the app shows of one file: its text, properties, links and findings."""
 
 from heapq import nlargest
 
@@ -25,12 +25,16 @@ _MARKDOWN_ESCAPES = {ord(sign): "\\" + sign for sign in "[]\\*_<`|"}
 
 
 class PageLink(msgspec.Struct):
+    """Describe an outgoing link. `path` is None if it is broken."""
+
     written: str
     path: str | None
     line: int
 
 
 class Page(msgspec.Struct):
+    """Hold all that Notes shows of one file."""
+
     path: str
     properties: dict[str, object] = {}
     markdown: str = ""  # A link in it leads to LINK_SCHEME and an index into `targets`.
@@ -42,17 +46,19 @@ class Page(msgspec.Struct):
 
 
 def latest_notes(workspace: Workspace, count: int) -> list[str]:
+    """List the notes that changed last, the newest first."""
     model = live_vault(workspace).model
     times = {path: entry.modified_ns for path in filter(is_note, model.paths()) if (entry := model.entry(path))}
     return nlargest(count, times, key=times.__getitem__)
 
 
 def is_repository(workspace: Workspace) -> bool:
+    """Tell whether this is a repository vault, with sessions and decisions."""
     return is_repo_vault(workspace.root)
 
 
 def page(workspace: Workspace, path: str) -> Page | None:
-    """None if the file has gone."""
+    """Gather what Notes shows of a file. Return None if it has gone."""
     model = live_vault(workspace).model
     if not model.has(path):
         return None
@@ -82,20 +88,22 @@ def page(workspace: Workspace, path: str) -> Page | None:
 
 
 def _is_broken(model: Model, link: Reference) -> bool:
-    """For one that leads to no file. Some were never sure to mean one."""
+    """Tell whether a link that resolves to nothing is broken. It is not if it may never have meant a file here."""
     resolver = model.resolver
     is_no_file = link.form == "filename" or resolver.names_a_folder(link) or resolver.is_of_another_vault(link)
     return not is_no_file
 
 
 def _with_links(workspace: Workspace, shown: Page, data: bytes) -> str:
+    """Return a note's body with each link rewritten as a clickable one, and add their targets to `shown`."""
     document, splices = parse(shown.path, data), list[Splice]()
     for link in document.references:
         if link.kind == "link" and not link.in_properties and (not splices or splices[-1].end <= link.start):
             label = _label(data, link).translate(_MARKDOWN_ESCAPES)
             text = f"[{label}]({LINK_SCHEME}{len(shown.targets)})".encode("utf-8", "replace")
             splices.append(Splice(link.start, link.end, text))
-            shown.targets.append(live_vault(workspace).model.resolver.resolve(link, shown.path)[0])
+            target, _ = live_vault(workspace).model.resolver.resolve(link, shown.path)
+            shown.targets.append(target)
     start = body_start(data)
     body = decode(spliced(data, splices)[start:])
     if document.yaml_error:
@@ -104,12 +112,14 @@ def _with_links(workspace: Workspace, shown: Page, data: bytes) -> str:
 
 
 def _label(data: bytes, link: Reference) -> str:
+    """Return the words to show for a link: its display text, or else its target."""
     address = " > ".join(filter(None, (link.target, link.subpath)))
     if link.form in ("embed", "image"):
         return f"↳ {address}"
     written = decode(data[link.start : link.end])
     if link.form in WIKI_FORMS:
-        display_text = written.removesuffix("]]").partition("|")[2]
+        _, _, display_text = written.removesuffix("]]").partition("|")
     else:
-        display_text = written.partition("[")[2].rpartition("](")[0]
+        _, _, after_bracket = written.partition("[")
+        display_text, _, _ = after_bracket.rpartition("](")
     return display_text.strip() or address

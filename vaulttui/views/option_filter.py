@@ -1,4 +1,4 @@
-"""Finding an option as someone types."""
+"""Narrow a list of options as the user types."""
 
 from collections import defaultdict
 from heapq import nsmallest
@@ -12,6 +12,8 @@ _CLOSE_ENOUGH = 75
 
 
 class Finder:
+    """Search options by their labels, aliases and values, ignoring case."""
+
     def __init__(self, options: list[Option]) -> None:
         self.options = options
         self._labels = [fold(option.label) for option in options]
@@ -21,21 +23,22 @@ class Finder:
             self._notes[label].append(option.note)
 
     def notes_of_namesakes(self, option: Option) -> list[str]:
-        """The notes of the options that have this one's label, which are all that tells them apart."""
+        """List the side notes of the options that have this one's label, which are all that tells them apart."""
         return self._notes.get(fold(option.label), [])
 
     def _holding(self, typed: str) -> list[int]:
+        """List the indexes of the options that contain every typed word."""
         holding = list(range(len(self.options)))
         for word in fold(typed).split():
             holding = [index for index in holding if word in self._texts[index]]
         return holding
 
     def all_holding(self, typed: str) -> list[Option]:
-        """Every one that holds every word, in the options' order."""
+        """List every option that contains every typed word, in the options' order."""
         return [self.options[index] for index in self._holding(typed)]
 
     def find(self, typed: str) -> list[Option]:
-        """Those that hold every word, the closest names first; then, if they are few, names that are only similar."""
+        """List the best options that contain every word, the closest first. If they are few, add similar names."""
         typed = fold(typed).strip()
         if not typed:
             return self.options

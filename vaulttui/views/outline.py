@@ -1,4 +1,4 @@
-"""What the app shows of a note before reshaping it: its outline, and its unlinked occurrences."""
+"""List a note's headings and its unlinked occurrences, with the requests that act on them."""
 
 from collections import Counter
 from itertools import groupby
@@ -26,6 +26,8 @@ _BEFORE, _AFTER = 200, 200  # Characters of a line that are kept around an occur
 
 
 class OutlineEntry(NamedTuple):
+    """Describe one heading, with the offers to rename it and to extract its section."""
+
     level: int
     title: str
     line: int
@@ -36,6 +38,8 @@ class OutlineEntry(NamedTuple):
 
 
 class UnlinkedOccurrence(NamedTuple):
+    """Describe one place that names a note without a link, with the text around it."""
+
     id: str
     path: str
     line: int
@@ -46,15 +50,19 @@ class UnlinkedOccurrence(NamedTuple):
 
 
 class UnlinkedPlace(NamedTuple):
+    """Hold a note's unlinked occurrences, and the request that links them."""
+
     request: Request  # It links them all.
     occurrences: list[UnlinkedOccurrence]
     warnings: list[str]
 
     def taking_only(self, taken: set[str]) -> Choices:
+        """Return the choices that leave out every occurrence whose id is not `taken`."""
         return Choices(skipped_edits=frozenset(each.id for each in self.occurrences) - taken)
 
 
 def outline(workspace: Workspace, path: str) -> list[OutlineEntry]:
+    """List a note's headings. Any other file has none."""
     model = live_vault(workspace).model
     if not is_note(path):
         return []
@@ -69,7 +77,7 @@ def outline(workspace: Workspace, path: str) -> list[OutlineEntry]:
 
 
 def _links_by_heading(model: Model, path: str) -> Counter[int]:
-    """By where the heading ends."""
+    """Count the links to each heading of a note, keyed by the offset at which the heading ends."""
     anchors, headings = model.anchors(path), model.document(path).headings
     links = (each for source in {path, *model.backlinks(path)} for each in model.links(source))
     indexes = (anchors.heading_of(link) for link, (target, _) in links if target == path and link.kind != "mention")
@@ -77,6 +85,7 @@ def _links_by_heading(model: Model, path: str) -> Counter[int]:
 
 
 def _offers(path: str, section: str, title: str) -> tuple[Offer, Offer]:
+    """Return the offers to rename a heading, and to extract its section."""
     about = f"{path} · {title}"
     new_title = Question(tr("Rename it to"), is_free=True, initial=lambda: title)
     new_name = new_name_question(lambda: name_for(title))
@@ -87,6 +96,7 @@ def _offers(path: str, section: str, title: str) -> tuple[Offer, Offer]:
 
 
 def unlinked_occurrences(workspace: Workspace, path: str) -> UnlinkedPlace:
+    """Find where other notes name this one without linking to it."""
     model = live_vault(workspace).model
     request = Link(exact_name(model, path), all=True)
     linking, found = set(model.backlinks(path)), []
@@ -100,6 +110,7 @@ def unlinked_occurrences(workspace: Workspace, path: str) -> UnlinkedPlace:
 
 
 def _in_its_line(edit: Edit, line: str, *, is_suggested: bool) -> UnlinkedOccurrence:
+    """Describe the occurrence that an edit would link, with the text before and after it."""
     start = edit.column - 1
     end = start + len(edit.before)
     before, after = line[max(0, start - _BEFORE) : start].lstrip(), line[end : end + _AFTER]

@@ -11,6 +11,7 @@ from vaulttui.syntax.yaml.source_values import typed_value
 
 
 def schema_json(schema: Schema) -> dict[str, object]:
+    """Describe a schema's types, domains and fields for JSON."""
     lists = {
         "types": schema.types,
         "domains": schema.domains,
@@ -34,11 +35,13 @@ def schema_sections(schema: Schema) -> Iterator[tuple[str, list[str]]]:
 
 
 def _rows(fields: list[Field]) -> list[str]:
+    """Format a line for each field: its name, whether it is required, and its choices."""
     width = max((len(field.name) for field in fields), default=0)
     return [f"  {field.name:<{width}}  {_need(field)}  {' | '.join(field.choices)}".rstrip() for field in fields]
 
 
 def _need(field: Field) -> str:
+    """Word whether a field is required."""
     if not field.required:
         return tr("optional")
     if field.may_be_empty:

@@ -1,4 +1,4 @@
-"""What a set of files has in common."""
+"""Count what a set of files has in common."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from vaulttui.workspace.workspace import Workspace
 
 
 class SetSummary:
-    """It takes its files a few at a time, so that the vault is never held for long."""
+    """Count the folders, tags, property values and findings of some files."""
 
     def __init__(self, hints: Hints) -> None:
         self._hints = hints
@@ -24,11 +24,9 @@ class SetSummary:
         self._values: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
     def add(self, workspace: Workspace, paths: Iterable[str]) -> None:
-        model, audit, accepted = (
-            live_vault(workspace).model,
-            live_vault(workspace).audit,
-            live_vault(workspace).accepted,
-        )
+        """Count these files in. Give it a few at a time, so that the vault is never locked for long."""
+        live = live_vault(workspace)
+        model, audit, accepted = live.model, live.audit, live.accepted
         for path in filter(model.has, paths):
             if is_note(path):
                 self.notes += 1
@@ -48,8 +46,7 @@ class SetSummary:
                 self._values[key.lower()].update(set(filter(None, items_in(value))))
 
     def telling_values(self) -> list[tuple[str, Counter[str]]]:
-        """The keys whose values repeat, those that most of the notes have first."""
-        repeating = [(key, values) for key, values in self._values.items() if len(values) < values.total()]
-        return sorted(
-            ((key, values) for key, values in repeating if key != "tags"), key=lambda pair: (-pair[1].total(), pair[0])
-        )
+        """List the properties in which some value repeats, with their values' counts, the most used first."""
+        repeating = [key for key, values in self._values.items() if key != "tags" and len(values) < values.total()]
+        repeating.sort(key=lambda key: (-self._values[key].total(), key))
+        return [(key, self._values[key]) for key in repeating]

@@ -1,4 +1,4 @@
-"""Keeping the staged fixes through a quit or a crash: one file for each, so that two apps never undo each other's."""
+"""Keep the staged fixes through a quit or a crash. Each has its own file, so two apps never overwrite each other's."""
 
 import os
 import time
@@ -20,24 +20,30 @@ from vaulttui.workspace.workspace import Workspace
 
 
 class _StoredFix(msgspec.Struct):
+    """Define the stored format of a staged fix."""
+
     version: Literal[1]
     request: dict[str, Any]
     covers: list[FindingId]
 
 
 class StagedFix(NamedTuple):
+    """Pair a request with the findings that it fixes."""
+
     request: Request
     covers: Sequence[FindingId]
 
 
 class Restored(msgspec.Struct):
+    """Report what became of the fixes that an earlier run left staged."""
+
     fixes: list[StagedFix] = []
     outdated: list[str] = []  # The titles of those that were dropped, since what they were to fix has changed.
     unreadable: list[Path] = []  # Left as they are, for the version that wrote them.
 
 
 class StagedFiles:
-    """The calls must come one at a time."""
+    """Save and load the staged fixes of one vault. It is not thread-safe, and any method may raise `OSError`."""
 
     def __init__(self, root: Path) -> None:
         self._folder = state_folder() / "staged" / cache_folder(root).name
@@ -45,20 +51,20 @@ class StagedFiles:
         self._last_ns = 0
 
     def add(self, fix: StagedFix) -> None:
-        """Raises OSError."""
+        """Save a fix in a new file."""
         self._last_ns = max(time.time_ns(), self._last_ns + 1)  # The names give the order.
         file = self._folder / f"{self._last_ns:020}-{os.urandom(4).hex()}.json"
         write_state(file, _StoredFix(1, encode_request(fix.request), list(fix.covers)))
         self._own.append(file)
 
     def clear(self) -> None:
-        """Raises OSError."""
+        """Delete the files that this app has written or read."""
         while self._own:
             self._own[-1].unlink(missing_ok=True)
             self._own.pop()
 
     def restore(self, workspace: Workspace) -> Restored:
-        """Raises OSError."""
+        """Load the fixes of earlier runs, and delete those that no longer apply."""
         restored = Restored()
         files = [file for file in sorted(self._folder.glob("*.json")) if file not in self._own]
         if not files:
@@ -83,7 +89,11 @@ class StagedFiles:
 
 
 def _still_holds(fix: StagedFix, present: set[FindingId]) -> bool:
-    """A fix of links passes over those that have gone. But a note that was to go as empty may have text by now."""
+    """Tell whether a staged fix still applies, given the findings that are `present`.
+
+    A fix of links just skips those that have gone. Any other needs all its findings: a note that was to be deleted as
+    empty may have text by now.
+    """
     gone = [finding for finding in fix.covers if finding not in present]
     if not gone:
         return True

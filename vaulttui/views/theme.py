@@ -1,4 +1,4 @@
-"""The theme that was last chosen in the app. The user's `config.toml` is theirs, and is never written."""
+"""Remember the theme that was last chosen in the app. The user's `config.toml` is theirs, and is never written."""
 
 from typing import Literal
 
@@ -11,12 +11,15 @@ _FILE = "theme.json"
 
 
 class _Choice(msgspec.Struct):
+    """Define the stored format of the choice."""
+
     version: Literal[1]
     theme: str
     in_settings: str | None  # What the settings said then. If they say something else now, that is the later word.
 
 
 def chosen_theme(settings: UserSettings) -> str | None:
+    """Return the theme that was chosen in the app, or the one in the settings if that has changed since."""
     try:
         choice = read_state(state_folder() / _FILE, _Choice)
     except (OSError, ValueError):
@@ -25,5 +28,5 @@ def chosen_theme(settings: UserSettings) -> str | None:
 
 
 def remember_theme(theme: str, settings: UserSettings) -> None:
-    """Raises OSError."""
+    """Save the choice for the next run. Raise `OSError` if it cannot be written."""
     write_state(state_folder() / _FILE, _Choice(1, theme, settings.theme))

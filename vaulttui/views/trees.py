@@ -1,4 +1,4 @@
-"""The vault's folders, tags and properties as trees with counts, and renaming or uniting their rows."""
+"""List the vault's folders, tags and properties as trees with counts, and offer to rename or merge their rows."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,16 +27,21 @@ TreeName = Literal["folders", "tags", "properties"]
 
 
 class Named(NamedTuple):
+    """Identify a folder, a tag, a property's key or a property's value."""
+
     kind: Literal["folder", "tag", "key", "value"]
     name: str  # In full.
     key: str = ""  # Whose value it is.
 
     @property
     def parent(self) -> str:
+        """Return the name that it shares with its siblings: its folder, its parent tag, or its key."""
         return self.key if self.kind in ("key", "value") else folder_of(self.name)
 
 
 class Branch(NamedTuple):
+    """Describe one visible row of a tree."""
+
     named: Named
     label: str
     notes: int
@@ -48,7 +53,7 @@ class Branch(NamedTuple):
 
 
 def branches(workspace: Workspace, tree: TreeName, opened: set[Named], typed: str) -> list[Branch]:
-    """The rows that show. With something typed: those that hold it, under their parents."""
+    """List a tree's visible rows. With something typed, list those that contain it, under their parents."""
     model, wanted = live_vault(workspace).model, fold(typed.strip())
     if tree == "properties":
         return list(_properties(model, opened, wanted))
@@ -65,7 +70,7 @@ def counted(named: Named, count: int) -> str:
 
 
 def _tag_sizes(model: Model) -> dict[str, int]:
-    """A tag counts the notes of those under it too. Each part of a name has one spelling."""
+    """Count the notes of each tag, with those of the tags under it. Spellings that differ in case count as one."""
     spellings: dict[str, str] = {}
     notes: dict[str, set[str]] = {}
     for usage in tag_usages(model):
@@ -79,6 +84,7 @@ def _tag_sizes(model: Model) -> dict[str, int]:
 def _nested(
     kind: Literal["folder", "tag"], sizes: Mapping[str, int], opened: set[Named], wanted: str
 ) -> Iterator[Branch]:
+    """Yield the visible rows of the folders or the tags, whose names nest by `/`."""
     parents = set(map(folder_of, sizes))
     fitting = {name for name in sizes if wanted in fold(name_of(name))}
     on_the_way = {above for name in fitting for above in ancestors(name)}
@@ -94,6 +100,7 @@ def _nested(
 
 
 def _properties(model: Model, opened: set[Named], wanted: str) -> Iterator[Branch]:
+    """Yield a row for each property, and under an open one a row for each value."""
     for key in key_usages(model):
         named, fits = Named("key", key.name), wanted in fold(key.name)
         values: list[Usage] = []
@@ -105,6 +112,7 @@ def _properties(model: Model, opened: set[Named], wanted: str) -> Iterator[Branc
 
 
 def _values(key: str, values: list[Usage]) -> Iterator[Branch]:
+    """Yield a row for each value of a property, with the query that selects exactly its notes."""
     spellings = Counter(fold(value.name) for value in values)
     for value in values:
         query = f"[{as_argument(key)}:{as_phrase(value.name)}]"
@@ -116,11 +124,12 @@ def _values(key: str, values: list[Usage]) -> Iterator[Branch]:
 
 
 def query_of(chosen: Sequence[Branch]) -> str:
+    """Build the query that selects the notes of any of these rows."""
     return " OR ".join(branch.query for branch in chosen)
 
 
 def files_of(workspace: Workspace, chosen: Sequence[Branch]) -> list[str]:
-    """A row whose folder has gone since has none."""
+    """List the files of these rows. A row whose folder has gone has none."""
     paths: set[str] = set()
     for branch in chosen:
         with suppress(Invalid):
@@ -129,12 +138,14 @@ def files_of(workspace: Workspace, chosen: Sequence[Branch]) -> list[str]:
 
 
 def _about(named: Named) -> str:
+    """Word a row for a dialog's title, as `Notes/`, `#glaze` or `status: done`."""
     return {"folder": "{name}/", "tag": "#{name}", "key": "{name}", "value": "{key}: {name}"}[named.kind].format(
         name=named.name, key=named.key
     )
 
 
 def _renaming(named: Named, new: str) -> Request:
+    """Build the request that renames a folder, a tag, a key or a value."""
     if named.kind == "folder":
         return Move(f"{named.name}/", new)
     if named.kind == "tag":
@@ -145,9 +156,9 @@ def _renaming(named: Named, new: str) -> Request:
 
 
 def renaming_offer(workspace: Workspace, chosen: Sequence[Branch]) -> Offer:
-    """One row gets a new name, and several become one."""
+    """Offer to give one row a new name, or to give several the same name. Raise `Invalid` if they cannot be."""
     names = [branch.named for branch in chosen]
-    first = names[0]
+    first, *_ = names
     if any((named.kind, named.key) != (first.kind, first.key) for named in names):
         raise Invalid(tr("Only keys, or values of one key, can become one."))
     if not all(named.name for named in names):
@@ -165,26 +176,28 @@ def renaming_offer(workspace: Workspace, chosen: Sequence[Branch]) -> Offer:
 
 
 def merging_offer(workspace: Workspace, tree: TreeName, chosen: Sequence[Branch]) -> Offer:
-    """The rows go into another of their kind."""
+    """Offer to merge the rows into another of their kind, which the user picks."""
     names, model = [branch.named for branch in chosen], live_vault(workspace).model
     offer = renaming_offer(workspace, chosen)
+    first, *_ = names
     if tree == "folders":
         sizes = dict(folder_sizes(model.catalogue).most_common())
     elif tree == "tags":
         sizes = _tag_sizes(model)
-    elif names[0].kind == "key":
+    elif first.kind == "key":
         sizes = {usage.name: len(usage.paths) for usage in key_usages(model)}
     else:
-        sizes = {usage.name: len(usage.paths) for usage in value_usages(model, names[0].key)}
-    own = {"", names[0].name} if len(names) == 1 else {""}  # Of several, one may be the one that stays.
-    options = [Option(name, name, counted(names[0], count)) for name, count in sizes.items() if name not in own]
+        sizes = {usage.name: len(usage.paths) for usage in value_usages(model, first.key)}
+    own = {"", first.name} if len(names) == 1 else {""}  # Of several, one may be the one that stays.
+    options = [Option(name, name, counted(first, count)) for name, count in sizes.items() if name not in own]
     question = Question(tr("Merge into which?"), options.copy)
     return Offer("merge", "", lambda kept: _uniting(model, names, kept), [question], about=offer.about)
 
 
 def _uniting(model: Model, names: list[Named], kept: str) -> Request:
+    """Build the request that renames all the others to the name that is `kept`."""
     others = [named for named in names if named.name != kept]
-    if names[0].kind == "folder":
+    if all(named.kind == "folder" for named in names):
         return _merging_folders(model, [named.name for named in others], kept.strip("/"))
     # The deepest first, since a tag takes those under it along.
     others.sort(key=lambda named: -named.name.count("/"))
@@ -192,6 +205,7 @@ def _uniting(model: Model, names: list[Named], kept: str) -> Request:
 
 
 def _merging_folders(model: Model, folders: list[str], kept: str) -> Request:
+    """Build the request that moves the folders' files into the folder `kept`, and removes the emptied folders."""
     goals: dict[str, str] = {}
     for folder in sorted(folders):  # An inner folder comes later, and decides for its own files.
         paths = (path for path in model.catalogue.paths if is_under(path, folder))

@@ -1,4 +1,4 @@
-"""`ask`."""
+"""Define `vaulttui ask`."""
 
 import click
 import msgspec
@@ -11,12 +11,13 @@ from vaulttui.common.translation import tr
 
 
 def _words(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    """Split an option's comma-separated values into lower-case words."""
     words = (item.strip().lower() for item in ",".join(values).split(","))
     return [word for word in words if word]
 
 
 class _AnswerPrinter:
-    """Prints an answer as it comes, and ends its line before anything else is said."""
+    """Print an answer as it streams in, and end its line before any warning."""
 
     def __init__(self) -> None:
         self._in_line = False

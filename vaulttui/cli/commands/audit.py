@@ -1,4 +1,4 @@
-"""`vaulttui audit`."""
+"""Define `vaulttui audit`."""
 
 import os
 import time
@@ -17,6 +17,7 @@ _COLOURS = {"P0": "red", "P1": "yellow", "P2": "cyan"}
 
 
 def _codes(context: click.Context, parameter: click.Parameter, lists: tuple[str, ...]) -> set[str]:
+    """Parse the rule codes of --select or --ignore, and refuse an unknown one."""
     codes = {code for text in lists for code in text.upper().replace(",", " ").split()}
     if fault := unknown_rule(sorted(codes)):
         raise click.BadParameter(f"{one_line(fault)}.")
@@ -124,13 +125,14 @@ def audit(
 
 
 def _refuse_an_empty_set(workspace: Workspace, where: str) -> None:
+    """Raise an error if --where selects no file, as every command that writes does."""
     from vaulttui.views.edited_moves import files_to_change  # A plain audit loads no refactoring.
 
     files_to_change(workspace, where)
 
 
 def _change(workspace: Workspace, report: Report, approval: Approval, *, fix: bool) -> int:
-    """Fix or accept. Gives the exit code of the change."""
+    """Apply the automatic fixes, or else accept every finding. Return the exit code."""
     from vaulttui.cli.run_plan import run_request  # A plain audit loads no write engine.
     from vaulttui.views.triage import accept_all_of, automatic_fixes
 
@@ -142,12 +144,13 @@ def _change(workspace: Workspace, report: Report, approval: Approval, *, fix: bo
                 print_remark(tr("Fix: applied"))
             else:
                 print_remark(tr("Fix: skipped"))
-    else:  # The flag is the user's word already.
+    else:  # --accept-all is approval enough, so nothing is asked.
         code = run_request(workspace, accept_all_of(report.findings), approval._replace(yes=approval.writes))
     return code
 
 
 def _path_in_checkout(root: Path) -> str:
+    """Return the vault's folder within the CI checkout, as a prefix for the paths in annotations."""
     checkout = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
     if checkout not in root.parents:
         return ""
@@ -155,6 +158,7 @@ def _path_in_checkout(root: Path) -> str:
 
 
 def _activity_days() -> int:
+    """Read from the environment how many days of git activity the report covers."""
     days = os.environ.get("VAULT_AUDIT_ACTIVITY_DAYS", "").strip() or "7"
     if not days.isdecimal():
         raise SettingsError(tr("VAULT_AUDIT_ACTIVITY_DAYS is {days!r}.", days=days), tr("Set it to a number of days."))

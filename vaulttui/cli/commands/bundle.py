@@ -1,4 +1,4 @@
-"""`vaulttui bundle`."""
+"""Define `vaulttui bundle`."""
 
 import click
 

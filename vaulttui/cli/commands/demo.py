@@ -1,4 +1,4 @@
-"""`vaulttui demo`."""
+"""Define `vaulttui demo`."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -6,13 +6,14 @@ from tempfile import TemporaryDirectory
 import click
 
 from vaulttui import UserSettings, forget_cache
-from vaulttui.cli.launch import run_app
 from vaulttui.cli.options import lang_option
 from vaulttui.cli.output import print_result
 from vaulttui.demo import make_demo
 
 
 def run_demo(settings: UserSettings) -> None:
+    """Run the app on a sample vault in a temporary folder, and leave nothing behind."""
+    from vaulttui.cli.launch import run_app  # It loads Textual, which `--help` and `--into` do without.
 
     with TemporaryDirectory(prefix="vaulttui-") as scratch:
         root = make_demo(Path(scratch) / "pottery")

@@ -1,4 +1,4 @@
-"""`move --where QUERY --edit`."""
+"""Run `move --where QUERY --edit`, in which the user edits a list of paths."""
 
 from typing import Any
 
@@ -12,7 +12,10 @@ from vaulttui.views.edited_moves import as_list_to_edit, files_to_change, moves_
 
 
 def move_by_edited_list(workspace: Workspace, words: list[str], options: dict[str, Any], approval: Approval) -> int:
-    """Gives the exit code. An edited list that was not acted on is kept."""
+    """Open the selected paths in the editor, and move each file whose line changed.
+
+    Return the exit code. The edited list is kept if it was not acted on.
+    """
     if words or "match" in options or "where" not in options:
         raise Invalid(tr("--edit takes the place of the names."), tr("Write `move --where QUERY --edit`."))
     if not has_editor():

@@ -1,4 +1,4 @@
-"""`find`, and the overviews `tags` and `properties`."""
+"""Define `vaulttui find`, and the overviews `tags` and `properties`."""
 
 import click
 
@@ -10,6 +10,8 @@ from vaulttui.common.translation import tr
 
 
 class _TakesNegatedTerms(click.Command):
+    """Accept a search term such as `-tag:keep` as an argument, and not as an option."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # Click would take `-tag:keep` for options. After a space it does not, and the query reads the same.
         options = {name for parameter in self.get_params(ctx) for name in parameter.opts}
@@ -18,6 +20,7 @@ class _TakesNegatedTerms(click.Command):
 
 
 def _opened(vault: str | None) -> Workspace:
+    """Open the vault, and have its cache saved when the command ends."""
     workspace = Workspace(find_vault(vault), progress=show_progress)
     click.get_current_context().call_on_close(workspace.save)
     return workspace
@@ -96,6 +99,7 @@ def _print_overview(overview: Overview, as_json: bool) -> None:
 
 
 def _line(row: dict[str, object]) -> str:
+    """Format one row of an overview: the count, the name, and any types."""
     line = f"{row['notes']:>7}  {one_line(str(row['name'])) or tr('(no value)')}"
     if isinstance(types := row.get("types"), dict):
         line += "  (" + ", ".join(f"{name} {count}" for name, count in types.items()) + ")"

@@ -1,4 +1,4 @@
-"""`vaulttui history`, `undo` and `salvage`."""
+"""Define `vaulttui history`, `undo` and `salvage`."""
 
 import click
 
@@ -61,6 +61,7 @@ def history(
 
 
 def _row(operation: Operation) -> str:
+    """Format an operation as one line of the history."""
     notes = [tr("{count:,} file|{count:,} files", count=operation.files)]
     if operation.deleted:
         notes.append(tr("{count:,} deleted", count=operation.deleted))
@@ -75,6 +76,7 @@ def _row(operation: Operation) -> str:
 
 
 def _prune(workspace: Workspace, operations: list[Operation], days: int | None, yes: bool, as_json: bool) -> None:
+    """Remove operations from the history. At a terminal, ask first if any holds the only copy of a file."""
     name_vault(workspace.root)
     holding = [operation for operation in operations if operation.keeps_copies]
     if holding and not yes and has_terminal():
@@ -133,21 +135,26 @@ def salvage(operation_id: str, path: str | None, output: str | None, vault: str 
             tr("`vaulttui salvage {id}` lists its copies.", id=operation_id),
         )
     if output:
-        if len(copies) > 1:
-            raise Ambiguous(
-                tr("{count} copies fit.", count=len(copies)),
-                tr("Name a path; --json gives the file that holds each copy."),
-            )
-        copies[0].save_as(output)
+        _save_only_copy(copies, output, as_json)
     if as_json:
         print_json({"operationId": operation_id, "salvage": [copy.reply() for copy in copies]})
-    elif output:
-        print_result(one_line(tr("Saved {path} as {output}.", path=copies[0].path, output=output)))
-    else:
+    elif not copies:
+        print_result(tr("{id} keeps no deleted file and no salvage.", id=operation_id))
+    elif not output:
         for copy in copies:
             _print_copy(copy)
-        if not copies:
-            print_result(tr("{id} keeps no deleted file and no salvage.", id=operation_id))
+
+
+def _save_only_copy(copies: list[Copy], output: str, as_json: bool) -> None:
+    """Save a kept copy to the file `output`. Raise `Ambiguous` if there are several."""
+    copy, *others = copies
+    if others:
+        raise Ambiguous(
+            tr("{count} copies fit.", count=len(copies)), tr("Name a path; --json gives the file that holds each copy.")
+        )
+    copy.save_as(output)
+    if not as_json:
+        print_result(one_line(tr("Saved {path} as {output}.", path=copy.path, output=output)))
 
 
 def _print_copy(copy: Copy) -> None:

@@ -1,4 +1,4 @@
-"""`hooks` and `commit`."""
+"""Define `vaulttui hooks` and `commit`."""
 
 import shutil
 import sys
@@ -27,6 +27,7 @@ def hooks() -> None:
 
 
 def _where_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that `install` and `uninstall` share."""
     scope = click.option(
         "--scope",
         type=click.Choice(["project", "user"]),
@@ -44,6 +45,7 @@ def _check_scope(scope: str, for_git: bool) -> None:
 
 
 def _report(file: Path, changed: bool, words: str, as_json: bool) -> None:
+    """Print which file was changed or left, as JSON or by the message `words`."""
     if as_json:
         print_json({"ok": True, "changed": changed, "path": str(file)})
     else:

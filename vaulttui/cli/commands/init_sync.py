@@ -1,4 +1,4 @@
-"""`init` and `sync`."""
+"""Define `vaulttui init` and `sync`, for repository vaults."""
 
 from typing import Any, cast
 
@@ -114,6 +114,7 @@ def sync(
 
 
 def _record_from_editor(workspace: Workspace, request: Sync, approval: Approval, print_path: bool) -> int:
+    """Have the user write the document in their editor, then record it. Return the exit code."""
     workspace.recovery.check_writable()  # Every refusal that can be foreseen comes before the typing.
     with drafted(Sync.added_text(workspace.plan(request)), request.doc_type) as draft:
         exit_code = _record(workspace, request.with_text(draft.data), approval, print_path)
@@ -122,6 +123,7 @@ def _record_from_editor(workspace: Workspace, request: Sync, approval: Approval,
 
 
 def _record(workspace: Workspace, request: Request, approval: Approval, print_path: bool) -> int:
+    """Write, preview or propose a sync request, and print the documents written. Return the exit code."""
     if approval.preview or approval.propose:
         return run_at_once(workspace, request, approval)
     if not print_path:

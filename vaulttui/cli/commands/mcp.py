@@ -1,4 +1,4 @@
-"""`mcp`."""
+"""Define `vaulttui mcp`."""
 
 import gc
 from importlib.util import find_spec

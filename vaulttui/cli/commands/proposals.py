@@ -1,4 +1,4 @@
-"""`vaulttui proposals`, `approve` and `reject`."""
+"""Define `vaulttui proposals`, `approve` and `reject`."""
 
 import click
 
@@ -50,6 +50,7 @@ def _print_one(workspace: Workspace, proposal_id: str, as_json: bool) -> None:
 
 
 def _row(proposal: Proposal) -> str:
+    """Format a proposal as one line."""
     about = tr("{count:,} file, by {by}|{count:,} files, by {by}", count=proposal.files, by=proposal.worded_by)
     row = f"{proposal.id}  {padded(proposal.worded_state, 8)}  {proposal.title} ({about})"
     if proposal.reason:

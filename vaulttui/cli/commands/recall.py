@@ -1,4 +1,4 @@
-"""`recall`. It runs at the start of every agent session, so it loads no vault model."""
+"""Define `vaulttui recall`. It runs at the start of every agent session, so it loads no vault model."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`vaulttui recover`."""
+"""Define `vaulttui recover`."""
 
 import click
 
@@ -68,7 +68,7 @@ def recover(
         operation_id=operation_id, forward=forward, only=only, expect=expected, dismiss=dismiss, adopt=adopt
     )
     workspace = Workspace(find_vault(vault, writing=approval.writes))
-    # Dismissing works out no edits, and naming it is asking for it.
+    # Dismissing changes no file, so it needs no approval.
     run = run_at_once if dismiss else run_request
     click.get_current_context().exit(run(workspace, Recover(recovery), approval))
 
@@ -85,6 +85,7 @@ def _print_all(vault: str | None, as_json: bool) -> None:
 
 
 def _print_pending(pending: Pending) -> None:
+    """Print an interrupted operation, the state of each of its files, and the commands that resolve it."""
     name = pending.operation_id
     print_result(
         one_line(f"{name}  {tr(_STATES[pending.state])}  {pending.started_at or ''}  {pending.title}"), bold=True

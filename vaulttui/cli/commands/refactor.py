@@ -1,4 +1,4 @@
-"""The refactoring commands, made from what each refactoring declares."""
+"""Build a command for each refactoring, from the fields that it declares."""
 
 import re
 from typing import Any
@@ -15,6 +15,7 @@ from vaulttui.common.translation import tr
 
 
 def refactoring_command(name: str) -> click.Command | None:
+    """Build the command of the refactoring with this name or alias. Return None if there is none."""
     kind = refactoring_named(name)
     if kind is None:
         return None
@@ -45,16 +46,20 @@ def refactoring_command(name: str) -> click.Command | None:
 
 
 def refactoring_commands() -> list[str]:
+    """List the command names of all refactorings, with their aliases."""
     return [name for kind in refactoring_types() for name in (kind.command_name(), *kind.aliases)]
 
 
 class _TakesNegativeNumbers(click.Command):
+    """Accept a value such as `-1` as an argument, and not as an option."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # Click would take `-1` for an option. After a space it does not, and YAML reads the same.
         return super().parse_args(ctx, [re.sub(r"^(?=-[\d.]+$)", " ", word) for word in args])
 
 
 def _help(kind: type[Refactoring]) -> str:
+    """Write a refactoring's help text, with its examples."""
     if not kind.examples:
         return kind.help()
     heading = "Example:" if len(kind.examples) == 1 else "Examples:"
@@ -63,6 +68,7 @@ def _help(kind: type[Refactoring]) -> str:
 
 
 def _option(field: DeclaredField) -> click.Option:
+    """Build the flag for a declared field."""
     flag = "--" + field.name.replace("_", "-")
     if field.type is bool:
         return click.Option([flag], is_flag=True, help=field.input.help)
@@ -73,7 +79,7 @@ def _option(field: DeclaredField) -> click.Option:
 
 
 def _variant_option(flag: str, variant: type[Refactoring]) -> click.Option:
-    """If the variant has one argument, the flag takes it."""
+    """Build the flag that switches to another refactoring. If that has one argument, the flag takes it."""
     help_text = f"The same as `{variant.command_name()} {variant.usage()}`."
     if len(variant.arguments()) == 1:
         return click.Option([f"--{flag}"], metavar=variant.usage(), help=help_text)
@@ -81,6 +87,7 @@ def _variant_option(flag: str, variant: type[Refactoring]) -> click.Option:
 
 
 def _request(kind: type[Refactoring], words: list[str], flags: dict[str, Any]) -> Refactoring:
+    """Build the request from a command's arguments and flags. A variant's flag changes its class."""
     asked = kind
     for flag, variant in asked.variants.items():
         given = flags[flag]
@@ -105,6 +112,7 @@ def _request(kind: type[Refactoring], words: list[str], flags: dict[str, Any]) -
 
 
 def _options(kind: type[Refactoring], flags: dict[str, Any]) -> dict[str, object]:
+    """Collect the values of the flags that were given, by field name."""
     options: dict[str, object] = {}
     for field in kind.declared_fields():
         if field.is_switch and flags.get(field.name) not in (None, field.default):
@@ -115,6 +123,7 @@ def _options(kind: type[Refactoring], flags: dict[str, Any]) -> dict[str, object
 
 
 def _option_value(field: DeclaredField, given: Any) -> object:
+    """Convert what a flag was given to its field's value. Refuse two values for a field that takes one."""
     if field.is_many:
         return field.value_of(given)
     if len(set(given)) > 1:

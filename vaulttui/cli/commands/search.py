@@ -1,4 +1,4 @@
-"""`search`."""
+"""Define `vaulttui search`."""
 
 import click
 import msgspec
@@ -40,6 +40,7 @@ def search(words: tuple[str, ...], limit: int, vault: str | None, as_json: bool)
 
 
 def _print_hit(hit: Hit) -> None:
+    """Print a hit's place, and under it the snippet with the matching words in bold."""
     print_result(one_line(f"{hit.path}:{hit.line}"), colour="cyan", end="")
     if hit.status in RepositoryVault.HIDDEN_STATUSES:
         print_result(f"  ({hit.status})", colour="yellow", end="")

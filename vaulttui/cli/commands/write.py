@@ -1,4 +1,4 @@
-"""`vaulttui write` and `vaulttui schema`."""
+"""Define `vaulttui write` and `schema`."""
 
 import sys
 from collections.abc import Callable
@@ -22,7 +22,7 @@ _PARTLY_DONE = 6
 
 
 def _field(name: str, *short: str, **settings: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """A field of the request, as a flag of its own name and any shorter one."""
+    """Make the option for a field of the request: a flag of the field's name, and any shorter ones."""
     return click.option(*short, f"--{name.replace('_', '-')}", name, **settings)
 
 
@@ -91,12 +91,14 @@ def write(file: str | None, vault: str | None, approval: Approval, **flags: Any)
 
 
 def _fields_in(file: str | None) -> dict[str, object]:
+    """Read the request's fields from a JSON file. With no file, return the defaults for flags."""
     if file is None:
         return {"index_entry": False}
     return _object(read_request(file))
 
 
 def _object(data: bytes, refusal: str = phrase("The request is not a JSON object: {cause}.")) -> dict[str, object]:
+    """Decode a JSON object, or raise `Invalid` with the message `refusal`."""
     try:
         return msgspec.json.decode(data, type=dict[str, object])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
@@ -104,6 +106,7 @@ def _object(data: bytes, refusal: str = phrase("The request is not a JSON object
 
 
 def _with_flags(fields: dict[str, object], flags: dict[str, Any]) -> dict[str, object]:
+    """Merge the flags into the request's fields. A flag wins."""
     if "body_file" in flags:
         if "artifact_body" in flags:
             raise Invalid(tr("Both --body and --body-file were given."), tr("Give one of them."))
@@ -123,6 +126,7 @@ def _with_flags(fields: dict[str, object], flags: dict[str, Any]) -> dict[str, o
 
 
 def _root(by_flag: str | None, by_request: object) -> Path:
+    """Find the vault from --vault or the request's `vault_path`. Raise `Conflict` if they disagree."""
     if by_request in (None, ""):
         return find_vault(by_flag, writing=True)
     root = existing_folder(str(by_request), "vault_path")

@@ -1,1 +1,1 @@
-"""The Notes screen."""
+"""Provide the Notes screen, with its panes and dialogs."""

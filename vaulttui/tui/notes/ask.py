@@ -1,4 +1,4 @@
-"""Ask: a model's answer as it streams in, and the notes that it cites."""
+"""Show the Ask pane of Notes."""
 
 import asyncio
 import threading
@@ -17,6 +17,8 @@ from vaulttui.tui.widgets.scrolling import TextPane
 
 
 class AskPane(NoteChooser):
+    """Take a question, stream a model's answer, and list the notes that it cites."""
+
     def compose(self) -> ComposeResult:
         yield Input(placeholder=tr("Ask a question of the vault"), compact=True)
         with TextPane():
@@ -34,6 +36,7 @@ class AskPane(NoteChooser):
     @on(Input.Submitted)
     @work(exclusive=True)
     async def _ask(self, event: Input.Submitted) -> None:
+        """Send the question and show the answer as it comes. A new question cancels the last."""
         shown, pieces, given_up = self.query_one(Static), list[str](), threading.Event()
 
         def show_so_far() -> None:

@@ -1,8 +1,8 @@
-"""Find as you type: plain words by name, alias or path and then in the text, or a query in the search language."""
+"""Find files as the user types: plain words by name, alias, path and text, or a query in the search language."""
 
 import asyncio
 import gc
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Mapping
 
 from rich.cells import cell_len
 from textual import on, work
@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Input
 
-from vaulttui import BadQuery, VaultError
+from vaulttui import Arrangement, BadQuery, VaultError
 from vaulttui.common.text import shortened
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, MUTED, WARNING, line, prose, stack
@@ -19,10 +19,18 @@ from vaulttui.tui.notes.results import ResultList, ResultRow, column_label
 from vaulttui.tui.notes.sources import NoteReader, SourcePane
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.items import Item, heading
-from vaulttui.views import search_results as results
 from vaulttui.views.forms import all_files
 from vaulttui.views.option_filter import Finder
-from vaulttui.views.search_results import Arrangement, Cells, FoundText
+from vaulttui.views.search_results import (
+    Cells,
+    FoundText,
+    columns_for,
+    completions_for,
+    every_file,
+    first_match_in,
+    is_query,
+    prepared_cells,
+)
 
 _SNIPPETS = 30
 _SCREENFUL = 100
@@ -30,11 +38,13 @@ _QUOTED, _AFTER_A_FAULT = 32, 14  # Characters of the query.
 
 
 def _snippet_row(snippet: FoundText) -> Item:
+    """Make the row that shows a match in its line, under its file."""
     before, found, after = snippet
     return Item(None, line(f"  {before}", MUTED) + line(found, f"bold {WARNING}") + line(after, MUTED))
 
 
 def _fault_text(query: str, error: VaultError, style: str = BAD) -> Content:
+    """Format a search's error. For a wrong query, quote it with a caret under the place."""
     if not isinstance(error, BadQuery):
         return stack(prose(error.message, BAD), prose(error.hint, MUTED), gap=1)
     at = error.column - 1
@@ -45,16 +55,18 @@ def _fault_text(query: str, error: VaultError, style: str = BAD) -> Content:
 
 
 class FindPane(SourcePane):
+    """Show the search box and its results, and keep the marks, the columns and the order."""
+
     results: ResultList
 
     def __init__(self, session: Session, reader: NoteReader) -> None:
         super().__init__(session, reader, id="find")
         self.box, self.results = QueryBox(), ResultList()
         self.is_searching = False  # The results, and the note on show, are not yet those of what is typed.
-        self.is_complete = asyncio.Event()  # `found` has all that it will.
-        self.found: list[str] = []  # The set. A name that is only similar is listed, and is no part of it.
+        self.is_complete = asyncio.Event()  # Set once `found` is whole.
+        self.found: list[str] = []  # The matches. A name that is only similar is listed, but is not among them.
         self.warnings: list[str] = []
-        self.given: frozenset[str] | None = None  # The files that Triage sent, among which it finds.
+        self.given: frozenset[str] | None = None  # The files that Triage sent. Only they are searched.
         self.arrangement = Arrangement()
         self.typed = ""
         self._cells: Cells | None = None
@@ -69,11 +81,12 @@ class FindPane(SourcePane):
 
     @property
     def has_a_set(self) -> bool:
-        """Whether the user is after many files, and not one note."""
-        is_chosen = self.given is not None or not results.is_plain(self.typed)
+        """Tell whether the user is choosing many files, and not looking for one note."""
+        is_chosen = self.given is not None or is_query(self.typed)
         return bool(self.results.marked or (is_chosen and self.found))
 
     def caption(self) -> Content:
+        """Sum up the results for the pane's border: how many, in what order, and with which columns."""
         parts = [tr("{count:,} file|{count:,} files", count=len(self.found))]
         if self.given is not None:
             parts.append(tr("from Triage"))
@@ -91,15 +104,17 @@ class FindPane(SourcePane):
             self._start(event.value)
 
     def search_for(self, query: str, given: frozenset[str] | None = None) -> None:
+        """Put a query in the box and run it, only among the files `given` if there are any."""
         self.given, self.box.value = given, query
         self._start(query)
 
     def rearrange(self) -> None:
+        """List the results again, after the order or the columns have changed."""
         self.is_searching = True
         self.reload(None)
 
     def _start(self, query: str) -> None:
-        """A mark never outlives its search, so that none is out of sight."""
+        """Start a new search. The marks are cleared, so that no marked file is out of sight."""
         self.typed, self.is_searching = query, True
         self.results.marked.clear()
         self.reload(None)
@@ -120,6 +135,7 @@ class FindPane(SourcePane):
             self.reader.follow_set()
 
     def toggle_all(self) -> None:
+        """Mark every file that was found or, if all are marked, none."""
         marked = self.results.marked
         if marked.issuperset(self.found):
             marked.clear()
@@ -134,6 +150,7 @@ class FindPane(SourcePane):
         self.reader.follow_set()
 
     def follow_renames(self, renames: Mapping[str, str]) -> None:
+        """Update the marks and the files from Triage after files were renamed."""
         if renames:
             self.results.marked = {renames.get(path, path) for path in self.results.marked}
             if self.given is not None:
@@ -155,6 +172,7 @@ class FindPane(SourcePane):
 
     @work(exclusive=True, group="find")
     async def _find(self, shown: str | None) -> None:
+        """Run the search for what is typed, and list its results. `shown` is the note that is being read."""
         session, typed = self.session, self.typed
         if session.board is None:
             self.results.empty_text = line(tr("Reading the vault…"), MUTED)
@@ -163,47 +181,48 @@ class FindPane(SourcePane):
         self.results.empty_text = line(tr("Searching…"), MUTED)
         is_first = self._cells is None
         if is_first or not self.is_searching:
-            self._cells = await session.call(results.prepared_cells, session.workspace)
+            self._cells = await session.call(prepared_cells, session.workspace)
         if is_first:
             gc.freeze()  # The indexes last as long as the model, and a walk through them would hold up a key.
         self.warnings = []
         if not typed.strip():
-            paths = self._among_given(await session.call(results.every_file, session.workspace))
+            paths = self._among_given(await session.call(every_file, session.workspace))
             await self._finish(paths, shown)
-        elif results.is_plain(typed):
-            await self._find_words(typed, shown)
-        else:
+        elif is_query(typed):
             await self._find_by_query(typed, shown)
+        else:
+            await self._find_words(typed, shown)
         await self._complete()
 
     async def _complete(self) -> bool:
-        """Whether there is something for Tab to take."""
+        """Offer completions for the word at the cursor. Return whether there are any."""
         typed = self.box.before_cursor
-        completions = await self.session.call(results.completions_for, self.session.workspace, typed)
+        completions = await self.session.call(completions_for, self.session.workspace, typed)
         self.box.offer(completions, typed)
         return bool(completions)
 
     def _among_given(self, paths: list[str]) -> list[str]:
+        """Keep only the paths that Triage sent, if it sent any."""
         if self.given is None:
             return paths
         return [path for path in paths if path in self.given]
 
     async def _search(self, query: str) -> AsyncIterator[list[str]]:
-        """The vault is held for one batch at a time, and the next key ends the search between two."""
+        """Yield a query's paths in batches. The vault is locked for one at a time, so a key can cancel between two."""
         session = self.session
 
-        def started() -> tuple[results.Search, Iterator[list[str]], list[str] | None]:
-            search = results.start_search(session.workspace, query)
-            batches = search.batches()
-            return search, batches, next(batches, None)
+        def started() -> tuple[BatchedSearch, list[str] | None]:
+            search = BatchedSearch(session.workspace, query)
+            return search, search.next_batch()
 
-        search, batches, batch = await session.call(started)
+        search, batch = await session.call(started)
         while batch is not None:
             yield self._among_given(batch)
-            batch = await session.call(next, batches, None)
+            batch = await session.call(search.next_batch)
         self.warnings = await session.call(search.warnings)
 
     async def _find_by_query(self, query: str, shown: str | None) -> None:
+        """Run a query in the search language. The first screenful is listed as soon as it is found."""
         found: list[str] = []
         is_in_path_order = not self.arrangement.sort and not self.arrangement.reverse
         try:
@@ -220,6 +239,7 @@ class FindPane(SourcePane):
             await self._finish(found, shown)
 
     async def _find_words(self, words: str, shown: str | None) -> None:
+        """List the files whose names fit plain words at once, and add those whose text does afterwards."""
         session, revision = self.session, self.session.revision
         if self._finder_revision != revision:
             self._finder = await session.call(lambda: Finder(all_files(session.workspace)))
@@ -238,6 +258,7 @@ class FindPane(SourcePane):
         await self._add_text_hits(words, best, shown)
 
     async def _add_text_hits(self, words: str, best: list[str], shown: str | None) -> None:
+        """Finish a search for plain words: list the matching names, then the matches in text, with snippets."""
         workspace = self.session.workspace
         named = self._among_given([option.value for option in await asyncio.to_thread(self._finder.all_holding, words)])
         names = dict.fromkeys(best + named)
@@ -250,7 +271,7 @@ class FindPane(SourcePane):
         if in_text:
             rows.append(heading(tr("In the text"), tr("{count:,} file|{count:,} files", count=len(in_text))))
         snippets = await self.session.call(
-            lambda: [results.snippet(workspace, path, words) for path in in_text[:_SNIPPETS]]
+            lambda: [first_match_in(workspace, path, words) for path in in_text[:_SNIPPETS]]
         )
         for path, snippet in zip(in_text, snippets, strict=False):
             rows += [path, _snippet_row(snippet)] if snippet else [path]
@@ -259,7 +280,7 @@ class FindPane(SourcePane):
     async def _finish(
         self, found: list[str], shown: str | None, *, rows: list[ResultRow] | None = None, fault: Content | None = None
     ) -> None:
-        """`rows` show `found` in an order of their own, unless the user has chosen one."""
+        """Show a finished search's results, or its `fault`. `rows` give their order, unless the user has chosen one."""
         assert self._cells
         if self.arrangement.sort or self.arrangement.reverse:
             rows = list(await asyncio.to_thread(self._cells.in_order, found, self.arrangement))
@@ -272,13 +293,15 @@ class FindPane(SourcePane):
         self.reader.follow_set()
 
     def _nothing_found(self) -> Content:
+        """Word the text for an empty list."""
         if self.typed.strip() or self.given is not None:
             return stack(line(tr("Nothing fits."), MUTED), *(prose(text, WARNING) for text in self.warnings), gap=1)
         return prose(tr("The vault has no notes yet. n writes one."), MUTED)
 
     def _list(self, rows: list[ResultRow], shown: str | None) -> None:
+        """Put rows in the list. A new search selects the first, and a refresh keeps the note that is being read."""
         assert self._cells
-        self.results.show_columns(self._cells, results.columns_for(self.typed, self.arrangement), rows)
+        self.results.show_columns(self._cells, columns_for(self.typed, self.arrangement), rows)
         if not self.is_searching:
             self.refill(rows, shown)
             return

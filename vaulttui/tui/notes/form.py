@@ -1,4 +1,4 @@
-"""New note: a form built from the vault's conventions, checked as it is typed."""
+"""Show the New note form, which is built from the vault's conventions and checked as it is typed."""
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -6,19 +6,20 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, Select, Static, TextArea
 
-from vaulttui import Request
+from vaulttui import FormField, Request
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, GOOD, line, prose, stack
 from vaulttui.tui.keys import bind
 from vaulttui.tui.review_item import Subject
 from vaulttui.tui.session import Session
 from vaulttui.tui.shell import Shell
-from vaulttui.views.new_note import BODY, FormField, form_faults, form_fields, form_request
+from vaulttui.views.new_note import body_text, form_faults, form_fields, form_request, with_body
 
 _FAULTS_SHOWN = 3
 
 
 async def write_note(app: Shell) -> None:
+    """Show the form, and open its request in Review. Call it from a worker."""
     session = app.session
     fields = await session.call(form_fields, session.workspace, session.unwritten)
     if request := await app.push_screen_wait(NoteFormScreen(session, fields)):
@@ -28,6 +29,8 @@ async def write_note(app: Shell) -> None:
 
 
 class FieldRow(Horizontal):
+    """Show one field: its label, and an input or a list of choices."""
+
     def __init__(self, field: FormField, value: str | None) -> None:
         super().__init__()
         self.field = field
@@ -51,7 +54,7 @@ class FieldRow(Horizontal):
 
 
 class NoteFormScreen(ModalScreen[Request | None]):
-    """What is typed stays in the session until the note is written, so going back loses nothing."""
+    """Ask for a new note's fields and text. What is typed stays in the session, so going back loses nothing."""
 
     BINDINGS = [bind("save"), bind("back", "dismiss")]
     AUTO_FOCUS = "Input, Select"
@@ -65,18 +68,19 @@ class NoteFormScreen(ModalScreen[Request | None]):
             dialog.border_title, dialog.border_subtitle = tr("New note"), tr("tab next field · ^s review · esc back")
             with VerticalScroll(id="fields", can_focus=False):
                 yield from (FieldRow(field, self._session.unwritten.get(field.name)) for field in self._fields)
-            yield TextArea(self._session.unwritten.get(BODY, ""), placeholder=tr("Text, in Markdown"), compact=True)
+            yield TextArea(body_text(self._session.unwritten), placeholder=tr("Text, in Markdown"), compact=True)
             yield Static(id="faults")
 
     def _values(self) -> dict[str, str]:
-        values = {BODY: self.query_one(TextArea).text}
-        for row in self.query(FieldRow):
-            values[row.field.name] = row.value
+        """Collect what is typed, and remember it in the session."""
+        fields = {row.field.name: row.value for row in self.query(FieldRow)}
+        values = with_body(fields, self.query_one(TextArea).text)
         self._session.unwritten.update(values)
         return values
 
     @on(Select.Changed)
     async def _follow_type(self) -> None:
+        """Rebuild the fields that depend on a choice that has changed, such as the note's type."""
         session = self._session
         fields = await session.call(form_fields, session.workspace, self._values())
         if fields != self._fields:
@@ -98,6 +102,7 @@ class NoteFormScreen(ModalScreen[Request | None]):
         await self._faults(values)
 
     async def _faults(self, values: dict[str, str]) -> dict[str, str]:
+        """Validate the values and show what is wrong. Return the faults, by field."""
         faults = await self._session.call(form_faults, self._session.workspace, values)
         for row in self.query(FieldRow):
             row.set_class(row.field.name in faults, "-wrong")

@@ -1,4 +1,4 @@
-"""Moving many files: a pattern is typed or picked, and each file's new place shows as it is."""
+"""Ask how to move many files: the user types or picks a pattern, and sees each file's new place."""
 
 from collections.abc import Hashable, Sequence
 from typing import Literal
@@ -21,10 +21,13 @@ from vaulttui.tui.widgets.rows import RowList
 from vaulttui.views.move_preview import ForeseenMove, MoveForecast, MovePattern
 
 _FIELDS = "{name} {folder} {title} {n:03} {.key} {modified:%Y} {note} {title|slug}"
+_AS_TYPED = 0  # The row of the pattern that the user types.
 MoveAnswer = MovePattern | Literal["edit"] | None
 
 
 class PatternRows(RowList[MovePattern], can_focus=False):
+    """List the patterns on offer."""
+
     def cells(self, row: MovePattern) -> tuple[Content, Content]:
         return line(row.label), line(row.new, MUTED)
 
@@ -33,7 +36,7 @@ class PatternRows(RowList[MovePattern], can_focus=False):
 
 
 def _ending(text: str, width: int) -> Content:
-    """A path is cut at its start, since its end is what tells it from the others."""
+    """Cut a path to a width from its start, since its end is what tells it from the others."""
     whole = line(text)
     while whole.cell_length > width:
         whole = line("…" + whole.plain[max(2, whole.cell_length - width) :])
@@ -41,6 +44,7 @@ def _ending(text: str, width: int) -> Content:
 
 
 def _what_changes(move: ForeseenMove) -> str:
+    """Return the part of the new path that differs: the name, the folder, or all of it."""
     if folder_of(move.old) == folder_of(move.new):
         return name_of(move.new)
     if name_of(move.old) == name_of(move.new):
@@ -49,6 +53,8 @@ def _what_changes(move: ForeseenMove) -> str:
 
 
 class MoveRows(RowList[ForeseenMove], can_focus=False):
+    """List each file with where it would go."""
+
     def cells(self, row: ForeseenMove) -> tuple[Content, Content]:
         width = self.scrollable_content_region.width
         old = line(name_of(row.old)).truncate(width * 2 // 5, ellipsis=True, pad=True)
@@ -66,11 +72,12 @@ class MoveRows(RowList[ForeseenMove], can_focus=False):
         return False
 
     def move_to(self, index: int, step: int = 1) -> None:
-        """It has no cursor."""
+        """Repaint only, since this list has no cursor."""
         self.refresh()
 
 
 def _verdict(moves: Sequence[ForeseenMove]) -> tuple[bool, Content]:
+    """Tell whether the moves are possible, and word why or why not."""
     moving = sum(move.old != move.new for move in moves)
     if clashing := sum(move.clashes for move in moves):
         text = tr("{count:,} name would be taken twice|{count:,} names would be taken twice", count=clashing)
@@ -84,6 +91,8 @@ def _verdict(moves: Sequence[ForeseenMove]) -> tuple[bool, Content]:
 
 
 class MoveDialog(ModalScreen[MoveAnswer]):
+    """Ask for a pattern. It is dismissed with the pattern, with "edit" for the editor, or with None."""
+
     BINDINGS = [
         bind("back", "dismiss"),
         Binding("up", "pattern(-1)", show=False),
@@ -103,7 +112,8 @@ class MoveDialog(ModalScreen[MoveAnswer]):
         self._new = Input(placeholder=tr("A folder that ends in /, or a name with fields"), compact=True)
         self._match = Input(placeholder=tr("Optional: a regular expression, for {1}, {2}…"), compact=True)
         self._patterns, self._moves, self._verdict = PatternRows(), MoveRows(), Static()
-        self._judged: tuple[MovePattern, bool] | None = None
+        self._previewed: MovePattern | None = None  # The pattern whose finished preview is on show.
+        self._is_possible = False  # Whether that one can be reviewed.
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
@@ -121,6 +131,7 @@ class MoveDialog(ModalScreen[MoveAnswer]):
 
     @property
     def _typed(self) -> MovePattern:
+        """Return the pattern that the two inputs hold."""
         return MovePattern("", self._new.value.strip(), self._match.value)
 
     def action_pattern(self, step: int) -> None:
@@ -129,8 +140,9 @@ class MoveDialog(ModalScreen[MoveAnswer]):
 
     @on(PatternRows.Highlighted)
     def _take_pattern(self) -> None:
+        """Copy the highlighted pattern into the inputs."""
         pattern = self._offered[self._patterns.cursor]
-        if pattern[1:] != self._typed[1:]:
+        if not pattern.is_same_as(self._typed):
             self._new.value, self._match.value = pattern.new, pattern.match
             self._new.action_end()
 
@@ -140,10 +152,10 @@ class MoveDialog(ModalScreen[MoveAnswer]):
     @on(Input.Changed)
     def _follow_typing(self) -> None:
         typed, patterns = self._typed, self._patterns
-        if self._offered[patterns.cursor][1:] != typed[1:]:
-            self._offered[0] = typed._replace(label=self._offered[0].label)
+        if not self._offered[patterns.cursor].is_same_as(typed):
+            self._offered[_AS_TYPED] = typed._replace(label=self._offered[_AS_TYPED].label)
             with patterns.prevent(PatternRows.Highlighted):
-                patterns.move_to(0)
+                patterns.move_to(_AS_TYPED)
         self._foresee_later(typed)
 
     @work(exclusive=True)
@@ -151,11 +163,11 @@ class MoveDialog(ModalScreen[MoveAnswer]):
         await self._foresee(pattern)
 
     async def _foresee(self, pattern: MovePattern) -> bool:
-        """Whether it can be reviewed."""
+        """Show where a pattern would move each file. Return whether it can go on to Review."""
         session = self._session
-        if self._judged and self._judged[0] == pattern:
-            return self._judged[1]
-        self._judged = None
+        if self._previewed == pattern:
+            return self._is_possible
+        self._previewed = None
         if self._patterns.current is self._by_editor:
             self._moves.set_rows([ForeseenMove(path, path) for path in self._paths], cursor=0)
             self._verdict.update(line(tr("The lines that you change there are the moves."), MUTED))
@@ -172,7 +184,7 @@ class MoveDialog(ModalScreen[MoveAnswer]):
         is_possible, verdict = _verdict(forecast.moves)
         self._moves.set_rows(forecast.moves, cursor=0)
         self._verdict.update(verdict)
-        self._judged = pattern, is_possible
+        self._previewed, self._is_possible = pattern, is_possible
         return is_possible
 
     @on(Input.Submitted)

@@ -1,4 +1,4 @@
-"""Where other notes name a note without linking to it. Each occurrence is taken or left."""
+"""List where other notes name a note without linking to it, and let the user choose which to link."""
 
 from collections.abc import Hashable
 from itertools import groupby
@@ -25,7 +25,7 @@ Row = UnlinkedOccurrence | str  # A file's path heads its occurrences.
 
 
 async def show_occurrences(app: Shell, path: str) -> None:
-    """It must run in a worker."""
+    """Show the dialog for a note, and open the chosen links in Review. Call it from a worker."""
     try:
         unlinked = await app.session.call(unlinked_occurrences, app.session.workspace, path)
     except VaultError as error:
@@ -38,6 +38,8 @@ async def show_occurrences(app: Shell, path: str) -> None:
 
 
 class OccurrenceRows(RowList[Row]):
+    """List the occurrences under their files, with a tick at those that are taken."""
+
     def __init__(self, taken: set[str]) -> None:
         super().__init__()
         self._taken = taken
@@ -60,6 +62,8 @@ class OccurrenceRows(RowList[Row]):
 
 
 class OccurrencesScreen(ModalScreen[set[str] | None]):
+    """Let the user take or leave each occurrence. It is dismissed with the ids of those taken."""
+
     BINDINGS = [
         bind("mark", show=True, label=phrase("Take or leave")),
         bind("mark_all", show=True, label=phrase("All")),

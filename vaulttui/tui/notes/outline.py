@@ -1,4 +1,4 @@
-"""A note's outline, from which a section is renamed or extracted."""
+"""Show a note's outline, from which a section is renamed or extracted."""
 
 from textual import on
 from textual.app import ComposeResult
@@ -18,7 +18,7 @@ from vaulttui.views.outline import OutlineEntry, outline
 
 
 async def show_outline(app: Shell, path: str) -> None:
-    """It must run in a worker."""
+    """Show a note's headings, and open the chosen refactoring in Review. Call it from a worker."""
     entries = await app.session.call(outline, app.session.workspace, path)
     if not entries:
         app.show_notice(tr("{name} has no headings.", name=name_of(path)))
@@ -31,6 +31,7 @@ async def show_outline(app: Shell, path: str) -> None:
 
 
 def _item(entry: OutlineEntry, top_level: int) -> Item:
+    """Make a heading's row, indented by its level."""
     facts = [tr("{count:,} line|{count:,} lines", count=entry.lines)]
     if entry.links:
         facts.insert(0, tr("{count:,} link|{count:,} links", count=entry.links))
@@ -39,6 +40,8 @@ def _item(entry: OutlineEntry, top_level: int) -> Item:
 
 
 class OutlineScreen(ModalScreen[Offer | OutlineEntry | None]):
+    """List the headings. It is dismissed with the offer that a key chose, or with the heading that was opened."""
+
     BINDINGS = [
         bind("move", show=True),
         bind("extract", show=True),

@@ -1,4 +1,4 @@
-"""A note, rendered. Rich lays it out off the UI thread, and only the lines in view are painted."""
+"""Render a note. Rich lays it out off the UI thread, and only the lines in view are painted."""
 
 import asyncio
 import io
@@ -28,6 +28,7 @@ _MOST_PROPERTIES = 60
 
 
 def _value(value: object) -> str:
+    """Format a property's value as text."""
     if isinstance(value, list):
         return ", ".join(filter(None, map(_value, value[:100])))
     if value is None:
@@ -38,6 +39,7 @@ def _value(value: object) -> str:
 
 
 def _renderable(page: Page, is_dark: bool) -> RenderableType:
+    """Build a note for Rich: a table of its properties, and then its Markdown."""
     parts: list[RenderableType] = []
     if page.properties:
         table = Table.grid(padding=(0, 2))
@@ -53,6 +55,7 @@ def _renderable(page: Page, is_dark: bool) -> RenderableType:
 
 
 def _rendered(page: Page, width: int, theme: AppTheme) -> list[Strip]:
+    """Lay a note out as lines of a width, in the theme's colours."""
     styles = {f"markdown.h{level}": f"bold {theme.secondary or theme.primary}" for level in range(1, 7)}
     styles |= {
         "markdown.code": f"{theme.accent or theme.primary}",
@@ -66,7 +69,10 @@ def _rendered(page: Page, width: int, theme: AppTheme) -> list[Strip]:
     console = Console(file=io.StringIO(), width=width, theme=Theme(colours), color_system="truecolor")
 
     def cleaned(segment: Segment) -> Segment:
-        """Entities can spell control characters, and a link's address must not reach the terminal."""
+        """Make a segment harmless, and a link to a note clickable.
+
+        Entities can spell control characters, and a link's address must not reach the terminal.
+        """
         style = segment.style
         if style and (address := style.link):
             style = style.update_link(None)
@@ -82,7 +88,11 @@ def _rendered(page: Page, width: int, theme: AppTheme) -> list[Strip]:
 
 
 class Preview(Scroller):
+    """Show a rendered note that scrolls, and whose links can be clicked."""
+
     class Followed(Message):
+        """Report a click on a link. `path` is None if the link is broken."""
+
         def __init__(self, path: str | None) -> None:
             super().__init__()
             self.path = path

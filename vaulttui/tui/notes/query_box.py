@@ -1,17 +1,19 @@
-"""The box in which a search is typed, and the line under it that completes the word at the cursor."""
+"""Show the search box, and the line under it that completes the word at the cursor."""
 
 from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Input, Static
 
+from vaulttui import Completion
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, MUTED, line
-from vaulttui.views.search_results import Completion
 
 _SOME_TERMS = "file:  in:  tag:  [key:value]  is:  modified:"
 
 
 class QueryBox(Input):
+    """Take a search, and complete it on Tab."""
+
     BINDINGS = [Binding("tab", "complete", show=False)]
 
     def __init__(self) -> None:
@@ -26,13 +28,16 @@ class QueryBox(Input):
         return self.value[: self.cursor_position]
 
     def _completed(self, index: int) -> str:
+        """Return the text before the cursor as it would be with this completion."""
         start, text = self._completions[index]
         return self._typed[:start] + text
 
     def _is_cycling(self) -> bool:
+        """Tell whether a completion was just taken, so that Tab should replace it with the next."""
         return self._taken is not None and self.before_cursor == self._completed(self._taken)
 
     def offer(self, completions: list[Completion], typed: str) -> None:
+        """Take the completions for the text `typed`, unless Tab is cycling through earlier ones."""
         # After `tag:` or `[key:`, the next Tab is for what follows it.
         if not self._is_cycling() or typed.endswith(":"):
             self._completions, self._typed, self._taken = completions, typed, None
@@ -50,11 +55,12 @@ class QueryBox(Input):
             self.hint.update(line(_SOME_TERMS, MUTED))
             return
         first = self._taken or 0
-        words = [line(each.text.rstrip("]"), MUTED) for each in self._completions[first:]]
-        words[0] = line(words[0].plain, f"bold {ACCENT}")
+        offered, *others = (each.text.rstrip("]") for each in self._completions[first:])
+        words = [line(offered, f"bold {ACCENT}"), *(line(text, MUTED) for text in others)]
         self.hint.update(line("tab ", MUTED) + Content("  ").join(words))
 
     def action_complete(self) -> None:
+        """Take the next completion or, with none, move the focus on."""
         if self._is_cycling():
             assert self._taken is not None
             index = (self._taken + 1) % len(self._completions)

@@ -1,4 +1,4 @@
-"""Recall: the latest sessions and decisions of a repository vault, or any other vault's latest notes."""
+"""Show the Recall pane of Notes."""
 
 from textual import work
 from textual.app import ComposeResult
@@ -14,6 +14,7 @@ _LATEST = 40
 
 
 def _items(workspace: Workspace) -> list[Item]:
+    """List a repository vault's latest sessions, decisions and patterns, or any other vault's latest notes."""
     if not is_repository(workspace):
         latest = latest_notes(workspace, _LATEST)
         return [heading(tr("Changed last")), *(Item(path, file_label(path), value=path) for path in latest)]
@@ -33,6 +34,8 @@ def _items(workspace: Workspace) -> list[Item]:
 
 
 class RecallPane(NoteChooser):
+    """List the latest work in the vault."""
+
     def compose(self) -> ComposeResult:
         yield self.results
 

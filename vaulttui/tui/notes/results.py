@@ -1,4 +1,4 @@
-"""The files that a search found, with their marks and columns."""
+"""List the files that a search found, with their marks and columns."""
 
 from collections.abc import Hashable, Sequence
 
@@ -19,17 +19,20 @@ _OWN_COLUMNS = {"": phrase("path"), "name": phrase("name"), "modified": phrase("
 
 
 def column_label(column: str) -> str:
+    """Word a column's name. A property's column is its key after a dot."""
     if column in _OWN_COLUMNS:
         return tr(_OWN_COLUMNS[column])
     return column.removeprefix(".")
 
 
 def mark_sign(is_marked: bool) -> Content:
-    """As in Triage."""
+    """Return the dot that stands before a marked row, or nothing."""
     return line("● ", f"bold {ACCENT}") if is_marked else NOTHING
 
 
 class ResultList(RowList[ResultRow]):
+    """List files, which can be marked, with a column for each chosen property."""
+
     def __init__(self) -> None:
         super().__init__()
         self.marked: set[str] = set()
@@ -39,6 +42,7 @@ class ResultList(RowList[ResultRow]):
 
     @property
     def path(self) -> str | None:
+        """Return the path under the cursor, if there is one."""
         return self.current if isinstance(self.current, str) else None
 
     @property
@@ -46,6 +50,7 @@ class ResultList(RowList[ResultRow]):
         return list(map(column_label, self._widths))
 
     def show_columns(self, cells: Cells, columns: Sequence[str], rows: Sequence[ResultRow]) -> None:
+        """Set the columns, and size them by the first rows."""
         paths = [row for row in rows[:_ROWS_MEASURED] if isinstance(row, str)]
         folders = set(map(folder_of, paths))
         self._shared_folder = folders.pop() if len(folders) == 1 and len(paths) == len(rows) > 1 else ""

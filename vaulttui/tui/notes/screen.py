@@ -1,4 +1,4 @@
-"""Notes, the workbench: find files, read them, and start any refactoring from one or from a set."""
+"""Show Notes: find files, read them, and start any refactoring from one or from a set."""
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -11,13 +11,14 @@ from vaulttui import Finding
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import BAD, MUTED, NOTHING, FileLine, file_label, line, line_number, priority_badge, prose
 from vaulttui.tui.keys import KEYS, bind
-from vaulttui.tui.notes import set_flows
 from vaulttui.tui.notes.ask import AskPane
 from vaulttui.tui.notes.find import FindPane
 from vaulttui.tui.notes.occurrences import show_occurrences
 from vaulttui.tui.notes.outline import show_outline
 from vaulttui.tui.notes.preview import Preview
 from vaulttui.tui.notes.recall import RecallPane
+from vaulttui.tui.notes.refactor_actions import refactor_note, refactor_rows, refactor_set
+from vaulttui.tui.notes.result_options import choose_columns, choose_order, choose_search
 from vaulttui.tui.notes.sources import NoteChooser, SourcePane
 from vaulttui.tui.notes.summary import SummaryPane
 from vaulttui.tui.notes.trees import TreePane
@@ -35,7 +36,7 @@ _TABS = {
     "tags": phrase("Tags"),
     "properties": phrase("Properties"),
 }
-_ARRANGING = {"sort": set_flows.choose_order, "columns": set_flows.choose_columns, "searches": set_flows.choose_search}
+_ARRANGING = {"sort": choose_order, "columns": choose_columns, "searches": choose_search}
 _RESHAPING = {"outline": show_outline, "occurrences": show_occurrences}
 
 
@@ -54,6 +55,7 @@ def _backlink_item(path: str) -> Item:
 
 
 def _link_items(shown: Page) -> list[Item]:
+    """List a note's findings, links and backlinks, under headings."""
     return [
         *section(tr("Findings"), list(map(_finding_item, shown.findings[:_MOST_LINKS])), len(shown.findings)),
         *section(tr("Links"), list(map(_link_item, shown.outgoing[:_MOST_LINKS])), len(shown.outgoing)),
@@ -62,6 +64,8 @@ def _link_items(shown: Page) -> list[Item]:
 
 
 class NotesScreen(VaultScreen):
+    """Show a tabbed pane that chooses notes at the left, and the chosen note or a summary of many at the right."""
+
     INTRODUCTION = phrase(
         "Find notes by name, by their text, or by a search such as in:Clippings [status:done] -tag:keep. Tab completes "
         "it. A refactoring acts on the marked files, or else on the note on show. Open a note to go to its links and "
@@ -113,6 +117,7 @@ class NotesScreen(VaultScreen):
 
     @property
     def _source(self) -> SourcePane:
+        """Return the left pane whose tab is in front."""
         return self.query_one(f"#{self.query_one(ContentSwitcher).current}", SourcePane)
 
     def on_mount(self) -> None:
@@ -142,7 +147,7 @@ class NotesScreen(VaultScreen):
 
     @property
     def _marked(self) -> tuple[str, ...]:
-        """Marks count only where they can be seen."""
+        """Return the marked paths. Marks count only while the Find tab shows them."""
         if self._source is not self._find:
             return ()
         return tuple(sorted(self._find.results.marked))
@@ -160,6 +165,7 @@ class NotesScreen(VaultScreen):
         return super().may_act()
 
     def _show_tabs(self) -> None:
+        """Draw the tabs in the left pane's border."""
         switcher = self.query_one(ContentSwitcher)
         names = {name: tr(label) for name, label in _TABS.items()}
         if switcher.current not in names:
@@ -171,7 +177,10 @@ class NotesScreen(VaultScreen):
         switcher.border_title = Content(" · ").join(tabs)
 
     def follow_set(self) -> None:
-        """The summary takes the links' place for as long as the user is choosing a set."""
+        """Update the right side for the results and marks.
+
+        While a set is being chosen, a summary replaces the links.
+        """
         source, find = self._source, self._find
         switcher = self.query_one(ContentSwitcher)
         switcher.border_subtitle = find.caption() if source is find else NOTHING
@@ -188,6 +197,7 @@ class NotesScreen(VaultScreen):
             self.workers.cancel_node(self._summary)
 
     def _show_links(self) -> None:
+        """Show or hide the list of links, which shares its room with the summary."""
         is_reading = self.focused in (self._preview, self._links)
         self._links.display = self._path is not None and (is_reading or not self._summary.display)
 
@@ -195,6 +205,7 @@ class NotesScreen(VaultScreen):
         self._show_links()
 
     def find(self, query: str, given: frozenset[str] | None = None) -> None:
+        """Run a search in the Find tab, only among the files `given` if there are any."""
         self._find.search_for(query, given)
         self._show_source("find")
 
@@ -206,6 +217,7 @@ class NotesScreen(VaultScreen):
         return FileLine(self._path, 1)
 
     def visit(self, path: str | frozenset[str], origin: str | None) -> None:
+        """Show one note, or list a set of files. `origin` is the screen that Esc returns to."""
         self._origin, self._trail = origin, []
         if isinstance(path, frozenset):
             self.find("", path)
@@ -219,11 +231,13 @@ class NotesScreen(VaultScreen):
         self._preview.focus()
 
     def _go(self, path: str | None, row: int | None = None) -> None:
+        """Show a note, with the cursor on this `row` of its links."""
         self._path = path
         self._load(row)
 
     @work(exclusive=True, group="page")
     async def _load(self, row: int | None = None) -> None:
+        """Load the current note into the preview and the list of links."""
         workspace, path = self.session.workspace, self._path
         if self._find.box.has_focus:  # The results come first.
             await self._find.results.painted()
@@ -272,6 +286,7 @@ class NotesScreen(VaultScreen):
         self._follow_link(event.path)
 
     def _follow_link(self, path: str | None) -> None:
+        """Show a link's target, and remember the way back."""
         if path is None:
             self.shell.show_notice(tr("That link leads nowhere."))
         elif self._path and path != self._path:
@@ -289,6 +304,7 @@ class NotesScreen(VaultScreen):
         self.action_source(names[(here + step) % len(names)])
 
     def action_source(self, name: str) -> None:
+        """Switch to the tab with this name, and reload it."""
         self._show_source(name)
         self._source.reload(self._path if name == "find" else None)
 
@@ -314,6 +330,7 @@ class NotesScreen(VaultScreen):
 
     @work(group="flow")
     async def action_arrange(self, how: str) -> None:
+        """Ask for the results' order, their columns, or a saved search."""
         if self._source is not self._find and how != "searches":
             self.shell.refuse_key(tr("That is for the results in Find."))
             return
@@ -324,6 +341,7 @@ class NotesScreen(VaultScreen):
 
     @work(group="flow")
     async def action_jump(self) -> None:
+        """Show the findings of the chosen files in Triage."""
         if isinstance(source := self._source, TreePane):
             paths = await self.session.call(files_of, self.session.workspace, source.chosen())
         else:
@@ -336,27 +354,30 @@ class NotesScreen(VaultScreen):
         if not self._marked:
             await self.app.run_action("tools")
         elif self.may_act():
-            await set_flows.refactor_set(self.shell, self._marked, None)
+            await refactor_set(self.shell, self._marked, None)
 
     @work(group="flow")
     async def action_refactor(self, verb: str) -> None:
+        """Start the refactoring of a key, on the tree's rows, the marked files, or the note on show."""
         if not self.may_act():
             return
         if isinstance(source := self._source, TreePane):
-            await set_flows.refactor_rows(self.shell, source, verb)
+            await refactor_rows(self.shell, source, verb)
         elif len(self._marked) > 1 or (self._marked and verb != "merge"):
-            await set_flows.refactor_set(self.shell, self._marked, verb)
+            await refactor_set(self.shell, self._marked, verb)
         else:
-            await set_flows.refactor_note(self.shell, next(iter(self._marked), self._path), verb)
+            await refactor_note(self.shell, next(iter(self._marked), self._path), verb)
 
     @work(group="flow")
     async def action_reshape(self, view: str) -> None:
+        """Open the outline, or the unlinked occurrences, of the note on show."""
         if not (place := self.place()):
             self.shell.refuse_typing(tr("Put the cursor on a note first."))
         elif self.may_act():
             await _RESHAPING[view](self.shell, place.path)
 
     async def action_back(self) -> None:
+        """Go back one step: along the links followed, within the pane, to the Find tab, and then out of Notes."""
         source = self._source
         if self._trail:
             self._go(*self._trail.pop())

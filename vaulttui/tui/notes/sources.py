@@ -1,4 +1,4 @@
-"""What the panes that choose a note have in common."""
+"""Define the base classes of the tabs at the left of Notes, which choose what is shown at its right."""
 
 from collections.abc import Sequence
 from typing import Any, Protocol
@@ -14,19 +14,25 @@ from vaulttui.tui.widgets.rows import RowList
 
 
 class NoteReader(Protocol):
-    """It is called, and sent no message, so that the next key finds the note that was chosen."""
+    """Describe the screen as its tabs see it.
+
+    They call it, and send no message, so that the very next key acts on the note that was chosen.
+    """
 
     surprises: Surprises
 
+        """Show a note. With `is_opened`, move the focus to its links too."""
     def choose(self, path: str | None, *, is_opened: bool = False) -> None: ...
 
+        """Run a search in the Find tab."""
     def find(self, query: str) -> None: ...
 
     def follow_set(self) -> None:
-        """The results or the marks have changed."""
+        """Update the summary, since the results or the marks have changed."""
 
 
 class SourcePane(Vertical):
+    """Hold one tab's list, and tell the screen which note its cursor is on."""
     BINDINGS = list(LIST_KEYS)
     results: RowList[Any]
 
@@ -35,21 +41,22 @@ class SourcePane(Vertical):
         self.session, self.reader = session, reader
 
     def enter(self) -> None:
-        """The pane has come to the front."""
+        """Take the focus, as the tab comes to the front."""
         self.results.focus()
 
     def reload(self, shown: str | None) -> None:
-        """The vault may have changed. `shown` is the note that is being read."""
+        """Fill the list again, since the vault may have changed. `shown` is the note that is being read."""
 
     def back(self) -> bool:
-        """Take back one step of its own, such as the marks. False if there is none."""
+        """Undo one step within the tab, such as its marks. Return False if there is none."""
         return False
 
     def path_of(self, row: Any) -> str | None:
+        """Return the path of the note that a row stands for, if any."""
         return None
 
     def refill(self, rows: Sequence[Any], shown: str | None) -> None:
-        """A list that changes by itself never changes the note that is being read."""
+        """Replace the rows, without changing which note is being read."""
         if not shown:
             self.results.set_rows(rows)
             return
@@ -61,6 +68,7 @@ class SourcePane(Vertical):
                     self.results.move_to(index)
 
     async def action_in_list(self, action: str) -> None:
+        """Move in the list while an input has the focus."""
         await self.results.run_action(action)
 
     @on(RowList.Highlighted)
@@ -70,13 +78,14 @@ class SourcePane(Vertical):
         self.row_chosen(is_opened=isinstance(event, RowList.Opened))
 
     def row_chosen(self, *, is_opened: bool) -> None:
+        """Respond to the cursor reaching a row, or with `is_opened` to Enter on it."""
         path = self.path_of(self.results.current)
         if path and (is_opened or self.has_focus_within):
             self.reader.choose(path, is_opened=is_opened)
 
 
 class NoteChooser(SourcePane):
-    """Its list's values are paths."""
+    """Serve as the base of a tab whose rows are ready-made items, with paths as their values."""
 
     results: ItemList
 

@@ -1,4 +1,4 @@
-"""The pane that sums up the files that were found or marked."""
+"""Sum up the files that were found or marked."""
 
 import asyncio
 from collections import Counter
@@ -31,11 +31,13 @@ KeyHints = Sequence[tuple[str, str]]  # Each key, and what it does.
 
 
 def _counts(counter: Counter[str], label: Callable[[str], str] = str) -> Content:
+    """Format the commonest words, as `done ×3 · open ×1`."""
     commonest = counter.most_common(_WORDS_SHOWN)
     return line(" · ", MUTED).join(line(label(word)) + line(f" ×{count:,}", MUTED) for word, count in commonest)
 
 
 def _table(summary: SetSummary, most_rows: int) -> list[Content]:
+    """Lay out the commonest property values, tags and folders, and the findings, as labelled rows."""
     rows = [(key, _counts(values)) for key, values in summary.telling_values()[: max(1, most_rows - 3)]]
     if summary.tags:
         rows.append((tr("tags"), _counts(summary.tags)))
@@ -53,6 +55,7 @@ def _table(summary: SetSummary, most_rows: int) -> list[Content]:
 
 
 def _how_many(summary: SetSummary) -> str:
+    """Word how many notes and other files there are."""
     notes = tr("{count:,} note|{count:,} notes", count=summary.notes)
     if not summary.others:
         return notes
@@ -62,6 +65,7 @@ def _how_many(summary: SetSummary) -> str:
 
 
 def _key_lines(keys: KeyHints, width: int) -> list[Content]:
+    """Wrap the keys and their labels into lines of a width."""
     lines: list[Content] = []
     for key, label in keys:
         entry = line(f"{key} ", f"bold {ACCENT}") + line(label)
@@ -73,6 +77,8 @@ def _key_lines(keys: KeyHints, width: int) -> list[Content]:
 
 
 class SummaryPane(Static):
+    """Show what a set of files has in common, and the keys that act on it."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(classes="pane")
         self._session = session
@@ -80,6 +86,7 @@ class SummaryPane(Static):
     def show_found(
         self, found: list[str], marked: set[str], warnings: list[str], key_for: Callable[[str], str]
     ) -> None:
+        """Sum up the marked files or, with none, all that were found."""
         paths = sorted(marked) if marked else found
 
         async def files() -> list[str]:
@@ -92,6 +99,7 @@ class SummaryPane(Static):
             self._show(files, "", [(key_for("mark_all"), tr("Mark all")), (key_for("mark"), tr("Mark"))], warnings)
 
     def show_rows(self, rows: list[Branch], key_for: Callable[[str], str]) -> None:
+        """Sum up the files of these folders, tags or properties."""
         session = self._session
         keys = [(key_for("open"), tr("Its notes")), (key_for("move"), tr("Rename")), (key_for("merge"), tr("Merge"))]
         remark = ""
@@ -104,6 +112,7 @@ class SummaryPane(Static):
     async def _show(
         self, files: Callable[[], Awaitable[Sequence[str]]], remark: str, keys: KeyHints, warnings: Sequence[str] = ()
     ) -> None:
+        """Count the files a batch at a time, and show the summary. A later call cancels it."""
         session, summary = self._session, SetSummary(self._session.hints)
         paths = await files()
         if len(paths) > _AT_ONCE:  # The next key may come first.

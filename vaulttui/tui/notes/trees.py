@@ -1,4 +1,4 @@
-"""Folders, tags and properties, as trees with counts."""
+"""Show folders, tags and properties as trees with counts."""
 
 from collections.abc import Hashable
 
@@ -18,6 +18,8 @@ from vaulttui.views.trees import Branch, Named, TreeName, branches, counted, que
 
 
 class BranchList(RowList[Branch]):
+    """List a tree's rows, which can be marked."""
+
     def __init__(self) -> None:
         super().__init__()
         self.marked: dict[Named, Branch] = {}
@@ -35,6 +37,8 @@ class BranchList(RowList[Branch]):
 
 
 class TreePane(SourcePane):
+    """Show the tab of the folders, the tags or the properties, with a box that narrows it."""
+
     BINDINGS = [bind("collapse"), bind("expand")]
     results: BranchList
 
@@ -49,7 +53,7 @@ class TreePane(SourcePane):
         yield from (self.box, self.results)
 
     def chosen(self) -> list[Branch]:
-        """The marked rows, or else the one under the cursor."""
+        """Return the marked rows, or else the one under the cursor."""
         return list(self.results.marked.values()) or list(filter(None, [self.results.current]))
 
     def reload(self, shown: str | None) -> None:
@@ -92,7 +96,10 @@ class TreePane(SourcePane):
         self.results.action_scroll_down()
 
     def toggle_all(self) -> None:
-        """Those that fit what is typed or, with nothing typed, the cursor's row and its siblings."""
+        """Clear the marks if there are any.
+
+        Else mark the rows that fit the filter or, with none, the cursor's siblings.
+        """
         results = self.results
         rows = [row for row in results.rows if row.fits_filter]
         if not self.box.value.strip() and (current := results.current):
@@ -117,6 +124,7 @@ class TreePane(SourcePane):
             self._load()
 
     def action_collapse(self) -> None:
+        """Close the row or, if it is closed, go to its parent."""
         results, row = self.results, self.results.current
         if row and row.named in self._opened:
             self._opened.remove(row.named)

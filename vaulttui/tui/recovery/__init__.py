@@ -1,1 +1,1 @@
-"""The Recovery and history screen."""
+"""Provide the Recovery screen, which has the history too."""

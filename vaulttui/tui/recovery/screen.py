@@ -1,4 +1,4 @@
-"""Recovery and history: interrupted operations first, then all that was done."""
+"""Show Recovery: the interrupted operations first, and then the history."""
 
 import asyncio
 from collections.abc import Callable, Hashable, Iterator
@@ -13,7 +13,16 @@ from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, BAD, MUTED, FileLine, ago, file_label, line, prose
 from vaulttui.tui.keys import bind
 from vaulttui.tui.prompts import choose
-from vaulttui.tui.recovery import summary as story
+from vaulttui.tui.recovery.summary import (
+    VERDICTS,
+    copies_diff,
+    edited_first,
+    ending,
+    file_story,
+    files_diff,
+    operation_story,
+    pending_story,
+)
 from vaulttui.tui.review_item import Subject
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
@@ -24,14 +33,14 @@ from vaulttui.tui.widgets.paragraphs import Hanging
 
 
 class FileOfJournal(NamedTuple):
-    """The value of a row under an interrupted operation."""
+    """Identify one file of an interrupted operation, as the value of its row."""
 
     journal: Pending
     file: FileState
 
     @property
     def state(self) -> Hashable:
-        """A mark holds for this alone, so that it never comes to stand for an edit that the user has not seen."""
+        """Return what a mark is tied to. It includes the file's hash, so a mark never covers an edit made after it."""
         return self.journal.operation_id, self.file.path, self.file.verdict, self.file.current_sha256
 
 
@@ -39,11 +48,13 @@ def _operation_item(operation: Operation) -> Item:
     if operation.can_undo:
         title, state = line(operation.title), ago(operation.started_at)
     else:
-        title, state = line(operation.title, MUTED), story.ending(operation)
+        title, state = line(operation.title, MUTED), ending(operation)
     return Item(operation.operation_id, title, line(state, MUTED), operation)
 
 
 class RecoveryScreen(VaultScreen):
+    """List the operations, explain the one under the cursor, and start its undo or recovery."""
+
     INTRODUCTION = phrase(
         "Before it changes anything, vaulttui writes a journal with every file as it was and as it will be. If it is "
         "cut off, you choose here whether to go back or go on. Below that is the history, where an operation can be "
@@ -71,14 +82,14 @@ class RecoveryScreen(VaultScreen):
     def compose_body(self) -> ComposeResult:
         with Horizontal(classes="body"):
             self._list = ItemList(id="operations", classes="pane")
-            self._story, self._view = Hanging(id="story"), DiffView()
+            self._story, self._view = Hanging(id="explanation"), DiffView()
             self._list.border_title = tr("Operations")
             self._list.empty_text = prose(
                 tr("Nothing has been written yet. What you approve is listed here, and can be undone."),
                 MUTED,
             )
             yield self._list
-            with Vertical(id="account", classes="pane"):
+            with Vertical(id="details", classes="pane"):
                 yield from (self._story, self._view)
 
     def on_screen_resume(self) -> None:
@@ -108,6 +119,7 @@ class RecoveryScreen(VaultScreen):
             self._take(pending, operations)
 
     def _take(self, pending: list[Pending], operations: list[Operation]) -> None:
+        """Show a new list of operations, and tell the input guard what changed by itself."""
         before, chosen_before = self._by_id(), self.acted_on()
         self._pending, self._operations = pending, operations
         after = self._by_id()
@@ -132,19 +144,21 @@ class RecoveryScreen(VaultScreen):
         return None
 
     def _is_marked(self, pending: Pending, file: FileState) -> bool:
+        """Tell whether a recovery would take this file. By default it takes all but those edited since."""
         return (file.verdict != "edited") != (FileOfJournal(pending, file).state in self._toggled)
 
     def _journal_items(self, pending: Pending) -> Iterator[Item]:
+        """Yield the rows of an interrupted operation: its title, and then its files."""
         title = line("! ", f"bold {BAD}") + line(pending.title, "bold")
         yield Item((pending.operation_id, ""), title, value=pending)
-        for file in story.edited_first(pending.files):
-            verdict = story.VERDICTS[file.verdict]
+        for file in edited_first(pending.files):
+            verdict = VERDICTS[file.verdict]
             mark = line("  ● ", ACCENT) if self._is_marked(pending, file) else line("  ○ ", MUTED)
             left, right = mark + file_label(file.path), line(tr(verdict.label), verdict.style)
             yield Item((pending.operation_id, file.path), left, right, FileOfJournal(pending, file))
 
     def _fill(self, *, keeps_top: bool = False) -> None:
-        """With `keeps_top`, a cursor on the first row goes to whatever is first now."""
+        """Rebuild the list. With `keeps_top`, a cursor on the first row goes to whatever is first now."""
         interrupted = [item for pending in self._pending for item in self._journal_items(pending)]
         items = section(tr("Interrupted"), interrupted)
         how_many = tr("{count:,} operation|{count:,} operations", count=len(self._operations))
@@ -158,6 +172,7 @@ class RecoveryScreen(VaultScreen):
 
     @property
     def _journal(self) -> Pending | None:
+        """Return the interrupted operation that the cursor is in, if any."""
         value = self._list.value
         if isinstance(value, FileOfJournal):
             return value.journal
@@ -188,16 +203,17 @@ class RecoveryScreen(VaultScreen):
 
     @on(ItemList.Highlighted, "#operations")
     def _show_story(self) -> None:
+        """Explain the row under the cursor, and show its diff."""
         value, key_for, history = self._list.value, self.shell.key_for, self.session.workspace.history
         self.refresh_bars()
         if isinstance(value, Pending):
-            self._story.show(story.pending_story(value, key_for))
-            self._show_diff(lambda: story.files_diff(value.files, knows_intent=not value.foreign))
+            self._story.show(pending_story(value, key_for))
+            self._show_diff(lambda: files_diff(value.files, knows_intent=not value.foreign))
         elif isinstance(value, FileOfJournal):
-            self._story.show(story.file_story(value.file))
-            self._show_diff(lambda: story.files_diff([value.file], knows_intent=not value.journal.foreign))
+            self._story.show(file_story(value.file))
+            self._show_diff(lambda: files_diff([value.file], knows_intent=not value.journal.foreign))
         elif isinstance(value, Operation):
-            self._story.show(story.operation_story(value, key_for))
+            self._story.show(operation_story(value, key_for))
             self._show_diff(lambda: diff_of(history.plan(value.operation_id)))
         else:
             self._story.show([])
@@ -205,6 +221,7 @@ class RecoveryScreen(VaultScreen):
 
     @work(exclusive=True, group="diff")
     async def _show_diff(self, make: Callable[[], Diff]) -> None:
+        """Build a diff off the UI thread, and show it."""
         try:
             self._view.show(await asyncio.to_thread(make))
         except VaultError as error:
@@ -221,6 +238,7 @@ class RecoveryScreen(VaultScreen):
             self._fill()
 
     async def action_recover(self, forward: bool) -> None:
+        """Open in Review the rollback of the marked files or, with `forward`, their completion."""
         journal = self._journal
         if not journal or not self.may_act():
             return
@@ -254,9 +272,10 @@ class RecoveryScreen(VaultScreen):
             self.shell.show_notice(tr("This left no change to undo."))
 
     def action_copies(self) -> None:
+        """Show the deleted files and the salvage that the operation keeps."""
         if isinstance(operation := self._list.value, Operation):
             history = self.session.workspace.history
-            self._show_diff(lambda: story.copies_diff(operation, history.salvage(operation.operation_id)))
+            self._show_diff(lambda: copies_diff(operation, history.salvage(operation.operation_id)))
             self._view.focus()
 
     @work(group="flow")

@@ -1,4 +1,4 @@
-"""An interrupted or finished operation in plain words, and its diffs."""
+"""Explain an interrupted or a finished operation in plain words, and build its diffs."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -17,6 +17,8 @@ KeyFor = Callable[[str], str]
 
 
 class VerdictWording(NamedTuple):
+    """Word the state of a file in an interrupted operation."""
+
     label: str
     style: str
     meaning: str
@@ -44,10 +46,12 @@ _ENDINGS = {"applied": phrase("applied"), "rolled-back": phrase("rolled back"), 
 
 
 def _choice(key: str, name: str, effect: str) -> Paragraph:
+    """Format a key, its action's name, and what it does."""
     return line(f"{key:<2} ", f"bold {ACCENT}"), line(name, "bold") + prose(f"  {effect}")
 
 
 def pending_story(pending: Pending, key_for: KeyFor) -> list[Paragraph]:
+    """Explain an interrupted operation, and the keys that resolve it."""
     story: list[Paragraph] = [line(pending.title, "bold")]
     if pending.recoverable:
         story.append(prose(_progress(pending)) + prose(" " + tr("Nothing is lost, whichever you choose."), GOOD))
@@ -60,6 +64,7 @@ def pending_story(pending: Pending, key_for: KeyFor) -> list[Paragraph]:
 
 
 def _progress(pending: Pending) -> str:
+    """Say how far an interrupted operation got."""
     verdicts = Counter(file.verdict for file in pending.files)
     if verdicts["edited"] and not verdicts["written"]:
         return tr("Apart from the edited files, all is as it was before. To keep the edits, dismiss it.")
@@ -74,6 +79,7 @@ def _progress(pending: Pending) -> str:
 
 
 def _choices(pending: Pending, key_for: KeyFor) -> Iterator[Paragraph]:
+    """Yield a line for each key that applies to an interrupted operation."""
     if pending.recoverable:
         yield _choice(key_for("roll_back"), tr("Roll back"), tr("puts the files back as they were."))
         if not pending.foreign:
@@ -83,16 +89,19 @@ def _choices(pending: Pending, key_for: KeyFor) -> Iterator[Paragraph]:
 
 
 def file_story(file: FileState) -> list[Paragraph]:
+    """Explain the state of one file of an interrupted operation."""
     verdict = VERDICTS[file.verdict]
     style = "" if verdict.style == MUTED else verdict.style
     return [line(file.path, "bold"), prose(tr(verdict.meaning), style)]
 
 
 def edited_first(files: list[FileState]) -> list[FileState]:
+    """Sort the files so that those edited since come first."""
     return sorted(files, key=lambda file: file.verdict != "edited")
 
 
 def files_diff(files: list[FileState], *, knows_intent: bool) -> Diff:
+    """Build the diff of an interrupted operation's files: what it meant to write, and what others have since."""
     diff = Diff()
     for file in edited_first(files):
         path, name = file.path, name_of(file.path)
@@ -106,12 +115,14 @@ def files_diff(files: list[FileState], *, knows_intent: bool) -> Diff:
 
 
 def ending(operation: Operation) -> str:
+    """Word how an operation ended: applied, undone, rolled back or dismissed."""
     if operation.undone_by:
         return tr("undone")
     return tr(_ENDINGS.get(operation.outcome, operation.outcome))
 
 
 def operation_story(operation: Operation, key_for: KeyFor) -> list[Paragraph]:
+    """Explain a finished operation, and the keys that apply to it."""
     files = tr("{count:,} file|{count:,} files", count=operation.files)
     facts = " · ".join([ending(operation), ago(operation.started_at), files])
     story: list[Paragraph] = [line(operation.title, "bold"), line(facts, MUTED)]
@@ -126,6 +137,7 @@ def operation_story(operation: Operation, key_for: KeyFor) -> list[Paragraph]:
 
 
 def copies_diff(operation: Operation, copies: list[Copy]) -> Diff:
+    """Show an operation's kept copies as a diff of new files. A big one is listed without its text."""
     diff = Diff()
     for copy in copies:
         if copy.reason == "deleted":

@@ -1,1 +1,1 @@
-"""The Review screen."""
+"""Provide the Review screen."""

@@ -1,4 +1,4 @@
-"""A plan's files beside its diff, each following the other."""
+"""Show a plan's files beside its diff."""
 
 from bisect import bisect_right
 from collections.abc import Callable
@@ -20,6 +20,8 @@ from vaulttui.tui.widgets.picker import Picker
 
 
 class PlanPanes(Horizontal):
+    """Hold the list of files and the diff, and keep their cursors on the same file."""
+
     BINDINGS = [
         bind("next_edit", "step(1)", show=True),
         bind("previous_edit", "step(-1)"),
@@ -38,6 +40,7 @@ class PlanPanes(Horizontal):
 
     @property
     def _file(self) -> DiffFile | None:
+        """Return the file that the diff's cursor is in, if any."""
         if not self._view.diff.files or not self._view.place():
             return None
         return self._view.diff.files[self._index_of_file()]
@@ -55,7 +58,7 @@ class PlanPanes(Horizontal):
         self._files.set_rows(list(map(file_item, diff.files)), cursor=self._index_of_file())
 
     def _show_in_place(self, diff: Diff) -> None:
-        """With the cursor on the same edit as before, or else on the same file."""
+        """Show a new diff with the cursor on the same edit as before, or else on the same file."""
         edit, file = self._view.edit, self._file
         self._view.show(diff, next((each.row for each in diff.files if file and each.path == file.path), 0))
         if edit and edit.id and not self._files.has_focus:
@@ -64,10 +67,14 @@ class PlanPanes(Horizontal):
                     self._view.go_to_stop(index)
 
     def place(self) -> FileLine | None:
+        """Return the file and line under the diff's cursor."""
         return self._view.place()
 
     def toggled(self, plan: Plan, choices: Choices) -> Choices:
-        """The choices, with the edit or else the file under the cursor left out or taken in again."""
+        """Return the choices with the edit, or else the file, under the cursor left out or taken in again.
+
+        Raise `Invalid` if the plan cannot do without it.
+        """
         file = self._file
         edit = None if self._files.has_focus else self._view.edit
         if file is None or not file.path:
@@ -129,7 +136,7 @@ class PlanPanes(Horizontal):
         return tr("Diff · {key} shows whole lines", key=key)
 
     def _position(self) -> str:
-        """Which of the edits the cursor is on."""
+        """Word which of the edits the cursor is on."""
         stop, edit = self._view.stop, self._view.edit
         if stop is None:
             return ""

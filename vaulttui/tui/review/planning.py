@@ -1,4 +1,4 @@
-"""The work behind a review, off the UI thread: planning, and writing only what was seen."""
+"""Plan and apply for Review, off the UI thread."""
 
 import msgspec
 
@@ -8,6 +8,8 @@ from vaulttui.tui.widgets.diff_rows import Diff, diff_of
 
 
 class Planned(msgspec.Struct):
+    """Hold a plan with all that Review shows of it."""
+
     plan: Plan
     seal: str
     diff: Diff
@@ -16,9 +18,10 @@ class Planned(msgspec.Struct):
     clashes: list[Clash] = []  # While there are any, the plan is only what could be undone without them.
 
 
-def planned(workspace: Workspace, subject: Subject, *, folded: bool) -> Planned:
+def plan_for_review(workspace: Workspace, subject: Subject, *, folded: bool) -> Planned:
+    """Plan an item and build its diff. For an undo, the files that clash are listed and left out of the plan."""
     choices, clashes = subject.choices, list[Clash]()
-    while True:  # A file that stays can stand in the way of another.
+    while True:  # Skipping one clashing file can make another clash, so repeat until none does.
         try:
             plan = workspace.plan(subject.request, choices, refresh=False)
             break
@@ -33,7 +36,7 @@ def planned(workspace: Workspace, subject: Subject, *, folded: bool) -> Planned:
     return Planned(plan, plan.seal, diff, plan.request, keeps_words(plan.request), clashes)
 
 
-def write(workspace: Workspace, subject: Subject, reviewed: Plan, progress: Progress) -> Outcome:
+def apply_reviewed(workspace: Workspace, subject: Subject, reviewed: Plan, progress: Progress) -> Outcome:
     """Write the plan that was reviewed. Raise `PlanDrift` if the files have changed since."""
     if subject.proposal:
         return workspace.proposals.approve(subject.proposal.id, reviewed=reviewed, progress=progress)

@@ -1,4 +1,4 @@
-"""Review: the gate for every plan."""
+"""Show Review, where every plan is approved before it is written."""
 
 from typing import Literal
 
@@ -24,8 +24,8 @@ from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import BAD, MUTED, WARNING, FileLine, ago, line, prose
 from vaulttui.tui.keys import bind
 from vaulttui.tui.prompts import choose, choose_offer, request_of
-from vaulttui.tui.review import planning as gate
 from vaulttui.tui.review.panes import PlanPanes
+from vaulttui.tui.review.planning import Planned, apply_reviewed, plan_for_review
 from vaulttui.tui.review.summary import only_spared_edits, outcome_line, outcome_summary, plan_summary
 from vaulttui.tui.review_item import Subject
 from vaulttui.tui.screen import VaultScreen
@@ -41,6 +41,11 @@ _STAGED = "staged"
 
 
 class ReviewScreen(VaultScreen):
+    """Take one item from planning through approval to writing.
+
+    `phase` says where it stands, and so which keys apply.
+    """
+
     INTRODUCTION = phrase(
         "Nothing is written until you approve it here. If a file changes meanwhile, the plan is made again and shown "
         "as stale. Going back decides nothing: proposals and staged fixes keep waiting."
@@ -65,7 +70,7 @@ class ReviewScreen(VaultScreen):
         super().__init__()
         self.phase: Phase = "empty"
         self._subject: Subject | None = None
-        self._planned: gate.Planned | None = None
+        self._planned: Planned | None = None
         self._outcome: Outcome | None = None
         self._is_folded = False
         self._rejected_id = ""  # Of the proposal that the user last rejected here.
@@ -79,6 +84,7 @@ class ReviewScreen(VaultScreen):
         self.call_later(self._take_up_waiting)
 
     def _show_phase(self, phase: Phase, paragraphs: list[Paragraph]) -> None:
+        """Enter a phase, and show these paragraphs above the diff."""
         self.phase = phase
         self.query_one(Hanging).show(paragraphs)
         self.query_one(PlanPanes).set_class(self._planned is None, "-blank")
@@ -113,7 +119,7 @@ class ReviewScreen(VaultScreen):
         return True
 
     def _has_mentions(self) -> bool:
-        """Whether there are any to include, or to leave again."""
+        """Tell whether there are mentions to include, or to leave out again."""
         if not self._subject or not hasattr(self._subject.request, "include_mentions"):
             return False
         return self._subject.includes_mentions or bool(self._planned and self._planned.plan.mentions)
@@ -130,6 +136,7 @@ class ReviewScreen(VaultScreen):
         return tr("{count:,} staged fix|{count:,} staged fixes", count=len(self.session.staging.requests))
 
     def _waiting(self) -> list[Option]:
+        """List what waits for review: the staged fixes, and then the proposals."""
         options = [
             Option(each.id, each.title, f"{each.worded_by}, {ago(each.proposed_at)}") for each in self.session.proposals
         ]
@@ -138,11 +145,12 @@ class ReviewScreen(VaultScreen):
         return options
 
     def _take_up_waiting(self) -> None:
+        """Open the first thing that waits, unless another item is on show. With none, say so."""
         shows_staged = self._subject and self._subject.is_staged and self.phase != "writing"
         if self.phase != "empty" and not shows_staged:
             return
-        if waiting := self._waiting():
-            self._take_up(waiting[0].value)
+        if first := next(iter(self._waiting()), None):
+            self._take_up(first.value)
             return
         key_for = self.shell.key_for
         hint = tr(
@@ -154,6 +162,7 @@ class ReviewScreen(VaultScreen):
 
     @work(exclusive=True, group="plan")
     async def _take_up(self, name: str) -> None:
+        """Open the staged fixes, or the proposal with this id."""
         session = self.session
         if name == _STAGED:
             request = together(session.staging.requests, self._staged_title())
@@ -178,11 +187,13 @@ class ReviewScreen(VaultScreen):
             self._take_up(name)
 
     def visit(self, subject: Subject, origin: str) -> None:
+        """Review an item that the screen `origin` sent."""
         if origin != "review":
             subject.origin = origin
         self.show(subject)
 
     def show(self, subject: Subject) -> None:
+        """Start to review an item, unless another is being written."""
         if self.phase == "writing":
             self.shell.show_notice(tr("Wait until this is written."))
             return
@@ -207,7 +218,10 @@ class ReviewScreen(VaultScreen):
             self._take_up_waiting()
 
     def _withdraw_if_decided(self) -> bool:
-        """No other proposal takes the place of one that was decided elsewhere: a key may be on its way to that one."""
+        """Clear the proposal on show if it no longer waits. Return whether it was cleared.
+
+        If it was decided elsewhere, no other takes its place: a key that was meant for it could approve that one.
+        """
         proposal = self._subject.proposal if self._subject else None
         if not proposal or self.session.waiting_proposal(proposal.id):
             return False
@@ -227,11 +241,15 @@ class ReviewScreen(VaultScreen):
 
     @work(exclusive=True, group="plan")
     async def _plan(self, subject: Subject, *, by_user: bool = True) -> None:
+        """Plan an item and show it.
+
+        Without `by_user`, the vault has changed, and a plan that differs is shown as stale.
+        """
         before, was_stale = self._planned, self.phase == "stale"
         if by_user:
             self.phase = "planning"
         try:
-            now = await self.session.call(gate.planned, self.session.workspace, subject, folded=self._is_folded)
+            now = await self.session.call(plan_for_review, self.session.workspace, subject, folded=self._is_folded)
         except VaultError as error:
             if subject.returns and not before and not subject.is_staged:
                 self.shell.show_notice(error, "warning")
@@ -252,17 +270,19 @@ class ReviewScreen(VaultScreen):
         self._show_plan(is_stale=has_drifted or was_stale)
 
     def _is_anothers(self, subject: Subject, plan: Plan) -> bool:
-        """Whether someone else chose what it does. The last operation, for one, may be an agent's."""
+        """Tell whether someone else chose what the plan does: it is a proposal, or undoes an operation made elsewhere."""
         if subject.request == Undo():
             return plan.undoes not in self.session.own_operations
         return subject.proposal is not None
 
     def _show_refusal(self, title: str, error: VaultError) -> None:
+        """Show why the item cannot be planned."""
         if self._subject and self._subject.proposal and self.phase != "refused":
             self.surprises.add()
         self._show_phase("refused", [line(title, "bold"), prose(str(error), BAD)])
 
     def _show_plan(self, *, is_stale: bool) -> None:
+        """Show the plan's summary, under a banner for whatever stands in the way of approving it."""
         assert self._subject and self._planned
         key_for = self.shell.key_for
         banner: list[Paragraph] = []
@@ -285,15 +305,18 @@ class ReviewScreen(VaultScreen):
         self._show_phase("stale" if is_stale else "ready", banner + plan_summary(self._subject, self._planned))
 
     def _is_blocked(self) -> bool:
+        """Tell whether an interrupted operation must be recovered before this plan can be written."""
         is_recovery = self._planned and self._planned.plan.recovery
         return not is_recovery and any(each.recoverable and not each.foreign for each in self.session.pending)
 
     def _replan(self, **changes: object) -> None:
+        """Change these fields of the item, and plan it again."""
         if self._subject:
             self._subject = msgspec.structs.replace(self._subject, **changes)
             self._plan(self._subject)
 
     def action_mark(self) -> None:
+        """Leave out the edit or file under the cursor, or take it in again."""
         subject, planned = self._subject, self._planned
         if subject and planned:
             try:
@@ -332,6 +355,7 @@ class ReviewScreen(VaultScreen):
             await self._change_request(offer)
 
     async def _change_request(self, offer: Offer) -> None:
+        """Ask an offer's questions, and plan its request in place of the item's."""
         subject = self._subject
         request = await request_of(self.shell, offer)
         if request and self._subject is subject:
@@ -340,6 +364,7 @@ class ReviewScreen(VaultScreen):
     # Deciding
 
     def action_approve(self) -> None:
+        """Write the plan. On a stale plan, the first press only acknowledges that it has changed."""
         if not self._subject or not self._planned or self.phase == "planning":
             self.shell.refuse_key(tr("The plan is not ready yet."))
         elif self._planned.clashes:
@@ -353,7 +378,8 @@ class ReviewScreen(VaultScreen):
             self._write(self._subject, self._planned)
 
     @work(group="flow")
-    async def _write(self, subject: Subject, planned: gate.Planned) -> None:
+    async def _write(self, subject: Subject, planned: Planned) -> None:
+        """Apply the plan and show the outcome. Ask first if it leaves something alone."""
         app, plan = self.shell, planned.plan
         self.workers.cancel_group(self, "plan")
         left_alone = [str(warning) for warning in plan.typed_warnings if isinstance(warning, LeftAlone)]
@@ -372,7 +398,7 @@ class ReviewScreen(VaultScreen):
         show_writing(tr("Writing…"))
         try:
             self._outcome = outcome = await self.session.call(
-                gate.write, self.session.workspace, subject, planned.plan, progress
+                apply_reviewed, self.session.workspace, subject, planned.plan, progress
             )
         except VaultError as error:
             self._review_again(subject)
@@ -387,17 +413,18 @@ class ReviewScreen(VaultScreen):
         if subject.returns and is_finished:
             app.show_notice(f"✓ {plan.title}. {outcome_line(plan, outcome, app.key_for)}")
             await self._leave()
-            created = [change.path for change in plan.changes if change.before is None]
+            created = next((change.path for change in plan.changes if change.before is None), None)
             if subject.opens_note and created:
-                await app.read(created[0])
+                await app.read(created)
 
     def _review_again(self, subject: Subject) -> None:
-        """After a write that did not happen. Changes were not followed meanwhile."""
+        """Return to the plan after a write that did not happen, and catch up with the changes meanwhile."""
         self._show_plan(is_stale=False)
         if not self._withdraw_if_decided():
             self._plan(subject, by_user=False)
 
     def _settle(self, subject: Subject) -> None:
+        """Finish with an item that was written or dropped: clear the staged fixes, and call `on_settled`."""
         if subject.is_staged:
             self.session.staging.clear()
         if subject.on_settled:
@@ -405,6 +432,7 @@ class ReviewScreen(VaultScreen):
 
     @work(group="flow")
     async def action_reject(self) -> None:
+        """Reject the proposal, drop the staged fixes, or just leave the user's own plan."""
         subject = self._subject
         if not subject or (subject.proposal and self.phase == "planning" and not self._planned):
             self.shell.refuse_key(tr("The plan is not ready yet."))
@@ -420,6 +448,7 @@ class ReviewScreen(VaultScreen):
             await self._leave()
 
     async def _reject_proposal(self, proposal: Proposal) -> None:
+        """Ask for a reason, and reject the proposal."""
         app = self.shell
         title = tr("Reject: {title}, by {by}", title=proposal.title, by=proposal.worded_by)
         reason = await app.push_screen_wait(
@@ -465,6 +494,7 @@ class ReviewScreen(VaultScreen):
         self._show_phase("empty", [])
 
     async def _leave(self) -> None:
+        """Close the item, and go back to where it came from or on to the next that waits."""
         origin = self._origin
         goes_on = self.phase == "written" and not origin and self._waiting()
         self._clear()

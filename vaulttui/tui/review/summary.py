@@ -1,4 +1,4 @@
-"""A plan and its outcome in a few lines."""
+"""Sum up a plan and its outcome in a few lines."""
 
 from collections.abc import Callable, Iterator
 
@@ -27,6 +27,7 @@ _GROUP_NAMES = {"still named": phrase("Still named"), "kept": phrase("Kept")}
 
 
 def file_item(file: DiffFile) -> Item:
+    """Make a file's row for the list beside the diff."""
     sign, style = _KINDS.get(file.kind, (" ", ""))
     if group := _GROUP_NAMES.get(file.kind):
         return Item(file.kind, line(f"{sign} {tr(group)}", f"bold {style}"), line(_edit_count(file), style), file)
@@ -36,12 +37,14 @@ def file_item(file: DiffFile) -> Item:
 
 
 def _edit_count(file: DiffFile) -> str:
+    """Format a file's number of edits, as `2/3` if some are left out."""
     if file.left_out:
         return f"{file.edits:,}/{file.edits + file.left_out:,}"
     return str(file.edits or "")
 
 
 def _remarks(texts: list[str], sign: str = "!", style: str = WARNING) -> list[Paragraph]:
+    """Make a paragraph of each text, after a sign. A long list is cut short."""
     shown = texts[:_MOST_REMARKS]
     if len(texts) > _MOST_REMARKS:
         shown.append(tr("…and {count:,} more", count=len(texts) - _MOST_REMARKS))
@@ -49,6 +52,7 @@ def _remarks(texts: list[str], sign: str = "!", style: str = WARNING) -> list[Pa
 
 
 def plan_summary(subject: Subject, planned: Planned) -> list[Paragraph]:
+    """Sum up a plan: its title, its counts, what is left out, and its warnings."""
     plan = planned.plan
     facts = list(_counts(plan)) or [tr("No file changes")]
     if subject.includes_mentions:
@@ -66,6 +70,7 @@ def plan_summary(subject: Subject, planned: Planned) -> list[Paragraph]:
 
 
 def _counts(plan: Plan) -> Iterator[str]:
+    """Word each of the plan's counts that is not zero."""
     if plan.moves:
         yield tr("{count:,} move|{count:,} moves", count=len(plan.moves))
     if plan.changes:
@@ -102,6 +107,7 @@ def _left_out_link(edit: Edit) -> str:
 
 
 def _left_out(plan: Plan) -> list[str]:
+    """Word the edits that the user left out, one by one if that breaks links."""
     if not plan.left_out:
         return []
     if plan.keeps_links and plan.needs_every_edit:
@@ -118,12 +124,13 @@ def _warnings(plan: Plan) -> Iterator[str]:
 
 
 def only_spared_edits(plan: Plan, outcome: Outcome) -> bool:
-    """Whether a recovery did all that it showed, and is partial only for the files that the user did not mark."""
+    """Tell whether a recovery did all that it showed, and is partial only for the files that the user did not mark."""
     left = [path.status for path in outcome.paths or () if not path.clean]
     return bool(plan.recovery and left) and "restore-failed" not in left
 
 
 def outcome_line(plan: Plan, outcome: Outcome, key_for: Callable[[str], str]) -> str:
+    """Word a successful write in one line: what was verified, and the key that undoes it."""
     if only_spared_edits(plan, outcome):
         return tr("The files that were edited since are left as they are.")
     if plan.undoes:
@@ -141,6 +148,7 @@ def outcome_line(plan: Plan, outcome: Outcome, key_for: Callable[[str], str]) ->
 
 
 def outcome_summary(plan: Plan, outcome: Outcome, key_for: Callable[[str], str]) -> list[Paragraph]:
+    """Sum up how a write ended, with any warnings that the plan did not have."""
     news = _remarks([warning for warning in outcome.warnings if warning not in plan.warnings])
     if not outcome.ok:
         return [line(f"✗ {plan.title}", f"bold {BAD}"), prose(outcome.message), *news]

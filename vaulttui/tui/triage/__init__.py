@@ -1,1 +1,1 @@
-"""The Triage screen."""
+"""Provide the Triage screen."""

@@ -1,4 +1,4 @@
-"""Two versions of a file, as a diff."""
+"""Compare a file with its copy."""
 
 from textual.app import ComposeResult
 from textual.screen import ModalScreen
@@ -12,6 +12,7 @@ from vaulttui.views.triage import content_of
 
 
 def comparison(workspace: Workspace, original: str, copy: str) -> Diff:
+    """Build the diff from a file to its copy."""
     diff, file = Diff(), FileDiff(original, original, content_of(workspace, original), content_of(workspace, copy))
     diff.add(file, title=f"− {original}   + {copy}")
     if file.before == file.after:
@@ -20,6 +21,8 @@ def comparison(workspace: Workspace, original: str, copy: str) -> Diff:
 
 
 class CompareScreen(ModalScreen[None]):
+    """Show a diff in a dialog."""
+
     BINDINGS = [bind(name, "dismiss") for name in ("back", "compare")]
 
     def __init__(self, diff: Diff) -> None:

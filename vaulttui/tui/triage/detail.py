@@ -1,4 +1,4 @@
-"""Beside the findings: the text in context, why it matters, and the fixes."""
+"""Show the pane beside the findings: the text in context, why it matters, and the fixes."""
 
 from collections.abc import Callable, Iterator
 
@@ -17,6 +17,8 @@ from vaulttui.views.triage import Briefing
 
 
 def _excerpt_row(shown: ExcerptLine, style: str) -> tuple[Content, Content]:
+    """Format a line of the excerpt: its number, and its text with the finding's place marked."""
+
     def text(start: int, end: int | None) -> str:
         return one_line(shown.text[start:end].replace("\t", "    "))
 
@@ -28,6 +30,7 @@ def _excerpt_row(shown: ExcerptLine, style: str) -> tuple[Content, Content]:
 
 
 def _heading(shown: Briefing, marked: bool, is_unwritten: bool) -> Content:
+    """Word the pane's heading: the rule, and how many findings are marked."""
     first = shown.findings[0]
     if shown.is_mixed:
         heading = line(tr("Several rules"), "bold")
@@ -50,7 +53,7 @@ def _how_many(shown: Briefing) -> str:
 
 
 def _explanation(shown: Briefing, is_unwritten: bool) -> Iterator[Paragraph]:
-    """What the first finding says, its text in context, and why it matters."""
+    """Yield what the first finding says, its text in context, why it matters, and any related files."""
     first, blank = shown.findings[0], Content()
     style, importance = PRIORITY_STYLES[first.priority], tr(first.rule.importance)
     if is_unwritten:
@@ -71,6 +74,8 @@ def _explanation(shown: Briefing, is_unwritten: bool) -> Iterator[Paragraph]:
 
 
 class DetailPane(Vertical):
+    """Explain the chosen findings, and list the keys that fix them."""
+
     def __init__(self, key_for: Callable[[str], str]) -> None:
         super().__init__()
         self._key_for = key_for
@@ -93,6 +98,7 @@ class DetailPane(Vertical):
         offers.show(list(self._offer_rows(shown)))
 
     def _offer_rows(self, shown: Briefing) -> Iterator[Paragraph]:
+        """Yield a row for each key that applies to the findings."""
         if shown.is_early:
             yield line(tr("Looking for suggestions…"), MUTED)
             return
@@ -106,6 +112,7 @@ class DetailPane(Vertical):
             yield self._offer_row(offer.verb, offer.label, offer.note)
 
     def _offer_row(self, name: str, label: str, note: str = "") -> tuple[Content, Content]:
+        """Format a key and its label, which can be clicked too."""
         text = line(label, "bold" if name == "fix" else "") + remark(note)
         clickable = Style.from_meta({"@click": f"screen.press('{name}')"})
         return line(f"{self._key_for(name):<2} ", f"bold {ACCENT}"), text.stylize(clickable)

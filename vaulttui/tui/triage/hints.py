@@ -1,4 +1,4 @@
-"""Looking for the rows' suggestions while the list is in use."""
+"""Work out the rows' suggestions while the list is in use."""
 
 import asyncio
 from collections.abc import Callable
@@ -12,7 +12,11 @@ _LULL = 0.3  # Seconds without a key.
 
 
 async def find_hints(app: Shell, on_indexed: Callable[[], None]) -> None:
-    """The vault is let go after each step, so that no key waits for the whole search."""
+    """Find the suggestions for all rows, and regroup the list if they changed.
+
+    The vault is unlocked after each step, so no key waits for the whole search. `on_indexed` is called once suggestions
+    are cheap to ask for.
+    """
     session, started = app.session, now()
     search = HintSearch(session.workspace, session.hints)
     await asyncio.to_thread(search.ask_git)

@@ -1,4 +1,4 @@
-"""What a row of the findings says, at its left and at its right."""
+"""Word a row of the findings, at its left and at its right."""
 
 from rich.cells import cell_len
 from textual.content import Content
@@ -49,6 +49,7 @@ def _padded_width(right: Content) -> int:
 
 
 def _shows_a_count(row: BoardRow, *, is_by_file: bool) -> bool:
+    """Tell whether a row has a count at its right."""
     if row.is_group:
         return True
     return not is_by_file and not row.finding and row.first.rule.counts_links and not _shows_its_hint(row)
@@ -59,6 +60,7 @@ def _count_style(row: BoardRow) -> str:
 
 
 def _right_cell(row: BoardRow, *, is_by_file: bool) -> Content:
+    """Word a row's right side: a count, a line number, or nothing."""
     first = row.first
     if _shows_a_count(row, is_by_file=is_by_file):
         are_links = first.rule.counts_links and not is_by_file
@@ -69,6 +71,7 @@ def _right_cell(row: BoardRow, *, is_by_file: bool) -> Content:
 
 
 def _label(row: BoardRow, *, is_by_file: bool) -> Content:
+    """Word a row's left side, without its suggestion."""
     first = row.first
     if is_by_file and row.depth:
         return priority_badge(first.priority) + line(first.detail.sentence())
@@ -86,13 +89,14 @@ def _label(row: BoardRow, *, is_by_file: bool) -> Content:
 
 
 def _shows_its_hint(row: BoardRow) -> bool:
-    """A finding's row does not repeat what its cause's says."""
+    """Tell whether a row shows its suggestion. A finding does not repeat the one on the row above it."""
     if not row.hint or not row.hint.text:
         return False
     return not (row.finding and row.parent and row.parent.hint == row.hint)
 
 
 def _hinted_name(row: BoardRow) -> str:
+    """Return the name that stands before the suggestion's arrow."""
     if row.finding and row.depth > 1:
         return name_of(row.first.path)
     return row.first.detail.label()

@@ -1,4 +1,4 @@
-"""Triage: the live audit, and a key for each fix."""
+"""Show Triage: the live audit, with a key for each fix."""
 
 import asyncio
 from collections.abc import Hashable
@@ -36,6 +36,7 @@ _A_GLANCE = 0.3  # Seconds. A list that changes sooner than this after it came w
 
 
 def _progress(done: int, total: int) -> Content:
+    """Draw the progress bar for reading the vault."""
     filled = _BAR_WIDTH * done // max(1, total)
     parts = [line(tr("Reading the vault…")), line("━" * filled, ACCENT) + line("─" * (_BAR_WIDTH - filled), MUTED)]
     if total:
@@ -48,6 +49,8 @@ def _may_change_hints(change: Session.Changed) -> bool:
 
 
 class TriageScreen(VaultScreen):
+    """List the findings as a tree, explain the chosen ones, and send their fixes to Review."""
+
     INTRODUCTION = phrase(
         "Findings are grouped by rule and cause. A fix applies to the row under the cursor and all beneath it, or to "
         "the marked rows. You review each change before it is written, and can undo it afterwards."
@@ -109,6 +112,7 @@ class TriageScreen(VaultScreen):
         self._show_title()
 
     def _show_board(self, board: Board) -> None:
+        """Show the findings. If new suggestions reorder rows that the user has seen, tell the input guard."""
         tree, before = self.findings_tree, self._shown_board
         self._shown_board = board
         if not before:
@@ -130,7 +134,11 @@ class TriageScreen(VaultScreen):
         await find_hints(self.shell, complete_detail)
 
     def _note_surprise(self, change: Session.Changed, chosen_before: Hashable) -> None:
-        """Any row that comes or goes changes where the cursor's keys lead, so only the present choice is spared."""
+        """Tell the input guard of a change from outside.
+
+        Any row that comes or goes changes where the cursor's keys lead, so only the present choice stays safe to act
+        on.
+        """
         update, board, chosen = change.update, self.session.board, self.acted_on()
         if update.paths:
             self._has_changed_outside = True
@@ -175,6 +183,7 @@ class TriageScreen(VaultScreen):
             pane.border_subtitle = line(tr("Staging; {key} reviews", key=self.shell.key_for("review")))
 
     def _empty_text(self) -> Content:
+        """Word why the list is empty: an error, loading, the filter, or no findings."""
         session, key_for = self.session, self.shell.key_for
         if session.failure:
             return stack(
@@ -201,6 +210,7 @@ class TriageScreen(VaultScreen):
         return stack(line("✓ " + tr("No findings"), f"bold {GOOD}"), prose(hint, MUTED), gap=1)
 
     def visit(self, finding: Finding | frozenset[str], origin: str) -> None:
+        """Put the cursor on a finding, or limit the list to a set of files."""
         if isinstance(finding, frozenset):
             self.query(Input).remove()
             self.findings_tree.focus()
@@ -215,6 +225,7 @@ class TriageScreen(VaultScreen):
         return FileLine(node.first.path, node.first.line or 1)
 
     def _chosen(self) -> list[Finding]:
+        """Return the findings under the marked rows, or else under the cursor."""
         nodes = self.findings_tree.chosen()
         if len(nodes) == 1:
             return nodes[0].findings()  # It is not copied, since it may be long.
@@ -237,6 +248,7 @@ class TriageScreen(VaultScreen):
 
     @work(exclusive=True, group="detail")
     async def _load_detail(self) -> None:
+        """Work out the details and fixes of the chosen findings, and show them."""
         findings, around = self._chosen(), max(1, (self.size.height - 20) // 3)
         if not findings:
             self._briefing = None
@@ -253,7 +265,7 @@ class TriageScreen(VaultScreen):
         self.query_one(DetailPane).show(shown, marked=bool(tree.marked), is_unwritten=is_unwritten)
 
     def _differs_from_shown(self, findings: list[Finding], offers: list[Offer]) -> bool:
-        """Whether the pane is about these findings and offers something else, as when a suggestion has changed."""
+        """Tell whether the pane is about these findings but offers something else, as when a suggestion has changed."""
         shown = self._briefing
         if not shown or shown.is_early:
             return False
@@ -267,6 +279,7 @@ class TriageScreen(VaultScreen):
             self.app.call_next(self.shell.read, place.path)
 
     def action_press(self, name: str) -> None:
+        """Run the fix, or other action, with this key id on the chosen findings."""
         findings = self._chosen()
         if name == "edit":
             self.app.call_next(self.app.run_action, "edit")
@@ -284,6 +297,7 @@ class TriageScreen(VaultScreen):
             self.shell.show_notice(tr("Only a copy can be compared with its original."))
 
     async def _fix(self, verb: str, findings: list[Finding]) -> None:
+        """Ask the questions of the fix for the key `verb`, and then stage it or open it in Review."""
         app, session = self.shell, self.session
         offers = await session.call(session.workspace.fixes, findings)
         offer = next((offer for offer in offers if offer.verb == verb), None)
@@ -303,6 +317,7 @@ class TriageScreen(VaultScreen):
                 await app.review(subject)
 
     def _explain(self, verb: str, offers: list[Offer]) -> None:
+        """Say that a key has no fix here, and which keys do. The rename key falls back to the app's own rename."""
         if verb == "move":
             self.app.call_next(self.app.run_action, "move")
             return
@@ -315,6 +330,7 @@ class TriageScreen(VaultScreen):
         )
 
     def _why_no_suggestion(self) -> str:
+        """Word why the chosen links have no suggested fix. Return "" if they are not links."""
         rows = self.findings_tree.chosen()
         if self.session.view.accepted or not all(row.first.rule.counts_links for row in rows):
             return ""
@@ -323,6 +339,7 @@ class TriageScreen(VaultScreen):
         return tr("None of these has a sure suggestion, and one that is unsure is taken on its own row.")
 
     def _settled(self, covers: set[FindingId], is_staged: bool) -> None:
+        """Update the cursor and the marks after a fix was written or staged."""
         tree = self.findings_tree
         if is_staged and not tree.marked and tree.rows:
             tree.skip()
@@ -335,6 +352,7 @@ class TriageScreen(VaultScreen):
         self.findings_tree.toggle_mark()
 
     def action_stage(self) -> None:
+        """Turn staging on or off."""
         self.session.staging.is_on = not self.session.staging.is_on
         self._show_title()
         if self.session.staging.is_on:
@@ -366,6 +384,7 @@ class TriageScreen(VaultScreen):
         self._change_view(accepted=not self.session.view.accepted)
 
     def _change_view(self, **changes: object) -> None:
+        """Change the filter or the grouping, and clear the marks."""
         session = self.session
         before = session.view
         session.view = msgspec.structs.replace(before, **changes)
@@ -381,6 +400,7 @@ class TriageScreen(VaultScreen):
         await self.session.call(self.session.regroup)
 
     async def action_jump(self) -> None:
+        """List the chosen findings' files in Notes. With a filter and no marks, list all that it lets through."""
         findings, board = self._chosen(), self.session.board
         if board and board.view.is_filtered and not self.findings_tree.marked:
             findings = board.root.findings()
@@ -391,6 +411,7 @@ class TriageScreen(VaultScreen):
             self.shell.refuse_key(tr("Put the cursor on a file first."))
 
     async def action_back(self) -> None:
+        """Go back one step: retry a failed opening, or clear the marks, the filter, and then the view."""
         tree = self.findings_tree
         if self.session.failure:
             self.shell.open_vault()

@@ -1,4 +1,4 @@
-"""The findings as rows that open and close."""
+"""List the findings as rows that open and close."""
 
 from collections.abc import Hashable, Sequence
 
@@ -16,6 +16,8 @@ _ROWS_MEASURED = 60  # Above the cursor, and below.
 
 
 class FindingTree(RowList[BoardRow]):
+    """Show grouped findings, and keep the cursor, the marks and the open groups as they change."""
+
     BINDINGS = [bind("collapse"), bind("expand"), bind("fold")]
 
     def __init__(self, session: Session) -> None:
@@ -28,6 +30,7 @@ class FindingTree(RowList[BoardRow]):
         self._is_by_file = False
 
     def show(self, board: Board) -> None:
+        """Show new or changed findings, with the cursor on the same row if it is still there."""
         before, shown = self.current, self._board
         self._board, self._is_by_file = board, board.view.by_file
         if not shown or shown.view != board.view:
@@ -46,14 +49,15 @@ class FindingTree(RowList[BoardRow]):
                 self.move_to(self.cursor + 1)
 
     def _follow_hints(self, board: Board, current: BoardRow) -> None:
-        """The cursor goes with its row, if that has come under another."""
+        """Show rows that new suggestions have regrouped. The cursor follows its row into its new group."""
         if current.depth:
-            self._opened.add(board.path_to(current.first)[0])
+            top_key, *_ = board.path_to(current.first)
+            self._opened.add(top_key)
         is_at_the_top = not self.cursor
         self.set_rows(board.rows(self._opened), cursor=0 if is_at_the_top else None)
 
     def _enter_view(self, board: Board) -> None:
-        """As it was left; a new one with its first group open, or with all if they are a filter's few results."""
+        """Show a view as it was left. A new one has its first group open, or all of them if it is filtered."""
         tops = board.root.ordered()
         if not board.view.is_filtered or self._is_by_file:
             tops = [top for top in tops[:1] if not top.holds_unwritten]
@@ -62,6 +66,7 @@ class FindingTree(RowList[BoardRow]):
         self.set_rows(rows, cursor=next((at for at, row in enumerate(rows) if row.key == cursor_key), 0))
 
     def reveal(self, finding: Finding) -> None:
+        """Open the groups above a finding, and put the cursor on it."""
         if self._board:
             keys = self._board.path_to(finding)
             self._opened.update(keys[:-1])
@@ -83,7 +88,7 @@ class FindingTree(RowList[BoardRow]):
         return row.key
 
     def chosen(self) -> list[BoardRow]:
-        """The marked rows, or else the one under the cursor."""
+        """Return the marked rows, or else the one under the cursor."""
         if self.marked and self._board:
             found, waiting = [], list(reversed(self._board.root.ordered()))
             while waiting:
@@ -107,6 +112,7 @@ class FindingTree(RowList[BoardRow]):
         self.move_to(self._end_of(self.cursor))
 
     def _end_of(self, index: int) -> int:
+        """Return the index after a row and all that show under it."""
         node = self.rows[index]
         if node.key not in self._opened or not node.is_group:
             return index + 1
@@ -115,7 +121,7 @@ class FindingTree(RowList[BoardRow]):
         )
 
     def set_open(self, node: BoardRow, *, is_open: bool) -> None:
-        """`node` is under the cursor."""
+        """Open or close a group, which must be the row under the cursor."""
         if self._board and node.is_group and is_open != (node.key in self._opened):
             rows, end = list(self.rows), self._end_of(self.cursor)
             self._opened ^= {node.key}
@@ -136,6 +142,7 @@ class FindingTree(RowList[BoardRow]):
             self.set_open(self.current, is_open=True)
 
     def action_collapse(self) -> None:
+        """Close the group or, if it is closed, go to its parent."""
         node = self.current
         if node and node.is_group and node.key in self._opened:
             self.set_open(node, is_open=False)
@@ -143,6 +150,7 @@ class FindingTree(RowList[BoardRow]):
             self.move_to(next(at for at in reversed(range(self.cursor)) if self.rows[at].depth < node.depth))
 
     def action_fold(self) -> None:
+        """Close all groups or, if all are closed, open them."""
         if self._board and self.current:
             node = self.current.top
             tops = {top.key for top in self._board.root.ordered()}
@@ -166,7 +174,7 @@ class FindingTree(RowList[BoardRow]):
         return 1 + max(widths, default=0) + self.styles.scrollbar_size_vertical
 
     def _lead(self, row: BoardRow) -> Content:
-        """The indent, and the signs of a row that is open, marked or staged."""
+        """Draw a row's indent, and the signs that it is open, marked or staged."""
         if not row.is_group:
             arrow = "  "
         elif row.key in self._opened:

@@ -1,1 +1,1 @@
-"""Widgets that several screens share."""
+"""Provide the widgets that several screens share."""

@@ -1,4 +1,4 @@
-"""Small dialogs."""
+"""Ask for a confirmation in a dialog."""
 
 from textual.app import ComposeResult
 from textual.screen import ModalScreen
@@ -14,6 +14,8 @@ _MOST_ITEMS = 50
 
 
 class Confirm(ModalScreen[bool]):
+    """Ask a yes-or-no question about a list of things."""
+
     BINDINGS = [
         bind("approve", "dismiss(True)", show=True, label=phrase("Yes")),
         bind("back", "dismiss(False)", show=True),

@@ -1,4 +1,4 @@
-"""A diff as rows, with where each edit stands in it. It is made off the UI thread."""
+"""Turn a plan into the rows of a diff, with the place of each edit. Run it off the UI thread."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
@@ -21,6 +21,8 @@ _SHORT_LINE = 40  # Characters. A longer line may be shortened, so it is compare
 
 
 class DiffRow(msgspec.Struct, gc=False):
+    """Hold one row of a diff: a line of a file, a heading, or a note."""
+
     kind: RowKind
     path: str
     text: str = ""
@@ -29,7 +31,10 @@ class DiffRow(msgspec.Struct, gc=False):
     compared: tuple[ChangedLine, ChangedLine] | None = None  # This line and its twin, once they have been compared.
 
     def comparison(self) -> tuple[ChangedLine, ChangedLine]:
-        """Compare this line with its twin, always as old with new, so that both rows agree. This line is first."""
+        """Compare this line with its counterpart, and return this one first.
+
+        The comparison is always of old with new, so that both rows agree.
+        """
         assert self.twin is not None
         if self.compared is None and self.kind == "-":
             self.compared = compare_lines(self.text, self.twin)
@@ -40,6 +45,8 @@ class DiffRow(msgspec.Struct, gc=False):
 
 
 class DiffFile(msgspec.Struct, gc=False):
+    """Record the row at which a file starts in the diff, and how many edits it has."""
+
     path: str
     kind: str  # As `FileDiff.kind`, "left out", "still named", "clash" or "kept".
     row: int
@@ -48,18 +55,21 @@ class DiffFile(msgspec.Struct, gc=False):
 
 
 class Stop(NamedTuple):
-    """Where `]` and `[` stop. A change that has no located edit is a stop too."""
+    """Mark a row at which `]` and `[` stop: an edit, or a change that has no located edit."""
 
     row: int
     edit: Edit | None
 
 
 class Diff(msgspec.Struct):
+    """Hold a diff's rows, with an index of its files and one of its edits."""
+
     rows: list[DiffRow] = []
     files: list[DiffFile] = []
     stops: list[Stop] = []
 
     def add(self, file: FileDiff, edits: Sequence[Edit] = (), left_out: Sequence[Edit] = (), title: str = "") -> None:
+        """Append a file: its title, its hunks, and the edits that were left out of it."""
         path, rows = file.path, self.rows
         kind: str = file.kind
         if kind == "edit" and file.before == file.after and left_out:
@@ -82,6 +92,7 @@ class Diff(msgspec.Struct):
             rows.append(DiffRow("left out", path, _shown(edit.before), edit.line))
 
     def _add_stops(self, first: int, edits: Sequence[Edit]) -> None:
+        """Add a stop for each edit of the file whose rows start at `first` or, with no edits, for each changed run."""
         rows = self.rows
         changed = [index for index in range(first, len(rows)) if rows[index].kind in ("-", "+")]
         starts = [index for index in changed if rows[index - 1].kind not in ("-", "+")]
@@ -95,10 +106,12 @@ class Diff(msgspec.Struct):
             self.stops.append(Stop(place, edit))
 
     def note(self, text: str) -> None:
+        """Append a remark that belongs to no file."""
         self.rows.append(DiffRow("note", "", text))
 
 
 def _title(file: FileDiff) -> str:
+    """Word a file's heading: its name and folder, and whether it moves, is new or is deleted."""
     name, folder = name_of(file.path), folder_of(file.path)
     if file.kind == "move" and file.new:
         if name != name_of(file.new):
@@ -110,10 +123,12 @@ def _title(file: FileDiff) -> str:
 
 
 def _shown(text: str) -> str:
+    """Make a text safe for one row, with its tabs and invisible characters marked."""
     return steady(one_line(revealed(text).replace("\t", "⇥ ")))
 
 
 def _hunk_rows(path: str, hunk: Hunk) -> list[DiffRow]:
+    """Make a hunk's rows, and pair each removed line with the added line that replaces it."""
     ends = {line.end for line in hunk.lines if line.sign != " "} - {""}
     rows: list[DiffRow] = []
     removed: deque[DiffRow] = deque()  # Those that no added line has been paired with yet.
@@ -140,6 +155,7 @@ def _hunk_rows(path: str, hunk: Hunk) -> list[DiffRow]:
 
 
 def _pair(old: DiffRow, new: DiffRow) -> None:
+    """Make two rows each other's counterpart. Long ones are compared now, to spare the UI thread."""
     old.twin, new.twin = new.text, old.text
     if max(len(old.text), len(new.text)) > _SHORT_LINE:
         old_line, new_line = old.comparison()
@@ -154,11 +170,15 @@ def _by_path(edits: Iterable[Edit]) -> defaultdict[str, list[Edit]]:
 
 
 def _group_of(edits: list[Edit]) -> int:
-    """A file with links and queries stands among the queries, which want a closer look."""
+    """Return the index of the section that a file is listed in.
+
+    With both links and queries, it is among the queries.
+    """
     return max((list(_GROUPS).index(edit.group) for edit in edits), default=0)
 
 
 def _add_still_named(diff: Diff, lines: list[StillNamed]) -> None:
+    """Append the lines that will still have the old name."""
     diff.files.append(DiffFile("", "still named", len(diff.rows), len(lines), 0))
     diff.rows.append(DiffRow("group", "", tr("Still named: these lines do not change")))
     diff.rows += [
@@ -168,6 +188,7 @@ def _add_still_named(diff: Diff, lines: list[StillNamed]) -> None:
 
 
 def _add_clashes(diff: Diff, clashes: Sequence[Clash]) -> None:
+    """Append the files in which an undo clashes with a later edit, with both texts."""
     for path, own in groupby(sorted(clashes), attrgetter("path")):
         diff.files.append(DiffFile(path, "clash", len(diff.rows), 0, 0))
         diff.rows.append(DiffRow("file", path, _shown(_title(FileDiff(path, path)))))
@@ -179,11 +200,13 @@ def _add_clashes(diff: Diff, clashes: Sequence[Clash]) -> None:
 
 
 def _labelled(path: str, label: str, text: str) -> list[DiffRow]:
+    """Make a row for each line of one side of a clash."""
     lines = text.splitlines() or [tr("(nothing)")]
     return [DiffRow("clash", path, _shown(f"{label:>6} │ {each}")) for each in lines]
 
 
 def _add_later_edits(diff: Diff, edits: list[LaterEdit]) -> None:
+    """Append the later edits that an undo keeps."""
     diff.files.append(DiffFile("", "kept", len(diff.rows), len(edits), 0))
     diff.rows.append(DiffRow("group", "", tr("Kept: written since the operation")))
     for edit in edits:
@@ -194,7 +217,7 @@ def _add_later_edits(diff: Diff, edits: list[LaterEdit]) -> None:
 def diff_of(
     plan: Plan, skipped_files: Iterable[str] = (), *, folded: bool = False, clashes: Sequence[Clash] = ()
 ) -> Diff:
-    """Folded, it has only the files that show an edit for the first time."""
+    """Build a plan's diff. With `folded`, files whose edits all repeat earlier ones are only counted."""
     diff, edits, left_out = Diff(), _by_path(plan.edits), _by_path(plan.left_out)
     _add_clashes(diff, clashes)
     files = plan.files()

@@ -1,4 +1,4 @@
-"""A diff with its changed words highlighted. A long line is cut down to those, and what is left of it wraps."""
+"""Show a diff with its changed words highlighted. A long line is cut down to those, and what is left of it wraps."""
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
@@ -25,13 +25,13 @@ _CHANGED_WORDS = {"-": "bold underline on $error 35%", "+": "bold underline on $
 
 
 def _cuts(text: str, width: int) -> Iterator[int]:
-    """Where each line of a wrapped text starts, after a space if there is one, and last its end."""
+    """Yield the offset at which each line of a wrapped text starts, after a space if possible, and last the text's end."""
     start = 0
     while start < len(text):
         yield start
         part = text[start : start + width]
         if not part.isascii():
-            part = chop_cells(part, width)[0]
+            part, *_ = chop_cells(part, width)
         size = len(part)
         last_space = part.rfind(" ", size // 2, size)
         if start + size < len(text) and last_space >= 0:
@@ -41,7 +41,10 @@ def _cuts(text: str, width: int) -> Iterator[int]:
 
 
 def _shortened(row: DiffRow, width: int) -> ChangedLine | None:
-    """Cut a line down to its changed words and their context. Give None if it and its twin fit, or nothing can go."""
+    """Cut a line down to its changed words and their context.
+
+    Return None if it and its counterpart fit, or if nothing can go.
+    """
     if row.twin is None or 2 * max(len(row.text), len(row.twin)) <= width:
         return None
     cells = max(cell_len(row.text), cell_len(row.twin))
@@ -54,7 +57,7 @@ def _shortened(row: DiffRow, width: int) -> ChangedLine | None:
 
 
 def _line_label(row: DiffRow, start: int) -> str:
-    """Only the first line of a wrapped row has its number."""
+    """Word a row's line number. Only the first line of a wrapped row has one."""
     if row.kind == "gap":
         return "⋯"
     if start or not row.number:
@@ -63,6 +66,8 @@ def _line_label(row: DiffRow, start: int) -> str:
 
 
 class DiffView(RowList[Piece]):
+    """Paint a `Diff`, wrapped to the width, with keys that step from edit to edit."""
+
     BINDINGS = [
         bind("next_edit", "step(1)", show=True),
         bind("previous_edit", "step(-1)"),
@@ -93,14 +98,19 @@ class DiffView(RowList[Piece]):
         self.scroll_to(y=max(0, self.cursor - height), animate=False, immediate=True, force=True)
 
     def _short_line(self, index: int) -> ChangedLine | None:
+        """Return a row's shortened text, if that is what is shown."""
         return None if self.shows_whole_lines else self._short_lines.get(index)
 
     @property
     def row_index(self) -> int:
-        """Of the diff's row under the cursor."""
-        return self.rows[self.cursor][0] if self.rows else 0
+        """Return the index of the diff's row under the cursor. A wrapped row takes several lines."""
+        if not self.rows:
+            return 0
+        index, _start, _end = self.rows[self.cursor]
+        return index
 
     def place(self) -> FileLine | None:
+        """Return the file and line under the cursor, if any."""
         if not self.rows:
             return None
         row = self.diff.rows[self.row_index]
@@ -110,7 +120,7 @@ class DiffView(RowList[Piece]):
 
     @property
     def stop(self) -> int | None:
-        """The index of the edit under the cursor. A line's new side stands for its old."""
+        """Return the index of the stop under the cursor, if any. An added line counts as the one that it replaces."""
         if not self.rows:
             return None
         rows, stops, index = self.diff.rows, self.diff.stops, self.row_index
@@ -134,6 +144,7 @@ class DiffView(RowList[Piece]):
 
     @property
     def edit(self) -> Edit | None:
+        """Return the edit under the cursor, if any."""
         stop = self.stop
         if stop is None:
             return None
@@ -151,6 +162,7 @@ class DiffView(RowList[Piece]):
         return max(10, (self.size.width or 80) - self.styles.scrollbar_size_vertical - _GUTTER)
 
     def _wrap(self, row: int) -> None:
+        """Shorten and wrap all rows for the present width, and put the cursor on `row`."""
         self._width = width = self._text_width()
         pieces: list[Piece] = []
         self._starts, self._short_lines = [], {}
@@ -177,6 +189,7 @@ class DiffView(RowList[Piece]):
             self.scroll_to(y=self.cursor, animate=False, immediate=True)
 
     def go_to_stop(self, stop: int) -> None:
+        """Put the cursor on an edit, and scroll so that its new side shows too."""
         self._stop = stop
         self.go_to_row(self.diff.stops[stop].row)
         height = self.size.height
@@ -184,6 +197,7 @@ class DiffView(RowList[Piece]):
             self.scroll_to(y=self.cursor - height // 3, animate=False, immediate=True)
 
     def action_step(self, step: int) -> None:
+        """Go to the next edit or, with a negative step, to the previous one."""
         if not self.diff.stops:
             return
         if self.stop is not None:
@@ -198,7 +212,8 @@ class DiffView(RowList[Piece]):
         return row
 
     def tint(self, row: Piece) -> Style:
-        if part := _TINTS.get(self.diff.rows[row[0]].kind):
+        index, _start, _end = row
+        if part := _TINTS.get(self.diff.rows[index].kind):
             return self.get_visual_style(part)
         return Style()
 

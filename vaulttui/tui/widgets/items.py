@@ -1,4 +1,4 @@
-"""A list of ready-made rows under headings."""
+"""List ready-made rows under headings."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from vaulttui.tui.widgets.rows import RowList
 
 
 class Item(NamedTuple):
-    """One with no key is a heading."""
+    """Hold a row's text and the value that it stands for. One with no key is a heading."""
 
     key: Hashable
     left: Content
@@ -19,6 +19,8 @@ class Item(NamedTuple):
 
 
 class ItemList(RowList[Item]):
+    """List items. The cursor skips the headings."""
+
     def cells(self, row: Item) -> tuple[Content, Content]:
         return row.left, row.right
 
@@ -30,6 +32,7 @@ class ItemList(RowList[Item]):
 
     @property
     def value(self) -> object:
+        """Return the value of the item under the cursor, if any."""
         return self.current.value if self.current else None
 
 
@@ -42,7 +45,7 @@ def heading(text: str, count: int | str | None = None) -> Item:
 
 
 def section(title: str, items: list[Item], count: int | str | None = None) -> list[Item]:
-    """The items under a heading; with no items, nothing."""
+    """Put the items under a heading. With no items, return nothing."""
     if not items:
         return []
     return [heading(title, count), *items]

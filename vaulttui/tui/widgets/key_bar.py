@@ -1,4 +1,4 @@
-"""The footer: the keys that apply now, as many as fit."""
+"""Show the footer."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from vaulttui.tui.display import ACCENT, line
 
 
 def active_keys(screen: Screen[Any]) -> list[Binding]:
-    """The most pressing first: the one that answers a notice, the screen's own, then its widgets' and the app's."""
+    """List the bindings that apply now: first the one that answers a notice, then the screen's, then the rest."""
     own = ["mend", *(binding.id for binding in screen.BINDINGS if isinstance(binding, Binding))]
     keys = [key.binding for key in screen.active_bindings.values() if key.binding.id]
     ranks = {name: rank for rank, name in enumerate(own)}
@@ -21,6 +21,8 @@ def active_keys(screen: Screen[Any]) -> list[Binding]:
 
 
 class KeyBar(Widget):
+    """Show as many of the keys that apply as fit, and always Help. A click presses the key."""
+
     def __init__(self) -> None:
         super().__init__()
         self._places: list[tuple[range, str]] = []

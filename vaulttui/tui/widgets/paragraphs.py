@@ -1,4 +1,4 @@
-"""Paragraphs that wrap, each under its own start if it has a label or a line number before it."""
+"""Wrap paragraphs with a hanging indent."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,8 @@ Paragraph = Content | tuple[Content, Content]
 
 
 class Hanging(Widget):
+    """Show wrapped paragraphs. One that is a pair of a label and a text wraps under the start of its text."""
+
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.auto_links = False

@@ -1,4 +1,4 @@
-"""A question in a dialog: pick an option by typing part of it, or type an answer that is checked as it grows."""
+"""Ask a question in a dialog: pick an option by typing part of it, or type an answer that is checked as it grows."""
 
 import asyncio
 from collections.abc import Callable, Hashable
@@ -33,6 +33,7 @@ LIST_KEYS = [
 
 
 def _forecast_line(forecast: Forecast) -> Content:
+    """Format the result of checking an answer, with a tick or a cross."""
     if not forecast.text:
         return NOTHING
     if forecast.is_possible:
@@ -41,6 +42,8 @@ def _forecast_line(forecast: Forecast) -> Content:
 
 
 class OptionRows(RowList[Option], can_focus=False):
+    """List the options. Long ones are cut so that those with the same label can still be told apart."""
+
     finder: Finder | None = None
 
     def cells(self, row: Option) -> tuple[Content, Content]:
@@ -57,7 +60,10 @@ class OptionRows(RowList[Option], can_focus=False):
 
 
 class Picker(ModalScreen[str | None]):
-    """`options` and `check` run off the UI thread."""
+    """Ask one question. It is dismissed with the answer, or None.
+
+    With `is_free`, an answer need not be one of the options. `options` and `check` run off the UI thread.
+    """
 
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
     BINDINGS = [bind("back", "dismiss"), *LIST_KEYS]
@@ -111,6 +117,7 @@ class Picker(ModalScreen[str | None]):
 
     @work(exclusive=True)
     async def _follow(self, typed: str) -> None:
+        """Narrow the options to what is typed or, if there are none, check it."""
         await self._narrow(typed)
         if self._finder or typed == self._initial:
             self.query_one("#forecast", Static).update(NOTHING)
@@ -118,6 +125,7 @@ class Picker(ModalScreen[str | None]):
             await self._is_allowed(typed)
 
     async def _narrow(self, typed: str) -> None:
+        """List only the options that fit what is typed."""
         if self._finder and self._shown_for != typed:
             finder = await asyncio.shield(self._finder)
             found = await asyncio.to_thread(finder.find, typed)
@@ -133,6 +141,7 @@ class Picker(ModalScreen[str | None]):
             self._shown_for = typed
 
     async def _is_allowed(self, typed: str) -> bool:
+        """Check a typed answer, and show the result. Return whether it can be taken."""
         if not typed.strip() and not self._may_be_empty:
             forecast = Forecast(False, tr("An answer is needed."))
         elif self._check:
@@ -149,6 +158,7 @@ class Picker(ModalScreen[str | None]):
     @on(Input.Submitted)
     @on(OptionRows.Opened)
     async def _choose(self) -> None:
+        """Close the dialog with the highlighted option, or with the typed answer if that passes its check."""
         typed = self.query_one(Input).value
         await self._narrow(typed)
         answer = typed.strip()

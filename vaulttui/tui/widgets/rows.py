@@ -1,4 +1,4 @@
-"""Lists that paint only the rows in view, so that 100,000 cost what 100 do."""
+"""Define the base of every list. It paints only the rows in view, so that 100,000 cost what 100 do."""
 
 import asyncio
 from collections.abc import Hashable, Sequence
@@ -26,6 +26,8 @@ _STUMP = 10  # Cells. A remark that is cut to fewer says nothing.
 
 
 class RowList(Scroller, Generic[Row]):
+    """Show rows with a cursor. A subclass defines `cells` and `key_of`."""
+
     BINDINGS = [bind("open")]
     COMPONENT_CLASSES = {"rows--cursor"}
 
@@ -39,9 +41,13 @@ class RowList(Scroller, Generic[Row]):
             return self.rows
 
     class Highlighted(Event):
+        """Report that the cursor has moved, or that the rows have changed."""
+
         pass
 
     class Opened(Event):
+        """Report Enter, or a second click, on the row under the cursor."""
+
         pass
 
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
@@ -51,34 +57,40 @@ class RowList(Scroller, Generic[Row]):
         self.empty_text = NOTHING
 
     def cells(self, row: Row) -> tuple[Content, Content]:
-        """What stands at the left of a row, and what at its right."""
+        """Return the text at a row's left, and the text at its right."""
         raise NotImplementedError
 
     def key_of(self, row: Row) -> Hashable:
-        """What a row still is after the list has changed."""
+        """Identify a row, so that the cursor can find it again after the list has changed."""
         raise NotImplementedError
 
     def is_choosable(self, row: Row) -> bool:
+        """Tell whether the cursor may rest on a row."""
         return True
 
     def tint(self, row: Row) -> Style:
+        """Return a row's background style."""
         return Style()
 
     def fitted(self, text: Content, width: int) -> Content:
-        """A remark after two spaces, such as a file's folder, is dropped if only a stump of it would fit."""
-        main = text.plain.rpartition("  ")[0]
+        """Cut or pad a text to a width. A remark after two spaces is dropped whole if little of it would fit."""
+        main, _, _ = text.plain.rpartition("  ")
         if text.cell_length > width >= cell_len(main) > max(_STUMP, width - _STUMP):
             text = text[: len(main)]
         return text.truncate(width, ellipsis=True, pad=True)
 
     @property
     def current(self) -> Row | None:
+        """Return the row under the cursor, if any."""
         if self.rows and self.is_choosable(self.rows[self.cursor]):
             return self.rows[self.cursor]
         return None
 
     def set_rows(self, rows: Sequence[Row], *, cursor: int | None = None) -> None:
-        """With no `cursor`, it stays on its row and at its height; if that row has gone, it goes to the next."""
+        """Replace the rows.
+
+        With no `cursor`, it stays on its row and at its height, or goes to the next that is left.
+        """
         height = None
         if cursor is None:
             height = self.cursor - self.scroll_offset.y
@@ -98,6 +110,7 @@ class RowList(Scroller, Generic[Row]):
                 await is_painted.wait()
 
     def _surviving(self, rows: Sequence[Row]) -> int:
+        """Find the cursor's row among the new rows, or else the nearest old row that is still there."""
         old, cursor = self.rows, self.cursor
         if not old or (cursor < len(rows) and self.key_of(rows[cursor]) == self.key_of(old[cursor])):
             return cursor
@@ -106,7 +119,9 @@ class RowList(Scroller, Generic[Row]):
         return next((places[key] for key in keys if key in places), 0)
 
     def move_to(self, index: int, step: int = 1) -> None:
-        """To that row or, if it cannot be chosen, to the nearest that can, looking first the way of `step`."""
+        """Move the cursor to a row or, if that cannot be chosen, to the nearest that can, first in the direction of
+        `step`.
+        """
         indexes = range(len(self.rows))
         index = max(0, min(index, len(indexes) - 1))
         ahead, behind = indexes[index:], reversed(indexes[: index + 1])
@@ -181,4 +196,5 @@ class RowList(Scroller, Generic[Row]):
         else:
             bar = Content(" ")
             style += self.tint(row)
-        return Visual.to_strips(self, bar + left + right, width, 1, style, apply_selection=False, pad=True)[0]
+        strip, *_ = Visual.to_strips(self, bar + left + right, width, 1, style, apply_selection=False, pad=True)
+        return strip

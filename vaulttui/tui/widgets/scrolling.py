@@ -1,4 +1,4 @@
-"""Panes that scroll by the app's own keys."""
+"""Define the panes that scroll by the app's own keys."""
 
 from textual.containers import VerticalScroll
 from textual.scroll_view import ScrollView
@@ -16,13 +16,17 @@ _SCROLLS = {
 
 
 class TextPane(VerticalScroll, inherit_bindings=False):
+    """Scroll the widgets that it holds."""
+
     BINDINGS = [bind(name, action) for name, action in _SCROLLS.items()]
 
     def allow_focus(self) -> bool:
-        """Tab passes over a pane that has nothing to scroll."""
+        """Take the focus only if there is something to scroll, or if this is a dialog."""
         return self.can_focus and (self.max_scroll_y > 0 or self.has_class("dialog"))
 
 
 class Scroller(ScrollView, can_focus=True, inherit_bindings=False):
+    """Serve as the base of a widget that scrolls and paints its own lines."""
+
     KEYS = tuple(bind(name, action) for name, action in _SCROLLS.items())
     BINDINGS = list(KEYS)

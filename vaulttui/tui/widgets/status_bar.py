@@ -1,4 +1,4 @@
-"""The top lines: the screens and what waits on each, the vault, the counts, and any trouble in following the disk."""
+"""Show the lines at the top of every screen."""
 
 from collections.abc import Iterator
 
@@ -15,6 +15,8 @@ _ROOM_FOR_THE_VAULT = 16  # Cells.
 
 
 class StatusBar(Widget):
+    """Show the screens' tabs, the vault, the counts, and any trouble in following the disk."""
+
     def __init__(self, app: Shell) -> None:
         super().__init__()
         self._app = app
@@ -26,10 +28,12 @@ class StatusBar(Widget):
         return stack(screens, self._spread(self._vault(), self._standing()), trouble)
 
     def follow_session(self) -> None:
+        """Repaint, and make room for a third line if there is trouble."""
         self.set_class(bool(self._trouble()), "-troubled")
         self.refresh()
 
     def _trouble(self) -> Content:
+        """Word why the findings may be out of date or incomplete, if they may."""
         session = self._app.session
         health = session.health
         if health.error:
@@ -44,9 +48,11 @@ class StatusBar(Widget):
         return NOTHING
 
     def _spread(self, left: Content, right: Content) -> Content:
+        """Put two texts at the ends of one line. The left one is cut to fit."""
         return left.truncate(max(0, self.size.width - right.cell_length - 2), ellipsis=True, pad=True) + right.pad(1, 1)
 
     def _screens(self) -> Content:
+        """Draw a tab for each screen, with a dot if something waits there, and record their places for clicks."""
         session = self._app.session
         dots = {}
         if session.proposals or session.staging.requests:
@@ -63,6 +69,7 @@ class StatusBar(Widget):
         return tabs
 
     def _priorities(self) -> Content:
+        """Word the number of open findings of each priority."""
         board = self._app.session.board
         if not board or self._app.session.health.failure:
             return NOTHING
@@ -73,6 +80,7 @@ class StatusBar(Widget):
         return Content("  ").join(counts)
 
     def _facts(self) -> str:
+        """Word the vault's profile and its number of notes."""
         session = self._app.session
         if not session.board:
             return ""
@@ -80,6 +88,7 @@ class StatusBar(Widget):
         return f" · {session.profile} · {notes}"
 
     def _vault(self) -> Content:
+        """Word the vault's path, or only its name if the line is short, and its facts."""
         session, facts = self._app.session, self._facts()
         place = short_path(session.workspace.root)
         if len(place) > self.size.width - self._standing().cell_length - len(facts) - 6:

@@ -1,4 +1,4 @@
-"""Cutting a text that is too long, so that what tells it from others stays."""
+"""Cut a text that is too long, and keep the part that tells it from others."""
 
 from collections.abc import Iterable
 
@@ -6,10 +6,12 @@ from rich.cells import cell_len, set_cell_size
 
 
 def _end(text: str, width: int) -> str:
+    """Return as much of a text's end as fits a width."""
     return set_cell_size(text[::-1], width).rstrip()[::-1]
 
 
 def cut_in_the_middle(text: str, width: int) -> str:
+    """Fit a text to a width by putting an ellipsis for its middle."""
     if cell_len(text) <= width:
         return text
     start = max(0, width - 1) // 2
@@ -27,7 +29,10 @@ def share_width(old: int, new: int, width: int) -> tuple[int, int]:
 
 
 def cut_to_its_difference(text: str, others: Iterable[str], width: int) -> str:
-    """It keeps the place where the text parts from the one that is most like it, or with none its end."""
+    """Fit a text to a width.
+
+    Keep the place where it differs from the most similar of `others`, or with none its end.
+    """
     if cell_len(text) <= width:
         return text
     parts_at = max((_common_start(text, other) for other in others if other != text), default=len(text))
@@ -40,4 +45,5 @@ def cut_to_its_difference(text: str, others: Iterable[str], width: int) -> str:
 
 
 def _common_start(one: str, other: str) -> int:
+    """Count the characters that two texts share at their start."""
     return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
