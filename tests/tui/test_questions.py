@@ -8,7 +8,7 @@ from vaulttui import Move, Workspace
 from vaulttui.audit.fixes.missing_properties import FillIn
 from vaulttui.common.errors import Invalid
 from vaulttui.demo import make_demo
-from vaulttui.views.forms import answered, note_offers, vault_offers
+from vaulttui.views.forms import request_from_answers, note_offers, vault_offers
 from vaulttui.workspace.fixes import offers_for
 
 LACKS_AUTHOR = {
@@ -75,7 +75,7 @@ def test_no_offer_takes_an_empty_answer(asking_offers):
             answers = ["x"] * len(offer.questions)
             answers[empty] = " "
             with pytest.raises(Invalid, match="An answer is needed"):
-                answered(offer, answers)
+                request_from_answers(offer, answers)
 
 
 def test_every_offer_that_asks_about_a_file_names_it(asking_offers):

@@ -301,7 +301,7 @@ async def test_a_name_typed_after_a_refused_key_is_not_taken_for_commands(script
             write_files(script.root, {"Kiln.md": "[[Pot]] changed\n"})
             await user.sees("changed")
             await user.press("m")
-            user.app.main_screen.surprises.forget()  # As when the moment passes in the middle of the name.
+            user.app.main_screen.guard.reset()  # As when the moment passes in the middle of the name.
             await user.type("dye")
             assert (script.root / "Kiln.md").exists()
             user.app.workers.cancel_group(user.app, "pause")

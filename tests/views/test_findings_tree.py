@@ -7,7 +7,7 @@ from vaulttui.audit.rules.files.v8_empty_note import Blank
 from vaulttui.requests.offers import Option
 from vaulttui.vault.config.accepted_findings import Accepted
 from vaulttui.views.findings_tree import Board, View
-from vaulttui.views.option_filter import Finder
+from vaulttui.views.option_filter import OptionFinder
 
 FINDINGS = [
     Finding(rule_types()[code].info, path, Blank(), key=cause, cause=cause)
@@ -35,6 +35,6 @@ def test_a_board_that_follows_changes_equals_a_fresh_one(states, by_file, words)
 
 
 def test_the_finder_puts_a_whole_name_first_and_forgives_a_slip():
-    finder = Finder([Option(name, name) for name in ("Old kiln", "Kiln schedule", "Kiln", "Glaze")])
+    finder = OptionFinder([Option(name, name) for name in ("Old kiln", "Kiln schedule", "Kiln", "Glaze")])
     assert [option.label for option in finder.find("KILN")] == ["Kiln", "Kiln schedule", "Old kiln"]
     assert finder.find("galze")[0].label == "Glaze"

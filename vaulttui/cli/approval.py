@@ -47,7 +47,7 @@ def approval_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return with_approval
 
 
-def name_vault(root: Path) -> None:
+def print_vault_name(root: Path) -> None:
     """Print which vault is about to be written to, on standard error."""
     print_remark(tr("Vault: {root}", root=one_line(str(root))))
 

@@ -30,7 +30,7 @@ def has_editor() -> bool:
 
 
 @contextmanager
-def drafted(skeleton: bytes, name: str, suffix: str = ".md") -> Iterator[EditorDraft]:
+def edit_draft(skeleton: bytes, name: str, suffix: str = ".md") -> Iterator[EditorDraft]:
     """Open `skeleton` in the user's editor, and yield the result.
 
     The draft's file is kept, and its path printed, unless the caller sets `is_saved`.

@@ -47,7 +47,7 @@ COMMANDS = {
 }
 
 
-def _refactor() -> ModuleType:
+def _refactor_module() -> ModuleType:
     """Import the module that builds the refactorings' commands. No other command needs it."""
     return import_module("vaulttui.cli.commands.refactor")
 
@@ -115,11 +115,11 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         own = list(COMMANDS)
         after_audit = own.index("audit") + 1
-        return [*own[:after_audit], *_refactor().refactoring_commands(), *own[after_audit:]]
+        return [*own[:after_audit], *_refactor_module().refactoring_commands(), *own[after_audit:]]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
-            refactoring: click.Command | None = _refactor().refactoring_command(cmd_name)
+            refactoring: click.Command | None = _refactor_module().refactoring_command(cmd_name)
             return refactoring
         module, function = COMMANDS[cmd_name].split(":")
         command: click.Command = getattr(import_module(f"vaulttui.cli.commands.{module}"), function)

@@ -19,12 +19,12 @@ _STILL_NAMED_SHOWN = 50
 _FILE_LINES = {"create": phrase("create {path}"), "delete": phrase("delete {path}")}
 
 
-def _files(count: int) -> str:
+def _counted_files(count: int) -> str:
     """Word a number of files."""
     return tr("{count:,} file|{count:,} files", count=count)
 
 
-def _edits(count: int) -> str:
+def _counted_edits(count: int) -> str:
     """Word a number of edits."""
     return tr("{count:,} edit|{count:,} edits", count=count)
 
@@ -54,7 +54,7 @@ def _file_line(file: FileDiff) -> str:
 
 def _mention_lines(mentions: list[Edit]) -> Iterator[str]:
     """List the first few mentions, in code and comments, that the plan leaves alone."""
-    places = _files(len({edit.path for edit in mentions}))
+    places = _counted_files(len({edit.path for edit in mentions}))
     yield tr(
         "Left alone: {count:,} mention in {files}|Left alone: {count:,} mentions in {files}",
         count=len(mentions),
@@ -121,7 +121,7 @@ def print_summary(plan: Plan) -> None:
     lines = [_file_line(file) for file in files if file.kind != "edit"]
     for path, group in groupby(plan.edits, lambda edit: edit.path):
         edits = list(map(_edit_line, group))
-        lines += [f"{one_line(path)}: {_edits(len(edits))}", *edits]
+        lines += [f"{one_line(path)}: {_counted_edits(len(edits))}", *edits]
     if plan.mentions:
         lines += _mention_lines(plan.mentions)
     if plan.left_out:
@@ -130,7 +130,7 @@ def print_summary(plan: Plan) -> None:
     lines += _still_named_lines(plan)
     totals = tr("In all: {count:,} file|In all: {count:,} files", count=len(files))
     if plan.edits:
-        totals += f", {_edits(len(plan.edits))}"
+        totals += f", {_counted_edits(len(plan.edits))}"
     print_result("\n".join([*lines, totals]))
     for warning in plan.warnings:
         print_warning(warning)

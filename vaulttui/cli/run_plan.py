@@ -1,7 +1,7 @@
 """Show a plan, get it approved and apply it, in the same way for every command that writes."""
 
 from vaulttui import COMMAND_LINE, NotApproved, Plan, Request, Workspace
-from vaulttui.cli.approval import Approval, confirm, name_vault
+from vaulttui.cli.approval import Approval, confirm, print_vault_name
 from vaulttui.cli.output import print_json, print_remark, print_result
 from vaulttui.cli.plan_text import print_diff, print_outcome, print_summary
 from vaulttui.common.translation import tr
@@ -28,7 +28,7 @@ def run_request(workspace: Workspace, request: Request, approval: Approval) -> i
     return print_outcome(workspace.apply(plan), approval, shown=plan.warnings)
 
 
-def run_at_once(workspace: Workspace, request: Request, approval: Approval) -> int:
+def run_without_asking(workspace: Workspace, request: Request, approval: Approval) -> int:
     """Run a request that carries its own content, and so needs no approval. Return the exit code."""
     _announce_vault(workspace, approval)
     if approval.preview:
@@ -44,7 +44,7 @@ def run_at_once(workspace: Workspace, request: Request, approval: Approval) -> i
 
 def _announce_vault(workspace: Workspace, approval: Approval) -> None:
     if approval.writes:
-        name_vault(workspace.root)
+        print_vault_name(workspace.root)
 
 
 def _apply_with_summary(workspace: Workspace, change: Plan | Request, approval: Approval) -> int:

@@ -13,16 +13,16 @@ from vaulttui import Health, Offer, UserSettings, VaultError
 from vaulttui.common.translation import tr
 from vaulttui.tui.external_editor import open_in_editor, open_in_obsidian
 from vaulttui.tui.help import HelpScreen
-from vaulttui.tui.input_guard import Surprises
+from vaulttui.tui.input_guard import InputGuard
 from vaulttui.tui.keys import bind
 from vaulttui.tui.palette import run_palette
 from vaulttui.tui.prompts import choose_tool, review_offer
-from vaulttui.tui.review_item import Subject
+from vaulttui.tui.review_item import ReviewItem
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
-from vaulttui.tui.shell import SCREENS, Shell
+from vaulttui.tui.shell import SCREENS, BaseVaultApp
 from vaulttui.tui.staged_fixes import Staging
-from vaulttui.tui.widgets.dialogs import Confirm
+from vaulttui.tui.widgets.dialogs import ConfirmDialog
 from vaulttui.views.forms import move_offer
 
 
@@ -31,7 +31,7 @@ def _screen(name: str) -> Callable[[], Screen[None]]:
     return lambda: getattr(import_module(f"vaulttui.tui.{name}.screen"), f"{name.title()}Screen")()
 
 
-class VaultApp(Shell):
+class VaultApp(BaseVaultApp):
     """Run the four screens on one vault."""
 
     MODES = {name: _screen(name) for name in SCREENS}
@@ -55,7 +55,7 @@ class VaultApp(Shell):
     ) -> None:
         super().__init__(root, settings, profile, keep_cache=keep_cache)
         self._announced_error = ""
-        self._new_repairs = Surprises(self)
+        self._repair_guard = InputGuard(self)
 
     def on_mount(self) -> None:
         self.set_keymap(self._keys)
@@ -71,7 +71,7 @@ class VaultApp(Shell):
             self.changed.publish(None)
 
     @on(Session.Changed)
-    def _follow(self, change: Session.Changed) -> None:
+    def _take_change(self, change: Session.Changed) -> None:
         """Take a change into the session, show any notice that it calls for, and tell the screens."""
         session = self.session
         known = {proposal.id for proposal in session.proposals}
@@ -81,7 +81,7 @@ class VaultApp(Shell):
         if session.board:
             self._announce_proposals(known)
         if session.repair and (change.update.renames or not repair_before):
-            self._new_repairs.add()
+            self._repair_guard.note_change()
             self.show_notice(f"{session.repair.label}. {tr('{key} mends them.', key=self.key_for('mend'))}", "warning")
         self.changed.publish(change)
 
@@ -127,7 +127,7 @@ class VaultApp(Shell):
     def action_palette(self) -> None:
         self.run_worker(run_palette(self), group="flow")
 
-    def start(self, offer: Offer) -> None:
+    def start_offer(self, offer: Offer) -> None:
         """Ask an offer's questions, and open its request in Review."""
         self.run_worker(review_offer(self, offer), group="flow")
 
@@ -137,18 +137,18 @@ class VaultApp(Shell):
         if self.main_screen.has_unwritten_plan():
             self.refuse_key(tr("This is not written yet. {key} leaves it.", key=self.key_for("back")))
             return
-        await self.review(Subject(Undo(), returns=True))
+        await self.review(ReviewItem(Undo(), returns=True))
 
     def action_mend(self) -> None:
         """Offer to repair the links that a rename in another program broke."""
-        if self.session.repair and self._new_repairs.allow(self):
-            self.start(self.session.repair)
+        if self.session.repair and self._repair_guard.allow(self):
+            self.start_offer(self.session.repair)
 
     def action_move(self) -> None:
         self.run_worker(self._start_move(), group="flow")
 
     async def _start_move(self) -> None:
-        self.start(await self.session.call(move_offer, self.session.workspace))
+        self.start_offer(await self.session.call(move_offer, self.session.workspace))
 
     def action_tools(self) -> None:
         if not self.main_screen.may_act():
@@ -167,7 +167,7 @@ class VaultApp(Shell):
     def action_obsidian(self) -> None:
         self._open_outside(open_in_obsidian)
 
-    def _open_outside(self, opener: Callable[[Shell, Path, int], None]) -> None:
+    def _open_outside(self, opener: Callable[[BaseVaultApp, Path, int], None]) -> None:
         """Open the file under the cursor in another program, by `opener`."""
         place = self.main_screen.place()
         if place is None or not (file := self.session.workspace.root / place.path).is_file():
@@ -185,16 +185,16 @@ class VaultApp(Shell):
         """Quit. Ask first if staged fixes would be lost."""
         staging = self.session.staging
         count = len(staging.requests)
-        subject = tr(
+        summary = tr(
             "{count:,} staged fix is not written yet.|{count:,} staged fixes are not written yet.", count=count
         )
         if not count:
             self.exit()
         elif await staging.would_be_lost():
             titles = [request.title() for request in staging.requests]
-            self.push_screen(Confirm(tr("Quit anyway"), subject, titles), self._quit_if)
+            self.push_screen(ConfirmDialog(tr("Quit anyway"), summary, titles), self._quit_if)
         else:
-            self.exit(message=Text(f"{subject} {tr('What is staged is kept for next time.')}"))
+            self.exit(message=Text(f"{summary} {tr('What is staged is kept for next time.')}"))
 
     def _quit_if(self, is_confirmed: bool | None) -> None:
         if is_confirmed:

@@ -33,13 +33,13 @@ def prose(text: str, style: str = "") -> Content:
     return _styled(printable(text.replace("\r\n", "\n")).expandtabs(4), style)
 
 
-def steady(text: str) -> str:
+def without_emoji_selector(text: str) -> str:
     """Remove the emoji selector, after which terminals disagree on a symbol's width and columns stop lining up."""
     return text.replace("\ufe0f", "")
 
 
 def _styled(text: str, style: str) -> Content:
-    content = Content(steady(text))
+    content = Content(without_emoji_selector(text))
     return content.stylize(style) if style else content
 
 

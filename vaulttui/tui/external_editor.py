@@ -13,7 +13,7 @@ from textual.app import SuspendNotSupported
 
 from vaulttui import SettingsError
 from vaulttui.common.translation import tr
-from vaulttui.tui.shell import Shell
+from vaulttui.tui.shell import BaseVaultApp
 
 _DEFAULT_EDITOR = "notepad" if os.name == "nt" else "vi"
 
@@ -34,7 +34,7 @@ def editor_command(file: Path, line: int) -> list[str]:
     return [which(program) or program, *arguments, *place]
 
 
-def open_in_editor(app: Shell, file: Path, line: int) -> None:
+def open_in_editor(app: BaseVaultApp, file: Path, line: int) -> None:
     """Suspend the app while the editor runs. Raise `SettingsError` if it cannot be started."""
     failure: Exception | None = None
     try:
@@ -54,7 +54,7 @@ def obsidian_url(file: Path) -> str:
     return f"obsidian://open?path={quote(os.fsencode(file), safe='')}"
 
 
-def open_in_obsidian(app: Shell, file: Path, line: int) -> None:
+def open_in_obsidian(app: BaseVaultApp, file: Path, line: int) -> None:
     """Ask the system to open a file in Obsidian, and do not wait. The line is ignored."""
     url = obsidian_url(file)
     if sys.platform == "win32":

@@ -34,7 +34,7 @@ class GuardedApp(Protocol):
     def refuse_typing(self, reason: str) -> None: ...
 
 
-class _Surprise(msgspec.Struct):
+class _UnseenChange(msgspec.Struct):
     """Record one change that the user did not cause, and when they can be taken to have seen it."""
 
     spared: Hashable  # What keys acted on both before and after it, or None.
@@ -42,17 +42,17 @@ class _Surprise(msgspec.Struct):
     is_in_view: bool = False
 
 
-class Surprises:
+class InputGuard:
     """Track what changed by itself on one screen, or in the whole app, and refuse keys that came too soon."""
 
-    def __init__(self, place: DOMNode) -> None:
-        self._place = place
-        self._latest: deque[_Surprise] = deque(maxlen=_REMEMBERED)
+    def __init__(self, owner: DOMNode) -> None:
+        self._owner = owner
+        self._latest: deque[_UnseenChange] = deque(maxlen=_REMEMBERED)
 
-    def add(self, *, spared: Hashable = None) -> None:
+    def note_change(self, *, spared: Hashable = None) -> None:
         """Record a change that the user did not cause. Keys may still act on `spared`, which it left as it was."""
-        self._latest.append(_Surprise(spared))
-        if not isinstance(self._place, Screen) or self._place.is_active:
+        self._latest.append(_UnseenChange(spared))
+        if not isinstance(self._owner, Screen) or self._owner.is_active:
             self.come_into_view()
 
     def come_into_view(self) -> None:
@@ -60,25 +60,25 @@ class Surprises:
 
         Time under a dialog, or on another screen, does not count.
         """
-        if hidden := [surprise for surprise in self._latest if not surprise.is_in_view]:
-            for surprise in hidden:
-                surprise.is_in_view = True
-            self._place.run_worker(self._let_be_seen(hidden), group="seeing")
+        if hidden := [change for change in self._latest if not change.is_in_view]:
+            for change in hidden:
+                change.is_in_view = True
+            self._owner.run_worker(self._mark_seen_later(hidden), group="seeing")
 
-    async def _let_be_seen(self, surprises: list[_Surprise]) -> None:
+    async def _mark_seen_later(self, changes: list[_UnseenChange]) -> None:
         """Mark the changes as seen, after a moment."""
         await _time_to_see()
-        for surprise in surprises:
-            surprise.seen_at = now()
+        for change in changes:
+            change.seen_at = now()
 
-    def forget(self) -> None:
+    def reset(self) -> None:
         """Forget the recorded changes. Call it once the user has chosen afresh what to act on."""
         self._latest.clear()
 
-    def allow(self, app: GuardedApp, subject: Hashable = None) -> bool:
+    def allow(self, app: GuardedApp, target: Hashable = None) -> bool:
         """Tell whether the key that is being handled may act on `target`. If not, show the user why."""
-        unseen = (surprise for surprise in self._latest if app.type_ahead.pressed_at < surprise.seen_at)
-        if app.type_ahead.is_out_of_step or any(subject is None or each.spared != subject for each in unseen):
+        unseen = (change for change in self._latest if app.type_ahead.pressed_at < change.seen_at)
+        if app.type_ahead.is_out_of_step or any(target is None or each.spared != target for each in unseen):
             refuse_as_unseen(app)
             return False
         return True

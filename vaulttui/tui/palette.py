@@ -9,7 +9,7 @@ from vaulttui import Option
 from vaulttui.common.translation import tr
 from vaulttui.tui.keys import has_key
 from vaulttui.tui.prompts import choose, review_offer
-from vaulttui.tui.shell import Shell
+from vaulttui.tui.shell import BaseVaultApp
 from vaulttui.tui.themes import DARK, LIGHT
 from vaulttui.views.forms import vault_offers
 from vaulttui.views.theme import remember_theme
@@ -28,7 +28,7 @@ class _Command(NamedTuple):
     other_words: str = ""
 
 
-def _key_commands(app: Shell, *, only_keyless: bool) -> Iterator[_Command]:
+def _key_commands(app: BaseVaultApp, *, only_keyless: bool) -> Iterator[_Command]:
     """Yield a command for each action that is bound on the screen in front."""
 
     async def press(action: str, node: object) -> None:
@@ -47,7 +47,7 @@ def _key_commands(app: Shell, *, only_keyless: bool) -> Iterator[_Command]:
         yield _Command(tr(binding.tooltip), note, partial(press, binding.action, node), tr(binding.description))
 
 
-def _commands(app: Shell) -> list[_Command]:
+def _commands(app: BaseVaultApp) -> list[_Command]:
     """List what the palette offers. Over a dialog, that is only the dialog's actions that have lost their keys."""
     if len(app.screen_stack) > 1:
         return list(_key_commands(app, only_keyless=True))
@@ -59,7 +59,7 @@ def _commands(app: Shell) -> list[_Command]:
     return commands
 
 
-async def run_palette(app: Shell) -> None:
+async def run_palette(app: BaseVaultApp) -> None:
     """Let the user choose a command by name, and run it. Call it from a worker."""
     commands = _commands(app)
     if not commands:
@@ -69,7 +69,7 @@ async def run_palette(app: Shell) -> None:
         await commands[int(chosen)].run()
 
 
-async def _change_theme(app: Shell) -> None:
+async def _change_theme(app: BaseVaultApp) -> None:
     """Ask for a theme, apply it, and remember it for next time."""
 
     def option(name: str, label: str) -> Option:

@@ -7,18 +7,18 @@ import msgspec
 from vaulttui import Offer, Option, Question, Request, VaultError
 from vaulttui.common.paths import name_of
 from vaulttui.common.translation import tr
-from vaulttui.tui.review_item import Subject
-from vaulttui.tui.shell import Shell
+from vaulttui.tui.review_item import ReviewItem
+from vaulttui.tui.shell import BaseVaultApp
 from vaulttui.tui.widgets.picker import Picker
-from vaulttui.views.forms import Forecast, answered, forecast, note_offers, vault_offers
+from vaulttui.views.forms import Forecast, request_from_answers, forecast, note_offers, vault_offers
 
 
-async def choose(app: Shell, prompt: str, options: list[Option], title: str = "") -> str | None:
+async def choose(app: BaseVaultApp, prompt: str, options: list[Option], title: str = "") -> str | None:
     """Ask the user to pick an option. Return its value, or None if they back out."""
     return await app.push_screen_wait(Picker(prompt, lambda: options, is_free=False, title=title))
 
 
-async def choose_offer(app: Shell, prompt: str, offers: list[Offer], title: str) -> Offer | None:
+async def choose_offer(app: BaseVaultApp, prompt: str, offers: list[Offer], title: str) -> Offer | None:
     """Ask the user to pick an offer. Return None if they back out."""
     options = [Option(str(index), offer.label, offer.note) for index, offer in enumerate(offers)]
     chosen = await choose(app, prompt, options, title)
@@ -27,7 +27,7 @@ async def choose_offer(app: Shell, prompt: str, offers: list[Offer], title: str)
     return offers[int(chosen)]
 
 
-async def request_of(app: Shell, offer: Offer) -> Request | None:
+async def ask_for_request(app: BaseVaultApp, offer: Offer) -> Request | None:
     """Ask an offer's questions, and build its request. Return None if the user backs out, or it is refused."""
     answers: list[str] = []
     for question in offer.questions:
@@ -36,13 +36,13 @@ async def request_of(app: Shell, offer: Offer) -> Request | None:
             return None
         answers.append(answer)
     try:
-        return await app.session.call(answered, offer, answers)
+        return await app.session.call(request_from_answers, offer, answers)
     except VaultError as error:
         app.show_notice(error, "warning")
         return None
 
 
-def _picker(app: Shell, offer: Offer, question: Question, answers: list[str]) -> Picker:
+def _picker(app: BaseVaultApp, offer: Offer, question: Question, answers: list[str]) -> Picker:
     """Build the dialog for one question. A last answer that is typed is checked as it grows, by planning it."""
     workspace = app.session.workspace
 
@@ -53,7 +53,7 @@ def _picker(app: Shell, offer: Offer, question: Question, answers: list[str]) ->
 
     def check(typed: str) -> Forecast:
         with workspace.snapshot(refresh=False):
-            return forecast(workspace, partial(answered, offer, [*answers, typed]))
+            return forecast(workspace, partial(request_from_answers, offer, [*answers, typed]))
 
     is_checked = (question.is_free or not question.options) and question is offer.questions[-1]
     return Picker(
@@ -67,13 +67,13 @@ def _picker(app: Shell, offer: Offer, question: Question, answers: list[str]) ->
     )
 
 
-async def review_offer(app: Shell, offer: Offer, *, returns: bool = False) -> None:
+async def review_offer(app: BaseVaultApp, offer: Offer, *, returns: bool = False) -> None:
     """Ask an offer's questions, and open its request in Review. With `returns`, come back once it is written."""
-    if request := await request_of(app, offer):
-        await app.review(Subject(request, returns=returns))
+    if request := await ask_for_request(app, offer):
+        await app.review(ReviewItem(request, returns=returns))
 
 
-async def choose_tool(app: Shell, path: str | None) -> None:
+async def choose_tool(app: BaseVaultApp, path: str | None) -> None:
     """List the refactorings of a file and of the whole vault, and start the chosen one."""
     workspace = app.session.workspace
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from vaulttui import Proposal
 
 
-class Subject(msgspec.Struct):
+class ReviewItem(msgspec.Struct):
     """Hold a request to review, with where it came from and what happens once it is written."""
 
     request: Request

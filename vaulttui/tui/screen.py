@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 
 from vaulttui.tui.display import FileLine
-from vaulttui.tui.input_guard import Surprises
+from vaulttui.tui.input_guard import InputGuard
 from vaulttui.tui.keys import bind
 from vaulttui.tui.session import Session
-from vaulttui.tui.shell import Shell
+from vaulttui.tui.shell import BaseVaultApp
 from vaulttui.tui.widgets.key_bar import KeyBar
 from vaulttui.tui.widgets.status_bar import StatusBar
 
@@ -25,18 +25,18 @@ class VaultScreen(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.surprises = Surprises(self)
+        self.guard = InputGuard(self)
 
     @property
-    def shell(self) -> Shell:
-        return cast(Shell, self.app)
+    def vault_app(self) -> BaseVaultApp:
+        return cast(BaseVaultApp, self.app)
 
     @property
     def session(self) -> Session:
-        return self.shell.session
+        return self.vault_app.session
 
     def compose(self) -> ComposeResult:
-        yield StatusBar(self.shell)
+        yield StatusBar(self.vault_app)
         yield from self.compose_body()
         yield KeyBar()
 
@@ -45,10 +45,10 @@ class VaultScreen(Screen[None]):
         raise NotImplementedError
 
     def on_mount(self) -> None:
-        self.shell.changed.subscribe(self, self._follow, immediate=True)
+        self.vault_app.changed.subscribe(self, self._follow, immediate=True)
 
     def on_screen_resume(self) -> None:
-        self.surprises.come_into_view()
+        self.guard.come_into_view()
         self.refresh_bars()
 
     def on_screen_suspend(self) -> None:
@@ -70,7 +70,7 @@ class VaultScreen(Screen[None]):
         None means that only the progress or status changed.
         """
 
-    def acted_on(self) -> Hashable:
+    def key_target(self) -> Hashable:
         """Identify what a key would change now, in a form that can be compared."""
         return None
 
@@ -79,7 +79,7 @@ class VaultScreen(Screen[None]):
 
         Call it first for every key that starts, approves or rejects a change.
         """
-        return self.surprises.allow(self.shell, self.acted_on())
+        return self.guard.allow(self.vault_app, self.key_target())
 
     def has_unwritten_plan(self) -> bool:
         """Tell whether reviewing something else would lose a plan that the user has just asked for."""

@@ -12,9 +12,9 @@ from vaulttui import Finding, UserSettings, VaultError
 from vaulttui.common.translation import tr
 from vaulttui.tui.base_app import ThemedApp
 from vaulttui.tui.keys import bind, has_key, keymap
-from vaulttui.tui.review_item import Subject
+from vaulttui.tui.review_item import ReviewItem
 from vaulttui.tui.session import Closing, Session
-from vaulttui.views.staged_fixes import Restored
+from vaulttui.views.staged_fixes import RestoredFixes
 from vaulttui.views.triage import audit_warnings
 
 SCREENS = ("triage", "review", "recovery", "notes")
@@ -28,7 +28,7 @@ class Destination(Protocol):
         """Show `what`. The user comes from the screen `origin`."""
 
 
-class Shell(ThemedApp):
+class BaseVaultApp(ThemedApp):
     """Hold the session, open the vault, and lead from one screen to another."""
 
     def __init__(
@@ -54,7 +54,7 @@ class Shell(ThemedApp):
             session.failure = error
             self.changed.publish(None)
 
-    def _announce_opening(self, warnings: list[str], restored: Restored) -> None:
+    def _announce_opening(self, warnings: list[str], restored: RestoredFixes) -> None:
         """Report the audit's warnings and the restored staged fixes, in one notice since each replaces the last."""
         sentences = warnings[:_WARNINGS_SHOWN]
         if more := len(warnings) - len(sentences):
@@ -106,10 +106,10 @@ class Shell(ThemedApp):
         if len(self.screen_stack) == 1:
             await self.switch_mode(name)
 
-    async def review(self, subject: Subject) -> None:
+    async def review(self, item: ReviewItem) -> None:
         """Open an item in Review."""
         self.clear_notifications()  # The last plan's tick must not seem to be this one's.
-        await self._visit("review", subject)
+        await self._visit("review", item)
 
     async def read(self, path: str) -> None:
         """Show a note in Notes."""

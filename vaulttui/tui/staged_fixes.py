@@ -8,7 +8,7 @@ from textual.message import Message
 from textual.message_pump import MessagePump
 
 from vaulttui import FindingId, Request, Workspace
-from vaulttui.views.staged_fixes import Restored, StagedFiles, StagedFix
+from vaulttui.views.staged_fixes import RestoredFixes, StagedFiles, StagedFix
 
 
 class Staging:
@@ -43,9 +43,9 @@ class Staging:
         self.requests, self.findings, self.is_on = [], set(), False
         self._write(StagedFiles.clear)
 
-    async def restore(self) -> Restored:
+    async def restore(self) -> RestoredFixes:
         """Load the fixes that were still staged when the app last ended."""
-        restored = Restored()
+        restored = RestoredFixes()
         if self._files:
             try:
                 restored = await asyncio.wrap_future(self._writer.submit(self._files.restore, self._workspace))

@@ -79,9 +79,9 @@ class TypeAhead:
             earlier.update(self._app.workers)
         self.is_idle, self.pressed_at = False, event.time
         await deliver(event)
-        self._task = asyncio.create_task(self._go_on(earlier))
+        self._task = asyncio.create_task(self._release_next(earlier))
 
-    async def _go_on(self, earlier: set[Worker[Any]]) -> None:
+    async def _release_next(self, earlier: set[Worker[Any]]) -> None:
         """Wait until the key has been handled, and then release the next. `earlier` are workers not to wait for."""
         while not await self._is_handled_in_time(earlier):
             # Keys wait for as long as an action takes, since they may answer a dialog that it has yet to open.
@@ -97,7 +97,7 @@ class TypeAhead:
     async def _is_handled_in_time(self, earlier: set[Worker[Any]]) -> bool:
         with suppress(TimeoutError):
             async with asyncio.timeout(_PATIENCE):
-                await self._handled(earlier)
+                await self._wait_until_handled(earlier)
                 return True
         return False
 
@@ -109,15 +109,15 @@ class TypeAhead:
                 return True
         return False
 
-    async def _handled(self, earlier: set[Worker[Any]]) -> None:
+    async def _wait_until_handled(self, earlier: set[Worker[Any]]) -> None:
         """Wait until the key's messages are handled, its workers are done, and the focus has settled."""
         app, focus_before = self._app, None
         # A key bubbles from the focus up to the app, where its action may change the screen or the focus again.
         while app.screen_stack and (focus := (app.screen, app.focused)) != focus_before:
             focus_before = focus
             for pump in (app.focused or app.screen).ancestors_with_self:
-                await _emptied(pump)
-            await _emptied(app)
+                await _wait_for_messages(pump)
+            await _wait_for_messages(app)
             if len(app.screen_stack) == 1 and self._is_working(earlier):
                 await asyncio.sleep(0.005)
                 focus_before = None
@@ -134,7 +134,7 @@ class TypeAhead:
         return any(not worker.is_finished and worker.group in groups for worker in set(self._app.workers) - earlier)
 
 
-async def _emptied(pump: MessagePump) -> None:
+async def _wait_for_messages(pump: MessagePump) -> None:
     """Wait until a widget has handled the messages that it has now, or is gone."""
     done = asyncio.Event()
     if pump.call_later(done.set):

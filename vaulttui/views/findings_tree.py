@@ -37,7 +37,7 @@ class View(msgspec.Struct, frozen=True):
         return not is_plain(self.words)
 
 
-class BoardRow:
+class FindingRow:
     """Stand for one node of the tree: a rule, a cause or a file with findings under it, or one finding."""
 
     __slots__ = (
@@ -54,16 +54,16 @@ class BoardRow:
         "size",
     )
 
-    def __init__(self, key: RowKey, parent: "BoardRow | None") -> None:
+    def __init__(self, key: RowKey, parent: "FindingRow | None") -> None:
         self.key, self.parent = key, parent
         self.finding: Finding | None = None  # Set on a finding's own row.
         self.depth: int = parent.depth + 1 if parent else -1
-        self.children: dict[RowKey, BoardRow] = {}
+        self.children: dict[RowKey, FindingRow] = {}
         self.rule: RuleInfo | None = None  # Set on a rule's own row.
         self.hint: Hint | None = None  # Set on the rows below a rule's or a file's.
         self.count = 0
         self.size = 0  # A rule's count when it was first shown, so that it keeps its place while it is worked through.
-        self._order: list[BoardRow] | None = None
+        self._order: list[FindingRow] | None = None
         self._findings: list[Finding] | None = None
 
     @property
@@ -80,7 +80,7 @@ class BoardRow:
         return kind == _UNWRITTEN
 
     @property
-    def top(self) -> "BoardRow":
+    def top(self) -> "FindingRow":
         """Return the top-level row that this one is under, or itself."""
         if self.depth > 0 and self.parent:
             return self.parent.top
@@ -91,10 +91,10 @@ class BoardRow:
         """Return the first finding at or under this row."""
         return self.finding or self.ordered()[0].first
 
-    def ordered(self) -> list["BoardRow"]:
+    def ordered(self) -> list["FindingRow"]:
         """Return the children in the order in which they are shown."""
         if self._order is None:
-            self._order = sorted(self.children.values(), key=BoardRow._rank)
+            self._order = sorted(self.children.values(), key=FindingRow._rank)
         return self._order
 
     def _rank(self) -> tuple[object, ...]:
@@ -115,7 +115,7 @@ class BoardRow:
         if self.finding:
             return [self.finding]
         if self._findings is None:
-            self._findings = list(chain.from_iterable(map(BoardRow.findings, self.ordered())))
+            self._findings = list(chain.from_iterable(map(FindingRow.findings, self.ordered())))
         return self._findings
 
 
@@ -139,7 +139,7 @@ class Board:
         self.left: Counter[str] = Counter()  # By priority, whatever the view, less those that are not written yet.
         self.unwritten_count = 0
         self.accepted_count = 0
-        self.root = BoardRow((), None)
+        self.root = FindingRow((), None)
         self._accepted = accepted
         self.filter = finding_filter(view.words, view.files, start_search)
         self.change((), findings)
@@ -185,7 +185,7 @@ class Board:
         for key in keys:
             child = node.children.get(key)
             if child is None:
-                child = node.children[key] = BoardRow(key, node)
+                child = node.children[key] = FindingRow(key, node)
                 if key is keys[-1]:
                     child.finding, child.hint = finding, self.hints.of_finding(finding)
                 elif node is not self.root:
@@ -198,9 +198,9 @@ class Board:
                 del node.children[key]
             node = child
 
-    def rows(self, opened: set[RowKey], under: BoardRow | None = None) -> list[BoardRow]:
+    def rows(self, opened: set[RowKey], under: FindingRow | None = None) -> list[FindingRow]:
         """List the rows that show when the groups `opened` are open, from the top or from `under`."""
-        rows: list[BoardRow] = []
+        rows: list[FindingRow] = []
         children = (under or self.root).ordered()
         open_groups = [index for index, child in enumerate(children) if child.key in opened and child.is_group]
         done = 0

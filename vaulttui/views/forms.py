@@ -24,7 +24,7 @@ class Forecast(NamedTuple):
     text: str
 
 
-def answered(offer: Offer, answers: Sequence[str]) -> Request:
+def request_from_answers(offer: Offer, answers: Sequence[str]) -> Request:
     """Build an offer's request from the answers. Refuse an empty answer, unless its question allows one."""
     for question, answer in zip(offer.questions, answers, strict=True):
         if not answer.strip() and not question.may_be_empty:
@@ -54,13 +54,13 @@ def note_offers(workspace: Workspace, path: str | None) -> list[Offer]:
     if path is None or not live_vault(workspace).model.has(path):
         return []
     form = FormContext(live_vault(workspace).model, path)
-    return _naming(path, (offer for kind in _in_menu_order() if kind.has_subject() for offer in kind.forms(form)))
+    return _with_title(path, (offer for kind in _in_menu_order() if kind.has_subject() for offer in kind.forms(form)))
 
 
 def set_offers(workspace: Workspace, paths: tuple[str, ...]) -> list[Offer]:
     """List the refactorings that can act on these files together."""
     form = FormContext(live_vault(workspace).model, None, marked=paths)
-    return _naming(
+    return _with_title(
         titled(*paths), (offer for kind in _in_menu_order() if kind.takes_where() for offer in kind.forms(form))
     )
 
@@ -71,13 +71,13 @@ def vault_offers(workspace: Workspace, *, with_subjects: bool = False) -> list[O
     offers: list[Offer] = []
     for kind in _in_menu_order():
         if not kind.has_subject():
-            offers += _naming(tr("In the whole vault"), kind.forms(form))
+            offers += _with_title(tr("In the whole vault"), kind.forms(form))
         elif with_subjects:
             offers += kind.forms(form)
     return offers
 
 
-def _naming(subject: str, offers: Iterable[Offer]) -> list[Offer]:
+def _with_title(subject: str, offers: Iterable[Offer]) -> list[Offer]:
     """Give each offer `subject` as its dialogs' title, unless it has its own."""
     return [msgspec.structs.replace(offer, about=offer.about or subject) for offer in offers]
 
@@ -115,4 +115,4 @@ def option_offers(request: Request) -> list[Offer]:
     """Offer to change each option of a request under review."""
     if not isinstance(request, Refactoring):
         return []
-    return _naming(request.title(), request.option_offers())
+    return _with_title(request.title(), request.option_offers())

@@ -33,7 +33,7 @@ class MovePattern(NamedTuple):
         return (self.new, self.match) == (other.new, other.match)
 
 
-class ForeseenMove(NamedTuple):
+class PreviewedMove(NamedTuple):
     """Say where one file would go. If it would stay, `new` is `old`."""
 
     old: str
@@ -75,22 +75,22 @@ def _date_field(workspace: Workspace, notes: list[str]) -> str:
     return "modified"
 
 
-class MoveForecast:
+class MovePreview:
     """Work out the files' new paths a few at a time, so that the next key can cancel it."""
 
     def __init__(self, workspace: Workspace, paths: Sequence[str], new: str, match: str) -> None:
         self._workspace, self._paths = workspace, paths
         draft = Draft(workspace.root, lambda: live_vault(workspace).model)
         self._waiting: Iterator[NewPlace] = destinations(draft, paths, new, match)
-        self.moves: list[ForeseenMove] = []
+        self.moves: list[PreviewedMove] = []
 
-    def go_on(self) -> bool:
+    def advance(self) -> bool:
         """Add the next batch to `moves`, and return whether there is more.
 
         Raise `VaultError` if the pattern is wrong.
         """
         self.moves += (
-            ForeseenMove(old, new, obstacle.message if obstacle else "")
+            PreviewedMove(old, new, obstacle.message if obstacle else "")
             for old, new, obstacle in islice(self._waiting, _AT_ONCE)
         )
         if len(self.moves) < len(self._paths):

@@ -15,7 +15,7 @@ from vaulttui.syntax.parser import parse
 from vaulttui.syntax.spans import Splice, spliced
 from vaulttui.syntax.yaml.frontmatter import body_start
 from vaulttui.vault.model import Model
-from vaulttui.views.search_results import Cells
+from vaulttui.views.search_results import ColumnValues
 from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
@@ -32,7 +32,7 @@ class PageLink(msgspec.Struct):
     line: int
 
 
-class Page(msgspec.Struct):
+class NotePage(msgspec.Struct):
     """Hold all that Notes shows of one file."""
 
     path: str
@@ -57,12 +57,12 @@ def is_repository(workspace: Workspace) -> bool:
     return is_repo_vault(workspace.root)
 
 
-def page(workspace: Workspace, path: str) -> Page | None:
+def load_note_page(workspace: Workspace, path: str) -> NotePage | None:
     """Gather what Notes shows of a file. Return None if it has gone."""
     model = live_vault(workspace).model
     if not model.has(path):
         return None
-    shown = Page(path, model.document(path).properties, backlinks=model.backlinks(path))
+    shown = NotePage(path, model.document(path).properties, backlinks=model.backlinks(path))
     shown.findings = sorted(live_vault(workspace).audit.of_file(path), key=lambda finding: finding.order)
     shown.findings = [finding for finding in shown.findings if not live_vault(workspace).accepted.covers(finding)]
     outgoing: dict[str, PageLink] = {}
@@ -78,7 +78,7 @@ def page(workspace: Workspace, path: str) -> Page | None:
         else:
             shown.markdown = f"````\n{decode(data)}\n````"
     elif not is_parsed(path):
-        cells = Cells(model)
+        cells = ColumnValues(model)
         shown.properties = {
             tr("size"): cells.text(path, "size"),
             tr("modified"): cells.text(path, "modified"),
@@ -94,7 +94,7 @@ def _is_broken(model: Model, link: Reference) -> bool:
     return not is_no_file
 
 
-def _with_links(workspace: Workspace, shown: Page, data: bytes) -> str:
+def _with_links(workspace: Workspace, shown: NotePage, data: bytes) -> str:
     """Return a note's body with each link rewritten as a clickable one, and add their targets to `shown`."""
     document, splices = parse(shown.path, data), list[Splice]()
     for link in document.references:

@@ -11,7 +11,7 @@ _MOST = 200
 _CLOSE_ENOUGH = 75
 
 
-class Finder:
+class OptionFinder:
     """Search options by their labels, aliases and values, ignoring case."""
 
     def __init__(self, options: list[Option]) -> None:
@@ -26,23 +26,23 @@ class Finder:
         """List the side notes of the options that have this one's label, which are all that tells them apart."""
         return self._notes.get(fold(option.label), [])
 
-    def _holding(self, typed: str) -> list[int]:
+    def _containing(self, typed: str) -> list[int]:
         """List the indexes of the options that contain every typed word."""
         holding = list(range(len(self.options)))
         for word in fold(typed).split():
             holding = [index for index in holding if word in self._texts[index]]
         return holding
 
-    def all_holding(self, typed: str) -> list[Option]:
+    def all_containing(self, typed: str) -> list[Option]:
         """List every option that contains every typed word, in the options' order."""
-        return [self.options[index] for index in self._holding(typed)]
+        return [self.options[index] for index in self._containing(typed)]
 
     def find(self, typed: str) -> list[Option]:
         """List the best options that contain every word, the closest first. If they are few, add similar names."""
         typed = fold(typed).strip()
         if not typed:
             return self.options
-        holding = self._holding(typed)
+        holding = self._containing(typed)
 
         def distance(index: int) -> tuple[bool, bool, bool, int, int]:
             label = self._labels[index]

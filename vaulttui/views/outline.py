@@ -49,7 +49,7 @@ class UnlinkedOccurrence(NamedTuple):
     is_suggested: bool  # It is the first in a note that has no link yet.
 
 
-class UnlinkedPlace(NamedTuple):
+class UnlinkedOccurrences(NamedTuple):
     """Hold a note's unlinked occurrences, and the request that links them."""
 
     request: Request  # It links them all.
@@ -95,7 +95,7 @@ def _offers(path: str, section: str, title: str) -> tuple[Offer, Offer]:
     )
 
 
-def unlinked_occurrences(workspace: Workspace, path: str) -> UnlinkedPlace:
+def unlinked_occurrences(workspace: Workspace, path: str) -> UnlinkedOccurrences:
     """Find where other notes name this one without linking to it."""
     model = live_vault(workspace).model
     request = Link(exact_name(model, path), all=True)
@@ -106,7 +106,7 @@ def unlinked_occurrences(workspace: Workspace, path: str) -> UnlinkedPlace:
         for index, edit in enumerate(edits):
             line = "".join(lines[edit.line - 1 : edit.line]).removesuffix("\r")
             found.append(_in_its_line(edit, line, is_suggested=index == 0 and source not in linking))
-    return UnlinkedPlace(request, found, plan.warnings)
+    return UnlinkedOccurrences(request, found, plan.warnings)
 
 
 def _in_its_line(edit: Edit, line: str, *, is_suggested: bool) -> UnlinkedOccurrence:

@@ -28,7 +28,7 @@ _KEY_IN_QUERY = re.compile(r'(?<![^\s(])\["?([^\[\]:"/]+)"?[:\]]')
 _LEAD = 12  # Characters of a snippet before its match.
 
 
-class Cells:
+class ColumnValues:
     """Look up a file's value for a column. It needs no lock, since a file's entry is replaced and never changed."""
 
     def __init__(self, model: Model) -> None:
@@ -97,10 +97,10 @@ class BatchedSearch:
         return self._search.warnings()
 
 
-def prepared_cells(workspace: Workspace) -> Cells:
+def prepare_columns(workspace: Workspace) -> ColumnValues:
     """Build the indexes that a search needs, and return the lookup for the columns."""
     live_vault(workspace).model.catalogue.prepare()
-    return Cells(live_vault(workspace).model)
+    return ColumnValues(live_vault(workspace).model)
 
 
 def every_file(workspace: Workspace) -> list[str]:
@@ -131,7 +131,7 @@ def completions_for(workspace: Workspace, before_cursor: str) -> list[Completion
     return completions(live_vault(workspace).model.catalogue, before_cursor)
 
 
-class FoundText(NamedTuple):
+class Snippet(NamedTuple):
     """Hold a match, with the text before and after it on its line."""
 
     before: str
@@ -139,7 +139,7 @@ class FoundText(NamedTuple):
     after: str
 
 
-def first_match_in(workspace: Workspace, path: str, words: str) -> FoundText | None:
+def first_match_in(workspace: Workspace, path: str, words: str) -> Snippet | None:
     """Find where a note's text first has the first of these words, with some context."""
     if not is_note(path):
         return None
@@ -154,14 +154,14 @@ def first_match_in(workspace: Workspace, path: str, words: str) -> FoundText | N
     before = before.lstrip()
     if len(before) > _LEAD:
         before = "…" + before[1:]
-    return FoundText(before, found.group(), after.rstrip())
+    return Snippet(before, found.group(), after.rstrip())
 
 
 def saved_searches(workspace: Workspace) -> list[SavedSearch]:
     return parse_searches(live_vault(workspace).model.content_of(SEARCHES_FILE))
 
 
-def saving(workspace: Workspace, name: str, query: str, arrangement: Arrangement) -> Request:
+def save_search_request(workspace: Workspace, name: str, query: str, arrangement: Arrangement) -> Request:
     """Build the request that saves a search. Raise `BadQuery` if the query is wrong."""
     found_files.start_search(live_vault(workspace), query)
     query = decode(with_folders_quoted(encode(query.strip())))

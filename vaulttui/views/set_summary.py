@@ -45,7 +45,7 @@ class SetSummary:
             for key, value in document.properties.items():
                 self._values[key.lower()].update(set(filter(None, items_in(value))))
 
-    def telling_values(self) -> list[tuple[str, Counter[str]]]:
+    def repeated_values(self) -> list[tuple[str, Counter[str]]]:
         """List the properties in which some value repeats, with their values' counts, the most used first."""
         repeating = [key for key, values in self._values.items() if key != "tags" and len(values) < values.total()]
         repeating.sort(key=lambda key: (-self._values[key].total(), key))

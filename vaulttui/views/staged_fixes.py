@@ -34,7 +34,7 @@ class StagedFix(NamedTuple):
     covers: Sequence[FindingId]
 
 
-class Restored(msgspec.Struct):
+class RestoredFixes(msgspec.Struct):
     """Report what became of the fixes that an earlier run left staged."""
 
     fixes: list[StagedFix] = []
@@ -63,9 +63,9 @@ class StagedFiles:
             self._own[-1].unlink(missing_ok=True)
             self._own.pop()
 
-    def restore(self, workspace: Workspace) -> Restored:
+    def restore(self, workspace: Workspace) -> RestoredFixes:
         """Load the fixes of earlier runs, and delete those that no longer apply."""
-        restored = Restored()
+        restored = RestoredFixes()
         files = [file for file in sorted(self._folder.glob("*.json")) if file not in self._own]
         if not files:
             return restored
@@ -75,7 +75,7 @@ class StagedFiles:
             try:
                 stored = read_state(file, _StoredFix)
                 fix = StagedFix(decode_request(stored.request), stored.covers)
-                holds = _still_holds(fix, present)
+                holds = _still_applies(fix, present)
             except (OSError, ValueError, VaultError):
                 restored.unreadable.append(file)
                 continue
@@ -88,7 +88,7 @@ class StagedFiles:
         return restored
 
 
-def _still_holds(fix: StagedFix, present: set[FindingId]) -> bool:
+def _still_applies(fix: StagedFix, present: set[FindingId]) -> bool:
     """Tell whether a staged fix still applies, given the findings that are `present`.
 
     A fix of links just skips those that have gone. Any other needs all its findings: a note that was to be deleted as

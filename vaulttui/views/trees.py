@@ -26,7 +26,7 @@ from vaulttui.workspace.workspace import Workspace
 TreeName = Literal["folders", "tags", "properties"]
 
 
-class Named(NamedTuple):
+class TreeKey(NamedTuple):
     """Identify a folder, a tag, a property's key or a property's value."""
 
     kind: Literal["folder", "tag", "key", "value"]
@@ -39,10 +39,10 @@ class Named(NamedTuple):
         return self.key if self.kind in ("key", "value") else folder_of(self.name)
 
 
-class Branch(NamedTuple):
+class TreeRow(NamedTuple):
     """Describe one visible row of a tree."""
 
-    named: Named
+    named: TreeKey
     label: str
     notes: int
     depth: int
@@ -52,7 +52,7 @@ class Branch(NamedTuple):
     fits_filter: bool = True  # If not, it is shown only as the way to one that does.
 
 
-def branches(workspace: Workspace, tree: TreeName, opened: set[Named], typed: str) -> list[Branch]:
+def tree_rows(workspace: Workspace, tree: TreeName, opened: set[TreeKey], typed: str) -> list[TreeRow]:
     """List a tree's visible rows. With something typed, list those that contain it, under their parents."""
     model, wanted = live_vault(workspace).model, fold(typed.strip())
     if tree == "properties":
@@ -62,7 +62,7 @@ def branches(workspace: Workspace, tree: TreeName, opened: set[Named], typed: st
     return list(_nested("tag", _tag_sizes(model), opened, wanted))
 
 
-def counted(named: Named, count: int) -> str:
+def counted(named: TreeKey, count: int) -> str:
     """Word a row's count. A folder counts its attachments too."""
     if named.kind == "folder":
         return tr("{count:,} file|{count:,} files", count=count)
@@ -82,36 +82,36 @@ def _tag_sizes(model: Model) -> dict[str, int]:
 
 
 def _nested(
-    kind: Literal["folder", "tag"], sizes: Mapping[str, int], opened: set[Named], wanted: str
-) -> Iterator[Branch]:
+    kind: Literal["folder", "tag"], sizes: Mapping[str, int], opened: set[TreeKey], wanted: str
+) -> Iterator[TreeRow]:
     """Yield the visible rows of the folders or the tags, whose names nest by `/`."""
     parents = set(map(folder_of, sizes))
     fitting = {name for name in sizes if wanted in fold(name_of(name))}
     on_the_way = {above for name in fitting for above in ancestors(name)}
     for name in sorted(fitting | on_the_way, key=lambda name: [(fold(part), part) for part in name.split("/")]):
-        if not wanted and not all(Named(kind, above) in opened for above in ancestors(name)):
+        if not wanted and not all(TreeKey(kind, above) in opened for above in ancestors(name)):
             continue
-        named, operator = Named(kind, name), "in" if kind == "folder" else "tag"
+        named, operator = TreeKey(kind, name), "in" if kind == "folder" else "tag"
         is_open = name in on_the_way if wanted else named in opened
         query = f"{operator}:{as_argument(name)}"
-        yield Branch(
+        yield TreeRow(
             named, name_of(name), sizes[name], name.count("/"), query, name in parents, is_open, name in fitting
         )
 
 
-def _properties(model: Model, opened: set[Named], wanted: str) -> Iterator[Branch]:
+def _properties(model: Model, opened: set[TreeKey], wanted: str) -> Iterator[TreeRow]:
     """Yield a row for each property, and under an open one a row for each value."""
     for key in key_usages(model):
-        named, fits = Named("key", key.name), wanted in fold(key.name)
+        named, fits = TreeKey("key", key.name), wanted in fold(key.name)
         values: list[Usage] = []
         if named in opened or not fits:
             values = [value for value in value_usages(model, key.name) if fits or wanted in fold(value.name)]
         if fits or values:
-            yield Branch(named, key.name, len(key.paths), 0, f"[{as_argument(key.name)}]", True, bool(values), fits)
+            yield TreeRow(named, key.name, len(key.paths), 0, f"[{as_argument(key.name)}]", True, bool(values), fits)
             yield from _values(key.name, values)
 
 
-def _values(key: str, values: list[Usage]) -> Iterator[Branch]:
+def _values(key: str, values: list[Usage]) -> Iterator[TreeRow]:
     """Yield a row for each value of a property, with the query that selects exactly its notes."""
     spellings = Counter(fold(value.name) for value in values)
     for value in values:
@@ -120,31 +120,31 @@ def _values(key: str, values: list[Usage]) -> Iterator[Branch]:
             query = f'[{as_argument(key)}:null OR ""]'
         elif spellings[fold(value.name)] > 1:
             query = f"match-case:{query}"
-        yield Branch(Named("value", value.name, key), value.name, len(value.paths), 1, query)
+        yield TreeRow(TreeKey("value", value.name, key), value.name, len(value.paths), 1, query)
 
 
-def query_of(chosen: Sequence[Branch]) -> str:
+def query_of(chosen: Sequence[TreeRow]) -> str:
     """Build the query that selects the notes of any of these rows."""
-    return " OR ".join(branch.query for branch in chosen)
+    return " OR ".join(row.query for row in chosen)
 
 
-def files_of(workspace: Workspace, chosen: Sequence[Branch]) -> list[str]:
+def files_of(workspace: Workspace, chosen: Sequence[TreeRow]) -> list[str]:
     """List the files of these rows. A row whose folder has gone has none."""
     paths: set[str] = set()
-    for branch in chosen:
+    for row in chosen:
         with suppress(Invalid):
-            paths.update(workspace.find(branch.query))
+            paths.update(workspace.find(row.query))
     return sorted(paths)
 
 
-def _about(named: Named) -> str:
+def _about(named: TreeKey) -> str:
     """Word a row for a dialog's title, as `Notes/`, `#glaze` or `status: done`."""
     return {"folder": "{name}/", "tag": "#{name}", "key": "{name}", "value": "{key}: {name}"}[named.kind].format(
         name=named.name, key=named.key
     )
 
 
-def _renaming(named: Named, new: str) -> Request:
+def _rename_request(named: TreeKey, new: str) -> Request:
     """Build the request that renames a folder, a tag, a key or a value."""
     if named.kind == "folder":
         return Move(f"{named.name}/", new)
@@ -155,9 +155,9 @@ def _renaming(named: Named, new: str) -> Request:
     return RenameValue(named.key, named.name, new)
 
 
-def renaming_offer(workspace: Workspace, chosen: Sequence[Branch]) -> Offer:
+def renaming_offer(workspace: Workspace, chosen: Sequence[TreeRow]) -> Offer:
     """Offer to give one row a new name, or to give several the same name. Raise `Invalid` if they cannot be."""
-    names = [branch.named for branch in chosen]
+    names = [row.named for row in chosen]
     first, *_ = names
     if any((named.kind, named.key) != (first.kind, first.key) for named in names):
         raise Invalid(tr("Only keys, or values of one key, can become one."))
@@ -167,17 +167,17 @@ def renaming_offer(workspace: Workspace, chosen: Sequence[Branch]) -> Offer:
         question = Question(tr("Rename it to"), is_free=True, initial=lambda: first.name)
         if first.kind == "folder":
             question = new_name_question(lambda: name_of(first.name))
-        return Offer("move", "", lambda new: _renaming(first, new), [question], about=_about(first))
-    ranked = sorted(chosen, key=lambda branch: (-branch.notes, branch.named.name != branch.named.name.lower()))
-    options = [Option(branch.named.name, branch.named.name, counted(branch.named, branch.notes)) for branch in ranked]
+        return Offer("move", "", lambda new: _rename_request(first, new), [question], about=_about(first))
+    ranked = sorted(chosen, key=lambda row: (-row.notes, row.named.name != row.named.name.lower()))
+    options = [Option(row.named.name, row.named.name, counted(row.named, row.notes)) for row in ranked]
     question = Question(tr("They become one. Under which name?"), options.copy, is_free=True)
     about = ", ".join(map(_about, names))
-    return Offer("move", "", lambda kept: _uniting(live_vault(workspace).model, names, kept), [question], about=about)
+    return Offer("move", "", lambda kept: _merge_request(live_vault(workspace).model, names, kept), [question], about=about)
 
 
-def merging_offer(workspace: Workspace, tree: TreeName, chosen: Sequence[Branch]) -> Offer:
+def merging_offer(workspace: Workspace, tree: TreeName, chosen: Sequence[TreeRow]) -> Offer:
     """Offer to merge the rows into another of their kind, which the user picks."""
-    names, model = [branch.named for branch in chosen], live_vault(workspace).model
+    names, model = [row.named for row in chosen], live_vault(workspace).model
     offer = renaming_offer(workspace, chosen)
     first, *_ = names
     if tree == "folders":
@@ -191,20 +191,20 @@ def merging_offer(workspace: Workspace, tree: TreeName, chosen: Sequence[Branch]
     own = {"", first.name} if len(names) == 1 else {""}  # Of several, one may be the one that stays.
     options = [Option(name, name, counted(first, count)) for name, count in sizes.items() if name not in own]
     question = Question(tr("Merge into which?"), options.copy)
-    return Offer("merge", "", lambda kept: _uniting(model, names, kept), [question], about=offer.about)
+    return Offer("merge", "", lambda kept: _merge_request(model, names, kept), [question], about=offer.about)
 
 
-def _uniting(model: Model, names: list[Named], kept: str) -> Request:
+def _merge_request(model: Model, names: list[TreeKey], kept: str) -> Request:
     """Build the request that renames all the others to the name that is `kept`."""
     others = [named for named in names if named.name != kept]
     if all(named.kind == "folder" for named in names):
-        return _merging_folders(model, [named.name for named in others], kept.strip("/"))
+        return _merge_folders_request(model, [named.name for named in others], kept.strip("/"))
     # The deepest first, since a tag takes those under it along.
     others.sort(key=lambda named: -named.name.count("/"))
-    return together([_renaming(named, kept) for named in others], tr('Keep "{word}" everywhere', word=kept))
+    return together([_rename_request(named, kept) for named in others], tr('Keep "{word}" everywhere', word=kept))
 
 
-def _merging_folders(model: Model, folders: list[str], kept: str) -> Request:
+def _merge_folders_request(model: Model, folders: list[str], kept: str) -> Request:
     """Build the request that moves the folders' files into the folder `kept`, and removes the emptied folders."""
     goals: dict[str, str] = {}
     for folder in sorted(folders):  # An inner folder comes later, and decides for its own files.

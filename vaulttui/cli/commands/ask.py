@@ -10,7 +10,7 @@ from vaulttui.common.text import one_line
 from vaulttui.common.translation import tr
 
 
-def _words(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
+def _parse_words(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
     """Split an option's comma-separated values into lower-case words."""
     words = (item.strip().lower() for item in ",".join(values).split(","))
     return [word for word in words if word]
@@ -44,10 +44,10 @@ class _AnswerPrinter:
     "statuses",
     metavar="CSV",
     multiple=True,
-    callback=_words,
+    callback=_parse_words,
     help="Send only these statuses, or `any`.  [default: active,in-progress,historical]",
 )
-@click.option("--exclude-type", "types", metavar="CSV", multiple=True, callback=_words, help="Leave out these types.")
+@click.option("--exclude-type", "types", metavar="CSV", multiple=True, callback=_parse_words, help="Leave out these types.")
 @vault_option
 @json_option
 def ask(

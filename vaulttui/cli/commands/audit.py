@@ -16,7 +16,7 @@ from vaulttui.common.translation import tr, use_language
 _COLOURS = {"P0": "red", "P1": "yellow", "P2": "cyan"}
 
 
-def _codes(context: click.Context, parameter: click.Parameter, lists: tuple[str, ...]) -> set[str]:
+def _parse_codes(context: click.Context, parameter: click.Parameter, lists: tuple[str, ...]) -> set[str]:
     """Parse the rule codes of --select or --ignore, and refuse an unknown one."""
     codes = {code for text in lists for code in text.upper().replace(",", " ").split()}
     if fault := unknown_rule(sorted(codes)):
@@ -28,8 +28,8 @@ def _codes(context: click.Context, parameter: click.Parameter, lists: tuple[str,
 @click.option("--path", "under", metavar="SUB", default="", help="Report only on this folder or file.")
 @where_option
 @profile_option
-@click.option("--select", metavar="CODES", multiple=True, callback=_codes, help="Only these rules, as E4,V1.")
-@click.option("--ignore", metavar="CODES", multiple=True, callback=_codes, help="Not these rules.")
+@click.option("--select", metavar="CODES", multiple=True, callback=_parse_codes, help="Only these rules, as E4,V1.")
+@click.option("--ignore", metavar="CODES", multiple=True, callback=_parse_codes, help="Not these rules.")
 @click.option("--format", "style", type=click.Choice(["text", "json", "github"]), default="text", help="How to print.")
 @lang_option
 @click.option("--tracked-only", is_flag=True, help="See only the files that git tracks, as a clone would.")
@@ -89,7 +89,7 @@ def audit(
         root, profile=profile, use_cache=not force, save_cache=approval.writes, progress=show_progress
     )
 
-    def audited(*, reuse_result: bool) -> Report:
+    def run_audit(*, reuse_result: bool) -> Report:
         report = workspace.report(
             under=under,
             where=where,
@@ -105,14 +105,14 @@ def audit(
 
     if where is not None and (fix or accept_all):
         _refuse_an_empty_set(workspace, where)
-    report = audited(reuse_result=not (fix or accept_all))
+    report = run_audit(reuse_result=not (fix or accept_all))
     for warning in report.warnings:
         print_warning(warning)
     if fix or accept_all:
-        code = _change(workspace, report, approval, fix=fix)
+        code = _fix_or_accept(workspace, report, approval, fix=fix)
         if code or approval.preview or approval.propose:
             raise click.exceptions.Exit(code)
-        report = audited(reuse_result=False)
+        report = run_audit(reuse_result=False)
     if style == "text":
         _print_report(report, time.perf_counter() - started)
     elif style == "github":
@@ -131,7 +131,7 @@ def _refuse_an_empty_set(workspace: Workspace, where: str) -> None:
     files_to_change(workspace, where)
 
 
-def _change(workspace: Workspace, report: Report, approval: Approval, *, fix: bool) -> int:
+def _fix_or_accept(workspace: Workspace, report: Report, approval: Approval, *, fix: bool) -> int:
     """Apply the automatic fixes, or else accept every finding. Return the exit code."""
     from vaulttui.cli.run_plan import run_request  # A plain audit loads no write engine.
     from vaulttui.views.triage import accept_all_of, automatic_fixes

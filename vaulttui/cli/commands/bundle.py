@@ -6,7 +6,7 @@ from vaulttui import BundleCall, Workspace, find_vault
 from vaulttui.cli.approval import Approval, approval_options
 from vaulttui.cli.options import read_request, reply_in_json, vault_option
 from vaulttui.cli.output import print_json
-from vaulttui.cli.run_plan import run_at_once
+from vaulttui.cli.run_plan import run_without_asking
 
 
 @click.command()
@@ -31,4 +31,4 @@ def bundle(file: str, vault: str | None, approval: Approval) -> None:
     if approval.seal is None:
         approval = approval._replace(seal=call.seal)
     approval = approval._replace(preview=approval.preview or call.preview, as_json=True)
-    click.get_current_context().exit(run_at_once(workspace, call.request, approval))
+    click.get_current_context().exit(run_without_asking(workspace, call.request, approval))

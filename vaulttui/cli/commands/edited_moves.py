@@ -4,7 +4,7 @@ from typing import Any
 
 from vaulttui import Invalid, Workspace
 from vaulttui.cli.approval import Approval
-from vaulttui.cli.editor import drafted, has_editor
+from vaulttui.cli.editor import edit_draft, has_editor
 from vaulttui.cli.output import print_warning
 from vaulttui.cli.run_plan import run_request
 from vaulttui.common.translation import tr
@@ -24,7 +24,7 @@ def move_by_edited_list(workspace: Workspace, words: list[str], options: dict[st
     for warning in warnings:
         print_warning(warning)
     listed = as_list_to_edit(paths)
-    with drafted(listed, "moves", ".txt") as draft:
+    with edit_draft(listed, "moves", ".txt") as draft:
         draft.is_saved = draft.data == listed
         code = run_request(workspace, moves_by_list(paths, draft.data, options), approval)
         draft.is_saved |= code == 0 and approval.writes

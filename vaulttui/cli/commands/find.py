@@ -19,7 +19,7 @@ class _TakesNegatedTerms(click.Command):
         return super().parse_args(ctx, [f" {word}" if term else word for word, term in zip(args, is_term, strict=True)])
 
 
-def _opened(vault: str | None) -> Workspace:
+def _open_workspace(vault: str | None) -> Workspace:
     """Open the vault, and have its cache saved when the command ends."""
     workspace = Workspace(find_vault(vault), progress=show_progress)
     click.get_current_context().call_on_close(workspace.save)
@@ -45,7 +45,7 @@ def find(words: tuple[str, ...], with_nuls: bool, show: tuple[str, ...], vault: 
     keys = [key.strip() for listed in show for key in listed.split(",") if key.strip()]
     if with_nuls and (keys or as_json):
         raise click.UsageError(tr("-0 prints only paths, so it cannot go with --show or --json."))
-    workspace = _opened(vault)
+    workspace = _open_workspace(vault)
     found = workspace.find(" ".join(word.lstrip(" ") for word in words))
     paths = found.paths
     for warning in found.warnings:
@@ -71,7 +71,7 @@ def tags(where: str | None, vault: str | None, as_json: bool) -> None:
     Example:
       vaulttui tags --where in:Clippings
     """
-    _print_overview(_opened(vault).tags(where=where), as_json)
+    _print_overview(_open_workspace(vault).tags(where=where), as_json)
 
 
 @click.command()
@@ -86,7 +86,7 @@ def properties(key: str | None, where: str | None, vault: str | None, as_json: b
     Example:
       vaulttui properties status
     """
-    _print_overview(_opened(vault).properties(key, where=where), as_json)
+    _print_overview(_open_workspace(vault).properties(key, where=where), as_json)
 
 
 def _print_overview(overview: Overview, as_json: bool) -> None:
@@ -95,10 +95,10 @@ def _print_overview(overview: Overview, as_json: bool) -> None:
     if as_json:
         print_json({overview.subject: overview.rows, "warnings": overview.warnings})
     elif overview.rows:
-        print_result("\n".join(map(_line, overview.rows)))
+        print_result("\n".join(map(_overview_line, overview.rows)))
 
 
-def _line(row: dict[str, object]) -> str:
+def _overview_line(row: dict[str, object]) -> str:
     """Format one row of an overview: the count, the name, and any types."""
     line = f"{row['notes']:>7}  {one_line(str(row['name'])) or tr('(no value)')}"
     if isinstance(types := row.get("types"), dict):

@@ -3,7 +3,7 @@
 import click
 
 from vaulttui import Ambiguous, Copy, Invalid, NotApproved, NotFound, Operation, Undo, Workspace, find_vault
-from vaulttui.cli.approval import Approval, approval_options, confirm, has_terminal, name_vault
+from vaulttui.cli.approval import Approval, approval_options, confirm, has_terminal, print_vault_name
 from vaulttui.cli.options import json_option, vault_option
 from vaulttui.cli.output import print_json, print_remark, print_result
 from vaulttui.cli.plan_text import print_diff
@@ -77,7 +77,7 @@ def _row(operation: Operation) -> str:
 
 def _prune(workspace: Workspace, operations: list[Operation], days: int | None, yes: bool, as_json: bool) -> None:
     """Remove operations from the history. At a terminal, ask first if any holds the only copy of a file."""
-    name_vault(workspace.root)
+    print_vault_name(workspace.root)
     holding = [operation for operation in operations if operation.keeps_copies]
     if holding and not yes and has_terminal():
         print_remark("\n".join(map(_row, holding)))

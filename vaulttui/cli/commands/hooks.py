@@ -26,7 +26,7 @@ def hooks() -> None:
     """
 
 
-def _where_options(command: Callable[..., None]) -> Callable[..., None]:
+def _install_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options that `install` and `uninstall` share."""
     scope = click.option(
         "--scope",
@@ -44,7 +44,7 @@ def _check_scope(scope: str, for_git: bool) -> None:
         raise click.UsageError(tr("A git hook belongs to one repository, so --git takes no --scope user."))
 
 
-def _report(file: Path, changed: bool, words: str, as_json: bool) -> None:
+def _print_change(file: Path, changed: bool, words: str, as_json: bool) -> None:
     """Print which file was changed or left, as JSON or by the message `words`."""
     if as_json:
         print_json({"ok": True, "changed": changed, "path": str(file)})
@@ -53,7 +53,7 @@ def _report(file: Path, changed: bool, words: str, as_json: bool) -> None:
 
 
 @hooks.command()
-@_where_options
+@_install_options
 def install(scope: str, for_git: bool, vault: str | None, as_json: bool) -> None:
     """Add the hooks, keeping all other settings. Safe to repeat.
 
@@ -65,11 +65,11 @@ def install(scope: str, for_git: bool, vault: str | None, as_json: bool) -> None
     file, changed = Hooks(vault).install(scope, for_git=for_git)
     if not for_git and not shutil.which("vaulttui"):
         print_warning(tr("The hooks run `vaulttui`, which is not on PATH."))
-    _report(file, changed, phrase("Installed in {file}") if changed else phrase("Already installed in {file}"), as_json)
+    _print_change(file, changed, phrase("Installed in {file}") if changed else phrase("Already installed in {file}"), as_json)
 
 
 @hooks.command()
-@_where_options
+@_install_options
 def uninstall(scope: str, for_git: bool, vault: str | None, as_json: bool) -> None:
     """Remove the hooks, and nothing else.
 
@@ -79,7 +79,7 @@ def uninstall(scope: str, for_git: bool, vault: str | None, as_json: bool) -> No
     """
     _check_scope(scope, for_git)
     file, changed = Hooks(vault).uninstall(scope, for_git=for_git)
-    _report(
+    _print_change(
         file, changed, phrase("Removed from {file}") if changed else phrase("No hook of ours is in {file}"), as_json
     )
 

@@ -5,12 +5,12 @@ from typing import Any, cast
 import click
 
 from vaulttui import RepositoryVault, Request, Sync, SyncBatch, Workspace, prepare_repository_vault
-from vaulttui.cli.approval import Approval, name_vault
-from vaulttui.cli.editor import drafted
+from vaulttui.cli.approval import Approval, print_vault_name
+from vaulttui.cli.editor import edit_draft
 from vaulttui.cli.options import json_option, read_request, vault_option
 from vaulttui.cli.output import print_result, print_warning
 from vaulttui.cli.plan_text import print_outcome
-from vaulttui.cli.run_plan import run_at_once
+from vaulttui.cli.run_plan import run_without_asking
 from vaulttui.common.text import decode, one_line
 from vaulttui.common.translation import phrase, tr
 
@@ -116,7 +116,7 @@ def sync(
 def _record_from_editor(workspace: Workspace, request: Sync, approval: Approval, print_path: bool) -> int:
     """Have the user write the document in their editor, then record it. Return the exit code."""
     workspace.recovery.check_writable()  # Every refusal that can be foreseen comes before the typing.
-    with drafted(Sync.added_text(workspace.plan(request)), request.doc_type) as draft:
+    with edit_draft(Sync.added_text(workspace.plan(request)), request.doc_type) as draft:
         exit_code = _record(workspace, request.with_text(draft.data), approval, print_path)
         draft.is_saved = approval.writes and exit_code == 0
     return exit_code
@@ -125,9 +125,9 @@ def _record_from_editor(workspace: Workspace, request: Sync, approval: Approval,
 def _record(workspace: Workspace, request: Request, approval: Approval, print_path: bool) -> int:
     """Write, preview or propose a sync request, and print the documents written. Return the exit code."""
     if approval.preview or approval.propose:
-        return run_at_once(workspace, request, approval)
+        return run_without_asking(workspace, request, approval)
     if not print_path:
-        name_vault(workspace.root)
+        print_vault_name(workspace.root)
     outcome = workspace.apply(request, seal=approval.seal)
     if approval.as_json or not outcome.ok:
         return print_outcome(outcome, approval, [])

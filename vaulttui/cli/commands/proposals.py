@@ -3,7 +3,7 @@
 import click
 
 from vaulttui import Proposal, Workspace, find_vault
-from vaulttui.cli.approval import Approval, approval_options, name_vault
+from vaulttui.cli.approval import Approval, approval_options, print_vault_name
 from vaulttui.cli.diff_text import print_diff_lines
 from vaulttui.cli.options import json_option, vault_option
 from vaulttui.cli.output import print_json, print_result
@@ -77,7 +77,7 @@ def approve(proposal_id: str, vault: str | None, approval: Approval) -> None:
     if approval.preview:
         show_plan(workspace.proposals.plan(proposal_id), approval)
         return
-    name_vault(workspace.root)
+    print_vault_name(workspace.root)
     outcome = workspace.proposals.approve(proposal_id, seal=approval.seal)
     click.get_current_context().exit(print_outcome(outcome, approval, shown=[]))
 

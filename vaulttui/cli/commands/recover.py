@@ -6,7 +6,7 @@ from vaulttui import Invalid, Pending, Recover, Recovery, Workspace, find_vault
 from vaulttui.cli.approval import Approval, approval_options
 from vaulttui.cli.options import vault_option
 from vaulttui.cli.output import print_json, print_result
-from vaulttui.cli.run_plan import run_at_once, run_request
+from vaulttui.cli.run_plan import run_without_asking, run_request
 from vaulttui.common.text import one_line, padded
 from vaulttui.common.translation import phrase, tr
 
@@ -69,7 +69,7 @@ def recover(
     )
     workspace = Workspace(find_vault(vault, writing=approval.writes))
     # Dismissing changes no file, so it needs no approval.
-    run = run_at_once if dismiss else run_request
+    run = run_without_asking if dismiss else run_request
     click.get_current_context().exit(run(workspace, Recover(recovery), approval))
 
 

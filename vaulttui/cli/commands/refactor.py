@@ -29,14 +29,14 @@ def refactoring_command(name: str) -> click.Command | None:
         if kind.can_edit_a_list and flags["edit"]:
             from vaulttui.cli.commands.edited_moves import move_by_edited_list
 
-            raise click.exceptions.Exit(move_by_edited_list(opened(), list(words), _options(kind, flags), approval))
-        request = _request(kind, list(words), flags)
+            raise click.exceptions.Exit(move_by_edited_list(opened(), list(words), _given_options(kind, flags), approval))
+        request = _build_request(kind, list(words), flags)
         raise click.exceptions.Exit(run_request(opened(), request, approval))
 
     parameters = [
         click.Argument(["words"], nargs=-1, metavar=kind.usage()),
         *(_variant_option(flag, variant) for flag, variant in kind.variants.items()),
-        *(_option(field) for field in kind.declared_fields() if not field.is_argument),
+        *(_field_option(field) for field in kind.declared_fields() if not field.is_argument),
     ]
     if kind.can_edit_a_list:
         parameters.append(click.Option(["--edit"], is_flag=True, help="With --where: edit the paths in $EDITOR."))
@@ -67,7 +67,7 @@ def _help(kind: type[Refactoring]) -> str:
     return "\n".join([kind.help(), "", "\b", heading, *lines])
 
 
-def _option(field: DeclaredField) -> click.Option:
+def _field_option(field: DeclaredField) -> click.Option:
     """Build the flag for a declared field."""
     flag = "--" + field.name.replace("_", "-")
     if field.type is bool:
@@ -86,7 +86,7 @@ def _variant_option(flag: str, variant: type[Refactoring]) -> click.Option:
     return click.Option([f"--{flag}"], is_flag=True, help=help_text)
 
 
-def _request(kind: type[Refactoring], words: list[str], flags: dict[str, Any]) -> Refactoring:
+def _build_request(kind: type[Refactoring], words: list[str], flags: dict[str, Any]) -> Refactoring:
     """Build the request from a command's arguments and flags. A variant's flag changes its class."""
     asked = kind
     for flag, variant in asked.variants.items():
@@ -108,10 +108,10 @@ def _request(kind: type[Refactoring], words: list[str], flags: dict[str, Any]) -
     for at, field in enumerate(kind.arguments()[: len(words)]):
         if field.input.comes_from_a_file:
             words[at] = decode(read_request(words[at]))
-    return kind.from_words(words, _options(kind, flags))
+    return kind.from_words(words, _given_options(kind, flags))
 
 
-def _options(kind: type[Refactoring], flags: dict[str, Any]) -> dict[str, object]:
+def _given_options(kind: type[Refactoring], flags: dict[str, Any]) -> dict[str, object]:
     """Collect the values of the flags that were given, by field name."""
     options: dict[str, object] = {}
     for field in kind.declared_fields():

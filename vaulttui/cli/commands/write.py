@@ -9,10 +9,10 @@ import click
 import msgspec
 
 from vaulttui import Conflict, Invalid, VaultError, Workspace, WriteNote, existing_folder, find_vault, load_schema
-from vaulttui.cli.approval import Approval, approval_options, name_vault
+from vaulttui.cli.approval import Approval, approval_options, print_vault_name
 from vaulttui.cli.options import json_option, read_request, vault_option
 from vaulttui.cli.output import print_error, print_json, print_result
-from vaulttui.cli.run_plan import run_at_once
+from vaulttui.cli.run_plan import run_without_asking
 from vaulttui.common.text import decode, encode, one_line
 from vaulttui.common.translation import phrase, tr
 from vaulttui.views.integrity_report import failed_report, outcome_report, report_lines
@@ -21,34 +21,34 @@ from vaulttui.views.schema_summary import schema_heading, schema_json, schema_se
 _PARTLY_DONE = 6
 
 
-def _field(name: str, *short: str, **settings: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def _field_option(name: str, *short: str, **settings: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Make the option for a field of the request: a flag of the field's name, and any shorter ones."""
     return click.option(*short, f"--{name.replace('_', '-')}", name, **settings)
 
 
 @click.command()
 @click.argument("file", required=False)
-@_field("artifact_body", "--body", metavar="TEXT", help="The note's Markdown, without frontmatter.")
+@_field_option("artifact_body", "--body", metavar="TEXT", help="The note's Markdown, without frontmatter.")
 @click.option("--body-file", metavar="FILE", help="Read the body from FILE, or from standard input for -.")
-@_field("target_type", "--type", metavar="TYPE", help="One of the schema's types.")
-@_field("target_domain", "--domain", metavar="DOMAIN", help="One of the schema's domains.")
-@_field("slug", metavar="SLUG", help="The file's name: a-z, 0-9 and hyphens.")
-@_field("target_folder", "--folder", metavar="FOLDER", help="An existing folder, if not the type's default.")
-@_field("tags", "--tag", metavar="TAGS", multiple=True, help="One or more: repeat it, or use commas.")
-@_field("frontmatter_extra", metavar="JSON", help="The other properties, as an object.")
+@_field_option("target_type", "--type", metavar="TYPE", help="One of the schema's types.")
+@_field_option("target_domain", "--domain", metavar="DOMAIN", help="One of the schema's domains.")
+@_field_option("slug", metavar="SLUG", help="The file's name: a-z, 0-9 and hyphens.")
+@_field_option("target_folder", "--folder", metavar="FOLDER", help="An existing folder, if not the type's default.")
+@_field_option("tags", "--tag", metavar="TAGS", multiple=True, help="One or more: repeat it, or use commas.")
+@_field_option("frontmatter_extra", metavar="JSON", help="The other properties, as an object.")
 @click.option("--set", "extra", metavar="KEY=VALUE", multiple=True, help="One other property. VALUE is YAML.")
-@_field("companion_source_path", "--companion-path", metavar="PATH", help="The raw file that a companion is of.")
-@_field("companion_body", metavar="TEXT", help="The companion's Markdown.")
-@_field("log_op", metavar="OP", help="What the log calls it, such as ingest or query.")
-@_field("log_details", metavar="TEXT", help="One line for the log.")
+@_field_option("companion_source_path", "--companion-path", metavar="PATH", help="The raw file that a companion is of.")
+@_field_option("companion_body", metavar="TEXT", help="The companion's Markdown.")
+@_field_option("log_op", metavar="OP", help="What the log calls it, such as ingest or query.")
+@_field_option("log_details", metavar="TEXT", help="One line for the log.")
 @click.option("--index-entry/--no-index-entry", default=None, help="Add a bullet to index.md. The next three imply it.")
-@_field("index_section", metavar="HEADING", help="The heading of index.md to add a bullet under.")
-@_field("index_subsection", metavar="TEXT", help='The bullet to nest it under, or "" for none.')
-@_field("index_entry_text", "--index-text", metavar="TEXT", help="The bullet's text.")
-@_field("overwrite_policy", metavar="POLICY", help="If the note exists: fail (default), overwrite or append.")
-@_field("known_skill_refs", "--skill-ref", metavar="NAME", multiple=True, help="A link that need not resolve.")
-@_field("allow_partial", is_flag=True, default=None, help="Skip a companion or a bullet that has no place.")
-@_field("vault_path", metavar="PATH", help="As --vault.")
+@_field_option("index_section", metavar="HEADING", help="The heading of index.md to add a bullet under.")
+@_field_option("index_subsection", metavar="TEXT", help='The bullet to nest it under, or "" for none.')
+@_field_option("index_entry_text", "--index-text", metavar="TEXT", help="The bullet's text.")
+@_field_option("overwrite_policy", metavar="POLICY", help="If the note exists: fail (default), overwrite or append.")
+@_field_option("known_skill_refs", "--skill-ref", metavar="NAME", multiple=True, help="A link that need not resolve.")
+@_field_option("allow_partial", is_flag=True, default=None, help="Skip a companion or a bullet that has no place.")
+@_field_option("vault_path", metavar="PATH", help="As --vault.")
 @vault_option
 @approval_options
 def write(file: str | None, vault: str | None, approval: Approval, **flags: Any) -> None:
@@ -67,12 +67,12 @@ def write(file: str | None, vault: str | None, approval: Approval, **flags: Any)
     if file is None and not flags:
         raise click.UsageError(tr("Give a JSON file, - for standard input, or the note's fields as flags."))
     try:
-        fields = _with_flags(_fields_in(file), flags)
-        workspace = Workspace(_root(vault, fields.get("vault_path")))
+        fields = _with_flags(_read_fields(file), flags)
+        workspace = Workspace(_choose_vault(vault, fields.get("vault_path")))
         request = WriteNote.from_fields(fields, workspace.root)
         if approval.preview or approval.propose:
-            context.exit(run_at_once(workspace, request, approval))
-        name_vault(workspace.root)
+            context.exit(run_without_asking(workspace, request, approval))
+        print_vault_name(workspace.root)
         outcome = workspace.apply(request, seal=approval.seal)
         workspace.save()
         report = outcome_report(outcome)
@@ -90,14 +90,14 @@ def write(file: str | None, vault: str | None, approval: Approval, **flags: Any)
     context.exit(exit_code)
 
 
-def _fields_in(file: str | None) -> dict[str, object]:
+def _read_fields(file: str | None) -> dict[str, object]:
     """Read the request's fields from a JSON file. With no file, return the defaults for flags."""
     if file is None:
         return {"index_entry": False}
-    return _object(read_request(file))
+    return _decode_object(read_request(file))
 
 
-def _object(data: bytes, refusal: str = phrase("The request is not a JSON object: {cause}.")) -> dict[str, object]:
+def _decode_object(data: bytes, refusal: str = phrase("The request is not a JSON object: {cause}.")) -> dict[str, object]:
     """Decode a JSON object, or raise `Invalid` with the message `refusal`."""
     try:
         return msgspec.json.decode(data, type=dict[str, object])
@@ -115,7 +115,7 @@ def _with_flags(fields: dict[str, object], flags: dict[str, Any]) -> dict[str, o
         flags["tags"] = ",".join(flags["tags"]).split(",")
     if "frontmatter_extra" in flags:
         refusal = phrase("--frontmatter-extra is not a JSON object: {cause}.")
-        fields["frontmatter_extra"] = _object(encode(flags.pop("frontmatter_extra")), refusal)
+        fields["frontmatter_extra"] = _decode_object(encode(flags.pop("frontmatter_extra")), refusal)
     for setting in flags.pop("extra", ()):
         typed = typed_property(setting)
         if isinstance(extra := fields.get("frontmatter_extra") or {}, dict):
@@ -125,7 +125,7 @@ def _with_flags(fields: dict[str, object], flags: dict[str, Any]) -> dict[str, o
     return fields | flags
 
 
-def _root(by_flag: str | None, by_request: object) -> Path:
+def _choose_vault(by_flag: str | None, by_request: object) -> Path:
     """Find the vault from --vault or the request's `vault_path`. Raise `Conflict` if they disagree."""
     if by_request in (None, ""):
         return find_vault(by_flag, writing=True)

@@ -10,13 +10,13 @@ from textual.widgets import Input, Static
 from vaulttui import VaultError, ask
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, BAD, MUTED, WARNING, line, prose, stack
-from vaulttui.tui.notes.sources import NoteChooser
+from vaulttui.tui.notes.sources import ItemPane
 from vaulttui.tui.session import Closing
 from vaulttui.tui.widgets.items import Item, section
 from vaulttui.tui.widgets.scrolling import TextPane
 
 
-class AskPane(NoteChooser):
+class AskPane(ItemPane):
     """Take a question, stream a model's answer, and list the notes that it cites."""
 
     def compose(self) -> ComposeResult:
@@ -67,5 +67,5 @@ class AskPane(NoteChooser):
         self.results.set_rows(section(tr("Sources"), items), cursor=0)
         is_typing_again = self.query_one(Input).value != event.value
         if answer.citations and self.has_focus_within and not is_typing_again:
-            self.reader.surprises.add()  # A letter that is on its way was meant for the question's box.
+            self.reader.guard.note_change()  # A letter that is on its way was meant for the question's box.
             self.results.focus()

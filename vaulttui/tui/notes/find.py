@@ -20,16 +20,16 @@ from vaulttui.tui.notes.sources import NoteReader, SourcePane
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.items import Item, heading
 from vaulttui.views.forms import all_files
-from vaulttui.views.option_filter import Finder
+from vaulttui.views.option_filter import OptionFinder
 from vaulttui.views.search_results import (
-    Cells,
-    FoundText,
+    ColumnValues,
+    Snippet,
     columns_for,
     completions_for,
     every_file,
     first_match_in,
     is_query,
-    prepared_cells,
+    prepare_columns,
 )
 
 _SNIPPETS = 30
@@ -37,7 +37,7 @@ _SCREENFUL = 100
 _QUOTED, _AFTER_A_FAULT = 32, 14  # Characters of the query.
 
 
-def _snippet_row(snippet: FoundText) -> Item:
+def _snippet_row(snippet: Snippet) -> Item:
     """Make the row that shows a match in its line, under its file."""
     before, found, after = snippet
     return Item(None, line(f"  {before}", MUTED) + line(found, f"bold {WARNING}") + line(after, MUTED))
@@ -69,8 +69,8 @@ class FindPane(SourcePane):
         self.given: frozenset[str] | None = None  # The files that Triage sent. Only they are searched.
         self.arrangement = Arrangement()
         self.typed = ""
-        self._cells: Cells | None = None
-        self._finder = Finder([])
+        self._cells: ColumnValues | None = None
+        self._finder = OptionFinder([])
         self._finder_revision = -1
 
     def compose(self) -> ComposeResult:
@@ -80,7 +80,7 @@ class FindPane(SourcePane):
         return row if isinstance(row, str) else None
 
     @property
-    def has_a_set(self) -> bool:
+    def is_choosing_many(self) -> bool:
         """Tell whether the user is choosing many files, and not looking for one note."""
         is_chosen = self.given is not None or is_query(self.typed)
         return bool(self.results.marked or (is_chosen and self.found))
@@ -101,19 +101,19 @@ class FindPane(SourcePane):
     @on(Input.Changed)
     def _follow_typing(self, event: Input.Changed) -> None:
         if event.value != self.typed and event.value == self.box.value:
-            self._start(event.value)
+            self._start_search(event.value)
 
     def search_for(self, query: str, given: frozenset[str] | None = None) -> None:
         """Put a query in the box and run it, only among the files `given` if there are any."""
         self.given, self.box.value = given, query
-        self._start(query)
+        self._start_search(query)
 
     def rearrange(self) -> None:
         """List the results again, after the order or the columns have changed."""
         self.is_searching = True
         self.reload(None)
 
-    def _start(self, query: str) -> None:
+    def _start_search(self, query: str) -> None:
         """Start a new search. The marks are cleared, so that no marked file is out of sight."""
         self.typed, self.is_searching = query, True
         self.results.marked.clear()
@@ -122,7 +122,7 @@ class FindPane(SourcePane):
     def reload(self, shown: str | None) -> None:
         self.is_complete.clear()
         self.workers.cancel_group(self, "search")
-        self._find(shown)
+        self._run_search(shown)
 
     @on(Input.Submitted)
     def _submitted(self) -> None:
@@ -132,7 +132,7 @@ class FindPane(SourcePane):
         if path := self.results.path:
             self.results.marked ^= {path}
             self.results.action_scroll_down()
-            self.reader.follow_set()
+            self.reader.selection_changed()
 
     def toggle_all(self) -> None:
         """Mark every file that was found or, if all are marked, none."""
@@ -142,12 +142,12 @@ class FindPane(SourcePane):
         else:
             marked.update(self.found)
         self.results.refresh()
-        self.reader.follow_set()
+        self.reader.selection_changed()
 
     def clear_marks(self) -> None:
         self.results.marked.clear()
         self.results.refresh()
-        self.reader.follow_set()
+        self.reader.selection_changed()
 
     def follow_renames(self, renames: Mapping[str, str]) -> None:
         """Update the marks and the files from Triage after files were renamed."""
@@ -171,7 +171,7 @@ class FindPane(SourcePane):
     # Searching
 
     @work(exclusive=True, group="find")
-    async def _find(self, shown: str | None) -> None:
+    async def _run_search(self, shown: str | None) -> None:
         """Run the search for what is typed, and list its results. `shown` is the note that is being read."""
         session, typed = self.session, self.typed
         if session.board is None:
@@ -181,20 +181,20 @@ class FindPane(SourcePane):
         self.results.empty_text = line(tr("Searching…"), MUTED)
         is_first = self._cells is None
         if is_first or not self.is_searching:
-            self._cells = await session.call(prepared_cells, session.workspace)
+            self._cells = await session.call(prepare_columns, session.workspace)
         if is_first:
             gc.freeze()  # The indexes last as long as the model, and a walk through them would hold up a key.
         self.warnings = []
         if not typed.strip():
             paths = self._among_given(await session.call(every_file, session.workspace))
-            await self._finish(paths, shown)
+            await self._show_results(paths, shown)
         elif is_query(typed):
             await self._find_by_query(typed, shown)
         else:
             await self._find_words(typed, shown)
-        await self._complete()
+        await self._offer_completions()
 
-    async def _complete(self) -> bool:
+    async def _offer_completions(self) -> bool:
         """Offer completions for the word at the cursor. Return whether there are any."""
         typed = self.box.before_cursor
         completions = await self.session.call(completions_for, self.session.workspace, typed)
@@ -207,7 +207,7 @@ class FindPane(SourcePane):
             return paths
         return [path for path in paths if path in self.given]
 
-    async def _search(self, query: str) -> AsyncIterator[list[str]]:
+    async def _search_in_batches(self, query: str) -> AsyncIterator[list[str]]:
         """Yield a query's paths in batches. The vault is locked for one at a time, so a key can cancel between two."""
         session = self.session
 
@@ -226,23 +226,23 @@ class FindPane(SourcePane):
         found: list[str] = []
         is_in_path_order = not self.arrangement.sort and not self.arrangement.reverse
         try:
-            async for batch in self._search(query):
+            async for batch in self._search_in_batches(query):
                 is_filling_the_screen = batch and len(found) < _SCREENFUL
                 found += batch
                 if is_filling_the_screen and is_in_path_order and shown is None:
-                    self._list(list(found), None)
+                    self._show_rows(list(found), None)
                     await self.results.painted()  # The rest of the search would compete with that.
         except VaultError as error:
-            is_half_typed = await self._complete()
-            await self._finish([], shown, fault=_fault_text(query, error, MUTED if is_half_typed else BAD))
+            is_half_typed = await self._offer_completions()
+            await self._show_results([], shown, fault=_fault_text(query, error, MUTED if is_half_typed else BAD))
         else:
-            await self._finish(found, shown)
+            await self._show_results(found, shown)
 
     async def _find_words(self, words: str, shown: str | None) -> None:
         """List the files whose names fit plain words at once, and add those whose text does afterwards."""
         session, revision = self.session, self.session.revision
         if self._finder_revision != revision:
-            self._finder = await session.call(lambda: Finder(all_files(session.workspace)))
+            self._finder = await session.call(lambda: OptionFinder(all_files(session.workspace)))
             self._finder_revision = revision
         best = self._among_given([option.value for option in await asyncio.to_thread(self._finder.find, words)])
         if self.is_searching and not best:
@@ -250,7 +250,7 @@ class FindPane(SourcePane):
             await self._add_text_hits(words, best, shown)
             return
         if self.is_searching:  # The names do not wait for the text.
-            self._list(list(best), None)
+            self._show_rows(list(best), None)
         self._add_text_hits_later(words, best, shown)
 
     @work(exclusive=True, group="search")
@@ -260,12 +260,12 @@ class FindPane(SourcePane):
     async def _add_text_hits(self, words: str, best: list[str], shown: str | None) -> None:
         """Finish a search for plain words: list the matching names, then the matches in text, with snippets."""
         workspace = self.session.workspace
-        named = self._among_given([option.value for option in await asyncio.to_thread(self._finder.all_holding, words)])
+        named = self._among_given([option.value for option in await asyncio.to_thread(self._finder.all_containing, words)])
         names = dict.fromkeys(best + named)
         try:
-            in_text = [path async for batch in self._search(words) for path in batch if path not in names]
+            in_text = [path async for batch in self._search_in_batches(words) for path in batch if path not in names]
         except VaultError as error:
-            await self._finish([], shown, fault=_fault_text(words, error))
+            await self._show_results([], shown, fault=_fault_text(words, error))
             return
         rows: list[ResultRow] = list(names)
         if in_text:
@@ -275,9 +275,9 @@ class FindPane(SourcePane):
         )
         for path, snippet in zip(in_text, snippets, strict=False):
             rows += [path, _snippet_row(snippet)] if snippet else [path]
-        await self._finish(named + in_text, shown, rows=rows + list[ResultRow](in_text[_SNIPPETS:]))
+        await self._show_results(named + in_text, shown, rows=rows + list[ResultRow](in_text[_SNIPPETS:]))
 
-    async def _finish(
+    async def _show_results(
         self, found: list[str], shown: str | None, *, rows: list[ResultRow] | None = None, fault: Content | None = None
     ) -> None:
         """Show a finished search's results, or its `fault`. `rows` give their order, unless the user has chosen one."""
@@ -286,11 +286,11 @@ class FindPane(SourcePane):
             rows = list(await asyncio.to_thread(self._cells.in_order, found, self.arrangement))
         self.results.empty_text = fault or self._nothing_found()
         self.found = found
-        self._list(rows or list(found), shown)
+        self._show_rows(rows or list(found), shown)
         if self.results.marked:
             self.results.marked.intersection_update(row for row in self.results.rows if isinstance(row, str))
         self.is_complete.set()
-        self.reader.follow_set()
+        self.reader.selection_changed()
 
     def _nothing_found(self) -> Content:
         """Word the text for an empty list."""
@@ -298,7 +298,7 @@ class FindPane(SourcePane):
             return stack(line(tr("Nothing fits."), MUTED), *(prose(text, WARNING) for text in self.warnings), gap=1)
         return prose(tr("The vault has no notes yet. n writes one."), MUTED)
 
-    def _list(self, rows: list[ResultRow], shown: str | None) -> None:
+    def _show_rows(self, rows: list[ResultRow], shown: str | None) -> None:
         """Put rows in the list. A new search selects the first, and a refresh keeps the note that is being read."""
         assert self._cells
         self.results.show_columns(self._cells, columns_for(self.typed, self.arrangement), rows)
@@ -308,4 +308,4 @@ class FindPane(SourcePane):
         self.is_searching = False
         self.results.set_rows(rows, cursor=0)
         self.reader.choose(self.results.path)
-        self.reader.surprises.forget()
+        self.reader.guard.reset()

@@ -10,21 +10,21 @@ from vaulttui import FormField, Request
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, GOOD, line, prose, stack
 from vaulttui.tui.keys import bind
-from vaulttui.tui.review_item import Subject
+from vaulttui.tui.review_item import ReviewItem
 from vaulttui.tui.session import Session
-from vaulttui.tui.shell import Shell
+from vaulttui.tui.shell import BaseVaultApp
 from vaulttui.views.new_note import body_text, form_faults, form_fields, form_request, with_body
 
 _FAULTS_SHOWN = 3
 
 
-async def write_note(app: Shell) -> None:
+async def write_note(app: BaseVaultApp) -> None:
     """Show the form, and open its request in Review. Call it from a worker."""
     session = app.session
     fields = await session.call(form_fields, session.workspace, session.unwritten)
     if request := await app.push_screen_wait(NoteFormScreen(session, fields)):
         await app.review(
-            Subject(request, returns=True, opens_note=True, on_settled=lambda _: session.unwritten.clear())
+            ReviewItem(request, returns=True, opens_note=True, on_settled=lambda _: session.unwritten.clear())
         )
 
 

@@ -18,7 +18,7 @@ from vaulttui.tui.display import BAD, GOOD, MUTED, NOTHING, WARNING, files_done,
 from vaulttui.tui.keys import bind
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.views.move_preview import ForeseenMove, MoveForecast, MovePattern
+from vaulttui.views.move_preview import PreviewedMove, MovePreview, MovePattern
 
 _FIELDS = "{name} {folder} {title} {n:03} {.key} {modified:%Y} {note} {title|slug}"
 _AS_TYPED = 0  # The row of the pattern that the user types.
@@ -35,7 +35,7 @@ class PatternRows(RowList[MovePattern], can_focus=False):
         return row.label
 
 
-def _ending(text: str, width: int) -> Content:
+def _cut_at_the_start(text: str, width: int) -> Content:
     """Cut a path to a width from its start, since its end is what tells it from the others."""
     whole = line(text)
     while whole.cell_length > width:
@@ -43,7 +43,7 @@ def _ending(text: str, width: int) -> Content:
     return whole
 
 
-def _what_changes(move: ForeseenMove) -> str:
+def _what_changes(move: PreviewedMove) -> str:
     """Return the part of the new path that differs: the name, the folder, or all of it."""
     if folder_of(move.old) == folder_of(move.new):
         return name_of(move.new)
@@ -52,10 +52,10 @@ def _what_changes(move: ForeseenMove) -> str:
     return move.new
 
 
-class MoveRows(RowList[ForeseenMove], can_focus=False):
+class MoveRows(RowList[PreviewedMove], can_focus=False):
     """List each file with where it would go."""
 
-    def cells(self, row: ForeseenMove) -> tuple[Content, Content]:
+    def cells(self, row: PreviewedMove) -> tuple[Content, Content]:
         width = self.scrollable_content_region.width
         old = line(name_of(row.old)).truncate(width * 2 // 5, ellipsis=True, pad=True)
         if row.old == row.new:
@@ -63,12 +63,12 @@ class MoveRows(RowList[ForeseenMove], can_focus=False):
         new = _what_changes(row)
         trouble = line(f" · {row.trouble}", BAD) if row.clashes else NOTHING
         room = max(12, width - old.cell_length - trouble.cell_length - 4)
-        return old + line(" → ", MUTED) + _ending(new, room).stylize(BAD if row.clashes else GOOD) + trouble, NOTHING
+        return old + line(" → ", MUTED) + _cut_at_the_start(new, room).stylize(BAD if row.clashes else GOOD) + trouble, NOTHING
 
-    def key_of(self, row: ForeseenMove) -> Hashable:
+    def key_of(self, row: PreviewedMove) -> Hashable:
         return row.old
 
-    def is_choosable(self, row: ForeseenMove) -> bool:
+    def is_choosable(self, row: PreviewedMove) -> bool:
         return False
 
     def move_to(self, index: int, step: int = 1) -> None:
@@ -76,7 +76,7 @@ class MoveRows(RowList[ForeseenMove], can_focus=False):
         self.refresh()
 
 
-def _verdict(moves: Sequence[ForeseenMove]) -> tuple[bool, Content]:
+def _verdict(moves: Sequence[PreviewedMove]) -> tuple[bool, Content]:
     """Tell whether the moves are possible, and word why or why not."""
     moving = sum(move.old != move.new for move in moves)
     if clashing := sum(move.clashes for move in moves):
@@ -127,7 +127,7 @@ class MoveDialog(ModalScreen[MoveAnswer]):
     def on_mount(self) -> None:
         self._patterns.styles.height = len(self._offered)
         self._patterns.set_rows(self._offered, cursor=0)
-        self._moves.set_rows([ForeseenMove(path, path) for path in self._paths], cursor=0)
+        self._moves.set_rows([PreviewedMove(path, path) for path in self._paths], cursor=0)
 
     @property
     def _typed(self) -> MovePattern:
@@ -156,29 +156,29 @@ class MoveDialog(ModalScreen[MoveAnswer]):
             self._offered[_AS_TYPED] = typed._replace(label=self._offered[_AS_TYPED].label)
             with patterns.prevent(PatternRows.Highlighted):
                 patterns.move_to(_AS_TYPED)
-        self._foresee_later(typed)
+        self._preview_moves_later(typed)
 
     @work(exclusive=True)
-    async def _foresee_later(self, pattern: MovePattern) -> None:
-        await self._foresee(pattern)
+    async def _preview_moves_later(self, pattern: MovePattern) -> None:
+        await self._preview_moves(pattern)
 
-    async def _foresee(self, pattern: MovePattern) -> bool:
+    async def _preview_moves(self, pattern: MovePattern) -> bool:
         """Show where a pattern would move each file. Return whether it can go on to Review."""
         session = self._session
         if self._previewed == pattern:
             return self._is_possible
         self._previewed = None
         if self._patterns.current is self._by_editor:
-            self._moves.set_rows([ForeseenMove(path, path) for path in self._paths], cursor=0)
+            self._moves.set_rows([PreviewedMove(path, path) for path in self._paths], cursor=0)
             self._verdict.update(line(tr("The lines that you change there are the moves."), MUTED))
             return False
         try:
-            forecast = MoveForecast(session.workspace, self._paths, pattern.new, pattern.match)
-            while await session.call(forecast.go_on):
+            forecast = MovePreview(session.workspace, self._paths, pattern.new, pattern.match)
+            while await session.call(forecast.advance):
                 self._moves.set_rows(forecast.moves.copy(), cursor=0)
                 self._verdict.update(line(files_done(len(forecast.moves), len(self._paths)), MUTED))
         except VaultError as error:
-            self._moves.set_rows([ForeseenMove(path, path) for path in self._paths], cursor=0)
+            self._moves.set_rows([PreviewedMove(path, path) for path in self._paths], cursor=0)
             self._verdict.update(prose(f"✗ {error}", BAD))
             return False
         is_possible, verdict = _verdict(forecast.moves)
@@ -195,5 +195,5 @@ class MoveDialog(ModalScreen[MoveAnswer]):
             return
         self.workers.cancel_node(self)
         pattern = self._typed
-        if await self._foresee(pattern) and self.is_current:
+        if await self._preview_moves(pattern) and self.is_current:
             self.dismiss(pattern)

@@ -15,8 +15,8 @@ from vaulttui.common.paths import name_of
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, GOOD, MUTED, NOTHING, file_label, line
 from vaulttui.tui.keys import bind
-from vaulttui.tui.review_item import Subject
-from vaulttui.tui.shell import Shell
+from vaulttui.tui.review_item import ReviewItem
+from vaulttui.tui.shell import BaseVaultApp
 from vaulttui.tui.widgets.key_bar import KeyBar
 from vaulttui.tui.widgets.rows import RowList
 from vaulttui.views.outline import UnlinkedOccurrence, unlinked_occurrences
@@ -24,7 +24,7 @@ from vaulttui.views.outline import UnlinkedOccurrence, unlinked_occurrences
 Row = UnlinkedOccurrence | str  # A file's path heads its occurrences.
 
 
-async def show_occurrences(app: Shell, path: str) -> None:
+async def show_occurrences(app: BaseVaultApp, path: str) -> None:
     """Show the dialog for a note, and open the chosen links in Review. Call it from a worker."""
     try:
         unlinked = await app.session.call(unlinked_occurrences, app.session.workspace, path)
@@ -34,7 +34,7 @@ async def show_occurrences(app: Shell, path: str) -> None:
     if not unlinked.occurrences:
         app.show_notice(" ".join(unlinked.warnings))
     elif taken := await app.push_screen_wait(OccurrencesScreen(path, unlinked.occurrences)):
-        await app.review(Subject(unlinked.request, choices=unlinked.taking_only(taken)))
+        await app.review(ReviewItem(unlinked.request, choices=unlinked.taking_only(taken)))
 
 
 class OccurrenceRows(RowList[Row]):

@@ -11,13 +11,13 @@ from vaulttui.common.translation import tr
 from vaulttui.tui.display import MUTED, line
 from vaulttui.tui.keys import bind
 from vaulttui.tui.prompts import choose_offer, review_offer
-from vaulttui.tui.shell import Shell
+from vaulttui.tui.shell import BaseVaultApp
 from vaulttui.tui.widgets.items import Item, ItemList
 from vaulttui.tui.widgets.key_bar import KeyBar
 from vaulttui.views.outline import OutlineEntry, outline
 
 
-async def show_outline(app: Shell, path: str) -> None:
+async def show_outline(app: BaseVaultApp, path: str) -> None:
     """Show a note's headings, and open the chosen refactoring in Review. Call it from a worker."""
     entries = await app.session.call(outline, app.session.workspace, path)
     if not entries:

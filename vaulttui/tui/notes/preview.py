@@ -20,17 +20,17 @@ from textual.theme import Theme as AppTheme
 
 from vaulttui.common.text import one_line, printable
 from vaulttui.common.translation import tr
-from vaulttui.tui.display import steady
+from vaulttui.tui.display import without_emoji_selector
 from vaulttui.tui.widgets.scrolling import Scroller
-from vaulttui.views.note import LINK_SCHEME, Page
+from vaulttui.views.note import LINK_SCHEME, NotePage
 
 _MOST_PROPERTIES = 60
 
 
-def _value(value: object) -> str:
+def _value_text(value: object) -> str:
     """Format a property's value as text."""
     if isinstance(value, list):
-        return ", ".join(filter(None, map(_value, value[:100])))
+        return ", ".join(filter(None, map(_value_text, value[:100])))
     if value is None:
         return ""
     if isinstance(value, bool):
@@ -38,23 +38,23 @@ def _value(value: object) -> str:
     return str(value)
 
 
-def _renderable(page: Page, is_dark: bool) -> RenderableType:
+def _renderable(page: NotePage, is_dark: bool) -> RenderableType:
     """Build a note for Rich: a table of its properties, and then its Markdown."""
     parts: list[RenderableType] = []
     if page.properties:
         table = Table.grid(padding=(0, 2))
         for key, value in list(page.properties.items())[:_MOST_PROPERTIES]:
-            table.add_row(Text(one_line(key), "dim"), Text(one_line(_value(value))[:400]))
+            table.add_row(Text(one_line(key), "dim"), Text(one_line(_value_text(value))[:400]))
         parts += [table, Rule(style="dim")]
     # Obsidian keeps a paragraph's line breaks.
-    text = re.sub(r"(?<=\S)\n", "  \n", steady(printable(page.markdown.replace("\r\n", "\n"))))
+    text = re.sub(r"(?<=\S)\n", "  \n", without_emoji_selector(printable(page.markdown.replace("\r\n", "\n"))))
     parts.append(Markdown(text, code_theme="ansi_dark" if is_dark else "ansi_light"))
     if page.is_cut:
         parts.append(Text("\n" + tr("The preview ends here; the editor has the rest."), "dim italic"))
     return Group(*parts)
 
 
-def _rendered(page: Page, width: int, theme: AppTheme) -> list[Strip]:
+def _rendered(page: NotePage, width: int, theme: AppTheme) -> list[Strip]:
     """Lay a note out as lines of a width, in the theme's colours."""
     styles = {f"markdown.h{level}": f"bold {theme.secondary or theme.primary}" for level in range(1, 7)}
     styles |= {
@@ -99,13 +99,13 @@ class Preview(Scroller):
 
     def __init__(self) -> None:
         super().__init__()
-        self.page: Page | None = None
+        self.page: NotePage | None = None
         self._lines: list[Strip] = []
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._lay_out())
 
-    def show(self, page: Page | None) -> None:
+    def show(self, page: NotePage | None) -> None:
         if not page or not self.page or page.path != self.page.path:
             self.scroll_to(y=0, animate=False, immediate=True)
         self.page = page

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from vaulttui import RepositoryVault, VaultError, Workspace
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, MUTED, file_label, line, prose
-from vaulttui.tui.notes.sources import NoteChooser
+from vaulttui.tui.notes.sources import ItemPane
 from vaulttui.tui.widgets.items import Item, heading
 from vaulttui.views.note import is_repository, latest_notes
 
@@ -33,7 +33,7 @@ def _items(workspace: Workspace) -> list[Item]:
     return items
 
 
-class RecallPane(NoteChooser):
+class RecallPane(ItemPane):
     """List the latest work in the vault."""
 
     def compose(self) -> ComposeResult:

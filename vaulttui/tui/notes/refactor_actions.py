@@ -10,38 +10,38 @@ from vaulttui.tui.keys import KEYS
 from vaulttui.tui.notes.move_dialog import MoveDialog
 from vaulttui.tui.notes.trees import TreePane
 from vaulttui.tui.prompts import choose_offer, review_offer
-from vaulttui.tui.review_item import Subject
-from vaulttui.tui.shell import Shell
+from vaulttui.tui.review_item import ReviewItem
+from vaulttui.tui.shell import BaseVaultApp
 from vaulttui.views.edited_moves import as_list_to_edit, moves_by_list
 from vaulttui.views.forms import note_offers, set_offers
 from vaulttui.views.move_preview import move_by_pattern, patterns_for
 from vaulttui.views.trees import merging_offer, renaming_offer
 
 
-async def refactor_set(app: Shell, paths: tuple[str, ...], verb: str | None) -> None:
+async def refactor_set(app: BaseVaultApp, paths: tuple[str, ...], verb: str | None) -> None:
     """Start the refactoring of the key `verb` on several files. With no `verb`, offer all that take a set."""
     offers = await app.session.call(set_offers, app.session.workspace, paths)
     offers = [offer for offer in offers if verb in (None, offer.verb)]
     if not offers:
         app.refuse_typing(tr("That takes one note. {key} clears the marks.", key=app.key_for("back")))
         return
-    offer = await _one_of(app, offers)
+    offer = await _choose_one(app, offers)
     if offer and offer.verb == "move":
         await _move(app, paths)
     elif offer:
         await review_offer(app, offer)
 
 
-async def refactor_note(app: Shell, path: str | None, verb: str) -> None:
+async def refactor_note(app: BaseVaultApp, path: str | None, verb: str) -> None:
     """Start the refactoring of the key `verb` on one note."""
     offers = [offer for offer in await app.session.call(note_offers, app.session.workspace, path) if offer.verb == verb]
     if not offers:
         app.refuse_typing(tr("Put the cursor on a note first."))
-    elif offer := await _one_of(app, offers):
+    elif offer := await _choose_one(app, offers):
         await review_offer(app, offer)
 
 
-async def refactor_rows(app: Shell, tree: TreePane, verb: str) -> None:
+async def refactor_rows(app: BaseVaultApp, tree: TreePane, verb: str) -> None:
     """Rename or merge the chosen folders, tags or properties. Refuse any other key, since it acts on files."""
     workspace, chosen = app.session.workspace, tree.chosen()
     if not chosen or verb not in ("move", "merge"):
@@ -58,7 +58,7 @@ async def refactor_rows(app: Shell, tree: TreePane, verb: str) -> None:
     await review_offer(app, offer)
 
 
-async def _one_of(app: Shell, offers: list[Offer]) -> Offer | None:
+async def _choose_one(app: BaseVaultApp, offers: list[Offer]) -> Offer | None:
     """Ask which offer to take, unless there is only one."""
     first, *others = offers
     if not others:
@@ -68,21 +68,21 @@ async def _one_of(app: Shell, offers: list[Offer]) -> Offer | None:
     return await choose_offer(app, tr(action.label), offers, first.about)
 
 
-async def _move(app: Shell, paths: tuple[str, ...]) -> None:
+async def _move(app: BaseVaultApp, paths: tuple[str, ...]) -> None:
     """Ask where the files should go, and open the move in Review."""
     patterns = await app.session.call(patterns_for, app.session.workspace, paths)
     answer = await app.push_screen_wait(MoveDialog(app.session, paths, patterns))
     if answer == "edit":
-        request = _by_edited_list(app, paths)
+        request = _request_from_edited_list(app, paths)
     elif answer:
         request = move_by_pattern(paths, answer.new, answer.match)
     else:
         request = None
     if request:
-        await app.review(Subject(request))
+        await app.review(ReviewItem(request))
 
 
-def _by_edited_list(app: Shell, paths: tuple[str, ...]) -> Request | None:
+def _request_from_edited_list(app: BaseVaultApp, paths: tuple[str, ...]) -> Request | None:
     """Let the user edit the paths in their editor, and return the moves. On an error, the list's file is kept."""
     file = None
     try:

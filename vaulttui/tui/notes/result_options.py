@@ -7,11 +7,11 @@ from vaulttui.common.translation import tr
 from vaulttui.tui.notes.find import FindPane
 from vaulttui.tui.notes.results import column_label
 from vaulttui.tui.prompts import choose, review_offer
-from vaulttui.tui.shell import Shell
-from vaulttui.views.search_results import columns_for, key_counts, saved_searches, saving
+from vaulttui.tui.shell import BaseVaultApp
+from vaulttui.views.search_results import columns_for, key_counts, saved_searches, save_search_request
 
 
-async def _column_options(app: Shell, find: FindPane) -> list[Option]:
+async def _column_options(app: BaseVaultApp, find: FindPane) -> list[Option]:
     """List the columns on offer: the date, the size, and each property that the results have."""
     keys = await app.session.call(key_counts, app.session.workspace, find.found)
     own = [Option(column, column_label(column)) for column in ("modified", "size")]
@@ -20,7 +20,7 @@ async def _column_options(app: Shell, find: FindPane) -> list[Option]:
     ]
 
 
-async def choose_order(app: Shell, find: FindPane) -> None:
+async def choose_order(app: BaseVaultApp, find: FindPane) -> None:
     """Ask which column to sort by. Choosing the present one reverses the order."""
     now = find.arrangement
     options = [Option(column, column_label(column)) for column in ("", "name")] + await _column_options(app, find)
@@ -31,7 +31,7 @@ async def choose_order(app: Shell, find: FindPane) -> None:
         find.rearrange()
 
 
-async def choose_columns(app: Shell, find: FindPane) -> None:
+async def choose_columns(app: BaseVaultApp, find: FindPane) -> None:
     """Ask which column to show or hide."""
     shown = columns_for(find.typed, Arrangement(find.arrangement.columns))
     options = {each.value: each for each in await _column_options(app, find)}
@@ -43,7 +43,7 @@ async def choose_columns(app: Shell, find: FindPane) -> None:
         find.rearrange()
 
 
-async def choose_search(app: Shell, find: FindPane) -> None:
+async def choose_search(app: BaseVaultApp, find: FindPane) -> None:
     """Offer to open a saved search, to save this one, or to forget one."""
     workspace, query, arrangement = app.session.workspace, find.typed, find.arrangement
     try:
@@ -58,7 +58,7 @@ async def choose_search(app: Shell, find: FindPane) -> None:
         offers["save"] = Offer(
             "pick",
             tr("Save this search…"),
-            lambda name: saving(workspace, name, query, arrangement),
+            lambda name: save_search_request(workspace, name, query, arrangement),
             [question],
             about=query,
         )

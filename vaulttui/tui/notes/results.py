@@ -10,7 +10,7 @@ from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, MUTED, NOTHING, line, remark
 from vaulttui.tui.widgets.items import Item
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.views.search_results import Cells
+from vaulttui.views.search_results import ColumnValues
 
 ResultRow = str | Item  # A file's path, or a line that cannot be chosen.
 _WIDEST_COLUMN = 14
@@ -36,7 +36,7 @@ class ResultList(RowList[ResultRow]):
     def __init__(self) -> None:
         super().__init__()
         self.marked: set[str] = set()
-        self._cells: Cells | None = None
+        self._cells: ColumnValues | None = None
         self._widths: dict[str, int] = {}
         self._shared_folder = ""  # It is not repeated on every row.
 
@@ -49,7 +49,7 @@ class ResultList(RowList[ResultRow]):
     def column_labels(self) -> list[str]:
         return list(map(column_label, self._widths))
 
-    def show_columns(self, cells: Cells, columns: Sequence[str], rows: Sequence[ResultRow]) -> None:
+    def show_columns(self, cells: ColumnValues, columns: Sequence[str], rows: Sequence[ResultRow]) -> None:
         """Set the columns, and size them by the first rows."""
         paths = [row for row in rows[:_ROWS_MEASURED] if isinstance(row, str)]
         folders = set(map(folder_of, paths))

@@ -19,13 +19,13 @@ from vaulttui.tui.notes.preview import Preview
 from vaulttui.tui.notes.recall import RecallPane
 from vaulttui.tui.notes.refactor_actions import refactor_note, refactor_rows, refactor_set
 from vaulttui.tui.notes.result_options import choose_columns, choose_order, choose_search
-from vaulttui.tui.notes.sources import NoteChooser, SourcePane
+from vaulttui.tui.notes.sources import ItemPane, SourcePane
 from vaulttui.tui.notes.summary import SummaryPane
 from vaulttui.tui.notes.trees import TreePane
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.items import Item, ItemList, section
-from vaulttui.views.note import Page, PageLink, page
+from vaulttui.views.note import NotePage, PageLink, load_note_page
 from vaulttui.views.trees import TreeName, files_of
 
 _MOST_LINKS = 5000
@@ -54,7 +54,7 @@ def _backlink_item(path: str) -> Item:
     return Item(("from", path), line("← ", MUTED) + file_label(path), value=path)
 
 
-def _link_items(shown: Page) -> list[Item]:
+def _link_items(shown: NotePage) -> list[Item]:
     """List a note's findings, links and backlinks, under headings."""
     return [
         *section(tr("Findings"), list(map(_finding_item, shown.findings[:_MOST_LINKS])), len(shown.findings)),
@@ -123,7 +123,7 @@ class NotesScreen(VaultScreen):
     def on_mount(self) -> None:
         self.query_one(ContentSwitcher).auto_links = False
         self._show_tabs()
-        self.follow_set()
+        self.selection_changed()
 
     def on_screen_resume(self) -> None:
         self._source.reload(self._path)
@@ -137,9 +137,9 @@ class NotesScreen(VaultScreen):
         if change and (change.update.paths or change.board):
             is_about_many = self._find.results.marked or isinstance(self._source, TreePane)
             if change.is_from_outside and (is_about_many or self._path in change.update.paths):
-                self.surprises.add()
+                self.guard.note_change()
             elif change.is_from_outside:  # The cursor's keys may lead to other notes now.
-                self.surprises.add(spared=self._path)
+                self.guard.note_change(spared=self._path)
             self._path = change.update.renames.get(self._path or "", self._path)
             self._find.follow_renames(change.update.renames)
             if self.is_current:
@@ -152,7 +152,7 @@ class NotesScreen(VaultScreen):
             return ()
         return tuple(sorted(self._find.results.marked))
 
-    def acted_on(self) -> str | None:
+    def key_target(self) -> str | None:
         if self._marked or isinstance(self._source, TreePane):
             return None
         return self._path
@@ -160,7 +160,7 @@ class NotesScreen(VaultScreen):
     def may_act(self) -> bool:
         source = self._source
         if self._find.is_searching or (isinstance(source, TreePane) and source.is_loading):
-            self.shell.refuse_typing(tr("The search has not finished, so that key did nothing."))
+            self.vault_app.refuse_typing(tr("The search has not finished, so that key did nothing."))
             return False
         return super().may_act()
 
@@ -176,7 +176,7 @@ class NotesScreen(VaultScreen):
             tabs.append(line(label, style).stylize(Style.from_meta({"@click": f"screen.source('{name}')"})))
         switcher.border_title = Content(" · ").join(tabs)
 
-    def follow_set(self) -> None:
+    def selection_changed(self) -> None:
         """Update the right side for the results and marks.
 
         While a set is being chosen, a summary replaces the links.
@@ -184,15 +184,15 @@ class NotesScreen(VaultScreen):
         source, find = self._source, self._find
         switcher = self.query_one(ContentSwitcher)
         switcher.border_subtitle = find.caption() if source is find else NOTHING
-        is_summed_up = isinstance(source, TreePane) or (source is find and find.has_a_set)
+        is_summed_up = isinstance(source, TreePane) or (source is find and find.is_choosing_many)
         self._summary.display = is_summed_up
         self._preview.display = not isinstance(source, TreePane)
         self._show_links()
         self._summary.set_class(not self._preview.display, "-alone")
         if isinstance(source, TreePane):
-            self._summary.show_rows(source.chosen(), self.shell.key_for)
+            self._summary.show_rows(source.chosen(), self.vault_app.key_for)
         elif is_summed_up:
-            self._summary.show_found(find.found, find.results.marked, find.warnings, self.shell.key_for)
+            self._summary.show_found(find.found, find.results.marked, find.warnings, self.vault_app.key_for)
         else:
             self.workers.cancel_node(self._summary)
 
@@ -226,11 +226,11 @@ class NotesScreen(VaultScreen):
             self._show_source("find")
         self._find.clear_marks()
         self._find.is_searching = False
-        self.surprises.forget()
-        self._go(path)
+        self.guard.reset()
+        self._show_note(path)
         self._preview.focus()
 
-    def _go(self, path: str | None, row: int | None = None) -> None:
+    def _show_note(self, path: str | None, row: int | None = None) -> None:
         """Show a note, with the cursor on this `row` of its links."""
         self._path = path
         self._load(row)
@@ -245,11 +245,11 @@ class NotesScreen(VaultScreen):
         if path is None:
             self._show_nothing("")
             return
-        shown = await self.session.call(page, workspace, path)
+        shown = await self.session.call(load_note_page, workspace, path)
         if shown is None:
             self._show_nothing(tr("{name} is gone", name=path))
             return
-        is_same = self._preview.page and self._preview.page.path == path
+        is_same = self._preview.load_note_page and self._preview.load_note_page.path == path
         self._preview.show(shown)
         self._preview.border_title = file_label(path)
         if row:
@@ -268,7 +268,7 @@ class NotesScreen(VaultScreen):
     def choose(self, path: str | None, *, is_opened: bool = False) -> None:
         if path != self._path:
             self._trail = []
-            self._go(path)
+            self._show_note(path)
         if is_opened:
             self._links.display = True
             self._links.focus()
@@ -277,7 +277,7 @@ class NotesScreen(VaultScreen):
     def _open_link(self) -> None:
         value = self._links.value
         if isinstance(value, Finding):
-            self.app.call_next(self.shell.triage, value)
+            self.app.call_next(self.vault_app.triage, value)
         elif value is None or isinstance(value, str):
             self._follow_link(value)
 
@@ -288,13 +288,13 @@ class NotesScreen(VaultScreen):
     def _follow_link(self, path: str | None) -> None:
         """Show a link's target, and remember the way back."""
         if path is None:
-            self.shell.show_notice(tr("That link leads nowhere."))
+            self.vault_app.show_notice(tr("That link leads nowhere."))
         elif self._path and path != self._path:
             self._trail.append((self._path, self._links.cursor))
-            self._go(path)
+            self._show_note(path)
 
     def action_filter(self) -> None:
-        if isinstance(self._source, NoteChooser):
+        if isinstance(self._source, ItemPane):
             self.action_source("find")
         self._source.query_one(Input).focus()
 
@@ -314,7 +314,7 @@ class NotesScreen(VaultScreen):
             self._find.is_searching = False
         self._show_tabs()
         self._source.enter()
-        self.follow_set()
+        self.selection_changed()
 
     def action_mark(self) -> None:
         if isinstance(source := self._source, FindPane | TreePane) and self.may_act():
@@ -332,12 +332,12 @@ class NotesScreen(VaultScreen):
     async def action_arrange(self, how: str) -> None:
         """Ask for the results' order, their columns, or a saved search."""
         if self._source is not self._find and how != "searches":
-            self.shell.refuse_key(tr("That is for the results in Find."))
+            self.vault_app.refuse_key(tr("That is for the results in Find."))
             return
         if self._source is not self._find:
             self.action_source("find")
         await self._find.is_complete.wait()
-        await _ARRANGING[how](self.shell, self._find)
+        await _ARRANGING[how](self.vault_app, self._find)
 
     @work(group="flow")
     async def action_jump(self) -> None:
@@ -347,14 +347,14 @@ class NotesScreen(VaultScreen):
         else:
             await self._find.is_complete.wait()
             paths = list(self._marked or self._find.found)
-        await self.shell.show_files("triage", frozenset(paths))
+        await self.vault_app.show_files("triage", frozenset(paths))
 
     @work(group="flow")
     async def action_tools(self) -> None:
         if not self._marked:
             await self.app.run_action("tools")
         elif self.may_act():
-            await refactor_set(self.shell, self._marked, None)
+            await refactor_set(self.vault_app, self._marked, None)
 
     @work(group="flow")
     async def action_refactor(self, verb: str) -> None:
@@ -362,25 +362,25 @@ class NotesScreen(VaultScreen):
         if not self.may_act():
             return
         if isinstance(source := self._source, TreePane):
-            await refactor_rows(self.shell, source, verb)
+            await refactor_rows(self.vault_app, source, verb)
         elif len(self._marked) > 1 or (self._marked and verb != "merge"):
-            await refactor_set(self.shell, self._marked, verb)
+            await refactor_set(self.vault_app, self._marked, verb)
         else:
-            await refactor_note(self.shell, next(iter(self._marked), self._path), verb)
+            await refactor_note(self.vault_app, next(iter(self._marked), self._path), verb)
 
     @work(group="flow")
     async def action_reshape(self, view: str) -> None:
         """Open the outline, or the unlinked occurrences, of the note on show."""
         if not (place := self.place()):
-            self.shell.refuse_typing(tr("Put the cursor on a note first."))
+            self.vault_app.refuse_typing(tr("Put the cursor on a note first."))
         elif self.may_act():
-            await _RESHAPING[view](self.shell, place.path)
+            await _RESHAPING[view](self.vault_app, place.path)
 
     async def action_back(self) -> None:
         """Go back one step: along the links followed, within the pane, to the Find tab, and then out of Notes."""
         source = self._source
         if self._trail:
-            self._go(*self._trail.pop())
+            self._show_note(*self._trail.pop())
         elif source.has_focus_within and source.back():
             return
         elif not source.has_focus_within and not self._origin:

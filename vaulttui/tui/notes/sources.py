@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from textual import on
 from textual.containers import Vertical
 
-from vaulttui.tui.input_guard import Surprises
+from vaulttui.tui.input_guard import InputGuard
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.items import Item, ItemList
 from vaulttui.tui.widgets.picker import LIST_KEYS
@@ -19,7 +19,7 @@ class NoteReader(Protocol):
     They call it, and send no message, so that the very next key acts on the note that was chosen.
     """
 
-    surprises: Surprises
+    guard: InputGuard
 
         """Show a note. With `is_opened`, move the focus to its links too."""
     def choose(self, path: str | None, *, is_opened: bool = False) -> None: ...
@@ -27,7 +27,7 @@ class NoteReader(Protocol):
         """Run a search in the Find tab."""
     def find(self, query: str) -> None: ...
 
-    def follow_set(self) -> None:
+    def selection_changed(self) -> None:
         """Update the summary, since the results or the marks have changed."""
 
 
@@ -84,7 +84,7 @@ class SourcePane(Vertical):
             self.reader.choose(path, is_opened=is_opened)
 
 
-class NoteChooser(SourcePane):
+class ItemPane(SourcePane):
     """Serve as the base of a tab whose rows are ready-made items, with paths as their values."""
 
     results: ItemList

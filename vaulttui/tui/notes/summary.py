@@ -15,7 +15,7 @@ from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, MUTED, WARNING, line, priority_badge, stack
 from vaulttui.tui.session import Session
 from vaulttui.views.set_summary import SetSummary
-from vaulttui.views.trees import Branch, files_of
+from vaulttui.views.trees import TreeRow, files_of
 
 _AT_ONCE = 500
 _WORDS_SHOWN = 8
@@ -38,7 +38,7 @@ def _counts(counter: Counter[str], label: Callable[[str], str] = str) -> Content
 
 def _table(summary: SetSummary, most_rows: int) -> list[Content]:
     """Lay out the commonest property values, tags and folders, and the findings, as labelled rows."""
-    rows = [(key, _counts(values)) for key, values in summary.telling_values()[: max(1, most_rows - 3)]]
+    rows = [(key, _counts(values)) for key, values in summary.repeated_values()[: max(1, most_rows - 3)]]
     if summary.tags:
         rows.append((tr("tags"), _counts(summary.tags)))
     if summary.folders:
@@ -98,7 +98,7 @@ class SummaryPane(Static):
         else:
             self._show(files, "", [(key_for("mark_all"), tr("Mark all")), (key_for("mark"), tr("Mark"))], warnings)
 
-    def show_rows(self, rows: list[Branch], key_for: Callable[[str], str]) -> None:
+    def show_rows(self, rows: list[TreeRow], key_for: Callable[[str], str]) -> None:
         """Sum up the files of these folders, tags or properties."""
         session = self._session
         keys = [(key_for("open"), tr("Its notes")), (key_for("move"), tr("Rename")), (key_for("merge"), tr("Merge"))]

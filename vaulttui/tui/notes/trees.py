@@ -14,20 +14,20 @@ from vaulttui.tui.notes.results import mark_sign
 from vaulttui.tui.notes.sources import NoteReader, SourcePane
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.views.trees import Branch, Named, TreeName, branches, counted, query_of
+from vaulttui.views.trees import TreeRow, TreeKey, TreeName, tree_rows, counted, query_of
 
 
-class BranchList(RowList[Branch]):
+class TreeRowList(RowList[TreeRow]):
     """List a tree's rows, which can be marked."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.marked: dict[Named, Branch] = {}
+        self.marked: dict[TreeKey, TreeRow] = {}
 
-    def key_of(self, row: Branch) -> Hashable:
+    def key_of(self, row: TreeRow) -> Hashable:
         return row.named
 
-    def cells(self, row: Branch) -> tuple[Content, Content]:
+    def cells(self, row: TreeRow) -> tuple[Content, Content]:
         arrow = "  "
         if row.has_children:
             arrow = "▾ " if row.is_open else "▸ "
@@ -40,19 +40,19 @@ class TreePane(SourcePane):
     """Show the tab of the folders, the tags or the properties, with a box that narrows it."""
 
     BINDINGS = [bind("collapse"), bind("expand")]
-    results: BranchList
+    results: TreeRowList
 
     def __init__(self, session: Session, reader: NoteReader, name: TreeName) -> None:
         super().__init__(session, reader, id=name)
         self.tree_name = name
-        self.box, self.results = Input(placeholder=tr("Type to narrow"), compact=True), BranchList()
+        self.box, self.results = Input(placeholder=tr("Type to narrow"), compact=True), TreeRowList()
         self.is_loading = False  # The rows are not yet those of what is typed.
-        self._opened: set[Named] = set()
+        self._opened: set[TreeKey] = set()
 
     def compose(self) -> ComposeResult:
         yield from (self.box, self.results)
 
-    def chosen(self) -> list[Branch]:
+    def chosen(self) -> list[TreeRow]:
         """Return the marked rows, or else the one under the cursor."""
         return list(self.results.marked.values()) or list(filter(None, [self.results.current]))
 
@@ -75,7 +75,7 @@ class TreePane(SourcePane):
         if session.board is None:
             results.empty_text = line(tr("Reading the vault…"), MUTED)
             return
-        rows = await session.call(branches, session.workspace, self.tree_name, set(self._opened), self.box.value)
+        rows = await session.call(tree_rows, session.workspace, self.tree_name, set(self._opened), self.box.value)
         results.empty_text = line(tr("Nothing fits.") if self.box.value else tr("The vault has none."), MUTED)
         results.marked = {row.named: row for row in rows if row.named in results.marked}
         if self.is_loading:
@@ -88,7 +88,7 @@ class TreePane(SourcePane):
         if is_opened and not self.is_loading:
             self.reader.find(query_of(self.chosen()))
         else:
-            self.reader.follow_set()
+            self.reader.selection_changed()
 
     def toggle_mark(self) -> None:
         if (row := self.results.current) and not self.results.marked.pop(row.named, None):

@@ -17,19 +17,19 @@ from vaulttui.tui.recovery.summary import (
     VERDICTS,
     copies_diff,
     edited_first,
-    ending,
-    file_story,
+    word_ending,
+    explain_file,
     files_diff,
-    operation_story,
-    pending_story,
+    explain_operation,
+    explain_pending,
 )
-from vaulttui.tui.review_item import Subject
+from vaulttui.tui.review_item import ReviewItem
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
-from vaulttui.tui.widgets.diff_rows import Diff, diff_of
+from vaulttui.tui.widgets.diff_rows import Diff, build_diff
 from vaulttui.tui.widgets.diff_view import DiffView
 from vaulttui.tui.widgets.items import Item, ItemList, section
-from vaulttui.tui.widgets.paragraphs import Hanging
+from vaulttui.tui.widgets.paragraphs import HangingText
 
 
 class FileOfJournal(NamedTuple):
@@ -48,7 +48,7 @@ def _operation_item(operation: Operation) -> Item:
     if operation.can_undo:
         title, state = line(operation.title), ago(operation.started_at)
     else:
-        title, state = line(operation.title, MUTED), ending(operation)
+        title, state = line(operation.title, MUTED), word_ending(operation)
     return Item(operation.operation_id, title, line(state, MUTED), operation)
 
 
@@ -82,7 +82,7 @@ class RecoveryScreen(VaultScreen):
     def compose_body(self) -> ComposeResult:
         with Horizontal(classes="body"):
             self._list = ItemList(id="operations", classes="pane")
-            self._story, self._view = Hanging(id="explanation"), DiffView()
+            self._explanation, self._view = HangingText(id="explanation"), DiffView()
             self._list.border_title = tr("Operations")
             self._list.empty_text = prose(
                 tr("Nothing has been written yet. What you approve is listed here, and can be undone."),
@@ -90,7 +90,7 @@ class RecoveryScreen(VaultScreen):
             )
             yield self._list
             with Vertical(id="details", classes="pane"):
-                yield from (self._story, self._view)
+                yield from (self._explanation, self._view)
 
     def on_screen_resume(self) -> None:
         self._load()
@@ -112,15 +112,15 @@ class RecoveryScreen(VaultScreen):
                 lambda: (workspace.recovery.pending(), workspace.history.list())
             )
         except VaultError as error:
-            self.shell.show_notice(error, "error")
+            self.vault_app.show_notice(error, "error")
             return
         # Filling the list takes the diff back to its top, and polling asks for this every second.
         if self._was_away or (pending, operations) != (self._pending, self._operations):
-            self._take(pending, operations)
+            self._show_operations(pending, operations)
 
-    def _take(self, pending: list[Pending], operations: list[Operation]) -> None:
+    def _show_operations(self, pending: list[Pending], operations: list[Operation]) -> None:
         """Show a new list of operations, and tell the input guard what changed by itself."""
-        before, chosen_before = self._by_id(), self.acted_on()
+        before, chosen_before = self._by_id(), self.key_target()
         self._pending, self._operations = pending, operations
         after = self._by_id()
         changed = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
@@ -128,16 +128,16 @@ class RecoveryScreen(VaultScreen):
             changed -= self.session.own_operations
         self._fill(keeps_top=self._was_away)
         self._was_away = False
-        if changed and chosen_before == self.acted_on() and chosen_before not in changed:
-            self.surprises.add(spared=chosen_before)
+        if changed and chosen_before == self.key_target() and chosen_before not in changed:
+            self.guard.note_change(spared=chosen_before)
         elif changed:
-            self.surprises.add()
+            self.guard.note_change()
 
     def _by_id(self) -> dict[str, Pending | Operation]:
         listed: list[Pending | Operation] = [*self._operations, *self._pending]
         return {each.operation_id: each for each in listed}
 
-    def acted_on(self) -> str | None:
+    def key_target(self) -> str | None:
         value = self._journal or self._list.value
         if isinstance(value, Pending | Operation):
             return value.operation_id
@@ -202,21 +202,21 @@ class RecoveryScreen(VaultScreen):
         return True
 
     @on(ItemList.Highlighted, "#operations")
-    def _show_story(self) -> None:
+    def _explain_current_row(self) -> None:
         """Explain the row under the cursor, and show its diff."""
-        value, key_for, history = self._list.value, self.shell.key_for, self.session.workspace.history
+        value, key_for, history = self._list.value, self.vault_app.key_for, self.session.workspace.history
         self.refresh_bars()
         if isinstance(value, Pending):
-            self._story.show(pending_story(value, key_for))
+            self._explanation.show(explain_pending(value, key_for))
             self._show_diff(lambda: files_diff(value.files, knows_intent=not value.foreign))
         elif isinstance(value, FileOfJournal):
-            self._story.show(file_story(value.file))
+            self._explanation.show(explain_file(value.file))
             self._show_diff(lambda: files_diff([value.file], knows_intent=not value.journal.foreign))
         elif isinstance(value, Operation):
-            self._story.show(operation_story(value, key_for))
-            self._show_diff(lambda: diff_of(history.plan(value.operation_id)))
+            self._explanation.show(explain_operation(value, key_for))
+            self._show_diff(lambda: build_diff(history.plan(value.operation_id)))
         else:
-            self._story.show([])
+            self._explanation.show([])
             self._view.show(Diff())
 
     @work(exclusive=True, group="diff")
@@ -225,7 +225,7 @@ class RecoveryScreen(VaultScreen):
         try:
             self._view.show(await asyncio.to_thread(make))
         except VaultError as error:
-            self._story.show([prose(str(error), BAD)])
+            self._explanation.show([prose(str(error), BAD)])
             self._view.show(Diff())
 
     @on(ItemList.Opened, "#operations")
@@ -244,7 +244,7 @@ class RecoveryScreen(VaultScreen):
             return
         marked = [file for file in journal.files if self._is_marked(journal, file)]
         if not marked:
-            self.shell.show_notice(tr("No file is marked."))
+            self.vault_app.show_notice(tr("No file is marked."))
             return
         is_narrowed = any(file.verdict != "edited" and not self._is_marked(journal, file) for file in journal.files)
         await self._review(
@@ -261,15 +261,15 @@ class RecoveryScreen(VaultScreen):
             await self._review(Recovery(operation_id=journal.operation_id, dismiss=True))
 
     async def _review(self, recovery: Recovery) -> None:
-        await self.shell.review(Subject(Recover(recovery), returns=True))
+        await self.vault_app.review(ReviewItem(Recover(recovery), returns=True))
 
     async def action_undo(self) -> None:
         if not self.may_act():
             return
         if isinstance(operation := self._list.value, Operation) and operation.can_undo:
-            await self.shell.review(Subject(Undo(operation.operation_id), returns=True))
+            await self.vault_app.review(ReviewItem(Undo(operation.operation_id), returns=True))
         else:
-            self.shell.show_notice(tr("This left no change to undo."))
+            self.vault_app.show_notice(tr("This left no change to undo."))
 
     def action_copies(self) -> None:
         """Show the deleted files and the salvage that the operation keeps."""
@@ -281,7 +281,7 @@ class RecoveryScreen(VaultScreen):
     @work(group="flow")
     async def action_filter(self) -> None:
         options = [Option(each.operation_id, each.title, ago(each.started_at)) for each in self._operations]
-        chosen = await choose(self.shell, tr("Go to which operation?"), options)
+        chosen = await choose(self.vault_app, tr("Go to which operation?"), options)
         keys = [item.key for item in self._list.rows]
         if chosen and chosen in keys:
             self._list.move_to(keys.index(chosen))

@@ -50,17 +50,17 @@ def _choice(key: str, name: str, effect: str) -> Paragraph:
     return line(f"{key:<2} ", f"bold {ACCENT}"), line(name, "bold") + prose(f"  {effect}")
 
 
-def pending_story(pending: Pending, key_for: KeyFor) -> list[Paragraph]:
+def explain_pending(pending: Pending, key_for: KeyFor) -> list[Paragraph]:
     """Explain an interrupted operation, and the keys that resolve it."""
-    story: list[Paragraph] = [line(pending.title, "bold")]
+    paragraphs: list[Paragraph] = [line(pending.title, "bold")]
     if pending.recoverable:
-        story.append(prose(_progress(pending)) + prose(" " + tr("Nothing is lost, whichever you choose."), GOOD))
+        paragraphs.append(prose(_progress(pending)) + prose(" " + tr("Nothing is lost, whichever you choose."), GOOD))
         if edited := sum(file.verdict == "edited" for file in pending.files):
             warning = tr("Edited since, and left alone unless you mark them: {count:,}", count=edited)
-            story.append(prose(warning, WARNING))
+            paragraphs.append(prose(warning, WARNING))
     else:
-        story.append(prose(pending.problem, WARNING))
-    return [*story, Content(), *_choices(pending, key_for)]
+        paragraphs.append(prose(pending.problem, WARNING))
+    return [*paragraphs, Content(), *_choices(pending, key_for)]
 
 
 def _progress(pending: Pending) -> str:
@@ -88,7 +88,7 @@ def _choices(pending: Pending, key_for: KeyFor) -> Iterator[Paragraph]:
         yield _choice(key_for("dismiss"), tr("Dismiss"), tr("leaves the files just as they are now."))
 
 
-def file_story(file: FileState) -> list[Paragraph]:
+def explain_file(file: FileState) -> list[Paragraph]:
     """Explain the state of one file of an interrupted operation."""
     verdict = VERDICTS[file.verdict]
     style = "" if verdict.style == MUTED else verdict.style
@@ -114,26 +114,26 @@ def files_diff(files: list[FileState], *, knows_intent: bool) -> Diff:
     return diff
 
 
-def ending(operation: Operation) -> str:
+def word_ending(operation: Operation) -> str:
     """Word how an operation ended: applied, undone, rolled back or dismissed."""
     if operation.undone_by:
         return tr("undone")
     return tr(_ENDINGS.get(operation.outcome, operation.outcome))
 
 
-def operation_story(operation: Operation, key_for: KeyFor) -> list[Paragraph]:
+def explain_operation(operation: Operation, key_for: KeyFor) -> list[Paragraph]:
     """Explain a finished operation, and the keys that apply to it."""
     files = tr("{count:,} file|{count:,} files", count=operation.files)
-    facts = " · ".join([ending(operation), ago(operation.started_at), files])
-    story: list[Paragraph] = [line(operation.title, "bold"), line(facts, MUTED)]
+    facts = " · ".join([word_ending(operation), ago(operation.started_at), files])
+    paragraphs: list[Paragraph] = [line(operation.title, "bold"), line(facts, MUTED)]
     if operation.can_undo:
         name = tr("Redo") if operation.undoes else tr("Undo")
-        story.append(_choice(key_for("undo"), name, tr("shows the diff first.")))
+        paragraphs.append(_choice(key_for("undo"), name, tr("shows the diff first.")))
     if kept := operation.deleted + operation.salvage:
-        story.append(
+        paragraphs.append(
             _choice(key_for("compare"), tr("View"), tr("{count:,} kept copy.|{count:,} kept copies.", count=kept))
         )
-    return story
+    return paragraphs
 
 
 def copies_diff(operation: Operation, copies: list[Copy]) -> Diff:

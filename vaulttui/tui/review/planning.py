@@ -3,8 +3,8 @@
 import msgspec
 
 from vaulttui import Choices, Clash, Clashes, Outcome, Plan, Progress, Request, SkippedByUndo, Workspace, keeps_words
-from vaulttui.tui.review_item import Subject
-from vaulttui.tui.widgets.diff_rows import Diff, diff_of
+from vaulttui.tui.review_item import ReviewItem
+from vaulttui.tui.widgets.diff_rows import Diff, build_diff
 
 
 class Planned(msgspec.Struct):
@@ -18,12 +18,12 @@ class Planned(msgspec.Struct):
     clashes: list[Clash] = []  # While there are any, the plan is only what could be undone without them.
 
 
-def plan_for_review(workspace: Workspace, subject: Subject, *, folded: bool) -> Planned:
+def plan_for_review(workspace: Workspace, item: ReviewItem, *, folded: bool) -> Planned:
     """Plan an item and build its diff. For an undo, the files that clash are listed and left out of the plan."""
-    choices, clashes = subject.choices, list[Clash]()
+    choices, clashes = item.choices, list[Clash]()
     while True:  # Skipping one clashing file can make another clash, so repeat until none does.
         try:
-            plan = workspace.plan(subject.request, choices, refresh=False)
+            plan = workspace.plan(item.request, choices, refresh=False)
             break
         except Clashes as error:
             if choices.skipped_files.issuperset(error.paths):
@@ -32,12 +32,12 @@ def plan_for_review(workspace: Workspace, subject: Subject, *, folded: bool) -> 
             choices = Choices(choices.skipped_files.union(error.paths), choices.skipped_edits)
     undecided = {SkippedByUndo(clash.path) for clash in clashes}
     plan.typed_warnings = [warning for warning in plan.typed_warnings if warning not in undecided]
-    diff = diff_of(plan, subject.choices.skipped_files, folded=folded, clashes=clashes)
+    diff = build_diff(plan, item.choices.skipped_files, folded=folded, clashes=clashes)
     return Planned(plan, plan.seal, diff, plan.request, keeps_words(plan.request), clashes)
 
 
-def apply_reviewed(workspace: Workspace, subject: Subject, reviewed: Plan, progress: Progress) -> Outcome:
+def apply_reviewed(workspace: Workspace, item: ReviewItem, reviewed: Plan, progress: Progress) -> Outcome:
     """Write the plan that was reviewed. Raise `PlanDrift` if the files have changed since."""
-    if subject.proposal:
-        return workspace.proposals.approve(subject.proposal.id, reviewed=reviewed, progress=progress)
+    if item.proposal:
+        return workspace.proposals.approve(item.proposal.id, reviewed=reviewed, progress=progress)
     return workspace.apply(reviewed, progress=progress)

@@ -23,15 +23,15 @@ from vaulttui import (
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import BAD, MUTED, WARNING, FileLine, ago, line, prose
 from vaulttui.tui.keys import bind
-from vaulttui.tui.prompts import choose, choose_offer, request_of
+from vaulttui.tui.prompts import choose, choose_offer, ask_for_request
 from vaulttui.tui.review.panes import PlanPanes
 from vaulttui.tui.review.planning import Planned, apply_reviewed, plan_for_review
 from vaulttui.tui.review.summary import only_spared_edits, outcome_line, outcome_summary, plan_summary
-from vaulttui.tui.review_item import Subject
+from vaulttui.tui.review_item import ReviewItem
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
-from vaulttui.tui.widgets.dialogs import Confirm
-from vaulttui.tui.widgets.paragraphs import Hanging, Paragraph
+from vaulttui.tui.widgets.dialogs import ConfirmDialog
+from vaulttui.tui.widgets.paragraphs import HangingText, Paragraph
 from vaulttui.tui.widgets.picker import Picker
 from vaulttui.tui.widgets.scrolling import TextPane
 from vaulttui.views.forms import new_name_offer, option_offers
@@ -69,7 +69,7 @@ class ReviewScreen(VaultScreen):
     def __init__(self) -> None:
         super().__init__()
         self.phase: Phase = "empty"
-        self._subject: Subject | None = None
+        self._item: ReviewItem | None = None
         self._planned: Planned | None = None
         self._outcome: Outcome | None = None
         self._is_folded = False
@@ -77,52 +77,52 @@ class ReviewScreen(VaultScreen):
 
     def compose_body(self) -> ComposeResult:
         with TextPane(id="summary"):
-            yield Hanging()
-        yield PlanPanes(self.shell.key_for)
+            yield HangingText()
+        yield PlanPanes(self.vault_app.key_for)
 
     def on_screen_resume(self) -> None:
-        self.call_later(self._take_up_waiting)
+        self.call_later(self._open_first_waiting)
 
     def _show_phase(self, phase: Phase, paragraphs: list[Paragraph]) -> None:
         """Enter a phase, and show these paragraphs above the diff."""
         self.phase = phase
-        self.query_one(Hanging).show(paragraphs)
+        self.query_one(HangingText).show(paragraphs)
         self.query_one(PlanPanes).set_class(self._planned is None, "-blank")
         self.refresh_bars()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         is_open = self.phase in ("planning", "ready", "stale")
         can_change = is_open or self.phase == "refused"
-        subject = self._subject
+        item = self._item
         match action:
             case "approve" | "mark" | "fold":
                 return is_open
             case "reject":
                 return can_change
             case "move":
-                return can_change and subject is not None and new_name_offer(subject.request) is not None
+                return can_change and item is not None and new_name_offer(item.request) is not None
             case "options":
-                return can_change and subject is not None and bool(option_offers(subject.request))
+                return can_change and item is not None and bool(option_offers(item.request))
             case "mentions":
                 return is_open and self._has_mentions()
             case "keep_words":
                 return is_open and (self._planned is None or self._planned.keeps_words is not None)
             case "stage":
-                return is_open and subject is not None and subject.can_be_staged
+                return is_open and item is not None and item.can_be_staged
             case "undo":
                 return self.phase == "written"
             case "waiting":
                 others = len(self._waiting())
-                if is_open and subject and (subject.proposal or subject.is_staged):
+                if is_open and item and (item.proposal or item.is_staged):
                     others -= 1
                 return self.phase != "writing" and others > 0
         return True
 
     def _has_mentions(self) -> bool:
         """Tell whether there are mentions to include, or to leave out again."""
-        if not self._subject or not hasattr(self._subject.request, "include_mentions"):
+        if not self._item or not hasattr(self._item.request, "include_mentions"):
             return False
-        return self._subject.includes_mentions or bool(self._planned and self._planned.plan.mentions)
+        return self._item.includes_mentions or bool(self._planned and self._planned.plan.mentions)
 
     def place(self) -> FileLine | None:
         place = self.query_one(PlanPanes).place()
@@ -144,15 +144,15 @@ class ReviewScreen(VaultScreen):
             options.insert(0, Option(_STAGED, self._staged_title()))
         return options
 
-    def _take_up_waiting(self) -> None:
+    def _open_first_waiting(self) -> None:
         """Open the first thing that waits, unless another item is on show. With none, say so."""
-        shows_staged = self._subject and self._subject.is_staged and self.phase != "writing"
+        shows_staged = self._item and self._item.is_staged and self.phase != "writing"
         if self.phase != "empty" and not shows_staged:
             return
         if first := next(iter(self._waiting()), None):
-            self._take_up(first.value)
+            self._open_waiting(first.value)
             return
-        key_for = self.shell.key_for
+        key_for = self.vault_app.key_for
         hint = tr(
             "Fixes from {triage}, renames ({move}) and proposals from scripts all come here first.",
             triage=f"{key_for('triage')} {tr('Triage')}",
@@ -161,77 +161,77 @@ class ReviewScreen(VaultScreen):
         self._show_phase("empty", [line(tr("Nothing waits for review."), "bold"), prose(hint, MUTED)])
 
     @work(exclusive=True, group="plan")
-    async def _take_up(self, name: str) -> None:
+    async def _open_waiting(self, name: str) -> None:
         """Open the staged fixes, or the proposal with this id."""
         session = self.session
         if name == _STAGED:
             request = together(session.staging.requests, self._staged_title())
-            self.show(Subject(request, is_staged=True, origin="triage", returns=True))
+            self.show(ReviewItem(request, is_staged=True, origin="triage", returns=True))
             return
         proposal = session.waiting_proposal(name)
         if proposal is None:
-            self.shell.refuse_key(tr("That proposal was decided elsewhere."))
+            self.vault_app.refuse_key(tr("That proposal was decided elsewhere."))
             return
-        self._subject = self._planned = None  # No key acts on the last one while this one is read.
+        self._item = self._planned = None  # No key acts on the last one while this one is read.
         self._show_phase("planning", [line(proposal.title, "bold"), line(tr("Planning…"), MUTED)])
         try:
-            self.show(Subject(await session.call(session.workspace.proposals.request, name), proposal))
+            self.show(ReviewItem(await session.call(session.workspace.proposals.request, name), proposal))
         except VaultError as error:
-            self._subject = Subject(together([]), proposal)
+            self._item = ReviewItem(together([]), proposal)
             self._show_refusal(proposal.title, error)
         self._withdraw_if_decided()
 
     @work(group="flow")
     async def action_waiting(self) -> None:
-        if name := await choose(self.shell, tr("Review which?"), self._waiting()):
-            self._take_up(name)
+        if name := await choose(self.vault_app, tr("Review which?"), self._waiting()):
+            self._open_waiting(name)
 
-    def visit(self, subject: Subject, origin: str) -> None:
+    def visit(self, item: ReviewItem, origin: str) -> None:
         """Review an item that the screen `origin` sent."""
         if origin != "review":
-            subject.origin = origin
-        self.show(subject)
+            item.origin = origin
+        self.show(item)
 
-    def show(self, subject: Subject) -> None:
+    def show(self, item: ReviewItem) -> None:
         """Start to review an item, unless another is being written."""
         if self.phase == "writing":
-            self.shell.show_notice(tr("Wait until this is written."))
+            self.vault_app.show_notice(tr("Wait until this is written."))
             return
-        self._subject, self._planned, self._outcome = subject, None, None
-        self.surprises.forget()
-        self._show_phase("planning", [line(subject.request.title(), "bold"), line(tr("Planning…"), MUTED)])
-        self._plan(subject)
+        self._item, self._planned, self._outcome = item, None, None
+        self.guard.reset()
+        self._show_phase("planning", [line(item.request.title(), "bold"), line(tr("Planning…"), MUTED)])
+        self._plan(item)
 
     # Planning
 
     def vault_changed(self, change: Session.Changed | None) -> None:
-        subject = self._subject
+        item = self._item
         if self.phase in ("writing", "written") or change is None:
             return
         if self._withdraw_if_decided():
             return
-        if subject and (change.update.paths or change.update.accepted):
-            self._plan(subject, by_user=self.phase == "planning" and not self._planned)
+        if item and (change.update.paths or change.update.accepted):
+            self._plan(item, by_user=self.phase == "planning" and not self._planned)
         elif self._planned and change.waiting and self.phase in ("ready", "stale"):
             self._show_plan(is_stale=self.phase == "stale")
         if self.phase == "empty" and self.is_current:
-            self._take_up_waiting()
+            self._open_first_waiting()
 
     def _withdraw_if_decided(self) -> bool:
         """Clear the proposal on show if it no longer waits. Return whether it was cleared.
 
         If it was decided elsewhere, no other takes its place: a key that was meant for it could approve that one.
         """
-        proposal = self._subject.proposal if self._subject else None
+        proposal = self._item.proposal if self._item else None
         if not proposal or self.session.waiting_proposal(proposal.id):
             return False
         self._clear()
         if self.app.current_mode != "review":
             return True
         if proposal.id == self._rejected_id:
-            self._take_up_waiting()
+            self._open_first_waiting()
             return True
-        key_for = self.shell.key_for
+        key_for = self.vault_app.key_for
         hint = tr(
             "{waiting} lists what else waits, and {back} goes back.", waiting=key_for("waiting"), back=key_for("back")
         )
@@ -240,7 +240,7 @@ class ReviewScreen(VaultScreen):
         return True
 
     @work(exclusive=True, group="plan")
-    async def _plan(self, subject: Subject, *, by_user: bool = True) -> None:
+    async def _plan(self, item: ReviewItem, *, by_user: bool = True) -> None:
         """Plan an item and show it.
 
         Without `by_user`, the vault has changed, and a plan that differs is shown as stale.
@@ -249,42 +249,42 @@ class ReviewScreen(VaultScreen):
         if by_user:
             self.phase = "planning"
         try:
-            now = await self.session.call(plan_for_review, self.session.workspace, subject, folded=self._is_folded)
+            now = await self.session.call(plan_for_review, self.session.workspace, item, folded=self._is_folded)
         except VaultError as error:
-            if subject.returns and not before and not subject.is_staged:
-                self.shell.show_notice(error, "warning")
+            if item.returns and not before and not item.is_staged:
+                self.vault_app.show_notice(error, "warning")
                 self.app.call_next(self._leave)
             self._planned = None
-            self._show_refusal(subject.request.title(), error)
+            self._show_refusal(item.request.title(), error)
             return
-        subject.request = now.request
+        item.request = now.request
         if before and not by_user and (now.seal, now.clashes) == (before.seal, before.clashes):
             if self.phase != "planning":
                 return
             by_user = True  # The change outside only came while the user's own was being planned.
-        has_drifted = not by_user or bool(not before and subject.proposal and subject.proposal.seal != now.seal)
-        if has_drifted or (not before and self._is_anothers(subject, now.plan)):
-            self.surprises.add()
+        has_drifted = not by_user or bool(not before and item.proposal and item.proposal.seal != now.seal)
+        if has_drifted or (not before and self._is_someone_elses(item, now.plan)):
+            self.guard.note_change()
         self._planned = now
         self.query_one(PlanPanes).show(now.diff, keep_place=before is not None)
         self._show_plan(is_stale=has_drifted or was_stale)
 
-    def _is_anothers(self, subject: Subject, plan: Plan) -> bool:
+    def _is_someone_elses(self, item: ReviewItem, plan: Plan) -> bool:
         """Tell whether someone else chose what the plan does: it is a proposal, or undoes an operation made elsewhere."""
-        if subject.request == Undo():
+        if item.request == Undo():
             return plan.undoes not in self.session.own_operations
-        return subject.proposal is not None
+        return item.proposal is not None
 
     def _show_refusal(self, title: str, error: VaultError) -> None:
         """Show why the item cannot be planned."""
-        if self._subject and self._subject.proposal and self.phase != "refused":
-            self.surprises.add()
+        if self._item and self._item.proposal and self.phase != "refused":
+            self.guard.note_change()
         self._show_phase("refused", [line(title, "bold"), prose(str(error), BAD)])
 
     def _show_plan(self, *, is_stale: bool) -> None:
         """Show the plan's summary, under a banner for whatever stands in the way of approving it."""
-        assert self._subject and self._planned
-        key_for = self.shell.key_for
+        assert self._item and self._planned
+        key_for = self.vault_app.key_for
         banner: list[Paragraph] = []
         if is_stale:
             stale = tr(
@@ -302,7 +302,7 @@ class ReviewScreen(VaultScreen):
         if self._is_blocked():
             blocked = tr("An interrupted operation must be recovered first: press {key}.", key=key_for("recovery"))
             banner.append(prose(blocked, f"bold {BAD}"))
-        self._show_phase("stale" if is_stale else "ready", banner + plan_summary(self._subject, self._planned))
+        self._show_phase("stale" if is_stale else "ready", banner + plan_summary(self._item, self._planned))
 
     def _is_blocked(self) -> bool:
         """Tell whether an interrupted operation must be recovered before this plan can be written."""
@@ -311,29 +311,29 @@ class ReviewScreen(VaultScreen):
 
     def _replan(self, **changes: object) -> None:
         """Change these fields of the item, and plan it again."""
-        if self._subject:
-            self._subject = msgspec.structs.replace(self._subject, **changes)
-            self._plan(self._subject)
+        if self._item:
+            self._item = msgspec.structs.replace(self._item, **changes)
+            self._plan(self._item)
 
     def action_mark(self) -> None:
         """Leave out the edit or file under the cursor, or take it in again."""
-        subject, planned = self._subject, self._planned
-        if subject and planned:
+        item, planned = self._item, self._planned
+        if item and planned:
             try:
-                self._replan(choices=self.query_one(PlanPanes).toggled(planned.plan, subject.choices))
+                self._replan(choices=self.query_one(PlanPanes).toggled(planned.plan, item.choices))
             except VaultError as error:
-                self.shell.show_notice(error)
+                self.vault_app.show_notice(error)
 
     def action_mentions(self) -> None:
-        if self._subject:
-            is_on = self._subject.includes_mentions
-            self._replan(request=msgspec.structs.replace(self._subject.request, include_mentions=not is_on))
+        if self._item:
+            is_on = self._item.includes_mentions
+            self._replan(request=msgspec.structs.replace(self._item.request, include_mentions=not is_on))
 
     def action_keep_words(self) -> None:
-        if not self._subject or not self._planned:  # Only the first plan tells what the settings say.
-            self.shell.refuse_key(tr("The plan is not ready yet."))
+        if not self._item or not self._planned:  # Only the first plan tells what the settings say.
+            self.vault_app.refuse_key(tr("The plan is not ready yet."))
             return
-        request = self._subject.request
+        request = self._item.request
         self._replan(request=with_keep_words(request, not keeps_words(request)))
 
     def action_fold(self) -> None:
@@ -342,49 +342,49 @@ class ReviewScreen(VaultScreen):
 
     @work(group="flow")
     async def action_move(self) -> None:
-        if self._subject and (offer := new_name_offer(self._subject.request)):
+        if self._item and (offer := new_name_offer(self._item.request)):
             await self._change_request(offer)
 
     @work(group="flow")
     async def action_options(self) -> None:
-        subject = self._subject
-        if not subject:
+        item = self._item
+        if not item:
             return
-        offer = await choose_offer(self.shell, tr("Options"), option_offers(subject.request), subject.request.title())
-        if offer and self._subject is subject:
+        offer = await choose_offer(self.vault_app, tr("Options"), option_offers(item.request), item.request.title())
+        if offer and self._item is item:
             await self._change_request(offer)
 
     async def _change_request(self, offer: Offer) -> None:
         """Ask an offer's questions, and plan its request in place of the item's."""
-        subject = self._subject
-        request = await request_of(self.shell, offer)
-        if request and self._subject is subject:
+        item = self._item
+        request = await ask_for_request(self.vault_app, offer)
+        if request and self._item is item:
             self._replan(request=request)
 
     # Deciding
 
     def action_approve(self) -> None:
         """Write the plan. On a stale plan, the first press only acknowledges that it has changed."""
-        if not self._subject or not self._planned or self.phase == "planning":
-            self.shell.refuse_key(tr("The plan is not ready yet."))
+        if not self._item or not self._planned or self.phase == "planning":
+            self.vault_app.refuse_key(tr("The plan is not ready yet."))
         elif self._planned.clashes:
-            self.shell.refuse_key(tr("Leave out the files that clash first."))
+            self.vault_app.refuse_key(tr("Leave out the files that clash first."))
         elif not self.may_act():
             return
         elif self.phase == "stale" or self._is_blocked():
             self._show_plan(is_stale=False)
         else:
             self.phase = "writing"
-            self._write(self._subject, self._planned)
+            self._write(self._item, self._planned)
 
     @work(group="flow")
-    async def _write(self, subject: Subject, planned: Planned) -> None:
+    async def _write(self, item: ReviewItem, planned: Planned) -> None:
         """Apply the plan and show the outcome. Ask first if it leaves something alone."""
-        app, plan = self.shell, planned.plan
+        app, plan = self.vault_app, planned.plan
         self.workers.cancel_group(self, "plan")
         left_alone = [str(warning) for warning in plan.typed_warnings if isinstance(warning, LeftAlone)]
-        if left_alone and not await app.push_screen_wait(Confirm(tr("Go on without these"), plan.title, left_alone)):
-            self._review_again(subject)
+        if left_alone and not await app.push_screen_wait(ConfirmDialog(tr("Go on without these"), plan.title, left_alone)):
+            self._review_again(item)
             return
 
         def show_writing(text: str) -> None:
@@ -398,58 +398,58 @@ class ReviewScreen(VaultScreen):
         show_writing(tr("Writing…"))
         try:
             self._outcome = outcome = await self.session.call(
-                apply_reviewed, self.session.workspace, subject, planned.plan, progress
+                apply_reviewed, self.session.workspace, item, planned.plan, progress
             )
         except VaultError as error:
-            self._review_again(subject)
+            self._review_again(item)
             if not isinstance(error, PlanDrift):
                 app.show_notice(error, "error")
             return
         self.session.own_operations.update(filter(None, (outcome.operation_id, plan.undoes)))
         self._show_phase("written", outcome_summary(plan, outcome, app.key_for))
         if outcome.ok:
-            self._settle(subject)
+            self._settle(item)
         is_finished = not plan.still_named and (not outcome.exit_code or only_spared_edits(plan, outcome))
-        if subject.returns and is_finished:
+        if item.returns and is_finished:
             app.show_notice(f"✓ {plan.title}. {outcome_line(plan, outcome, app.key_for)}")
             await self._leave()
             created = next((change.path for change in plan.changes if change.before is None), None)
-            if subject.opens_note and created:
+            if item.opens_note and created:
                 await app.read(created)
 
-    def _review_again(self, subject: Subject) -> None:
+    def _review_again(self, item: ReviewItem) -> None:
         """Return to the plan after a write that did not happen, and catch up with the changes meanwhile."""
         self._show_plan(is_stale=False)
         if not self._withdraw_if_decided():
-            self._plan(subject, by_user=False)
+            self._plan(item, by_user=False)
 
-    def _settle(self, subject: Subject) -> None:
+    def _settle(self, item: ReviewItem) -> None:
         """Finish with an item that was written or dropped: clear the staged fixes, and call `on_settled`."""
-        if subject.is_staged:
+        if item.is_staged:
             self.session.staging.clear()
-        if subject.on_settled:
-            subject.on_settled(False)
+        if item.on_settled:
+            item.on_settled(False)
 
     @work(group="flow")
     async def action_reject(self) -> None:
         """Reject the proposal, drop the staged fixes, or just leave the user's own plan."""
-        subject = self._subject
-        if not subject or (subject.proposal and self.phase == "planning" and not self._planned):
-            self.shell.refuse_key(tr("The plan is not ready yet."))
-        elif subject.proposal:
+        item = self._item
+        if not item or (item.proposal and self.phase == "planning" and not self._planned):
+            self.vault_app.refuse_key(tr("The plan is not ready yet."))
+        elif item.proposal:
             if self.may_act():
-                await self._reject_proposal(subject.proposal)
-        elif subject.is_staged:
+                await self._reject_proposal(item.proposal)
+        elif item.is_staged:
             titles = [request.title() for request in self.session.staging.requests]
-            if await self.app.push_screen_wait(Confirm(tr("Drop the staged fixes"), self._staged_title(), titles)):
-                self._settle(subject)
+            if await self.app.push_screen_wait(ConfirmDialog(tr("Drop the staged fixes"), self._staged_title(), titles)):
+                self._settle(item)
                 await self._leave()
         else:
             await self._leave()
 
     async def _reject_proposal(self, proposal: Proposal) -> None:
         """Ask for a reason, and reject the proposal."""
-        app = self.shell
+        app = self.vault_app
         title = tr("Reject: {title}, by {by}", title=proposal.title, by=proposal.worded_by)
         reason = await app.push_screen_wait(
             Picker(tr("Why? The proposer can read this"), may_be_empty=True, title=title)
@@ -466,23 +466,23 @@ class ReviewScreen(VaultScreen):
         app.show_notice(tr("Rejected. Nothing was written."))
 
     async def action_stage(self) -> None:
-        if self._subject and self.may_act():
-            self._subject.stage(self.session)
+        if self._item and self.may_act():
+            self._item.stage(self.session)
             await self._leave()
 
     def has_unwritten_plan(self) -> bool:
-        subject, is_open = self._subject, self.phase in ("planning", "ready", "stale")
-        return is_open and subject is not None and not subject.proposal and not subject.is_staged
+        item, is_open = self._item, self.phase in ("planning", "ready", "stale")
+        return is_open and item is not None and not item.proposal and not item.is_staged
 
     async def action_undo(self) -> None:
         undo = Undo()
         if self._outcome and self._outcome.undo_command:
             undo = Undo(self._outcome.operation_id)
-        await self.shell.review(Subject(undo, origin=self._origin, returns=True))
+        await self.vault_app.review(ReviewItem(undo, origin=self._origin, returns=True))
 
     @property
     def _origin(self) -> str | None:
-        return self._subject.origin if self._subject else None
+        return self._item.origin if self._item else None
 
     async def action_back(self) -> None:
         if self.phase != "writing":
@@ -490,7 +490,7 @@ class ReviewScreen(VaultScreen):
 
     def _clear(self) -> None:
         self.workers.cancel_group(self, "plan")
-        self._subject = self._planned = self._outcome = None
+        self._item = self._planned = self._outcome = None
         self._show_phase("empty", [])
 
     async def _leave(self) -> None:
@@ -499,7 +499,7 @@ class ReviewScreen(VaultScreen):
         goes_on = self.phase == "written" and not origin and self._waiting()
         self._clear()
         if goes_on:
-            self._take_up_waiting()
+            self._open_first_waiting()
         elif self.is_current:
             await self.app.switch_mode(origin or "triage")
 

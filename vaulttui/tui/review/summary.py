@@ -7,7 +7,7 @@ from vaulttui.common.paths import folder_of, name_of
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, WARNING, ago, line, prose
 from vaulttui.tui.review.planning import Planned
-from vaulttui.tui.review_item import Subject
+from vaulttui.tui.review_item import ReviewItem
 from vaulttui.tui.widgets.diff_rows import DiffFile
 from vaulttui.tui.widgets.items import Item
 from vaulttui.tui.widgets.paragraphs import Paragraph
@@ -51,15 +51,15 @@ def _remarks(texts: list[str], sign: str = "!", style: str = WARNING) -> list[Pa
     return [(line(f"{sign} ", f"bold {style}"), prose(text, style)) for text in shown]
 
 
-def plan_summary(subject: Subject, planned: Planned) -> list[Paragraph]:
+def plan_summary(item: ReviewItem, planned: Planned) -> list[Paragraph]:
     """Sum up a plan: its title, its counts, what is left out, and its warnings."""
     plan = planned.plan
     facts = list(_counts(plan)) or [tr("No file changes")]
-    if subject.includes_mentions:
+    if item.includes_mentions:
         facts.append(tr("mentions included"))
     if planned.keeps_words:
         facts.append(tr("words kept"))
-    if proposal := subject.proposal:
+    if proposal := item.proposal:
         facts.append(tr("proposed by {by}, {when}", by=proposal.worded_by, when=ago(proposal.proposed_at)))
     return [
         line(plan.title, "bold"),

@@ -11,7 +11,7 @@ from vaulttui.tui.widgets.diff_view import DiffView
 from vaulttui.views.triage import content_of
 
 
-def comparison(workspace: Workspace, original: str, copy: str) -> Diff:
+def diff_with_copy(workspace: Workspace, original: str, copy: str) -> Diff:
     """Build the diff from a file to its copy."""
     diff, file = Diff(), FileDiff(original, original, content_of(workspace, original), content_of(workspace, copy))
     diff.add(file, title=f"− {original}   + {copy}")

@@ -10,7 +10,7 @@ from textual.style import Style
 from vaulttui.common.text import one_line
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, MUTED, PRIORITY_STYLES, counted_findings, file_label, line, prose, remark
-from vaulttui.tui.widgets.paragraphs import Hanging, Paragraph
+from vaulttui.tui.widgets.paragraphs import HangingText, Paragraph
 from vaulttui.tui.widgets.scrolling import TextPane
 from vaulttui.views.excerpt import ExcerptLine
 from vaulttui.views.triage import Briefing
@@ -82,11 +82,11 @@ class DetailPane(Vertical):
 
     def compose(self) -> ComposeResult:
         with TextPane():
-            yield Hanging(id="context")
-        yield Hanging(id="offers")
+            yield HangingText(id="context")
+        yield HangingText(id="offers")
 
     def show(self, shown: Briefing | None, *, marked: bool = False, is_unwritten: bool = False) -> None:
-        context, offers = self.query_one("#context", Hanging), self.query_one("#offers", Hanging)
+        context, offers = self.query_one("#context", HangingText), self.query_one("#offers", HangingText)
         offers.display = shown is not None
         if shown is None:
             context.show([])

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from vaulttui.tui.shell import Shell
+from vaulttui.tui.shell import BaseVaultApp
 from vaulttui.tui.typeahead import now
 from vaulttui.views.hints import HintSearch
 
@@ -11,7 +11,7 @@ _EAGER_SECONDS = 2.0  # A search that takes longer gives way to the user's keys.
 _LULL = 0.3  # Seconds without a key.
 
 
-async def find_hints(app: Shell, on_indexed: Callable[[], None]) -> None:
+async def find_hints(app: BaseVaultApp, on_indexed: Callable[[], None]) -> None:
     """Find the suggestions for all rows, and regroup the list if they changed.
 
     The vault is unlocked after each step, so no key waits for the whole search. `on_indexed` is called once suggestions

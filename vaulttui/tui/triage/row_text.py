@@ -17,12 +17,12 @@ from vaulttui.tui.display import (
     priority_badge,
 )
 from vaulttui.tui.widgets.truncate import cut_in_the_middle, share_width
-from vaulttui.views.findings_tree import BoardRow
+from vaulttui.views.findings_tree import FindingRow
 
 _PADDING = 2  # Around the right cell.
 
 
-def row_cells(row: BoardRow, width: int, *, is_by_file: bool) -> tuple[Content, Content]:
+def row_cells(row: FindingRow, width: int, *, is_by_file: bool) -> tuple[Content, Content]:
     """Word a row for a width. A count drops its unit rather than cut a name: the pane's title still gives one."""
     right = _right_cell(row, is_by_file=is_by_file)
     if _shows_a_count(row, is_by_file=is_by_file) and wanted_width(row, is_by_file=is_by_file) > width:
@@ -32,7 +32,7 @@ def row_cells(row: BoardRow, width: int, *, is_by_file: bool) -> tuple[Content, 
     return _label(row, is_by_file=is_by_file), right
 
 
-def wanted_width(row: BoardRow, *, is_by_file: bool) -> int:
+def wanted_width(row: FindingRow, *, is_by_file: bool) -> int:
     """Measure a row with its names whole. A folder and a finding's sentence may be cut, so they are left out."""
     right = _padded_width(_right_cell(row, is_by_file=is_by_file))
     if _shows_its_hint(row):
@@ -48,18 +48,18 @@ def _padded_width(right: Content) -> int:
     return right.cell_length + _PADDING if right else 0
 
 
-def _shows_a_count(row: BoardRow, *, is_by_file: bool) -> bool:
+def _shows_a_count(row: FindingRow, *, is_by_file: bool) -> bool:
     """Tell whether a row has a count at its right."""
     if row.is_group:
         return True
     return not is_by_file and not row.finding and row.first.rule.counts_links and not _shows_its_hint(row)
 
 
-def _count_style(row: BoardRow) -> str:
+def _count_style(row: FindingRow) -> str:
     return MUTED if row.depth or row.holds_unwritten else "bold"
 
 
-def _right_cell(row: BoardRow, *, is_by_file: bool) -> Content:
+def _right_cell(row: FindingRow, *, is_by_file: bool) -> Content:
     """Word a row's right side: a count, a line number, or nothing."""
     first = row.first
     if _shows_a_count(row, is_by_file=is_by_file):
@@ -70,7 +70,7 @@ def _right_cell(row: BoardRow, *, is_by_file: bool) -> Content:
     return NOTHING
 
 
-def _label(row: BoardRow, *, is_by_file: bool) -> Content:
+def _label(row: FindingRow, *, is_by_file: bool) -> Content:
     """Word a row's left side, without its suggestion."""
     first = row.first
     if is_by_file and row.depth:
@@ -88,29 +88,29 @@ def _label(row: BoardRow, *, is_by_file: bool) -> Content:
     return file_label(first.path, first.line)
 
 
-def _shows_its_hint(row: BoardRow) -> bool:
+def _shows_its_hint(row: FindingRow) -> bool:
     """Tell whether a row shows its suggestion. A finding does not repeat the one on the row above it."""
     if not row.hint or not row.hint.text:
         return False
     return not (row.finding and row.parent and row.parent.hint == row.hint)
 
 
-def _hinted_name(row: BoardRow) -> str:
+def _hinted_name(row: FindingRow) -> str:
     """Return the name that stands before the suggestion's arrow."""
     if row.finding and row.depth > 1:
         return name_of(row.first.path)
     return row.first.detail.label()
 
 
-def _is_sure(row: BoardRow) -> bool:
+def _is_sure(row: FindingRow) -> bool:
     return row.hint is not None and row.hint.trust == "sure"
 
 
-def _arrow(row: BoardRow) -> str:
+def _arrow(row: FindingRow) -> str:
     return " → " if _is_sure(row) else " →? "
 
 
-def _label_with_hint(row: BoardRow, width: int) -> Content:
+def _label_with_hint(row: FindingRow, width: int) -> Content:
     """Word `Kiln shedule → Kiln schedule`. A name that does not fit keeps its start and its end."""
     assert row.hint
     name, arrow = _hinted_name(row), _arrow(row)

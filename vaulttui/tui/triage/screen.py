@@ -16,11 +16,11 @@ from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, WARNING, FileLine, files_done, line, prose, stack
 from vaulttui.tui.input_guard import refuse_as_unseen
 from vaulttui.tui.keys import bind
-from vaulttui.tui.prompts import request_of
-from vaulttui.tui.review_item import Subject
+from vaulttui.tui.prompts import ask_for_request
+from vaulttui.tui.review_item import ReviewItem
 from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
-from vaulttui.tui.triage.compare import CompareScreen, comparison
+from vaulttui.tui.triage.compare import CompareScreen, diff_with_copy
 from vaulttui.tui.triage.detail import DetailPane
 from vaulttui.tui.triage.hints import find_hints
 from vaulttui.tui.triage.tree import FindingTree
@@ -72,9 +72,9 @@ class TriageScreen(VaultScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._briefing: Briefing | None = None  # What the right pane shows.
+        self._details: Briefing | None = None  # What the right pane shows.
         self._has_changed_outside = False  # Since that was worked out.
-        self._shown_board: Board | None = None
+        self._shown_findings: Board | None = None
         self._list_width = 0  # What the widest row so far has needed.
         self._listed_at = 0.0  # When the findings first came into view.
 
@@ -82,7 +82,7 @@ class TriageScreen(VaultScreen):
         with Horizontal(classes="body"):
             with Vertical(id="findings", classes="pane"):
                 yield FindingTree(self.session)
-            yield DetailPane(self.shell.key_for).add_class("pane")
+            yield DetailPane(self.vault_app.key_for).add_class("pane")
 
     @property
     def findings_tree(self) -> FindingTree:
@@ -99,51 +99,51 @@ class TriageScreen(VaultScreen):
     def vault_changed(self, change: Session.Changed | None) -> None:
         tree, board = self.findings_tree, self.session.board
         tree.empty_text = self._empty_text()
-        chosen_before, is_first = self.acted_on(), self._shown_board is None
+        chosen_before, is_first = self.key_target(), self._shown_findings is None
         if board and (change is None or change.board or change.update.removed or change.update.added):
-            self._show_board(board)
+            self._show_findings(board)
         elif change and change.update.paths:
             self._show_detail()
         if change and change.is_from_outside:
-            self._note_surprise(change, chosen_before)
+            self._guard_against_outside_change(change, chosen_before)
         if board and (is_first or (change and _may_change_hints(change))):
             self._find_hints()
         tree.refresh()
         self._show_title()
 
-    def _show_board(self, board: Board) -> None:
+    def _show_findings(self, board: Board) -> None:
         """Show the findings. If new suggestions reorder rows that the user has seen, tell the input guard."""
-        tree, before = self.findings_tree, self._shown_board
-        self._shown_board = board
+        tree, before = self.findings_tree, self._shown_findings
+        self._shown_findings = board
         if not before:
             self._listed_at = now()
         if not before or before.hints is board.hints or now() - self._listed_at < _A_GLANCE:
             tree.show(board)
             return
-        keys_before, chosen_before = [row.key for row in tree.rows], self.acted_on()
+        keys_before, chosen_before = [row.key for row in tree.rows], self.key_target()
         tree.show(board)
         if keys_before != [row.key for row in tree.rows]:  # The suggestions have put them in another order.
-            self.surprises.add(spared=chosen_before if self.acted_on() == chosen_before else None)
+            self.guard.note_change(spared=chosen_before if self.key_target() == chosen_before else None)
 
     @work(exclusive=True, group="hints")
     async def _find_hints(self) -> None:
         def complete_detail() -> None:
-            if not self._briefing or self._briefing.is_early:
+            if not self._details or self._details.is_early:
                 self._load_detail()
 
-        await find_hints(self.shell, complete_detail)
+        await find_hints(self.vault_app, complete_detail)
 
-    def _note_surprise(self, change: Session.Changed, chosen_before: Hashable) -> None:
+    def _guard_against_outside_change(self, change: Session.Changed, chosen_before: Hashable) -> None:
         """Tell the input guard of a change from outside.
 
         Any row that comes or goes changes where the cursor's keys lead, so only the present choice stays safe to act
         on.
         """
-        update, board, chosen = change.update, self.session.board, self.acted_on()
+        update, board, chosen = change.update, self.session.board, self.key_target()
         if update.paths:
             self._has_changed_outside = True
         if change.board:
-            self.surprises.add()
+            self.guard.note_change()
             return
         removed = {finding.identity for finding in update.removed}
         new = [finding for finding in update.added if finding.identity not in removed]
@@ -151,11 +151,11 @@ class TriageScreen(VaultScreen):
             return
         has_grown = any(chosen.intersection(board.path_to(finding)) for finding in new)
         if chosen == chosen_before and not has_grown:
-            self.surprises.add(spared=chosen)
+            self.guard.note_change(spared=chosen)
         else:
-            self.surprises.add()
+            self.guard.note_change()
 
-    def acted_on(self) -> frozenset[RowKey]:
+    def key_target(self) -> frozenset[RowKey]:
         tree = self.findings_tree
         if tree.marked:
             return frozenset(tree.marked)
@@ -164,7 +164,7 @@ class TriageScreen(VaultScreen):
     def may_act(self) -> bool:
         session = self.session
         if session.board and session.board.view != session.view:  # The rows are still those of the last filter.
-            refuse_as_unseen(self.shell)
+            refuse_as_unseen(self.vault_app)
             return False
         return super().may_act()
 
@@ -180,11 +180,11 @@ class TriageScreen(VaultScreen):
         if (board := self.session.board) and board.root.count:
             pane.border_subtitle = line(board.filter.remark)
         if self.session.staging.is_on:
-            pane.border_subtitle = line(tr("Staging; {key} reviews", key=self.shell.key_for("review")))
+            pane.border_subtitle = line(tr("Staging; {key} reviews", key=self.vault_app.key_for("review")))
 
     def _empty_text(self) -> Content:
         """Word why the list is empty: an error, loading, the filter, or no findings."""
-        session, key_for = self.session, self.shell.key_for
+        session, key_for = self.session, self.vault_app.key_for
         if session.failure:
             return stack(
                 prose(str(session.failure), BAD), prose(tr("{key} tries again.", key=key_for("back")), MUTED), gap=1
@@ -251,22 +251,22 @@ class TriageScreen(VaultScreen):
         """Work out the details and fixes of the chosen findings, and show them."""
         findings, around = self._chosen(), max(1, (self.size.height - 20) // 3)
         if not findings:
-            self._briefing = None
+            self._details = None
             self.query_one(DetailPane).show(None)
             return
         if len(findings) > _MANY_FINDINGS:  # Working out their fixes would slow the frame that moves the cursor.
             await asyncio.sleep(0.1)
         shown = await self.session.call(briefing, self.session.workspace, findings, around, can_wait=True)
         if self._has_changed_outside and not shown.is_early and self._differs_from_shown(findings, shown.offers):
-            self.surprises.add()
-        self._briefing, self._has_changed_outside = shown, False
+            self.guard.note_change()
+        self._details, self._has_changed_outside = shown, False
         tree = self.findings_tree
         is_unwritten = all(node.top.holds_unwritten for node in tree.chosen())
         self.query_one(DetailPane).show(shown, marked=bool(tree.marked), is_unwritten=is_unwritten)
 
     def _differs_from_shown(self, findings: list[Finding], offers: list[Offer]) -> bool:
         """Tell whether the pane is about these findings but offers something else, as when a suggestion has changed."""
-        shown = self._briefing
+        shown = self._details
         if not shown or shown.is_early:
             return False
         if len(shown.findings) != len(findings) or shown.findings[0].identity != findings[0].identity:
@@ -276,7 +276,7 @@ class TriageScreen(VaultScreen):
     @on(FindingTree.Opened)
     def _open_note(self) -> None:
         if place := self.place():
-            self.app.call_next(self.shell.read, place.path)
+            self.app.call_next(self.vault_app.read, place.path)
 
     def action_press(self, name: str) -> None:
         """Run the fix, or other action, with this key id on the chosen findings."""
@@ -291,42 +291,42 @@ class TriageScreen(VaultScreen):
     async def _compare(self, findings: list[Finding]) -> None:
         if pair := comparable(findings):
             await self.app.push_screen(
-                CompareScreen(await self.session.call(comparison, self.session.workspace, *pair))
+                CompareScreen(await self.session.call(diff_with_copy, self.session.workspace, *pair))
             )
         else:
-            self.shell.show_notice(tr("Only a copy can be compared with its original."))
+            self.vault_app.show_notice(tr("Only a copy can be compared with its original."))
 
     async def _fix(self, verb: str, findings: list[Finding]) -> None:
         """Ask the questions of the fix for the key `verb`, and then stage it or open it in Review."""
-        app, session = self.shell, self.session
+        app, session = self.vault_app, self.session
         offers = await session.call(session.workspace.fixes, findings)
         offer = next((offer for offer in offers if offer.verb == verb), None)
         if self._has_changed_outside and self._differs_from_shown(findings, offers):
             refuse_as_unseen(app)
         elif offer is None:
-            self._explain(verb, offers)
-        elif request := await request_of(app, offer):
+            self._refuse_verb(verb, offers)
+        elif request := await ask_for_request(app, offer):
             covers = offer.covers
             if covers is None:
                 covers = [finding.identity for finding in findings]
-            subject = Subject(request, returns=True, covers=covers, on_settled=partial(self._settled, set(covers)))
+            item = ReviewItem(request, returns=True, covers=covers, on_settled=partial(self._after_fix, set(covers)))
             if session.staging.is_on:
-                subject.stage(session)
+                item.stage(session)
                 self.refresh_bars()
             else:
-                await app.review(subject)
+                await app.review(item)
 
-    def _explain(self, verb: str, offers: list[Offer]) -> None:
+    def _refuse_verb(self, verb: str, offers: list[Offer]) -> None:
         """Say that a key has no fix here, and which keys do. The rename key falls back to the app's own rename."""
         if verb == "move":
             self.app.call_next(self.app.run_action, "move")
             return
-        keys = " ".join(self.shell.key_for(offer.verb) for offer in offers)
+        keys = " ".join(self.vault_app.key_for(offer.verb) for offer in offers)
         if verb == "fix" and (reason := self._why_no_suggestion()):
-            self.shell.refuse_key(f"{reason} {tr('These keys apply: {keys}', keys=keys)}")
+            self.vault_app.refuse_key(f"{reason} {tr('These keys apply: {keys}', keys=keys)}")
             return
-        self.shell.refuse_key(
-            tr("{key} does not apply here. These do: {keys}", key=self.shell.key_for(verb), keys=keys)
+        self.vault_app.refuse_key(
+            tr("{key} does not apply here. These do: {keys}", key=self.vault_app.key_for(verb), keys=keys)
         )
 
     def _why_no_suggestion(self) -> str:
@@ -338,7 +338,7 @@ class TriageScreen(VaultScreen):
             return tr("There is no suggestion for this.")
         return tr("None of these has a sure suggestion, and one that is unsure is taken on its own row.")
 
-    def _settled(self, covers: set[FindingId], is_staged: bool) -> None:
+    def _after_fix(self, covers: set[FindingId], is_staged: bool) -> None:
         """Update the cursor and the marks after a fix was written or staged."""
         tree = self.findings_tree
         if is_staged and not tree.marked and tree.rows:
@@ -356,10 +356,10 @@ class TriageScreen(VaultScreen):
         self.session.staging.is_on = not self.session.staging.is_on
         self._show_title()
         if self.session.staging.is_on:
-            self.shell.show_notice(
+            self.vault_app.show_notice(
                 tr(
                     "Fixes are now gathered, not reviewed one by one. {key} reviews them all.",
-                    key=self.shell.key_for("review"),
+                    key=self.vault_app.key_for("review"),
                 )
             )
 
@@ -406,15 +406,15 @@ class TriageScreen(VaultScreen):
             findings = board.root.findings()
         paths = frozenset(finding.path for finding in findings if finding.path)
         if paths:
-            await self.shell.show_files("notes", paths)
+            await self.vault_app.show_files("notes", paths)
         else:
-            self.shell.refuse_key(tr("Put the cursor on a file first."))
+            self.vault_app.refuse_key(tr("Put the cursor on a file first."))
 
     async def action_back(self) -> None:
         """Go back one step: retry a failed opening, or clear the marks, the filter, and then the view."""
         tree = self.findings_tree
         if self.session.failure:
-            self.shell.open_vault()
+            self.vault_app.open_vault()
         elif tree.marked and not isinstance(self.focused, Input):
             tree.marked.clear()
             tree.move_to(tree.cursor)

@@ -10,12 +10,12 @@ from vaulttui.tui.keys import bind
 from vaulttui.tui.session import Session
 from vaulttui.tui.triage.row_text import row_cells, wanted_width
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.views.findings_tree import Board, BoardRow, RowKey, View
+from vaulttui.views.findings_tree import Board, FindingRow, RowKey, View
 
 _ROWS_MEASURED = 60  # Above the cursor, and below.
 
 
-class FindingTree(RowList[BoardRow]):
+class FindingTree(RowList[FindingRow]):
     """Show grouped findings, and keep the cursor, the marks and the open groups as they change."""
 
     BINDINGS = [bind("collapse"), bind("expand"), bind("fold")]
@@ -24,15 +24,15 @@ class FindingTree(RowList[BoardRow]):
         super().__init__()
         self.marked: set[RowKey] = set()
         self._session = session
-        self._board: Board | None = None
+        self._grouped: Board | None = None
         self._opened: set[RowKey] = set()
         self._places: dict[View, tuple[set[RowKey], RowKey | None]] = {}  # Each view's open groups and cursor.
         self._is_by_file = False
 
     def show(self, board: Board) -> None:
         """Show new or changed findings, with the cursor on the same row if it is still there."""
-        before, shown = self.current, self._board
-        self._board, self._is_by_file = board, board.view.by_file
+        before, shown = self.current, self._grouped
+        self._grouped, self._is_by_file = board, board.view.by_file
         if not shown or shown.view != board.view:
             if shown and not shown.view.is_filtered:
                 self._places[shown.view] = self._opened, before.key if before else None
@@ -48,7 +48,7 @@ class FindingTree(RowList[BoardRow]):
             if before.depth:
                 self.move_to(self.cursor + 1)
 
-    def _follow_hints(self, board: Board, current: BoardRow) -> None:
+    def _follow_hints(self, board: Board, current: FindingRow) -> None:
         """Show rows that new suggestions have regrouped. The cursor follows its row into its new group."""
         if current.depth:
             top_key, *_ = board.path_to(current.first)
@@ -67,30 +67,30 @@ class FindingTree(RowList[BoardRow]):
 
     def reveal(self, finding: Finding) -> None:
         """Open the groups above a finding, and put the cursor on it."""
-        if self._board:
-            keys = self._board.path_to(finding)
+        if self._grouped:
+            keys = self._grouped.path_to(finding)
             self._opened.update(keys[:-1])
-            rows = self._board.rows(self._opened)
+            rows = self._grouped.rows(self._opened)
             self.set_rows(rows, cursor=max((at for at, row in enumerate(rows) if row.key in keys), default=0))
 
-    def _surviving(self, rows: Sequence[BoardRow]) -> int:
+    def _cursor_among(self, rows: Sequence[FindingRow]) -> int:
         node = self.current
         # A group's last finding is shown in the group's own row.
-        if node and node.finding and node.depth > 1 and self._board:
-            rule_key, cause_key, _ = self._board.path_to(node.finding)
-            if rule := self._board.root.children.get(rule_key):
+        if node and node.finding and node.depth > 1 and self._grouped:
+            rule_key, cause_key, _ = self._grouped.path_to(node.finding)
+            if rule := self._grouped.root.children.get(rule_key):
                 cause = rule.children.get(cause_key)
                 if cause and not cause.is_group:
                     return rows.index(cause)
-        return super()._surviving(rows)
+        return super()._cursor_among(rows)
 
-    def key_of(self, row: BoardRow) -> Hashable:
+    def key_of(self, row: FindingRow) -> Hashable:
         return row.key
 
-    def chosen(self) -> list[BoardRow]:
+    def chosen(self) -> list[FindingRow]:
         """Return the marked rows, or else the one under the cursor."""
-        if self.marked and self._board:
-            found, waiting = [], list(reversed(self._board.root.ordered()))
+        if self.marked and self._grouped:
+            found, waiting = [], list(reversed(self._grouped.root.ordered()))
             while waiting:
                 node = waiting.pop()
                 if node.key in self.marked:
@@ -120,13 +120,13 @@ class FindingTree(RowList[BoardRow]):
             (at for at in range(index + 1, len(self.rows)) if self.rows[at].depth <= node.depth), len(self.rows)
         )
 
-    def set_open(self, node: BoardRow, *, is_open: bool) -> None:
+    def set_open(self, node: FindingRow, *, is_open: bool) -> None:
         """Open or close a group, which must be the row under the cursor."""
-        if self._board and node.is_group and is_open != (node.key in self._opened):
+        if self._grouped and node.is_group and is_open != (node.key in self._opened):
             rows, end = list(self.rows), self._end_of(self.cursor)
             self._opened ^= {node.key}
             if is_open:
-                rows[self.cursor + 1 : end] = self._board.rows(self._opened, node)
+                rows[self.cursor + 1 : end] = self._grouped.rows(self._opened, node)
             else:
                 del rows[self.cursor + 1 : end]
             self.set_rows(rows)
@@ -151,17 +151,17 @@ class FindingTree(RowList[BoardRow]):
 
     def action_fold(self) -> None:
         """Close all groups or, if all are closed, open them."""
-        if self._board and self.current:
+        if self._grouped and self.current:
             node = self.current.top
-            tops = {top.key for top in self._board.root.ordered()}
+            tops = {top.key for top in self._grouped.root.ordered()}
             if self._opened & tops:
                 self._opened = set()
             else:
                 self._opened = tops
-            rows = self._board.rows(self._opened)
+            rows = self._grouped.rows(self._opened)
             self.set_rows(rows, cursor=rows.index(node))
 
-    def cells(self, row: BoardRow) -> tuple[Content, Content]:
+    def cells(self, row: FindingRow) -> tuple[Content, Content]:
         lead = self._lead(row)
         width = self.scrollable_content_region.width - 1 - lead.cell_length
         label, right = row_cells(row, width, is_by_file=self._is_by_file)
@@ -173,7 +173,7 @@ class FindingTree(RowList[BoardRow]):
         widths = (self._lead(row).cell_length + wanted_width(row, is_by_file=self._is_by_file) for row in near)
         return 1 + max(widths, default=0) + self.styles.scrollbar_size_vertical
 
-    def _lead(self, row: BoardRow) -> Content:
+    def _lead(self, row: FindingRow) -> Content:
         """Draw a row's indent, and the signs that it is open, marked or staged."""
         if not row.is_group:
             arrow = "  "

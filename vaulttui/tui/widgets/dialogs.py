@@ -13,7 +13,7 @@ from vaulttui.tui.widgets.scrolling import TextPane
 _MOST_ITEMS = 50
 
 
-class Confirm(ModalScreen[bool]):
+class ConfirmDialog(ModalScreen[bool]):
     """Ask a yes-or-no question about a list of things."""
 
     BINDINGS = [

@@ -12,7 +12,7 @@ from vaulttui import Clash, Edit, FileDiff, Hunk, LaterEdit, Plan, StillNamed
 from vaulttui.common.paths import folder_of, name_of
 from vaulttui.common.text import one_line, revealed
 from vaulttui.common.translation import phrase, tr
-from vaulttui.tui.display import steady
+from vaulttui.tui.display import without_emoji_selector
 from vaulttui.views.changed_words import ChangedLine, compare_lines, plain_spaces, plain_unchanged_spaces
 
 RowKind = Literal["file", "gap", " ", "-", "+", "note", "left out", "group", "still named", "clash", "kept"]
@@ -27,7 +27,7 @@ class DiffRow(msgspec.Struct, gc=False):
     path: str
     text: str = ""
     number: int | None = None
-    twin: str | None = None  # The line that this one replaces, or that replaces it.
+    counterpart: str | None = None  # The line that this one replaces, or that replaces it.
     compared: tuple[ChangedLine, ChangedLine] | None = None  # This line and its twin, once they have been compared.
 
     def comparison(self) -> tuple[ChangedLine, ChangedLine]:
@@ -35,11 +35,11 @@ class DiffRow(msgspec.Struct, gc=False):
 
         The comparison is always of old with new, so that both rows agree.
         """
-        assert self.twin is not None
+        assert self.counterpart is not None
         if self.compared is None and self.kind == "-":
-            self.compared = compare_lines(self.text, self.twin)
+            self.compared = compare_lines(self.text, self.counterpart)
         elif self.compared is None:
-            old, new = compare_lines(self.twin, self.text)
+            old, new = compare_lines(self.counterpart, self.text)
             self.compared = new, old
         return self.compared
 
@@ -76,7 +76,7 @@ class Diff(msgspec.Struct):
             kind = "left out"
         languages = sorted({edit.language for edit in edits if edit.group == "queries"})
         self.files.append(DiffFile(path, kind, len(rows), len(edits), len(left_out)))
-        rows.append(DiffRow("file", path, _shown(" · ".join([title or _title(file), *languages]))))
+        rows.append(DiffRow("file", path, _display_text(" · ".join([title or _title(file), *languages]))))
         if file.binary:
             rows.append(DiffRow("note", path, tr("Not text, so no lines are shown.")))
         elif file.is_private:
@@ -89,7 +89,7 @@ class Diff(msgspec.Struct):
         self._add_stops(first, edits)
         for edit in left_out:
             self.stops.append(Stop(len(rows), edit))
-            rows.append(DiffRow("left out", path, _shown(edit.before), edit.line))
+            rows.append(DiffRow("left out", path, _display_text(edit.before), edit.line))
 
     def _add_stops(self, first: int, edits: Sequence[Edit]) -> None:
         """Add a stop for each edit of the file whose rows start at `first` or, with no edits, for each changed run."""
@@ -122,9 +122,9 @@ def _title(file: FileDiff) -> str:
     return "  ".join(filter(None, (name, remark, folder)))
 
 
-def _shown(text: str) -> str:
+def _display_text(text: str) -> str:
     """Make a text safe for one row, with its tabs and invisible characters marked."""
-    return steady(one_line(revealed(text).replace("\t", "⇥ ")))
+    return without_emoji_selector(one_line(revealed(text).replace("\t", "⇥ ")))
 
 
 def _hunk_rows(path: str, hunk: Hunk) -> list[DiffRow]:
@@ -148,7 +148,7 @@ def _hunk_rows(path: str, hunk: Hunk) -> list[DiffRow]:
             row.text += "\r"
         rows.append(row)
     for row in rows:
-        row.text = _shown(row.text)
+        row.text = _display_text(row.text)
     for old, new in pairs:
         _pair(old, new)
     return rows
@@ -156,7 +156,7 @@ def _hunk_rows(path: str, hunk: Hunk) -> list[DiffRow]:
 
 def _pair(old: DiffRow, new: DiffRow) -> None:
     """Make two rows each other's counterpart. Long ones are compared now, to spare the UI thread."""
-    old.twin, new.twin = new.text, old.text
+    old.counterpart, new.counterpart = new.text, old.text
     if max(len(old.text), len(new.text)) > _SHORT_LINE:
         old_line, new_line = old.comparison()
         new.compared = new_line, old_line
@@ -182,7 +182,7 @@ def _add_still_named(diff: Diff, lines: list[StillNamed]) -> None:
     diff.files.append(DiffFile("", "still named", len(diff.rows), len(lines), 0))
     diff.rows.append(DiffRow("group", "", tr("Still named: these lines do not change")))
     diff.rows += [
-        DiffRow("still named", each.origin, _shown(f"{each.path}  {plain_spaces(each.text)}"), each.line)
+        DiffRow("still named", each.origin, _display_text(f"{each.path}  {plain_spaces(each.text)}"), each.line)
         for each in lines
     ]
 
@@ -191,10 +191,10 @@ def _add_clashes(diff: Diff, clashes: Sequence[Clash]) -> None:
     """Append the files in which an undo clashes with a later edit, with both texts."""
     for path, own in groupby(sorted(clashes), attrgetter("path")):
         diff.files.append(DiffFile(path, "clash", len(diff.rows), 0, 0))
-        diff.rows.append(DiffRow("file", path, _shown(_title(FileDiff(path, path)))))
+        diff.rows.append(DiffRow("file", path, _display_text(_title(FileDiff(path, path)))))
         for clash in own:
             diff.stops.append(Stop(len(diff.rows), None))
-            diff.rows.append(DiffRow("clash", path, _shown(clash.reason), clash.line or None))
+            diff.rows.append(DiffRow("clash", path, _display_text(clash.reason), clash.line or None))
             if clash.line:
                 diff.rows += _labelled(path, tr("before"), clash.before) + _labelled(path, tr("now"), clash.now)
 
@@ -202,7 +202,7 @@ def _add_clashes(diff: Diff, clashes: Sequence[Clash]) -> None:
 def _labelled(path: str, label: str, text: str) -> list[DiffRow]:
     """Make a row for each line of one side of a clash."""
     lines = text.splitlines() or [tr("(nothing)")]
-    return [DiffRow("clash", path, _shown(f"{label:>6} │ {each}")) for each in lines]
+    return [DiffRow("clash", path, _display_text(f"{label:>6} │ {each}")) for each in lines]
 
 
 def _add_later_edits(diff: Diff, edits: list[LaterEdit]) -> None:
@@ -211,10 +211,10 @@ def _add_later_edits(diff: Diff, edits: list[LaterEdit]) -> None:
     diff.rows.append(DiffRow("group", "", tr("Kept: written since the operation")))
     for edit in edits:
         for number, text in enumerate(edit.text.splitlines() or [tr("(lines removed)")], edit.line):
-            diff.rows.append(DiffRow("kept", edit.path, _shown(f"{edit.path}  {plain_spaces(text)}"), number))
+            diff.rows.append(DiffRow("kept", edit.path, _display_text(f"{edit.path}  {plain_spaces(text)}"), number))
 
 
-def diff_of(
+def build_diff(
     plan: Plan, skipped_files: Iterable[str] = (), *, folded: bool = False, clashes: Sequence[Clash] = ()
 ) -> Diff:
     """Build a plan's diff. With `folded`, files whose edits all repeat earlier ones are only counted."""
@@ -242,7 +242,7 @@ def diff_of(
         if file.path in untouched:
             diff.files[-1].kind = "left out"
     for (before, after), count in hidden.most_common():
-        diff.note(tr("{count:,} more like {edit}", count=count, edit=_shown(f"{before} → {after}")))
+        diff.note(tr("{count:,} more like {edit}", count=count, edit=_display_text(f"{before} → {after}")))
     if plan.later_edits:
         _add_later_edits(diff, plan.later_edits)
     if plan.still_named:
@@ -250,6 +250,6 @@ def diff_of(
     if plan.mentions:
         diff.rows.append(DiffRow("file", "", tr("Mentions that stay as they are: {count:,}", count=len(plan.mentions))))
         diff.rows += [
-            DiffRow("note", each.path, _shown(f"{each.path}  {each.before}"), each.line) for each in plan.mentions
+            DiffRow("note", each.path, _display_text(f"{each.path}  {each.before}"), each.line) for each in plan.mentions
         ]
     return diff

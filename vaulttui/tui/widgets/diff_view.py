@@ -16,7 +16,7 @@ from vaulttui.tui.widgets.diff_rows import Diff, DiffRow
 from vaulttui.tui.widgets.rows import RowList
 from vaulttui.views.changed_words import ChangedLine, context_for, shorten_line
 
-Piece = tuple[int, int, int]  # A row's index, and the span of its text that is on this line.
+WrappedLine = tuple[int, int, int]  # A row's index, and the span of its text that is on this line.
 
 _GUTTER = 8  # The cursor's bar, a line number and a sign.
 _SIGNS = {"-": BAD, "+": GOOD}
@@ -24,7 +24,7 @@ _TINTS = {"-": "diff--removed", "+": "diff--added", "file": "diff--file"}
 _CHANGED_WORDS = {"-": "bold underline on $error 35%", "+": "bold underline on $success 35%"}
 
 
-def _cuts(text: str, width: int) -> Iterator[int]:
+def _wrap_offsets(text: str, width: int) -> Iterator[int]:
     """Yield the offset at which each line of a wrapped text starts, after a space if possible, and last the text's end."""
     start = 0
     while start < len(text):
@@ -45,14 +45,14 @@ def _shortened(row: DiffRow, width: int) -> ChangedLine | None:
 
     Return None if it and its counterpart fit, or if nothing can go.
     """
-    if row.twin is None or 2 * max(len(row.text), len(row.twin)) <= width:
+    if row.counterpart is None or 2 * max(len(row.text), len(row.counterpart)) <= width:
         return None
-    cells = max(cell_len(row.text), cell_len(row.twin))
+    cells = max(cell_len(row.text), cell_len(row.counterpart))
     if cells <= width:
         return None
-    own, twin = row.comparison()
-    characters = width * max(len(row.text), len(row.twin)) // cells  # Fewer fit where each takes two cells.
-    short = shorten_line(own, context_for(characters, own, twin))
+    own, counterpart = row.comparison()
+    characters = width * max(len(row.text), len(row.counterpart)) // cells  # Fewer fit where each takes two cells.
+    short = shorten_line(own, context_for(characters, own, counterpart))
     return None if short.text == row.text else short
 
 
@@ -65,7 +65,7 @@ def _line_label(row: DiffRow, start: int) -> str:
     return str(row.number)
 
 
-class DiffView(RowList[Piece]):
+class DiffView(RowList[WrappedLine]):
     """Paint a `Diff`, wrapped to the width, with keys that step from edit to edit."""
 
     BINDINGS = [
@@ -164,7 +164,7 @@ class DiffView(RowList[Piece]):
     def _wrap(self, row: int) -> None:
         """Shorten and wrap all rows for the present width, and put the cursor on `row`."""
         self._width = width = self._text_width()
-        pieces: list[Piece] = []
+        pieces: list[WrappedLine] = []
         self._starts, self._short_lines = [], {}
         for index, each in enumerate(self.diff.rows):
             self._starts.append(len(pieces))
@@ -176,7 +176,7 @@ class DiffView(RowList[Piece]):
             if each.kind in (" ", "gap") or 2 * len(text) <= room or cell_len(text) <= room:
                 pieces.append((index, 0, len(text)))
             else:
-                pieces += [(index, start, end) for start, end in pairwise(_cuts(text, room))]
+                pieces += [(index, start, end) for start, end in pairwise(_wrap_offsets(text, room))]
         cursor = 0
         if pieces:
             cursor = self._starts[min(row, len(self._starts) - 1)]
@@ -208,16 +208,16 @@ class DiffView(RowList[Piece]):
             wanted = self._first_stop_from(self.row_index) - 1
         self.go_to_stop(max(0, min(wanted, len(self.diff.stops) - 1)))
 
-    def key_of(self, row: Piece) -> Hashable:
+    def key_of(self, row: WrappedLine) -> Hashable:
         return row
 
-    def tint(self, row: Piece) -> Style:
+    def tint(self, row: WrappedLine) -> Style:
         index, _start, _end = row
         if part := _TINTS.get(self.diff.rows[index].kind):
             return self.get_visual_style(part)
         return Style()
 
-    def cells(self, row: Piece) -> tuple[Content, Content]:
+    def cells(self, row: WrappedLine) -> tuple[Content, Content]:
         index, start, end = row
         whole, short = self.diff.rows[index], self._short_line(index)
         text = (short or whole).text[start : min(end, start + 2 * self._width)]
@@ -237,7 +237,7 @@ class DiffView(RowList[Piece]):
         if whole.kind not in _SIGNS:
             return number + line(f"  {text}", MUTED), NOTHING
         content = line(text)
-        if whole.twin is not None:
+        if whole.counterpart is not None:
             own, _ = whole.comparison()
             for first, last in (short or own).spans:
                 if max(first, start) < min(last, end):

@@ -9,7 +9,7 @@ from textual.widget import Widget
 Paragraph = Content | tuple[Content, Content]
 
 
-class Hanging(Widget):
+class HangingText(Widget):
     """Show wrapped paragraphs. One that is a pair of a label and a text wraps under the start of its text."""
 
     def __init__(self, *, id: str | None = None) -> None:

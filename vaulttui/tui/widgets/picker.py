@@ -19,7 +19,7 @@ from vaulttui.tui.keys import bind
 from vaulttui.tui.widgets.rows import RowList
 from vaulttui.tui.widgets.truncate import cut_in_the_middle, cut_to_its_difference
 from vaulttui.views.forms import Forecast
-from vaulttui.views.option_filter import Finder
+from vaulttui.views.option_filter import OptionFinder
 
 Check = Callable[[str], Forecast]
 
@@ -44,7 +44,7 @@ def _forecast_line(forecast: Forecast) -> Content:
 class OptionRows(RowList[Option], can_focus=False):
     """List the options. Long ones are cut so that those with the same label can still be told apart."""
 
-    finder: Finder | None = None
+    finder: OptionFinder | None = None
 
     def cells(self, row: Option) -> tuple[Content, Content]:
         width, note = self.scrollable_content_region.width, row.note
@@ -82,7 +82,7 @@ class Picker(ModalScreen[str | None]):
         super().__init__()
         self._prompt, self._options, self._initial, self._check = prompt, options, initial, check
         self._is_free, self._may_be_empty, self._title = is_free, may_be_empty, title
-        self._finder: asyncio.Future[Finder] | None = None
+        self._finder: asyncio.Future[OptionFinder] | None = None
         self._shown_for: str | None = None
 
     def compose(self) -> ComposeResult:
@@ -107,7 +107,7 @@ class Picker(ModalScreen[str | None]):
 
     def on_mount(self) -> None:
         if options := self._options:
-            self._finder = asyncio.ensure_future(asyncio.to_thread(lambda: Finder(options())))
+            self._finder = asyncio.ensure_future(asyncio.to_thread(lambda: OptionFinder(options())))
             self.query_one(OptionRows).empty_text = line(tr("Nothing fits."), MUTED)
         self._follow(self._initial)
 

@@ -94,7 +94,7 @@ class RowList(Scroller, Generic[Row]):
         height = None
         if cursor is None:
             height = self.cursor - self.scroll_offset.y
-            cursor = self._surviving(rows)
+            cursor = self._cursor_among(rows)
         self.rows = rows
         self.virtual_size = Size(0, len(rows))
         if height is not None and 0 <= height < self.size.height:
@@ -109,7 +109,7 @@ class RowList(Scroller, Generic[Row]):
             async with asyncio.timeout(0.1):
                 await is_painted.wait()
 
-    def _surviving(self, rows: Sequence[Row]) -> int:
+    def _cursor_among(self, rows: Sequence[Row]) -> int:
         """Find the cursor's row among the new rows, or else the nearest old row that is still there."""
         old, cursor = self.rows, self.cursor
         if not old or (cursor < len(rows) and self.key_of(rows[cursor]) == self.key_of(old[cursor])):

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, PRIORITY_STYLES, WARNING, line, short_path, stack
 from vaulttui.tui.keys import KEYS
-from vaulttui.tui.shell import SCREENS, Shell
+from vaulttui.tui.shell import SCREENS, BaseVaultApp
 
 _ROOM_FOR_THE_VAULT = 16  # Cells.
 
@@ -17,7 +17,7 @@ _ROOM_FOR_THE_VAULT = 16  # Cells.
 class StatusBar(Widget):
     """Show the screens' tabs, the vault, the counts, and any trouble in following the disk."""
 
-    def __init__(self, app: Shell) -> None:
+    def __init__(self, app: BaseVaultApp) -> None:
         super().__init__()
         self._app = app
         self._tabs: dict[str, range] = {}
@@ -25,7 +25,7 @@ class StatusBar(Widget):
     def render(self) -> Content:
         screens = self._spread(self._screens(), self._priorities())
         trouble = self._trouble().truncate(self.size.width, ellipsis=True)
-        return stack(screens, self._spread(self._vault(), self._standing()), trouble)
+        return stack(screens, self._spread(self._vault(), self._counts()), trouble)
 
     def follow_session(self) -> None:
         """Repaint, and make room for a third line if there is trouble."""
@@ -79,7 +79,7 @@ class StatusBar(Widget):
             counts.append(line(f"{priority} {count:,}", f"bold {colour}" if count else MUTED))
         return Content("  ").join(counts)
 
-    def _facts(self) -> str:
+    def _vault_facts(self) -> str:
         """Word the vault's profile and its number of notes."""
         session = self._app.session
         if not session.board:
@@ -89,13 +89,13 @@ class StatusBar(Widget):
 
     def _vault(self) -> Content:
         """Word the vault's path, or only its name if the line is short, and its facts."""
-        session, facts = self._app.session, self._facts()
+        session, facts = self._app.session, self._vault_facts()
         place = short_path(session.workspace.root)
-        if len(place) > self.size.width - self._standing().cell_length - len(facts) - 6:
+        if len(place) > self.size.width - self._counts().cell_length - len(facts) - 6:
             place = session.workspace.root.name
         return line(f" {place}") + line(facts, MUTED)
 
-    def _standing(self) -> Content:
+    def _counts(self) -> Content:
         """Join the counts. Where the line is short, the findings' counts lose their label, and then their sum."""
         waiting, findings = list(self._waiting_counts()), list(self._finding_counts())
         separator = line(" · ", MUTED)
@@ -103,7 +103,7 @@ class StatusBar(Widget):
             return separator.join(waiting)
         left, *others = findings
         labelled = separator.join([*waiting, line(tr("Findings") + ": ", MUTED) + left, *others])
-        vault = line(f" {self._app.session.workspace.root.name}{self._facts()}")
+        vault = line(f" {self._app.session.workspace.root.name}{self._vault_facts()}")
         if vault.cell_length + labelled.cell_length + 2 <= self.size.width:
             return labelled
         plain = separator.join([*waiting, *findings])
