@@ -3,7 +3,7 @@ import pytest
 from tests.driver import using
 from tests.vaults import read_files, write_files
 from vaulttui import Move, Workspace
-from vaulttui.views.changed_words import compare_lines
+from vaulttui.views.plans.changed_words import compare_lines
 
 VAULT = {
     "Kiln.md": "x\n",

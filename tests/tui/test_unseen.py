@@ -29,7 +29,7 @@ def hastily(monkeypatch):
     async def block(user):
         has_looked = asyncio.Event()
         with monkeypatch.context() as patch:
-            patch.setattr("vaulttui.tui.input_guard._time_to_see", has_looked.wait)
+            patch.setattr("vaulttui.tui.keyboard.input_guard._time_to_see", has_looked.wait)
             user.does_not_wait_for = {"seeing", "pause"}
             yield
         has_looked.set()
@@ -232,7 +232,7 @@ async def test_a_key_does_not_act_on_the_last_searchs_note_while_the_next_is_slo
             yield batch
 
     monkeypatch.setattr(FindPane, "_search", slow_search)
-    monkeypatch.setattr("vaulttui.tui.typeahead._PATIENCE", 0.2)
+    monkeypatch.setattr("vaulttui.tui.keyboard.typeahead._PATIENCE", 0.2)
     async with using(script.root) as user:
         await user.press("4")
         user.does_not_wait_for = {"find", "search"}
@@ -294,7 +294,7 @@ async def test_a_name_typed_before_its_dialog_opens_is_never_taken_for_commands(
 
 
 async def test_a_name_typed_after_a_refused_key_is_not_taken_for_commands(script, hastily, monkeypatch):
-    monkeypatch.setattr("vaulttui.tui.typeahead._PAUSE", 3600)
+    monkeypatch.setattr("vaulttui.tui.keyboard.typeahead._PAUSE", 3600)
     async with using(script.root) as user:
         await user.press("4")
         async with hastily(user):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vaulttui.views.changed_words import compare_lines, plain_unchanged_spaces, shorten_line
+from vaulttui.views.plans.changed_words import compare_lines, plain_unchanged_spaces, shorten_line
 
 PROSE = "The clay dries slowly under a sheet. " * 5
 

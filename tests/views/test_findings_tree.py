@@ -6,8 +6,8 @@ from vaulttui.audit.rule import rule_types
 from vaulttui.audit.rules.files.v8_empty_note import Blank
 from vaulttui.requests.offers import Option
 from vaulttui.vault.config.accepted_findings import Accepted
+from vaulttui.views.dialogs.option_filter import OptionFinder
 from vaulttui.views.findings_tree import Board, View
-from vaulttui.views.option_filter import OptionFinder
 
 FINDINGS = [
     Finding(rule_types()[code].info, path, Blank(), key=cause, cause=cause)

@@ -8,7 +8,7 @@ from itertools import groupby
 from vaulttui.cli.output import print_result
 from vaulttui.common.text import revealed
 from vaulttui.common.translation import tr
-from vaulttui.views.changed_words import (
+from vaulttui.views.plans.changed_words import (
     compare_lines,
     context_for,
     plain_spaces,

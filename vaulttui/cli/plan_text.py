@@ -10,7 +10,7 @@ from vaulttui.cli.diff_text import print_diff_lines
 from vaulttui.cli.output import print_error, print_json, print_result, print_warning
 from vaulttui.common.text import one_line, revealed, shortened
 from vaulttui.common.translation import phrase, tr
-from vaulttui.views.changed_words import plain_spaces, plain_unchanged_spaces
+from vaulttui.views.plans.changed_words import plain_spaces, plain_unchanged_spaces
 
 _KEPT_SHOWN = 20
 _MENTIONS_SHOWN = 10

@@ -11,18 +11,18 @@ from textual.screen import Screen
 
 from vaulttui import Health, Offer, UserSettings, VaultError
 from vaulttui.common.translation import tr
+from vaulttui.tui.base.screen import VaultScreen
+from vaulttui.tui.base.vault_app import SCREENS, BaseVaultApp
+from vaulttui.tui.dialogs.help import HelpScreen
+from vaulttui.tui.dialogs.palette import run_palette
+from vaulttui.tui.dialogs.prompts import choose_tool, review_offer
 from vaulttui.tui.external_editor import open_in_editor, open_in_obsidian
-from vaulttui.tui.help import HelpScreen
-from vaulttui.tui.input_guard import InputGuard
+from vaulttui.tui.keyboard.input_guard import InputGuard
 from vaulttui.tui.keys import bind
-from vaulttui.tui.palette import run_palette
-from vaulttui.tui.prompts import choose_tool, review_offer
-from vaulttui.tui.review_item import ReviewItem
-from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
-from vaulttui.tui.shell import SCREENS, BaseVaultApp
 from vaulttui.tui.staged_fixes import Staging
-from vaulttui.tui.widgets.dialogs import ConfirmDialog
+from vaulttui.tui.state.review_item import ReviewItem
+from vaulttui.tui.widgets.confirm import ConfirmDialog
 from vaulttui.views.forms import move_offer
 
 

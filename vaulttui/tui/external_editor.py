@@ -13,7 +13,7 @@ from textual.app import SuspendNotSupported
 
 from vaulttui import SettingsError
 from vaulttui.common.translation import tr
-from vaulttui.tui.shell import BaseVaultApp
+from vaulttui.tui.base.vault_app import BaseVaultApp
 
 _DEFAULT_EDITOR = "notepad" if os.name == "nt" else "vi"
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from vaulttui import Option, known_vaults
 from vaulttui.common.translation import tr
-from vaulttui.tui.base_app import ThemedApp
+from vaulttui.tui.base.themed_app import ThemedApp
 from vaulttui.tui.display import short_path
 from vaulttui.tui.widgets.picker import Picker
 from vaulttui.views.forms import Forecast

@@ -7,7 +7,7 @@ from itertools import chain
 import msgspec
 
 from vaulttui.audit.finding import Finding, RuleInfo
-from vaulttui.audit.rule import Hint
+from vaulttui.audit.suggesting_rule import Hint
 from vaulttui.search.plain_words import is_plain
 from vaulttui.vault.config.accepted_findings import Accepted, FindingId
 from vaulttui.views.findings_filter import StartSearch, finding_filter

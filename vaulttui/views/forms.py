@@ -12,7 +12,7 @@ from vaulttui.requests.offers import Offer, Option
 from vaulttui.requests.options import file_options
 from vaulttui.requests.refactoring import Refactoring, refactoring_types
 from vaulttui.requests.request import Request, titled
-from vaulttui.views.edit_counts import edit_counts
+from vaulttui.views.plans.edit_counts import edit_counts
 from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 

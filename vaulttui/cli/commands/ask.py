@@ -47,7 +47,9 @@ class _AnswerPrinter:
     callback=_parse_words,
     help="Send only these statuses, or `any`.  [default: active,in-progress,historical]",
 )
-@click.option("--exclude-type", "types", metavar="CSV", multiple=True, callback=_parse_words, help="Leave out these types.")
+@click.option(
+    "--exclude-type", "types", metavar="CSV", multiple=True, callback=_parse_words, help="Leave out these types."
+)
 @vault_option
 @json_option
 def ask(

@@ -126,7 +126,7 @@ def audit(
 
 def _refuse_an_empty_set(workspace: Workspace, where: str) -> None:
     """Raise an error if --where selects no file, as every command that writes does."""
-    from vaulttui.views.edited_moves import files_to_change  # A plain audit loads no refactoring.
+    from vaulttui.views.dialogs.edited_moves import files_to_change  # A plain audit loads no refactoring.
 
     files_to_change(workspace, where)
 

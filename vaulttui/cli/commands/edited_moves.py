@@ -8,7 +8,7 @@ from vaulttui.cli.editor import edit_draft, has_editor
 from vaulttui.cli.output import print_warning
 from vaulttui.cli.run_plan import run_request
 from vaulttui.common.translation import tr
-from vaulttui.views.edited_moves import as_list_to_edit, files_to_change, moves_by_list
+from vaulttui.views.dialogs.edited_moves import as_list_to_edit, files_to_change, moves_by_list
 
 
 def move_by_edited_list(workspace: Workspace, words: list[str], options: dict[str, Any], approval: Approval) -> int:

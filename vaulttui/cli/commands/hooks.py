@@ -65,7 +65,9 @@ def install(scope: str, for_git: bool, vault: str | None, as_json: bool) -> None
     file, changed = Hooks(vault).install(scope, for_git=for_git)
     if not for_git and not shutil.which("vaulttui"):
         print_warning(tr("The hooks run `vaulttui`, which is not on PATH."))
-    _print_change(file, changed, phrase("Installed in {file}") if changed else phrase("Already installed in {file}"), as_json)
+    _print_change(
+        file, changed, phrase("Installed in {file}") if changed else phrase("Already installed in {file}"), as_json
+    )
 
 
 @hooks.command()

@@ -6,7 +6,7 @@ from vaulttui import Invalid, Pending, Recover, Recovery, Workspace, find_vault
 from vaulttui.cli.approval import Approval, approval_options
 from vaulttui.cli.options import vault_option
 from vaulttui.cli.output import print_json, print_result
-from vaulttui.cli.run_plan import run_without_asking, run_request
+from vaulttui.cli.run_plan import run_request, run_without_asking
 from vaulttui.common.text import one_line, padded
 from vaulttui.common.translation import phrase, tr
 

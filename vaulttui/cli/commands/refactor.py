@@ -29,7 +29,9 @@ def refactoring_command(name: str) -> click.Command | None:
         if kind.can_edit_a_list and flags["edit"]:
             from vaulttui.cli.commands.edited_moves import move_by_edited_list
 
-            raise click.exceptions.Exit(move_by_edited_list(opened(), list(words), _given_options(kind, flags), approval))
+            raise click.exceptions.Exit(
+                move_by_edited_list(opened(), list(words), _given_options(kind, flags), approval)
+            )
         request = _build_request(kind, list(words), flags)
         raise click.exceptions.Exit(run_request(opened(), request, approval))
 

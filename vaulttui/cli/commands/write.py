@@ -97,7 +97,9 @@ def _read_fields(file: str | None) -> dict[str, object]:
     return _decode_object(read_request(file))
 
 
-def _decode_object(data: bytes, refusal: str = phrase("The request is not a JSON object: {cause}.")) -> dict[str, object]:
+def _decode_object(
+    data: bytes, refusal: str = phrase("The request is not a JSON object: {cause}.")
+) -> dict[str, object]:
     """Decode a JSON object, or raise `Invalid` with the message `refusal`."""
     try:
         return msgspec.json.decode(data, type=dict[str, object])

@@ -19,9 +19,10 @@ from vaulttui.tui.notes.results import ResultList, ResultRow, column_label
 from vaulttui.tui.notes.sources import NoteReader, SourcePane
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.items import Item, heading
+from vaulttui.views.dialogs.option_filter import OptionFinder
 from vaulttui.views.forms import all_files
-from vaulttui.views.option_filter import OptionFinder
-from vaulttui.views.search_results import (
+from vaulttui.views.notes.search_results import (
+    BatchedSearch,
     ColumnValues,
     Snippet,
     columns_for,
@@ -260,7 +261,9 @@ class FindPane(SourcePane):
     async def _add_text_hits(self, words: str, best: list[str], shown: str | None) -> None:
         """Finish a search for plain words: list the matching names, then the matches in text, with snippets."""
         workspace = self.session.workspace
-        named = self._among_given([option.value for option in await asyncio.to_thread(self._finder.all_containing, words)])
+        named = self._among_given(
+            [option.value for option in await asyncio.to_thread(self._finder.all_containing, words)]
+        )
         names = dict.fromkeys(best + named)
         try:
             in_text = [path async for batch in self._search_in_batches(words) for path in batch if path not in names]

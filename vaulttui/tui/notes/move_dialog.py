@@ -18,7 +18,7 @@ from vaulttui.tui.display import BAD, GOOD, MUTED, NOTHING, WARNING, files_done,
 from vaulttui.tui.keys import bind
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.views.move_preview import PreviewedMove, MovePreview, MovePattern
+from vaulttui.views.move_preview import MovePattern, MovePreview, PreviewedMove
 
 _FIELDS = "{name} {folder} {title} {n:03} {.key} {modified:%Y} {note} {title|slug}"
 _AS_TYPED = 0  # The row of the pattern that the user types.
@@ -63,7 +63,9 @@ class MoveRows(RowList[PreviewedMove], can_focus=False):
         new = _what_changes(row)
         trouble = line(f" · {row.trouble}", BAD) if row.clashes else NOTHING
         room = max(12, width - old.cell_length - trouble.cell_length - 4)
-        return old + line(" → ", MUTED) + _cut_at_the_start(new, room).stylize(BAD if row.clashes else GOOD) + trouble, NOTHING
+        return old + line(" → ", MUTED) + _cut_at_the_start(new, room).stylize(
+            BAD if row.clashes else GOOD
+        ) + trouble, NOTHING
 
     def key_of(self, row: PreviewedMove) -> Hashable:
         return row.old

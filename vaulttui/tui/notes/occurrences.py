@@ -13,13 +13,13 @@ from textual.screen import ModalScreen
 from vaulttui import VaultError
 from vaulttui.common.paths import name_of
 from vaulttui.common.translation import phrase, tr
+from vaulttui.tui.base.vault_app import BaseVaultApp
 from vaulttui.tui.display import ACCENT, GOOD, MUTED, NOTHING, file_label, line
 from vaulttui.tui.keys import bind
-from vaulttui.tui.review_item import ReviewItem
-from vaulttui.tui.shell import BaseVaultApp
+from vaulttui.tui.state.review_item import ReviewItem
 from vaulttui.tui.widgets.key_bar import KeyBar
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.views.outline import UnlinkedOccurrence, unlinked_occurrences
+from vaulttui.views.notes.outline import UnlinkedOccurrence, unlinked_occurrences
 
 Row = UnlinkedOccurrence | str  # A file's path heads its occurrences.
 

@@ -8,13 +8,13 @@ from textual.screen import ModalScreen
 from vaulttui import Offer
 from vaulttui.common.paths import name_of
 from vaulttui.common.translation import tr
+from vaulttui.tui.base.vault_app import BaseVaultApp
+from vaulttui.tui.dialogs.prompts import choose_offer, review_offer
 from vaulttui.tui.display import MUTED, line
 from vaulttui.tui.keys import bind
-from vaulttui.tui.prompts import choose_offer, review_offer
-from vaulttui.tui.shell import BaseVaultApp
 from vaulttui.tui.widgets.items import Item, ItemList
 from vaulttui.tui.widgets.key_bar import KeyBar
-from vaulttui.views.outline import OutlineEntry, outline
+from vaulttui.views.notes.outline import OutlineEntry, outline
 
 
 async def show_outline(app: BaseVaultApp, path: str) -> None:

@@ -22,7 +22,7 @@ from vaulttui.common.text import one_line, printable
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import without_emoji_selector
 from vaulttui.tui.widgets.scrolling import Scroller
-from vaulttui.views.note import LINK_SCHEME, NotePage
+from vaulttui.views.notes.page import LINK_SCHEME, NotePage
 
 _MOST_PROPERTIES = 60
 

@@ -8,7 +8,7 @@ from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, MUTED, file_label, line, prose
 from vaulttui.tui.notes.sources import ItemPane
 from vaulttui.tui.widgets.items import Item, heading
-from vaulttui.views.note import is_repository, latest_notes
+from vaulttui.views.notes.page import is_repository, latest_notes
 
 _LATEST = 40
 

@@ -4,11 +4,11 @@ import msgspec
 
 from vaulttui import Arrangement, Offer, Option, Question, SaveSearch, VaultError
 from vaulttui.common.translation import tr
+from vaulttui.tui.base.vault_app import BaseVaultApp
+from vaulttui.tui.dialogs.prompts import choose, review_offer
 from vaulttui.tui.notes.find import FindPane
 from vaulttui.tui.notes.results import column_label
-from vaulttui.tui.prompts import choose, review_offer
-from vaulttui.tui.shell import BaseVaultApp
-from vaulttui.views.search_results import columns_for, key_counts, saved_searches, save_search_request
+from vaulttui.views.notes.search_results import columns_for, key_counts, save_search_request, saved_searches
 
 
 async def _column_options(app: BaseVaultApp, find: FindPane) -> list[Option]:

@@ -10,7 +10,7 @@ from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, MUTED, NOTHING, line, remark
 from vaulttui.tui.widgets.items import Item
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.views.search_results import ColumnValues
+from vaulttui.views.notes.search_results import ColumnValues
 
 ResultRow = str | Item  # A file's path, or a line that cannot be chosen.
 _WIDEST_COLUMN = 14

@@ -9,6 +9,7 @@ from textual.widgets import ContentSwitcher, Input
 
 from vaulttui import Finding
 from vaulttui.common.translation import phrase, tr
+from vaulttui.tui.base.screen import VaultScreen
 from vaulttui.tui.display import BAD, MUTED, NOTHING, FileLine, file_label, line, line_number, priority_badge, prose
 from vaulttui.tui.keys import KEYS, bind
 from vaulttui.tui.notes.ask import AskPane
@@ -22,11 +23,10 @@ from vaulttui.tui.notes.result_options import choose_columns, choose_order, choo
 from vaulttui.tui.notes.sources import ItemPane, SourcePane
 from vaulttui.tui.notes.summary import SummaryPane
 from vaulttui.tui.notes.trees import TreePane
-from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.items import Item, ItemList, section
-from vaulttui.views.note import NotePage, PageLink, load_note_page
-from vaulttui.views.trees import TreeName, files_of
+from vaulttui.views.notes.page import NotePage, PageLink, load_note_page
+from vaulttui.views.notes.trees import TreeName, files_of
 
 _MOST_LINKS = 5000
 _TREES: tuple[TreeName, ...] = ("folders", "tags", "properties")

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from textual import on
 from textual.containers import Vertical
 
-from vaulttui.tui.input_guard import InputGuard
+from vaulttui.tui.keyboard.input_guard import InputGuard
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.items import Item, ItemList
 from vaulttui.tui.widgets.picker import LIST_KEYS

@@ -14,8 +14,8 @@ from vaulttui.common.text import byte_size
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, MUTED, WARNING, line, priority_badge, stack
 from vaulttui.tui.session import Session
-from vaulttui.views.set_summary import SetSummary
-from vaulttui.views.trees import TreeRow, files_of
+from vaulttui.views.notes.set_summary import SetSummary
+from vaulttui.views.notes.trees import TreeRow, files_of
 
 _AT_ONCE = 500
 _WORDS_SHOWN = 8

@@ -14,7 +14,7 @@ from vaulttui.tui.notes.results import mark_sign
 from vaulttui.tui.notes.sources import NoteReader, SourcePane
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.views.trees import TreeRow, TreeKey, TreeName, tree_rows, counted, query_of
+from vaulttui.views.notes.trees import TreeKey, TreeName, TreeRow, counted, query_of, tree_rows
 
 
 class TreeRowList(RowList[TreeRow]):

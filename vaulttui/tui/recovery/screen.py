@@ -10,22 +10,22 @@ from textual.containers import Horizontal, Vertical
 
 from vaulttui import FileState, Operation, Option, Pending, Recover, Recovery, Undo, VaultError
 from vaulttui.common.translation import phrase, tr
+from vaulttui.tui.base.screen import VaultScreen
+from vaulttui.tui.dialogs.prompts import choose
 from vaulttui.tui.display import ACCENT, BAD, MUTED, FileLine, ago, file_label, line, prose
 from vaulttui.tui.keys import bind
-from vaulttui.tui.prompts import choose
 from vaulttui.tui.recovery.summary import (
     VERDICTS,
     copies_diff,
     edited_first,
-    word_ending,
     explain_file,
-    files_diff,
     explain_operation,
     explain_pending,
+    files_diff,
+    word_ending,
 )
-from vaulttui.tui.review_item import ReviewItem
-from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
+from vaulttui.tui.state.review_item import ReviewItem
 from vaulttui.tui.widgets.diff_rows import Diff, build_diff
 from vaulttui.tui.widgets.diff_view import DiffView
 from vaulttui.tui.widgets.items import Item, ItemList, section

@@ -3,7 +3,7 @@
 import msgspec
 
 from vaulttui import Choices, Clash, Clashes, Outcome, Plan, Progress, Request, SkippedByUndo, Workspace, keeps_words
-from vaulttui.tui.review_item import ReviewItem
+from vaulttui.tui.state.review_item import ReviewItem
 from vaulttui.tui.widgets.diff_rows import Diff, build_diff
 
 

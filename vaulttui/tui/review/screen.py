@@ -21,16 +21,16 @@ from vaulttui import (
     with_keep_words,
 )
 from vaulttui.common.translation import phrase, tr
+from vaulttui.tui.base.screen import VaultScreen
+from vaulttui.tui.dialogs.prompts import ask_for_request, choose, choose_offer
 from vaulttui.tui.display import BAD, MUTED, WARNING, FileLine, ago, line, prose
 from vaulttui.tui.keys import bind
-from vaulttui.tui.prompts import choose, choose_offer, ask_for_request
 from vaulttui.tui.review.panes import PlanPanes
 from vaulttui.tui.review.planning import Planned, apply_reviewed, plan_for_review
 from vaulttui.tui.review.summary import only_spared_edits, outcome_line, outcome_summary, plan_summary
-from vaulttui.tui.review_item import ReviewItem
-from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
-from vaulttui.tui.widgets.dialogs import ConfirmDialog
+from vaulttui.tui.state.review_item import ReviewItem
+from vaulttui.tui.widgets.confirm import ConfirmDialog
 from vaulttui.tui.widgets.paragraphs import HangingText, Paragraph
 from vaulttui.tui.widgets.picker import Picker
 from vaulttui.tui.widgets.scrolling import TextPane
@@ -383,7 +383,9 @@ class ReviewScreen(VaultScreen):
         app, plan = self.vault_app, planned.plan
         self.workers.cancel_group(self, "plan")
         left_alone = [str(warning) for warning in plan.typed_warnings if isinstance(warning, LeftAlone)]
-        if left_alone and not await app.push_screen_wait(ConfirmDialog(tr("Go on without these"), plan.title, left_alone)):
+        if left_alone and not await app.push_screen_wait(
+            ConfirmDialog(tr("Go on without these"), plan.title, left_alone)
+        ):
             self._review_again(item)
             return
 
@@ -441,7 +443,9 @@ class ReviewScreen(VaultScreen):
                 await self._reject_proposal(item.proposal)
         elif item.is_staged:
             titles = [request.title() for request in self.session.staging.requests]
-            if await self.app.push_screen_wait(ConfirmDialog(tr("Drop the staged fixes"), self._staged_title(), titles)):
+            if await self.app.push_screen_wait(
+                ConfirmDialog(tr("Drop the staged fixes"), self._staged_title(), titles)
+            ):
                 self._settle(item)
                 await self._leave()
         else:

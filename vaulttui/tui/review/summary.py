@@ -7,11 +7,11 @@ from vaulttui.common.paths import folder_of, name_of
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, WARNING, ago, line, prose
 from vaulttui.tui.review.planning import Planned
-from vaulttui.tui.review_item import ReviewItem
+from vaulttui.tui.state.review_item import ReviewItem
 from vaulttui.tui.widgets.diff_rows import DiffFile
 from vaulttui.tui.widgets.items import Item
 from vaulttui.tui.widgets.paragraphs import Paragraph
-from vaulttui.views.edit_counts import edit_counts
+from vaulttui.views.plans.edit_counts import edit_counts
 
 _MOST_REMARKS = 60
 _KINDS = {

@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Callable
 
-from vaulttui.tui.shell import BaseVaultApp
-from vaulttui.tui.typeahead import now
+from vaulttui.tui.base.vault_app import BaseVaultApp
+from vaulttui.tui.keyboard.typeahead import now
 from vaulttui.views.hints import HintSearch
 
 _EAGER_SECONDS = 2.0  # A search that takes longer gives way to the user's keys.

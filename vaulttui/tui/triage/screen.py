@@ -13,18 +13,18 @@ from textual.widgets import Input
 
 from vaulttui import Finding, FindingId, Offer
 from vaulttui.common.translation import phrase, tr
+from vaulttui.tui.base.screen import VaultScreen
+from vaulttui.tui.dialogs.prompts import ask_for_request
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, WARNING, FileLine, files_done, line, prose, stack
-from vaulttui.tui.input_guard import refuse_as_unseen
+from vaulttui.tui.keyboard.input_guard import refuse_as_unseen
+from vaulttui.tui.keyboard.typeahead import now
 from vaulttui.tui.keys import bind
-from vaulttui.tui.prompts import ask_for_request
-from vaulttui.tui.review_item import ReviewItem
-from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
-from vaulttui.tui.triage.compare import CompareScreen, diff_with_copy
+from vaulttui.tui.state.review_item import ReviewItem
+from vaulttui.tui.triage.compare_dialog import CompareScreen, diff_with_copy
 from vaulttui.tui.triage.detail import DetailPane
 from vaulttui.tui.triage.hints import find_hints
 from vaulttui.tui.triage.tree import FindingTree
-from vaulttui.tui.typeahead import now
 from vaulttui.views.findings_tree import Board, RowKey
 from vaulttui.views.triage import Briefing, briefing, comparable
 

@@ -13,7 +13,7 @@ from vaulttui.common.paths import folder_of, name_of
 from vaulttui.common.text import one_line, revealed
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import without_emoji_selector
-from vaulttui.views.changed_words import ChangedLine, compare_lines, plain_spaces, plain_unchanged_spaces
+from vaulttui.views.plans.changed_words import ChangedLine, compare_lines, plain_spaces, plain_unchanged_spaces
 
 RowKind = Literal["file", "gap", " ", "-", "+", "note", "left out", "group", "still named", "clash", "kept"]
 _GROUPS = {"links": phrase("Links and text"), "queries": phrase("Queries"), "settings": phrase("Settings")}
@@ -250,6 +250,7 @@ def build_diff(
     if plan.mentions:
         diff.rows.append(DiffRow("file", "", tr("Mentions that stay as they are: {count:,}", count=len(plan.mentions))))
         diff.rows += [
-            DiffRow("note", each.path, _display_text(f"{each.path}  {each.before}"), each.line) for each in plan.mentions
+            DiffRow("note", each.path, _display_text(f"{each.path}  {each.before}"), each.line)
+            for each in plan.mentions
         ]
     return diff

@@ -14,7 +14,7 @@ from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, WARNING, Fil
 from vaulttui.tui.keys import bind
 from vaulttui.tui.widgets.diff_rows import Diff, DiffRow
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.views.changed_words import ChangedLine, context_for, shorten_line
+from vaulttui.views.plans.changed_words import ChangedLine, context_for, shorten_line
 
 WrappedLine = tuple[int, int, int]  # A row's index, and the span of its text that is on this line.
 

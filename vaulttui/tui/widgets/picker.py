@@ -18,8 +18,8 @@ from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, line, prose
 from vaulttui.tui.keys import bind
 from vaulttui.tui.widgets.rows import RowList
 from vaulttui.tui.widgets.truncate import cut_in_the_middle, cut_to_its_difference
+from vaulttui.views.dialogs.option_filter import OptionFinder
 from vaulttui.views.forms import Forecast
-from vaulttui.views.option_filter import OptionFinder
 
 Check = Callable[[str], Forecast]
 

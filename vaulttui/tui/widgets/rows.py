@@ -43,12 +43,8 @@ class RowList(Scroller, Generic[Row]):
     class Highlighted(Event):
         """Report that the cursor has moved, or that the rows have changed."""
 
-        pass
-
     class Opened(Event):
         """Report Enter, or a second click, on the row under the cursor."""
-
-        pass
 
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)

@@ -11,8 +11,8 @@ from textual.notifications import SeverityLevel
 import vaulttui
 from vaulttui import UserSettings
 from vaulttui.common.text import printable
+from vaulttui.tui.keyboard.typeahead import TypeAhead
 from vaulttui.tui.themes import DARK, LIGHT
-from vaulttui.tui.typeahead import TypeAhead
 from vaulttui.views.theme import chosen_theme
 
 _PACKAGE = Path(vaulttui.__file__).parent

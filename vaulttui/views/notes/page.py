@@ -15,7 +15,7 @@ from vaulttui.syntax.parser import parse
 from vaulttui.syntax.spans import Splice, spliced
 from vaulttui.syntax.yaml.frontmatter import body_start
 from vaulttui.vault.model import Model
-from vaulttui.views.search_results import ColumnValues
+from vaulttui.views.notes.search_results import ColumnValues
 from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 

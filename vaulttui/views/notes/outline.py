@@ -8,12 +8,12 @@ from typing import NamedTuple
 from vaulttui.common.text import decode
 from vaulttui.common.translation import tr
 from vaulttui.edit.sections.extract import name_for
-from vaulttui.refactorings._sections import section_names
 from vaulttui.refactorings.extract import Extract
 from vaulttui.refactorings.link import Link
 from vaulttui.refactorings.move import Move
 from vaulttui.requests.fields import exact_name, new_name_question
 from vaulttui.requests.offers import Offer, Question
+from vaulttui.requests.options import section_names
 from vaulttui.requests.request import Request
 from vaulttui.storage.plan import Choices, Edit
 from vaulttui.syntax.file_kinds import is_note

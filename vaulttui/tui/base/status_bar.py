@@ -7,9 +7,9 @@ from textual.content import Content
 from textual.widget import Widget
 
 from vaulttui.common.translation import tr
+from vaulttui.tui.base.vault_app import SCREENS, BaseVaultApp
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, PRIORITY_STYLES, WARNING, line, short_path, stack
 from vaulttui.tui.keys import KEYS
-from vaulttui.tui.shell import SCREENS, BaseVaultApp
 
 _ROOM_FOR_THE_VAULT = 16  # Cells.
 

@@ -15,7 +15,7 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 
 from vaulttui.common.translation import tr
-from vaulttui.tui.typeahead import TypeAhead, now
+from vaulttui.tui.keyboard.typeahead import TypeAhead, now
 
 _SECONDS_TO_SEE = 0.8
 _REMEMBERED = 200

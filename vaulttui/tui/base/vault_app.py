@@ -10,10 +10,10 @@ from textual.signal import Signal
 
 from vaulttui import Finding, UserSettings, VaultError
 from vaulttui.common.translation import tr
-from vaulttui.tui.base_app import ThemedApp
+from vaulttui.tui.base.themed_app import ThemedApp
 from vaulttui.tui.keys import bind, has_key, keymap
-from vaulttui.tui.review_item import ReviewItem
 from vaulttui.tui.session import Closing, Session
+from vaulttui.tui.state.review_item import ReviewItem
 from vaulttui.views.staged_fixes import RestoredFixes
 from vaulttui.views.triage import audit_warnings
 

@@ -6,9 +6,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from vaulttui.common.translation import tr
+from vaulttui.tui.base.screen import VaultScreen
 from vaulttui.tui.display import ACCENT, line, prose, stack
 from vaulttui.tui.keys import KEYS, bind
-from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.widgets.key_bar import active_keys
 from vaulttui.tui.widgets.scrolling import Scroller, TextPane
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from vaulttui import Option
 from vaulttui.common.translation import tr
+from vaulttui.tui.base.vault_app import BaseVaultApp
+from vaulttui.tui.dialogs.prompts import choose, review_offer
 from vaulttui.tui.keys import has_key
-from vaulttui.tui.prompts import choose, review_offer
-from vaulttui.tui.shell import BaseVaultApp
 from vaulttui.tui.themes import DARK, LIGHT
 from vaulttui.views.forms import vault_offers
 from vaulttui.views.theme import remember_theme

@@ -172,7 +172,9 @@ def renaming_offer(workspace: Workspace, chosen: Sequence[TreeRow]) -> Offer:
     options = [Option(row.named.name, row.named.name, counted(row.named, row.notes)) for row in ranked]
     question = Question(tr("They become one. Under which name?"), options.copy, is_free=True)
     about = ", ".join(map(_about, names))
-    return Offer("move", "", lambda kept: _merge_request(live_vault(workspace).model, names, kept), [question], about=about)
+    return Offer(
+        "move", "", lambda kept: _merge_request(live_vault(workspace).model, names, kept), [question], about=about
+    )
 
 
 def merging_offer(workspace: Workspace, tree: TreeName, chosen: Sequence[TreeRow]) -> Offer:

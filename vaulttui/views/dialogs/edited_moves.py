@@ -7,8 +7,8 @@ from vaulttui.common.errors import Invalid
 from vaulttui.common.text import decode, encode
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
+from vaulttui.edit.file_choice import chosen_files
 from vaulttui.refactorings.move_batch import MoveBatch
-from vaulttui.requests.file_choice import chosen_files
 from vaulttui.requests.refactoring import Refactoring
 from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace

@@ -6,13 +6,13 @@ from typing import cast
 from textual.app import ComposeResult
 from textual.screen import Screen
 
+from vaulttui.tui.base.status_bar import StatusBar
+from vaulttui.tui.base.vault_app import BaseVaultApp
 from vaulttui.tui.display import FileLine
-from vaulttui.tui.input_guard import InputGuard
+from vaulttui.tui.keyboard.input_guard import InputGuard
 from vaulttui.tui.keys import bind
 from vaulttui.tui.session import Session
-from vaulttui.tui.shell import BaseVaultApp
 from vaulttui.tui.widgets.key_bar import KeyBar
-from vaulttui.tui.widgets.status_bar import StatusBar
 
 
 class VaultScreen(Screen[None]):

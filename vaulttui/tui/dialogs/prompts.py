@@ -7,10 +7,10 @@ import msgspec
 from vaulttui import Offer, Option, Question, Request, VaultError
 from vaulttui.common.paths import name_of
 from vaulttui.common.translation import tr
-from vaulttui.tui.review_item import ReviewItem
-from vaulttui.tui.shell import BaseVaultApp
+from vaulttui.tui.base.vault_app import BaseVaultApp
+from vaulttui.tui.state.review_item import ReviewItem
 from vaulttui.tui.widgets.picker import Picker
-from vaulttui.views.forms import Forecast, request_from_answers, forecast, note_offers, vault_offers
+from vaulttui.views.forms import Forecast, forecast, note_offers, request_from_answers, vault_offers
 
 
 async def choose(app: BaseVaultApp, prompt: str, options: list[Option], title: str = "") -> str | None:

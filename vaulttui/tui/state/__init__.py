@@ -1,0 +1,1 @@
+"""Hold what the screens share: the session, the staged fixes, and the item under review."""

@@ -1,0 +1,1 @@
+"""Word what a plan changes, for the app and the commands alike."""
