@@ -21,11 +21,11 @@ class NoteReader(Protocol):
 
     guard: InputGuard
 
+    def choose(self, path: str | None, *, is_opened: bool = False) -> None:
         """Show a note. With `is_opened`, move the focus to its links too."""
-    def choose(self, path: str | None, *, is_opened: bool = False) -> None: ...
 
+    def find(self, query: str) -> None:
         """Run a search in the Find tab."""
-    def find(self, query: str) -> None: ...
 
     def selection_changed(self) -> None:
         """Update the summary, since the results or the marks have changed."""
@@ -33,6 +33,7 @@ class NoteReader(Protocol):
 
 class SourcePane(Vertical):
     """Hold one tab's list, and tell the screen which note its cursor is on."""
+
     BINDINGS = list(LIST_KEYS)
     results: RowList[Any]
 

@@ -31,7 +31,7 @@ KeyHints = Sequence[tuple[str, str]]  # Each key, and what it does.
 
 
 def _counts(counter: Counter[str], label: Callable[[str], str] = str) -> Content:
-    """Format the commonest words, as `done ×3 · open ×1`."""
+    """Format the commonest words, each with its count."""
     commonest = counter.most_common(_WORDS_SHOWN)
     return line(" · ", MUTED).join(line(label(word)) + line(f" ×{count:,}", MUTED) for word, count in commonest)
 

@@ -270,7 +270,7 @@ class ReviewScreen(VaultScreen):
         self._show_plan(is_stale=has_drifted or was_stale)
 
     def _is_someone_elses(self, item: ReviewItem, plan: Plan) -> bool:
-        """Tell whether someone else chose what the plan does: it is a proposal, or undoes an operation made elsewhere."""
+        """Tell whether someone else chose what it does: a proposal, or the undo of an operation made elsewhere."""
         if item.request == Undo():
             return plan.undoes not in self.session.own_operations
         return item.proposal is not None

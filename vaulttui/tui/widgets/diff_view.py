@@ -25,7 +25,7 @@ _CHANGED_WORDS = {"-": "bold underline on $error 35%", "+": "bold underline on $
 
 
 def _wrap_offsets(text: str, width: int) -> Iterator[int]:
-    """Yield the offset at which each line of a wrapped text starts, after a space if possible, and last the text's end."""
+    """Yield the offset of each line of a wrapped text, and last its end. Break after a space if possible."""
     start = 0
     while start < len(text):
         yield start
