@@ -70,7 +70,7 @@ class VaultScreen(Screen[None]):
         None means that only the progress or status changed.
         """
 
-    def key_target(self) -> Hashable:
+    def current_target(self) -> Hashable:
         """Identify what a key would change now, in a form that can be compared."""
         return None
 
@@ -79,7 +79,7 @@ class VaultScreen(Screen[None]):
 
         Call it first for every key that starts, approves or rejects a change.
         """
-        return self.guard.allow(self.vault_app, self.key_target())
+        return self.guard.allow(self.vault_app, self.current_target())
 
     def has_unwritten_plan(self) -> bool:
         """Tell whether reviewing something else would lose a plan that the user has just asked for."""

@@ -152,7 +152,7 @@ class NotesScreen(VaultScreen):
             return ()
         return tuple(sorted(self._find.results.marked))
 
-    def key_target(self) -> str | None:
+    def current_target(self) -> str | None:
         if self._marked or isinstance(self._source, TreePane):
             return None
         return self._path
@@ -249,7 +249,7 @@ class NotesScreen(VaultScreen):
         if shown is None:
             self._show_nothing(tr("{name} is gone", name=path))
             return
-        is_same = self._preview.load_note_page and self._preview.load_note_page.path == path
+        is_same = self._preview.page and self._preview.page.path == path
         self._preview.show(shown)
         self._preview.border_title = file_label(path)
         if row:

@@ -120,7 +120,7 @@ class RecoveryScreen(VaultScreen):
 
     def _show_operations(self, pending: list[Pending], operations: list[Operation]) -> None:
         """Show a new list of operations, and tell the input guard what changed by itself."""
-        before, chosen_before = self._by_id(), self.key_target()
+        before, chosen_before = self._by_id(), self.current_target()
         self._pending, self._operations = pending, operations
         after = self._by_id()
         changed = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
@@ -128,7 +128,7 @@ class RecoveryScreen(VaultScreen):
             changed -= self.session.own_operations
         self._fill(keeps_top=self._was_away)
         self._was_away = False
-        if changed and chosen_before == self.key_target() and chosen_before not in changed:
+        if changed and chosen_before == self.current_target() and chosen_before not in changed:
             self.guard.note_change(spared=chosen_before)
         elif changed:
             self.guard.note_change()
@@ -137,7 +137,7 @@ class RecoveryScreen(VaultScreen):
         listed: list[Pending | Operation] = [*self._operations, *self._pending]
         return {each.operation_id: each for each in listed}
 
-    def key_target(self) -> str | None:
+    def current_target(self) -> str | None:
         value = self._journal or self._list.value
         if isinstance(value, Pending | Operation):
             return value.operation_id

@@ -99,7 +99,7 @@ class TriageScreen(VaultScreen):
     def vault_changed(self, change: Session.Changed | None) -> None:
         tree, board = self.findings_tree, self.session.board
         tree.empty_text = self._empty_text()
-        chosen_before, is_first = self.key_target(), self._shown_findings is None
+        chosen_before, is_first = self.current_target(), self._shown_findings is None
         if board and (change is None or change.board or change.update.removed or change.update.added):
             self._show_findings(board)
         elif change and change.update.paths:
@@ -120,10 +120,10 @@ class TriageScreen(VaultScreen):
         if not before or before.hints is board.hints or now() - self._listed_at < _A_GLANCE:
             tree.show(board)
             return
-        keys_before, chosen_before = [row.key for row in tree.rows], self.key_target()
+        keys_before, chosen_before = [row.key for row in tree.rows], self.current_target()
         tree.show(board)
         if keys_before != [row.key for row in tree.rows]:  # The suggestions have put them in another order.
-            self.guard.note_change(spared=chosen_before if self.key_target() == chosen_before else None)
+            self.guard.note_change(spared=chosen_before if self.current_target() == chosen_before else None)
 
     @work(exclusive=True, group="hints")
     async def _find_hints(self) -> None:
@@ -139,7 +139,7 @@ class TriageScreen(VaultScreen):
         Any row that comes or goes changes where the cursor's keys lead, so only the present choice stays safe to act
         on.
         """
-        update, board, chosen = change.update, self.session.board, self.key_target()
+        update, board, chosen = change.update, self.session.board, self.current_target()
         if update.paths:
             self._has_changed_outside = True
         if change.board:
@@ -155,7 +155,7 @@ class TriageScreen(VaultScreen):
         else:
             self.guard.note_change()
 
-    def key_target(self) -> frozenset[RowKey]:
+    def current_target(self) -> frozenset[RowKey]:
         tree = self.findings_tree
         if tree.marked:
             return frozenset(tree.marked)
