@@ -28,7 +28,8 @@ loader._WORTH_FORKING, loader._WORTH_SPAWNING, loader._BATCH, workers.usable_cor
 loader.parse = lambda path, data: sys.exit("No worker parsed it.") if os.getpid() == parent else parse(path, data)
 if start == "spawn":
     threading.Thread(target=threading.Event().wait, daemon=True).start()
-    os.fork = None
+    if hasattr(os, "fork"):
+        os.fork = None
 def count_notes(progress=None):
     return live_vault(Workspace(root, save_cache=False, progress=progress)).model.note_count
 """
