@@ -295,6 +295,10 @@ if sys.platform != "win32":
         kept = f"{replacement}.second-{os.urandom(4).hex()}"
         if not _link(path, kept):
             write_atomically(kept, read(path) or b"", replacement + PART, stat.S_IMODE(os.stat(path).st_mode))
+        elif os.lstat(kept).st_nlink > 2:  # A power cut must not take our only way to the note's other hard links.
+            sync([os.path.dirname(kept)])
+            if not os.path.samestat(os.lstat(kept), os.lstat(path)):  # Someone saved over it during the sync.
+                return _replace_with_backup(path, replacement)
         os.replace(replacement, path)
         return kept
 
