@@ -15,7 +15,7 @@ from tests.systems import needs_case_ignored
 from tests.vaults import read_files, write_files
 from vaulttui.refactorings.move import Move
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 from vaulttui.vault.locate.finder import find_vault
@@ -100,7 +100,7 @@ def test_a_change_of_case_is_recovered_from_a_kill_at_any_call(tmp_path, forward
     after = {"Pots/jar.md": b"jar", "Pots/Urn.md": b"URN", "Pots/cup.md": b"cup"}
     moves = list(zip(before, after, strict=True))
     plan = Plan(title="Case", changes=[Change("pots/urn.md", b"urn", b"URN")], moves=moves, old_folders=["pots"])
-    State(tmp_path).claim_machine()
+    StateFolder(tmp_path).claim_machine()
     recovered = 0
     for at in count():
         root = write_files(tmp_path / str(at), before)

@@ -19,7 +19,7 @@ from tests.vaults import read_files, write_files
 from vaulttui.common.errors import Invalid
 from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.paths import check_for_windows
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
@@ -35,7 +35,7 @@ EDIT = Plan(title="Edit", changes=[Change(path, NOTES[path], EDITED[path]) for p
 
 
 def test_no_test_sees_the_users_own_folders(tmp_path, tmp_path_factory):
-    State(tmp_path).claim_machine()
+    StateFolder(tmp_path).claim_machine()
     private = tmp_path_factory.getbasetemp()
     assert user_settings_file().is_relative_to(private) and cache_folder(tmp_path).is_relative_to(private)
     assert list(Path.home().rglob("machine-id"))
@@ -159,7 +159,7 @@ def test_a_path_that_is_too_long_for_windows_is_not_blamed_on_another_program(ma
         raise error
 
     root = make_vault(NOTES)
-    State(root).claim_machine()
+    StateFolder(root).claim_machine()
     monkeypatch.setattr(disk, "rename", not_found)
     assert reason in Store(root).apply(Plan(title="Move", moves=[("a.md", name)])).message
     assert read_files(root) == NOTES

@@ -10,7 +10,7 @@ import pytest
 from tests.vaults import read_files, write_files
 from vaulttui import Workspace
 from vaulttui.requests.codec import encode_request
-from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.store import Store
 from vaulttui.vault.config.settings import user_settings, user_settings_file
 
@@ -27,7 +27,7 @@ def unpack(request, make_vault, monkeypatch):
         for path, file in sample["files"].items():
             os.utime(root / path, ns=(file["mtime_ns"], file["mtime_ns"]))
         if "machine" in sample:
-            monkeypatch.setattr(State, "machine", sample["machine"])
+            monkeypatch.setattr(StateFolder, "machine", sample["machine"])
         return root, sample
 
     return unpacked

@@ -10,7 +10,7 @@ from tests.vaults import read_files
 from vaulttui.common.errors import Busy, Conflict, Exists, Invalid
 from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change, Discard
-from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.paths import check_path
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
@@ -177,7 +177,7 @@ def test_the_longest_names_and_names_that_are_not_utf8(make_vault):
 
 def test_where_case_is_ignored_a_case_only_rename_goes_by_another_name(make_vault, monkeypatch):
     root, steps = make_vault({"notes/kiln.md": "a"}), []
-    monkeypatch.setattr(State, "ignores_case", True)
+    monkeypatch.setattr(StateFolder, "ignores_case", True)
     plan = Plan(title="Case", moves=[("notes/kiln.md", "Notes/Kiln.md")], old_folders=["notes"])
     assert Store(root).apply(plan, lambda done, total: steps.append(sorted(os.listdir(root)))).ok
     assert [".vaulttui"] in steps

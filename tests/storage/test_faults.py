@@ -15,7 +15,7 @@ from tests.vaults import read_files, write_files
 from vaulttui.common.errors import VaultError
 from vaulttui.common.paths import ancestors
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
@@ -25,7 +25,7 @@ every_fault = pytest.mark.parametrize("fault", FAULTS.values(), ids=FAULTS)
 
 @pytest.fixture
 def fresh(tmp_path):
-    State(tmp_path).claim_machine()
+    StateFolder(tmp_path).claim_machine()
 
     def make(files=BEFORE):
         shutil.rmtree(tmp_path / "vault", ignore_errors=True)

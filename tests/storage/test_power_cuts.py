@@ -13,7 +13,7 @@ from tests.storage.sample import AFTER, BEFORE, PLAN, holds, recover, undo_plan
 from tests.vaults import read_files, write_files
 from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
@@ -126,7 +126,7 @@ def test_a_bundle(trial_of, run, counted):
 
 
 def in_use(trial):
-    state = State(trial.root)
+    state = StateFolder(trial.root)
     state.claim_machine()
     state.make_layout()
     return trial
@@ -206,5 +206,5 @@ def test_each_sync_of_a_move_is_missed_if_it_is_taken_out(trial_of, run, monkeyp
     for missing in range(1, len(made) + 1):
         monkeypatch.setattr(disk, "sync", all_but(missing))
         trial = first_move(trial_of(SHED), run)
-        with pytest.raises(AssertionError, match=r"another machine|was lost|is pending|half done"):
+        with pytest.raises(AssertionError, match=r"another machine|was lost|is pending|half done|torn|as a journal"):
             trial.cut_everywhere(SHED, YARD, ends_as=YARD)

@@ -13,7 +13,7 @@ from tests.vaults import write_files
 from vaulttui.common.errors import Conflict
 from vaulttui.storage.change_set import Change
 from vaulttui.storage.journal import closing
-from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.seal import digest
 from vaulttui.storage.store import Store
@@ -121,7 +121,7 @@ def test_any_change_is_undone_byte_for_byte(make_vault, before, after):
 
 @pytest.mark.parametrize("how", [{}, {"forward": True}, {"dismiss": True}], ids=str)
 def test_a_crash_at_any_call(tmp_path, how):
-    State(tmp_path).claim_machine()
+    StateFolder(tmp_path).claim_machine()
     for at in count():
         shutil.rmtree(tmp_path / "vault", ignore_errors=True)
         root = write_files(tmp_path / "vault", {DATA: OLD, "a.md": b"a"})
@@ -140,7 +140,7 @@ def test_a_crash_at_any_call(tmp_path, how):
 
 
 def test_salvage_is_kept_outside_the_vault_until_it_is_pruned(root):
-    State(root).claim_machine()
+    StateFolder(root).claim_machine()
     with failing(1, Crash, persistently=True, only=["atomic_rename"]), suppress(Crash):
         Store(root).apply(PLAN)
     theirs = settings("Moulds", token="SECRET-3")

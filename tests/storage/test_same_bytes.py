@@ -19,7 +19,7 @@ from tests.vaults import read_files, write_files
 from vaulttui.common.errors import Conflict
 from vaulttui.storage.change_set import Change
 from vaulttui.storage.file_stamp import HEAD_BYTES
-from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.store import Store
 
@@ -180,7 +180,7 @@ def test_a_pending_journal_is_recovered(make_vault, disturbed, forward, before, 
 @given(plans(), st.booleans(), st.sampled_from(DISTURBANCES), st.data())
 def test_any_plan_stopped_anywhere_and_then_disturbed(tmp_path, case, forward, disturbed, data):
     before, plan, after = case
-    State(tmp_path).claim_machine()  # Or the first run alone would make calls for it.
+    StateFolder(tmp_path).claim_machine()  # Or the first run alone would make calls for it.
 
     def fresh():
         shutil.rmtree(tmp_path / "vault", ignore_errors=True)
@@ -236,7 +236,7 @@ def test_a_copy_of_a_released_history_is_undone(make_vault):
 @pytest.mark.parametrize(("forward", "ending"), [(False, "start"), (True, "finished")])
 def test_a_copy_of_a_released_journal_is_recovered(make_vault, monkeypatch, forward, ending):
     root, sample = released(make_vault, "journal")
-    monkeypatch.setattr(State, "machine", sample["machine"])
+    monkeypatch.setattr(StateFolder, "machine", sample["machine"])
     assert recover(root, Store(root).pending()[0].operation_id, forward=forward).ok
     assert read_files(root) == {path: text.encode() for path, text in sample[ending].items()}
 

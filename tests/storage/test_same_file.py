@@ -14,7 +14,7 @@ from tests.vaults import read_files, write_files
 from vaulttui.common.errors import Conflict
 from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
@@ -36,7 +36,7 @@ def linked_vault(folder):
     root = write_files(folder / "trial/vault", BEFORE)
     for path in BEFORE:
         os.link(root / path, root.parent / os.path.basename(path))
-    State(root).claim_machine()
+    StateFolder(root).claim_machine()
     return root
 
 

@@ -21,7 +21,7 @@ from vaulttui.storage.diff import file_diffs
 from vaulttui.storage.disk import PART
 from vaulttui.storage.disk_errors import explain_disk_errors
 from vaulttui.storage.journal.format import json_line, timestamp
-from vaulttui.storage.journal.state_folder import PROPOSALS, State
+from vaulttui.storage.journal.state_folder import PROPOSALS, StateFolder
 from vaulttui.storage.paths import STATE_FOLDER
 from vaulttui.storage.plan import Plan
 
@@ -91,7 +91,7 @@ class Proposal(msgspec.Struct, kw_only=True, rename="camel"):
 class Proposals:
     """Read and write a vault's proposals."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: StateFolder) -> None:
         self._state = state
 
     def add(self, request: object, plan: Plan, by: str) -> Proposal:

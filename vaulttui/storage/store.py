@@ -13,7 +13,7 @@ from vaulttui.storage.history.undo_source import read_past_change
 from vaulttui.storage.journal.apply import WriteProgress, apply, failed_before_writing
 from vaulttui.storage.journal.inspection import Inspection
 from vaulttui.storage.journal.signals import deferred_signals
-from vaulttui.storage.journal.state_folder import State, new_operation_id
+from vaulttui.storage.journal.state_folder import StateFolder, new_operation_id
 from vaulttui.storage.outcome import Outcome
 from vaulttui.storage.past_change import PastChange
 from vaulttui.storage.plan import Plan, Recovery
@@ -32,7 +32,7 @@ class Store:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._state = State(root)
+        self._state = StateFolder(root)
         self._history = History(self._state)
         self.proposals = Proposals(self._state)
 

@@ -9,7 +9,7 @@ from vaulttui.common.translation import tr
 from vaulttui.storage import disk
 from vaulttui.storage.clock import BEGINNING, Moment
 from vaulttui.storage.journal.format import Header, Unreadable, read_header, timestamp
-from vaulttui.storage.journal.state_folder import HISTORY, OPERATION_ID, State
+from vaulttui.storage.journal.state_folder import HISTORY, OPERATION_ID, StateFolder
 
 _ID_LENGTH = len("op-0123456789abcdef")
 
@@ -31,7 +31,7 @@ class ClosedJournal(NamedTuple):
 class ClosedJournals:
     """Look journals up in the history's folder, as it was listed when this was made."""
 
-    def __init__(self, state: State, names: list[str] | None = None) -> None:
+    def __init__(self, state: StateFolder, names: list[str] | None = None) -> None:
         """List the folder, unless its sorted `names` are given."""
         self._folder = state.base + HISTORY
         self.names = disk.names_in(self._folder) if names is None else names

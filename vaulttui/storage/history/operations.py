@@ -20,7 +20,7 @@ from vaulttui.storage.journal.apply import discard_staging
 from vaulttui.storage.journal.closing import remove_private_salvage
 from vaulttui.storage.journal.format import Journal, Unreadable, read_journal
 from vaulttui.storage.journal.loose_files import DELETED, LINK, ORIGINAL, PARKED, SALVAGE, LooseFiles
-from vaulttui.storage.journal.state_folder import FILES, State, check_operation_id, private_salvage_folder
+from vaulttui.storage.journal.state_folder import FILES, StateFolder, check_operation_id, private_salvage_folder
 from vaulttui.storage.paths import in_state_folder
 from vaulttui.storage.recovery.pending import find_pending, open_journals
 from vaulttui.storage.seal import digest
@@ -105,7 +105,7 @@ class Copy(msgspec.Struct, kw_only=True):
 class History:
     """Read and prune a vault's closed journals."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: StateFolder) -> None:
         self.state, self.base = state, state.base
 
     def loose_file_names(self, operation_id: str) -> list[str]:

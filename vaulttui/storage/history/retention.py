@@ -17,7 +17,7 @@ from vaulttui.storage.journal.apply import discard_staging, temporary_journal_na
 from vaulttui.storage.journal.closing import private_paths, reduce_closed_journal, unreduced_warning
 from vaulttui.storage.journal.format import Unreadable, may_have_whole_settings, read_journal
 from vaulttui.storage.journal.loose_files import LooseFiles, is_permanent
-from vaulttui.storage.journal.state_folder import FILES, HISTORY, OPERATION_ID, State, private_salvage_folder
+from vaulttui.storage.journal.state_folder import FILES, HISTORY, OPERATION_ID, StateFolder, private_salvage_folder
 from vaulttui.storage.paths import STATE_FOLDER
 from vaulttui.vault.scan.file_status import is_link
 
@@ -170,7 +170,7 @@ class Housekeeping:
         return Summary(newest=newest, size=size, first_to_expire=next(may_go, newest), unswept=self._unswept)
 
 
-def reduce_closed_journals(state: State, journals: dict[str, str], warnings: list[str]) -> list[str]:
+def reduce_closed_journals(state: StateFolder, journals: dict[str, str], warnings: list[str]) -> list[str]:
     """Reduce the whole copies of private files that an earlier release or a full disk left in these journals.
 
     Return the operations for which that failed. `warnings` is told of those, and of any salvage that is found.

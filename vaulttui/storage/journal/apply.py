@@ -29,7 +29,7 @@ from vaulttui.storage.journal.restore import (
     warn_of_copies,
 )
 from vaulttui.storage.journal.signals import deferred_signals
-from vaulttui.storage.journal.state_folder import FILES, JOURNALS, State, new_operation_id
+from vaulttui.storage.journal.state_folder import FILES, JOURNALS, StateFolder, new_operation_id
 from vaulttui.storage.outcome import Outcome, PathResult
 from vaulttui.storage.paths import STATE_FOLDER
 from vaulttui.storage.plan import Plan
@@ -87,7 +87,7 @@ def _reason(error: BaseException, path: str | None) -> str:
     return str(error)
 
 
-def apply(state: State, plan: Plan, latest: Moment, progress: WriteProgress | None) -> Outcome:
+def apply(state: StateFolder, plan: Plan, latest: Moment, progress: WriteProgress | None) -> Outcome:
     """Write all of a plan or none, under the caller's lock. `latest` is the moment of the newest operation so far."""
     builder = JournalBuilder(state, plan, new_operation_id())
     try:

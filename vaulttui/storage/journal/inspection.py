@@ -14,7 +14,7 @@ from vaulttui.storage.file_stamp import file_stamp
 from vaulttui.storage.journal.format import Journal, PathImages, RenamedFile
 from vaulttui.storage.journal.loose_files import PARKED, LooseFiles, loose_path
 from vaulttui.storage.journal.renamed_files import RenamedFileSearch
-from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.seal import digest
 from vaulttui.vault.scan.disk_case import DiskSpellings
 
@@ -51,7 +51,7 @@ class FileState(msgspec.Struct, kw_only=True):
 class Inspection:
     """Compare a pending journal with the disk: what each path holds, and where each renamed file is."""
 
-    def __init__(self, state: State, journal: Journal) -> None:
+    def __init__(self, state: StateFolder, journal: Journal) -> None:
         self.base, self.journal = state.base, journal
         self._parking_paths = {
             renamed: loose_path(journal.header.operation_id, renamed.old, PARKED) for renamed in journal.renamed_files
@@ -69,7 +69,7 @@ class Inspection:
         }
         self.contents = {path: self._content(path) for path in journal.images}
 
-    def _find_files(self, state: State) -> dict[str, os.stat_result]:
+    def _find_files(self, state: StateFolder) -> dict[str, os.stat_result]:
         """Give the status of each of the journal's paths that has a file, under exactly that spelling."""
         paths = self.journal.images.keys() | self.journal.renamed_paths
         uses, spellings = Counter(map(state.name_key, paths)), DiskSpellings(state.root)

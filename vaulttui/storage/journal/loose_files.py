@@ -16,7 +16,7 @@ from vaulttui.storage import disk
 from vaulttui.storage.attributes import read_attributes
 from vaulttui.storage.disk import ASIDE, PART
 from vaulttui.storage.journal.format import Journal, JournalFile
-from vaulttui.storage.journal.state_folder import FILES, OPERATION_ID, State
+from vaulttui.storage.journal.state_folder import FILES, OPERATION_ID, StateFolder
 from vaulttui.vault.scan.file_status import is_link
 
 PARKED = ".parked"  # On its way to a name that is not free yet.
@@ -47,7 +47,7 @@ def loose_path(operation_id: str, path: str, suffix: str = "") -> str:
 class LooseFiles:
     """Name, sort and remove the files in one operation's folder."""
 
-    def __init__(self, state: State, journal: Journal) -> None:
+    def __init__(self, state: StateFolder, journal: Journal) -> None:
         self.state, self.journal = state, journal
         self.id = journal.header.operation_id
         self.folder = f"{state.base}{FILES}/{self.id}"

@@ -19,7 +19,7 @@ from vaulttui.storage.clock import Moment
 from vaulttui.storage.file_stamp import HEAD_BYTES, file_stamp, head_digest
 from vaulttui.storage.journal.format import Body, Header, Journal, JournalFile, timestamp
 from vaulttui.storage.journal.loose_files import DELETED, LINK, loose_path
-from vaulttui.storage.journal.state_folder import FILES, State
+from vaulttui.storage.journal.state_folder import FILES, StateFolder
 from vaulttui.storage.paths import Places, in_state_folder
 from vaulttui.storage.plan import Plan
 from vaulttui.vault.scan.disk_case import DiskSpellings
@@ -38,7 +38,7 @@ def check_outside_state_folder(place: str, *, may_be_kept: bool) -> None:
 class JournalBuilder:
     """Turn a plan into a journal, with real paths, and with the stamps and modes that the files have now."""
 
-    def __init__(self, state: State, plan: Plan, operation_id: str) -> None:
+    def __init__(self, state: StateFolder, plan: Plan, operation_id: str) -> None:
         self.state, self.plan, self.id = state, plan, operation_id
         self.places = Places(state.root)
         self.spellings = DiskSpellings(state.root)

@@ -38,7 +38,7 @@ def check_operation_id(text: str) -> None:
         )
 
 
-class State:
+class StateFolder:
     """Give access to one vault's state folder. Making one touches nothing."""
 
     def __init__(self, root: Path) -> None:

@@ -8,7 +8,7 @@ from vaulttui.storage import disk
 from vaulttui.storage.journal.format import WHOLE_VERSION, Journal, Unreadable, read_journal
 from vaulttui.storage.journal.inspection import FileState
 from vaulttui.storage.journal.prepare import check_outside_state_folder
-from vaulttui.storage.journal.state_folder import JOURNALS, OPERATION_ID, State, check_operation_id
+from vaulttui.storage.journal.state_folder import JOURNALS, OPERATION_ID, StateFolder, check_operation_id
 from vaulttui.storage.paths import FOREIGN_JOURNALS, Places
 from vaulttui.storage.recovery.router_journals import read_foreign
 
@@ -48,7 +48,7 @@ class Pending(msgspec.Struct, kw_only=True):
         return reply
 
 
-def open_journals(state: State) -> dict[str, str]:
+def open_journals(state: StateFolder) -> dict[str, str]:
     """Map the id of each open journal to its path."""
     names = disk.names_in(state.base + FOREIGN_JOURNALS)
     found = {name.removesuffix(".json"): f"{FOREIGN_JOURNALS}/{name}" for name in names if name.endswith(".json")}
@@ -56,7 +56,7 @@ def open_journals(state: State) -> dict[str, str]:
     return {name: path for name, path in found.items() if OPERATION_ID.fullmatch(name)}
 
 
-def find_pending(state: State, operation_id: str) -> Pending:
+def find_pending(state: StateFolder, operation_id: str) -> Pending:
     """Load the open journal with this id, or raise `NotFound`."""
     check_operation_id(operation_id)
     if path := open_journals(state).get(operation_id):
@@ -67,7 +67,7 @@ def find_pending(state: State, operation_id: str) -> Pending:
     )
 
 
-def load_pending(state: State, operation_id: str, path: str) -> Pending:
+def load_pending(state: StateFolder, operation_id: str, path: str) -> Pending:
     """Read an open journal. If it cannot be recovered here, the result says why."""
     pending = Pending(operation_id=operation_id, journal_path=path, foreign=path.startswith(FOREIGN_JOURNALS))
     try:
@@ -91,7 +91,7 @@ def load_pending(state: State, operation_id: str, path: str) -> Pending:
     return pending
 
 
-def _check_paths(state: State, journal: Journal) -> None:
+def _check_paths(state: StateFolder, journal: Journal) -> None:
     """Take a journal as damaged if a path of it leaves the vault.
 
     A journal can arrive by sync, and a folder can have become a symlink since it was written.
@@ -104,7 +104,7 @@ def _check_paths(state: State, journal: Journal) -> None:
         raise Unreadable("damaged", error.message.rstrip(".")) from None
 
 
-def check_no_pending(state: State) -> list[str]:
+def check_no_pending(state: StateFolder) -> list[str]:
     """Raise `PendingJournal` if this machine has an interrupted operation.
 
     Return warnings of any other open journals.

@@ -16,7 +16,7 @@ from vaulttui.storage.journal.loose_files import ORIGINAL, LooseFiles
 from vaulttui.storage.journal.originals import Originals
 from vaulttui.storage.journal.renames import FileMover
 from vaulttui.storage.journal.restore import Restoration, ending_of, finish_restoration, left_status, restore
-from vaulttui.storage.journal.state_folder import FILES, HISTORY, JOURNALS, State
+from vaulttui.storage.journal.state_folder import FILES, HISTORY, JOURNALS, StateFolder
 from vaulttui.storage.outcome import Outcome
 from vaulttui.storage.paths import FOREIGN_JOURNALS, Places, in_state_folder
 from vaulttui.storage.plan import Plan, Recovery
@@ -53,7 +53,7 @@ _ROLLED_BACK = _Wording(
 class Recoverer:
     """Decide how to recover an operation, from the disk as it is now. `plan` shows that, and `run` carries it out."""
 
-    def __init__(self, state: State, asked: Recovery) -> None:
+    def __init__(self, state: StateFolder, asked: Recovery) -> None:
         self.state, self.asked, self.id = state, asked, asked.operation_id
         self.pending = find_pending(state, self.id)
         self.restoration = Restoration(asked.forward)
