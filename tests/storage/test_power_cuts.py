@@ -13,7 +13,7 @@ from tests.storage.sample import AFTER, BEFORE, PLAN, holds, recover, undo_plan
 from tests.vaults import read_files, write_files
 from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change
-from vaulttui.storage.journal.state_folder import State
+from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
@@ -126,7 +126,7 @@ def test_a_bundle(trial_of, run, counted):
 
 
 def in_use(trial):
-    state = State(trial.root)
+    state = StateFolder(trial.root)
     state.claim_machine()
     state.make_layout()
     return trial

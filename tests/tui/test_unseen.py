@@ -29,7 +29,7 @@ def hastily(monkeypatch):
     async def block(user):
         has_looked = asyncio.Event()
         with monkeypatch.context() as patch:
-            patch.setattr("vaulttui.tui.input_guard._time_to_see", has_looked.wait)
+            patch.setattr("vaulttui.tui.keyboard.input_guard._time_to_see", has_looked.wait)
             user.does_not_wait_for = {"seeing", "pause"}
             yield
         has_looked.set()
@@ -232,7 +232,7 @@ async def test_a_key_does_not_act_on_the_last_searchs_note_while_the_next_is_slo
             yield batch
 
     monkeypatch.setattr(FindPane, "_search", slow_search)
-    monkeypatch.setattr("vaulttui.tui.typeahead._PATIENCE", 0.2)
+    monkeypatch.setattr("vaulttui.tui.keyboard.typeahead._PATIENCE", 0.2)
     async with using(script.root) as user:
         await user.press("4")
         user.does_not_wait_for = {"find", "search"}
@@ -294,14 +294,14 @@ async def test_a_name_typed_before_its_dialog_opens_is_never_taken_for_commands(
 
 
 async def test_a_name_typed_after_a_refused_key_is_not_taken_for_commands(script, hastily, monkeypatch):
-    monkeypatch.setattr("vaulttui.tui.typeahead._PAUSE", 3600)
+    monkeypatch.setattr("vaulttui.tui.keyboard.typeahead._PAUSE", 3600)
     async with using(script.root) as user:
         await user.press("4")
         async with hastily(user):
             write_files(script.root, {"Kiln.md": "[[Pot]] changed\n"})
             await user.sees("changed")
             await user.press("m")
-            user.app.main_screen.surprises.forget()  # As when the moment passes in the middle of the name.
+            user.app.main_screen.guard.reset()  # As when the moment passes in the middle of the name.
             await user.type("dye")
             assert (script.root / "Kiln.md").exists()
             user.app.workers.cancel_group(user.app, "pause")

@@ -1,7 +1,7 @@
-"""Showing a plan, getting it approved, and writing it: the same for every command that writes."""
+"""Show a plan, get it approved and apply it, in the same way for every command that writes."""
 
 from vaulttui import COMMAND_LINE, NotApproved, Plan, Request, Workspace
-from vaulttui.cli.approval import Approval, confirm, name_vault
+from vaulttui.cli.approval import Approval, confirm, print_vault_name
 from vaulttui.cli.output import print_json, print_remark, print_result
 from vaulttui.cli.plan_text import print_diff, print_outcome, print_summary
 from vaulttui.common.translation import tr
@@ -28,7 +28,7 @@ def run_request(workspace: Workspace, request: Request, approval: Approval) -> i
     return print_outcome(workspace.apply(plan), approval, shown=plan.warnings)
 
 
-def run_at_once(workspace: Workspace, request: Request, approval: Approval) -> int:
+def run_without_asking(workspace: Workspace, request: Request, approval: Approval) -> int:
     """Run a request that carries its own content, and so needs no approval. Return the exit code."""
     _announce_vault(workspace, approval)
     if approval.preview:
@@ -44,10 +44,11 @@ def run_at_once(workspace: Workspace, request: Request, approval: Approval) -> i
 
 def _announce_vault(workspace: Workspace, approval: Approval) -> None:
     if approval.writes:
-        name_vault(workspace.root)
+        print_vault_name(workspace.root)
 
 
 def _apply_with_summary(workspace: Workspace, change: Plan | Request, approval: Approval) -> int:
+    """Apply without asking, and print the plan's summary first. Return the exit code."""
     shown: list[str] = []
 
     def summarise(plan: Plan) -> None:
@@ -59,6 +60,7 @@ def _apply_with_summary(workspace: Workspace, change: Plan | Request, approval: 
 
 
 def _propose(workspace: Workspace, request: Request, approval: Approval) -> int:
+    """Queue the request as a proposal, and print its id. Return the exit code."""
     proposal = workspace.propose(request, COMMAND_LINE)
     if approval.as_json:
         print_json({"ok": True, **proposal.reply()})
@@ -69,13 +71,14 @@ def _propose(workspace: Workspace, request: Request, approval: Approval) -> int:
 
 
 def _refusal(plan: Plan) -> NotApproved:
+    """Make the error for a plan that was not approved, which says how to approve it."""
     return NotApproved(
         tr("Not approved, so nothing was written."), tr("To apply it, add --yes, or --approve {seal}", seal=plan.seal)
     )
 
 
 def show_plan(plan: Plan, approval: Approval) -> None:
-    """The whole of it, with its seal."""
+    """Print a plan whole: its summary, diff and seal."""
     if not approval.as_json:
         print_summary(plan)
         print_diff(plan)

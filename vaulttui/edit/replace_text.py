@@ -1,4 +1,4 @@
-"""Staging replacements of text, which may be anywhere, and naming the links that they spoil."""
+"""Stage replacements anywhere in a note, and warn of the links that they spoil."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
@@ -17,32 +17,40 @@ from vaulttui.syntax.spans import Splice
 _NAMED = 50
 
 
-def spanning(form: str, splices: list[Splice]) -> Rewrite:
+def rewrite_spanning(form: str, splices: list[Splice]) -> Rewrite:
     """Make one edit of some splices, which a preview quotes from the first to the last."""
     return Rewrite(form, min(splice.start for splice in splices), max(splice.end for splice in splices), splices)
 
 
 class Replacements:
+    """Stage replacements file by file, remembering where each file's links led."""
+
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._working: dict[str, list[tuple[Reference, str]]] = {}  # By file: its links, and where each led.
         self._anchors: dict[str, Anchors] = {}
 
     def stage(self, path: str, splices: list[Splice]) -> None:
+        """Apply the splices to one file. Raise if its properties would no longer parse."""
         draft = self._draft
         before = draft.document(path)
-        links = ((link, draft.resolver.resolve(link, path)[0]) for link in before.references if link.kind != "mention")
+        links = (
+            (link, draft.resolver.resolve(link, path).path) for link in before.references if link.kind != "mention"
+        )
         working = [(link, target) for link, target in links if target]
         data = draft.bytes_of(path)
         repairs = LineStarts(data).repairs(splices, lambda: Prose(data, before).verbatim())
-        draft.edit(path, [spanning("text", [splice, *repairs.get(splice, ())]) for splice in splices])
+        draft.edit(path, [rewrite_spanning("text", [splice, *repairs.get(splice, ())]) for splice in splices])
         after = draft.document(path)
         if before.has_frontmatter and not before.yaml_error and (after.yaml_error or not after.has_frontmatter):
             raise CannotEdit(tr("Its properties would no longer parse."))
         self._working[path] = working
 
-    def name_harmed_links(self) -> None:
-        """Once the links to changed headings have followed. The check of every plan minds only unchanged links."""
+    def warn_of_harmed_links(self) -> None:
+        """Warn of each link that a replacement changed and spoilt; the check of every plan minds only unchanged links.
+
+        Call it after the links to changed headings have followed.
+        """
         harmed = [harm for path in self._working for harm in self._harmed_in(path)]
         for harm in harmed[:_NAMED]:
             self._draft.warn(harm)
@@ -50,6 +58,7 @@ class Replacements:
             self._draft.warn(tr("{count:,} more links will break or lead elsewhere.", count=len(harmed) - _NAMED))
 
     def _harmed_in(self, path: str) -> Iterator[HarmedLink]:
+        """Yield the links of one file that lost their file, heading or block."""
         draft = self._draft
         present = [link for link in draft.document(path).references if link.kind != "mention"]
         starts = [link.start for link in present]
@@ -59,14 +68,19 @@ class Replacements:
             now = present[index] if index < len(present) and starts[index] <= last else None
             if now and (now.target, now.subpath) == (link.target, link.subpath):
                 continue
-            new = now and draft.resolver.resolve(now, path)[0]
+            new = now and draft.resolver.resolve(now, path).path
             if new != old:
                 lacked_anchor = not self._has_anchor(link, old, draft.model.anchors)
                 yield HarmedLink(path, link.line, link.column, link.target, new or None, lacked_anchor)
-            elif now and self._has_anchor(link, old, draft.model.anchors) and not self._has_anchor(now, old, self._now):
+            elif (
+                now
+                and self._has_anchor(link, old, draft.model.anchors)
+                and not self._has_anchor(now, old, self._anchors_in_draft)
+            ):
                 yield HarmedLink(path, link.line, link.column, f"{link.target}#{link.subpath}")
 
-    def _now(self, path: str) -> Anchors:
+    def _anchors_in_draft(self, path: str) -> Anchors:
+        """Give a note's anchors as they are in the draft."""
         if path not in self._anchors:
             self._anchors[path] = Anchors(self._draft.cached_document(path))
         return self._anchors[path]

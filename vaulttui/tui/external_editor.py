@@ -1,4 +1,4 @@
-"""Handing a file to the user's editor, or to Obsidian."""
+"""Open a file in the user's editor, or in Obsidian."""
 
 import os
 import shlex
@@ -13,12 +13,13 @@ from textual.app import SuspendNotSupported
 
 from vaulttui import SettingsError
 from vaulttui.common.translation import tr
-from vaulttui.tui.shell import Shell
+from vaulttui.tui.base.vault_app import BaseVaultApp
 
 _DEFAULT_EDITOR = "notepad" if os.name == "nt" else "vi"
 
 
 def editor_command(file: Path, line: int) -> list[str]:
+    """Build the command that opens a file at a line, in the syntax of the user's editor."""
     setting = os.environ.get("VISUAL") or os.environ.get("EDITOR") or _DEFAULT_EDITOR
     program, *arguments = [word.strip('"') for word in shlex.split(setting, posix=os.name != "nt")]
     name = Path(program).stem.lower()
@@ -33,7 +34,8 @@ def editor_command(file: Path, line: int) -> list[str]:
     return [which(program) or program, *arguments, *place]
 
 
-def open_in_editor(app: Shell, file: Path, line: int) -> None:
+def open_in_editor(app: BaseVaultApp, file: Path, line: int) -> None:
+    """Suspend the app while the editor runs. Raise `SettingsError` if it cannot be started."""
     failure: Exception | None = None
     try:
         command = editor_command(file, line)
@@ -52,7 +54,8 @@ def obsidian_url(file: Path) -> str:
     return f"obsidian://open?path={quote(os.fsencode(file), safe='')}"
 
 
-def open_in_obsidian(app: Shell, file: Path, line: int) -> None:
+def open_in_obsidian(app: BaseVaultApp, file: Path, line: int) -> None:
+    """Ask the system to open a file in Obsidian, and do not wait. The line is ignored."""
     url = obsidian_url(file)
     if sys.platform == "win32":
         webbrowser.open(url)

@@ -1,4 +1,4 @@
-"""The fixes that the user gathers, to review them together."""
+"""Hold the fixes that the user gathers, to review them together."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -8,13 +8,18 @@ from textual.message import Message
 from textual.message_pump import MessagePump
 
 from vaulttui import FindingId, Request, Workspace
-from vaulttui.views.staged_fixes import Restored, StagedFiles, StagedFix
+from vaulttui.views.staged_fixes import RestoredFixes, StagedFiles, StagedFix
 
 
 class Staging:
-    """Its fields belong to the UI thread. Its files are written on a thread of their own, in order."""
+    """Keep the staged fixes in memory and on disk.
+
+    Its fields belong to the UI thread. Its files are written in order, on a thread of their own.
+    """
 
     class Failed(Message):
+        """Report that the staged fixes could not be saved or read."""
+
         def __init__(self, error: OSError) -> None:
             super().__init__()
             self.error = error
@@ -29,6 +34,7 @@ class Staging:
         self._writer = ThreadPoolExecutor(1, "staging")
 
     def add(self, request: Request, covers: Sequence[FindingId]) -> None:
+        """Stage a request, which fixes the findings `covers`."""
         self.requests.append(request)
         self.findings.update(covers)
         self._write(lambda files: files.add(StagedFix(request, covers)))
@@ -37,9 +43,9 @@ class Staging:
         self.requests, self.findings, self.is_on = [], set(), False
         self._write(StagedFiles.clear)
 
-    async def restore(self) -> Restored:
-        """Take up those of the last run."""
-        restored = Restored()
+    async def restore(self) -> RestoredFixes:
+        """Load the fixes that were still staged when the app last ended."""
+        restored = RestoredFixes()
         if self._files:
             try:
                 restored = await asyncio.wrap_future(self._writer.submit(self._files.restore, self._workspace))
@@ -50,7 +56,7 @@ class Staging:
         return restored
 
     async def would_be_lost(self) -> bool:
-        """Whether quitting now would lose any."""
+        """Tell whether quitting now would lose staged fixes. It waits for the writes that are under way."""
         await asyncio.wrap_future(self._writer.submit(lambda: None))
         return bool(self.requests) and (self._files is None or self._has_failed)
 
@@ -58,6 +64,8 @@ class Staging:
         self._writer.shutdown()
 
     def _write(self, change: Callable[[StagedFiles], None]) -> None:
+        """Queue a change to the files, and report it if it fails."""
+
         def write(files: StagedFiles) -> None:
             try:
                 change(files)

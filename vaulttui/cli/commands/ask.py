@@ -1,4 +1,4 @@
-"""`ask`."""
+"""Define `vaulttui ask`."""
 
 import click
 import msgspec
@@ -10,13 +10,14 @@ from vaulttui.common.text import one_line
 from vaulttui.common.translation import tr
 
 
-def _words(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
+def _parse_words(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    """Split an option's comma-separated values into lower-case words."""
     words = (item.strip().lower() for item in ",".join(values).split(","))
     return [word for word in words if word]
 
 
 class _AnswerPrinter:
-    """Prints an answer as it comes, and ends its line before anything else is said."""
+    """Print an answer as it streams in, and end its line before any warning."""
 
     def __init__(self) -> None:
         self._in_line = False
@@ -43,10 +44,12 @@ class _AnswerPrinter:
     "statuses",
     metavar="CSV",
     multiple=True,
-    callback=_words,
+    callback=_parse_words,
     help="Send only these statuses, or `any`.  [default: active,in-progress,historical]",
 )
-@click.option("--exclude-type", "types", metavar="CSV", multiple=True, callback=_words, help="Leave out these types.")
+@click.option(
+    "--exclude-type", "types", metavar="CSV", multiple=True, callback=_parse_words, help="Leave out these types."
+)
 @vault_option
 @json_option
 def ask(

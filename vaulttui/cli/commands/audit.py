@@ -1,4 +1,4 @@
-"""`vaulttui audit`."""
+"""Define `vaulttui audit`."""
 
 import os
 import time
@@ -16,7 +16,8 @@ from vaulttui.common.translation import tr, use_language
 _COLOURS = {"P0": "red", "P1": "yellow", "P2": "cyan"}
 
 
-def _codes(context: click.Context, parameter: click.Parameter, lists: tuple[str, ...]) -> set[str]:
+def _parse_codes(context: click.Context, parameter: click.Parameter, lists: tuple[str, ...]) -> set[str]:
+    """Parse the rule codes of --select or --ignore, and refuse an unknown one."""
     codes = {code for text in lists for code in text.upper().replace(",", " ").split()}
     if fault := unknown_rule(sorted(codes)):
         raise click.BadParameter(f"{one_line(fault)}.")
@@ -27,8 +28,8 @@ def _codes(context: click.Context, parameter: click.Parameter, lists: tuple[str,
 @click.option("--path", "under", metavar="SUB", default="", help="Report only on this folder or file.")
 @where_option
 @profile_option
-@click.option("--select", metavar="CODES", multiple=True, callback=_codes, help="Only these rules, as E4,V1.")
-@click.option("--ignore", metavar="CODES", multiple=True, callback=_codes, help="Not these rules.")
+@click.option("--select", metavar="CODES", multiple=True, callback=_parse_codes, help="Only these rules, as E4,V1.")
+@click.option("--ignore", metavar="CODES", multiple=True, callback=_parse_codes, help="Not these rules.")
 @click.option("--format", "style", type=click.Choice(["text", "json", "github"]), default="text", help="How to print.")
 @lang_option
 @click.option("--tracked-only", is_flag=True, help="See only the files that git tracks, as a clone would.")
@@ -88,7 +89,7 @@ def audit(
         root, profile=profile, use_cache=not force, save_cache=approval.writes, progress=show_progress
     )
 
-    def audited(*, reuse_result: bool) -> Report:
+    def run_audit(*, reuse_result: bool) -> Report:
         report = workspace.report(
             under=under,
             where=where,
@@ -104,14 +105,14 @@ def audit(
 
     if where is not None and (fix or accept_all):
         _refuse_an_empty_set(workspace, where)
-    report = audited(reuse_result=not (fix or accept_all))
+    report = run_audit(reuse_result=not (fix or accept_all))
     for warning in report.warnings:
         print_warning(warning)
     if fix or accept_all:
-        code = _change(workspace, report, approval, fix=fix)
+        code = _fix_or_accept(workspace, report, approval, fix=fix)
         if code or approval.preview or approval.propose:
             raise click.exceptions.Exit(code)
-        report = audited(reuse_result=False)
+        report = run_audit(reuse_result=False)
     if style == "text":
         _print_report(report, time.perf_counter() - started)
     elif style == "github":
@@ -124,13 +125,14 @@ def audit(
 
 
 def _refuse_an_empty_set(workspace: Workspace, where: str) -> None:
-    from vaulttui.views.edited_moves import files_to_change  # A plain audit loads no refactoring.
+    """Raise an error if --where selects no file, as every command that writes does."""
+    from vaulttui.views.dialogs.edited_moves import files_to_change  # A plain audit loads no refactoring.
 
     files_to_change(workspace, where)
 
 
-def _change(workspace: Workspace, report: Report, approval: Approval, *, fix: bool) -> int:
-    """Fix or accept. Gives the exit code of the change."""
+def _fix_or_accept(workspace: Workspace, report: Report, approval: Approval, *, fix: bool) -> int:
+    """Apply the automatic fixes, or else accept every finding. Return the exit code."""
     from vaulttui.cli.run_plan import run_request  # A plain audit loads no write engine.
     from vaulttui.views.triage import accept_all_of, automatic_fixes
 
@@ -142,12 +144,13 @@ def _change(workspace: Workspace, report: Report, approval: Approval, *, fix: bo
                 print_remark(tr("Fix: applied"))
             else:
                 print_remark(tr("Fix: skipped"))
-    else:  # The flag is the user's word already.
+    else:  # --accept-all is approval enough, so nothing is asked.
         code = run_request(workspace, accept_all_of(report.findings), approval._replace(yes=approval.writes))
     return code
 
 
 def _path_in_checkout(root: Path) -> str:
+    """Return the vault's folder within the CI checkout, as a prefix for the paths in annotations."""
     checkout = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
     if checkout not in root.parents:
         return ""
@@ -155,6 +158,7 @@ def _path_in_checkout(root: Path) -> str:
 
 
 def _activity_days() -> int:
+    """Read from the environment how many days of git activity the report covers."""
     days = os.environ.get("VAULT_AUDIT_ACTIVITY_DAYS", "").strip() or "7"
     if not days.isdecimal():
         raise SettingsError(tr("VAULT_AUDIT_ACTIVITY_DAYS is {days!r}.", days=days), tr("Set it to a number of days."))

@@ -1,9 +1,9 @@
-"""`vaulttui proposals`, `approve` and `reject`."""
+"""Define `vaulttui proposals`, `approve` and `reject`."""
 
 import click
 
 from vaulttui import Proposal, Workspace, find_vault
-from vaulttui.cli.approval import Approval, approval_options, name_vault
+from vaulttui.cli.approval import Approval, approval_options, print_vault_name
 from vaulttui.cli.diff_text import print_diff_lines
 from vaulttui.cli.options import json_option, vault_option
 from vaulttui.cli.output import print_json, print_result
@@ -50,6 +50,7 @@ def _print_one(workspace: Workspace, proposal_id: str, as_json: bool) -> None:
 
 
 def _row(proposal: Proposal) -> str:
+    """Format a proposal as one line."""
     about = tr("{count:,} file, by {by}|{count:,} files, by {by}", count=proposal.files, by=proposal.worded_by)
     row = f"{proposal.id}  {padded(proposal.worded_state, 8)}  {proposal.title} ({about})"
     if proposal.reason:
@@ -76,7 +77,7 @@ def approve(proposal_id: str, vault: str | None, approval: Approval) -> None:
     if approval.preview:
         show_plan(workspace.proposals.plan(proposal_id), approval)
         return
-    name_vault(workspace.root)
+    print_vault_name(workspace.root)
     outcome = workspace.proposals.approve(proposal_id, seal=approval.seal)
     click.get_current_context().exit(print_outcome(outcome, approval, shown=[]))
 

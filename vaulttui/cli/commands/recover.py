@@ -1,4 +1,4 @@
-"""`vaulttui recover`."""
+"""Define `vaulttui recover`."""
 
 import click
 
@@ -6,7 +6,7 @@ from vaulttui import Invalid, Pending, Recover, Recovery, Workspace, find_vault
 from vaulttui.cli.approval import Approval, approval_options
 from vaulttui.cli.options import vault_option
 from vaulttui.cli.output import print_json, print_result
-from vaulttui.cli.run_plan import run_at_once, run_request
+from vaulttui.cli.run_plan import run_request, run_without_asking
 from vaulttui.common.text import one_line, padded
 from vaulttui.common.translation import phrase, tr
 
@@ -68,8 +68,8 @@ def recover(
         operation_id=operation_id, forward=forward, only=only, expect=expected, dismiss=dismiss, adopt=adopt
     )
     workspace = Workspace(find_vault(vault, writing=approval.writes))
-    # Dismissing works out no edits, and naming it is asking for it.
-    run = run_at_once if dismiss else run_request
+    # Dismissing changes no file, so it needs no approval.
+    run = run_without_asking if dismiss else run_request
     click.get_current_context().exit(run(workspace, Recover(recovery), approval))
 
 
@@ -85,6 +85,7 @@ def _print_all(vault: str | None, as_json: bool) -> None:
 
 
 def _print_pending(pending: Pending) -> None:
+    """Print an interrupted operation, the state of each of its files, and the commands that resolve it."""
     name = pending.operation_id
     print_result(
         one_line(f"{name}  {tr(_STATES[pending.state])}  {pending.started_at or ''}  {pending.title}"), bold=True

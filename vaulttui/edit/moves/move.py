@@ -1,18 +1,17 @@
-"""Moving and renaming notes, attachments and folders."""
+"""Move and rename notes, attachments and folders."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 from vaulttui.common.errors import Conflict, Exists, Invalid, NotFound
-from vaulttui.common.paths import ancestors, fold, folder_of, is_under, join, name_of, stem_of, without_md
-from vaulttui.common.translation import phrase, tr
-from vaulttui.common.typed_paths import with_slashes
+from vaulttui.common.paths import ancestors, fold, is_under, join, stem_of, without_md
+from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, OldName
-from vaulttui.edit.edit_filter import EVERY_LINK, Reach
-from vaulttui.edit.moves.link_updates import follow, follow_accepted
+from vaulttui.edit.edit_filter import NO_FILTER, Reach
+from vaulttui.edit.moves.link_updates import move_and_update_links, update_accepted_paths
 from vaulttui.edit.moves.new_paths import (
     check_new_path,
+    find_existing,
     free_name,
-    occupant,
     refuse_symlinked,
     refuse_taken,
     with_suffix_of,
@@ -21,63 +20,33 @@ from vaulttui.edit.queries.captures import disambiguate_targets
 from vaulttui.edit.special_files import symlinks
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.vault.lookup import (
-    find_file,
     find_folder,
-    matching_files,
-    matching_folders,
-    not_found,
-    only,
     refuse_offloaded,
-    typed_path,
 )
 
 
-def moved_path(draft: Draft, typed: str) -> tuple[str, bool]:
-    """The path that OLD means, and whether it is a folder."""
-    if not with_slashes(typed).endswith("/") and matching_files(draft, typed):
-        return find_file(draft, typed), False
-    if folders := matching_folders(draft, typed_path(draft, typed)):
-        return only(typed, folders, phrase("{text!r} fits {count} folders:")), True
-    raise not_found(draft, typed)
-
-
-def goal_path(draft: Draft, old: str, typed: str, is_folder: bool, beside: str = "") -> str:
-    """The path that NEW means."""
-    new = typed_path(draft, typed).removeprefix("/")
-    if with_slashes(typed).endswith("/"):
-        return join(new.rstrip("/"), name_of(old))
-    if not is_folder:
-        new = with_suffix_of(old, new)
-    return join(beside, new)
-
-
-def typed_goal(draft: Draft, old: str, typed: str, is_folder: bool) -> str:
-    """As `goal_path`, where a name without a slash renames in place."""
-    beside = "" if "/" in with_slashes(typed) else folder_of(old)
-    return goal_path(draft, old, typed, is_folder, beside)
-
-
 def move_files(
-    draft: Draft, pairs: Sequence[tuple[str, str]], update_links: bool = True, reach: Reach = EVERY_LINK
+    draft: Draft, pairs: Sequence[tuple[str, str]], update_links: bool = True, reach: Reach = NO_FILTER
 ) -> dict[str, str]:
-    """Move files or folders, given by exact paths, at once. Gives each file's old path and its new one."""
+    """Move files or folders, given by exact paths, all at once. Return a map of files' old paths to new ones."""
     moved, folders = checked_moves(draft, pairs)
     if moved or folders:
         draft.log.old_folders += folders
         draft.log.new_folders += folders.values()
         if update_links:
             disambiguate_targets(draft, moved, folders, reach)
-            follow(draft, moved, reach, folders)
+            move_and_update_links(draft, moved, reach, folders)
             draft.log.old_names += (
                 old_name(old, new) for old, _ in pairs if (new := moved.get(old) or folders.get(old))
             )
         else:
             draft.move(list(moved.items()))
-        follow_accepted(draft, {**folders, **moved})
+        update_accepted_paths(draft, {**folders, **moved})
     return moved
 
 
 def old_name(old: str, new: str) -> OldName:
+    """Choose the text to search for after a move: the old name if that changed, and otherwise the old path."""
     if stem_of(old) != stem_of(new):
         return OldName("path", stem_of(old), stem_of(new))
     if "/" in old:
@@ -86,7 +55,7 @@ def old_name(old: str, new: str) -> OldName:
 
 
 def checked_moves(draft: Draft, pairs: Sequence[tuple[str, str]]) -> tuple[dict[str, str], dict[str, str]]:
-    """Where each file goes, and each folder. Refuses what cannot be done."""
+    """Map each file, and each folder, to its new path. Raise if the moves cannot be done."""
     moved: dict[str, str] = {}
     folders: dict[str, str] = {}
     leaving = {old for old, _ in pairs}
@@ -115,11 +84,12 @@ def checked_moves(draft: Draft, pairs: Sequence[tuple[str, str]]) -> tuple[dict[
 
 
 def _check_new_folder(draft: Draft, old: str, new: str, leaving: set[str]) -> str:
+    """Return a folder's new path as the disk spells it. Raise if it is taken or inside the folder."""
     refuse_symlinked(draft, old)
     if is_under(fold(new), fold(old)):
         raise Invalid(tr("{old} cannot move into itself.", old=old), tr("Choose a place outside it."))
     new = check_new_path(draft, new, old)
-    taken = find_folder(draft, new) or occupant(draft, new)
+    taken = find_folder(draft, new) or find_existing(draft, new)
     if taken and leaving.isdisjoint(ancestors(taken + "/")):
         free = free_name(draft, new, is_folder=True)
         hint = tr("{free!r} is free; {taken}/ would move it inside.", free=free, taken=taken)
@@ -128,7 +98,7 @@ def _check_new_folder(draft: Draft, old: str, new: str, leaving: set[str]) -> st
 
 
 def _contents(draft: Draft, folder: str) -> Iterator[tuple[str, bool]]:
-    """Every file and folder of a folder, the hidden ones too, and whether each is a folder."""
+    """Yield every file and folder in a folder, the hidden ones too, each with whether it is a folder."""
     files = set(draft.paths(folder))
     for path, names in draft.disk.walk(folder):
         yield path, True
@@ -137,6 +107,7 @@ def _contents(draft: Draft, folder: str) -> Iterator[tuple[str, bool]]:
 
 
 def _check_places(draft: Draft, moved: Mapping[str, str]) -> None:
+    """Raise if a file is not downloaded, or its new path is taken or is wanted twice."""
     leaving = frozenset(moved)
     arrivals: dict[str, str] = {}
     for old, new in moved.items():
@@ -162,7 +133,7 @@ def _check_places(draft: Draft, moved: Mapping[str, str]) -> None:
 
 
 def _check_symlinks(draft: Draft, moved: Mapping[str, str]) -> None:
-    """A symlink that moves is pointed at its file again, but one that stays behind would lead nowhere."""
+    """Raise if a symlink stays behind while its file moves. One that moves too is pointed at it again."""
     for link, target in draft.remembered(symlinks).items():
         here = draft.whereabouts(link)
         if draft.whereabouts(target) in moved and here not in moved and draft.exists(here):

@@ -1,4 +1,4 @@
-"""Keeping each QuickAdd capture going to the same place: its note or folder, and the heading that it goes under."""
+"""Keep each QuickAdd capture going to the same place: its note or folder, and the heading that it goes under."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ from vaulttui.vault.lookup import notes_in
 
 
 def disambiguate_targets(draft: Draft, moved: Mapping[str, str], folders: Mapping[str, str], reach: Reach) -> None:
-    """Before a move, end a target in `/` or `.md` if a note or a folder is about to take its name."""
+    """End a capture's target in `/` or `.md` if a move is about to give a note or a folder its name."""
     if not _has_quickadd(draft):
         return
     resolver = draft.resolver
@@ -35,7 +35,7 @@ def disambiguate_targets(draft: Draft, moved: Mapping[str, str], folders: Mappin
     with draft.attempt(QUICKADD_FILE):
         rewrites = []
         for link in draft.document(QUICKADD_FILE).references:
-            is_open = link.form == "capture" and not resolver.resolve(link, QUICKADD_FILE)[0]
+            is_open = link.form == "capture" and not resolver.resolve(link, QUICKADD_FILE).path
             if is_open and (ending := needed_ending(link.target)):
                 splice = Splice(link.end, link.end, ending)
                 rewrites.append(Rewrite(link.form, link.start, link.end, [splice], (), None, link.language))
@@ -43,14 +43,14 @@ def disambiguate_targets(draft: Draft, moved: Mapping[str, str], folders: Mappin
             draft.edit(QUICKADD_FILE, rewrites, links_only=True, keeps_links=True, reach=reach)
 
 
-def follow_capture_headings(draft: Draft, retitled: Mapping[str, list[Heading]], reach: Reach) -> None:
-    """Rewrite the captures under headings that changed. `retitled` has each note's headings as they were."""
+def follow_capture_headings(draft: Draft, old_headings: Mapping[str, list[Heading]], reach: Reach) -> None:
+    """Rewrite the captures under headings that changed. `old_headings` has each note's as they were."""
     if not _has_quickadd(draft):
         return
     with draft.attempt(QUICKADD_FILE):
         changes = []
         for use in _capture_headings(draft):
-            new_texts = _new_texts(draft, use, retitled)
+            new_texts = _new_texts(draft, use, old_headings)
             if not new_texts:
                 continue
             if len(set(new_texts.values())) == 1 and not _is_kept_elsewhere(draft, use, new_texts):
@@ -60,7 +60,7 @@ def follow_capture_headings(draft: Draft, retitled: Mapping[str, list[Heading]],
         rewrite_uses(draft, QUICKADD_FILE, changes, reach)
 
 
-def name_lost_capture_headings(draft: Draft) -> None:
+def warn_of_lost_capture_headings(draft: Draft) -> None:
     """Warn of each capture whose heading the plan takes out of its note, as `extract` does."""
     if not _has_quickadd(draft) or not (uses := _capture_headings(draft)):
         return
@@ -78,7 +78,7 @@ def name_lost_capture_headings(draft: Draft) -> None:
 
 def has_its_heading(draft: Draft, use: Use) -> bool:
     """Tell whether the capture goes to one note, and that note has the heading."""
-    note = draft.resolver.find(use.within[0], "", "capture")[0] if use.within else None
+    note = draft.resolver.find(use.within[0], "", "capture").path if use.within else None
     return note is not None and _find_heading(use, draft.cached_document(note).headings) is not None
 
 
@@ -90,10 +90,10 @@ def _capture_headings(draft: Draft) -> list[Use]:
     return [use for use in draft.cached_document(QUICKADD_FILE).uses if use.subject == "capture heading"]
 
 
-def _new_texts(draft: Draft, use: Use, retitled: Mapping[str, list[Heading]]) -> dict[str, str]:
+def _new_texts(draft: Draft, use: Use, old_headings: Mapping[str, list[Heading]]) -> dict[str, str]:
     """Map each note in which the capture's heading changed to its new text."""
     texts = {}
-    for path, before in retitled.items():
+    for path, before in old_headings.items():
         index = _find_heading(use, before)
         if index is not None and _may_capture_to(draft.resolver, use, path):
             text = draft.document(path).headings[index].text
@@ -103,7 +103,8 @@ def _new_texts(draft: Draft, use: Use, retitled: Mapping[str, list[Heading]]) ->
 
 
 def _is_kept_elsewhere(draft: Draft, use: Use, changed: Mapping[str, str]) -> bool:
-    if use.within and draft.resolver.find(use.within[0], "", "capture")[0] in changed:
+    """Tell whether another note that the capture may go to keeps the old heading."""
+    if use.within and draft.resolver.find(use.within[0], "", "capture").path in changed:
         return False  # Its one note exists, so its template is not used.
     others = (path for path in notes_in(draft) if path not in changed)
     keeping = (path for path in others if _find_heading(use, draft.cached_document(path).headings) is not None)
@@ -111,6 +112,7 @@ def _is_kept_elsewhere(draft: Draft, use: Use, changed: Mapping[str, str]) -> bo
 
 
 def _find_heading(use: Use, headings: list[Heading]) -> int | None:
+    """Find the index of the heading that the capture goes under."""
     level, text = len(use.pattern), unicodedata.normalize("NFC", use.text)
     for index, heading in enumerate(headings):
         if heading.level == level and unicodedata.normalize("NFC", heading.text) == text:
@@ -119,14 +121,16 @@ def _find_heading(use: Use, headings: list[Heading]) -> int | None:
 
 
 def _may_capture_to(resolver: Resolver, use: Use, path: str) -> bool:
+    """Tell whether the capture may write to this note."""
     return not use.within or any(_may_mean(resolver, target, path) for target in use.within)
 
 
 def _may_mean(resolver: Resolver, target: str, path: str) -> bool:
+    """Tell whether a capture's target, which may be a folder or hold a placeholder, can be this note."""
     fixed, placeholder, _ = target.partition("{{")
     if placeholder or target.endswith("/"):
         return fold(path).startswith(fold(fixed))
-    if note := resolver.find(target, "", "capture")[0]:
+    if note := resolver.find(target, "", "capture").path:
         return note == path
     return is_under(fold(path), fold(target))
 

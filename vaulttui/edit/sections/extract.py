@@ -1,4 +1,4 @@
-"""Moving sections of a note into notes of their own, so that every link leads to the same text afterwards."""
+"""Move sections of a note into notes of their own, so that every link leads to the same text afterwards."""
 
 import re
 from collections.abc import Sequence
@@ -15,9 +15,9 @@ from vaulttui.edit.edit_filter import Reach
 from vaulttui.edit.links.heading_links import follow_headings
 from vaulttui.edit.links.new_links import styled_target
 from vaulttui.edit.links.rewrite import rewrite_references
-from vaulttui.edit.links.targets import is_right_relative, leads_by_its_definition, new_link, respell
+from vaulttui.edit.links.targets import is_right_relative, new_link, resolves_by_definition, respell
 from vaulttui.edit.moves.link_updates import Follower
-from vaulttui.edit.special_files import shares_another_notes_text
+from vaulttui.edit.special_files import is_symlink_to_note
 from vaulttui.edit.unread_files import warn_of_unread
 from vaulttui.storage.warnings import HarmedLink
 from vaulttui.syntax.document import URL_FORMS, Document, Reference
@@ -41,6 +41,7 @@ _THIS_NOTE = re.compile(rb"\bthis\.\w|\bdv\.current\(|\bquery\.file\.|\[\[#?\]\]
 
 
 def extractable_sections(draft: Draft, path: str) -> list[Section]:
+    """List a note's sections. Raise if it is a drawing, cannot be read, or is outside the vault."""
     refuse_offloaded(draft, path)
     draft.refuse_outside(draft.origin(path), tr("Only the vault's own notes can be reshaped."))
     document = draft.document(path)
@@ -50,7 +51,7 @@ def extractable_sections(draft: Draft, path: str) -> list[Section]:
 
 
 def name_for(title: str) -> str:
-    """A note's name from a heading. Empty if it has no words."""
+    """Make a note's name from a heading. It is empty if the heading has no words."""
     words = plain_words(title).replace("/", " ")
     words = encode(words)[:_LONGEST_NAME].decode("utf-8", "ignore")
     name = portable(words)
@@ -60,17 +61,17 @@ def name_for(title: str) -> str:
 def extract_sections(
     draft: Draft, source: str, goals: Sequence[tuple[Section, str]], leave: Leave, reach: Reach
 ) -> None:
-    """Each section, in the note's order, with the path of its new note, which is free."""
+    """Move each section to its new note. `goals` is in the note's order, and its paths must be free."""
     sections, paths = [section for section, _ in goals], [path for _, path in goals]
     data = draft.bytes_of(source)
     carving = Carving(data, sections)
     numbers = {section.start: number for number, section in enumerate(sections_of(data))}
     texts = {path: carving.text_of(part) for part, path in enumerate(paths)}
-    links = _Links(draft, source, carving, texts)
+    links = _ExtractionLinks(draft, source, carving, texts)
     draft.essential.update([draft.origin(source), *paths])
     for path, text in texts.items():
         draft.write(path, text)
-    links.follow(reach)
+    links.update(reach)
     follow_headings(draft)  # While the note still has them all, one for one.
     now = sections_of(draft.bytes_of(source))
     _cut(draft, source, [now[numbers[section.start]] for section in sections], paths, leave)
@@ -79,6 +80,7 @@ def extract_sections(
 
 
 def _cut(draft: Draft, source: str, sections: list[Section], paths: list[str], leave: Leave) -> None:
+    """Take the sections out of the note, and leave a link, an embed or nothing in their place."""
     data, stand_ins = draft.bytes_of(source), []
     for path in paths:
         link = new_link(draft.resolver, draft.model.conventions.obsidian, source, path)
@@ -89,12 +91,13 @@ def _cut(draft: Draft, source: str, sections: list[Section], paths: list[str], l
         first = line_start(data, end - len(data[start:end].lstrip()))
         last = min(end, next_line_start(data, first))
         form = "section" if start in headings else "definition"
-        around = [Splice(*span, b"") for span in ((start, first), (last, end)) if span[0] < span[1]]
+        around = [Splice(left, right, b"") for left, right in ((start, first), (last, end)) if left < right]
         rewrites.append(Rewrite(form, first, last, [Splice(first, last, text)], around))
     draft.edit(source, rewrites)
 
 
 def _warn_of_plugins(draft: Draft, source: str, paths: list[str]) -> None:
+    """Warn if the note is a Kanban board, or a query that moves refers to its own note."""
     if "kanban-plugin" in draft.document(source).properties:
         draft.warn(tr("{path} is a Kanban board, which loses those lanes and any settings in them.", path=source))
     for path in paths:
@@ -103,15 +106,15 @@ def _warn_of_plugins(draft: Draft, source: str, paths: list[str]) -> None:
             draft.warn(tr("A query in {path} names its own note, which was {other}.", path=path, other=source))
 
 
-class _Links:
-    """Made before the new notes exist, to learn where each link leads."""
+class _ExtractionLinks:
+    """Update the links that an extraction affects. Make it before the new notes exist, to learn where each leads."""
 
     def __init__(self, draft: Draft, source: str, carving: Carving, texts: dict[str, bytes]) -> None:
         self._draft, self._source = draft, source
         self._staying = carving.spans_that_stay()
         self._paths = dict(enumerate(texts)) | {REST: source}
         documents = {path: parse(path, text) for path, text in texts.items()}
-        self._leading = self._affected() | {
+        self._resolved_links = self._affected() | {
             path: [(link, draft.resolver.resolve(link, source)) for link in document.references]
             for path, document in documents.items()
         }
@@ -124,12 +127,12 @@ class _Links:
         }
 
     def _affected(self) -> dict[str, list[tuple[Reference, Resolution]]]:
-        """The links into the note, and those that a new note's name could capture."""
+        """Find the links into the note, and those that a new note's name could capture."""
         draft, resolver, source = self._draft, self._draft.resolver, self._source
         keys = {key for path in self._paths.values() for key in resolver.keys_of(path)}
-        leading = {}
+        resolved_links = {}
         for path in sorted({source, *draft.naming(keys)}):
-            if shares_another_notes_text(draft, draft.origin(path)):
+            if is_symlink_to_note(draft, draft.origin(path)):
                 continue
             with draft.attempt(path):
                 links = draft.document(path).references
@@ -137,11 +140,11 @@ class _Links:
                     links = [link for link in links if span_at(self._staying, link.start) >= 0]
                 else:
                     links = [link for link in links if not keys.isdisjoint(name_keys(link))]
-                leading[path] = [(link, resolver.resolve(link, path)) for link in links]
-        return leading
+                resolved_links[path] = [(link, resolver.resolve(link, path)) for link in links]
+        return resolved_links
 
     def _places_of_headings(self, whole: Document, carving: Carving) -> list[tuple[str, int]]:
-        """Each heading's note, and its index there."""
+        """List each heading's note after the extraction, and its index there."""
         counts, places = dict.fromkeys(self._paths, 0), []
         for heading in whole.headings:
             part = carving.part_at(heading.start)
@@ -149,11 +152,12 @@ class _Links:
             counts[part] += 1
         return places
 
-    def follow(self, reach: Reach) -> None:
+    def update(self, reach: Reach) -> None:
+        """Rewrite the links, once the new notes exist, and warn of broken ones that now lead to a new note."""
         draft = self._draft
         new_notes = set(self._paths.values()) - {self._source}
         mended = []
-        for here, links in self._leading.items():
+        for here, links in self._resolved_links.items():
             was_in = self._source if here in new_notes else here
             follower = Follower(draft, {}, {}, places={was_in: here})
             with draft.attempt(here):
@@ -166,7 +170,7 @@ class _Links:
                 if changes:
                     rewrite_references(draft, here, changes, reach, keeps_links=False)
             broken = (link for link, (old, _) in links if old is None and link.kind != "mention")
-            mended += [f"{here}:{link.line}" for link in broken if draft.resolver.resolve(link, here)[0]]
+            mended += [f"{here}:{link.line}" for link in broken if draft.resolver.resolve(link, here).path]
         if mended:
             message = tr(
                 "{count:,} broken link will lead to a new note: {names}"
@@ -179,7 +183,8 @@ class _Links:
     def _change(
         self, rewriter: Rewriter, follower: Follower, link: Reference, before: Resolution, places: tuple[str, str]
     ) -> list[Splice]:
-        (was_in, here), old = places, before[0]
+        """Give the splices that keep one link leading to the same text. `places` is its old note and its new one."""
+        (was_in, here), old = places, before.path
         new, parts = old, None
         if old == self._source and link.subpath:
             new, parts = self._new_place(link)
@@ -189,7 +194,7 @@ class _Links:
             target = self._target_from_within(link, here, new)
         elif new == old or new is None:
             target = follower.new_target(was_in, link, before)
-        elif leads_by_its_definition(self._draft.model.resolver, link, was_in):
+        elif resolves_by_definition(self._draft.model.resolver, link, was_in):
             target = None
         else:
             relative = is_right_relative(link, was_in, self._source)
@@ -203,7 +208,7 @@ class _Links:
         return splices
 
     def _new_place(self, link: Reference) -> tuple[str | None, list[str] | None]:
-        """The note that has what the link's subpath means, and for a heading its subpath there."""
+        """Find the note that now has the link's heading or block and, for a heading, its subpath there."""
         index, slugs = self._before.heading_of(link), link.form in URL_FORMS
         if index is not None:
             path, index = self._heading_places[index]
@@ -214,7 +219,7 @@ class _Links:
         return next((path for path in likely if self._anchors[path].has(link.subpath, slugs=slugs)), None), None
 
     def _target_from_within(self, link: Reference, here: str, new: str | None) -> str | None:
-        """For a link such as `[[#Heading]]`, which names no note."""
+        """Spell the note that a link such as `[[#Heading]]` must now name, if any."""
         if new is None or new == here or not link.subpath:
             return None
         if link.form in URL_FORMS:

@@ -1,4 +1,4 @@
-"""Where other notes name a note without linking to it. Each occurrence is taken or left."""
+"""List where other notes name a note without linking to it, and let the user choose which to link."""
 
 from collections.abc import Hashable
 from itertools import groupby
@@ -13,19 +13,19 @@ from textual.screen import ModalScreen
 from vaulttui import VaultError
 from vaulttui.common.paths import name_of
 from vaulttui.common.translation import phrase, tr
+from vaulttui.tui.base.vault_app import BaseVaultApp
 from vaulttui.tui.display import ACCENT, GOOD, MUTED, NOTHING, file_label, line
 from vaulttui.tui.keys import bind
-from vaulttui.tui.review_item import Subject
-from vaulttui.tui.shell import Shell
+from vaulttui.tui.state.review_item import ReviewItem
 from vaulttui.tui.widgets.key_bar import KeyBar
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.views.outline import UnlinkedOccurrence, unlinked_occurrences
+from vaulttui.views.notes.outline import UnlinkedOccurrence, unlinked_occurrences
 
 Row = UnlinkedOccurrence | str  # A file's path heads its occurrences.
 
 
-async def show_occurrences(app: Shell, path: str) -> None:
-    """It must run in a worker."""
+async def show_occurrences(app: BaseVaultApp, path: str) -> None:
+    """Show the dialog for a note, and open the chosen links in Review. Call it from a worker."""
     try:
         unlinked = await app.session.call(unlinked_occurrences, app.session.workspace, path)
     except VaultError as error:
@@ -34,10 +34,12 @@ async def show_occurrences(app: Shell, path: str) -> None:
     if not unlinked.occurrences:
         app.show_notice(" ".join(unlinked.warnings))
     elif taken := await app.push_screen_wait(OccurrencesScreen(path, unlinked.occurrences)):
-        await app.review(Subject(unlinked.request, choices=unlinked.taking_only(taken)))
+        await app.review(ReviewItem(unlinked.request, choices=unlinked.taking_only(taken)))
 
 
 class OccurrenceRows(RowList[Row]):
+    """List the occurrences under their files, with a tick at those that are taken."""
+
     def __init__(self, taken: set[str]) -> None:
         super().__init__()
         self._taken = taken
@@ -60,6 +62,8 @@ class OccurrenceRows(RowList[Row]):
 
 
 class OccurrencesScreen(ModalScreen[set[str] | None]):
+    """Let the user take or leave each occurrence. It is dismissed with the ids of those taken."""
+
     BINDINGS = [
         bind("mark", show=True, label=phrase("Take or leave")),
         bind("mark_all", show=True, label=phrase("All")),

@@ -1,4 +1,4 @@
-"""Recall: the latest sessions and decisions of a repository vault, or any other vault's latest notes."""
+"""Show the Recall pane of Notes."""
 
 from textual import work
 from textual.app import ComposeResult
@@ -6,14 +6,15 @@ from textual.app import ComposeResult
 from vaulttui import RepositoryVault, VaultError, Workspace
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, MUTED, file_label, line, prose
-from vaulttui.tui.notes.sources import NoteChooser
+from vaulttui.tui.notes.sources import ItemPane
 from vaulttui.tui.widgets.items import Item, heading
-from vaulttui.views.note import is_repository, latest_notes
+from vaulttui.views.notes.page import is_repository, latest_notes
 
 _LATEST = 40
 
 
 def _items(workspace: Workspace) -> list[Item]:
+    """List a repository vault's latest sessions, decisions and patterns, or any other vault's latest notes."""
     if not is_repository(workspace):
         latest = latest_notes(workspace, _LATEST)
         return [heading(tr("Changed last")), *(Item(path, file_label(path), value=path) for path in latest)]
@@ -32,7 +33,9 @@ def _items(workspace: Workspace) -> list[Item]:
     return items
 
 
-class RecallPane(NoteChooser):
+class RecallPane(ItemPane):
+    """List the latest work in the vault."""
+
     def compose(self) -> ComposeResult:
         yield self.results
 

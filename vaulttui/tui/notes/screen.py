@@ -1,4 +1,4 @@
-"""Notes, the workbench: find files, read them, and start any refactoring from one or from a set."""
+"""Show Notes: find files, read them, and start any refactoring from one or from a set."""
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -9,23 +9,24 @@ from textual.widgets import ContentSwitcher, Input
 
 from vaulttui import Finding
 from vaulttui.common.translation import phrase, tr
+from vaulttui.tui.base.screen import VaultScreen
 from vaulttui.tui.display import BAD, MUTED, NOTHING, FileLine, file_label, line, line_number, priority_badge, prose
 from vaulttui.tui.keys import KEYS, bind
-from vaulttui.tui.notes import set_flows
 from vaulttui.tui.notes.ask import AskPane
 from vaulttui.tui.notes.find import FindPane
 from vaulttui.tui.notes.occurrences import show_occurrences
 from vaulttui.tui.notes.outline import show_outline
 from vaulttui.tui.notes.preview import Preview
 from vaulttui.tui.notes.recall import RecallPane
-from vaulttui.tui.notes.sources import NoteChooser, SourcePane
+from vaulttui.tui.notes.refactor_actions import refactor_note, refactor_rows, refactor_set
+from vaulttui.tui.notes.result_options import choose_columns, choose_order, choose_search
+from vaulttui.tui.notes.sources import ItemPane, SourcePane
 from vaulttui.tui.notes.summary import SummaryPane
 from vaulttui.tui.notes.trees import TreePane
-from vaulttui.tui.screen import VaultScreen
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.items import Item, ItemList, section
-from vaulttui.views.note import Page, PageLink, page
-from vaulttui.views.trees import TreeName, files_of
+from vaulttui.views.notes.page import NotePage, PageLink, load_note_page
+from vaulttui.views.notes.trees import TreeName, files_of
 
 _MOST_LINKS = 5000
 _TREES: tuple[TreeName, ...] = ("folders", "tags", "properties")
@@ -35,7 +36,7 @@ _TABS = {
     "tags": phrase("Tags"),
     "properties": phrase("Properties"),
 }
-_ARRANGING = {"sort": set_flows.choose_order, "columns": set_flows.choose_columns, "searches": set_flows.choose_search}
+_ARRANGING = {"sort": choose_order, "columns": choose_columns, "searches": choose_search}
 _RESHAPING = {"outline": show_outline, "occurrences": show_occurrences}
 
 
@@ -53,7 +54,8 @@ def _backlink_item(path: str) -> Item:
     return Item(("from", path), line("← ", MUTED) + file_label(path), value=path)
 
 
-def _link_items(shown: Page) -> list[Item]:
+def _link_items(shown: NotePage) -> list[Item]:
+    """List a note's findings, links and backlinks, under headings."""
     return [
         *section(tr("Findings"), list(map(_finding_item, shown.findings[:_MOST_LINKS])), len(shown.findings)),
         *section(tr("Links"), list(map(_link_item, shown.outgoing[:_MOST_LINKS])), len(shown.outgoing)),
@@ -62,6 +64,8 @@ def _link_items(shown: Page) -> list[Item]:
 
 
 class NotesScreen(VaultScreen):
+    """Show a tabbed pane that chooses notes at the left, and the chosen note or a summary of many at the right."""
+
     INTRODUCTION = phrase(
         "Find notes by name, by their text, or by a search such as in:Clippings [status:done] -tag:keep. Tab completes "
         "it. A refactoring acts on the marked files, or else on the note on show. Open a note to go to its links and "
@@ -113,12 +117,13 @@ class NotesScreen(VaultScreen):
 
     @property
     def _source(self) -> SourcePane:
+        """Return the left pane whose tab is in front."""
         return self.query_one(f"#{self.query_one(ContentSwitcher).current}", SourcePane)
 
     def on_mount(self) -> None:
         self.query_one(ContentSwitcher).auto_links = False
         self._show_tabs()
-        self.follow_set()
+        self.selection_changed()
 
     def on_screen_resume(self) -> None:
         self._source.reload(self._path)
@@ -132,9 +137,9 @@ class NotesScreen(VaultScreen):
         if change and (change.update.paths or change.board):
             is_about_many = self._find.results.marked or isinstance(self._source, TreePane)
             if change.is_from_outside and (is_about_many or self._path in change.update.paths):
-                self.surprises.add()
+                self.guard.note_change()
             elif change.is_from_outside:  # The cursor's keys may lead to other notes now.
-                self.surprises.add(spared=self._path)
+                self.guard.note_change(spared=self._path)
             self._path = change.update.renames.get(self._path or "", self._path)
             self._find.follow_renames(change.update.renames)
             if self.is_current:
@@ -142,12 +147,12 @@ class NotesScreen(VaultScreen):
 
     @property
     def _marked(self) -> tuple[str, ...]:
-        """Marks count only where they can be seen."""
+        """Return the marked paths. Marks count only while the Find tab shows them."""
         if self._source is not self._find:
             return ()
         return tuple(sorted(self._find.results.marked))
 
-    def acted_on(self) -> str | None:
+    def current_target(self) -> str | None:
         if self._marked or isinstance(self._source, TreePane):
             return None
         return self._path
@@ -155,11 +160,12 @@ class NotesScreen(VaultScreen):
     def may_act(self) -> bool:
         source = self._source
         if self._find.is_searching or (isinstance(source, TreePane) and source.is_loading):
-            self.shell.refuse_typing(tr("The search has not finished, so that key did nothing."))
+            self.vault_app.refuse_typing(tr("The search has not finished, so that key did nothing."))
             return False
         return super().may_act()
 
     def _show_tabs(self) -> None:
+        """Draw the tabs in the left pane's border."""
         switcher = self.query_one(ContentSwitcher)
         names = {name: tr(label) for name, label in _TABS.items()}
         if switcher.current not in names:
@@ -170,24 +176,28 @@ class NotesScreen(VaultScreen):
             tabs.append(line(label, style).stylize(Style.from_meta({"@click": f"screen.source('{name}')"})))
         switcher.border_title = Content(" · ").join(tabs)
 
-    def follow_set(self) -> None:
-        """The summary takes the links' place for as long as the user is choosing a set."""
+    def selection_changed(self) -> None:
+        """Update the right side for the results and marks.
+
+        While a set is being chosen, a summary replaces the links.
+        """
         source, find = self._source, self._find
         switcher = self.query_one(ContentSwitcher)
         switcher.border_subtitle = find.caption() if source is find else NOTHING
-        is_summed_up = isinstance(source, TreePane) or (source is find and find.has_a_set)
+        is_summed_up = isinstance(source, TreePane) or (source is find and find.is_choosing_many)
         self._summary.display = is_summed_up
         self._preview.display = not isinstance(source, TreePane)
         self._show_links()
         self._summary.set_class(not self._preview.display, "-alone")
         if isinstance(source, TreePane):
-            self._summary.show_rows(source.chosen(), self.shell.key_for)
+            self._summary.show_rows(source.chosen(), self.vault_app.key_for)
         elif is_summed_up:
-            self._summary.show_found(find.found, find.results.marked, find.warnings, self.shell.key_for)
+            self._summary.show_found(find.found, find.results.marked, find.warnings, self.vault_app.key_for)
         else:
             self.workers.cancel_node(self._summary)
 
     def _show_links(self) -> None:
+        """Show or hide the list of links, which shares its room with the summary."""
         is_reading = self.focused in (self._preview, self._links)
         self._links.display = self._path is not None and (is_reading or not self._summary.display)
 
@@ -195,6 +205,7 @@ class NotesScreen(VaultScreen):
         self._show_links()
 
     def find(self, query: str, given: frozenset[str] | None = None) -> None:
+        """Run a search in the Find tab, only among the files `given` if there are any."""
         self._find.search_for(query, given)
         self._show_source("find")
 
@@ -206,6 +217,7 @@ class NotesScreen(VaultScreen):
         return FileLine(self._path, 1)
 
     def visit(self, path: str | frozenset[str], origin: str | None) -> None:
+        """Show one note, or list a set of files. `origin` is the screen that Esc returns to."""
         self._origin, self._trail = origin, []
         if isinstance(path, frozenset):
             self.find("", path)
@@ -214,16 +226,18 @@ class NotesScreen(VaultScreen):
             self._show_source("find")
         self._find.clear_marks()
         self._find.is_searching = False
-        self.surprises.forget()
-        self._go(path)
+        self.guard.reset()
+        self._show_note(path)
         self._preview.focus()
 
-    def _go(self, path: str | None, row: int | None = None) -> None:
+    def _show_note(self, path: str | None, row: int | None = None) -> None:
+        """Show a note, with the cursor on this `row` of its links."""
         self._path = path
         self._load(row)
 
     @work(exclusive=True, group="page")
     async def _load(self, row: int | None = None) -> None:
+        """Load the current note into the preview and the list of links."""
         workspace, path = self.session.workspace, self._path
         if self._find.box.has_focus:  # The results come first.
             await self._find.results.painted()
@@ -231,7 +245,7 @@ class NotesScreen(VaultScreen):
         if path is None:
             self._show_nothing("")
             return
-        shown = await self.session.call(page, workspace, path)
+        shown = await self.session.call(load_note_page, workspace, path)
         if shown is None:
             self._show_nothing(tr("{name} is gone", name=path))
             return
@@ -254,7 +268,7 @@ class NotesScreen(VaultScreen):
     def choose(self, path: str | None, *, is_opened: bool = False) -> None:
         if path != self._path:
             self._trail = []
-            self._go(path)
+            self._show_note(path)
         if is_opened:
             self._links.display = True
             self._links.focus()
@@ -263,7 +277,7 @@ class NotesScreen(VaultScreen):
     def _open_link(self) -> None:
         value = self._links.value
         if isinstance(value, Finding):
-            self.app.call_next(self.shell.triage, value)
+            self.app.call_next(self.vault_app.triage, value)
         elif value is None or isinstance(value, str):
             self._follow_link(value)
 
@@ -272,14 +286,15 @@ class NotesScreen(VaultScreen):
         self._follow_link(event.path)
 
     def _follow_link(self, path: str | None) -> None:
+        """Show a link's target, and remember the way back."""
         if path is None:
-            self.shell.show_notice(tr("That link leads nowhere."))
+            self.vault_app.show_notice(tr("That link leads nowhere."))
         elif self._path and path != self._path:
             self._trail.append((self._path, self._links.cursor))
-            self._go(path)
+            self._show_note(path)
 
     def action_filter(self) -> None:
-        if isinstance(self._source, NoteChooser):
+        if isinstance(self._source, ItemPane):
             self.action_source("find")
         self._source.query_one(Input).focus()
 
@@ -289,6 +304,7 @@ class NotesScreen(VaultScreen):
         self.action_source(names[(here + step) % len(names)])
 
     def action_source(self, name: str) -> None:
+        """Switch to the tab with this name, and reload it."""
         self._show_source(name)
         self._source.reload(self._path if name == "find" else None)
 
@@ -298,7 +314,7 @@ class NotesScreen(VaultScreen):
             self._find.is_searching = False
         self._show_tabs()
         self._source.enter()
-        self.follow_set()
+        self.selection_changed()
 
     def action_mark(self) -> None:
         if isinstance(source := self._source, FindPane | TreePane) and self.may_act():
@@ -314,52 +330,57 @@ class NotesScreen(VaultScreen):
 
     @work(group="flow")
     async def action_arrange(self, how: str) -> None:
+        """Ask for the results' order, their columns, or a saved search."""
         if self._source is not self._find and how != "searches":
-            self.shell.refuse_key(tr("That is for the results in Find."))
+            self.vault_app.refuse_key(tr("That is for the results in Find."))
             return
         if self._source is not self._find:
             self.action_source("find")
         await self._find.is_complete.wait()
-        await _ARRANGING[how](self.shell, self._find)
+        await _ARRANGING[how](self.vault_app, self._find)
 
     @work(group="flow")
     async def action_jump(self) -> None:
+        """Show the findings of the chosen files in Triage."""
         if isinstance(source := self._source, TreePane):
             paths = await self.session.call(files_of, self.session.workspace, source.chosen())
         else:
             await self._find.is_complete.wait()
             paths = list(self._marked or self._find.found)
-        await self.shell.show_files("triage", frozenset(paths))
+        await self.vault_app.show_files("triage", frozenset(paths))
 
     @work(group="flow")
     async def action_tools(self) -> None:
         if not self._marked:
             await self.app.run_action("tools")
         elif self.may_act():
-            await set_flows.refactor_set(self.shell, self._marked, None)
+            await refactor_set(self.vault_app, self._marked, None)
 
     @work(group="flow")
     async def action_refactor(self, verb: str) -> None:
+        """Start the refactoring of a key, on the tree's rows, the marked files, or the note on show."""
         if not self.may_act():
             return
         if isinstance(source := self._source, TreePane):
-            await set_flows.refactor_rows(self.shell, source, verb)
+            await refactor_rows(self.vault_app, source, verb)
         elif len(self._marked) > 1 or (self._marked and verb != "merge"):
-            await set_flows.refactor_set(self.shell, self._marked, verb)
+            await refactor_set(self.vault_app, self._marked, verb)
         else:
-            await set_flows.refactor_note(self.shell, next(iter(self._marked), self._path), verb)
+            await refactor_note(self.vault_app, next(iter(self._marked), self._path), verb)
 
     @work(group="flow")
     async def action_reshape(self, view: str) -> None:
+        """Open the outline, or the unlinked occurrences, of the note on show."""
         if not (place := self.place()):
-            self.shell.refuse_typing(tr("Put the cursor on a note first."))
+            self.vault_app.refuse_typing(tr("Put the cursor on a note first."))
         elif self.may_act():
-            await _RESHAPING[view](self.shell, place.path)
+            await _RESHAPING[view](self.vault_app, place.path)
 
     async def action_back(self) -> None:
+        """Go back one step: along the links followed, within the pane, to the Find tab, and then out of Notes."""
         source = self._source
         if self._trail:
-            self._go(*self._trail.pop())
+            self._show_note(*self._trail.pop())
         elif source.has_focus_within and source.back():
             return
         elif not source.has_focus_within and not self._origin:

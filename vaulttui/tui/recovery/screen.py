@@ -1,4 +1,4 @@
-"""Recovery and history: interrupted operations first, then all that was done."""
+"""Show Recovery: the interrupted operations first, and then the history."""
 
 import asyncio
 from collections.abc import Callable, Hashable, Iterator
@@ -10,28 +10,37 @@ from textual.containers import Horizontal, Vertical
 
 from vaulttui import FileState, Operation, Option, Pending, Recover, Recovery, Undo, VaultError
 from vaulttui.common.translation import phrase, tr
+from vaulttui.tui.base.screen import VaultScreen
+from vaulttui.tui.dialogs.prompts import choose
 from vaulttui.tui.display import ACCENT, BAD, MUTED, FileLine, ago, file_label, line, prose
 from vaulttui.tui.keys import bind
-from vaulttui.tui.prompts import choose
-from vaulttui.tui.recovery import summary as story
-from vaulttui.tui.review_item import Subject
-from vaulttui.tui.screen import VaultScreen
+from vaulttui.tui.recovery.summary import (
+    VERDICTS,
+    copies_diff,
+    edited_first,
+    explain_file,
+    explain_operation,
+    explain_pending,
+    files_diff,
+    word_ending,
+)
 from vaulttui.tui.session import Session
-from vaulttui.tui.widgets.diff_rows import Diff, diff_of
+from vaulttui.tui.state.review_item import ReviewItem
+from vaulttui.tui.widgets.diff_rows import Diff, build_diff
 from vaulttui.tui.widgets.diff_view import DiffView
 from vaulttui.tui.widgets.items import Item, ItemList, section
-from vaulttui.tui.widgets.paragraphs import Hanging
+from vaulttui.tui.widgets.paragraphs import HangingText
 
 
 class FileOfJournal(NamedTuple):
-    """The value of a row under an interrupted operation."""
+    """Identify one file of an interrupted operation, as the value of its row."""
 
     journal: Pending
     file: FileState
 
     @property
     def state(self) -> Hashable:
-        """A mark holds for this alone, so that it never comes to stand for an edit that the user has not seen."""
+        """Return what a mark is tied to. It includes the file's hash, so a mark never covers an edit made after it."""
         return self.journal.operation_id, self.file.path, self.file.verdict, self.file.current_sha256
 
 
@@ -39,11 +48,13 @@ def _operation_item(operation: Operation) -> Item:
     if operation.can_undo:
         title, state = line(operation.title), ago(operation.started_at)
     else:
-        title, state = line(operation.title, MUTED), story.ending(operation)
+        title, state = line(operation.title, MUTED), word_ending(operation)
     return Item(operation.operation_id, title, line(state, MUTED), operation)
 
 
 class RecoveryScreen(VaultScreen):
+    """List the operations, explain the one under the cursor, and start its undo or recovery."""
+
     INTRODUCTION = phrase(
         "Before it changes anything, vaulttui writes a journal with every file as it was and as it will be. If it is "
         "cut off, you choose here whether to go back or go on. Below that is the history, where an operation can be "
@@ -71,15 +82,15 @@ class RecoveryScreen(VaultScreen):
     def compose_body(self) -> ComposeResult:
         with Horizontal(classes="body"):
             self._list = ItemList(id="operations", classes="pane")
-            self._story, self._view = Hanging(id="story"), DiffView()
+            self._explanation, self._view = HangingText(id="explanation"), DiffView()
             self._list.border_title = tr("Operations")
             self._list.empty_text = prose(
                 tr("Nothing has been written yet. What you approve is listed here, and can be undone."),
                 MUTED,
             )
             yield self._list
-            with Vertical(id="account", classes="pane"):
-                yield from (self._story, self._view)
+            with Vertical(id="details", classes="pane"):
+                yield from (self._explanation, self._view)
 
     def on_screen_resume(self) -> None:
         self._load()
@@ -101,14 +112,15 @@ class RecoveryScreen(VaultScreen):
                 lambda: (workspace.recovery.pending(), workspace.history.list())
             )
         except VaultError as error:
-            self.shell.show_notice(error, "error")
+            self.vault_app.show_notice(error, "error")
             return
         # Filling the list takes the diff back to its top, and polling asks for this every second.
         if self._was_away or (pending, operations) != (self._pending, self._operations):
-            self._take(pending, operations)
+            self._show_operations(pending, operations)
 
-    def _take(self, pending: list[Pending], operations: list[Operation]) -> None:
-        before, chosen_before = self._by_id(), self.acted_on()
+    def _show_operations(self, pending: list[Pending], operations: list[Operation]) -> None:
+        """Show a new list of operations, and tell the input guard what changed by itself."""
+        before, chosen_before = self._by_id(), self.current_target()
         self._pending, self._operations = pending, operations
         after = self._by_id()
         changed = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
@@ -116,35 +128,37 @@ class RecoveryScreen(VaultScreen):
             changed -= self.session.own_operations
         self._fill(keeps_top=self._was_away)
         self._was_away = False
-        if changed and chosen_before == self.acted_on() and chosen_before not in changed:
-            self.surprises.add(spared=chosen_before)
+        if changed and chosen_before == self.current_target() and chosen_before not in changed:
+            self.guard.note_change(spared=chosen_before)
         elif changed:
-            self.surprises.add()
+            self.guard.note_change()
 
     def _by_id(self) -> dict[str, Pending | Operation]:
         listed: list[Pending | Operation] = [*self._operations, *self._pending]
         return {each.operation_id: each for each in listed}
 
-    def acted_on(self) -> str | None:
+    def current_target(self) -> str | None:
         value = self._journal or self._list.value
         if isinstance(value, Pending | Operation):
             return value.operation_id
         return None
 
     def _is_marked(self, pending: Pending, file: FileState) -> bool:
+        """Tell whether a recovery would take this file. By default it takes all but those edited since."""
         return (file.verdict != "edited") != (FileOfJournal(pending, file).state in self._toggled)
 
     def _journal_items(self, pending: Pending) -> Iterator[Item]:
+        """Yield the rows of an interrupted operation: its title, and then its files."""
         title = line("! ", f"bold {BAD}") + line(pending.title, "bold")
         yield Item((pending.operation_id, ""), title, value=pending)
-        for file in story.edited_first(pending.files):
-            verdict = story.VERDICTS[file.verdict]
+        for file in edited_first(pending.files):
+            verdict = VERDICTS[file.verdict]
             mark = line("  ● ", ACCENT) if self._is_marked(pending, file) else line("  ○ ", MUTED)
             left, right = mark + file_label(file.path), line(tr(verdict.label), verdict.style)
             yield Item((pending.operation_id, file.path), left, right, FileOfJournal(pending, file))
 
     def _fill(self, *, keeps_top: bool = False) -> None:
-        """With `keeps_top`, a cursor on the first row goes to whatever is first now."""
+        """Rebuild the list. With `keeps_top`, a cursor on the first row goes to whatever is first now."""
         interrupted = [item for pending in self._pending for item in self._journal_items(pending)]
         items = section(tr("Interrupted"), interrupted)
         how_many = tr("{count:,} operation|{count:,} operations", count=len(self._operations))
@@ -158,6 +172,7 @@ class RecoveryScreen(VaultScreen):
 
     @property
     def _journal(self) -> Pending | None:
+        """Return the interrupted operation that the cursor is in, if any."""
         value = self._list.value
         if isinstance(value, FileOfJournal):
             return value.journal
@@ -187,28 +202,30 @@ class RecoveryScreen(VaultScreen):
         return True
 
     @on(ItemList.Highlighted, "#operations")
-    def _show_story(self) -> None:
-        value, key_for, history = self._list.value, self.shell.key_for, self.session.workspace.history
+    def _explain_current_row(self) -> None:
+        """Explain the row under the cursor, and show its diff."""
+        value, key_for, history = self._list.value, self.vault_app.key_for, self.session.workspace.history
         self.refresh_bars()
         if isinstance(value, Pending):
-            self._story.show(story.pending_story(value, key_for))
-            self._show_diff(lambda: story.files_diff(value.files, knows_intent=not value.foreign))
+            self._explanation.show(explain_pending(value, key_for))
+            self._show_diff(lambda: files_diff(value.files, knows_intent=not value.foreign))
         elif isinstance(value, FileOfJournal):
-            self._story.show(story.file_story(value.file))
-            self._show_diff(lambda: story.files_diff([value.file], knows_intent=not value.journal.foreign))
+            self._explanation.show(explain_file(value.file))
+            self._show_diff(lambda: files_diff([value.file], knows_intent=not value.journal.foreign))
         elif isinstance(value, Operation):
-            self._story.show(story.operation_story(value, key_for))
-            self._show_diff(lambda: diff_of(history.plan(value.operation_id)))
+            self._explanation.show(explain_operation(value, key_for))
+            self._show_diff(lambda: build_diff(history.plan(value.operation_id)))
         else:
-            self._story.show([])
+            self._explanation.show([])
             self._view.show(Diff())
 
     @work(exclusive=True, group="diff")
     async def _show_diff(self, make: Callable[[], Diff]) -> None:
+        """Build a diff off the UI thread, and show it."""
         try:
             self._view.show(await asyncio.to_thread(make))
         except VaultError as error:
-            self._story.show([prose(str(error), BAD)])
+            self._explanation.show([prose(str(error), BAD)])
             self._view.show(Diff())
 
     @on(ItemList.Opened, "#operations")
@@ -221,12 +238,13 @@ class RecoveryScreen(VaultScreen):
             self._fill()
 
     async def action_recover(self, forward: bool) -> None:
+        """Open in Review the rollback of the marked files or, with `forward`, their completion."""
         journal = self._journal
         if not journal or not self.may_act():
             return
         marked = [file for file in journal.files if self._is_marked(journal, file)]
         if not marked:
-            self.shell.show_notice(tr("No file is marked."))
+            self.vault_app.show_notice(tr("No file is marked."))
             return
         is_narrowed = any(file.verdict != "edited" and not self._is_marked(journal, file) for file in journal.files)
         await self._review(
@@ -243,26 +261,27 @@ class RecoveryScreen(VaultScreen):
             await self._review(Recovery(operation_id=journal.operation_id, dismiss=True))
 
     async def _review(self, recovery: Recovery) -> None:
-        await self.shell.review(Subject(Recover(recovery), returns=True))
+        await self.vault_app.review(ReviewItem(Recover(recovery), returns=True))
 
     async def action_undo(self) -> None:
         if not self.may_act():
             return
         if isinstance(operation := self._list.value, Operation) and operation.can_undo:
-            await self.shell.review(Subject(Undo(operation.operation_id), returns=True))
+            await self.vault_app.review(ReviewItem(Undo(operation.operation_id), returns=True))
         else:
-            self.shell.show_notice(tr("This left no change to undo."))
+            self.vault_app.show_notice(tr("This left no change to undo."))
 
     def action_copies(self) -> None:
+        """Show the deleted files and the salvage that the operation keeps."""
         if isinstance(operation := self._list.value, Operation):
             history = self.session.workspace.history
-            self._show_diff(lambda: story.copies_diff(operation, history.salvage(operation.operation_id)))
+            self._show_diff(lambda: copies_diff(operation, history.salvage(operation.operation_id)))
             self._view.focus()
 
     @work(group="flow")
     async def action_filter(self) -> None:
         options = [Option(each.operation_id, each.title, ago(each.started_at)) for each in self._operations]
-        chosen = await choose(self.shell, tr("Go to which operation?"), options)
+        chosen = await choose(self.vault_app, tr("Go to which operation?"), options)
         keys = [item.key for item in self._list.rows]
         if chosen and chosen in keys:
             self._list.move_to(keys.index(chosen))

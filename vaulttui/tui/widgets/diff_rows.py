@@ -1,4 +1,4 @@
-"""A diff as rows, with where each edit stands in it. It is made off the UI thread."""
+"""Turn a plan into the rows of a diff, with the place of each edit. Run it off the UI thread."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
@@ -12,8 +12,8 @@ from vaulttui import Clash, Edit, FileDiff, Hunk, LaterEdit, Plan, StillNamed
 from vaulttui.common.paths import folder_of, name_of
 from vaulttui.common.text import one_line, revealed
 from vaulttui.common.translation import phrase, tr
-from vaulttui.tui.display import steady
-from vaulttui.views.changed_words import ChangedLine, compare_lines, plain_spaces, plain_unchanged_spaces
+from vaulttui.tui.display import without_emoji_selector
+from vaulttui.views.plans.changed_words import ChangedLine, compare_lines, plain_spaces, plain_unchanged_spaces
 
 RowKind = Literal["file", "gap", " ", "-", "+", "note", "left out", "group", "still named", "clash", "kept"]
 _GROUPS = {"links": phrase("Links and text"), "queries": phrase("Queries"), "settings": phrase("Settings")}
@@ -21,25 +21,32 @@ _SHORT_LINE = 40  # Characters. A longer line may be shortened, so it is compare
 
 
 class DiffRow(msgspec.Struct, gc=False):
+    """Hold one row of a diff: a line of a file, a heading, or a note."""
+
     kind: RowKind
     path: str
     text: str = ""
     number: int | None = None
-    twin: str | None = None  # The line that this one replaces, or that replaces it.
+    counterpart: str | None = None  # The line that this one replaces, or that replaces it.
     compared: tuple[ChangedLine, ChangedLine] | None = None  # This line and its twin, once they have been compared.
 
     def comparison(self) -> tuple[ChangedLine, ChangedLine]:
-        """Compare this line with its twin, always as old with new, so that both rows agree. This line is first."""
-        assert self.twin is not None
+        """Compare this line with its counterpart, and return this one first.
+
+        The comparison is always of old with new, so that both rows agree.
+        """
+        assert self.counterpart is not None
         if self.compared is None and self.kind == "-":
-            self.compared = compare_lines(self.text, self.twin)
+            self.compared = compare_lines(self.text, self.counterpart)
         elif self.compared is None:
-            old, new = compare_lines(self.twin, self.text)
+            old, new = compare_lines(self.counterpart, self.text)
             self.compared = new, old
         return self.compared
 
 
 class DiffFile(msgspec.Struct, gc=False):
+    """Record the row at which a file starts in the diff, and how many edits it has."""
+
     path: str
     kind: str  # As `FileDiff.kind`, "left out", "still named", "clash" or "kept".
     row: int
@@ -48,25 +55,28 @@ class DiffFile(msgspec.Struct, gc=False):
 
 
 class Stop(NamedTuple):
-    """Where `]` and `[` stop. A change that has no located edit is a stop too."""
+    """Mark a row at which `]` and `[` stop: an edit, or a change that has no located edit."""
 
     row: int
     edit: Edit | None
 
 
 class Diff(msgspec.Struct):
+    """Hold a diff's rows, with an index of its files and one of its edits."""
+
     rows: list[DiffRow] = []
     files: list[DiffFile] = []
     stops: list[Stop] = []
 
     def add(self, file: FileDiff, edits: Sequence[Edit] = (), left_out: Sequence[Edit] = (), title: str = "") -> None:
+        """Append a file: its title, its hunks, and the edits that were left out of it."""
         path, rows = file.path, self.rows
         kind: str = file.kind
         if kind == "edit" and file.before == file.after and left_out:
             kind = "left out"
         languages = sorted({edit.language for edit in edits if edit.group == "queries"})
         self.files.append(DiffFile(path, kind, len(rows), len(edits), len(left_out)))
-        rows.append(DiffRow("file", path, _shown(" · ".join([title or _title(file), *languages]))))
+        rows.append(DiffRow("file", path, _display_text(" · ".join([title or _title(file), *languages]))))
         if file.binary:
             rows.append(DiffRow("note", path, tr("Not text, so no lines are shown.")))
         elif file.is_private:
@@ -79,9 +89,10 @@ class Diff(msgspec.Struct):
         self._add_stops(first, edits)
         for edit in left_out:
             self.stops.append(Stop(len(rows), edit))
-            rows.append(DiffRow("left out", path, _shown(edit.before), edit.line))
+            rows.append(DiffRow("left out", path, _display_text(edit.before), edit.line))
 
     def _add_stops(self, first: int, edits: Sequence[Edit]) -> None:
+        """Add a stop for each edit of the file whose rows start at `first` or, with no edits, for each changed run."""
         rows = self.rows
         changed = [index for index in range(first, len(rows)) if rows[index].kind in ("-", "+")]
         starts = [index for index in changed if rows[index - 1].kind not in ("-", "+")]
@@ -95,10 +106,12 @@ class Diff(msgspec.Struct):
             self.stops.append(Stop(place, edit))
 
     def note(self, text: str) -> None:
+        """Append a remark that belongs to no file."""
         self.rows.append(DiffRow("note", "", text))
 
 
 def _title(file: FileDiff) -> str:
+    """Word a file's heading: its name and folder, and whether it moves, is new or is deleted."""
     name, folder = name_of(file.path), folder_of(file.path)
     if file.kind == "move" and file.new:
         if name != name_of(file.new):
@@ -109,11 +122,13 @@ def _title(file: FileDiff) -> str:
     return "  ".join(filter(None, (name, remark, folder)))
 
 
-def _shown(text: str) -> str:
-    return steady(one_line(revealed(text).replace("\t", "⇥ ")))
+def _display_text(text: str) -> str:
+    """Make a text safe for one row, with its tabs and invisible characters marked."""
+    return without_emoji_selector(one_line(revealed(text).replace("\t", "⇥ ")))
 
 
 def _hunk_rows(path: str, hunk: Hunk) -> list[DiffRow]:
+    """Make a hunk's rows, and pair each removed line with the added line that replaces it."""
     ends = {line.end for line in hunk.lines if line.sign != " "} - {""}
     rows: list[DiffRow] = []
     removed: deque[DiffRow] = deque()  # Those that no added line has been paired with yet.
@@ -133,14 +148,15 @@ def _hunk_rows(path: str, hunk: Hunk) -> list[DiffRow]:
             row.text += "\r"
         rows.append(row)
     for row in rows:
-        row.text = _shown(row.text)
+        row.text = _display_text(row.text)
     for old, new in pairs:
         _pair(old, new)
     return rows
 
 
 def _pair(old: DiffRow, new: DiffRow) -> None:
-    old.twin, new.twin = new.text, old.text
+    """Make two rows each other's counterpart. Long ones are compared now, to spare the UI thread."""
+    old.counterpart, new.counterpart = new.text, old.text
     if max(len(old.text), len(new.text)) > _SHORT_LINE:
         old_line, new_line = old.comparison()
         new.compared = new_line, old_line
@@ -154,47 +170,54 @@ def _by_path(edits: Iterable[Edit]) -> defaultdict[str, list[Edit]]:
 
 
 def _group_of(edits: list[Edit]) -> int:
-    """A file with links and queries stands among the queries, which want a closer look."""
+    """Return the index of the section that a file is listed in.
+
+    With both links and queries, it is among the queries.
+    """
     return max((list(_GROUPS).index(edit.group) for edit in edits), default=0)
 
 
 def _add_still_named(diff: Diff, lines: list[StillNamed]) -> None:
+    """Append the lines that will still have the old name."""
     diff.files.append(DiffFile("", "still named", len(diff.rows), len(lines), 0))
     diff.rows.append(DiffRow("group", "", tr("Still named: these lines do not change")))
     diff.rows += [
-        DiffRow("still named", each.origin, _shown(f"{each.path}  {plain_spaces(each.text)}"), each.line)
+        DiffRow("still named", each.origin, _display_text(f"{each.path}  {plain_spaces(each.text)}"), each.line)
         for each in lines
     ]
 
 
 def _add_clashes(diff: Diff, clashes: Sequence[Clash]) -> None:
+    """Append the files in which an undo clashes with a later edit, with both texts."""
     for path, own in groupby(sorted(clashes), attrgetter("path")):
         diff.files.append(DiffFile(path, "clash", len(diff.rows), 0, 0))
-        diff.rows.append(DiffRow("file", path, _shown(_title(FileDiff(path, path)))))
+        diff.rows.append(DiffRow("file", path, _display_text(_title(FileDiff(path, path)))))
         for clash in own:
             diff.stops.append(Stop(len(diff.rows), None))
-            diff.rows.append(DiffRow("clash", path, _shown(clash.reason), clash.line or None))
+            diff.rows.append(DiffRow("clash", path, _display_text(clash.reason), clash.line or None))
             if clash.line:
                 diff.rows += _labelled(path, tr("before"), clash.before) + _labelled(path, tr("now"), clash.now)
 
 
 def _labelled(path: str, label: str, text: str) -> list[DiffRow]:
+    """Make a row for each line of one side of a clash."""
     lines = text.splitlines() or [tr("(nothing)")]
-    return [DiffRow("clash", path, _shown(f"{label:>6} │ {each}")) for each in lines]
+    return [DiffRow("clash", path, _display_text(f"{label:>6} │ {each}")) for each in lines]
 
 
 def _add_later_edits(diff: Diff, edits: list[LaterEdit]) -> None:
+    """Append the later edits that an undo keeps."""
     diff.files.append(DiffFile("", "kept", len(diff.rows), len(edits), 0))
     diff.rows.append(DiffRow("group", "", tr("Kept: written since the operation")))
     for edit in edits:
         for number, text in enumerate(edit.text.splitlines() or [tr("(lines removed)")], edit.line):
-            diff.rows.append(DiffRow("kept", edit.path, _shown(f"{edit.path}  {plain_spaces(text)}"), number))
+            diff.rows.append(DiffRow("kept", edit.path, _display_text(f"{edit.path}  {plain_spaces(text)}"), number))
 
 
-def diff_of(
+def build_diff(
     plan: Plan, skipped_files: Iterable[str] = (), *, folded: bool = False, clashes: Sequence[Clash] = ()
 ) -> Diff:
-    """Folded, it has only the files that show an edit for the first time."""
+    """Build a plan's diff. With `folded`, files whose edits all repeat earlier ones are only counted."""
     diff, edits, left_out = Diff(), _by_path(plan.edits), _by_path(plan.left_out)
     _add_clashes(diff, clashes)
     files = plan.files()
@@ -219,7 +242,7 @@ def diff_of(
         if file.path in untouched:
             diff.files[-1].kind = "left out"
     for (before, after), count in hidden.most_common():
-        diff.note(tr("{count:,} more like {edit}", count=count, edit=_shown(f"{before} → {after}")))
+        diff.note(tr("{count:,} more like {edit}", count=count, edit=_display_text(f"{before} → {after}")))
     if plan.later_edits:
         _add_later_edits(diff, plan.later_edits)
     if plan.still_named:
@@ -227,6 +250,7 @@ def diff_of(
     if plan.mentions:
         diff.rows.append(DiffRow("file", "", tr("Mentions that stay as they are: {count:,}", count=len(plan.mentions))))
         diff.rows += [
-            DiffRow("note", each.path, _shown(f"{each.path}  {each.before}"), each.line) for each in plan.mentions
+            DiffRow("note", each.path, _display_text(f"{each.path}  {each.before}"), each.line)
+            for each in plan.mentions
         ]
     return diff

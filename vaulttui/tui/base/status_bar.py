@@ -1,0 +1,138 @@
+"""Show the lines at the top of every screen."""
+
+from collections.abc import Iterator
+
+from textual import events
+from textual.content import Content
+from textual.widget import Widget
+
+from vaulttui.common.translation import tr
+from vaulttui.tui.base.vault_app import SCREENS, BaseVaultApp
+from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, PRIORITY_STYLES, WARNING, line, short_path, stack
+from vaulttui.tui.keys import KEYS
+
+_ROOM_FOR_THE_VAULT = 16  # Cells.
+
+
+class StatusBar(Widget):
+    """Show the screens' tabs, the vault, the counts, and any trouble in following the disk."""
+
+    def __init__(self, app: BaseVaultApp) -> None:
+        super().__init__()
+        self._app = app
+        self._tabs: dict[str, range] = {}
+
+    def render(self) -> Content:
+        screens = self._spread(self._screens(), self._priorities())
+        trouble = self._trouble().truncate(self.size.width, ellipsis=True)
+        return stack(screens, self._spread(self._vault(), self._counts()), trouble)
+
+    def follow_session(self) -> None:
+        """Repaint, and make room for a third line if there is trouble."""
+        self.set_class(bool(self._trouble()), "-troubled")
+        self.refresh()
+
+    def _trouble(self) -> Content:
+        """Word why the findings may be out of date or incomplete, if they may."""
+        session = self._app.session
+        health = session.health
+        if health.error:
+            return line(" " + tr("Not current: {cause}", cause=health.error.message) + " ", f"bold reverse {BAD}")
+        warnings = []
+        if session.offloaded:
+            warnings.append(session.offloaded_warning())
+        if health.polling_reason:
+            warnings.append(tr("Polling, so changes show late: {cause}", cause=health.polling_reason))
+        if warnings:
+            return line(" " + " · ".join(warnings), WARNING)
+        return NOTHING
+
+    def _spread(self, left: Content, right: Content) -> Content:
+        """Put two texts at the ends of one line. The left one is cut to fit."""
+        return left.truncate(max(0, self.size.width - right.cell_length - 2), ellipsis=True, pad=True) + right.pad(1, 1)
+
+    def _screens(self) -> Content:
+        """Draw a tab for each screen, with a dot if something waits there, and record their places for clicks."""
+        session = self._app.session
+        dots = {}
+        if session.proposals or session.staging.requests:
+            dots["review"] = line("● ", WARNING)
+        if session.pending:
+            dots["recovery"] = line("● ", BAD)
+        tabs = line(" vaulttui ", "bold $text-secondary")
+        for name in SCREENS:
+            style = f"bold reverse {ACCENT}" if name == self._app.current_mode else MUTED
+            tab = line(f" {self._app.key_for(name)} {tr(KEYS[name].label)} ", style)
+            tab += dots.get(name, NOTHING)
+            self._tabs[name] = range(tabs.cell_length, tabs.cell_length + tab.cell_length)
+            tabs += tab
+        return tabs
+
+    def _priorities(self) -> Content:
+        """Word the number of open findings of each priority."""
+        board = self._app.session.board
+        if not board or self._app.session.health.failure:
+            return NOTHING
+        counts = []
+        for priority, colour in PRIORITY_STYLES.items():
+            count = board.left[priority]
+            counts.append(line(f"{priority} {count:,}", f"bold {colour}" if count else MUTED))
+        return Content("  ").join(counts)
+
+    def _vault_facts(self) -> str:
+        """Word the vault's profile and its number of notes."""
+        session = self._app.session
+        if not session.board:
+            return ""
+        notes = tr("{count:,} note|{count:,} notes", count=session.notes)
+        return f" · {session.profile} · {notes}"
+
+    def _vault(self) -> Content:
+        """Word the vault's path, or only its name if the line is short, and its facts."""
+        session, facts = self._app.session, self._vault_facts()
+        place = short_path(session.workspace.root)
+        if len(place) > self.size.width - self._counts().cell_length - len(facts) - 6:
+            place = session.workspace.root.name
+        return line(f" {place}") + line(facts, MUTED)
+
+    def _counts(self) -> Content:
+        """Join the counts. Where the line is short, the findings' counts lose their label, and then their sum."""
+        waiting, findings = list(self._waiting_counts()), list(self._finding_counts())
+        separator = line(" · ", MUTED)
+        if not findings:
+            return separator.join(waiting)
+        left, *others = findings
+        labelled = separator.join([*waiting, line(tr("Findings") + ": ", MUTED) + left, *others])
+        vault = line(f" {self._app.session.workspace.root.name}{self._vault_facts()}")
+        if vault.cell_length + labelled.cell_length + 2 <= self.size.width:
+            return labelled
+        plain = separator.join([*waiting, *findings])
+        if _ROOM_FOR_THE_VAULT + plain.cell_length <= self.size.width:
+            return plain
+        return separator.join([*waiting, *others])
+
+    def _waiting_counts(self) -> Iterator[Content]:
+        session = self._app.session
+        if session.pending:
+            yield line(tr("{count:,} interrupted", count=len(session.pending)), BAD)
+        if session.proposals:
+            yield line(tr("{count:,} proposal|{count:,} proposals", count=len(session.proposals)), WARNING)
+        if session.staging.requests:
+            yield line(tr("{count:,} staged fix|{count:,} staged fixes", count=len(session.staging.requests)), WARNING)
+
+    def _finding_counts(self) -> Iterator[Content]:
+        session, board = self._app.session, self._app.session.board
+        if not board or session.health.failure:
+            return
+        yield line(tr("{count:,} left", count=board.left.total()), MUTED)
+        if board.unwritten_count:
+            yield line(tr("{count:,} not written yet", count=board.unwritten_count), MUTED)
+        if session.fixed:
+            yield line(tr("{count:,} fixed", count=session.fixed), GOOD)
+        if board.accepted_count:
+            yield line(tr("{count:,} accepted", count=board.accepted_count), MUTED)
+
+    async def on_click(self, event: events.Click) -> None:
+        for name, place in self._tabs.items():
+            if event.y == 0 and event.x in place:
+                self._app.call_next(self._app.action_go, name)
