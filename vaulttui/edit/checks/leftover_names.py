@@ -93,14 +93,14 @@ class _OldNameSearch:
         """Record the old names in a note, a canvas, a Base or a script."""
         occurrences = list(self._names.occurrences(data))
         if occurrences:
-            understood = _ValidUses(self._draft, path)
-            occurrences = [each for each in occurrences if not understood.holds(each)]
+            valid_uses = _ValidUses(self._draft, path)
+            occurrences = [each for each in occurrences if not valid_uses.holds(each)]
         if not occurrences:
             return
         if is_note(path):
             listed = self._outside_prose(data, occurrences)
         elif path.lower().endswith(".canvas"):
-            listed = self._in_cards(data, understood)
+            listed = self._in_cards(data, valid_uses)
         else:
             keys = _keys_of_a_base(data, 0, len(data)) if is_base(path) else []
             listed = [(each.start, _quote(data, each.start)) for each in occurrences if span_at(keys, each.start) < 0]
@@ -108,13 +108,13 @@ class _OldNameSearch:
             listed = [(start, occurrences[0].written) for start, _ in listed]  # An agent may not read such a file.
         self._add(path, data, listed)
 
-    def _in_cards(self, data: bytes, understood: "_Understood") -> list[tuple[int, str]]:
+    def _in_cards(self, data: bytes, valid_uses: "_ValidUses") -> list[tuple[int, str]]:
         """List the offset and the line of each old name outside the prose of a canvas's cards."""
         listed = []
         for card in canvas_cards(data):
             occurrences = self._names.occurrences(card.text)
             open_ones = [
-                each for each in occurrences if not understood.holds(each._replace(start=card.offset(each.start)))
+                each for each in occurrences if not valid_uses.holds(each._replace(start=card.offset(each.start)))
             ]
             listed += [(card.offset(start), text) for start, text in self._outside_prose(card.text, open_ones)]
         return listed
@@ -151,11 +151,11 @@ class _OldNameSearch:
         """Record the old names in the strings of a JSON settings file."""
         if not self._names.likely_in(data) and b"\\" not in data:
             return
-        understood, listed = _ValidUses(self._draft, path), []
+        valid_uses, listed = _ValidUses(self._draft, path), []
         for string, is_key in json_strings(data):
             for each in self._names.occurrences(string.text):
                 start = string.offset(each.start)
-                if _may_be_meant(path, each, is_key=is_key) and not understood.holds(each._replace(start=start)):
+                if _may_be_meant(path, each, is_key=is_key) and not valid_uses.holds(each._replace(start=start)):
                     listed.append((start, _quote_of_setting(path, string.text, each)))
         self._add(path, data, listed)
 
