@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from itertools import pairwise
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, TypeVar
+
+import msgspec
 
 from vaulttui.common.text import decode
 from vaulttui.syntax.queries.expressions import (
@@ -44,7 +46,7 @@ SHARED_OPERATORS: dict[bytes, BinarySymbol] = {
 _Item = TypeVar("_Item")
 
 
-class _Operand(NamedTuple):
+class _Operand(msgspec.Struct):
     """Pair an operand with its span in the text, which includes any parentheses around it."""
 
     expression: Expression
@@ -71,18 +73,26 @@ class ExpressionParser(TokenCursor, ABC):
         """Decode the string whose span, with its quotes, is given."""
 
     def parse_expression(self) -> Expression:
-        operands = [_Operand(start=self.start, expression=self._parse_operand(), end=self.last_end)]
+        start = self.start
+        first = self._parse_operand()
+        if self.word.lower() not in self.binary_operators:
+            return first
+        operands = [_Operand(first, start, self.last_end)]
         operators = []
         while symbol := self.binary_operators.get(self.word.lower()):
             operators.append(Operator(symbol, self.start, self.end))
             self.advance()
-            operands.append(_Operand(start=self.start, expression=self._parse_operand(), end=self.last_end))
+            start = self.start
+            operands.append(_Operand(self._parse_operand(), start, self.last_end))
         return self._group_by_precedence(operands, operators)
 
     def _group_by_precedence(self, operands: list[_Operand], operators: list[Operator]) -> Expression:
         """Split a flat run at its loosest operators, and group each part in turn. It recurses once for each level."""
         if not operators:
             return operands[0].expression
+        if len(operators) == 1:  # The usual case needs no splitting.
+            left, right = operands
+            return BinaryOperations((left.expression, right.expression), tuple(operators), left.start, right.end)
         levels = [self.precedence[operator.symbol] for operator in operators]
         loosest = min(levels)
         splits = [index for index, level in enumerate(levels) if level == loosest]
@@ -93,14 +103,15 @@ class ExpressionParser(TokenCursor, ABC):
         between = tuple(operators[index] for index in splits)
         return BinaryOperations(tuple(parts), between, operands[0].start, operands[-1].end)
 
-    def unary_symbol(self) -> UnarySymbol | None:
-        """Return the prefix operator that the current token is, if it is one."""
-        return self.unary_operators.get(self.word)
+    def is_at_unary_operator(self) -> bool:
+        """Tell whether the current token, which is spelled as a prefix operator, is one here."""
+        return True
 
     def _parse_operand(self) -> Expression:
         """Parse an atom with its prefix operators and its steps. The steps bind tighter: `!a.b` is `!(a.b)`."""
         start = self.start
-        if symbol := self.unary_symbol():
+        if self.word in self.unary_operators and self.is_at_unary_operator():
+            symbol = self.unary_operators[self.word]
             self.advance()
             return UnaryOperation(symbol, self.parse_nested(self._parse_operand), start, self.last_end)
         root = self.parse_atom()

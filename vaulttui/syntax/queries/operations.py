@@ -21,10 +21,11 @@ def operands_and_tests(operations: BinaryOperations) -> Iterator[Expression | Eq
     """
     pending: list[Expression] = [operations]
     while pending:
-        match expression := pending.pop():
-            case BinaryOperations([left, right], [operator]) if operator.symbol in ("==", "!="):
-                yield EqualityTest(left, right, operator.symbol == "==")
-            case BinaryOperations(operands):
-                pending += reversed(operands)
-            case _:
-                yield expression
+        expression = pending.pop()
+        if not isinstance(expression, BinaryOperations):
+            yield expression
+        elif len(expression.operators) == 1 and (symbol := expression.operators[0].symbol) in ("==", "!="):
+            left, right = expression.operands
+            yield EqualityTest(left, right, symbol == "==")
+        else:
+            pending += reversed(expression.operands)

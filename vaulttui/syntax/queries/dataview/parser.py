@@ -221,11 +221,9 @@ class _DataviewParser(ExpressionParser):
         self.advance()
         return link
 
-    def unary_symbol(self) -> UnarySymbol | None:
-        """Return the prefix operator that the current token is. The `!` of `![[Note]]` is none: it makes an embed."""
-        if self.word == b"!" and _EMBED.match(self.text, self.start):
-            return None
-        return super().unary_symbol()
+    def is_at_unary_operator(self) -> bool:
+        """Tell a negation from the `!` of `![[Note]]`, which makes an embed."""
+        return not _EMBED.match(self.text, self.start)
 
     def parse_atom(self) -> Expression:
         start = self.start
