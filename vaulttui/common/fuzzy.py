@@ -19,12 +19,6 @@ def likeness(one: str, other: str) -> float:
     return score
 
 
-def edit_distance(one: str, other: str) -> int:
-    """Count the edits from one name to the other. A swap of two neighbours is one edit."""
-    distance: int = _rapidfuzz().distance.OSA.distance(one, other)
-    return distance
-
-
 def differing_ranges(old: Sequence[str], new: Sequence[str]) -> list[tuple[range, range]]:
     """List the places where two lists of words differ, each as its range in the old list and in the new."""
     ranges = []
