@@ -12,10 +12,12 @@ VAULT = {
 
 # The keys that bring up each screen and dialog in turn, starting from Triage.
 TOUR = [
-    "slash c o n f l i c t enter end v",
+    "slash c o n f l enter end",
+    "v",
     "escape 2",
     "3",
-    "4 slash K i l n enter H",
+    "4 slash K i l n enter",
+    "H",
     "escape L",
     "escape t",
     "escape asterisk m",
