@@ -7,7 +7,6 @@ from vaulttui.common.errors import Invalid, NotFound
 from vaulttui.common.text import some_of
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, FileChoice
-from vaulttui.edit.links.find_links import Links
 from vaulttui.search.search import Search
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.vault.lookup import notes_in, select_notes
@@ -68,13 +67,3 @@ def chosen_or_all(draft: Draft, where: FileChoice) -> list[str]:
     if where is None:
         return draft.paths()
     return chosen_files(draft, where)
-
-
-def chosen_links(draft: Draft, links: Links, where: FileChoice) -> Links:
-    """Keep the links that stand in the files that `where` selects. Raise if that leaves none."""
-    if where is None:
-        return links
-    kept = {path: links[path] for path in chosen_files(draft, where) if path in links}
-    if not kept:
-        raise NotFound(tr("None of these files has such a link, so nothing changes."))
-    return kept
