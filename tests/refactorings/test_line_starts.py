@@ -65,6 +65,13 @@ def test_a_line_that_would_become_html_is_named_and_stays(reshaped):
     assert "Line 3 would become a block of HTML" in warnings
 
 
+@pytest.mark.parametrize("text", ["#old\n-\n", "x\n\n#old\n---\n", "#old\r\n2. x\r\n"])
+def test_a_note_that_would_gain_a_block_in_spite_of_escapes_is_named_and_stays(reshaped, text):
+    changed, warnings = reshaped({"a.md": text, "b.md": "#old b"}, "remove-tag", "old", "a", "b")
+    assert changed == {"b.md": "b"}
+    assert "a.md" in warnings and "would become a heading, a list or another block" in warnings
+
+
 def test_a_card_of_a_canvas_stays_text(reshaped):
     def canvas(text):
         return json.dumps({"nodes": [{"type": "text", "text": text}]})

@@ -95,6 +95,7 @@ class DraftLog(msgspec.Struct):
     left_out: list[Edit] = []
     mentions: list[Edit] = []
     respelled: list[tuple[str, int]] = []  # Each link's file and start, as on the disk.
+    kept_words: list[tuple[str, int]] = []  # Those of `respelled` that were asked to keep their words.
     reworded: list[str] = []  # The files whose links are meant to change.
     heading_edits: list[HeadingEdit] = []
     followed_heading_edits: list[HeadingEdit] = []  # Those whose links have been updated.
@@ -207,7 +208,10 @@ class Draft(Overlay):
         if self._touches_a_heading(path, splices):
             self.log.heading_edits.append(HeadingEdit(origin, self.document(path), reach))
         links = (rewrite.link for rewrite in rewrites if rewrite.link)
-        self.log.respelled += [(origin, self.original_offset(path, link.start)) for link in links]
+        places = [(origin, self.original_offset(path, link.start)) for link in links]
+        self.log.respelled += places
+        if reach.keeps_words:
+            self.log.kept_words += places
         self._put(path, edited, splices, links_only=links_only)
 
     def _touches_a_heading(self, path: str, splices: list[Splice]) -> bool:

@@ -4,6 +4,7 @@ from tests.edit.queries.test_following import in_note
 from tests.vaults import read_files
 from vaulttui import Workspace
 from vaulttui.workspace.fixes import offers_for
+from vaulttui.workspace.reader import live_vault
 
 FILES = {"notes/Jobs/a.md": "x", "t.csv": ""}
 
@@ -64,7 +65,7 @@ def test_one_fix_mends_queries_and_settings_that_went_stale_long_ago(make_vault)
         ".obsidian/templates.json": '{"folder": "old/Jobs"}',
     }
     workspace = Workspace(make_vault(FILES | files))
-    (fix,) = (offer for offer in offers_for(workspace, stale(workspace)) if offer.verb == "fix")
+    (fix,) = (offer for offer in offers_for(live_vault(workspace), stale(workspace)) if offer.verb == "fix")
     assert workspace.apply(workspace.plan(fix.request())).exit_code == 0
     assert stale(workspace) == []
     assert b'"notes/Jobs" OR "notes/Jobs/a"' in read_files(workspace.root)["D.md"]

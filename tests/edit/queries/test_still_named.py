@@ -58,3 +58,12 @@ def test_many_names_are_searched_for_at_once(make_vault, run):
     root = make_vault({f"pot {n}.md": "" for n in range(30)} | {"a.md": "```\npot 7\npot 77\n```"})
     moves = json.dumps([[f"pot {n}.md", f"jug {n}.md"] for n in range(30)])
     assert places(json.loads(run(root, "move-batch", "-", "--preview", "--json", stdin=moves).stdout)) == ["a.md:2"]
+
+
+@pytest.mark.parametrize("command", [("move", "Ever", "Per"), ("merge", "Ever", "Pot")])
+def test_words_that_links_were_asked_to_keep_are_no_leftovers(make_vault, run, command):
+    note = '---\ntopics:\n  - "[[Ever]]"\nwas: Ever\n---\n[[Ever]], [Ever](Ever.md), Ever and [[Jar|Ever]].\n'
+    root = make_vault({"Ever.md": "", "Pot.md": "", "Jar.md": "", "a.md": note})
+    reply = json.loads(run(root, *command, "--keep-words", "--yes", "--json").stdout)
+    assert f'"[[{command[-1]}|Ever]]"' in (root / "a.md").read_text()
+    assert (places(reply), reply["namedInProse"]) == (["a.md:4"], 2)

@@ -57,6 +57,7 @@ class _OldNameSearch:
         self.in_prose = 0
         self.unread: list[Remark] = []
         self._draft, self._names = draft, OldNames(draft.log.old_names)
+        self._kept_words = set(draft.log.kept_words)
         for path in self._likely_files():
             self._in_file(path, self._bytes_of(path))
         for path in self._settings_files():
@@ -93,7 +94,7 @@ class _OldNameSearch:
         """Record the old names in a note, a canvas, a Base or a script."""
         occurrences = list(self._names.occurrences(data))
         if occurrences:
-            valid_uses = _ValidUses(self._draft, path)
+            valid_uses = _ValidUses(self._draft, path, self._kept_words)
             occurrences = [each for each in occurrences if not valid_uses.holds(each)]
         if not occurrences:
             return
@@ -151,7 +152,7 @@ class _OldNameSearch:
         """Record the old names in the strings of a JSON settings file."""
         if not self._names.likely_in(data) and b"\\" not in data:
             return
-        valid_uses, listed = _ValidUses(self._draft, path), []
+        valid_uses, listed = _ValidUses(self._draft, path, self._kept_words), []
         for string, is_key in json_strings(data):
             for each in self._names.occurrences(string.text):
                 start = string.offset(each.start)
@@ -178,14 +179,20 @@ def _quote_of_setting(path: str, string: bytes, occurrence: OldSpelling) -> str:
 class _ValidUses:
     """Know the places of a file where a name means something that still exists."""
 
-    def __init__(self, draft: Draft, path: str) -> None:
+    def __init__(self, draft: Draft, path: str, kept_words: set[tuple[str, int]]) -> None:
         document, resolver = draft.document(path), draft.resolver
         sound = (
             link
             for link in document.references
             if resolver.resolve(link, path).path or (link.form in PATH_FORMS and resolver.has_folder(link.target))
         )
-        self._targets = _bounds((link.target_start, link.target_end) for link in sound)
+        spans = []
+        for link in sound:
+            # Words that a link was asked to keep are no leftovers either.
+            if kept_words and (draft.origin(path), draft.original_offset(path, link.start)) in kept_words:
+                spans.append((link.start, link.end))
+            spans.append((link.target_start, link.target_end))
+        self._links = _bounds(spans)
         self._subpaths = _bounds(
             (link.subpath_start, link.subpath_end) for link in document.references if link.kind == "link"
         )
@@ -194,7 +201,7 @@ class _ValidUses:
     def holds(self, occurrence: OldSpelling) -> bool:
         """Tell whether the occurrence is in such a place, and so is no leftover."""
         start, kind = occurrence.start, occurrence.name.kind
-        if span_at(self._targets, start) >= 0 or span_at(self._subpaths, start) >= 0:
+        if span_at(self._links, start) >= 0 or span_at(self._subpaths, start) >= 0:
             return True
         index = bisect_right(self._uses, start, key=attrgetter("start")) - 1
         if index < 0 or self._uses[index].end <= start:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from vaulttui.common.errors import Invalid
+from vaulttui.common.errors import CannotEdit, Invalid
 from vaulttui.common.paths import fold
 from vaulttui.common.text import encode
 from vaulttui.common.translation import tr
@@ -12,9 +12,11 @@ from vaulttui.edit.replace_text import rewrite_spanning
 from vaulttui.syntax.document import Tag
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.lines import line_start
+from vaulttui.syntax.markdown.block_counts import count_blocks
 from vaulttui.syntax.markdown.body import tag_prefix
 from vaulttui.syntax.markdown.line_starts import MARGIN, LineStarts
 from vaulttui.syntax.spans import Splice, changed_lines, text_start
+from vaulttui.syntax.yaml.frontmatter import body_start
 from vaulttui.syntax.yaml.properties import map_items
 from vaulttui.syntax.yaml.values import split_tags
 
@@ -42,6 +44,7 @@ def retag(draft: Draft, path: str, retagging: Retagging) -> None:
     """Rename or remove each tag of one file as `retagging` says, in its text and its `tags` property."""
     data, document = draft.bytes_of(path), draft.document(path)
     rewrites = _keeping_blocks(path, data, list(_in_text(data, document.tags, retagging)))
+    removes_text = any(retagging(tag.name) == REMOVED for tag in document.tags)
     edited = data
     for key, value in document.properties.items():
         if key.lower() == "tags":
@@ -50,6 +53,16 @@ def retag(draft: Draft, path: str, retagging: Retagging) -> None:
         splice = changed_lines(data, edited)
         rewrites.append(Rewrite("property", splice.start, splice.end, [splice]))
     draft.edit(path, rewrites, keeps_links=True)
+    if removes_text and is_note(path):
+        _refuse_new_blocks(data, draft.bytes_of(path))
+
+
+def _refuse_new_blocks(before: bytes, after: bytes) -> None:
+    """Raise `CannotEdit` if the note gained a block in spite of the escapes. `Draft.attempt` takes the edit back."""
+    old, new = (count_blocks(data[body_start(data) :]) for data in (before, after))
+    if new - old:
+        message = tr("Without the tag, some of its text would become a heading, a list or another block.")
+        raise CannotEdit(message, tr("Edit it by hand."))
 
 
 def _in_text(data: bytes, tags: list[Tag], retagging: Retagging) -> Iterator[Rewrite]:
