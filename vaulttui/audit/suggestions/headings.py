@@ -19,6 +19,7 @@ _COMPARED = 1000  # Bytes of a section's text.
 _MOST_COMPARED = 50  # Of more new headings than this, only those with the very same text are looked at.
 _SAME_TEXT = 80  # Per cent.
 _TITLE_DISCOUNT = 0.5  # What is left of the clue when the heading is another note's title, which it likely always was.
+_SPELLING_DISCOUNT = 0.5  # Another spelling may be another word (`Ireland`, `Iceland`), so it alone is never sure.
 
 
 class _Section(NamedTuple):
@@ -84,7 +85,8 @@ class NoteAnchors:
         for _, heading, alike in self._similar.like(written):
             add_likeness(evidence, self._path, written, heading, alike, anchor=heading)
             if written.is_respelling_of(words_of(heading)):  # Among a note's few headings, that is no chance.
-                evidence.add(self._path, "folder", "in_the_note", anchor=heading)
+                share = 1 if written.has_the_words_of(words_of(heading)) else _SPELLING_DISCOUNT
+                evidence.add(self._path, "folder", "in_the_note", share, anchor=heading)
 
     def _read_versions(self) -> Iterator[dict[str, _Section]]:
         for data in self._history.earlier_texts(self._path):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from vaulttui.audit.suggestions.names import OWN_NAMES, NameKind, bare_name, own_names
 from vaulttui.audit.suggestions.prose import ProseIndex
 from vaulttui.audit.suggestions.similar import SimilarNames
+from vaulttui.audit.suggestions.templates import PLUGIN_SETTINGS, TemplateFolders
 from vaulttui.audit.suggestions.words import letters_of
 from vaulttui.common.paths import folder_of, is_hidden, name_of
 from vaulttui.syntax.document import Document, Form, Reference
@@ -50,6 +51,7 @@ class NameIndex:
     def __init__(self, model: Model) -> None:
         self.similar = SimilarNames()
         self.prose = ProseIndex(model)
+        self.templates = TemplateFolders(model)
         self.revision = 0  # It rises when what any file is called changes.
         self._model = model
         self._behind: set[str] | None = None  # None stands for every file.
@@ -63,7 +65,7 @@ class NameIndex:
         return self._paths.get(_key(kind, text), _NONE)
 
     def is_template(self, path: str) -> bool:
-        return self._model.conventions.obsidian.is_template(path)
+        return self.templates.is_template(path)
 
     def links_to(self, target: str) -> list[UnresolvedLink]:
         """List the broken links to a target, in the order of their files."""
@@ -78,6 +80,9 @@ class NameIndex:
     def follow(self, paths: Collection[str]) -> None:
         """Mark files as changed, for the next `catch_up`."""
         self.prose.follow(paths)
+        if any(settings in paths for settings in PLUGIN_SETTINGS):
+            self.templates = TemplateFolders(self._model)
+            self.revision += 1
         if self._behind is not None:
             self._behind.update(paths)
 

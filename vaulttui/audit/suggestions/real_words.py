@@ -52,6 +52,11 @@ class WrittenName:
         """Tell whether the names have the same words in the same order, but for slips and endings."""
         return len(self.words) == len(name) and all(map(self.kinship, self.words, name))
 
+    def has_the_words_of(self, name: Words) -> bool:
+        """Tell whether a respelling changes only accents and plurals."""
+        pairs = zip(self.words, name, strict=True)
+        return all(written == meant or _differ_in_number(written, meant) for written, meant in pairs)
+
     def is_misspelling_of(self, name: Words) -> bool:
         """Tell whether a respelling mends a slip or an accent. Another ending is no mistake."""
         differing = [(written, meant) for written, meant in zip(self.words, name, strict=True) if written != meant]

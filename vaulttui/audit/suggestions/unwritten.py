@@ -15,6 +15,7 @@ from vaulttui.audit.suggestions.prose import ProseIndex, ProseLookup
 from vaulttui.audit.suggestions.ranking import Evidence
 from vaulttui.audit.suggestions.real_words import TrustedSpelling, WrittenName
 from vaulttui.audit.suggestions.similar import worth_of
+from vaulttui.audit.suggestions.templates import TemplateFolders
 from vaulttui.audit.suggestions.word_index import PartialWordIndex, WordIndex
 from vaulttui.audit.suggestions.words import Words, distinct_words_of, is_only_numbers, kinship, word_likeness, words_of
 from vaulttui.common.paths import folder_of, is_hidden, is_media, name_of, unportable_part
@@ -41,9 +42,10 @@ def find_unwritten_targets(model: Model, history: RenameHistory, prose: ProseInd
     targets = [target for target in _future_notes(model) if not history.has_existed(target.key)]
     if not targets:
         return frozenset()
-    names = _names_of(model, model.paths())
+    templates = TemplateFolders(model)
+    names = _names_of(model, templates, model.paths())
     targets = _without_a_namesake(targets, names)
-    return frozenset(target.key for target in _unlike_any_name(model, targets, names, prose))
+    return frozenset(target.key for target in _unlike_any_name(model, templates, targets, names, prose))
 
 
 def _future_notes(model: Model) -> list[_MissingTarget]:
@@ -83,14 +85,13 @@ def _are_plain_wikilinks(links: list[Reference]) -> bool:
     return any(link.form == "wikilink" for link in links)
 
 
-def _names_of(model: Model, paths: Iterable[str]) -> set[Words]:
+def _names_of(model: Model, templates: TemplateFolders, paths: Iterable[str]) -> set[Words]:
     """Collect the words of every name by which a link could mean one of these files. Templates are left out."""
-    is_among_templates = model.conventions.obsidian.is_among_templates
     names = set()
     for path in paths:
         if is_hidden(path):
             continue
-        if is_note(path) and not is_among_templates(path):
+        if is_note(path) and not templates.contain(path):
             for _, name in own_names(path, model.document(path)):
                 names.add(name)
         elif path.lower().endswith(".canvas"):
@@ -110,7 +111,7 @@ def _without_a_namesake(targets: list[_MissingTarget], names: set[Words]) -> lis
 
 
 def _unlike_any_name(
-    model: Model, targets: list[_MissingTarget], names: set[Words], prose: ProseIndex | None
+    model: Model, templates: TemplateFolders, targets: list[_MissingTarget], names: set[Words], prose: ProseIndex | None
 ) -> Iterator[_MissingTarget]:
     """Yield the targets that are no typo of a name, nor a name with a word more or less."""
     index = PartialWordIndex(names, [target.words for target in targets])
@@ -120,7 +121,7 @@ def _unlike_any_name(
         trusted = TrustedSpelling(name_of(target.key), unread)
         near = [name for name in index.closest(target.words) if _is_like_one_of(trusted, [name], index)]
         if near and len(target.sources) == 1:  # A note seldom links to itself.
-            own = _names_of(model, target.sources)
+            own = _names_of(model, templates, target.sources)
             near = [name for name in near if name not in own]
         if near:
             doubtful.append((target, near))
