@@ -12,8 +12,6 @@ from vaulttui.vault.config.accepted_findings import FindingId
 from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
-__all__ = ["Hint", "HintSearch", "Hints"]
-
 FILES_A_STEP = 200
 _HINTS_A_STEP = 25
 _UNKNOWN = Hint("unknown")

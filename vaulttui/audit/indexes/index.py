@@ -1,6 +1,6 @@
 """Define what an index is."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from vaulttui.audit.context import AuditScope
 from vaulttui.vault.model import Delta
@@ -25,6 +25,9 @@ class Index:
         """
         raise NotImplementedError
 
-    def covers(self, path: str) -> bool:
-        """Tell whether the rule that owns this index is switched on for a file."""
-        return self._code in self.context.rules_for(path)
+    def covered(self, paths: Iterable[str]) -> list[str]:
+        """Keep the files for which the rule that owns this index is switched on."""
+        code, rules_for = self._code, self.context.rules_for
+        if not self.context.runs_anywhere(code):
+            return []
+        return [path for path in paths if code in rules_for(path)]

@@ -1,7 +1,7 @@
 """Find the notes that share most tags with an orphan."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from sys import intern
 
 import msgspec
@@ -30,16 +30,14 @@ class SimilarNotes(Index):
     def of(self, path: str) -> list[Candidate]:
         """List the three notes that share most property tags with this one."""
         if self._table is None:
-            self._table = _TagTable(self.model, self._may_be_candidate)
+            paths = self.covered(self.model.paths())
+            self._table = _TagTable(self.model, filter(self.context.profile.can_be_orphan, paths))
         return self._table.most_similar(path)
 
     def follow(self, delta: Delta) -> Collection[str]:
         if delta:
             self._table = None
         return ()
-
-    def _may_be_candidate(self, path: str) -> bool:
-        return self.context.profile.can_be_orphan(path) and self.covers(path)
 
 
 class _TagTable:
@@ -49,7 +47,7 @@ class _TagTable:
     thousands of them are compared in a few operations, once for each set of common tags.
     """
 
-    def __init__(self, model: Model, may_be_candidate: Callable[[str], bool]) -> None:
+    def __init__(self, model: Model, candidates: Iterable[str]) -> None:
         self._model = model
         self._paths: list[str] = []
         self._tags: list[tuple[str, ...]] = []
@@ -57,9 +55,9 @@ class _TagTable:
         self._notes: defaultdict[str, list[int]] = defaultdict(list)
         self._bits: dict[str, int] = {}
         self._best: dict[frozenset[str], list[int]] = {}
-        for path in sorted(model.paths()):
+        for path in sorted(candidates):
             tags = tags_of(model.document(path).properties)
-            if tags and is_note(path) and may_be_candidate(path):
+            if tags and is_note(path):
                 for tag in tags:
                     self._notes[tag].append(len(self._paths))
                 self._paths.append(path)

@@ -43,7 +43,7 @@ class SpellingGroups(Index):
                 yield SpellingGroup(name, form, counts, vocabulary.holds_identifiers)
 
     def follow(self, delta: Delta) -> Collection[str]:
-        counted = list(filter(self.covers, delta.changed))
+        counted = self.covered(delta.changed)
         entering = words_in(map(self.model.document, counted))
         leaving = words_in(entry.document for path in counted if (entry := delta.changed[path]) and entry.document)
         has_changed = False

@@ -42,7 +42,7 @@ class SpellingPairs(Index):
         return (kind, one, other) in self.note_counts or (kind, other, one) in self.note_counts
 
     def follow(self, delta: Delta) -> Collection[str]:
-        counted = list(filter(self.covers, delta.changed))
+        counted = self.covered(delta.changed)
         leaving = [entry.document.properties for path in counted if (entry := delta.changed[path]) and entry.document]
         entering = [self.model.document(path).properties for path in counted]
         touched: set[SpellingPair] = set()

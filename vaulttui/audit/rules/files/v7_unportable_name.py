@@ -28,7 +28,7 @@ class RefusedName(Detail, frozen=True):
         return [tr("Suggested name: {name}", name=self.suggested_name)]
 
 
-class CollidingPath(Detail, frozen=True):
+class SharedPath(Detail, frozen=True):
     in_json = ("other",)
     other: str
 
@@ -72,7 +72,7 @@ class UnportableName(Rule):
             refused = "/".join(names[: depth + 1])
             yield Finding(self.info, path, RefusedName(part, refused, portable(names[depth])), cause=refused)
         if other := self.colliding_paths.original_of(path):
-            yield Finding(self.info, path, CollidingPath(other), key="twin")  # Accepted findings store this key.
+            yield Finding(self.info, path, SharedPath(other), key="twin")  # Accepted findings store this key.
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         refused = [finding for finding in findings if isinstance(finding.detail, RefusedName)]
