@@ -14,7 +14,7 @@ from vaulttui.common.errors import Conflict
 from vaulttui.storage.change_set import Change
 from vaulttui.storage.journal import closing
 from vaulttui.storage.journal.state_folder import StateFolder
-from vaulttui.storage.plan import Plan
+from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.seal import digest
 from vaulttui.storage.store import Store
 
@@ -168,3 +168,59 @@ def test_the_next_write_reduces_whole_copies_in_the_first_format(root, monkeypat
     assert (leaks(root), record.stat().st_mtime_ns) == ([], written)
     undo(root, first.operation_id)
     assert (root / DATA).read_bytes() == OLD
+
+
+FOLDERS = [".obsidian", ".obsidian/plugins", ".obsidian/plugins/templater-obsidian"]
+
+
+@pytest.fixture(params=[*FOLDERS, DATA])
+def linked_root(request, make_vault):
+    """A vault in which the plugin's settings are reached through a symlink."""
+    root = make_vault({DATA: OLD, "a.md": "a", "Forms/Day.md": "day\n"})
+    link = root / request.param
+    target = root / ".shared"
+    link.rename(target)
+    try:
+        link.symlink_to(target, target_is_directory=target.is_dir())
+    except OSError:
+        pytest.skip("This system makes no symlinks.")
+    return root
+
+
+def test_settings_behind_a_symlink_are_applied_shown_undone_and_redone(linked_root):
+    store = Store(linked_root)
+    outcome = store.apply(PLAN)
+    assert leaks(linked_root) == []
+    assert store.operation_plan(outcome.operation_id).diff() == PLAN.diff()
+    assert "SECRET" not in undo_plan(store).diff()
+    undone = undo(linked_root)
+    assert (linked_root / DATA).read_bytes() == OLD
+    undo(linked_root, undone.operation_id)
+    assert (linked_root / DATA).read_bytes() == NEW
+
+
+@pytest.mark.parametrize("linked_root", [DATA], indirect=True)
+def test_a_move_refuses_settings_that_are_themselves_a_symlink(linked_root, run):
+    assert run(linked_root, "move", "Forms/", "Moulds", "--yes").exit_code == 2
+    assert ((linked_root / DATA).read_bytes(), leaks(linked_root)) == (OLD, [])
+
+
+@pytest.mark.parametrize("linked_root", FOLDERS, indirect=True)
+def test_a_move_and_its_undo_keep_no_copy_of_settings_behind_a_symlink(linked_root, run):
+    assert run(linked_root, "move", "Forms/", "Moulds", "--yes").exit_code == 0
+    assert ((linked_root / DATA).read_bytes(), leaks(linked_root)) == (NEW, [])
+    (linked_root / DATA).write_bytes(settings("Moulds", token="SECRET-3"))
+    assert run(linked_root, "undo", "--yes").exit_code == 0
+    assert ((linked_root / DATA).read_bytes(), leaks(linked_root)) == (settings("Forms", token="SECRET-3"), [])
+
+
+@pytest.mark.parametrize(("forward", "expected"), [(False, OLD), (True, NEW)], ids=["back", "forward"])
+def test_a_recovery_keeps_no_copy_of_settings_behind_a_symlink(linked_root, monkeypatch, forward, expected):
+    store = Store(linked_root)
+    with monkeypatch.context() as patch:
+        patch.setattr("vaulttui.storage.journal.apply.close_journal", lambda *arguments: None)
+        operation_id = store.apply(PLAN).operation_id
+    plan = store.recovery_plan(Recovery(operation_id=operation_id, forward=forward))
+    assert "SECRET" not in plan.diff()
+    assert store.apply(plan).ok
+    assert ((linked_root / DATA).read_bytes(), leaks(linked_root)) == (expected, [])

@@ -1,6 +1,7 @@
 """An undo keeps what was written since, and follows what has moved."""
 
 import json
+import sys
 
 import pytest
 
@@ -165,3 +166,58 @@ def test_a_relative_link_in_a_note_that_has_moved_since_leads_to_its_file(story)
     before = {"Kiln.md": "hot", "d/a.md": "[k](../Kiln.md)\n"}
     files, _ = story(before, MOVE, ["move", "a", "d/e/"])
     assert files == {"Kiln.md": "hot", "d/e/a.md": "[k](../../Kiln.md)\n"}
+
+
+FIRING = "Fired the kiln today to cone six.\nIt took eleven hours in all.\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="There, a rewritten note does not keep its inode.")
+def test_a_file_that_was_renamed_and_added_to_elsewhere_is_known_by_its_inode_and_its_start(story):
+    added = "Next week we will try a much slower cooling with several new glazes on every shelf.\n"
+    later = {"Z.md": FIRING.replace("kiln", "oven") + added}
+    files, result = story({"A.md": FIRING}, ["replace", "kiln", "oven"], ("A.md", "Z.md"), later)
+    assert files == {"Z.md": FIRING + added}
+    assert "followed to Z.md" in result.stderr
+
+
+def test_an_inode_alone_does_not_make_a_file_the_missing_one(story):
+    later = {"Z.md": "Buy an oven.\n"}
+    files, result = story({"A.md": FIRING}, ["replace", "kiln", "oven"], ("A.md", "Z.md"), later)
+    assert files == later
+    assert "cannot be found" in result.stderr
+
+
+def test_an_undo_that_found_no_file_can_be_made_again_and_does_not_block_older_ones(make_vault, run):
+    root = make_vault({"A.md": FIRING, "B.md": "clay\n"})
+    run(root, "replace", "clay", "mud", "--yes")
+    operation = json.loads(run(root, "replace", "kiln", "oven", "--yes", "--json").stdout)["operationId"]
+    text = (root / "A.md").read_bytes()
+    (root / "A.md").unlink()
+    assert "cannot be found" in run(root, "undo", "--yes").stderr
+    assert run(root, "undo", "--yes").exit_code == 0
+    assert read_files(root) == {"B.md": b"clay\n"}
+    (root / "A.md").write_bytes(text)
+    assert run(root, "undo", operation, "--yes").exit_code == 0
+    assert read_files(root)["A.md"] == FIRING.encode()
+    assert "undone already" in run(root, "undo", operation, "--yes").stderr
+
+
+@pytest.mark.parametrize(
+    ("before", "command", "later"),
+    [
+        ('"3"', ["retype", "n", "number"], "4"),
+        ('"true"', ["retype", "n", "checkbox"], "false"),
+        ("1.5", ["replace", "5", "6", "--everywhere"], "2.6"),
+        ("2024-01-05 10:00", ["replace", "01", "02", "--everywhere"], "2024-02-05 11:00"),
+    ],
+)
+def test_a_number_a_boolean_or_a_date_that_both_changed_clashes(story, before, command, later):
+    edited = {"a.md": f"---\nn: {later}\n---\n"}
+    files, result = story({"a.md": f"---\nn: {before}\n---\n"}, command, edited)
+    assert files == edited
+    assert "cannot be undone" in result.stderr
+
+
+def test_a_comment_that_was_added_to_a_retyped_number_is_kept(story):
+    files, _ = story({"a.md": '---\nn: "3"\n---\n'}, ["retype", "n", "number"], {"a.md": "---\nn: 3 # pots\n---\n"})
+    assert files == {"a.md": '---\nn: "3" # pots\n---\n'}

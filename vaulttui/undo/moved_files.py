@@ -56,12 +56,14 @@ class _MovedFileSearch:
         self._texts: dict[str, bytes] = {}
         self._by_name: dict[str, list[str]] = {}
         self._by_size: dict[int, list[str]] = {}
+        self._by_inode: dict[int, list[str]] = {}
         for path in DiskView(Path(base)).visible_files():
             status = disk.status_of(base + path)
             if status and path not in known and max(status.st_mtime_ns, changed_ns(base + path, status)) >= started_ns:
                 self._statuses[path] = status
                 self._by_name.setdefault(name_of(path), []).append(path)
                 self._by_size.setdefault(status.st_size, []).append(path)
+                self._by_inode.setdefault(status.st_ino, []).append(path)
 
     def find(self, file: ChangedFile, last_seen: str) -> str | None:
         """Find the path of a file that is no longer at `last_seen`. A match counts only if no other fits as well."""
@@ -85,6 +87,9 @@ class _MovedFileSearch:
             yield [path for path in same_size if file_stamp(self._statuses[path]) == file.stamp]
         yield [path for path in namesakes if self._starts_alike(path, file)]
         yield [path for path in same_size if size and self._starts_alike(path, file)]
+        if file.stamp:  # It was moved and added to. The inode alone says nothing, since disks reuse them.
+            same_inode = self._by_inode.get(file.stamp.inode, [])
+            yield [path for path in same_inode if path in self._statuses and self._starts_alike(path, file)]
         if file.old and file.old != file.new:  # It was moved back by hand.
             yield [file.old]
         if is_parsed(last_seen):

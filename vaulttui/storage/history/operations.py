@@ -121,6 +121,7 @@ class History:
         with_files = set(disk.names_in(self.base + FILES))
         with_private_files = set(disk.names_in(private_salvage_folder()))
         undone: dict[str, str] = {}
+        with_changed_files = {closed.operation_id for closed in oldest_first if closed.header.files}
         operations = []
         for closed in reversed(oldest_first):
             name, header = closed.operation_id, closed.header
@@ -138,7 +139,9 @@ class History:
                 undoes=header.undoes,
                 undone_by=undone.get(name),
             )
-            if operation.undoes and operation.can_undo:
+            # An undo that reached none of the operation's files has not undone it, so it may be tried again.
+            reached_no_file = not operation.files and operation.undoes in with_changed_files
+            if operation.undoes and operation.can_undo and not reached_no_file:
                 undone.setdefault(operation.undoes, name)
             operations.append(operation)
         return operations

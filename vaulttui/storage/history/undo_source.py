@@ -31,7 +31,7 @@ def read_past_change(history: History, operation_id: str | None) -> PastChange:
         hints=body.undo_hints or UndoHints(),
     )
     for file in body.files:
-        _add_file(past, _with_whole_images(past, history.base, file))
+        _add_file(past, _with_whole_images(past, history.base, file.under_private_name()))
     return past
 
 
@@ -84,8 +84,10 @@ def _undo_title(operation: Operation, operations: list[Operation]) -> str:
 def _choose_operation(operations: list[Operation], operation_id: str | None) -> Operation:
     """Find the operation with this id, or with none the newest that is neither an undo nor undone. Refuse any other."""
     if operation_id is None:
+        # Even one whose undo changed nothing is passed over, or it would block the way to all older ones.
+        tried = {operation.undoes for operation in operations if operation.can_undo}
         for operation in operations:
-            if operation.can_undo and not operation.undoes:
+            if operation.can_undo and not operation.undoes and operation.operation_id not in tried:
                 return operation
         raise NotFound(tr("There is nothing to undo."), tr("`vaulttui history` lists the operations."))
     check_operation_id(operation_id)

@@ -23,7 +23,7 @@ _ENDINGS = ("applied", "rolled-back", "dismissed")
 def _is_whole_and_private(file: JournalFile) -> bool:
     """Tell whether a rewritten file may hold secrets, and is not yet reduced to its changed values."""
     is_rewritten = file.before is not None and file.after is not None
-    return is_rewritten and file.reduction is None and may_hold_secrets(file.old or "")
+    return is_rewritten and file.reduction is None and may_hold_secrets(file.private_name or file.old or "")
 
 
 def private_paths(journal: Journal) -> list[str]:

@@ -90,10 +90,17 @@ class JournalFile(msgspec.Struct, omit_defaults=True, rename="camel"):
     mtime_ns: int | None = None  # For a created file that is a deleted one coming back.
     attributes: dict[str, bytes] | None = None  # The extended ones of a deleted file, or of one coming back.
     reduction: Reduction | None = None  # With one, the stored images have the changed values alone.
+    private_name: str | None = None  # Of a plugin's settings behind a symlink: the path that the plugin reads.
 
     @property
     def is_only_renamed(self) -> bool:
         return self.before is None and self.after is None and self.old is not None and self.new is not None
+
+    def under_private_name(self) -> "JournalFile":
+        """Give the entry with its `private_name` for a path, so that all who show or undo it keep its secrets."""
+        if self.private_name and self.old == self.new:
+            return msgspec.structs.replace(self, old=self.private_name, new=self.private_name)
+        return self
 
     def reversed(self) -> "JournalFile":
         """Give the entry that would take this one back."""
@@ -188,7 +195,7 @@ class Journal:
 
 def _plan_of(title: str, body: Body) -> Plan:
     plan = Plan(title=title, new_folders=list(body.made_folders), old_folders=list(body.old_folders))
-    for file in body.files:
+    for file in map(JournalFile.under_private_name, body.files):
         if file.old and file.new and file.old != file.new:
             plan.moves.append((file.old, file.new))
         if file.before != file.after:

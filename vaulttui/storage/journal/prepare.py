@@ -22,6 +22,7 @@ from vaulttui.storage.journal.loose_files import DELETED, LINK, loose_path
 from vaulttui.storage.journal.state_folder import FILES, StateFolder
 from vaulttui.storage.paths import Places, in_state_folder
 from vaulttui.storage.plan import Plan
+from vaulttui.syntax.file_kinds import may_hold_secrets
 from vaulttui.vault.scan.disk_case import DiskSpellings
 
 MAX_DELETED_IMAGE = 1 << 20  # A bigger file is renamed into the history instead of being copied there.
@@ -134,6 +135,8 @@ class JournalBuilder:
         if change.after is not None:
             keep_mtime = self.plan.keep_mtime and change.links_only
             self._add(JournalFile(place, place, change.before, change.after, keep_mtime=keep_mtime), status)
+            if may_hold_secrets(change.path) and not may_hold_secrets(place):
+                self.sources[place].private_name = change.path
         elif is_link or len(change.before) > MAX_DELETED_IMAGE:
             self._add(JournalFile(place, loose_path(self.id, place, DELETED)), status)
         else:

@@ -175,10 +175,10 @@ class Recoverer:
             plan.warn(tr("The files stay as they are, even if they are half changed. The history keeps copies."))
             return plan
         restoration, inspection = self.restoration, self.inspection
+        private_names = {file.old: file.private_name for file in self.journal.body.files}
         for path in restoration.to_write:
-            plan.changes.append(
-                Change(path, inspection.contents[path], self.journal.images[path].data(restoration.forward))
-            )
+            wanted = self.journal.images[path].data(restoration.forward)
+            plan.changes.append(Change(private_names.get(path) or path, inspection.contents[path], wanted))
         plan.moves = [
             (inspection.places[renamed], renamed.goal(restoration.forward)) for renamed in restoration.renamed_files
         ]

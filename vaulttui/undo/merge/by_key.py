@@ -16,6 +16,7 @@ from vaulttui.undo.merge.regions import Versions
 from vaulttui.undo.merge.result import Merge, MergeConflict
 
 _KEY = re.compile(rb"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\n]|'')*+'|(?!-\s)[^\s#"'\[{?][^\n]*?)[ \t]*:(?=\s)""")
+_DATE_OR_TIME = re.compile(r"\d[\d:.+/ TZ-]*")
 _COMMON_VALUES: tuple[object, ...] = (None, True, False, "", [])  # Values that many keys have.
 
 
@@ -172,12 +173,19 @@ def _merge_value(base: bytes, incoming: bytes, present: bytes, renamed: Collecti
         return merged
     if not (base and incoming) or len({_shape(old), _shape(new), _shape(own)}) > 1:
         return None
+    if len({ascii(old), ascii(new), ascii(own)}) == 3 and any(map(_is_indivisible, (old, new, own))):
+        return None
     lines = Versions(*map(lines_of, (base, incoming, present)))
     if all(len(side) == 1 for side in lines):  # The key says that it is the same line.
         return merge_words(lines, renamed)
     merged = _merge_nested(lines, renamed) if isinstance(own, dict) else None
     merged = merged or merge_lines(base, incoming, present, renamed)
     return None if merged.conflicts else merged
+
+
+def _is_indivisible(value: object) -> bool:
+    """Tell whether it is a number, a boolean, a date or a time, in which two changes cannot be combined by word."""
+    return isinstance(value, int | float) or (isinstance(value, str) and bool(_DATE_OR_TIME.fullmatch(value)))
 
 
 def _shape(value: object) -> type:
