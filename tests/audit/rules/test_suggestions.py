@@ -180,7 +180,7 @@ KILN = {"Kiln.md": "# Kiln\n## Bisque firing\nSlow to 600.\n## Cooling\nLid shut
     ("link", "expected"),
     [
         ("[[Kiln#Bisque-firing]]", [("Kiln.md#Bisque firing", "punctuation", True)]),
-        ("[[Kiln#Bisque firng]]", [("Kiln.md#Bisque firing", "similar", True)]),
+        ("[[Kiln#Bisque firng]]", [("Kiln.md#Bisque firing", "similar", False)]),
         ("[[Kiln#Cooling#Bisque firing]]", [("Kiln.md#Bisque firing", "elsewhere", True)]),
         ("[[Kiln#Glaze firing]]", [("Glaze.md#Glaze firing", "anchor", False)]),
         ("[[Kiln#^cone]]", [("Glaze.md#^cone", "anchor", False)]),

@@ -46,7 +46,7 @@ class MissingTargetRule(SuggestingRule):
 
     def may_mean_a_template(self, finding: Finding) -> bool:
         """Tell whether a setting names the file, or a query looks for it among the templates."""
-        return is_hidden(finding.path) or self.model.conventions.obsidian.is_among_templates(_target(finding))
+        return is_hidden(finding.path) or self.context.suggester.index.templates.contain(_target(finding))
 
     def repoint(self, findings: list[Finding], suggestion: Suggestion) -> Request:
         if suggestion.path.endswith("/"):
