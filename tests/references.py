@@ -133,6 +133,9 @@ give its id other keys in your [`config.toml`](settings.md), by Textual's names:
 fix = "f2"
 down = "down,ctrl+n"
 ```
+
+Your choice wins over another action's default key. An action that is left with no key is run from the command palette,
+so the palette must keep one. Giving one key to two actions is an error.
 """
 
 

@@ -47,6 +47,15 @@ async def test_sure_rows_come_first_and_the_unwritten_sit_under_one(make_vault):
         assert rows(user)[-3:] == ["▾ Not written yet 2 links", "Raku 1 link", "Slip 1 link"]
 
 
+async def test_notes_gives_no_priority_to_a_link_that_is_not_written_yet(make_vault):
+    async with using(make_vault(VAULT | UNWRITTEN), size=(120, 40)) as user:
+        await user.press("4 slash I d e a s enter")
+        await user.sees("Not written yet: Raku")
+        assert "P0 No file" not in user.text
+        await user.press("slash L o g enter")
+        await user.sees('P0 No file is named "Glazse"')
+
+
 async def test_the_list_and_its_keys_do_not_wait_for_the_suggestions(make_vault, held_back):
     many = {f"more/{number}.md": "" for number in range(250)}
     async with using(make_vault(VAULT | UNWRITTEN | many)) as user:

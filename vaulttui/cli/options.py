@@ -2,10 +2,13 @@
 
 import sys
 from codecs import BOM_UTF8
+from collections.abc import Callable
+from typing import Any
 
 import click
 
-from vaulttui import Invalid, profile_names
+import vaulttui
+from vaulttui import Invalid
 from vaulttui.cli.output import JSON_REPLIES
 from vaulttui.common.errors import cause_of
 from vaulttui.common.translation import tr, use_language
@@ -37,13 +40,18 @@ vault_option = click.option("--vault", metavar="PATH", type=click.Path(), help="
 lang_option = click.option(
     "--lang", type=click.Choice(["en", "ko"]), is_eager=True, callback=_note_language, help="English or Korean."
 )
-profile_option = click.option(
-    "--profile",
-    type=click.Choice(profile_names()),
-    help="The conventions to hold the vault to, in place of those detected.",
-)
 where_option = click.option("--where", metavar="QUERY", help="Only the files that this search selects.")
 json_option = click.option("--json", "as_json", is_flag=True, is_eager=True, callback=_note_json, help="Reply in JSON.")
+
+
+def profile_option(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add --profile to a command. The profiles are listed only now, so that other commands do not load the settings."""
+    option = click.option(
+        "--profile",
+        type=click.Choice(vaulttui.profile_names()),
+        help="The conventions to hold the vault to, in place of those detected.",
+    )
+    return option(command)
 
 
 def read_request(file: str) -> bytes:

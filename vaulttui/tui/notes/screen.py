@@ -25,6 +25,7 @@ from vaulttui.tui.notes.summary import SummaryPane
 from vaulttui.tui.notes.trees import TreePane
 from vaulttui.tui.session import Session
 from vaulttui.tui.widgets.items import Item, ItemList, section
+from vaulttui.views.hints import Hints
 from vaulttui.views.notes.page import NotePage, PageLink, load_note_page
 from vaulttui.views.notes.trees import TreeName, files_of
 
@@ -40,8 +41,12 @@ _ARRANGING = {"sort": choose_order, "columns": choose_columns, "searches": choos
 _RESHAPING = {"outline": show_outline, "occurrences": show_occurrences}
 
 
-def _finding_item(finding: Finding) -> Item:
-    label = priority_badge(finding.priority) + line(finding.detail.sentence())
+def _finding_item(finding: Finding, hints: Hints) -> Item:
+    """Make a finding's row. One that the status bar counts as not written yet says so, in place of its priority."""
+    if hints.is_gathered(finding):
+        label = line(tr("Not written yet") + ": ", MUTED) + line(finding.detail.label())
+    else:
+        label = priority_badge(finding.priority) + line(finding.detail.sentence())
     return Item(finding.identity, label, line_number(finding.line), finding)
 
 
@@ -54,10 +59,11 @@ def _backlink_item(path: str) -> Item:
     return Item(("from", path), line("← ", MUTED) + file_label(path), value=path)
 
 
-def _link_items(shown: NotePage) -> list[Item]:
+def _link_items(shown: NotePage, hints: Hints) -> list[Item]:
     """List a note's findings, links and backlinks, under headings."""
+    findings = [_finding_item(finding, hints) for finding in shown.findings[:_MOST_LINKS]]
     return [
-        *section(tr("Findings"), list(map(_finding_item, shown.findings[:_MOST_LINKS])), len(shown.findings)),
+        *section(tr("Findings"), findings, len(shown.findings)),
         *section(tr("Links"), list(map(_link_item, shown.outgoing[:_MOST_LINKS])), len(shown.outgoing)),
         *section(tr("Backlinks"), list(map(_backlink_item, shown.backlinks[:_MOST_LINKS])), len(shown.backlinks)),
     ]
@@ -252,13 +258,14 @@ class NotesScreen(VaultScreen):
         is_same = self._preview.page and self._preview.page.path == path
         self._preview.show(shown)
         self._preview.border_title = file_label(path)
+        items = _link_items(shown, self.session.hints)
         if row:
-            self._links.set_rows(_link_items(shown), cursor=row)
+            self._links.set_rows(items, cursor=row)
         elif is_same:
-            self._links.set_rows(_link_items(shown))
+            self._links.set_rows(items)
         else:
             first_link = min(len(shown.findings), _MOST_LINKS) + 1
-            self._links.set_rows(_link_items(shown), cursor=first_link)
+            self._links.set_rows(items, cursor=first_link)
 
     def _show_nothing(self, title: str) -> None:
         self._preview.show(None)
