@@ -90,12 +90,12 @@ async def test_a_row_follows_a_new_note(make_vault):
 
 
 async def test_one_key_mends_marked_headings_and_says_why_when_it_cannot(make_vault):
-    links = "[[Kiln log#Bisque-firing]] [[Kiln log#Coolnig]] [[Kiln log#Prices]] [[Kiln log#Shelves]]"
+    links = "[[Kiln log#Bisque-firing]] [[Kiln log#Cóoling]] [[Kiln log#Prices]] [[Kiln log#Shelves]]"
     root = make_vault(VAULT | {"Log.md": links})
     async with using(root) as user:
         await user.press("j space space f y")
         mended = "[[Kiln log#Bisque firing|Kiln log > Bisque-firing]] [[Kiln log#Cooling]]"
-        assert (root / "Log.md").read_text().startswith(mended)
+        assert (root / "Log.md").read_text("utf-8").startswith(mended)
         await user.press("g j space space f")
         assert "None of these has a sure suggestion" in user.notice
         await user.press("escape f")
@@ -103,10 +103,10 @@ async def test_one_key_mends_marked_headings_and_says_why_when_it_cannot(make_va
 
 
 async def test_one_key_mends_what_is_sure_across_rules(make_vault):
-    root = make_vault(VAULT | {"Log.md": "[[Kiln-log]] [[Glazse]] [[Kiln log#Coolnig]]"})
+    root = make_vault(VAULT | {"Log.md": "[[Kiln-log]] [[Glazse]] [[Kiln log#Cóoling]]"})
     async with using(root) as user:
         await user.press("b f y")
-        assert (root / "Log.md").read_text() == "[[Kiln log|Kiln-log]] [[Glazse]] [[Kiln log#Cooling]]"
+        assert (root / "Log.md").read_text("utf-8") == "[[Kiln log|Kiln-log]] [[Glazse]] [[Kiln log#Cooling]]"
 
 
 async def test_links_to_one_name_each_show_their_own_file(make_vault):
@@ -115,7 +115,7 @@ async def test_links_to_one_name_each_show_their_own_file(make_vault):
         await user.press("j l")
         assert rows(user)[1:] == ["▾ Rib → makers/, tools/ 2 links", "Rib.md → tools/", "Rib.md → makers/"]
         await user.press("f y")
-        assert (root / "tools/Rib.md").read_text() == "[[makers/Rib|Rib]]"
+        assert (root / "tools/Rib.md").read_text("utf-8") == "[[makers/Rib|Rib]]"
 
 
 async def test_the_picker_shows_the_part_in_which_namesakes_differ(make_vault):

@@ -124,11 +124,11 @@ async def test_a_proposal_shows_at_once_and_the_proposer_reads_the_answer(make_v
         first = script.propose(Move("Kiln", "Forge"), "a script")
         await user.sees("1 proposal")
         await user.press("2 enter escape")
-        assert script.store.proposals.get(first.id).state == "waiting"
+        assert script.proposals.get(first.id).state == "waiting"
         await user.press("2 r")
         await user.type("keep it")
         await user.press("enter")
-        assert (script.store.proposals.get(first.id).state, script.store.proposals.get(first.id).reason) == (
+        assert (script.proposals.get(first.id).state, script.proposals.get(first.id).reason) == (
             "rejected",
             "keep it",
         )
@@ -136,7 +136,7 @@ async def test_a_proposal_shows_at_once_and_the_proposer_reads_the_answer(make_v
         second = script.propose(Move("Kiln", "Oven"), "a script")
         await user.sees("Rename Kiln to Oven")
         await user.press("y")
-        assert script.store.proposals.get(second.id).state == "applied"
+        assert script.proposals.get(second.id).state == "applied"
         assert (root / "Oven.md").exists()
 
 

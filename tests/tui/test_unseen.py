@@ -72,7 +72,7 @@ async def test_a_proposal_that_has_just_come_up_takes_no_key(script, hastily):
             await user.sees("1 file deleted")
             await user.press("y r")
             assert REFUSED in user.notice
-            assert script.store.proposals.get(proposal.id).state == "waiting"
+            assert script.proposals.get(proposal.id).state == "waiting"
         await user.press("y")
         assert not (script.root / "Precious.md").exists()
 
@@ -109,7 +109,7 @@ async def test_a_dialog_about_a_withdrawn_proposal_changes_no_other(script):
         await user.type("Urn")
         await user.press("enter y")
         assert read_files(script.root).keys() == VAULT.keys()
-        assert script.store.proposals.get(second.id).state == "waiting"
+        assert script.proposals.get(second.id).state == "waiting"
 
 
 async def test_two_quick_keys_do_not_approve_a_plan_that_has_just_gone_stale(script, hastily):
@@ -224,14 +224,14 @@ async def test_a_key_typed_ahead_acts_on_the_new_searchs_note(script):
 
 
 async def test_a_key_does_not_act_on_the_last_searchs_note_while_the_next_is_slow(script, monkeypatch):
-    may_end, real_search = asyncio.Event(), FindPane._search
+    may_end, real_search = asyncio.Event(), FindPane._search_in_batches
 
     async def slow_search(*arguments):
         await may_end.wait()
         async for batch in real_search(*arguments):
             yield batch
 
-    monkeypatch.setattr(FindPane, "_search", slow_search)
+    monkeypatch.setattr(FindPane, "_search_in_batches", slow_search)
     monkeypatch.setattr("vaulttui.tui.keyboard.typeahead._PATIENCE", 0.2)
     async with using(script.root) as user:
         await user.press("4")
