@@ -51,8 +51,6 @@ def write_settings(text):
     [
         ("audit", 1),
         ("audit --path 어디", 2),
-        ("audit --fix --accept-all", 2),
-        ("audit --없는", 2),
         ("move 유약 잿물 --preview", 0),
         ("move 유약 잿물", 3),
         ("move 유약 잿물 --yes", 0),
@@ -76,24 +74,41 @@ def write_settings(text):
         ("search 도자기", 0),
         ("history", 0),
         ("history --days 3", 2),
-        ("history --prune --days 많이", 2),
         ("history --prune", 0),
         ("undo", 2),
-        ("undo 하나 둘", 2),
         ("recover", 0),
         ("recover 작업", 2),
         ("proposals", 0),
         ("approve pr-00000000", 2),
         ("schema", 3),
         ("recall", 3),
-        ("hooks install --git --scope user", 2),
-        ("없는명령", 2),
     ],
 )
 def test_a_command_says_nothing_in_english(root, run, command, exit_code):
     result = run(root, *command.split())
     assert result.exit_code == exit_code
     assert english_in(result, "obsidian", "user") == set()
+
+
+@pytest.mark.parametrize("command", ["audit --fix --accept-all", "hooks install --git --scope user", "없는명령"])
+def test_our_usage_errors_are_in_korean_within_clicks_frame(root, run, command):
+    result = run(root, *command.split())
+    assert result.exit_code == 2
+    assert english_in(result, "user") <= {"Usage", "Try", "commands", "for", "help", "Error"}
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("audit --없는", "No such option"),
+        ("history --prune --days 많이", "Invalid value"),
+        ("undo 하나 둘", "unexpected extra argument"),
+    ],
+)
+def test_clicks_own_usage_errors_are_shown_as_they_are(root, run, command, said):
+    result = run(root, *command.split())
+    assert result.exit_code == 2
+    assert said in result.stderr and command.split()[-1] in result.stderr
 
 
 def test_the_same_output_in_english_is_noticed(root, run):

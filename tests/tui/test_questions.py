@@ -9,7 +9,6 @@ from vaulttui.audit.fixes.missing_properties import FillIn
 from vaulttui.common.errors import Invalid
 from vaulttui.demo import make_demo
 from vaulttui.views.forms import note_offers, request_from_answers, vault_offers
-from vaulttui.workspace.fixes import offers_for
 
 LACKS_AUTHOR = {
     ".vaulttui.toml": '[audit]\nrequired = ["author", "created"]\ndisable = ["E5"]\n',
@@ -62,7 +61,7 @@ def asking_offers(tmp_path):
     workspace = Workspace(make_demo(tmp_path / "demo"))
     offers = [("", offer) for offer in vault_offers(workspace, with_subjects=True)]
     for finding in workspace.findings():
-        started_here = offers_for(workspace, [finding]) + note_offers(workspace, finding.path)
+        started_here = workspace.fixes([finding]) + note_offers(workspace, finding.path)
         offers += [(finding.path, offer) for offer in started_here]
     return [(path, offer) for path, offer in offers if offer.questions]
 

@@ -52,7 +52,7 @@ async def test_no_proposal_takes_the_place_of_one_decided_elsewhere(script, deci
         script.propose(Delete(("Precious",)), "a script")
     async with using(script.root) as user:
         await user.press("2")
-        getattr(script, decision)(first.id)
+        getattr(script.proposals, decision)(first.id)
         if next_comes == "after":
             await user.until(lambda: not user.app.session.proposals)
             script.propose(Delete(("Precious",)), "a script")
@@ -104,7 +104,7 @@ async def test_a_dialog_about_a_withdrawn_proposal_changes_no_other(script):
     second = script.propose(Delete(("Precious",)), "a script")
     async with using(script.root) as user:
         await user.press("2 m")
-        script.reject(first.id)
+        script.proposals.reject(first.id)
         await user.until(lambda: len(user.app.session.proposals) == 1)
         await user.type("Urn")
         await user.press("enter y")
