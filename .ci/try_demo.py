@@ -20,13 +20,13 @@ async def main(scratch):
     asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))  # As `App.run` does.
     app = VaultApp(make_demo(scratch / "pottery"), UserSettings())
     async with asyncio.timeout(60), app.run_test() as pilot:
-        while not app.session.board:
+        while not app.session.grouped:
             await pilot.pause()
         for key in "1234":
             await pilot.press(key)
             await pilot.pause()
             assert app.screen.query_one(".pane").styles.border_top[0] == "round", app.screen
-    print(f"The demo runs, with {app.session.board.total} findings.")
+    print(f"The demo runs, with {app.session.grouped.total} findings.")
 
 
 with tempfile.TemporaryDirectory() as folder:

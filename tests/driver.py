@@ -57,7 +57,7 @@ class User:
 
     async def loaded(self):
         session = getattr(self.app, "session", None)
-        await self.until(lambda: session is None or session.board or session.failure)
+        await self.until(lambda: session is None or session.grouped or session.failure)
 
     async def press(self, keys):
         for key in keys.split():

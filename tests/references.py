@@ -14,7 +14,7 @@ from vaulttui.audit.rule import rule_types
 from vaulttui.cli.main import commands
 from vaulttui.mcp.server import TOOLS
 from vaulttui.syntax.settings.table import KANBAN_SETTINGS, PROPERTY_SETTINGS, SETTINGS
-from vaulttui.tui.keys import KEYS
+from vaulttui.tui.keyboard.keys import KEYS
 from vaulttui.vault.profile.profile import profile_types
 
 DOCS = Path(__file__).parents[1] / "docs"

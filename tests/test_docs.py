@@ -5,7 +5,7 @@ import click
 
 from tests.references import DOCS, command_contexts, pages
 from vaulttui import Workspace
-from vaulttui.tui.keys import KEYS
+from vaulttui.tui.keyboard.keys import KEYS
 
 
 def test_the_generated_references_are_current():

@@ -12,7 +12,7 @@ from vaulttui.common.translation import korean, tr, use_language
 from vaulttui.requests.fields import SearchQuery
 from vaulttui.requests.refactoring import refactoring_types
 from vaulttui.syntax.yaml import frontmatter
-from vaulttui.views.forms import note_offers, vault_offers
+from vaulttui.views.dialogs.offers import note_offers, vault_offers
 from vaulttui.workspace.workspace import Workspace
 
 # English in every language: a package, or a file with the names in it that hold the text.

@@ -12,7 +12,7 @@ from tests.repository import BAKERY
 from tests.systems import needs_symlinks
 from tests.vaults import read_files
 from vaulttui.mcp.server import make_server
-from vaulttui.mcp.session import ServedVault
+from vaulttui.mcp.session import McpSession
 from vaulttui.requests.refactoring import refactoring_names
 from vaulttui.syntax.yaml.frontmatter import read_properties
 
@@ -40,7 +40,7 @@ def caller(client):
 
 @asynccontextmanager
 async def connected(root, allow_writes=False):
-    with closing(ServedVault(root, allow_writes=allow_writes)) as vault:
+    with closing(McpSession(root, allow_writes=allow_writes)) as vault:
         async with Client(make_server(vault), raise_exceptions=True) as client:
             yield caller(client)
 

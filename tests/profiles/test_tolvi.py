@@ -73,7 +73,7 @@ def test_violations(change):
 
 def test_what_is_sound():
     assert tolvi.violations(DECISION, SOUND | {"x-own": {}, "ticket": "7", "user_impact": "", "repo": "a--b"}) == []
-    assert tolvi.grave_violations(DECISION, SOUND | {"ticket": 7, "tags": ["a", None], "date": "2025/3/5"}) == []
+    assert tolvi.serious_violations(DECISION, SOUND | {"ticket": 7, "tags": ["a", None], "date": "2025/3/5"}) == []
     assert tolvi.missing(DECISION, {"repo": "", "tags": ["a"]}) == ["date", "repo", "status"]
     assert tolvi.misplaced_type("patterns/a.md", SOUND) == "decision"
     assert tolvi.misplaced_type("patterns/a.md", {"tags": ["decision", "pattern"]}) is None

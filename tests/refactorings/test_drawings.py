@@ -2,7 +2,7 @@
 
 import pytest
 
-from vaulttui.views.move_preview import patterns_for
+from vaulttui.views.dialogs.move_preview import patterns_for
 from vaulttui.workspace.workspace import Workspace
 
 DRAWING = "---\nexcalidraw-plugin: parsed\n---\n# Excalidraw Data\n"

@@ -11,7 +11,7 @@ from tests.mcp.test_server import connected
 from tests.vaults import read_files
 from vaulttui import Workspace
 from vaulttui.requests.refactoring import refactoring_types
-from vaulttui.views.forms import set_offers
+from vaulttui.views.dialogs.offers import set_offers
 
 BOM = "\ufeff"
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.vaults import read_files
 from vaulttui.syntax.parser import parse
-from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.rewrite.rewriter import Rewriter
 from vaulttui.syntax.spans import spliced
 
 # Each is a note, and what it becomes when art/pot.png is renamed to `my jug, 2.png`.

@@ -79,7 +79,7 @@ def test_a_shorter_alias_serves_where_the_longer_is_no_whole_word(reshaped):
 )
 def test_an_orphan_is_offered_the_same_occurrences(make_vault, text, is_offered):
     workspace = Workspace(make_vault({"Kiln.md": "", "Kiln wash.md": "", "a.md": text}))
-    assert (OccurrenceOffers(live_vault(workspace).model).linking(["Kiln.md"]) is not None) == is_offered
+    assert (OccurrenceOffers(live_vault(workspace).model).offer_to_link(["Kiln.md"]) is not None) == is_offered
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from tests.repository import BAKERY
 from tests.systems import IS_WINDOWS
 from tests.vaults import read_files
 from vaulttui.search.fulltext import index as search
-from vaulttui.search.fulltext.index import INDEX_FILE, SearchIndex
+from vaulttui.search.fulltext.index import INDEX_FILE, FullTextIndex
 from vaulttui.vault.scan.cache import cache_folder
 
 NOTES = {
@@ -30,7 +30,7 @@ NOTES = {
 
 @pytest.fixture
 def index(make_vault):
-    with closing(SearchIndex(make_vault(NOTES))) as index:
+    with closing(FullTextIndex(make_vault(NOTES))) as index:
         index.refresh()
         yield index
 
@@ -106,7 +106,7 @@ def test_only_changes_are_read_again(index, monkeypatch):
     os.utime(diary, ns=(before.st_atime_ns, before.st_mtime_ns))
     (index.root / "Rye.md").rename(index.root / "Dark.md")
     totals = []
-    with closing(SearchIndex(index.root)) as later:
+    with closing(FullTextIndex(index.root)) as later:
         later.refresh(progress=lambda done, total: totals.append(total))
         assert (totals, paths(later, "rye"), paths(later, "oat")) == ([3], ["Dark.md"], ["Diary.md"])
 
@@ -133,7 +133,7 @@ def test_search_works_with_no_cache_folder(make_vault, run, tmp_path, monkeypatc
 def test_threads_and_other_indexes_share_the_file(index):
     def work(number):
         (index.root / f"{number}.md").write_text("barley")
-        with closing(SearchIndex(index.root)) as other:
+        with closing(FullTextIndex(index.root)) as other:
             mine = other if number % 2 else index
             mine.refresh()
             return f"{number}.md" in paths(mine, "barley")

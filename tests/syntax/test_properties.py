@@ -5,11 +5,17 @@ from ruamel.yaml import YAML
 
 from vaulttui.common.errors import CannotEdit
 from vaulttui.common.text import encode
+from vaulttui.syntax.yaml.edit.properties import (
+    extend_property,
+    map_items,
+    remove_property,
+    rename_property,
+    set_property,
+)
+from vaulttui.syntax.yaml.edit.render import render_value
+from vaulttui.syntax.yaml.edit.repair import quote_invalid_values
+from vaulttui.syntax.yaml.edit.splice import same
 from vaulttui.syntax.yaml.frontmatter import load_yaml, read_properties
-from vaulttui.syntax.yaml.properties import extend_property, map_items, remove_property, rename_property, set_property
-from vaulttui.syntax.yaml.render import render_value
-from vaulttui.syntax.yaml.repair import quote_invalid_values
-from vaulttui.syntax.yaml.splice import same
 
 
 @pytest.fixture(params=[("", "\n"), ("\ufeff", "\r\n")], ids=["LF", "BOM and CRLF"])

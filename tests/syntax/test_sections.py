@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vaulttui.common.errors import CannotEdit
-from vaulttui.syntax.markdown.sections import patch_block, patch_heading
+from vaulttui.syntax.sections.patch import patch_block, patch_heading
 
 LOG = "# Log\n\nintro\n\n## 2026\na\n### May\nm\n\n## 2027\n```\n# Fake\n```\n> # Quoted\nz"
 saved_any_way = pytest.mark.parametrize(("bom", "end"), [("", "\n"), ("\ufeff", "\r\n")])

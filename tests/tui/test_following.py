@@ -133,7 +133,7 @@ async def test_a_failure_in_passing_a_change_on_loses_nothing(make_vault):
             raise ValueError("in passing it on")
 
         with pytest.MonkeyPatch.context() as monkeypatch:
-            monkeypatch.setattr("vaulttui.tui.session.standing", fail_once)
+            monkeypatch.setattr("vaulttui.tui.state.session.vault_status", fail_once)
             write_files(root, ONE_MORE)
             await user.sees("2 left")
         assert "in passing it on" in user.notice

@@ -7,7 +7,7 @@ import pytest
 from tests.driver import using
 from tests.vaults import read_files, write_files
 from vaulttui.tui.widgets.truncate import cut_in_the_middle, cut_to_its_difference
-from vaulttui.views.hints import HintSearch
+from vaulttui.views.findings.hints import HintSearch
 
 NO_ORPHANS = {".vaulttui.toml": '[audit]\ndisable = ["E5", "V8", "V9"]'}
 VAULT = NO_ORPHANS | {

@@ -10,7 +10,7 @@ from vaulttui.audit.fixes.links import MakeText
 from vaulttui.vault.config.accepted_findings import FindingId
 from vaulttui.vault.config.settings import user_settings_file
 from vaulttui.vault.config.user_state import state_folder
-from vaulttui.views.staged_fixes import StagedFiles, StagedFix
+from vaulttui.views.findings.staged_files import StagedFiles, StagedFix
 from vaulttui.workspace.workspace import Workspace
 
 VAULT = {".vaulttui.toml": '[audit]\ndisable = ["E5"]', "Kiln log.md": "x", "Log.md": "[[Kiln-log]] [[Raku]] [[Slip]]"}

@@ -8,7 +8,7 @@ from vaulttui import Move, Workspace
 from vaulttui.audit.fixes.missing_properties import FillIn
 from vaulttui.common.errors import Invalid
 from vaulttui.demo import make_demo
-from vaulttui.views.forms import note_offers, request_from_answers, vault_offers
+from vaulttui.views.dialogs.offers import note_offers, request_from_answers, vault_offers
 
 LACKS_AUTHOR = {
     ".vaulttui.toml": '[audit]\nrequired = ["author", "created"]\ndisable = ["E5"]\n',

@@ -4,7 +4,7 @@ import pytest
 
 from tests.driver import using
 from tests.vaults import read_files
-from vaulttui.tui.keys import KEYS, remapping_fault
+from vaulttui.tui.keyboard.keys import KEYS, remapping_fault
 
 VAULT = {"Kiln.md": "[[Gone]]\n", "Glaze.md": "[[Kiln]] [[Lost]]\n"}
 

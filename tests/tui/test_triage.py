@@ -7,7 +7,7 @@ from tests.driver import using
 from tests.vaults import read_files, write_files
 from vaulttui.tui.app import VaultApp
 from vaulttui.tui.external_editor import editor_command, obsidian_url
-from vaulttui.tui.keys import remapping_fault
+from vaulttui.tui.keyboard.keys import remapping_fault
 from vaulttui.vault.config.settings import UserSettings
 
 VAULT = {
@@ -237,7 +237,7 @@ def test_a_crash_is_reported_without_a_dump_of_variables(make_vault, monkeypatch
         secret = "sk-secret"
         raise RuntimeError(len(secret))
 
-    monkeypatch.setattr("vaulttui.tui.session.Session.open", fail)
+    monkeypatch.setattr("vaulttui.tui.state.session.Session.open", fail)
     app = VaultApp(make_vault(VAULT), UserSettings())
     monkeypatch.setattr(app, "run", partial(app.run, headless=True))
     with pytest.raises(RuntimeError, match="9"):

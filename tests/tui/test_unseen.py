@@ -149,7 +149,7 @@ async def test_a_fix_does_not_act_on_a_row_that_has_just_changed(script, hastily
         async with hastily(user):
             write_files(script.root, change)
             before = read_files(script.root)
-            await user.until(lambda: user.app.session.board.left["P0"] != 2)
+            await user.until(lambda: user.app.session.grouped.left["P0"] != 2)
             await user.press(keys)
             assert read_files(script.root) == before
             assert REFUSED in user.notice

@@ -6,7 +6,7 @@ import pytest
 
 from tests.driver import using
 from tests.vaults import read_files, write_files
-from vaulttui.tui.keys import keymap, remapping_fault
+from vaulttui.tui.keyboard.keys import keymap, remapping_fault
 from vaulttui.workspace.reader import live_vault
 
 

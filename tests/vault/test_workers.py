@@ -20,7 +20,8 @@ NOTES = {f"가마 {number}.md": f"---\nup: '[[가마 {number + 1}]]'\n---\n# H\r
 SCRIPT = """
 import os, signal, sys, threading
 from vaulttui import Workspace
-from vaulttui.vault.scan import loader, workers
+from vaulttui.vault.scan import loader
+from vaulttui.vault.scan import workers
 from vaulttui.workspace.reader import live_vault
 root, start = sys.argv[1:]
 parent, parse = os.getpid(), loader.parse

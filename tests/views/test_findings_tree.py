@@ -7,7 +7,7 @@ from vaulttui.audit.rules.files.v8_empty_note import Blank
 from vaulttui.requests.offers import Option
 from vaulttui.vault.config.accepted_findings import Accepted
 from vaulttui.views.dialogs.option_filter import OptionFinder
-from vaulttui.views.findings_tree import Board, View
+from vaulttui.views.findings.tree import GroupedFindings, TriageView
 
 FINDINGS = [
     Finding(rule_types()[code].info, path, Blank(), key=cause, cause=cause)
@@ -17,21 +17,21 @@ FINDINGS = [
 ]
 
 
-def everything(board):
+def everything(grouped):
     opened = set()
     for _ in range(2):
-        opened |= {row.key for row in board.rows(opened)}
-    return [(row.key, row.count) for row in board.rows(opened)], +board.left, board.accepted_count
+        opened |= {row.key for row in grouped.rows(opened)}
+    return [(row.key, row.count) for row in grouped.rows(opened)], +grouped.left, grouped.accepted_count
 
 
 @given(st.lists(st.sets(st.sampled_from(range(len(FINDINGS))))), st.booleans(), st.sampled_from(["", "e4", "a p0"]))
 def test_a_board_that_follows_changes_equals_a_fresh_one(states, by_file, words):
-    accepted, view, present = Accepted(targets=frozenset({"y"})), View(words, by_file), set()
-    board = Board([], accepted, view)
+    accepted, view, present = Accepted(targets=frozenset({"y"})), TriageView(words, by_file), set()
+    grouped = GroupedFindings([], accepted, view)
     for state in states:
-        board.change([FINDINGS[at] for at in present - state], [FINDINGS[at] for at in state - present])
+        grouped.change([FINDINGS[at] for at in present - state], [FINDINGS[at] for at in state - present])
         present = state
-        assert everything(board) == everything(Board([FINDINGS[at] for at in state], accepted, view))
+        assert everything(grouped) == everything(GroupedFindings([FINDINGS[at] for at in state], accepted, view))
 
 
 def test_the_finder_puts_a_whole_name_first_and_forgives_a_slip():

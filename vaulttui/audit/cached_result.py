@@ -20,7 +20,7 @@ from vaulttui.vault.config.accepted_findings import FindingId
 from vaulttui.vault.profile.conventions import convention_contents
 from vaulttui.vault.profile.manifest import Manifest
 from vaulttui.vault.profile.profile import detect_profile
-from vaulttui.vault.scan.cache import in_parts, read_parts, write_parts
+from vaulttui.vault.scan.cache import read_parts, split_into_batches, write_parts
 from vaulttui.vault.scan.listing import Listing, is_settled
 
 _FILE = "result"
@@ -104,7 +104,7 @@ def remember_result(root: Path, inputs: bytes, result: AuditResult) -> None:
         fields: dict[str, Any] = msgspec.structs.asdict(result) | {"findings": list(map(_to_stored, findings))}
         return _StoredResult(inputs, **fields)
 
-    write_parts(root, _FILE, map(part, in_parts(result.findings)), _MADE_BY)
+    write_parts(root, _FILE, map(part, split_into_batches(result.findings)), _MADE_BY)
 
 
 def _to_stored(finding: Finding) -> _StoredFinding:

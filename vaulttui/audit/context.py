@@ -24,7 +24,7 @@ def _upper_codes(typed: Iterable[str]) -> frozenset[str]:
     return frozenset(code.upper() for code in typed)
 
 
-class AuditScope:
+class AuditContext:
     """Give the rules their model, settings and indexes.
 
     It lasts for as long as the day and the vault's conventions do.
@@ -57,7 +57,7 @@ class AuditScope:
         self._last_resolutions: list[Resolution] | None = None
         self._last_doubtful_links: ResolvedLinks = []
 
-    def index(self, kind: Callable[["AuditScope", str], SomeIndex], code: str) -> SomeIndex:
+    def index(self, kind: Callable[["AuditContext", str], SomeIndex], code: str) -> SomeIndex:
         """Give the index of this kind that a rule has declared with `reads`."""
         if (kind, code) not in self._indexes:
             self._indexes[kind, code] = kind(self, code)
@@ -71,7 +71,7 @@ class AuditScope:
 
     def _work_out_rules(self, path: str) -> frozenset[str]:
         """Apply the profile's exemptions and the per-path settings. No rule runs on a hidden or ignored file."""
-        if is_hidden(path) or self.obsidian.is_quiet(path):
+        if is_hidden(path) or self.obsidian.is_template_or_excluded(path):
             return _NO_RULES
         rules = self.rules
         if exempt := self.profile.exemptions(path):

@@ -12,7 +12,7 @@ from vaulttui.common.text import encode
 from vaulttui.vault.config.accepted_findings import FindingId
 
 if TYPE_CHECKING:
-    from vaulttui.audit.context import AuditScope
+    from vaulttui.audit.context import AuditContext
 
 Priority = Literal["P0", "P1", "P2"]
 Severity = Literal["Critical", "Warning", "Info"]
@@ -74,11 +74,11 @@ class Detail(msgspec.Struct, frozen=True, gc=False):
         """Tell whether `audit --fix` does anything about it. The rule must then yield an `AutomaticOffer`."""
         return False
 
-    def complete(self, finding: "Finding", context: "AuditScope") -> "Detail":
+    def complete(self, finding: "Finding", context: "AuditContext") -> "Detail":
         """Copy it with the fields that are too slow to work out for a finding that is not shown."""
         return self
 
-    def related_files(self, finding: "Finding", context: "AuditScope") -> Related | None:
+    def related_files(self, finding: "Finding", context: "AuditContext") -> Related | None:
         """List the other files that Triage shows beside the finding."""
         return None
 

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, NamedTuple, TypeVar, cast
 
 import msgspec
 
-from vaulttui.audit.context import AuditScope, ResolvedLinks
+from vaulttui.audit.context import AuditContext, ResolvedLinks
 from vaulttui.audit.finding import Finding, RuleInfo
 from vaulttui.audit.indexes.index import Index
 from vaulttui.audit.indexes.links import Links
@@ -72,7 +72,7 @@ class Rule:
     examples: ClassVar[tuple[Example, ...]]  # One for each set of JSON fields that its findings can have.
     looks_at: ClassVar[FileKind] = "readable notes"  # Which files `check` gets.
 
-    def __init__(self, context: AuditScope) -> None:
+    def __init__(self, context: AuditContext) -> None:
         self.context, self.model, self.profile = context, context.model, context.profile
         self.indexes: list[Index] = []
         for name, declared in _declared_indexes(type(self)):
@@ -140,6 +140,6 @@ def rule_types() -> dict[str, type[Rule]]:
     return {kind.info.code: kind for kind in sorted(found, key=lambda kind: kind.info.rank)}
 
 
-def new_scope(model: Model, today: date) -> AuditScope:
+def new_context(model: Model, today: date) -> AuditContext:
     """Make the context in which the rules run on this model."""
-    return AuditScope(model, today, {code for code, kind in rule_types().items() if kind.info.runs_everywhere})
+    return AuditContext(model, today, {code for code, kind in rule_types().items() if kind.info.runs_everywhere})

@@ -8,7 +8,7 @@ import msgspec
 
 from vaulttui.audit.finding import Detail, Finding, Related, number_repeats
 from vaulttui.audit.indexes.index import WHOLE_VAULT
-from vaulttui.audit.rule import FileKind, Rule, new_scope, rule_types
+from vaulttui.audit.rule import FileKind, Rule, new_context, rule_types
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.vault.model import Delta, Model, is_readable
 
@@ -63,7 +63,7 @@ class Audit:
         """Make the rules and their indexes anew, and check the whole vault."""
         from vaulttui.audit.suggesting_rule import SuggestingRule  # A command that audits nothing never loads it.
 
-        self.context = new_scope(self._model, self._today())
+        self.context = new_context(self._model, self._today())
         self.rules = {code: kind(self.context) for code, kind in rule_types().items()}
         self.suggesting_rules = {code: rule for code, rule in self.rules.items() if isinstance(rule, SuggestingRule)}
         self._running = [rule for code, rule in self.rules.items() if self.context.runs_anywhere(code)]

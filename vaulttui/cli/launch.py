@@ -6,7 +6,7 @@ from pathlib import Path
 from vaulttui import Invalid, SettingsError, UserSettings, user_settings, user_settings_file
 from vaulttui.common.translation import tr, use_language
 from vaulttui.tui.app import VaultApp
-from vaulttui.tui.keys import KEYS, remapping_fault
+from vaulttui.tui.keyboard.keys import KEYS, remapping_fault
 
 
 def settings_for_the_app(lang: str | None) -> UserSettings:

@@ -64,7 +64,7 @@ def ancestors(path: str) -> Iterator[str]:
         yield path
 
 
-def telling_endings(paths: Iterable[str]) -> dict[str, str]:
+def shortest_unique_endings(paths: Iterable[str]) -> dict[str, str]:
     """Shorten each path to its name and as few folders as tell it from the others, but at least one."""
     endings: dict[str, str] = {}
     waiting, segments = list(paths), 2

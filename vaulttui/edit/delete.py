@@ -8,7 +8,7 @@ from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, FileChoice
 from vaulttui.edit.file_choice import chosen_files, refuse_both
 from vaulttui.edit.links.find_links import Links, links_to
-from vaulttui.edit.moves.relink import as_text, change_links
+from vaulttui.edit.moves.relink import change_links, change_to_text
 from vaulttui.edit.special_files import keep_downloaded
 from vaulttui.vault.lookup import refuse_offloaded, select_files
 
@@ -23,7 +23,7 @@ def delete_files(draft: Draft, names: Sequence[str], where: FileChoice, *, unlin
     for path in paths:
         draft.delete(path)
     if unlink:
-        change_links(draft, links, as_text(draft))
+        change_links(draft, links, change_to_text(draft))
     else:
         _report_backlinks(draft, links)
 

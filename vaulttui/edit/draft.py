@@ -15,7 +15,7 @@ import msgspec
 from vaulttui.common.errors import Invalid, VaultError
 from vaulttui.common.text import decode
 from vaulttui.common.translation import phrase, tr
-from vaulttui.edit.edit_filter import NO_FILTER, Reach
+from vaulttui.edit.edit_filter import NO_FILTER, EditFilter
 from vaulttui.storage.change_set import Change, Discard
 from vaulttui.storage.paths import check_path
 from vaulttui.storage.plan import Choices, Edit, Plan
@@ -81,7 +81,7 @@ class HeadingEdit(NamedTuple):
 
     origin: str
     before: Document
-    reach: Reach
+    edit_filter: EditFilter
 
 
 class DraftLog(msgspec.Struct):
@@ -127,13 +127,13 @@ class Draft(Overlay):
         self.keep_mtime = False
         self.keeps_links = False  # Every link is meant to lead where it did, which is verified after the write.
         self.needs_every_edit = True
-        self.essential: set[str] = set()  # Files whose change cannot be left out without losing text.
+        self.required_files: set[str] = set()  # Files whose change cannot be left out without losing text.
         self._choices = choices or Choices()
         self._known: dict[Callable[[Draft], Any], Any] = {}
         self._id_uses: Counter[str] = Counter()
         self._replayed: Plan | None = None
 
-    def remembered(self, compute: "Callable[[Draft], Known]") -> Known:
+    def compute_once(self, compute: "Callable[[Draft], Known]") -> Known:
         """Return `compute(self)`, computed once for this draft. Use it for facts about the vault before the plan."""
         if compute not in self._known:
             self._known[compute] = compute(self)
@@ -160,12 +160,19 @@ class Draft(Overlay):
         self._put(path, data, [Splice(0, sys.maxsize, data)], links_only=False)
         self.log.reworded.append(self.origin(path))
 
-    def revise(self, path: str, data: bytes, form: str, *, keeps_links: bool = False, reach: Reach = NO_FILTER) -> None:
+    def revise(
+        self, path: str, data: bytes, form: str, *, keeps_links: bool = False, edit_filter: EditFilter = NO_FILTER
+    ) -> None:
         """Give a file new bytes as one located edit, which a reviewer may leave out."""
         before = self.bytes_of(path)
         if data != before:
             splice = changed_lines(before, data)
-            self.edit(path, [Rewrite(form, splice.start, splice.end, [splice])], keeps_links=keeps_links, reach=reach)
+            self.edit(
+                path,
+                [Rewrite(form, splice.start, splice.end, [splice])],
+                keeps_links=keeps_links,
+                edit_filter=edit_filter,
+            )
 
     def edit(
         self,
@@ -174,31 +181,31 @@ class Draft(Overlay):
         *,
         links_only: bool = False,
         keeps_links: bool = False,
-        reach: Reach = NO_FILTER,
+        edit_filter: EditFilter = NO_FILTER,
     ) -> None:
         """Change spans of a file, except those that the filter or a reviewer leaves out.
 
         `links_only` says that only references change, and `keeps_links` that each link is meant to lead where it did.
         """
         data, origin = self.bytes_of(path), self.origin(path)
-        is_excluded = reach.leaves(origin) or self._is_skipped(origin)
+        is_excluded = edit_filter.excludes(origin) or self._is_skipped(origin)
         taken: list[tuple[Rewrite, Edit]] = []
         left_out = []
-        for rewrite, edit in self._located(path, data, rewrites, with_ids=origin not in self.essential):
+        for rewrite, edit in self._located(path, data, rewrites, with_ids=origin not in self.required_files):
             # A renamed heading must change even in an excluded file. Only the links there can be left out.
-            is_required = origin in self.essential and not rewrite.link
+            is_required = origin in self.required_files and not rewrite.link
             if (is_excluded and not is_required) or (edit.id and edit.id in self._choices.skipped_edits):
                 left_out.append(edit)
             else:
                 taken.append((rewrite, edit))
         if taken:
-            self._splice(path, [rewrite for rewrite, _ in taken], reach, links_only=links_only)
+            self._splice(path, [rewrite for rewrite, _ in taken], edit_filter, links_only=links_only)
         if left_out or (taken and not keeps_links):
             self.log.reworded.append(origin)
         self.log.edits += [edit for _, edit in taken]
         self.log.left_out += left_out
 
-    def _splice(self, path: str, rewrites: list[Rewrite], reach: Reach, *, links_only: bool) -> None:
+    def _splice(self, path: str, rewrites: list[Rewrite], edit_filter: EditFilter, *, links_only: bool) -> None:
         """Apply rewrites to a file, and log the links and headings that they touch."""
         data, origin = self.bytes_of(path), self.origin(path)
         splices = _splices_of(rewrites)
@@ -206,11 +213,11 @@ class Draft(Overlay):
         refuse_wide_text(data)
         edited = spliced(data, splices)
         if self._touches_a_heading(path, splices):
-            self.log.heading_edits.append(HeadingEdit(origin, self.document(path), reach))
+            self.log.heading_edits.append(HeadingEdit(origin, self.document(path), edit_filter))
         links = (rewrite.link for rewrite in rewrites if rewrite.link)
         places = [(origin, self.original_offset(path, link.start)) for link in links]
         self.log.respelled += places
-        if reach.keeps_words:
+        if edit_filter.keeps_words:
             self.log.kept_words += places
         self._put(path, edited, splices, links_only=links_only)
 
@@ -272,7 +279,7 @@ class Draft(Overlay):
         return self._choices.skipped_files
 
     def _is_skipped(self, origin: str) -> bool:
-        return origin in self._choices.skipped_files and origin not in self.essential
+        return origin in self._choices.skipped_files and origin not in self.required_files
 
     def _located(
         self, path: str, data: bytes, rewrites: Iterable[Rewrite], *, with_ids: bool
@@ -398,7 +405,7 @@ class Draft(Overlay):
     def _replayed_with_edits(self, plan: Plan) -> Plan:
         """Add the edits that were staged after `replay` to the replayed plan."""
         log = self.log
-        edited = {edit.path: self.bytes_of(self.whereabouts(edit.path)) for edit in log.edits}
+        edited = {edit.path: self.bytes_of(self.current_path(edit.path)) for edit in log.edits}
         changes = [change for change in plan.changes if change.before is None or change.path not in edited]
         changes += [Change(origin, self.original(origin), data) for origin, data in edited.items()]
         left_alone = [LeftAlone(what, str(error)) for what, error in log.failures]

@@ -9,7 +9,7 @@ from vaulttui.syntax.file_kinds import HIDDEN_SOURCES
 from vaulttui.vault.selection import NO_FILES, Selection, from_globs
 
 
-class Reach(msgspec.Struct, frozen=True):
+class EditFilter(msgspec.Struct, frozen=True):
     """Say which references a refactoring rewrites, and whether links keep their words."""
 
     excluded: Selection = NO_FILES  # The files whose references are left as they are.
@@ -29,9 +29,9 @@ class Reach(msgspec.Struct, frozen=True):
         """Build a filter from a refactoring's fields of the same names."""
         return cls(from_globs(exclude), include_mentions, keep_settings, bool(keep_words))
 
-    def leaves(self, path: str) -> bool:
+    def excludes(self, path: str) -> bool:
         """Tell whether the references in this file must stay as they are."""
         return self.excluded.includes(path) or (self.keeps_settings and path in HIDDEN_SOURCES)
 
 
-NO_FILTER = Reach()
+NO_FILTER = EditFilter()

@@ -21,7 +21,7 @@ def chosen_files(draft: Draft, where: str | tuple[str, ...]) -> list[str]:
         visible = set(draft.model.catalogue.paths)
         if missing := [path for path in origins if path not in visible]:
             raise NotFound(tr("The vault has no file {path}.", path=missing[0]))
-    paths = [path for path in map(draft.whereabouts, origins) if not draft.is_vacated(path)]
+    paths = [path for path in map(draft.current_path, origins) if not draft.is_vacated(path)]
     if not paths:
         raise NotFound(tr("The search selects no file, so nothing changes."), tr("Try it with `vaulttui find`."))
     return paths

@@ -12,7 +12,7 @@ from vaulttui.edit.file_choice import chosen_notes
 from vaulttui.edit.links.heading_links import follow_headings
 from vaulttui.edit.replace_text import Replacements
 from vaulttui.edit.special_files import is_symlink_to_note
-from vaulttui.search.regex import Match, UserRegex, expanded
+from vaulttui.search.regex import Match, UserRegex, expand_replacement
 from vaulttui.syntax.file_kinds import MAX_FILE_BYTES
 from vaulttui.syntax.lines import line_end_of, with_line_ends
 from vaulttui.syntax.markdown.anchors import is_drawing
@@ -43,7 +43,7 @@ class TextReplacement(NamedTuple):
         for path in chosen_notes(draft, (), where, or_all=True):
             if not is_readable(draft.cached_document(path)):
                 unread.append(path)
-            elif pattern.search(SearchedText(draft.glance_at(path)).text) and not is_symlink_to_note(
+            elif pattern.search(SearchedText(draft.read_for_search(path)).text) and not is_symlink_to_note(
                 draft, draft.origin(path)
             ):
                 splices, others = self._splices(draft, path, pattern)
@@ -100,7 +100,7 @@ class TextReplacement(NamedTuple):
         """Give the new text for a match, with its groups filled in."""
         if not self.regex:
             return self.new
-        return expanded(match, self.new)
+        return expand_replacement(match, self.new)
 
     @staticmethod
     def _report_what_stays(draft: Draft, count: int, passed_over: list[str], unread: list[str]) -> None:

@@ -10,7 +10,7 @@ from vaulttui.storage.warnings import HarmedLink
 from vaulttui.syntax.document import URL_FORMS, Reference
 from vaulttui.syntax.file_kinds import has_anchors
 from vaulttui.syntax.markdown.anchors import Anchors
-from vaulttui.syntax.markdown.line_starts import LineStarts
+from vaulttui.syntax.markdown.line_starts import LineStartEscaper
 from vaulttui.syntax.markdown.prose import Prose
 from vaulttui.syntax.spans import Splice
 
@@ -39,7 +39,7 @@ class Replacements:
         )
         working = [(link, target) for link, target in links if target]
         data = draft.bytes_of(path)
-        repairs = LineStarts(data).repairs(splices, lambda: Prose(data, before).verbatim())
+        repairs = LineStartEscaper(data).repairs(splices, lambda: Prose(data, before).verbatim())
         draft.edit(path, [rewrite_spanning("text", [splice, *repairs.get(splice, ())]) for splice in splices])
         after = draft.document(path)
         if before.has_frontmatter and not before.yaml_error and (after.yaml_error or not after.has_frontmatter):

@@ -33,5 +33,5 @@ def symlinks(draft: Draft) -> dict[str, str]:
 
 def is_symlink_to_note(draft: Draft, origin: str) -> bool:
     """Tell whether the file is a symlink to a note of the vault. Only that note is edited."""
-    real = draft.remembered(symlinks).get(origin, "")
+    real = draft.compute_once(symlinks).get(origin, "")
     return draft.model.has(real) and is_parsed(real)

@@ -11,7 +11,7 @@ from vaulttui.edit.queries.rewrite import files_using
 from vaulttui.storage.undo_hints import Rename, UndoHints
 from vaulttui.syntax.document import Use
 from vaulttui.syntax.lines import next_line_start
-from vaulttui.syntax.queries.dataview_names import alias_of
+from vaulttui.syntax.queries.dataview.field_names import dataview_alias
 from vaulttui.syntax.yaml.values import value_of
 from vaulttui.vault.index.vocabulary import items_in, tags_in
 from vaulttui.vault.lookup import notes_in
@@ -61,7 +61,7 @@ def _is_about(use: Use, rename: Rename) -> bool:
         return False
     if rename.kind == "value":
         return use.text.lower() == rename.key.lower()
-    is_alias = use.any_case and use.text == alias_of(rename.new) != alias_of(rename.old)
+    is_alias = use.any_case and use.text == dataview_alias(rename.new) != dataview_alias(rename.old)
     return is_alias or _is_new_name(use.text, rename)
 
 

@@ -12,7 +12,7 @@ _SHOWN = 20
 
 def warn_of_unread(draft: Draft) -> None:
     """Warn of every file of the vault that could not be read, since its links cannot follow."""
-    for warning in draft.remembered(_warnings):
+    for warning in draft.compute_once(_warnings):
         draft.warn(warning)
 
 

@@ -7,7 +7,7 @@ import msgspec
 
 from vaulttui import Invalid, RepositoryVault, unknown_rule
 from vaulttui.mcp.paging import Offset, PageSize, Reply, page
-from vaulttui.mcp.session import ServedVault
+from vaulttui.mcp.session import McpSession
 from vaulttui.mcp.tool import Tool
 from vaulttui.views.agent_access import (
     check_is_shared,
@@ -33,7 +33,7 @@ class AuditTool(Tool):
     offset: Offset = 0
     limit: PageSize = 50
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         codes = {code.strip().upper() for code in self.codes}
         if fault := unknown_rule(sorted(codes)):
             raise Invalid(f"{fault}.")
@@ -61,7 +61,7 @@ class SearchTool(Tool):
     offset: Annotated[Amount, msgspec.Meta(description="Where to start: the last reply's next_offset.")] = 0
     limit: PageSize = 20
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         end = self.offset + self.limit
         with vault.workspace.snapshot() as view:
             hits = view.search(self.query, end + 1)  # One more tells whether there is another page.
@@ -84,7 +84,7 @@ class ReadNoteTool(Tool):
     offset: Offset = 0
     limit: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 100_000
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         path, data = read_shared_file(vault.workspace, self.path)
         if b"\0" in data:
             raise Invalid(f"{path} is not a text file.")
@@ -106,7 +106,7 @@ class BacklinksTool(Tool):
     offset: Offset = 0
     limit: PageSize = 100
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         with vault.workspace.snapshot():
             path = find_shared_file(vault.workspace, self.path)
             sources = shared_backlinks(vault.workspace, path)
@@ -126,7 +126,7 @@ class RecallTool(Tool):
     max_bytes: Amount | None = None
     include_patterns: bool | None = None
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         found = RepositoryVault(vault.root).recall(**msgspec.structs.asdict(self))
         return {"context": found.as_context(), "warnings": found.warnings}
 
@@ -140,7 +140,7 @@ class ProposalStatusTool(Tool):
     name = "proposal_status"
     id: str = ""
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         proposals = vault.workspace.proposals
         if not self.id:
             return {"proposals": [proposal.reply() for proposal in proposals.waiting()]}
@@ -162,5 +162,5 @@ class ReadMoreTool(Tool):
     field: str
     offset: Offset = 0
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         return vault.pager.more(self.reply_id, self.field, self.offset)

@@ -6,7 +6,7 @@ import msgspec
 
 from vaulttui import DeclaredField, Refactoring, refactoring_types
 from vaulttui.mcp.paging import Reply
-from vaulttui.mcp.session import ServedVault
+from vaulttui.mcp.session import McpSession
 from vaulttui.mcp.tool import JsonObject, PreviewFlag, Tool
 
 
@@ -29,7 +29,7 @@ class RefactoringTool(Tool, kw_only=True):
         needed = cls.kind.arguments(with_where=arguments.get("where") is not None)
         return any(field.name == _attribute(each) for each in needed)
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         values = {field.name: getattr(self, _attribute(field)) for field in self.kind.declared_fields()}
         return vault.submit(self.kind(**values), only_preview=self.preview)
 
@@ -40,7 +40,7 @@ def refactoring_tools() -> list[type[Tool]]:
 
 def _default(field: DeclaredField) -> object:
     """Give a field's default for the tool. An argument that every call must have has none."""
-    if field.is_argument and not field.yields_to_where:
+    if field.is_argument and not field.is_replaced_by_where:
         return msgspec.NODEFAULT
     return field.default
 

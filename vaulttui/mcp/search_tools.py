@@ -7,7 +7,7 @@ import msgspec
 from vaulttui import Overview
 from vaulttui.mcp.paging import Offset, PageSize, Reply, page
 from vaulttui.mcp.read_tools import WhereQuery
-from vaulttui.mcp.session import ServedVault
+from vaulttui.mcp.session import McpSession
 from vaulttui.mcp.tool import Tool
 from vaulttui.views.agent_access import unshared_files
 
@@ -26,7 +26,7 @@ class FindTool(Tool):
     offset: Offset = 0
     limit: PageSize = 100
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         with vault.workspace.snapshot() as view:
             found = view.find(self.query)
             paths = list(filter(vault.may_show, found))
@@ -52,7 +52,7 @@ class TagsTool(Tool):
     offset: Offset = 0
     limit: PageSize = 100
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         with vault.workspace.snapshot() as view:
             overview = view.tags(where=self.where, without=unshared_files(vault.workspace))
             return _paged(overview, self.offset, self.limit)
@@ -67,7 +67,7 @@ class PropertiesTool(Tool):
     offset: Offset = 0
     limit: PageSize = 100
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         with vault.workspace.snapshot() as view:
             overview = view.properties(self.key, where=self.where, without=unshared_files(vault.workspace))
             return _paged(overview, self.offset, self.limit)

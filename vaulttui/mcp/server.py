@@ -18,7 +18,7 @@ from vaulttui.mcp import search_tools as sets
 from vaulttui.mcp import write_tools as writing
 from vaulttui.mcp.paging import Reply
 from vaulttui.mcp.refactorings import refactoring_tools
-from vaulttui.mcp.session import ServedVault
+from vaulttui.mcp.session import McpSession
 from vaulttui.mcp.tool import JsonObject, Tool
 
 _KINDS: list[type[Tool]] = [
@@ -43,7 +43,7 @@ _PROPOSES = "This makes a proposal for the user to review. Nothing changes until
 _APPLIES = "This is applied at once. The user can undo it."
 
 
-def _listed(tool: type[Tool], vault: ServedVault) -> types.Tool:
+def _listed(tool: type[Tool], vault: McpSession) -> types.Tool:
     description = tool.description()
     if tool.writes and vault.allow_writes:
         description += f"\n\n{_APPLIES}"
@@ -55,7 +55,7 @@ def _listed(tool: type[Tool], vault: ServedVault) -> types.Tool:
     return types.Tool(name=tool.name, description=description, input_schema=tool.schema(), annotations=hints)
 
 
-def _reply(vault: ServedVault, tool: type[Tool], arguments: JsonObject) -> Reply:
+def _reply(vault: McpSession, tool: type[Tool], arguments: JsonObject) -> Reply:
     try:
         vault.workspace.check_folder()
         reply = tool.parse(arguments).run(vault)
@@ -64,7 +64,7 @@ def _reply(vault: ServedVault, tool: type[Tool], arguments: JsonObject) -> Reply
     return vault.pager.capped(reply, tool.paged_field)
 
 
-def make_server(vault: ServedVault) -> Server[Any]:
+def make_server(vault: McpSession) -> Server[Any]:
     async def list_tools(context: object, parameters: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_listed(tool, vault) for tool in TOOLS.values()])
 
@@ -99,5 +99,5 @@ def serve(root: Path, *, allow_writes: bool) -> None:
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 
-    with closing(ServedVault(root, allow_writes=allow_writes)) as vault:
+    with closing(McpSession(root, allow_writes=allow_writes)) as vault:
         anyio.run(run, make_server(vault))

@@ -9,7 +9,7 @@ from vaulttui.views.agent_access import is_settings_file, may_show, shared_plan
 _WAITING = "Nothing is written until the user approves it in vaulttui. proposal_status tells what they decided."
 
 
-class ServedVault:
+class McpSession:
     def __init__(self, root: Path, *, allow_writes: bool) -> None:
         self.workspace = Workspace(root)
         self.root = self.workspace.root

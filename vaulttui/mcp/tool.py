@@ -7,7 +7,7 @@ import msgspec
 
 from vaulttui import Invalid
 from vaulttui.mcp.paging import Reply
-from vaulttui.mcp.session import ServedVault
+from vaulttui.mcp.session import McpSession
 
 JsonObject = dict[str, Any]
 PreviewFlag = Annotated[bool, msgspec.Meta(description="Only show the diff.")]
@@ -18,7 +18,7 @@ class Tool(msgspec.Struct, forbid_unknown_fields=True):
     writes: ClassVar[bool] = False
     paged_field: ClassVar[str] = ""  # The field of its reply that its own `offset` and `limit` page.
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         raise NotImplementedError
 
     @classmethod

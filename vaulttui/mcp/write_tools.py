@@ -6,7 +6,7 @@ import msgspec
 
 from vaulttui import AnyStep, BundleCall, Invalid, NoteRefused, Sync, SyncBatch, WriteNote
 from vaulttui.mcp.paging import Reply
-from vaulttui.mcp.session import ServedVault
+from vaulttui.mcp.session import McpSession
 from vaulttui.mcp.tool import JsonObject, PreviewFlag, Tool, schema_of
 from vaulttui.views.integrity_report import failed_report
 
@@ -43,7 +43,7 @@ class WriteNoteTool(Tool):
         """Take the arguments unchecked, since the planner checks them along with the schema's rules."""
         return cls(arguments)
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         fields = dict(self.fields)
         only_preview = fields.pop("preview", None) not in (None, False, "false")
         vault.check_is_this_vault(fields.get("vault_path"))
@@ -74,7 +74,7 @@ class WriteBundleTool(Tool):
         schema["properties"]["steps"] = schema_of(list[AnyStep])
         return schema
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         vault.check_is_this_vault(self.vault)
         request = BundleCall.parse({"steps": self.steps}, vault.root).request
         assert request, "only a recovery can lack a request"
@@ -102,7 +102,7 @@ class SyncTool(Tool):
     patterns: list[JsonObject] = []
     preview: PreviewFlag = False
 
-    def run(self, vault: ServedVault) -> Reply:
+    def run(self, vault: McpSession) -> Reply:
         parts: Reply = {"session": self.session, "decisions": self.decisions, "patterns": self.patterns}
         work = {name: part for name, part in parts.items() if part}
         document = (self.type, self.title, self.body, self.slug, self.status, self.supersedes, self.append)

@@ -6,6 +6,7 @@ from typing import Annotated, Self
 import msgspec
 
 from vaulttui.requests.authoring import (
+    BatchPhase,
     Draft,
     ExistingFile,
     Flag,
@@ -15,13 +16,12 @@ from vaulttui.requests.authoring import (
     Question,
     Refactoring,
     Request,
-    Turn,
     Where,
     delete_files,
     describe_choice,
+    describe_files,
     name_of,
     phrase,
-    titled,
     tr,
 )
 
@@ -40,7 +40,7 @@ class Delete(Refactoring, tag="delete", frozen=True):
     example_vault = {"Untitled.md": "", "Pot.md": "[[Untitled]]"}
     label = phrase("Delete…")
     verb = "delete"
-    turn = Turn.REMOVE
+    batch_phase = BatchPhase.REMOVE
 
     def title(self) -> str:
         return tr("Delete {what}", what=describe_choice(self.paths, self.where))
@@ -70,7 +70,7 @@ class Delete(Refactoring, tag="delete", frozen=True):
         def request(answer: str) -> Request:
             return msgspec.structs.replace(offer.request(), unlink=answer == "text")
 
-        name = name_of(titled(*paths))
+        name = name_of(describe_files(*paths))
         prompt = tr("{count:,} file links to {name}|{count:,} files link to {name}", count=count, name=name)
         options = [
             Option("text", tr("Delete, and make those links plain text")),

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from vaulttui.requests.authoring import (
     Draft,
+    EditFilter,
     FormContext,
     Input,
     KeepWords,
@@ -13,15 +14,14 @@ from vaulttui.requests.authoring import (
     Offer,
     Option,
     Question,
-    Reach,
     Refactoring,
     Request,
     exact_name,
     extract_section,
     file_options,
     is_note,
-    name_for,
     new_name_question,
+    note_name_from_heading,
     phrase,
     section_names,
     tr,
@@ -47,7 +47,7 @@ class Extract(Refactoring, tag="extract", frozen=True):
         return tr("Extract {what}", what=self.section.removeprefix("/"))
 
     def stage(self, draft: Draft) -> None:
-        extract_section(draft, self.section, self.new, self.leave, Reach.from_options(keep_words=self.keep_words))
+        extract_section(draft, self.section, self.new, self.leave, EditFilter.from_options(keep_words=self.keep_words))
 
     @classmethod
     def usage(cls, *, with_where: bool = False) -> str:
@@ -72,7 +72,9 @@ class Extract(Refactoring, tag="extract", frozen=True):
 
         def first_name(*answers: str) -> str:
             path, chosen = (*given, *answers)
-            return next((name_for(each.title) for each, name in section_names(model, path) if name == chosen), "")
+            return next(
+                (note_name_from_heading(each.title) for each, name in section_names(model, path) if name == chosen), ""
+            )
 
         def request(*answers: str) -> Request:
             path, chosen, new = (*given, *answers)

@@ -9,10 +9,10 @@ from vaulttui.requests.authoring import (
     Flag,
     Refactoring,
     Where,
+    describe_files,
     link_occurrences,
     phrase,
     title_with_scope,
-    titled,
     tr,
 )
 
@@ -35,7 +35,7 @@ class Link(Refactoring, tag="link", frozen=True):
     label = phrase("Link its unlinked occurrences…")
 
     def title(self) -> str:
-        return title_with_scope(tr("Link to {what} where it is named", what=titled(self.note)), self.where)
+        return title_with_scope(tr("Link to {what} where it is named", what=describe_files(self.note)), self.where)
 
     def stage(self, draft: Draft) -> None:
         self.stage_all(draft, [self])

@@ -3,17 +3,17 @@
 from typing import Annotated
 
 from vaulttui.requests.authoring import (
+    BatchPhase,
     Draft,
+    EditFilter,
     ExistingFile,
     Flag,
     KeepSettings,
     KeepWords,
-    Reach,
     Refactoring,
-    Turn,
+    describe_files,
     merge_notes,
     phrase,
-    titled,
     tr,
 )
 
@@ -35,11 +35,11 @@ class Merge(Refactoring, tag="merge", frozen=True):
     example_vault = {"Glaze notes.md": "Ash\n", "Glazes.md": "Shino\n", "Pot.md": "[[Glaze notes]]"}
     label = phrase("Merge into…")
     verb = "merge"
-    turn = Turn.REMOVE
+    batch_phase = BatchPhase.REMOVE
 
     def title(self) -> str:
-        return tr("Merge {what} into {other}", what=titled(self.source), other=titled(self.into))
+        return tr("Merge {what} into {other}", what=describe_files(self.source), other=describe_files(self.into))
 
     def stage(self, draft: Draft) -> None:
-        reach = Reach.from_options(keep_settings=self.keep_settings, keep_words=self.keep_words)
-        merge_notes(draft, self.source, self.into, reach, under_heading=self.heading)
+        edit_filter = EditFilter.from_options(keep_settings=self.keep_settings, keep_words=self.keep_words)
+        merge_notes(draft, self.source, self.into, edit_filter, insert_top_heading=self.heading)

@@ -92,7 +92,7 @@ class Move(MoveOptions, tag="move", frozen=True):
             raise _missing_name_error()
         elif names_an_anchor(draft, self.old):
             draft.keep_mtime |= self.keep_mtime
-            rename_anchor(draft, self.old, self.new, self.reach)
+            rename_anchor(draft, self.old, self.new, self.edit_filter)
         elif self.match:
             self.move(draft, moves_by_pattern(draft, [find_file(draft, self.old)], self.new, self.match))
         else:

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from vaulttui.requests.authoring import Draft, FormContext, MoveOptions, Offer, PairsAsJson, resolve_moves, titled, tr
+from vaulttui.requests.authoring import (
+    Draft,
+    FormContext,
+    MoveOptions,
+    Offer,
+    PairsAsJson,
+    describe_files,
+    resolve_moves,
+    tr,
+)
 
 
 class MoveBatch(MoveOptions, tag="move-batch", frozen=True):
@@ -18,7 +27,7 @@ class MoveBatch(MoveOptions, tag="move-batch", frozen=True):
     example_vault = {"Kiln.md": "", "Pot.md": "[[Kiln]]", "moves.json": '[["Kiln.md", "Oven.md"]]'}
 
     def title(self) -> str:
-        return tr("Move {what}", what=titled(*(old for old, _ in self.pairs)))
+        return tr("Move {what}", what=describe_files(*(old for old, _ in self.pairs)))
 
     def stage(self, draft: Draft) -> None:
         self.move(draft, resolve_moves(draft, self.pairs))

@@ -4,20 +4,20 @@ from typing import Annotated
 
 from vaulttui.requests.authoring import (
     Draft,
+    EditFilter,
     Excluded,
     ExistingFile,
     IncludeMentions,
     KeepSettings,
     KeepWords,
     LinkTarget,
-    Reach,
     Refactoring,
     Where,
     bare_target,
+    describe_files,
     phrase,
     relink,
     title_with_scope,
-    titled,
     tr,
 )
 
@@ -37,7 +37,7 @@ class Relink(Refactoring, tag="relink", frozen=True):
     label = phrase("Point links at another file…")
 
     def title(self) -> str:
-        title = tr("Point the links to {what} at {other}", what=self.old, other=titled(self.new))
+        title = tr("Point the links to {what} at {other}", what=self.old, other=describe_files(self.new))
         return title_with_scope(title, self.where)
 
     @property
@@ -46,10 +46,10 @@ class Relink(Refactoring, tag="relink", frozen=True):
         return bare_target(self.old)
 
     def stage(self, draft: Draft) -> None:
-        reach = Reach.from_options(
+        edit_filter = EditFilter.from_options(
             exclude=self.exclude,
             include_mentions=self.include_mentions,
             keep_settings=self.keep_settings,
             keep_words=self.keep_words,
         )
-        relink(draft, self.old, self.new, self.where, reach)
+        relink(draft, self.old, self.new, self.where, edit_filter)

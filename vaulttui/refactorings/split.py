@@ -4,17 +4,17 @@ from typing import Annotated
 
 from vaulttui.requests.authoring import (
     Draft,
+    EditFilter,
     ExistingFile,
     Flag,
     Input,
     KeepWords,
     LeaveBehind,
     OneOfWords,
-    Reach,
     Refactoring,
+    describe_files,
     phrase,
     split_note,
-    titled,
     tr,
 )
 
@@ -34,8 +34,8 @@ class Split(Refactoring, tag="split", frozen=True):
     label = phrase("Split into a note for each section…")
 
     def title(self) -> str:
-        return tr("Split {what}", what=titled(self.note))
+        return tr("Split {what}", what=describe_files(self.note))
 
     def stage(self, draft: Draft) -> None:
-        reach = Reach.from_options(keep_words=self.keep_words)
-        split_note(draft, self.note, self.level, self.leave, reach, into=self.into, add_numbers=self.number)
+        edit_filter = EditFilter.from_options(keep_words=self.keep_words)
+        split_note(draft, self.note, self.level, self.leave, edit_filter, into=self.into, add_numbers=self.number)

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from vaulttui.requests.authoring import (
     Draft,
+    EditFilter,
     Excluded,
     IncludeMentions,
     LinkTarget,
-    Reach,
     Refactoring,
     Where,
     phrase,
@@ -33,5 +33,5 @@ class Unlink(Refactoring, tag="unlink", frozen=True):
         return title_with_scope(tr("Turn the links to {what} into text", what=self.target), self.where)
 
     def stage(self, draft: Draft) -> None:
-        reach = Reach.from_options(exclude=self.exclude, include_mentions=self.include_mentions)
-        unlink(draft, self.target, self.where, reach)
+        edit_filter = EditFilter.from_options(exclude=self.exclude, include_mentions=self.include_mentions)
+        unlink(draft, self.target, self.where, edit_filter)

@@ -27,7 +27,7 @@ class Batch(Request, tag="batch", frozen=True):
         return [decode_request(step) for step in self.steps]
 
     def stage(self, draft: "Draft") -> None:
-        ordered = sorted(self.requests(), key=lambda request: request.turn)
+        ordered = sorted(self.requests(), key=lambda request: request.batch_phase)
         for group, requests in groupby(ordered, key=lambda request: request.group()):
             if group is None:
                 _stage_each(draft, requests)

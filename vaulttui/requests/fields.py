@@ -13,7 +13,7 @@ from vaulttui.requests.offers import Option, Question
 from vaulttui.requests.options import counted_options, file_options, folder_options, word_options
 from vaulttui.syntax.document import Document
 from vaulttui.syntax.file_kinds import is_note
-from vaulttui.syntax.yaml.source_values import typed_value
+from vaulttui.syntax.yaml.edit.source_values import typed_value
 from vaulttui.syntax.yaml.values import value_of
 from vaulttui.vault.index.vocabulary import items_in, tags_in
 from vaulttui.vault.model import Model

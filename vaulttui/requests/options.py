@@ -9,7 +9,7 @@ from vaulttui.requests.offers import Option
 from vaulttui.syntax.document import Heading
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.markdown.outline import Section
-from vaulttui.syntax.markdown.section_split import sections_of
+from vaulttui.syntax.sections.split import sections_of
 from vaulttui.syntax.yaml.values import aliases_of
 from vaulttui.vault.model import Model
 

@@ -11,7 +11,7 @@ from vaulttui.requests.request import Request
 from vaulttui.storage.plan import Plan
 
 
-def plan_of(request: Request, draft: Draft, *, is_forecast: bool = False) -> Plan:
+def make_plan(request: Request, draft: Draft, *, is_forecast: bool = False) -> Plan:
     """Stage the request, check the result, and return the plan.
 
     A forecast is made at each key press, so it leaves out the undo hints and the search of every file for old names.

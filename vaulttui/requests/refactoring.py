@@ -46,7 +46,7 @@ class DeclaredField(NamedTuple):
         return self.is_required or self.input.is_subject or self.input.is_argument
 
     @property
-    def yields_to_where(self) -> bool:
+    def is_replaced_by_where(self) -> bool:
         """Tell whether `--where` can take this argument's place."""
         return self.input.is_subject and not self.is_required
 
@@ -107,7 +107,7 @@ class Refactoring(Request, frozen=True):
     def arguments(cls, *, with_where: bool = False) -> list[DeclaredField]:
         """List the positional arguments, in order. With `--where`, the one that it replaces is left out."""
         fields = (field for field in cls.declared_fields() if field.is_argument)
-        return [field for field in fields if not (with_where and field.yields_to_where)]
+        return [field for field in fields if not (with_where and field.is_replaced_by_where)]
 
     @classmethod
     def takes_where(cls) -> bool:

@@ -12,14 +12,14 @@ if TYPE_CHECKING:  # The rules name requests, and an audit never plans one.
     from vaulttui.edit.draft import Draft
 
 
-def titled(*paths: str) -> str:
+def describe_files(*paths: str) -> str:
     """Name one file by its path, or several by their count, for a title."""
     if len(paths) == 1:
         return paths[0].removeprefix("/") or "/"
     return tr("{count:,} file|{count:,} files", count=len(paths))
 
 
-class Turn(IntEnum):
+class BatchPhase(IntEnum):
     """Order the steps of a batch. Fixes name files as they are on disk, so deletes and moves go last."""
 
     EDIT = 0
@@ -32,7 +32,7 @@ class Turn(IntEnum):
 class Request(msgspec.Struct, tag_field="op", frozen=True, omit_defaults=True):
     """Describe a change as plain data, which can be stored and planned again."""
 
-    turn: ClassVar[Turn] = Turn.EDIT
+    batch_phase: ClassVar[BatchPhase] = BatchPhase.EDIT
     runs_beside_a_journal: ClassVar[bool] = False  # Any other waits until an interrupted operation is recovered.
 
     def title(self) -> str:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from vaulttui.common.translation import tr
 from vaulttui.requests.fields import Where
-from vaulttui.requests.request import titled
+from vaulttui.requests.request import describe_files
 
 
 def describe_choice(paths: Sequence[str], where: Where) -> str:
     """Name the chosen files for a title: by the search, by the one path, or by their count."""
     if isinstance(where, str):
         return f"‹{where}›"
-    return titled(*(where or paths))
+    return describe_files(*(where or paths))
 
 
 def title_with_scope(title: str, where: Where) -> str:

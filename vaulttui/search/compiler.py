@@ -25,9 +25,9 @@ from vaulttui.syntax.queries.search_grammar import (
     parse_search,
 )
 from vaulttui.syntax.queries.tokens import NotAQuery
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 from vaulttui.vault.config.settings import rule_codes
-from vaulttui.vault.index.search_index import KINDS
+from vaulttui.vault.index.catalogue import KINDS
 from vaulttui.vault.lookup import find_file, find_folder, typed_path
 from vaulttui.vault.overlay import Overlay
 
@@ -93,7 +93,7 @@ class QueryCompiler:
     def _text(self, written: SearchText) -> str:
         """Give the text of a word, a regex or a phrase, the last without its quotes and escapes."""
         if written.kind == "phrase":
-            return decode(Wrapped(self._source, written.start + 1, written.end - 1, "phrase").text)
+            return decode(QuotedText(self._source, written.start + 1, written.end - 1, "phrase").text)
         return decode(self._source[written.start : written.end])
 
     def _refuse_empty_group(self, tree: SearchTerm) -> None:

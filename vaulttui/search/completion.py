@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vaulttui.common.paths import ancestors, folder_of, stem_of
 from vaulttui.common.text import searchable
 from vaulttui.search.compiler import FINDING_LABELS, OPERATORS
-from vaulttui.vault.index.search_index import KINDS, Catalogue
+from vaulttui.vault.index.catalogue import KINDS, Catalogue
 
 _MOST = 12
 _PLAIN = re.compile(r'(?!OR\Z|null\Z)[^\s"()\[\]:/<>-][^\s"()\[\]:]*')

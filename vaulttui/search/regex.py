@@ -83,7 +83,7 @@ class UserRegex:
             self._seconds_left = min(_SECONDS, self._seconds_left - (time.thread_time() - started))
 
 
-def expanded(match: Match, replacement: str) -> str:
+def expand_replacement(match: Match, replacement: str) -> str:
     """Fill the match's groups into a replacement."""
     try:
         return match.expand(replacement)

@@ -13,7 +13,7 @@ from vaulttui.search.passages import Passage, composed, whole_file
 from vaulttui.search.ranges import Range
 from vaulttui.search.text_tests import Contains, TextTest
 from vaulttui.syntax.file_kinds import is_note
-from vaulttui.vault.index.search_index import kind_of
+from vaulttui.vault.index.catalogue import kind_of
 from vaulttui.vault.index.vocabulary import items_in
 from vaulttui.vault.model import Model, is_readable
 

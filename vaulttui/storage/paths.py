@@ -70,7 +70,7 @@ def check_for_windows(path: str) -> None:
     raise Invalid(reason, tr("Choose a new name."))
 
 
-class Places:
+class RealPaths:
     """Find and check the real paths of files, behind symlinks.
 
     It looks at each folder once, so use one for one batch.
@@ -145,8 +145,8 @@ class Places:
 
 
 def check_path(root: Path, path: str) -> str:
-    """Check that a request may write to a path, and give its plain spelling. For many, `Places.check` is quicker.
+    """Check that a request may write to a path, and give its plain spelling. For many, `RealPaths.check` is quicker.
 
     Raise `Invalid` if it leaves the vault, is hidden or is in a journal folder, and `Conflict` if it is offloaded.
     """
-    return Places(root).check(path)
+    return RealPaths(root).check(path)

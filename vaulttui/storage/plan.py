@@ -12,7 +12,7 @@ from vaulttui.common.translation import phrase, tr
 from vaulttui.storage.change_set import ChangeSet
 from vaulttui.storage.diff import FileDiff, file_diffs, unified_lines
 from vaulttui.storage.paths import in_state_folder
-from vaulttui.storage.seal import drift, parse_digest, seal_of
+from vaulttui.storage.seal import drift_error, parse_digest, seal_of
 from vaulttui.storage.undo_hints import UndoHints
 from vaulttui.storage.warnings import PlanWarning, Remark
 
@@ -119,7 +119,7 @@ class Plan(ChangeSet, kw_only=True):
     def check_seal(self, approved: str) -> None:
         """Raise `PlanDrift` unless this is the plan that was approved."""
         if self.seal != parse_digest(approved, phrase("The seal is not a SHA-256.")):
-            raise drift(tr("The plan is no longer the one that was approved."))
+            raise drift_error(tr("The plan is no longer the one that was approved."))
 
     def files(self) -> list[FileDiff]:
         """List every file that it changes, in path order."""

@@ -41,6 +41,6 @@ def seal_of(change_set: ChangeSet, recovery: msgspec.Struct | None) -> str:
     return hashlib.sha256(json.dumps(form, sort_keys=True).encode()).hexdigest()
 
 
-def drift(cause: str) -> PlanDrift:
+def drift_error(cause: str) -> PlanDrift:
     """Make the error for a plan that is no longer the one that was approved."""
     return PlanDrift(cause, tr("Nothing was written. Preview it again, and approve the new seal."))

@@ -20,7 +20,7 @@ from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.proposals import DRIFTED, Proposals
 from vaulttui.storage.recovery.pending import Pending, check_no_pending, load_pending, open_journals
 from vaulttui.storage.recovery.recoverer import Recoverer
-from vaulttui.storage.seal import drift
+from vaulttui.storage.seal import drift_error
 from vaulttui.vault.config.settings import user_settings
 
 
@@ -138,7 +138,7 @@ class Store:
         ):
             recoverer = Recoverer(self._state, recovery)
             if recoverer.plan().seal != plan.seal:
-                raise drift(tr("The files have changed since this recovery was planned."))
+                raise drift_error(tr("The files have changed since this recovery was planned."))
             with deferred_signals():
                 outcome = recoverer.run()
                 with suppress(OSError):

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from vaulttui.syntax.document import Document, Form, Reference, ReferenceKind, Tag
 from vaulttui.syntax.markdown.body import read_markdown
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 
 _STRING = rb'"(?<!\\")((?:[^"\\\n]++|\\.)*+)"'
 # A string (group 1) with any string that it is the key of (group 2), or a brace.
 _TOKEN = re.compile(rb"%b(?:\s*+:\s*+%b)?|[{}]" % (_STRING, _STRING))
 _STRING_OR_KEY = re.compile(_STRING + rb"(\s*+:)?")
 
-Members = dict[bytes, Wrapped]
+Members = dict[bytes, QuotedText]
 
 
 def _json_objects(data: bytes) -> Iterator[tuple[bytes | None, Members]]:
@@ -32,10 +32,12 @@ def _json_objects(data: bytes) -> Iterator[tuple[bytes | None, Members]]:
         elif len(open_objects) == 1:
             section = token[1]
         elif open_objects and token[2] is not None:
-            open_objects[-1][token[1]] = Wrapped(data, *token.span(2), "json")
+            open_objects[-1][token[1]] = QuotedText(data, *token.span(2), "json")
 
 
-def _path_references(kind: ReferenceKind, form: Form, path: Wrapped | None, subpath: Wrapped | None) -> list[Reference]:
+def _path_references(
+    kind: ReferenceKind, form: Form, path: QuotedText | None, subpath: QuotedText | None
+) -> list[Reference]:
     """Make the reference for a JSON string that is a path from the vault's root. An empty one gives none."""
     if not path or not path.text:
         return []
@@ -47,13 +49,13 @@ def _path_references(kind: ReferenceKind, form: Form, path: Wrapped | None, subp
     return [found]
 
 
-def json_strings(data: bytes) -> Iterator[tuple[Wrapped, bool]]:
+def json_strings(data: bytes) -> Iterator[tuple[QuotedText, bool]]:
     """Yield each string of a JSON text, and whether it is a key."""
     for string in _STRING_OR_KEY.finditer(data):
-        yield Wrapped(data, *string.span(1), "json"), bool(string[2])
+        yield QuotedText(data, *string.span(1), "json"), bool(string[2])
 
 
-def canvas_cards(data: bytes) -> list[Wrapped]:
+def canvas_cards(data: bytes) -> list[QuotedText]:
     """List the Markdown text of each card of a canvas."""
     return [node[b"text"] for section, node in _json_objects(data) if section == b"nodes" and b"text" in node]
 

@@ -91,7 +91,7 @@ def _decode_escape(escape: bytes, wrapper: Wrapper | None) -> bytes:
     return halves.decode("utf-16", "replace").encode()
 
 
-class Wrapped:
+class QuotedText:
     """Decode the escapes of `data[start:end]` into `text`, and map offsets in `text` back to `data`."""
 
     def __init__(self, data: bytes, start: int, end: int, wrapper: Wrapper | None = None) -> None:

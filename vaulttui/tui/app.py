@@ -18,12 +18,12 @@ from vaulttui.tui.dialogs.palette import run_palette
 from vaulttui.tui.dialogs.prompts import choose_tool, review_offer
 from vaulttui.tui.external_editor import open_in_editor, open_in_obsidian
 from vaulttui.tui.keyboard.input_guard import InputGuard
-from vaulttui.tui.keys import bind
-from vaulttui.tui.session import Session
-from vaulttui.tui.staged_fixes import Staging
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.state.review_item import ReviewItem
+from vaulttui.tui.state.session import Session
+from vaulttui.tui.state.staged_fixes import StagedFixes
 from vaulttui.tui.widgets.confirm import ConfirmDialog
-from vaulttui.views.forms import move_offer
+from vaulttui.views.dialogs.offers import move_offer
 
 
 def _screen(name: str) -> Callable[[], Screen[None]]:
@@ -67,7 +67,7 @@ class VaultApp(BaseVaultApp):
     @on(Session.Progressed)
     def _show_progress(self, message: Session.Progressed) -> None:
         self.session.progress = message.done, message.total
-        if not self.session.board:
+        if not self.session.grouped:
             self.changed.publish(None)
 
     @on(Session.Changed)
@@ -78,15 +78,15 @@ class VaultApp(BaseVaultApp):
         repair_before, health_before = session.repair, session.health
         session.take(change)
         self._announce_trouble(change.update.error, health_before)
-        if session.board:
+        if session.grouped:
             self._announce_proposals(known)
         if session.repair and (change.update.renames or not repair_before):
             self._repair_guard.note_change()
             self.show_notice(f"{session.repair.label}. {tr('{key} mends them.', key=self.key_for('mend'))}", "warning")
         self.changed.publish(change)
 
-    @on(Staging.Failed)
-    def _warn_of_staging(self, message: Staging.Failed) -> None:
+    @on(StagedFixes.Failed)
+    def _warn_of_staging(self, message: StagedFixes.Failed) -> None:
         self.show_notice(tr("The staged fixes cannot be kept for next time: {cause}", cause=message.error), "warning")
 
     def _announce_trouble(self, error: VaultError | None, before: Health) -> None:

@@ -7,7 +7,7 @@ from vaulttui.common.translation import tr
 from vaulttui.tui.base.themed_app import ThemedApp
 from vaulttui.tui.display import short_path
 from vaulttui.tui.widgets.picker import Picker
-from vaulttui.views.forms import Forecast
+from vaulttui.views.dialogs.offers import Forecast
 
 DEMO = Path("\0demo")
 

@@ -23,7 +23,7 @@ from vaulttui.storage.warnings import SkippedByUndo, uncompared_warning
 from vaulttui.syntax.file_kinds import is_note, is_parsed, may_hold_secrets
 from vaulttui.syntax.parser import parse
 from vaulttui.syntax.spans import Splice
-from vaulttui.syntax.yaml.errors import DUPLICATE, worded_cause
+from vaulttui.syntax.yaml.errors import DUPLICATE, describe_yaml_error
 from vaulttui.undo.changed_files import ChangedFile, changed_files
 from vaulttui.undo.conflicts import Clash, Clashes
 from vaulttui.undo.merge.result import MergeConflict
@@ -263,7 +263,7 @@ def _clash(path: str, conflict: MergeConflict) -> Clash:
     """Word a merge conflict for the user."""
     reason = tr("The same text was changed again.")
     if conflict.duplicate_key:
-        reason = _would_not_parse(worded_cause(f'{DUPLICATE}"{conflict.duplicate_key}"'))
+        reason = _would_not_parse(describe_yaml_error(f'{DUPLICATE}"{conflict.duplicate_key}"'))
     elif conflict.is_doubt:
         reason = tr("It is not certain where the old text belongs among the later edits.")
     return Clash(path, reason, conflict.line, _showable(path, conflict.incoming), _showable(path, conflict.present))
@@ -339,4 +339,4 @@ def _new_syntax_error(path: str, merged: bytes, sides: list[bytes]) -> str:
         or any(_syntax_error(path, side) for side in sides)
     ):
         return ""
-    return worded_cause(fault)
+    return describe_yaml_error(fault)

@@ -66,6 +66,6 @@ def properties_of(path: str, data: bytes) -> dict[str, object]:
         raise Invalid(tr("{path} has invalid frontmatter ({cause}).", path=path, cause=error)) from error
 
 
-def shared_text(data: bytes) -> str:
+def text_for_agent(data: bytes) -> str:
     """Decode a note for an agent: with no BOM, with LF line ends, and trimmed."""
     return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").strip()

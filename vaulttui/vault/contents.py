@@ -8,10 +8,10 @@ from pathlib import Path
 from vaulttui.syntax.document import Document, Reference
 from vaulttui.syntax.file_kinds import MAX_FILE_BYTES
 from vaulttui.syntax.markdown.anchors import Anchors
+from vaulttui.vault.index.catalogue import Catalogue
 from vaulttui.vault.index.folder_tree import FolderTree
 from vaulttui.vault.index.link_graph import SOFT, LinkGraph
 from vaulttui.vault.index.resolver import Resolution, Resolver
-from vaulttui.vault.index.search_index import Catalogue
 from vaulttui.vault.index.text_cache import TextCache
 from vaulttui.vault.profile.conventions import Conventions
 from vaulttui.vault.profile.profile import Profile

@@ -61,7 +61,7 @@ def _folders(vault: Overlay) -> list[str]:
     return sorted({above for folder in set(map(folder_of, vault.paths())) for above in ancestors(folder + "/")})
 
 
-def only(text: str, found: list[str], refusal: str) -> str:
+def only_match(text: str, found: list[str], refusal: str) -> str:
     """Give the one path that was found, or raise `Ambiguous` with the phrase `refusal` and a list of them all."""
     if len(found) > 1:
         listed = "".join(f"\n  {path}" for path in found)
@@ -78,7 +78,7 @@ def find_file(vault: Overlay, text: str) -> str:
         is_bare = "/" not in with_slashes(text) and is_note(found[0]) and not is_note(text)
         if is_bare:
             found = vault.resolver.fitting(text) or found
-        return only(text, found, phrase("{text!r} fits {count} files:"))
+        return only_match(text, found, phrase("{text!r} fits {count} files:"))
     if folder := find_folder(vault, text):
         raise NotFound(
             tr("{folder} is a folder, and a file is needed.", folder=folder),
@@ -109,7 +109,7 @@ def find_note(vault: Overlay, text: str) -> str:
 
 def select_files(vault: Overlay, names: Iterable[str]) -> Selection:
     """Turn PATH arguments that each name one file into a selection."""
-    return Exactly(frozenset(find_file(vault, vault.whereabouts(name)) for name in names))
+    return Exactly(frozenset(find_file(vault, vault.current_path(name)) for name in names))
 
 
 def select_notes(vault: Overlay, names: Sequence[str]) -> Selection:

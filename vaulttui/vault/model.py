@@ -113,7 +113,7 @@ class Model(Contents):
 
     def _update_paths(self, changed: set[str]) -> Delta:
         """Make the model match the disk at these files and folders."""
-        listing, paths = rescan(self.root, changed, self.resolver.spelled_like)
+        listing, paths = rescan(self.root, changed, self.resolver.find_ignoring_case)
         scope = self._files.keys() & paths
         for path in paths:
             scope.update(self.under(path))

@@ -73,7 +73,7 @@ class Overlay:
         file = self._files.get(path)
         return (file and file.origin) or path
 
-    def whereabouts(self, origin: str) -> str:
+    def current_path(self, origin: str) -> str:
         """Give the path to which the changes so far have moved the file that the disk has at `origin`."""
         return self._places.get(origin, origin)
 
@@ -134,7 +134,7 @@ class Overlay:
             return self.original(self.origin(path))
         return data
 
-    def glance_at(self, path: str) -> bytes:
+    def read_for_search(self, path: str) -> bytes:
         """Give a file's bytes for a search of every file, without keeping them. They are empty if it cannot be read."""
         file = self._files.get(path)
         if file is None:
@@ -242,7 +242,7 @@ class Overlay:
         return sorted(filter(self._is_listed, found))
 
     @contextmanager
-    def naming_the_same(self, path: str) -> Iterator[None]:
+    def keeping_link_names(self, path: str) -> Iterator[None]:
         """Wrap an edit after which each link names the same file, with a subpath if it had one, to save parsing it
         again.
         """

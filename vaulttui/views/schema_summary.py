@@ -7,7 +7,7 @@ import msgspec
 from vaulttui.common.errors import Invalid
 from vaulttui.common.translation import tr
 from vaulttui.profiles.schema.model import SCHEMA_FILE, Field, Schema
-from vaulttui.syntax.yaml.source_values import typed_value
+from vaulttui.syntax.yaml.edit.source_values import typed_value
 
 
 def schema_json(schema: Schema) -> dict[str, object]:

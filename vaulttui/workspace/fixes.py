@@ -24,8 +24,8 @@ def offers_for(live: LiveVault, findings: list[Finding]) -> list[Offer]:
     if not findings:
         return []
     if live.accepted.covers(findings[0]):
-        return [fixes.taking_back(live.accepted, findings)]
-    offers = list(fixes.accepting(findings, lambda: _open_findings(live)))
+        return [fixes.offer_to_stop_accepting(live.accepted, findings)]
+    offers = list(fixes.offer_to_accept(findings, lambda: _open_findings(live)))
     if are_of_several_rules(findings):
         offers = [*_sure_offers(live, findings), *offers]
     else:

@@ -80,8 +80,8 @@ class ProposalQueue:
     def _plan_or_mark_stale(self, proposal_id: str) -> Plan:
         try:
             return self.plan(proposal_id)
-        except PlanDrift as drift:
-            self._stored.mark_stale(proposal_id, getattr(drift.__cause__, "message", drift.message))
+        except PlanDrift as drift_error:
+            self._stored.mark_stale(proposal_id, getattr(drift_error.__cause__, "message", drift_error.message))
             raise
 
     def _as_of_now(self, proposal: Proposal) -> Proposal:

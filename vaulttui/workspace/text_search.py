@@ -4,7 +4,7 @@ from pathlib import Path
 
 from vaulttui.profiles.tolvi.documents import check_meta
 from vaulttui.profiles.tolvi.settings import is_repo_vault, nearest_repo_vault
-from vaulttui.search.fulltext.index import Hit, SearchIndex
+from vaulttui.search.fulltext.index import FullTextIndex, Hit
 from vaulttui.vault.locate.finder import find_vault
 from vaulttui.workspace.live import LiveVault
 
@@ -12,7 +12,7 @@ from vaulttui.workspace.live import LiveVault
 class TextSearch:
     def __init__(self, live: LiveVault) -> None:
         self._live = live
-        self._index = SearchIndex(live.root)
+        self._index = FullTextIndex(live.root)
         self._indexed_revision: int | None = None
 
     def search(self, words: str, limit: int) -> list[Hit]:

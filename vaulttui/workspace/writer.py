@@ -10,12 +10,12 @@ from vaulttui.common.errors import Busy, Conflict, Exists, Invalid, NoVault, Pen
 from vaulttui.common.translation import phrase, tr
 from vaulttui.edit.checks.after_write import LinksBefore
 from vaulttui.edit.draft import Draft
-from vaulttui.requests.planner import plan_of
+from vaulttui.requests.planner import make_plan
 from vaulttui.requests.request import Request
 from vaulttui.storage.outcome import Outcome
 from vaulttui.storage.paths import STATE_FOLDER
 from vaulttui.storage.plan import Choices, Plan
-from vaulttui.storage.seal import drift, parse_digest
+from vaulttui.storage.seal import drift_error, parse_digest
 from vaulttui.storage.store import Store
 from vaulttui.vault.config.settings import user_settings, vault_settings
 from vaulttui.vault.model import Model
@@ -42,7 +42,9 @@ def drift_if_refused(*, was_planned: bool) -> Iterator[None]:
     except VaultError as error:
         if not was_planned and (isinstance(error, Invalid) or type(error) is Conflict):
             raise
-        raise drift(tr("The plan is no longer the one that was approved. {message}", message=error.message)) from error
+        raise drift_error(
+            tr("The plan is no longer the one that was approved. {message}", message=error.message)
+        ) from error
 
 
 class Writer:
@@ -93,7 +95,7 @@ class Writer:
             live.check_folder()
             request = with_settings(live, request)
             draft = Draft(live.root, current_model, choices, live.files_with_finding)
-            plan = plan_of(request, draft, is_forecast=is_forecast)
+            plan = make_plan(request, draft, is_forecast=is_forecast)
         plan.request, plan.choices = request, choices
         if plan.keeps_links and not plan.keep_mtime:
             plan.keep_mtime = _settings_keep_mtime(live.root)

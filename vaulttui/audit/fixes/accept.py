@@ -6,7 +6,7 @@ from typing import Self
 from vaulttui.audit.finding import Finding
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.requests.request import Request, Turn
+from vaulttui.requests.request import BatchPhase, Request
 from vaulttui.vault.config.accepted_findings import ACCEPTED_FILE, Accepted
 
 
@@ -16,7 +16,7 @@ class Accept(Request, tag="accept", frozen=True):
     entries: Accepted
     take_back: bool = False
 
-    turn = Turn.ACCEPT
+    batch_phase = BatchPhase.ACCEPT
 
     def title(self) -> str:
         entries = self.entries

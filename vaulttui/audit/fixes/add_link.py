@@ -12,7 +12,7 @@ from vaulttui.edit.draft import Draft
 from vaulttui.edit.links.targets import new_link
 from vaulttui.requests.request import Request
 from vaulttui.syntax.lines import appended, last_line
-from vaulttui.syntax.markdown.body import swallows_what_follows
+from vaulttui.syntax.markdown.body import ends_in_open_block
 from vaulttui.vault.lookup import find_file, find_note
 
 
@@ -39,7 +39,7 @@ class AddLink(Request, tag="add-link", frozen=True):
             links[source].append(new_link(draft.resolver, draft.model.conventions.obsidian, source, target))
         for source, added in links.items():
             data = draft.bytes_of(source)
-            if swallows_what_follows(data):
+            if ends_in_open_block(data):
                 raise CannotEdit(
                     tr("{source} ends inside a code fence or a comment, where a link would be none.", source=source)
                 )

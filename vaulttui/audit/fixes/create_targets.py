@@ -4,17 +4,17 @@ from collections.abc import Hashable, Sequence
 from datetime import date
 from typing import Self
 
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.audit.fixes.finding_links import links_at
 from vaulttui.audit.fixes.missing_properties import add_missing_properties
-from vaulttui.audit.rule import new_scope
+from vaulttui.audit.rule import new_context
 from vaulttui.common.errors import CannotEdit
 from vaulttui.common.paths import is_media, join, stem_of, without_md
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
 from vaulttui.edit.links.targets import written_path
 from vaulttui.edit.moves.new_paths import check_new_path, refuse_taken
-from vaulttui.requests.request import Request, titled
+from vaulttui.requests.request import Request, describe_files
 from vaulttui.vault.config.accepted_findings import FindingId
 
 
@@ -26,10 +26,10 @@ class CreateTargets(Request, tag="create-targets", frozen=True):
     name: str = ""  # If there is one note, as its links spell it.
 
     def title(self) -> str:
-        return tr("Create {what}", what=self.name or titled(*{link.key for link in self.links}))
+        return tr("Create {what}", what=self.name or describe_files(*{link.key for link in self.links}))
 
     def stage(self, draft: Draft) -> None:
-        context = new_scope(draft.model, date.fromisoformat(self.today))
+        context = new_context(draft.model, date.fromisoformat(self.today))
         for source, links in links_at(draft, self.links).items():
             for link in links:
                 if draft.resolver.resolve(link, source).is_broken:
@@ -43,7 +43,7 @@ class CreateTargets(Request, tag="create-targets", frozen=True):
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
         cls(tuple(link for request in requests for link in request.links), requests[0].today).stage(draft)
 
-    def _create(self, draft: Draft, context: AuditScope, source: str, target: str) -> None:
+    def _create(self, draft: Draft, context: AuditContext, source: str, target: str) -> None:
         if is_media(target) or target.lower().endswith((".canvas", ".base")):
             raise CannotEdit(tr("{target} is not a note, so it cannot be made here.", target=target))
         if "/" not in target:

@@ -6,8 +6,8 @@ from typing import Self
 from vaulttui.common.errors import Invalid
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.moves.relink import give_way
-from vaulttui.requests.request import Request, Turn
+from vaulttui.edit.moves.relink import delete_and_redirect
+from vaulttui.requests.request import BatchPhase, Request
 from vaulttui.vault.lookup import find_file, refuse_offloaded
 
 
@@ -17,7 +17,7 @@ class KeepOne(Request, tag="keep-one", frozen=True):
     copy: str
     original: str
     take_copy: bool = False
-    turn = Turn.REMOVE
+    batch_phase = BatchPhase.REMOVE
 
     def title(self) -> str:
         if self.take_copy:
@@ -35,14 +35,14 @@ class KeepOne(Request, tag="keep-one", frozen=True):
         kept: dict[str, str] = {}
         for request in requests:
             copy, original = (
-                find_file(draft, "/" + draft.whereabouts(path)) for path in (request.copy, request.original)
+                find_file(draft, "/" + draft.current_path(path)) for path in (request.copy, request.original)
             )
             for path in (copy, original):
                 refuse_offloaded(draft, path)
             if request.take_copy:
-                draft.essential.update(map(draft.origin, (copy, original)))
+                draft.required_files.update(map(draft.origin, (copy, original)))
                 draft.replace(original, draft.bytes_of(copy))
             kept[copy] = original
         if both := kept.keys() & kept.values():
             raise Invalid(tr("{path} cannot both go and stay.", path=min(both)), tr("Name two files."))
-        give_way(draft, kept)
+        delete_and_redirect(draft, kept)

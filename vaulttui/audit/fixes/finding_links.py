@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from operator import attrgetter
 
-from vaulttui.audit.rule import LinkRule, new_scope, rule_types
+from vaulttui.audit.rule import LinkRule, new_context, rule_types
 from vaulttui.edit.draft import Draft
 from vaulttui.edit.links.find_links import Links
 from vaulttui.syntax.document import Reference
@@ -28,7 +28,7 @@ def locate_links(draft: Draft, findings: Iterable[FindingId]) -> Iterator[tuple[
     for finding in findings:
         wanted[finding.path].add(finding)
     for origin in sorted(wanted):
-        path = draft.whereabouts(origin)
+        path = draft.current_path(origin)
         if not draft.exists(path):
             continue
         tracer = _LinkTracer(draft, origin)
@@ -38,13 +38,13 @@ def locate_links(draft: Draft, findings: Iterable[FindingId]) -> Iterator[tuple[
 
 
 def _link_rules(draft: Draft) -> list[LinkRule]:
-    context = new_scope(draft.model, date.today())
+    context = new_context(draft.model, date.today())
     return [kind(context) for kind in rule_types().values() if issubclass(kind, LinkRule)]
 
 
 def _scanned_links(draft: Draft, origin: str, wanted: set[FindingId]) -> Iterator[tuple[FindingId, Reference]]:
     """Check the model's links of one file again, and yield those that give the wanted findings."""
-    rules = [rule for rule in draft.remembered(_link_rules) if any(rule.info.code == each.code for each in wanted)]
+    rules = [rule for rule in draft.compute_once(_link_rules) if any(rule.info.code == each.code for each in wanted)]
     seen: Counter[FindingId] = Counter()
     for rule in rules:
         for link, resolution in rule.links_in(origin):
@@ -60,7 +60,7 @@ class _LinkTracer:
     """Match the links that the model has for one file to those that the draft has."""
 
     def __init__(self, draft: Draft, origin: str) -> None:
-        self._draft, self._path = draft, draft.whereabouts(origin)
+        self._draft, self._path = draft, draft.current_path(origin)
         references = draft.document(self._path).references
         self._by_start = {link.start: link for link in references}
         self._alike: defaultdict[tuple[str, str], list[Reference]] = defaultdict(list)

@@ -11,10 +11,17 @@ from vaulttui.common.paths import name_of, stem_of
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
 from vaulttui.edit.links.find_links import Links
-from vaulttui.edit.moves.relink import LinkChange, as_text, by_place, change_links, mending_towards, pointing_at
-from vaulttui.requests.request import Request, Turn
+from vaulttui.edit.moves.relink import (
+    LinkChange,
+    change_by_position,
+    change_links,
+    change_to_target,
+    change_to_text,
+    repair_to_target,
+)
+from vaulttui.requests.request import BatchPhase, Request
 from vaulttui.syntax.document import URL_FORMS, Reference
-from vaulttui.syntax.markdown.anchors import linkable
+from vaulttui.syntax.markdown.anchors import heading_for_link
 from vaulttui.syntax.rewrite.display_text import DisplayRewriter
 from vaulttui.syntax.spans import Splice
 from vaulttui.vault.config.accepted_findings import FindingId
@@ -23,7 +30,7 @@ from vaulttui.vault.lookup import find_file, find_folder
 
 def _current_path(draft: Draft, path: str) -> str:
     """Find a file where the draft's earlier steps have put it."""
-    return find_file(draft, "/" + draft.whereabouts(path))
+    return find_file(draft, "/" + draft.current_path(path))
 
 
 class LinkFix(Request, frozen=True):
@@ -31,7 +38,7 @@ class LinkFix(Request, frozen=True):
 
     links: tuple[FindingId, ...]
 
-    turn = Turn.LINKS
+    batch_phase = BatchPhase.LINKS
 
     def change(self, draft: Draft) -> LinkChange:
         """Give the function that works out the edits to one link."""
@@ -59,7 +66,7 @@ class LinkFix(Request, frozen=True):
                 else:
                     chosen[path, link.start] = changes[finding]
                     links.setdefault(path, []).append(link)
-            change_links(draft, links, by_place(chosen))
+            change_links(draft, links, change_by_position(chosen))
             changes = later
 
 
@@ -77,7 +84,7 @@ class Repoint(LinkFix, tag="repoint", frozen=True):
         )
 
     def change(self, draft: Draft) -> LinkChange:
-        return mending_towards(draft, _current_path(draft, self.path), keep_text=self.keep_text)
+        return repair_to_target(draft, _current_path(draft, self.path), keep_text=self.keep_text)
 
 
 class RepointAtFolder(LinkFix, tag="repoint-at-folder", frozen=True):
@@ -134,13 +141,13 @@ class Reanchor(LinkFix, tag="reanchor", frozen=True):
             if not link.target:  # It is spelled as if it had named its own note.
                 own_name = name_of(source) if link.form in URL_FORMS else stem_of(source)
                 link = msgspec.structs.replace(link, target=own_name)
-            return pointing_at(draft, _current_path(draft, self.path))(rewriter, source, link)
+            return change_to_target(draft, _current_path(draft, self.path))(rewriter, source, link)
 
         def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
             if not link.subpath:
                 return []
             if self.anchor:
-                anchor = self.anchor if self.anchor.startswith("^") else linkable(self.anchor)
+                anchor = self.anchor if self.anchor.startswith("^") else heading_for_link(self.anchor)
                 splices = to_its_note(rewriter, source, link) + rewriter.subpath(link, [anchor])
                 had_words = not link.subpath.startswith("^")
                 return rewriter.keeping_words(link, splices) if self.keep_text and had_words else splices
@@ -158,4 +165,4 @@ class MakeText(LinkFix, tag="make-text", frozen=True):
         return tr("Turn {count:,} link into text|Turn {count:,} links into text", count=len(self.links))
 
     def change(self, draft: Draft) -> LinkChange:
-        return as_text(draft)
+        return change_to_text(draft)

@@ -6,8 +6,8 @@ from datetime import date
 from vaulttui.common.errors import Invalid
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.requests.request import Request, titled
-from vaulttui.syntax.yaml.properties import editable_properties, rename_property, set_property
+from vaulttui.requests.request import Request, describe_files
+from vaulttui.syntax.yaml.edit.properties import editable_properties, rename_property, set_property
 from vaulttui.syntax.yaml.values import is_blank, key_of
 from vaulttui.vault.profile.profile import Profile
 
@@ -58,7 +58,7 @@ class FillIn(Request, tag="fill-in", frozen=True):
     profile: str | None = None
 
     def title(self) -> str:
-        return tr("Add missing properties to {what}", what=titled(*self.paths))
+        return tr("Add missing properties to {what}", what=describe_files(*self.paths))
 
     def stage(self, draft: Draft) -> None:
         for key, value in self.given.items():

@@ -4,9 +4,9 @@ from vaulttui.common.errors import CannotEdit
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
 from vaulttui.edit.properties.bulk import revise_properties
-from vaulttui.requests.request import Request, titled
+from vaulttui.requests.request import Request, describe_files
 from vaulttui.syntax.yaml.frontmatter import locate
-from vaulttui.syntax.yaml.misplaced import with_block_in_place
+from vaulttui.syntax.yaml.misplaced import repair_misplaced_frontmatter
 from vaulttui.vault.lookup import notes_in, select_notes
 
 
@@ -14,7 +14,7 @@ class PlaceFrontmatter(Request, tag="place-frontmatter", frozen=True):
     paths: tuple[str, ...]
 
     def title(self) -> str:
-        return tr("Put the properties in place in {what}", what=titled(*self.paths))
+        return tr("Put the properties in place in {what}", what=describe_files(*self.paths))
 
     def stage(self, draft: Draft) -> None:
         revise_properties(draft, notes_in(draft, select_notes(draft, self.paths)), _move_block_to_top)
@@ -23,7 +23,7 @@ class PlaceFrontmatter(Request, tag="place-frontmatter", frozen=True):
 def _move_block_to_top(data: bytes) -> bytes:
     if locate(data):
         return data
-    mended = with_block_in_place(data)
+    mended = repair_misplaced_frontmatter(data)
     if mended is None:
         raise CannotEdit(tr("What stands there would not be valid properties."), tr("Edit it by hand."))
     return mended

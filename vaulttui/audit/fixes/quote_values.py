@@ -3,9 +3,9 @@
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
 from vaulttui.edit.properties.bulk import revise_properties
-from vaulttui.requests.request import Request, titled
-from vaulttui.syntax.yaml.properties import editable_properties
-from vaulttui.syntax.yaml.repair import quote_invalid_values
+from vaulttui.requests.request import Request, describe_files
+from vaulttui.syntax.yaml.edit.properties import editable_properties
+from vaulttui.syntax.yaml.edit.repair import quote_invalid_values
 from vaulttui.vault.lookup import notes_in, select_notes
 
 
@@ -13,7 +13,7 @@ class QuoteValues(Request, tag="quote-values", frozen=True):
     paths: tuple[str, ...]
 
     def title(self) -> str:
-        return tr("Quote the invalid values in {what}", what=titled(*self.paths))
+        return tr("Quote the invalid values in {what}", what=describe_files(*self.paths))
 
     def stage(self, draft: Draft) -> None:
         revise_properties(draft, notes_in(draft, select_notes(draft, self.paths)), _quote_values)

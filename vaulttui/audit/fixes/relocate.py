@@ -7,9 +7,9 @@ from vaulttui.common.errors import Invalid, VaultError
 from vaulttui.common.paths import folder_of, join, name_of
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.moves.move import checked_moves, move_files
-from vaulttui.requests.request import Request, Turn
+from vaulttui.requests.request import BatchPhase, Request
 from vaulttui.requests.titles import move_title
 
 
@@ -20,18 +20,18 @@ class Relocate(Request, tag="relocate", frozen=True):
     name: str | None = None
     folder: str | None = None
     keep_words: bool | None = None
-    turn = Turn.RELOCATE
+    batch_phase = BatchPhase.RELOCATE
 
     def title(self) -> str:
         return move_title(self.path, self.name or f"{self.folder}/")
 
     def stage(self, draft: Draft) -> None:
-        path = draft.whereabouts(self.path)
-        move_files(draft, [(path, self.destination(path))], reach=self.reach)
+        path = draft.current_path(self.path)
+        move_files(draft, [(path, self.destination(path))], edit_filter=self.edit_filter)
 
     @property
-    def reach(self) -> Reach:
-        return Reach(keeps_words=bool(self.keep_words))
+    def edit_filter(self) -> EditFilter:
+        return EditFilter(keeps_words=bool(self.keep_words))
 
     def destination(self, path: str) -> str:
         """Give the new path for the file that is now at `path`."""
@@ -41,12 +41,12 @@ class Relocate(Request, tag="relocate", frozen=True):
         return join(self.folder.strip("/"), name)
 
     def group(self) -> Hashable:
-        return Relocate, self.reach.keeps_words
+        return Relocate, self.edit_filter.keeps_words
 
     @classmethod
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
         """Try the moves in turn without their links, which is quick, and then make the possible ones at once."""
-        paths = {request.path: draft.whereabouts(request.path) for request in requests}
+        paths = {request.path: draft.current_path(request.path) for request in requests}
         goals: dict[str, str] = {}
         refused = []
         go_back = draft.checkpoint()
@@ -62,6 +62,6 @@ class Relocate(Request, tag="relocate", frozen=True):
             draft.move(list(moved.items()))
             goals[paths[request.path]] = moved.get(path, path)
         go_back()
-        move_files(draft, list(goals.items()), reach=requests[0].reach)
+        move_files(draft, list(goals.items()), edit_filter=requests[0].edit_filter)
         for title, why in refused:
             draft.leave_alone(title, why)

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.audit.indexes.index import Index
 from vaulttui.common.paths import fold, is_media, name_of
-from vaulttui.syntax.links.attachment_names import possible_names
+from vaulttui.syntax.links.attachment_names import possible_file_names
 from vaulttui.vault.index.resolver import NOWHERE
 from vaulttui.vault.model import Delta
 
@@ -14,7 +14,7 @@ from vaulttui.vault.model import Delta
 class AttachmentNames(Index):
     """Count the attachments' names that stand in plain text or in broken references."""
 
-    def __init__(self, context: AuditScope, code: str) -> None:
+    def __init__(self, context: AuditContext, code: str) -> None:
         super().__init__(context, code)
         self._unreadable: set[str] = set()
         self._names_by_source: dict[str, set[str]] = {}
@@ -66,9 +66,9 @@ class AttachmentNames(Index):
         """Collect the attachments' names in a file's text and in its broken references."""
         names: set[str] = set()
         for words in self.model.document(source).media_words:
-            names.update(possible_names(words))
+            names.update(possible_file_names(words))
         if NOWHERE in self.model.graph.resolutions.get(source, ()):
             links = self.model.links(source)
             broken = (link.fallback or link.target for link, resolution in links if not resolution.path)
-            names.update(name for target in filter(is_media, broken) for name in possible_names(name_of(target)))
+            names.update(name for target in filter(is_media, broken) for name in possible_file_names(name_of(target)))
         return names

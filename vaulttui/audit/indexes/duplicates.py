@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Hashable, Iterable
 
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.audit.indexes.index import Index
 from vaulttui.common.paths import fold
 from vaulttui.syntax.file_kinds import is_note
@@ -16,7 +16,7 @@ _TEMPLATES_FOLDER = re.compile(r"(?i)(?<![a-z])templates?(?![a-z])[^/]*/")
 class Duplicates(Index):
     """Group the files that share a key. The first of a group in path order is its original, and the rest are copies."""
 
-    def __init__(self, context: AuditScope, code: str) -> None:
+    def __init__(self, context: AuditContext, code: str) -> None:
         super().__init__(context, code)
         self._originals: dict[Hashable, str] = {}
         self._copies: dict[Hashable, set[str]] = {}
@@ -78,7 +78,7 @@ class DuplicateNotes(Duplicates):
             return None
         if "template" in path.lower() and _TEMPLATES_FOLDER.search(path):
             return None
-        return None if self.context.obsidian.is_quiet(path) else entry.digest
+        return None if self.context.obsidian.is_template_or_excluded(path) else entry.digest
 
 
 class CollidingPaths(Duplicates):

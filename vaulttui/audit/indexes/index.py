@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.vault.model import Delta
 
 WHOLE_VAULT = ""  # The path of a finding that is about no one file.
@@ -14,7 +14,7 @@ class Index:
     It starts empty, and its first delta holds every file. It lasts for as long as its context does.
     """
 
-    def __init__(self, context: AuditScope, code: str) -> None:
+    def __init__(self, context: AuditContext, code: str) -> None:
         self.context, self.model = context, context.model
         self._code = code
 

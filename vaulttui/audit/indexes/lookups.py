@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.audit.indexes.index import WHOLE_VAULT, Index
 from vaulttui.common.paths import fold
 from vaulttui.syntax.settings.table import SETTINGS
@@ -14,7 +14,7 @@ from vaulttui.vault.model import Delta
 class _Lookups(Index):
     """Remember, for each key that was looked up, the files whose checks asked."""
 
-    def __init__(self, context: AuditScope, code: str) -> None:
+    def __init__(self, context: AuditContext, code: str) -> None:
         super().__init__(context, code)
         self._askers: defaultdict[str, set[str]] = defaultdict(set)
 
@@ -52,7 +52,7 @@ class NotesBySlug(_Lookups):
 class DiskPaths(_Lookups):
     """Tell whether the disk has a path that the model does not list: an empty folder, or a hidden file."""
 
-    def __init__(self, context: AuditScope, code: str) -> None:
+    def __init__(self, context: AuditContext, code: str) -> None:
         super().__init__(context, code)
         self._answers: dict[str, bool] = {}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import Protocol, TypeVar, cast
 
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.audit.indexes.index import Index
 from vaulttui.vault.model import Delta, Model
 
@@ -19,7 +19,7 @@ Helper = TypeVar("Helper", bound=FollowsChanges)
 class OnDemand(Index):
     """Make each helper when it is first asked for, and tell it of every change from then on."""
 
-    def __init__(self, context: AuditScope, code: str) -> None:
+    def __init__(self, context: AuditContext, code: str) -> None:
         super().__init__(context, code)
         self._helpers: dict[object, FollowsChanges] = {}
 

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from itertools import chain
 from typing import NamedTuple
 
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.audit.indexes.index import Index
 from vaulttui.common.paths import ancestors, fold, folder_of, is_hidden, join
 from vaulttui.syntax.document import Document, Extent, Language, Use, UseSubject
 from vaulttui.syntax.yaml.values import tags_of
-from vaulttui.vault.index.query_predicates import passes
+from vaulttui.vault.index.query_predicates import passes_query_test
 from vaulttui.vault.model import Delta
 
 _BY_FOLDER = ("path", "folder", "folder/", "root")
@@ -42,7 +42,7 @@ def _selectors_in(document: Document) -> set[_Selector]:
 class QueryTargets(Index):
     """Tell whether some query selects a note by its folder or by one of its tags."""
 
-    def __init__(self, context: AuditScope, code: str) -> None:
+    def __init__(self, context: AuditContext, code: str) -> None:
         super().__init__(context, code)
         self._by_source: dict[str, set[_Selector]] = {}
         self._merge_selectors()
@@ -92,6 +92,6 @@ class QueryTargets(Index):
             self._answers[is_tag, name] = (
                 (is_tag, "whole", fold(name)) in self._named
                 or any((is_tag, "nested", each) in self._named for each in above)
-                or any(passes(test, item) for test in self._tests[is_tag])
+                or any(passes_query_test(test, item) for test in self._tests[is_tag])
             )
         return self._answers[is_tag, name]

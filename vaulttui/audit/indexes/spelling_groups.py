@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.audit.indexes.index import WHOLE_VAULT, Index
 from vaulttui.common.paths import fold
 from vaulttui.common.text import searchable
@@ -31,7 +31,7 @@ class SpellingGroup(NamedTuple):
 class SpellingGroups(Index):
     """Count the notes that use each word, and group the words that have one common form."""
 
-    def __init__(self, context: AuditScope, code: str) -> None:
+    def __init__(self, context: AuditContext, code: str) -> None:
         super().__init__(context, code)
         self._vocabularies: defaultdict[str, _Vocabulary] = defaultdict(_Vocabulary)
 

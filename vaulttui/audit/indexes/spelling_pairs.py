@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.audit.indexes.index import WHOLE_VAULT, Index
 from vaulttui.syntax.yaml.values import Properties, tags_of
 from vaulttui.vault.model import Delta
@@ -28,7 +28,7 @@ def _snake_case(key: str) -> str:
 class SpellingPairs(Index):
     """Count the notes that use each tag and key, and keep the pairs of which each spelling is in several."""
 
-    def __init__(self, context: AuditScope, code: str) -> None:
+    def __init__(self, context: AuditContext, code: str) -> None:
         super().__init__(context, code)
         self.note_counts: dict[SpellingPair, tuple[int, int]] = {}  # For each such pair, those of its two spellings.
         self._word_counts: dict[str, Counter[str]] = {kind: Counter() for kind in WORDS_BY_KIND}

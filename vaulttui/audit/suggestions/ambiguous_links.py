@@ -7,7 +7,7 @@ from vaulttui.audit.suggestions.index import NameIndex, anchor_of
 from vaulttui.audit.suggestions.names import OWN_NAMES
 from vaulttui.audit.suggestions.ranking import ClueSource, Evidence, Suggestion
 from vaulttui.audit.suggestions.words import letters_of
-from vaulttui.common.paths import folder_of, name_of, stem_of, telling_endings, without_md
+from vaulttui.common.paths import folder_of, name_of, shortest_unique_endings, stem_of, without_md
 from vaulttui.syntax.document import Reference
 from vaulttui.syntax.links.shown_text import has_own_text, own_text
 from vaulttui.vault.index.resolver import name_key
@@ -27,7 +27,7 @@ class NamesakeRanker:
         fitting = model.resolver.fitting(target)
         self._templates = set(filter(index.is_template, fitting))
         self._paths = set(fitting) - self._templates
-        self._endings = telling_endings(fitting)
+        self._endings = shortest_unique_endings(fitting)
         self._by_folder: defaultdict[str, list[str]] = defaultdict(list)
         self._by_spelling: defaultdict[str, list[str]] = defaultdict(list)
         for path in self._paths:

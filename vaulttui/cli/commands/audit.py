@@ -134,7 +134,7 @@ def _refuse_an_empty_set(workspace: Workspace, where: str) -> None:
 def _fix_or_accept(workspace: Workspace, report: Report, approval: Approval, *, fix: bool) -> int:
     """Apply the automatic fixes, or else accept every finding. Return the exit code."""
     from vaulttui.cli.run_plan import run_request  # A plain audit loads no write engine.
-    from vaulttui.views.triage import accept_all_of, automatic_fixes
+    from vaulttui.views.findings.details import accept_all_of, automatic_fixes
 
     if fix:
         is_any_fixable = any(finding.is_auto_fixable for finding in report.findings)

@@ -172,7 +172,7 @@ class _LinkCheck:
     def _links_before(self, source: str) -> list[tuple[Reference, str | None]]:
         """List a file's links as they are on disk, each with the file that it led to."""
         model = self._model
-        is_edited = self._draft.is_edited(self._draft.whereabouts(source))
+        is_edited = self._draft.is_edited(self._draft.current_path(source))
         if is_edited:
             document = self._draft.original_document(source)
         else:
@@ -201,16 +201,16 @@ class _LinkCheck:
         """Give the path that a link to `old` should now lead to, or None if that file is gone."""
         draft = self._draft
         if old in self._successors:
-            return draft.whereabouts(self._successors[old])
+            return draft.current_path(self._successors[old])
         if old in self._effects.deleted and not draft.exists(old):
             return None
-        return draft.whereabouts(old)
+        return draft.current_path(old)
 
     def _harm(self, source: str, link: Reference, old: str) -> HarmedLink | None:
         """Describe what befalls a link that was not respelled, or return None if it still leads to `old`."""
         if (source, link.line, link.column) in self._left_out:
             return None
-        resolver, here = self._draft.resolver, self._draft.whereabouts(source)
+        resolver, here = self._draft.resolver, self._draft.current_path(source)
         if resolves_by_definition(self._model.resolver, link, source) and resolves_by_definition(resolver, link, here):
             return None  # The definition is checked by itself.
         now = resolver.resolve(link, here).path
@@ -227,7 +227,7 @@ class _LinkCheck:
         """Check a link that was sent to another note on purpose, which may lack its heading or block."""
         if not link.subpath or source not in self._reworded:
             return
-        draft, here = self._draft, self._draft.whereabouts(source)
+        draft, here = self._draft, self._draft.current_path(source)
         if source not in self._by_start:
             self._by_start[source] = {each.start: each for each in draft.document(here).references}
         start_now, _ = draft.trace(here, link.start)
@@ -252,7 +252,7 @@ class _LinkCheck:
         self, source: str, harmed: list[tuple[Reference, str, HarmedLink]], links: list[tuple[Reference, str | None]]
     ) -> list[tuple[Reference, str, HarmedLink]]:
         """Keep the harmed links that the new text still holds and does not make up for, as a swap of two does."""
-        draft, here = self._draft, self._draft.whereabouts(source)
+        draft, here = self._draft, self._draft.current_path(source)
         before, after = draft.original(source) or b"", draft.bytes_of(here)
         if len(harmed) <= _MOST_SEARCHED and all(before[link.start : link.end] not in after for link, _, _ in harmed):
             return []

@@ -88,7 +88,7 @@ class _OldNameSearch:
 
     def _likely_among(self, paths: list[str]) -> bytes:
         """Return one byte for each file: 1 if it may hold an old name."""
-        return bytes(bool(self._names.likely_in(self._draft.glance_at(path))) for path in paths)
+        return bytes(bool(self._names.likely_in(self._draft.read_for_search(path))) for path in paths)
 
     def _in_file(self, path: str, data: bytes) -> None:
         """Record the old names in a note, a canvas, a Base or a script."""

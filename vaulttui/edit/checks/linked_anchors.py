@@ -14,7 +14,7 @@ def anchors_matter_in(draft: Draft) -> Callable[[str], bool]:
     All do, unless the plan is so large that it pays to find first the notes whose headings or blocks have links.
     """
     if draft.has_model and sum(1 for _ in draft.touched()) > MANY_FILES:
-        return lambda origin: origin in draft.remembered(_with_links_into_them)
+        return lambda origin: origin in draft.compute_once(_with_links_into_them)
     return lambda origin: True
 
 

@@ -8,9 +8,9 @@ from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, FileChoice, Rewrite
 from vaulttui.edit.file_choice import chosen_notes
 from vaulttui.edit.links.new_links import new_link_with_text
-from vaulttui.edit.links.unlinked_mentions import Names, Occurrence, all_names
+from vaulttui.edit.links.unlinked_mentions import MentionFinder, Occurrence, all_names
 from vaulttui.edit.special_files import is_symlink_to_note
-from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.rewrite.rewriter import Rewriter
 from vaulttui.syntax.spans import Lines, Splice
 from vaulttui.vault.lookup import find_note
 from vaulttui.vault.model import is_readable
@@ -22,13 +22,13 @@ def link_occurrences(draft: Draft, typed_notes: Sequence[str], where: FileChoice
     Only the first occurrence in a note that has no such link yet is taken, unless `link_all` is set.
     """
     edits_before = draft.edit_count
-    notes = [find_note(draft, draft.whereabouts(typed)) for typed in typed_notes]
+    notes = [find_note(draft, draft.current_path(typed)) for typed in typed_notes]
     vault_names = cache(lambda: all_names((path, draft.cached_document(path)) for path in draft.paths()))
-    names, unread = Names(((note, draft.cached_document(note)) for note in notes), vault_names), []
+    names, unread = MentionFinder(((note, draft.cached_document(note)) for note in notes), vault_names), []
     for path in chosen_notes(draft, (), where, or_all=True):
         if not is_readable(draft.cached_document(path)):
             unread.append(path)
-        elif names.likely_in(draft.glance_at(path)) and not is_symlink_to_note(draft, draft.origin(path)):
+        elif names.likely_in(draft.read_for_search(path)) and not is_symlink_to_note(draft, draft.origin(path)):
             with draft.attempt(path):
                 found = names.occurrences(path, draft.bytes_of(path), draft.document(path))
                 draft.edit(

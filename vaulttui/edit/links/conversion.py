@@ -17,7 +17,7 @@ from vaulttui.edit.special_files import is_symlink_to_note
 from vaulttui.edit.unread_files import warn_of_unread
 from vaulttui.syntax.document import URL_FORMS, WIKI_FORMS, Document, Reference
 from vaulttui.syntax.file_kinds import has_anchors, is_note
-from vaulttui.syntax.markdown.anchors import Anchors, linkable
+from vaulttui.syntax.markdown.anchors import Anchors, heading_for_link
 from vaulttui.syntax.parser import parse
 from vaulttui.syntax.quoted_text import escaped
 from vaulttui.syntax.rewrite import link_forms
@@ -101,9 +101,9 @@ class Converter:
             except _CannotConvert as left:
                 if link.form not in _FORMS[self._to]:
                     self.left[left.reason].append(f"{path}:{link.line}")
-        if any(text.is_delicate(rewrite.start, rewrite.end) for rewrite in rewrites):
+        if any(text.has_ambiguous_markup(rewrite.start, rewrite.end) for rewrite in rewrites):
             rewrites = self._keep_safe(text, rewrites)
-        with self._draft.naming_the_same(path):
+        with self._draft.keeping_link_names(path):
             self._draft.edit(path, rewrites, links_only=True, keeps_links=True)
 
     def _resolved(self, text: LinkedText) -> Iterator[tuple[Reference, Resolution]]:
@@ -179,7 +179,7 @@ class Converter:
         like = msgspec.structs.replace(link, form="wikilink")
         like.subpath = "#".join(link_forms.subpath_parts(link.subpath))
         if _SPOILS_A_WIKILINK.search(like.subpath):
-            like.subpath = linkable(like.subpath)
+            like.subpath = heading_for_link(like.subpath)
         return anchors.subpath_to(index, like)
 
     def _keep_safe(self, text: LinkedText, rewrites: list[Rewrite]) -> list[Rewrite]:
@@ -192,8 +192,8 @@ class Converter:
         if holds(rewrites):
             return rewrites
         sound: list[Rewrite] = []
-        delicate = [[rewrite] for rewrite in rewrites if text.is_delicate(rewrite.start, rewrite.end)]
-        plain = [rewrite for rewrite in rewrites if not text.is_delicate(rewrite.start, rewrite.end)]
+        delicate = [[rewrite] for rewrite in rewrites if text.has_ambiguous_markup(rewrite.start, rewrite.end)]
+        plain = [rewrite for rewrite in rewrites if not text.has_ambiguous_markup(rewrite.start, rewrite.end)]
         for group in (plain, *delicate[:_MOST_TRIED_ALONE]):
             if holds(sound + group):
                 sound += group

@@ -6,13 +6,13 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.links.rewrite import rewrite_references
 from vaulttui.edit.queries.captures import follow_capture_headings
 from vaulttui.storage.warnings import HarmedLink
 from vaulttui.syntax.document import URL_FORMS, Document, Heading, Reference
-from vaulttui.syntax.markdown.anchors import Anchors, github_slugs, linkable
-from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.markdown.anchors import Anchors, github_slugs, heading_for_link
+from vaulttui.syntax.rewrite.rewriter import Rewriter
 from vaulttui.vault.index.resolver import name_keys
 
 NewSubpath = Callable[[Reference], list[str] | None]
@@ -25,7 +25,9 @@ class HeadingChange:
     def __init__(self, before: Document, after: list[Heading]) -> None:
         self._before, self._after = Anchors(before), Anchors(Document(headings=after))
         self._texts = {
-            index: linkable(new.text) for index, new in enumerate(after) if new.text != before.headings[index].text
+            index: heading_for_link(new.text)
+            for index, new in enumerate(after)
+            if new.text != before.headings[index].text
         }
         self._headings, self._slugs = after, github_slugs(after)
         self.old_headings = before.headings
@@ -94,14 +96,14 @@ def links_to_anchors(draft: Draft, paths: Collection[str]) -> Iterator[tuple[str
             yield source, found
 
 
-def rewrite_subpaths(draft: Draft, renamed: Mapping[str, NewSubpath], reach: Reach) -> None:
+def rewrite_subpaths(draft: Draft, renamed: Mapping[str, NewSubpath], edit_filter: EditFilter) -> None:
     """Change the heading or block that links name, for each note in `renamed`."""
     for source, links in links_to_anchors(draft, renamed):
         with draft.attempt(source):
             rewriter = Rewriter(draft.bytes_of(source))
             new_subpaths = ((link, renamed[target](link)) for link, target in links)
             if changes := [(link, rewriter.subpath(link, parts)) for link, parts in new_subpaths if parts]:
-                rewrite_references(draft, source, changes, reach, keeps_links=True)
+                rewrite_references(draft, source, changes, edit_filter, keeps_links=True)
 
 
 def follow_headings(draft: Draft) -> None:
@@ -111,16 +113,16 @@ def follow_headings(draft: Draft) -> None:
         waiting = log.heading_edits[len(log.followed_heading_edits) :]
         log.followed_heading_edits += waiting
         earliest = {each.origin: each for each in reversed(waiting)}
-        by_filter: defaultdict[Reach, dict[str, HeadingChange]] = defaultdict(dict)
-        for origin, before, reach in earliest.values():
-            path = draft.whereabouts(origin)
+        by_filter: defaultdict[EditFilter, dict[str, HeadingChange]] = defaultdict(dict)
+        for origin, before, edit_filter in earliest.values():
+            path = draft.current_path(origin)
             headings = draft.document(path).headings
             if len(headings) == len(before.headings) and _texts(headings) != _texts(before.headings):
-                by_filter[reach][path] = HeadingChange(before, headings)
-        for reach, changes in by_filter.items():
+                by_filter[edit_filter][path] = HeadingChange(before, headings)
+        for edit_filter, changes in by_filter.items():
             _warn_of_misdirected_links(draft, changes)
-            rewrite_subpaths(draft, {path: change.subpath for path, change in changes.items()}, reach)
-            follow_capture_headings(draft, {path: change.old_headings for path, change in changes.items()}, reach)
+            rewrite_subpaths(draft, {path: change.subpath for path, change in changes.items()}, edit_filter)
+            follow_capture_headings(draft, {path: change.old_headings for path, change in changes.items()}, edit_filter)
 
 
 def _texts(headings: list[Heading]) -> list[str]:

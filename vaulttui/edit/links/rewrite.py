@@ -6,15 +6,15 @@ from itertools import starmap
 from vaulttui.common.errors import CannotEdit
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import LONGEST_QUOTE, Draft, Rewrite, rewritten
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.queries.rewrite import keep_safe_changes
 from vaulttui.syntax.document import Document, Reference
 from vaulttui.syntax.markdown.anchors import is_drawing
 from vaulttui.syntax.parser import parse
 from vaulttui.syntax.rewrite.display_text import DisplayRewriter
 from vaulttui.syntax.spans import Splice
-from vaulttui.syntax.yaml.errors import worded_cause
-from vaulttui.syntax.yaml.quotes import Changes, with_quotes
+from vaulttui.syntax.yaml.edit.quotes import Changes, with_quotes
+from vaulttui.syntax.yaml.errors import describe_yaml_error
 
 
 def _as_rewrite(reference: Reference, splices: list[Splice], shared: Sequence[Splice] = ()) -> Rewrite:
@@ -32,14 +32,16 @@ def rewriter_for(draft: Draft, path: str) -> DisplayRewriter:
     return DisplayRewriter(draft.bytes_of(path), is_drawing=is_drawing(draft.document(path)))
 
 
-def rewrite_references(draft: Draft, path: str, changes: Changes, reach: Reach, *, keeps_links: bool) -> None:
+def rewrite_references(
+    draft: Draft, path: str, changes: Changes, edit_filter: EditFilter, *, keeps_links: bool
+) -> None:
     """Stage the splices of one file's references, as the filter allows. Raise if its YAML would break."""
     data, before = draft.bytes_of(path), draft.document(path)
-    if reach.keeps_words:
+    if edit_filter.keeps_words:
         rewriter = rewriter_for(draft, path)
         changes = [(reference, rewriter.keeping_words(reference, splices)) for reference, splices in changes]
     mentions = [(link, splices) for link, splices in changes if link.kind == "mention"]
-    if mentions and not reach.mentions:
+    if mentions and not edit_filter.mentions:
         draft.leave_mentions(path, [_as_rewrite(*change) for change in mentions])
         changes = [(link, splices) for link, splices in changes if link.kind != "mention"]
     if in_queries := [(link, splices) for link, splices in changes if link.language]:
@@ -47,10 +49,10 @@ def rewrite_references(draft: Draft, path: str, changes: Changes, reach: Reach, 
         changes += keep_safe_changes(draft, path, in_queries, lambda chosen: _keeps_its_queries(draft, path, chosen))
     is_unquoted = any(reference.scalar for reference, _ in changes)
     rewrites = starmap(_as_rewrite, with_quotes(data, changes))
-    draft.edit(path, rewrites, links_only=True, keeps_links=keeps_links, reach=reach)
+    draft.edit(path, rewrites, links_only=True, keeps_links=keeps_links, edit_filter=edit_filter)
     if is_unquoted and not _yaml_fault(before) and (fault := _yaml_fault(draft.document(path))):
         raise CannotEdit(
-            tr("{path}: its YAML would no longer parse ({cause}).", path=path, cause=worded_cause(fault)),
+            tr("{path}: its YAML would no longer parse ({cause}).", path=path, cause=describe_yaml_error(fault)),
             tr("Put the value in quotes first."),
         )
 

@@ -15,7 +15,7 @@ from vaulttui.vault.index.resolver import Resolution, Resolver, beside, is_relat
 _EXACT_FORMS = ("path", "note", "file", "capture", "source")  # Those that mind even the letter case.
 
 
-def is_right_relative(reference: Reference, source: str, path: str, *, exactly: bool = False) -> bool:
+def is_valid_relative_path(reference: Reference, source: str, path: str, *, exactly: bool = False) -> bool:
     """Tell whether GitHub, which knows only relative paths, finds the file. `exactly` minds the letter case."""
     if reference.form not in URL_FORMS or reference.target.startswith("/"):
         return False
@@ -35,7 +35,7 @@ def resolves_by_definition(resolver: Resolver, reference: Reference, source: str
     return bool(reference.defined_as) and resolver.find(reference.target, source, reference.form).path is None
 
 
-def still_leads(
+def needs_no_respelling(
     resolver: Resolver, reference: Reference, before: tuple[str, Resolution], after: tuple[str, str]
 ) -> bool:
     """Tell whether a reference needs no respelling. Each pair is its note, and where it led or must lead."""
@@ -44,9 +44,9 @@ def still_leads(
     if now != new or fitting > fitted or old is None or (reference.form in _EXACT_FORMS and old != new):
         return False
     return reference.form not in URL_FORMS or all(
-        is_right_relative(reference, here, new, exactly=exactly)
+        is_valid_relative_path(reference, here, new, exactly=exactly)
         for exactly in (False, True)
-        if is_right_relative(reference, source, old, exactly=exactly)
+        if is_valid_relative_path(reference, source, old, exactly=exactly)
     )
 
 

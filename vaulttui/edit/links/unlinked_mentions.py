@@ -42,7 +42,7 @@ def all_names(documents: Iterable[tuple[str, Document]]) -> LongerNames:
     return LongerNames((name, path) for path, document in visible for name in names_of(path, document))
 
 
-class Names:
+class MentionFinder:
     """Search texts for the names and aliases of some notes. A name that two of them have means the first.
 
     `vault_names` is called only once a name is found, since most searches find none.

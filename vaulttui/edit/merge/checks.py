@@ -7,8 +7,8 @@ from vaulttui.edit.links.heading_links import links_to_anchors
 from vaulttui.storage.warnings import HarmedLink
 from vaulttui.syntax.document import Document
 from vaulttui.syntax.markdown.anchors import Anchors, heading_key, is_drawing
-from vaulttui.syntax.markdown.body import swallows_what_follows
-from vaulttui.syntax.yaml.errors import worded_cause
+from vaulttui.syntax.markdown.body import ends_in_open_block
+from vaulttui.syntax.yaml.errors import describe_yaml_error
 from vaulttui.vault.lookup import refuse_offloaded
 from vaulttui.vault.model import is_readable
 
@@ -29,7 +29,7 @@ def refuse_unmergeable(draft: Draft, path: str) -> None:
                 "{path}: its frontmatter does not parse (line {line}: {cause}).",
                 path=path,
                 line=line,
-                cause=worded_cause(cause),
+                cause=describe_yaml_error(cause),
             ),
             tr("Mend it first."),
         )
@@ -74,7 +74,7 @@ def warn_of_plugins_and_fences(draft: Draft, source: str, into: str) -> None:
         draft.warn(
             tr("{into} is a drawing, so its plugin may hide or drop the text of {source}.", into=into, source=source)
         )
-    elif swallows_what_follows(draft.bytes_of(into)):
+    elif ends_in_open_block(draft.bytes_of(into)):
         draft.warn(
             tr(
                 "{into} ends in an open code fence or comment, and the text of {source} would land inside it.",

@@ -6,10 +6,10 @@ from itertools import chain, count
 from vaulttui.common.errors import Invalid
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import NO_FILTER, Reach
-from vaulttui.edit.links.targets import is_right_relative, respell, still_leads
+from vaulttui.edit.edit_filter import NO_FILTER, EditFilter
+from vaulttui.edit.links.targets import is_valid_relative_path, needs_no_respelling, respell
 from vaulttui.edit.merge.checks import refuse_unmergeable, warn_of_plugins_and_fences, warn_of_shared_headings
-from vaulttui.edit.moves.relink import LinkChange, give_way
+from vaulttui.edit.moves.relink import LinkChange, delete_and_redirect
 from vaulttui.edit.properties.merge import unite_properties
 from vaulttui.edit.sections.anchors import rename_block
 from vaulttui.edit.sections.nest import Nesting
@@ -19,34 +19,36 @@ from vaulttui.syntax.lines import appended, line_end_of, with_line_ends
 from vaulttui.syntax.markdown.labels import Labels
 from vaulttui.syntax.rewrite.display_text import DisplayRewriter
 from vaulttui.syntax.spans import spliced
+from vaulttui.syntax.yaml.edit.quotes import with_quotes
 from vaulttui.syntax.yaml.frontmatter import body_start
-from vaulttui.syntax.yaml.quotes import with_quotes
 from vaulttui.vault.index.resolver import Resolution
 from vaulttui.vault.lookup import find_note
 
 
-def merge_notes(draft: Draft, typed_source: str, typed_into: str, reach: Reach, *, under_heading: bool = False) -> None:
+def merge_notes(
+    draft: Draft, typed_source: str, typed_into: str, edit_filter: EditFilter, *, insert_top_heading: bool = False
+) -> None:
     """Append one note to another, unite their properties, redirect its links, and delete it.
 
-    With `under_heading`, its text goes under a heading of its name, and its links lead there.
+    With `insert_top_heading`, its text goes under a heading of its name, and its links lead there.
     """
-    source, into = (find_note(draft, draft.whereabouts(name)) for name in (typed_source, typed_into))
+    source, into = (find_note(draft, draft.current_path(name)) for name in (typed_source, typed_into))
     if source == into:
         raise Invalid(tr("{source} cannot be merged into itself.", source=source), tr("Name two notes."))
     for path in (source, into):
         refuse_unmergeable(draft, path)
-    draft.essential.update(map(draft.origin, (source, into)))
+    draft.required_files.update(map(draft.origin, (source, into)))
     _rename_clashing_block_ids(draft, source, into)
-    nesting = Nesting(draft, source, into) if under_heading else None
+    nesting = Nesting(draft, source, into) if insert_top_heading else None
     to_its_heading = nesting.subpath_change if nesting else None
     if not nesting:
         warn_of_shared_headings(draft, source, into)
     warn_of_plugins_and_fences(draft, source, into)
     data = draft.bytes_of(source)
     resolved_links = [(link, draft.resolver.resolve(link, source)) for link in draft.document(source).references]
-    give_way(draft, {source: into}, reach, to_its_heading)
+    delete_and_redirect(draft, {source: into}, edit_filter, to_its_heading)
     moving = _with_links_respelled(
-        draft, data, resolved_links, source, into, to_its_heading, keeps_words=reach.keeps_words
+        draft, data, resolved_links, source, into, to_its_heading, keeps_words=edit_filter.keeps_words
     )
     moving = _with_unique_labels(moving, draft.bytes_of(into))
     if nesting:
@@ -112,8 +114,8 @@ def _with_links_respelled(
             continue
         new = into if old == source else old
         splices = []
-        if link.target and not still_leads(resolver, link, (source, resolution), (into, new)):
-            if target := respell(resolver, link, into, old, new, relative=is_right_relative(link, source, old)):
+        if link.target and not needs_no_respelling(resolver, link, (source, resolution), (into, new)):
+            if target := respell(resolver, link, into, old, new, relative=is_valid_relative_path(link, source, old)):
                 splices += rewriter.target(link, target, old)
             else:
                 now = resolver.resolve(link, into).path

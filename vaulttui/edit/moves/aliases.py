@@ -3,7 +3,7 @@
 from vaulttui.common.paths import fold, is_hidden, stem_of
 from vaulttui.edit.draft import Draft
 from vaulttui.syntax.file_kinds import is_note
-from vaulttui.syntax.yaml.properties import extend_property
+from vaulttui.syntax.yaml.edit.properties import extend_property
 from vaulttui.syntax.yaml.values import aliases_of, key_of
 
 

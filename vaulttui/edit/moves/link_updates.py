@@ -7,23 +7,31 @@ from itertools import chain
 from vaulttui.common.paths import fold, folder_of, is_hidden, name_of
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.links.heading_links import follow_headings
 from vaulttui.edit.links.rewrite import rewrite_references
-from vaulttui.edit.links.targets import is_by_slug, is_right_relative, resolves_by_definition, respell, still_leads
+from vaulttui.edit.links.targets import (
+    is_by_slug,
+    is_valid_relative_path,
+    needs_no_respelling,
+    resolves_by_definition,
+    respell,
+)
 from vaulttui.edit.queries.comparisons import follow_comparisons
-from vaulttui.edit.queries.renames import PathRenaming, with_new_start
+from vaulttui.edit.queries.renames import PathRenaming, with_moved_folder
 from vaulttui.edit.special_files import is_symlink_to_note
 from vaulttui.syntax.document import PATH_FORMS, URL_FORMS, Reference
 from vaulttui.syntax.file_kinds import is_parsed
-from vaulttui.syntax.rewrite.references import Rewriter
-from vaulttui.syntax.yaml.properties import map_items
+from vaulttui.syntax.rewrite.rewriter import Rewriter
+from vaulttui.syntax.yaml.edit.properties import map_items
 from vaulttui.syntax.yaml.values import strings_in
 from vaulttui.vault.config.accepted_findings import ACCEPTED_FILE, Accepted
 from vaulttui.vault.index.resolver import Resolution, beside, folder_key, name_key, name_keys
 
 
-def move_and_update_links(draft: Draft, moved: Mapping[str, str], reach: Reach, folders: Mapping[str, str]) -> None:
+def move_and_update_links(
+    draft: Draft, moved: Mapping[str, str], edit_filter: EditFilter, folders: Mapping[str, str]
+) -> None:
     """Move the files and update what refers to them.
 
     `moved` maps files' old paths to new ones, and `folders` folders'.
@@ -32,7 +40,7 @@ def move_and_update_links(draft: Draft, moved: Mapping[str, str], reach: Reach, 
     resolved_links = affected_by_moves(draft, moved, folders)
     draft.move(list(moved.items()))
     draft.keeps_links = True
-    follower = Follower(draft, moved, folders)
+    retargeter = LinkRetargeter(draft, moved, folders)
     is_referred_to, mended, edits_before = False, 0, len(draft.log.edits)
     for source, references in resolved_links.items():
         here, targets = moved.get(source, source), []
@@ -44,15 +52,15 @@ def move_and_update_links(draft: Draft, moved: Mapping[str, str], reach: Reach, 
                     and not reference.language
                     and resolver.resolve(reference, here).path is not None
                 )
-            if target := follower.new_target(source, reference, before):
+            if target := retargeter.new_target(source, reference, before):
                 is_referred_to |= before.path is None
                 targets.append((reference, target, before.path))
         if targets:
             rewriter = Rewriter(draft.bytes_of(here))
             changes = [(reference, rewriter.target(reference, target, old)) for reference, target, old in targets]
-            rewrite_references(draft, here, changes, reach, keeps_links=True)
+            rewrite_references(draft, here, changes, edit_filter, keeps_links=True)
     follow_headings(draft)
-    is_referred_to |= follow_comparisons(draft, PathRenaming(draft, moved, folders), reach)
+    is_referred_to |= follow_comparisons(draft, PathRenaming(draft, moved, folders), edit_filter)
     if not is_referred_to:
         if len(moved) == 1:
             what = next(iter(moved))
@@ -63,7 +71,7 @@ def move_and_update_links(draft: Draft, moved: Mapping[str, str], reach: Reach, 
             draft.warn(tr("The edits keep other links leading where they did."))
     if mended:
         draft.warn(tr("{count:,} broken link will now resolve.|{count:,} broken links will now resolve.", count=mended))
-    _follow_slugs(draft, moved, reach)
+    _follow_slugs(draft, moved, edit_filter)
 
 
 def affected_by_moves(
@@ -88,7 +96,7 @@ def affected_by_moves(
     return resolved_links
 
 
-class Follower:
+class LinkRetargeter:
     """Work out the new targets of references, in a draft in which the files have just moved.
 
     `places` says where each note's links are now, if they did not move with it.
@@ -117,9 +125,9 @@ class Follower:
         same_name = name_of(old) == name_of(new) or (
             is_by_slug(resolver, reference, new) and resolver.slug_of(old) == resolver.slug_of(new)
         )
-        if same_name and still_leads(resolver, reference, (source, before), (here, new)):
+        if same_name and needs_no_respelling(resolver, reference, (source, before), (here, new)):
             return None
-        target = respell(resolver, reference, here, old, new, relative=is_right_relative(reference, source, old))
+        target = respell(resolver, reference, here, old, new, relative=is_valid_relative_path(reference, source, old))
         if target is None:
             self._draft.warn(
                 tr(
@@ -136,7 +144,7 @@ class Follower:
     def _with_new_folder(self, target: str) -> str | None:
         """Respell a moved folder, or a path below one that names nothing yet."""
         path = target.strip("/")
-        renamed = self._folders.get(path) or with_new_start(path, self._folders_in_any_case)
+        renamed = self._folders.get(path) or with_moved_folder(path, self._folders_in_any_case)
         return renamed and target.replace(path, renamed, 1)
 
     def _respell_github_link(self, source: str, here: str, reference: Reference) -> str | None:
@@ -155,7 +163,7 @@ class Follower:
         return relative + "/" if target.endswith("/") else relative
 
 
-def _follow_slugs(draft: Draft, moved: Mapping[str, str], reach: Reach) -> None:
+def _follow_slugs(draft: Draft, moved: Mapping[str, str], edit_filter: EditFilter) -> None:
     """Update the properties that name a moved note by its slug, as some profiles have."""
     profile = draft.model.profile
     slugs = {
@@ -173,7 +181,7 @@ def _follow_slugs(draft: Draft, moved: Mapping[str, str], reach: Reach) -> None:
             if any(slug in slugs for slug in strings_in(draft.cached_document(path).properties.get(key))):
                 with draft.attempt(path):
                     revised = map_items(draft.bytes_of(path), key, lambda slug: slugs.get(slug, slug))
-                    draft.revise(path, revised, "property", keeps_links=True, reach=reach)
+                    draft.revise(path, revised, "property", keeps_links=True, edit_filter=edit_filter)
 
 
 def update_accepted_paths(draft: Draft, moved: Mapping[str, str]) -> None:

@@ -6,7 +6,7 @@ from vaulttui.common.errors import Conflict, Exists, Invalid, NotFound
 from vaulttui.common.paths import ancestors, fold, is_under, join, stem_of, without_md
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, OldName
-from vaulttui.edit.edit_filter import NO_FILTER, Reach
+from vaulttui.edit.edit_filter import NO_FILTER, EditFilter
 from vaulttui.edit.moves.link_updates import move_and_update_links, update_accepted_paths
 from vaulttui.edit.moves.new_paths import (
     check_new_path,
@@ -26,7 +26,7 @@ from vaulttui.vault.lookup import (
 
 
 def move_files(
-    draft: Draft, pairs: Sequence[tuple[str, str]], update_links: bool = True, reach: Reach = NO_FILTER
+    draft: Draft, pairs: Sequence[tuple[str, str]], update_links: bool = True, edit_filter: EditFilter = NO_FILTER
 ) -> dict[str, str]:
     """Move files or folders, given by exact paths, all at once. Return a map of files' old paths to new ones."""
     moved, folders = checked_moves(draft, pairs)
@@ -34,8 +34,8 @@ def move_files(
         draft.log.old_folders += folders
         draft.log.new_folders += folders.values()
         if update_links:
-            disambiguate_targets(draft, moved, folders, reach)
-            move_and_update_links(draft, moved, reach, folders)
+            disambiguate_targets(draft, moved, folders, edit_filter)
+            move_and_update_links(draft, moved, edit_filter, folders)
             draft.log.old_names += (
                 old_name(old, new) for old, _ in pairs if (new := moved.get(old) or folders.get(old))
             )
@@ -62,7 +62,7 @@ def checked_moves(draft: Draft, pairs: Sequence[tuple[str, str]]) -> tuple[dict[
     for old, new in pairs:
         if old in moved or old in folders:
             raise Invalid(tr("{path} is given two places to go.", path=old), tr("List it once."))
-        if draft.exists(old) or draft.resolver.spelled_like(old) == old:
+        if draft.exists(old) or draft.resolver.find_ignoring_case(old) == old:
             if is_note(old):
                 new = with_suffix_of(old, new)
             moved[old] = check_new_path(draft, new, old)
@@ -134,9 +134,9 @@ def _check_places(draft: Draft, moved: Mapping[str, str]) -> None:
 
 def _check_symlinks(draft: Draft, moved: Mapping[str, str]) -> None:
     """Raise if a symlink stays behind while its file moves. One that moves too is pointed at it again."""
-    for link, target in draft.remembered(symlinks).items():
-        here = draft.whereabouts(link)
-        if draft.whereabouts(target) in moved and here not in moved and draft.exists(here):
+    for link, target in draft.compute_once(symlinks).items():
+        here = draft.current_path(link)
+        if draft.current_path(target) in moved and here not in moved and draft.exists(here):
             raise Conflict(
                 tr("{link} is a symbolic link to {target}, and the move would break it.", link=link, target=target),
                 tr("Delete that link first."),

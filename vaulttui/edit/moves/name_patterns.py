@@ -13,11 +13,11 @@ from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
 from vaulttui.search.regex import Match, UserRegex
 from vaulttui.syntax.file_kinds import is_note
-from vaulttui.syntax.yaml.render import Written
-from vaulttui.syntax.yaml.source_values import spelled_properties
+from vaulttui.syntax.yaml.edit.render import SpelledValue
+from vaulttui.syntax.yaml.edit.source_values import spelled_properties
 from vaulttui.syntax.yaml.types import is_empty
-from vaulttui.syntax.yaml.values import as_list, date_readings, is_blank, item_text, key_of, parse_date, value_of
-from vaulttui.vault.index.search_index import is_drawing_file
+from vaulttui.syntax.yaml.values import as_list, is_blank, item_text, key_of, parse_date, possible_dates, value_of
+from vaulttui.vault.index.catalogue import is_drawing_file
 
 FIELDS = ("name", "folder", "title", "n", "modified", "note", "note.folder", "attachments")
 _FOLDER_FIELDS = ("folder", "note.folder", "attachments")
@@ -180,7 +180,7 @@ class NamePattern:
             raise Invalid(tr("No note uses it."))
         if len(users) > 1:
             raise Invalid(tr("Several files use it: {names}.", names=some_of(users, 3)))
-        return draft.whereabouts(users[0])
+        return draft.current_path(users[0])
 
     def _values(self, field: _Field, path: str) -> list[str]:
         """Give the text of a title, date or property, split into folders by any slash in a date's format."""
@@ -218,14 +218,14 @@ class NamePattern:
         if len(items) != 1 or isinstance(items[0], list | dict):
             raise Invalid(tr("It has several values for {key}.", key=key))
         (item,) = items
-        if isinstance(item, Written):
+        if isinstance(item, SpelledValue):
             item = item.value if isinstance(item.value, str) else item.text
         return _shown_text(item_text(item))
 
 
 def _parse_datetime(text: str) -> datetime:
     """Parse a date with an optional time. Raise unless it has exactly one reading."""
-    readings = date_readings(text)
+    readings = possible_dates(text)
     if day := parse_date(text):
         readings = [day]
     if len(readings) > 1:

@@ -89,7 +89,7 @@ def refuse_symlinked(draft: Draft, folder: str) -> None:
 
 def find_existing(draft: Draft, path: str) -> str | None:
     """Find the file or folder that has this path already, in any letter case."""
-    if file := draft.resolver.spelled_like(path):
+    if file := draft.resolver.find_ignoring_case(path):
         return file
     if not draft.is_vacated(path) and draft.disk.is_taken(path):
         return draft.disk.spellings.of(path)

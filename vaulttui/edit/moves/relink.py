@@ -8,10 +8,10 @@ from vaulttui.common.errors import CannotEdit
 from vaulttui.common.paths import fold, folder_of, is_media, join, name_of, stem_of, without_md
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import NO_FILTER, Reach
+from vaulttui.edit.edit_filter import NO_FILTER, EditFilter
 from vaulttui.edit.links.find_links import Links, links_to
 from vaulttui.edit.links.rewrite import rewrite_references, rewriter_for
-from vaulttui.edit.links.targets import is_right_relative, respell
+from vaulttui.edit.links.targets import is_valid_relative_path, respell
 from vaulttui.edit.moves.move import old_name
 from vaulttui.edit.queries.comparisons import follow_comparisons
 from vaulttui.edit.queries.renames import PathRenaming
@@ -23,22 +23,22 @@ from vaulttui.vault.lookup import find_folder
 LinkChange = Callable[[DisplayRewriter, str, Reference], list[Splice]]
 
 
-def change_links(draft: Draft, links: Links, change: LinkChange, reach: Reach = NO_FILTER) -> None:
+def change_links(draft: Draft, links: Links, change: LinkChange, edit_filter: EditFilter = NO_FILTER) -> None:
     """Apply one change to each of the links. A file in which that fails is named and left alone."""
     for source, references in links.items():
         with draft.attempt(source):
             rewriter = rewriter_for(draft, source)
             changes = [(link, splices) for link in references if (splices := change(rewriter, source, link))]
-            rewrite_references(draft, source, changes, reach, keeps_links=False)
+            rewrite_references(draft, source, changes, edit_filter, keeps_links=False)
 
 
-def pointing_at(draft: Draft, path: str, *, led_to: str | None = None, keep_query: bool = True) -> LinkChange:
+def change_to_target(draft: Draft, path: str, *, led_to: str | None = None, keep_query: bool = True) -> LinkChange:
     """Make the change that gives a link this target. `led_to` is for links to a file that was just deleted."""
 
     def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
         old = led_to or draft.resolver.resolve(link, source).path
         if old:
-            relative = is_right_relative(link, source, old)
+            relative = is_valid_relative_path(link, source, old)
         else:
             relative = _seems_relative(draft, link, source)
         target = respell(draft.resolver, link, source, old, path, relative=relative)
@@ -51,13 +51,13 @@ def pointing_at(draft: Draft, path: str, *, led_to: str | None = None, keep_quer
     return change
 
 
-def mending_towards(draft: Draft, path: str, *, keep_text: bool) -> LinkChange:
+def repair_to_target(draft: Draft, path: str, *, keep_text: bool) -> LinkChange:
     """Make the change that points a faulty link at this file, and hides any folders that its target gains.
 
     With `keep_text`, a link that called the file by another name goes on showing that name.
     """
     # Obsidian cannot follow `pic.png?raw=true`.
-    point = pointing_at(draft, path, keep_query=not draft.model.conventions.obsidian.is_present)
+    point = change_to_target(draft, path, keep_query=not draft.model.conventions.obsidian.is_present)
 
     def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
         splices = point(rewriter, source, link)
@@ -80,7 +80,7 @@ def _bare_name(path: str) -> str:
     return fold(without_extension if is_media(path) else stem_of(path))
 
 
-def by_place(chosen: Mapping[tuple[str, int], LinkChange]) -> LinkChange:
+def change_by_position(chosen: Mapping[tuple[str, int], LinkChange]) -> LinkChange:
     """Combine changes into one, which picks each link's own by its file and its start."""
     return lambda rewriter, source, link: chosen[source, link.start](rewriter, source, link)
 
@@ -93,7 +93,7 @@ def _seems_relative(draft: Draft, link: Reference, source: str) -> bool:
     return not find_folder(draft, first) or bool(find_folder(draft, join(folder_of(source), first)))
 
 
-def as_text(draft: Draft) -> LinkChange:
+def change_to_text(draft: Draft) -> LinkChange:
     """Make the change that turns a link into the text that it shows."""
 
     def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
@@ -113,10 +113,12 @@ def as_text(draft: Draft) -> LinkChange:
     return change
 
 
-def give_way(draft: Draft, kept: Mapping[str, str], reach: Reach = NO_FILTER, also: LinkChange | None = None) -> None:
+def delete_and_redirect(
+    draft: Draft, kept: Mapping[str, str], edit_filter: EditFilter = NO_FILTER, also: LinkChange | None = None
+) -> None:
     """Delete each file that is a key, and send its links to the file that it maps to. `also` changes more of each."""
     links = {source: found for source, found in links_to(draft, list(kept)).items() if source not in kept}
-    changes = {gone: pointing_at(draft, path, led_to=gone) for gone, path in kept.items()}
+    changes = {gone: change_to_target(draft, path, led_to=gone) for gone, path in kept.items()}
     chosen = {
         (source, link.start): changes[draft.resolver.resolve(link, source).path or ""]
         for source in links
@@ -129,6 +131,6 @@ def give_way(draft: Draft, kept: Mapping[str, str], reach: Reach = NO_FILTER, al
         splices = chosen[source, link.start](rewriter, source, link)
         return splices + also(rewriter, source, link) if also else splices
 
-    change_links(draft, links, change, reach)
-    follow_comparisons(draft, PathRenaming(draft, kept, {}), reach)
+    change_links(draft, links, change, edit_filter)
+    follow_comparisons(draft, PathRenaming(draft, kept, {}), edit_filter)
     draft.log.old_names += starmap(old_name, kept.items())

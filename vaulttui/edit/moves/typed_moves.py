@@ -15,7 +15,7 @@ from vaulttui.vault.lookup import (
     matching_files,
     matching_folders,
     not_found,
-    only,
+    only_match,
     typed_path,
 )
 
@@ -35,7 +35,7 @@ def resolve_moves(draft: Draft, typed_pairs: Sequence[tuple[str, str]]) -> list[
     """Return the exact paths of a list of moves, in which every new path starts at the vault's root."""
     pairs = []
     for typed, new in typed_pairs:
-        if draft.resolver.spelled_like(typed + ".md"):
+        if draft.resolver.find_ignoring_case(typed + ".md"):
             typed = "/" + typed
         old, is_folder = find_file_or_folder(draft, typed)
         pairs.append((old, destination_from_root(draft, old, new, is_folder)))
@@ -47,7 +47,7 @@ def find_file_or_folder(draft: Draft, typed: str) -> tuple[str, bool]:
     if not with_slashes(typed).endswith("/") and matching_files(draft, typed):
         return find_file(draft, typed), False
     if folders := matching_folders(draft, typed_path(draft, typed)):
-        return only(typed, folders, phrase("{text!r} fits {count} folders:")), True
+        return only_match(typed, folders, phrase("{text!r} fits {count} folders:")), True
     raise not_found(draft, typed)
 
 

@@ -7,8 +7,8 @@ from vaulttui.common.errors import Invalid
 from vaulttui.common.text import decode
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
+from vaulttui.syntax.yaml.edit.render import needs_escapes
 from vaulttui.syntax.yaml.frontmatter import body_start
-from vaulttui.syntax.yaml.render import needs_escapes
 
 
 def warn_of_unparsed_uses(draft: Draft, name: str, paths: Iterable[str]) -> None:

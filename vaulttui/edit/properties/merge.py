@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from vaulttui.syntax.yaml.properties import copy_property, extend_property, set_property, with_comments
-from vaulttui.syntax.yaml.render import Written, render_value
-from vaulttui.syntax.yaml.source_values import comments_in, spelled_properties
+from vaulttui.syntax.yaml.edit.properties import copy_property, extend_property, set_property, with_comments
+from vaulttui.syntax.yaml.edit.render import SpelledValue, render_value
+from vaulttui.syntax.yaml.edit.source_values import comments_in, spelled_properties
 from vaulttui.syntax.yaml.values import as_list, is_blank, key_of, split_tags, value_of
 
 
@@ -29,7 +29,7 @@ def unite_properties(data: bytes, other: bytes, on_clash: Callable[[str, str, st
 
 def _unquoted(value: object) -> object:
     """Drop the spelling of a string, since quotes make no other value. A number keeps it: `1.10` is not `1.1`."""
-    if isinstance(value, Written) and isinstance(value.value, str):
+    if isinstance(value, SpelledValue) and isinstance(value.value, str):
         return value.value
     return value
 
@@ -40,7 +40,7 @@ def _meaning(value: object) -> str:
 
 
 def _is_blank(value: object) -> bool:
-    return is_blank(value.value if isinstance(value, Written) else value)
+    return is_blank(value.value if isinstance(value, SpelledValue) else value)
 
 
 def _is_always_a_list(key: str) -> bool:

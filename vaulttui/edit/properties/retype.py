@@ -7,10 +7,10 @@ from vaulttui.edit.draft import Draft, FileChoice
 from vaulttui.edit.file_choice import chosen_notes
 from vaulttui.edit.properties.bulk import check_key, revise_properties, unparsed_uses_hint, warn_of_unparsed_uses
 from vaulttui.edit.unread_files import warn_of_unread_among
-from vaulttui.syntax.settings.property_types import TYPES_FILE, with_type
-from vaulttui.syntax.yaml.properties import editable_properties, set_property, with_lost_comments
-from vaulttui.syntax.yaml.source_values import spelled_properties
-from vaulttui.syntax.yaml.type_conversion import converted
+from vaulttui.syntax.settings.property_types import TYPES_FILE, set_property_type
+from vaulttui.syntax.yaml.edit.properties import editable_properties, set_property, with_lost_comments
+from vaulttui.syntax.yaml.edit.source_values import spelled_properties
+from vaulttui.syntax.yaml.edit.type_conversion import convert_value
 from vaulttui.syntax.yaml.types import ALWAYS_LISTS, PropertyType, fits
 from vaulttui.syntax.yaml.values import key_of, split_tags, value_of
 
@@ -48,7 +48,7 @@ def _with_converted_value(data: bytes, typed_key: str, new_type: PropertyType) -
         return data
     if key.lower() == "tags" and isinstance(value, str):
         return set_property(data, key, split_tags(value))
-    edited = set_property(data, key, converted(spelled_properties(data)[key], new_type))
+    edited = set_property(data, key, convert_value(spelled_properties(data)[key], new_type))
     return with_lost_comments(data, edited, key)
 
 
@@ -64,6 +64,6 @@ def _declare_type(draft: Draft, key: str, new_type: PropertyType, *, may_edit: b
         name = "multitext" if new_type == "list" else new_type
         data = draft.read(TYPES_FILE)
         if data is None:
-            draft.write(TYPES_FILE, with_type(b"", key, name))
+            draft.write(TYPES_FILE, set_property_type(b"", key, name))
         else:
-            draft.revise(TYPES_FILE, with_type(data, key, name), "property", keeps_links=True)
+            draft.revise(TYPES_FILE, set_property_type(data, key, name), "property", keeps_links=True)

@@ -10,7 +10,7 @@ from vaulttui.edit.file_choice import chosen_files, chosen_notes, refuse_both
 from vaulttui.edit.properties.bulk import revise_properties, warn_of_unparsed_uses
 from vaulttui.edit.properties.tags import REMOVED, bare_tag, checked_tag, retag
 from vaulttui.edit.unread_files import warn_of_unread_among
-from vaulttui.syntax.yaml.properties import extend_property
+from vaulttui.syntax.yaml.edit.properties import extend_property
 from vaulttui.vault.index.vocabulary import tags_in
 
 

@@ -14,10 +14,10 @@ from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.lines import line_start
 from vaulttui.syntax.markdown.block_counts import count_blocks
 from vaulttui.syntax.markdown.body import tag_prefix
-from vaulttui.syntax.markdown.line_starts import MARGIN, LineStarts
+from vaulttui.syntax.markdown.line_starts import MARGIN, LineStartEscaper
 from vaulttui.syntax.spans import Splice, changed_lines, text_start
+from vaulttui.syntax.yaml.edit.properties import map_items
 from vaulttui.syntax.yaml.frontmatter import body_start
-from vaulttui.syntax.yaml.properties import map_items
 from vaulttui.syntax.yaml.values import split_tags
 
 _SEPARATOR_AND_TAG = re.compile(r"([,\s]*+)([^,\s]++)")
@@ -82,7 +82,7 @@ def _keeping_blocks(path: str, data: bytes, rewrites: list[Rewrite]) -> list[Rew
     removals = [splice for rewrite in rewrites for splice in rewrite.splices if not splice.text]
     if not removals:
         return rewrites
-    repairs = LineStarts(data, in_json=not is_note(path)).repairs(removals)
+    repairs = LineStartEscaper(data, in_json=not is_note(path)).repairs(removals)
     kept = []
     for rewrite in rewrites:
         (splice,) = rewrite.splices

@@ -8,8 +8,8 @@ from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, FileChoice
 from vaulttui.edit.file_choice import chosen_notes
 from vaulttui.edit.properties.bulk import check_key, revise_properties
-from vaulttui.syntax.yaml.items import add_item, drop_item
-from vaulttui.syntax.yaml.properties import remove_property, set_property
+from vaulttui.syntax.yaml.edit.items import add_item, drop_item
+from vaulttui.syntax.yaml.edit.properties import remove_property, set_property
 from vaulttui.syntax.yaml.values import is_blank
 
 _EDITS: dict[str, Callable[[bytes, str, object], bytes]] = {"set": set_property, "add": add_item, "drop": drop_item}

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from vaulttui.common.paths import fold, is_under
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, Rewrite
-from vaulttui.edit.edit_filter import Reach
-from vaulttui.edit.queries.renames import with_new_start
+from vaulttui.edit.edit_filter import EditFilter
+from vaulttui.edit.queries.renames import with_moved_folder
 from vaulttui.edit.queries.rewrite import rewrite_uses
 from vaulttui.syntax.document import Heading, Use
 from vaulttui.syntax.file_kinds import is_note
@@ -17,7 +17,9 @@ from vaulttui.vault.index.resolver import Resolver
 from vaulttui.vault.lookup import notes_in
 
 
-def disambiguate_targets(draft: Draft, moved: Mapping[str, str], folders: Mapping[str, str], reach: Reach) -> None:
+def disambiguate_targets(
+    draft: Draft, moved: Mapping[str, str], folders: Mapping[str, str], edit_filter: EditFilter
+) -> None:
     """End a capture's target in `/` or `.md` if a move is about to give a note or a folder its name."""
     if not _has_quickadd(draft):
         return
@@ -26,10 +28,10 @@ def disambiguate_targets(draft: Draft, moved: Mapping[str, str], folders: Mappin
     arriving_files, arriving_folders = set(map(fold, moved.values())), set(map(fold, folders.values()))
 
     def needed_ending(target: str) -> bytes:
-        new = with_new_start(target, new_folders) or target
+        new = with_moved_folder(target, new_folders) or target
         if not resolver.has_folder(target):  # A note that the capture will make.
             return b".md" if fold(new) in arriving_folders and fold(target) not in new_folders else b""
-        namesake = resolver.spelled_like(new + ".md")
+        namesake = resolver.find_ignoring_case(new + ".md")
         return b"/" if fold(new + ".md") in arriving_files or (namesake and namesake not in moved) else b""
 
     with draft.attempt(QUICKADD_FILE):
@@ -40,10 +42,10 @@ def disambiguate_targets(draft: Draft, moved: Mapping[str, str], folders: Mappin
                 splice = Splice(link.end, link.end, ending)
                 rewrites.append(Rewrite(link.form, link.start, link.end, [splice], (), None, link.language))
         if rewrites:
-            draft.edit(QUICKADD_FILE, rewrites, links_only=True, keeps_links=True, reach=reach)
+            draft.edit(QUICKADD_FILE, rewrites, links_only=True, keeps_links=True, edit_filter=edit_filter)
 
 
-def follow_capture_headings(draft: Draft, old_headings: Mapping[str, list[Heading]], reach: Reach) -> None:
+def follow_capture_headings(draft: Draft, old_headings: Mapping[str, list[Heading]], edit_filter: EditFilter) -> None:
     """Rewrite the captures under headings that changed. `old_headings` has each note's as they were."""
     if not _has_quickadd(draft):
         return
@@ -57,7 +59,7 @@ def follow_capture_headings(draft: Draft, old_headings: Mapping[str, list[Headin
                 changes.append((use, next(iter(new_texts.values()))))
             else:
                 _warn_of_loss(draft, use, min(new_texts))
-        rewrite_uses(draft, QUICKADD_FILE, changes, reach)
+        rewrite_uses(draft, QUICKADD_FILE, changes, edit_filter)
 
 
 def warn_of_lost_capture_headings(draft: Draft) -> None:

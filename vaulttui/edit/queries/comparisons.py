@@ -9,10 +9,10 @@ import msgspec
 
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.queries.rewrite import files_using, rewrite_uses
 from vaulttui.syntax.document import Use, UseSubject
-from vaulttui.vault.index.query_predicates import passes
+from vaulttui.vault.index.query_predicates import passes_query_test
 
 _NAMED = 3
 
@@ -37,7 +37,7 @@ class Renaming:
         """Tell whether the user means this item to leave or join what the test selects."""
         return False
 
-    def follow_settings(self, reach: Reach, among: Callable[[str], bool]) -> bool:
+    def follow_settings(self, edit_filter: EditFilter, among: Callable[[str], bool]) -> bool:
         """Rewrite the settings that hold part of an old name and are no tests. Say whether there were any."""
         return False
 
@@ -54,7 +54,9 @@ class _Verdict(NamedTuple):
     gained: list[str]
 
 
-def follow_comparisons(draft: Draft, renaming: Renaming, reach: Reach, among: Callable[[str], bool] = bool) -> bool:
+def follow_comparisons(
+    draft: Draft, renaming: Renaming, edit_filter: EditFilter, among: Callable[[str], bool] = bool
+) -> bool:
     """Rewrite the tests that name a renamed item, and warn of those that will select something else.
 
     `among` limits the files to look in. Return whether anything was rewritten.
@@ -74,17 +76,17 @@ def follow_comparisons(draft: Draft, renaming: Renaming, reach: Reach, among: Ca
     for path in filter(among, files_using(draft, is_affected)):
         with draft.attempt(path):
             uses = list(filter(is_affected, draft.document(path).uses))
-            rewrite_uses(draft, path, [(use, text) for use in uses if (text := verdict_on(use).text)], reach)
+            rewrite_uses(draft, path, [(use, text) for use in uses if (text := verdict_on(use).text)], edit_filter)
             for use in uses:
                 _warn_of_difference(draft, f"{draft.origin(path)}:{use.line}", use, verdict_on(use), renaming)
-    return renaming.follow_settings(reach, among) or len(draft.log.edits) > edits
+    return renaming.follow_settings(edit_filter, among) or len(draft.log.edits) > edits
 
 
 def _verdict(renaming: Renaming, use: Use) -> _Verdict:
     """Decide whether to rewrite a test, and work out what it loses and gains."""
     changed = renaming.changed
-    selected = {old for old in changed if passes(use, old)}
-    mismatched = [old for old, new in changed.items() if passes(use, new) != (old in selected)]
+    selected = {old for old in changed if passes_query_test(use, old)}
+    mismatched = [old for old, new in changed.items() if passes_query_test(use, new) != (old in selected)]
     text = renaming.new_text(use)
     if text is None:
         mismatched = [old for old in mismatched if not renaming.is_asked_for(use, old)]
@@ -103,9 +105,9 @@ def _rewritten(renaming: Renaming, use: Use, text: str, selected: set[str]) -> _
     verdict, test = _Verdict(text, [], []), msgspec.structs.replace(use, text=text)
     arrivals = set(renaming.changed.values())
     renamed = ((new, old in selected) for old, new in renaming.changed.items())
-    others = ((item, passes(use, item)) for item in renaming.others() if item not in arrivals)
+    others = ((item, passes_query_test(use, item)) for item in renaming.others() if item not in arrivals)
     for item, was_selected in chain(renamed, others):
-        is_selected = passes(test, item)
+        is_selected = passes_query_test(test, item)
         if was_selected and not is_selected:
             verdict.lost.append(item)
         elif is_selected and not was_selected:

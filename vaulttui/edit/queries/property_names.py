@@ -4,7 +4,7 @@ from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
 from vaulttui.edit.queries.rewrite import files_using
 from vaulttui.syntax.document import Use
-from vaulttui.syntax.queries.dataview_names import alias_of
+from vaulttui.syntax.queries.dataview.field_names import dataview_alias
 
 
 class PropertyNames:
@@ -13,12 +13,12 @@ class PropertyNames:
     def __init__(self, draft: Draft, old: str, new: str, keys: set[str], *, only_fields: bool) -> None:
         self._only_fields = only_fields
         self._draft, self._old, self._new = draft, old, new
-        self._alias = alias_of(old)
+        self._alias = dataview_alias(old)
         for path in files_using(draft, lambda use: use.spelling == "field"):
             keys.update(use.text for use in draft.cached_document(path).uses if use.spelling == "field")
         self._spellings = {key for key in keys if key.lower() == old.lower()} or {old}
         self._keys_with_same_alias = sorted(
-            key for key in keys - self._spellings - {new} if alias_of(key) == self._alias
+            key for key in keys - self._spellings - {new} if dataview_alias(key) == self._alias
         )
 
     def is_meant_by(self, use: Use) -> bool:
@@ -50,5 +50,5 @@ class PropertyNames:
             if not self._may_be_alias(use) or use.text in self._spellings:
                 changes.append((use, self._new))
             elif not is_shared:
-                changes.append((use, alias_of(self._new) or self._new))
+                changes.append((use, dataview_alias(self._new) or self._new))
         return changes

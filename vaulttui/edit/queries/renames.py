@@ -6,11 +6,11 @@ from functools import cached_property
 from vaulttui.common.paths import fold, folder_of, is_hidden, join, name_of, without_md
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.queries.comparisons import Renaming
 from vaulttui.edit.queries.subfolders import follow_subfolders
 from vaulttui.syntax.document import Use
-from vaulttui.vault.index.query_predicates import PATH_SUBJECTS, passes
+from vaulttui.vault.index.query_predicates import PATH_SUBJECTS, passes_query_test
 from vaulttui.vault.lookup import notes_in
 
 
@@ -52,7 +52,7 @@ class PathRenaming(Renaming):
             return self._new_name(use.text)
         lead = "/" if use.text.startswith("/") else ""
         text = use.text.removeprefix("/")
-        new = with_new_start(text, self._folders)
+        new = with_moved_folder(text, self._folders)
         if new is None and use.subject == "path" and not self._draft.resolver.has_folder(text):
             new = self._files.get(fold(text))
         if new is None:
@@ -69,31 +69,31 @@ class PathRenaming(Renaming):
 
     def _new_ending(self, use: Use, text: str) -> str | None:
         """Respell a path that does not start at the vault's root, unless it also fits a file that stays."""
-        new = with_new_start(text, self._folder_endings)
+        new = with_moved_folder(text, self._folder_endings)
         if new is None and use.subject == "path":
             new = self._file_endings.get(fold(text))
-        if new is None or not any(passes(use, old) for old in self.changed):
+        if new is None or not any(passes_query_test(use, old) for old in self.changed):
             return None
         segments = f"/{fold(without_md(text)).strip('/')}/"
         has_namesake = any(segments in f"/{fold(without_md(path))}/" for path in self._others)
         return None if has_namesake else new
 
-    def follow_settings(self, reach: Reach, among: Callable[[str], bool]) -> bool:
-        return bool(self._folders) and follow_subfolders(self._draft, self._new_place, reach, among)
+    def follow_settings(self, edit_filter: EditFilter, among: Callable[[str], bool]) -> bool:
+        return bool(self._folders) and follow_subfolders(self._draft, self._new_place, edit_filter, among)
 
     def _new_place(self, parent: str, subfolder: str) -> str:
         """Give a subfolder's whole path after the move, where `parent` has its new path already."""
-        old = join(with_new_start(parent, self._old_folders) or parent, subfolder)
-        return with_new_start(old, self._folders) or old
+        old = join(with_moved_folder(parent, self._old_folders) or parent, subfolder)
+        return with_moved_folder(old, self._folders) or old
 
     def is_asked_for(self, use: Use, old: str) -> bool:
         """Tell whether the note merely leaves or enters a folder, which is what the user asked for."""
         if fold(folder_of(old)) in self._folders:
             return False
-        return passes(use, old) == passes(use, join(folder_of(old), name_of(self.changed[old])))
+        return passes_query_test(use, old) == passes_query_test(use, join(folder_of(old), name_of(self.changed[old])))
 
 
-def with_new_start(path: str, folders: Mapping[str, str]) -> str | None:
+def with_moved_folder(path: str, folders: Mapping[str, str]) -> str | None:
     """Give a path's new place if it is, or is below, a moved folder. `folders` has each old path folded."""
     start = path
     while start:

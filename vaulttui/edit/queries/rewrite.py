@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, Rewrite, rewritten
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.special_files import is_symlink_to_note
 from vaulttui.syntax.document import Document, Reference, Use
 from vaulttui.syntax.parser import parse
-from vaulttui.syntax.queries.name_syntax import respelled
-from vaulttui.syntax.yaml.quotes import with_quotes
+from vaulttui.syntax.queries.respell import respelled
+from vaulttui.syntax.yaml.edit.quotes import with_quotes
 
 _Change = TypeVar("_Change", bound=tuple[Reference | Use, Any])
 _MOST_TRIED_ALONE = 50
@@ -20,7 +20,7 @@ _MOST_TRIED_ALONE = 50
 
 def files_using(draft: Draft, fits: Callable[[Use], bool]) -> list[str]:
     """List the files with a use that `fits`, in path order. A use is a name in a query, a setting or a field."""
-    paths = {draft.whereabouts(origin) for origin in chain(draft.remembered(_origins_with_uses), draft.log.reworded)}
+    paths = {draft.current_path(origin) for origin in chain(draft.compute_once(_origins_with_uses), draft.log.reworded)}
     using = (path for path in paths if not draft.is_vacated(path) and any(map(fits, draft.cached_document(path).uses)))
     return sorted(path for path in using if not is_symlink_to_note(draft, draft.origin(path)))
 
@@ -42,7 +42,7 @@ def _origins_with_uses(draft: Draft) -> list[str]:
     return draft.model.paths_with_uses()
 
 
-def rewrite_uses(draft: Draft, path: str, changes: Sequence[tuple[Use, str]], reach: Reach) -> None:
+def rewrite_uses(draft: Draft, path: str, changes: Sequence[tuple[Use, str]], edit_filter: EditFilter) -> None:
     """Give each use in one file its new text, unless the file would then be misread."""
     if not changes:
         return
@@ -64,7 +64,7 @@ def rewrite_uses(draft: Draft, path: str, changes: Sequence[tuple[Use, str]], re
         return texts(parse(path, rewritten(data, rewrites(chosen)))) == expected
 
     sound = keep_safe_changes(draft, path, changes, holds)
-    draft.edit(path, rewrites(sound), links_only=True, keeps_links=True, reach=reach)
+    draft.edit(path, rewrites(sound), links_only=True, keeps_links=True, edit_filter=edit_filter)
 
 
 def keep_safe_changes(

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from vaulttui.common.paths import fold, is_under, join
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.queries.rewrite import files_using, rewrite_uses
 from vaulttui.syntax.document import Use
 
 
 def follow_subfolders(
-    draft: Draft, new_place: Callable[[str, str], str], reach: Reach, among: Callable[[str], bool]
+    draft: Draft, new_place: Callable[[str, str], str], edit_filter: EditFilter, among: Callable[[str], bool]
 ) -> bool:
     """Rewrite each subfolder that moved, and say whether any did. `new_place` takes an outer folder and a subfolder."""
 
@@ -28,9 +28,9 @@ def follow_subfolders(
                 names = {_path_below(parent, new_place(parent, use.text)) for parent in use.within}
                 if len(names) == 1 and (name := names.pop()):
                     changes.append((use, name))
-                elif not reach.leaves(path):
+                elif not edit_filter.excludes(path):
                     _warn_of_staying(draft, path, use)
-            rewrite_uses(draft, path, [(use, name) for use, name in changes if name != use.text], reach)
+            rewrite_uses(draft, path, [(use, name) for use, name in changes if name != use.text], edit_filter)
     return bool(paths)
 
 

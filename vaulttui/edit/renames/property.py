@@ -12,8 +12,8 @@ from vaulttui.edit.queries.property_names import PropertyNames
 from vaulttui.edit.queries.rewrite import files_using, rewrite_uses, warn_of_uses
 from vaulttui.edit.renames.steps import RenameSteps
 from vaulttui.storage.undo_hints import Rename
-from vaulttui.syntax.queries.dataview_names import alias_of
-from vaulttui.syntax.yaml.properties import rename_property
+from vaulttui.syntax.queries.dataview.field_names import dataview_alias
+from vaulttui.syntax.yaml.edit.properties import rename_property
 from vaulttui.syntax.yaml.values import key_of
 
 
@@ -49,7 +49,7 @@ class _PropertySteps(RenameSteps):
         revise_properties(self.draft, self._notes_with_key, lambda data: rename_property(data, self.old, self.new))
         for path in self._files_with_uses:
             with self.draft.attempt(path):
-                rewrite_uses(self.draft, path, self._names.changes_in(path), self.reach)
+                rewrite_uses(self.draft, path, self._names.changes_in(path), self.edit_filter)
 
     def follow_in_queries(self) -> None:
         """Do nothing more: a file's queries were rewritten in one edit with its inline fields."""
@@ -60,6 +60,6 @@ class _PropertySteps(RenameSteps):
     def old_names(self) -> list[OldName]:
         """List the key and, if it differs, the alias by which Dataview knows it."""
         names = [OldName("property", self.old, self.new)]
-        if alias_of(self.old) not in ("", self.old.lower()):
-            names.append(OldName("property", alias_of(self.old), alias_of(self.new), is_in_prose=False))
+        if dataview_alias(self.old) not in ("", self.old.lower()):
+            names.append(OldName("property", dataview_alias(self.old), dataview_alias(self.new), is_in_prose=False))
         return names

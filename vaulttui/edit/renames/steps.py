@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from vaulttui.edit.draft import Draft, FileChoice, OldName
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.properties.bulk import warn_of_unparsed_uses
 from vaulttui.edit.undo_hints import record_rename
 from vaulttui.edit.unread_files import warn_of_unread
@@ -16,7 +16,7 @@ class RenameSteps(ABC):
     def __init__(self, draft: Draft, rename: Rename, where: FileChoice, keep_settings: bool) -> None:
         self.draft, self.rename, self.where = draft, rename, where
         self.old, self.new = rename.old, rename.new
-        self.reach = Reach(keeps_settings=keep_settings)
+        self.edit_filter = EditFilter(keeps_settings=keep_settings)
 
     def stage(self) -> None:
         """Stage the rename. If `where` limits it, the old name lives on, so queries are listed and not rewritten."""

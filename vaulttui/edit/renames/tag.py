@@ -53,7 +53,9 @@ class _TagSteps(RenameSteps):
                     retag(self.draft, path, self._new_name)
 
     def follow_in_queries(self) -> None:
-        follow_comparisons(self.draft, TagRenaming({*self._folded_tags, fold(self.old)}, self._new_name), self.reach)
+        follow_comparisons(
+            self.draft, TagRenaming({*self._folded_tags, fold(self.old)}, self._new_name), self.edit_filter
+        )
 
     def list_queries(self) -> None:
         warn_of_uses(self.draft, self._is_old_tag, f"#{self.old}")

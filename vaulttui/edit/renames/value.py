@@ -15,7 +15,7 @@ from vaulttui.edit.unread_files import warn_of_unread_among
 from vaulttui.storage.undo_hints import Rename
 from vaulttui.syntax.document import Use
 from vaulttui.syntax.lines import next_line_start
-from vaulttui.syntax.yaml.items import rename_item
+from vaulttui.syntax.yaml.edit.items import rename_item
 from vaulttui.syntax.yaml.values import as_list, value_of
 from vaulttui.vault.index.vocabulary import items_in
 

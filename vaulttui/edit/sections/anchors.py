@@ -7,7 +7,7 @@ from vaulttui.common.errors import Ambiguous, CannotEdit, Exists, Invalid, NotFo
 from vaulttui.common.text import encode
 from vaulttui.common.translation import phrase, tr
 from vaulttui.edit.draft import Draft, HeadingEdit, OldName, Rewrite
-from vaulttui.edit.edit_filter import NO_FILTER, Reach
+from vaulttui.edit.edit_filter import NO_FILTER, EditFilter
 from vaulttui.edit.links.heading_links import rewrite_subpaths
 from vaulttui.edit.queries.comparisons import follow_comparisons
 from vaulttui.edit.queries.renames import HeadingRenaming
@@ -47,7 +47,7 @@ _OF_VIEWS = _Wording(
 )
 
 
-def rename_anchor(draft: Draft, old: str, new: str, reach: Reach) -> None:
+def rename_anchor(draft: Draft, old: str, new: str, edit_filter: EditFilter) -> None:
     """Rename the heading, block or view that `old` names as `Note#Anchor`. Its links follow."""
     note, old_anchor = note_and_anchor(draft, old)
     path = find_file(draft, note)
@@ -60,15 +60,15 @@ def rename_anchor(draft: Draft, old: str, new: str, reach: Reach) -> None:
             tr("Write {note}#{anchor}.", note=note, anchor=new_anchor),
         )
     refuse_offloaded(draft, path)
-    draft.essential.add(draft.origin(path))
+    draft.required_files.add(draft.origin(path))
     draft.keeps_links = True
     if is_base(path):
-        _rename_view(draft, path, old_anchor, new_anchor.strip(), reach)
+        _rename_view(draft, path, old_anchor, new_anchor.strip(), edit_filter)
     elif old_anchor.startswith("^"):
-        rename_block(draft, path, old_anchor, new_anchor, reach)
+        rename_block(draft, path, old_anchor, new_anchor, edit_filter)
         draft.log.old_names.append(OldName("heading", old_anchor, "^" + new_anchor.removeprefix("^")))
     else:
-        _rename_heading(draft, path, old_anchor, new_anchor, reach)
+        _rename_heading(draft, path, old_anchor, new_anchor, edit_filter)
     warn_of_unread(draft)
 
 
@@ -79,7 +79,7 @@ def note_and_anchor(draft: Draft, typed: str) -> tuple[str, str]:
     return typed[:at], typed[at + 1 :]
 
 
-def rename_block(draft: Draft, path: str, typed: str, new: str, reach: Reach) -> None:
+def rename_block(draft: Draft, path: str, typed: str, new: str, edit_filter: EditFilter) -> None:
     """Rename a block id, given with its `^`, and update the links to it."""
     old, new, blocks = typed[1:].lower(), new.removeprefix("^"), draft.document(path).blocks
     ids = [block.id.lower() for block in blocks]
@@ -98,13 +98,13 @@ def rename_block(draft: Draft, path: str, typed: str, new: str, reach: Reach) ->
             return [f"^{new}"]
         return None
 
-    rewrite_subpaths(draft, {path: new_subpath}, reach)
+    rewrite_subpaths(draft, {path: new_subpath}, edit_filter)
     block = draft.document(path).blocks[ids.index(old)]  # Its place may have changed with the note's own links.
     splice = Splice(block.start + 1, block.end, new.encode())
     draft.edit(path, [Rewrite("block", block.start, block.end, [splice])], keeps_links=True)
 
 
-def _rename_heading(draft: Draft, path: str, old: str, new: str, reach: Reach) -> None:
+def _rename_heading(draft: Draft, path: str, old: str, new: str, edit_filter: EditFilter) -> None:
     """Rename a heading. The planner updates its links, as after any edit of a heading."""
     document, data = draft.document(path), draft.bytes_of(path)
     *parents, index = find_heading(path, document, old)
@@ -118,12 +118,14 @@ def _rename_heading(draft: Draft, path: str, old: str, new: str, reach: Reach) -
     headings = parse(path, spliced(data, [splice])).headings
     if len(headings) != len(document.headings) or headings[index].text != new:
         raise Invalid(tr("Markdown would not read {new!r} as that heading's text.", new=new), tr("Choose another."))
-    draft.edit(path, [Rewrite("heading", heading.start, heading.end, [splice])], keeps_links=True, reach=reach)
-    follow_comparisons(draft, HeadingRenaming(draft, heading.text, new), reach)
+    draft.edit(
+        path, [Rewrite("heading", heading.start, heading.end, [splice])], keeps_links=True, edit_filter=edit_filter
+    )
+    follow_comparisons(draft, HeadingRenaming(draft, heading.text, new), edit_filter)
     draft.log.old_names.append(OldName("heading", heading.text, new))
 
 
-def _rename_view(draft: Draft, path: str, old: str, new: str, reach: Reach) -> None:
+def _rename_view(draft: Draft, path: str, old: str, new: str, edit_filter: EditFilter) -> None:
     document = draft.document(path)
     view = document.headings[find_heading(path, document, old)[-1]]
     _check_new_name(path, document, view, new)
@@ -134,7 +136,7 @@ def _rename_view(draft: Draft, path: str, old: str, new: str, reach: Reach) -> N
             tr("{path}: the name of the view {text!r} cannot be edited in place.", path=path, text=view.text),
             tr("Rename it in Obsidian."),
         )
-    draft.log.heading_edits.append(HeadingEdit(draft.origin(path), document, reach))
+    draft.log.heading_edits.append(HeadingEdit(draft.origin(path), document, edit_filter))
     draft.log.old_names.append(OldName("heading", view.text, new))
 
 

@@ -11,12 +11,12 @@ from vaulttui.common.paths import portable
 from vaulttui.common.text import encode, some_of
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, Rewrite
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.links.heading_links import follow_headings
 from vaulttui.edit.links.new_links import styled_target
 from vaulttui.edit.links.rewrite import rewrite_references
-from vaulttui.edit.links.targets import is_right_relative, new_link, resolves_by_definition, respell
-from vaulttui.edit.moves.link_updates import Follower
+from vaulttui.edit.links.targets import is_valid_relative_path, new_link, resolves_by_definition, respell
+from vaulttui.edit.moves.link_updates import LinkRetargeter
 from vaulttui.edit.special_files import is_symlink_to_note
 from vaulttui.edit.unread_files import warn_of_unread
 from vaulttui.storage.warnings import HarmedLink
@@ -25,9 +25,9 @@ from vaulttui.syntax.lines import line_start, next_line_start
 from vaulttui.syntax.markdown.anchors import Anchors, is_drawing
 from vaulttui.syntax.markdown.link_text import plain_words
 from vaulttui.syntax.markdown.outline import Section
-from vaulttui.syntax.markdown.section_split import REST, Carving, sections_of
 from vaulttui.syntax.parser import parse
-from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.rewrite.rewriter import Rewriter
+from vaulttui.syntax.sections.split import REST, SectionSplit, sections_of
 from vaulttui.syntax.spans import Splice, span_at, spliced
 from vaulttui.vault.index.resolver import Resolution, name_keys
 from vaulttui.vault.lookup import refuse_offloaded
@@ -50,7 +50,7 @@ def extractable_sections(draft: Draft, path: str) -> list[Section]:
     return sections_of(draft.bytes_of(path))
 
 
-def name_for(title: str) -> str:
+def note_name_from_heading(title: str) -> str:
     """Make a note's name from a heading. It is empty if the heading has no words."""
     words = plain_words(title).replace("/", " ")
     words = encode(words)[:_LONGEST_NAME].decode("utf-8", "ignore")
@@ -59,19 +59,19 @@ def name_for(title: str) -> str:
 
 
 def extract_sections(
-    draft: Draft, source: str, goals: Sequence[tuple[Section, str]], leave: Leave, reach: Reach
+    draft: Draft, source: str, goals: Sequence[tuple[Section, str]], leave: Leave, edit_filter: EditFilter
 ) -> None:
     """Move each section to its new note. `goals` is in the note's order, and its paths must be free."""
     sections, paths = [section for section, _ in goals], [path for _, path in goals]
     data = draft.bytes_of(source)
-    carving = Carving(data, sections)
+    carving = SectionSplit(data, sections)
     numbers = {section.start: number for number, section in enumerate(sections_of(data))}
     texts = {path: carving.text_of(part) for part, path in enumerate(paths)}
     links = _ExtractionLinks(draft, source, carving, texts)
-    draft.essential.update([draft.origin(source), *paths])
+    draft.required_files.update([draft.origin(source), *paths])
     for path, text in texts.items():
         draft.write(path, text)
-    links.update(reach)
+    links.update(edit_filter)
     follow_headings(draft)  # While the note still has them all, one for one.
     now = sections_of(draft.bytes_of(source))
     _cut(draft, source, [now[numbers[section.start]] for section in sections], paths, leave)
@@ -86,7 +86,7 @@ def _cut(draft: Draft, source: str, sections: list[Section], paths: list[str], l
         link = new_link(draft.resolver, draft.model.conventions.obsidian, source, path)
         stand_ins.append(encode({"link": link, "embed": f"!{link}", "nothing": ""}[leave]))
     headings, rewrites = {section.start for section in sections}, []
-    for start, end, text in Carving(data, sections).cuts(stand_ins):
+    for start, end, text in SectionSplit(data, sections).cuts(stand_ins):
         # The preview quotes the first line, and the diff has the rest.
         first = line_start(data, end - len(data[start:end].lstrip()))
         last = min(end, next_line_start(data, first))
@@ -109,7 +109,7 @@ def _warn_of_plugins(draft: Draft, source: str, paths: list[str]) -> None:
 class _ExtractionLinks:
     """Update the links that an extraction affects. Make it before the new notes exist, to learn where each leads."""
 
-    def __init__(self, draft: Draft, source: str, carving: Carving, texts: dict[str, bytes]) -> None:
+    def __init__(self, draft: Draft, source: str, carving: SectionSplit, texts: dict[str, bytes]) -> None:
         self._draft, self._source = draft, source
         self._staying = carving.spans_that_stay()
         self._paths = dict(enumerate(texts)) | {REST: source}
@@ -143,7 +143,7 @@ class _ExtractionLinks:
                 resolved_links[path] = [(link, resolver.resolve(link, path)) for link in links]
         return resolved_links
 
-    def _places_of_headings(self, whole: Document, carving: Carving) -> list[tuple[str, int]]:
+    def _places_of_headings(self, whole: Document, carving: SectionSplit) -> list[tuple[str, int]]:
         """List each heading's note after the extraction, and its index there."""
         counts, places = dict.fromkeys(self._paths, 0), []
         for heading in whole.headings:
@@ -152,23 +152,23 @@ class _ExtractionLinks:
             counts[part] += 1
         return places
 
-    def update(self, reach: Reach) -> None:
+    def update(self, edit_filter: EditFilter) -> None:
         """Rewrite the links, once the new notes exist, and warn of broken ones that now lead to a new note."""
         draft = self._draft
         new_notes = set(self._paths.values()) - {self._source}
         mended = []
         for here, links in self._resolved_links.items():
             was_in = self._source if here in new_notes else here
-            follower = Follower(draft, {}, {}, places={was_in: here})
+            retargeter = LinkRetargeter(draft, {}, {}, places={was_in: here})
             with draft.attempt(here):
                 rewriter = Rewriter(draft.bytes_of(here))
                 changes = [
                     (link, splices)
                     for link, before in links
-                    if (splices := self._change(rewriter, follower, link, before, (was_in, here)))
+                    if (splices := self._change(rewriter, retargeter, link, before, (was_in, here)))
                 ]
                 if changes:
-                    rewrite_references(draft, here, changes, reach, keeps_links=False)
+                    rewrite_references(draft, here, changes, edit_filter, keeps_links=False)
             broken = (link for link, (old, _) in links if old is None and link.kind != "mention")
             mended += [f"{here}:{link.line}" for link in broken if draft.resolver.resolve(link, here).path]
         if mended:
@@ -181,7 +181,12 @@ class _ExtractionLinks:
             draft.warn(message)
 
     def _change(
-        self, rewriter: Rewriter, follower: Follower, link: Reference, before: Resolution, places: tuple[str, str]
+        self,
+        rewriter: Rewriter,
+        retargeter: LinkRetargeter,
+        link: Reference,
+        before: Resolution,
+        places: tuple[str, str],
     ) -> list[Splice]:
         """Give the splices that keep one link leading to the same text. `places` is its old note and its new one."""
         (was_in, here), old = places, before.path
@@ -193,11 +198,11 @@ class _ExtractionLinks:
         if not link.target:
             target = self._target_from_within(link, here, new)
         elif new == old or new is None:
-            target = follower.new_target(was_in, link, before)
+            target = retargeter.new_target(was_in, link, before)
         elif resolves_by_definition(self._draft.model.resolver, link, was_in):
             target = None
         else:
-            relative = is_right_relative(link, was_in, self._source)
+            relative = is_valid_relative_path(link, was_in, self._source)
             target = respell(self._draft.resolver, link, here, old, new, relative=relative)
             if target is None:
                 self._draft.warn(HarmedLink(self._draft.origin(was_in), link.line, link.column, link.target))

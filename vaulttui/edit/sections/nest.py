@@ -7,9 +7,9 @@ from vaulttui.edit.draft import Draft
 from vaulttui.storage.warnings import HarmedLink
 from vaulttui.syntax.document import URL_FORMS, WIKI_FORMS, Document, Heading, Reference
 from vaulttui.syntax.markdown.anchors import Anchors, heading_key
-from vaulttui.syntax.markdown.heading_levels import lowered, under_heading, with_levels
 from vaulttui.syntax.parser import parse
-from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.rewrite.rewriter import Rewriter
+from vaulttui.syntax.sections.heading_levels import demote_headings, insert_top_heading, set_heading_levels
 from vaulttui.syntax.spans import Splice
 from vaulttui.syntax.yaml.frontmatter import body_start
 
@@ -27,7 +27,7 @@ class Nesting:
         self._title = Heading(1 if has_chapters else 2, name, 0, 0)
         self._is_titled = _opens_with_its_name(draft.bytes_of(source), ours, name)
         below = ours[1:] if self._is_titled else ours
-        nested = [self._title, *lowered(below, self._title.level + 1)]
+        nested = [self._title, *demote_headings(below, self._title.level + 1)]
         if len({heading.level for heading in nested[1:]}) < len({heading.level for heading in below}):
             draft.warn(tr("Markdown has six levels of headings, so the deepest of {path} share one.", path=source))
         self._levels = [heading.level for heading in nested[len(nested) - len(ours) :]]
@@ -36,8 +36,8 @@ class Nesting:
 
     def nested(self, data: bytes) -> bytes:
         """Return the note's bytes with its headings lowered, under the heading of its name."""
-        data = with_levels(data, parse(self._source, data).headings, self._levels)
-        return data if self._is_titled else under_heading(data, self._title)
+        data = set_heading_levels(data, parse(self._source, data).headings, self._levels)
+        return data if self._is_titled else insert_top_heading(data, self._title)
 
     def subpath_change(self, rewriter: Rewriter, holder: str, link: Reference) -> list[Splice]:
         """Give the splices that send a link to the merged note to the right heading of the note that stays."""

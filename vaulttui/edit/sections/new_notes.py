@@ -7,28 +7,35 @@ from vaulttui.common.paths import fold, folder_of, join
 from vaulttui.common.translation import tr
 from vaulttui.common.typed_paths import with_slashes
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.moves.new_paths import check_new_path, find_existing, refuse_taken
 from vaulttui.edit.sections.anchors import find_heading, note_and_anchor
-from vaulttui.edit.sections.extract import Leave, extract_sections, extractable_sections, name_for
+from vaulttui.edit.sections.extract import Leave, extract_sections, extractable_sections, note_name_from_heading
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.markdown.outline import Section
 from vaulttui.vault.lookup import find_note, typed_path
 
 
-def extract_section(draft: Draft, typed_section: str, new: str, leave: Leave, reach: Reach) -> None:
+def extract_section(draft: Draft, typed_section: str, new: str, leave: Leave, edit_filter: EditFilter) -> None:
     """Move the section `Note#Heading` into the note `new` or, if that is empty, one named after the heading."""
     source, section = _find_section(draft, typed_section)
     path = check_new_path(draft, _new_note_path(draft, source, section, new))
     refuse_taken(draft, path)
-    extract_sections(draft, source, [(section, path)], leave, reach)
+    extract_sections(draft, source, [(section, path)], leave, edit_filter)
 
 
 def split_note(
-    draft: Draft, note: str, level: int, leave: Leave, reach: Reach, *, into: str = "", add_numbers: bool = False
+    draft: Draft,
+    note: str,
+    level: int,
+    leave: Leave,
+    edit_filter: EditFilter,
+    *,
+    into: str = "",
+    add_numbers: bool = False,
 ) -> None:
     """Move each section of one level into a note named after its heading, in the folder `into` or the note's own."""
-    source = find_note(draft, draft.whereabouts(note))
+    source = find_note(draft, draft.current_path(note))
     all_sections = extractable_sections(draft, source)
     sections = [section for section in all_sections if section.level == level]
     if not sections:
@@ -38,11 +45,11 @@ def split_note(
         folder = typed_path(draft, into).strip("/").removesuffix(".")
     paths: dict[str, str] = {}
     for section in sections:
-        name = name_for(section.title) or "Untitled"
+        name = note_name_from_heading(section.title) or "Untitled"
         path = _free_path(draft, check_new_path(draft, join(folder, f"{name}.md")), paths, add_numbers)
         refuse_taken(draft, path)
         paths[fold(path)] = path
-    extract_sections(draft, source, list(zip(sections, paths.values(), strict=True)), leave, reach)
+    extract_sections(draft, source, list(zip(sections, paths.values(), strict=True)), leave, edit_filter)
 
 
 def _find_section(draft: Draft, typed: str) -> tuple[str, Section]:
@@ -66,7 +73,7 @@ def _new_note_path(draft: Draft, source: str, section: Section, new: str) -> str
     typed = with_slashes(new)
     path = typed_path(draft, typed).removeprefix("/")
     if not typed or typed.endswith("/"):
-        name = name_for(section.title)
+        name = note_name_from_heading(section.title)
         if not name:
             raise Invalid(tr("That heading has no words to name a note by."), tr("Give the new note's name."))
         path += name

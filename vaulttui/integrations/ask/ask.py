@@ -20,7 +20,7 @@ from vaulttui.profiles.tolvi.settings import (
     nearest_repo_vault,
     required_vault,
 )
-from vaulttui.search.fulltext.index import SearchIndex
+from vaulttui.search.fulltext.index import FullTextIndex
 from vaulttui.syntax.file_kinds import VAULT_SETTINGS_FILE
 from vaulttui.vault.agent_access import Source
 from vaulttui.vault.config.settings import vault_settings
@@ -177,7 +177,7 @@ def _within_budget(root: Path, sources: list[Source], question: str, warn: Calla
     total, room = sum(costs.values()), TOKEN_BUDGET - _tokens_in(_INSTRUCTIONS)
     if total <= room:
         return sources
-    with closing(SearchIndex(root)) as index:
+    with closing(FullTextIndex(root)) as index:
         index.refresh()
         ranked = [path for path in index.ranking(question) if path in costs]
     chosen = set()

@@ -15,7 +15,7 @@ from vaulttui.profiles.tolvi.settings import is_repo_vault
 from vaulttui.profiles.tolvi.sources import RepositorySources
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.yaml.values import word
-from vaulttui.vault.agent_access import Source, properties_of, read_note, shared_text
+from vaulttui.vault.agent_access import Source, properties_of, read_note, text_for_agent
 from vaulttui.vault.scan.listing import scan
 
 EVERY_STATUS = {"any", "all"}
@@ -69,7 +69,7 @@ class NoteSources:
     def source(self, path: str, data: bytes) -> Source:
         properties = properties_of(path, data)
         note_type = word(properties, "type") or "note"
-        return Source(stem_of(path), note_type, path, word(properties, "status"), shared_text(data))
+        return Source(stem_of(path), note_type, path, word(properties, "status"), text_for_agent(data))
 
     def is_cited_by_stem(self, source: Source) -> bool:
         return True

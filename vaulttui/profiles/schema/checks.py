@@ -11,10 +11,10 @@ from vaulttui.common.text import encode
 from vaulttui.common.translation import phrase, tr
 from vaulttui.profiles.schema.fields import NoteFields
 from vaulttui.profiles.schema.log import allowed_ops
-from vaulttui.profiles.schema.model import DATE_FIELDS, Field, Schema, Violation, not_a_date, not_allowed, shown
-from vaulttui.profiles.schema.text import body_text, companion_properties, given_tags, is_pair, note_properties
+from vaulttui.profiles.schema.model import DATE_FIELDS, Field, Schema, Violation, not_a_date, not_allowed, quote_value
+from vaulttui.profiles.schema.text import body_text, companion_properties, given_tags, has_companion, note_properties
+from vaulttui.syntax.yaml.edit.properties import set_property
 from vaulttui.syntax.yaml.frontmatter import YamlError, read_properties
-from vaulttui.syntax.yaml.properties import set_property
 from vaulttui.syntax.yaml.values import is_blank, parse_date, strings_in
 
 POLICIES = ("fail", "overwrite", "append")
@@ -51,7 +51,7 @@ def request_violations(request: NoteFields, schema: Schema, log: bytes) -> Itera
     yield from _body("artifact_body", request.artifact_body)
     yield from _tags(given_tags(request))
     yield from _properties(request, schema)
-    if is_pair(request):
+    if has_companion(request):
         yield from _line(
             "companion_source_path", request.companion_source_path, phrase("{field} is required with companion_body.")
         )
@@ -89,7 +89,7 @@ def _slug(slug: str) -> Iterator[Violation]:
     elif not is_slug(slug):
         rule = tr(
             "slug cannot be {slug}: a slug is up to {limit} of a-z, 0-9 and hyphens, with no hyphen at either end.",
-            slug=shown(slug),
+            slug=quote_value(slug),
             limit=MAX_SLUG_LENGTH,
         )
         yield Violation("slug", "pattern", slug, [], rule + _suggestion(slug))
@@ -100,7 +100,7 @@ def _tags(tags: list[str]) -> Iterator[Violation]:
         yield required("tags", [], phrase("{field} is required: give one or more."))
     for tag in dict.fromkeys(tags):
         if tag != tag.lower() or not _TAG.fullmatch(tag):
-            message = tr("tags cannot hold {tag}: a tag is in lower case, with hyphens.", tag=shown(tag))
+            message = tr("tags cannot hold {tag}: a tag is in lower case, with hyphens.", tag=quote_value(tag))
             yield Violation("tags", "pattern", tag, [], message + _suggestion(tag))
 
 

@@ -6,7 +6,7 @@ It is read by line, since comments count and placeholders need not be YAML.
 import re
 
 from vaulttui.profiles.schema.model import Field
-from vaulttui.profiles.schema.sections import NAME, SchemaSection, unmarked
+from vaulttui.profiles.schema.sections import NAME, SchemaSection, strip_markup
 
 _KEY_LINE = re.compile(rf"(#+ ?|#+ +(?=\w+: ))?[\"']?({NAME})[\"']?:(?:\s+(.*))?")
 _VALUE_AND_COMMENT = re.compile(r"""((?:"[^"]*"|'[^']*'|\S#|[^#])*)#?(.*)""")
@@ -41,7 +41,7 @@ def example_fields(section: SchemaSection, is_addition: bool) -> list[Field]:
     singled_out: dict[str, bool] = {}
     remarks = [section.title, " ".join(section.prose), *(bullet.text for bullet in section.bullets)]
     for clause in re.split(r"[.;](?:\s|$)", ". ".join(remarks)):
-        if (required := says_required(unmarked(clause))) is None:
+        if (required := says_required(strip_markup(clause))) is None:
             continue
         if named := names.intersection(re.findall(rf"`({NAME}):?`", clause)) - {"type"}:
             singled_out |= dict.fromkeys(named, required)
@@ -118,4 +118,4 @@ def _choices_in_remark(remark: str) -> list[str]:
 
 def remark_choices(remark: str) -> list[str]:
     """Read the values of an enum from a remark that may hold Markdown."""
-    return _choices_in_remark(unmarked(remark))
+    return _choices_in_remark(strip_markup(remark))

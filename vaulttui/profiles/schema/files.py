@@ -13,13 +13,13 @@ from vaulttui.profiles.schema.checks import is_slug, request_violations, require
 from vaulttui.profiles.schema.fields import NoteFields
 from vaulttui.profiles.schema.index import INDEX_FILE, NO_SUCH_PLACE, entry_text, with_bullet
 from vaulttui.profiles.schema.log import LOG_FILE, log_line
-from vaulttui.profiles.schema.model import SCHEMA_FILE, Violation, shown
+from vaulttui.profiles.schema.model import SCHEMA_FILE, Violation, quote_value
 from vaulttui.profiles.schema.reader import load_schema
 from vaulttui.profiles.schema.text import (
     body_text,
     companion_properties,
     given_tags,
-    is_pair,
+    has_companion,
     note_properties,
     note_text,
 )
@@ -67,7 +67,9 @@ class NoteFiles:
     def stage(self) -> None:
         request, draft = self._request, self._draft
         assert self._path
-        draft.essential.update(filter(None, (self._path, self._companion, LOG_FILE, INDEX_FILE)))  # All or nothing.
+        draft.required_files.update(
+            filter(None, (self._path, self._companion, LOG_FILE, INDEX_FILE))
+        )  # All or nothing.
         if repeated := [tag for tag, count in Counter(given_tags(request)).items() if count > 1]:
             self._warnings.append(tr("Repeated tags were dropped: {names}.", names=", ".join(repeated)))
         self._stage_note(self._path)
@@ -121,7 +123,7 @@ class NoteFiles:
                 field,
                 "folder",
                 given,
-                tr("The folder {folder} is not a visible folder of the vault.", folder=shown(given)),
+                tr("The folder {folder} is not a visible folder of the vault.", folder=quote_value(given)),
             )
         elif {fold(folder).split("/")[0], self._top_folder(folder)}.intersection(_RESERVED_FOLDERS):
             reserved = ", ".join(f"{name}/" for name in _RESERVED_FOLDERS)
@@ -129,12 +131,16 @@ class NoteFiles:
                 field,
                 "folder",
                 given,
-                tr("A note cannot go to {folder}: {reserved} are reserved.", folder=shown(given), reserved=reserved),
+                tr(
+                    "A note cannot go to {folder}: {reserved} are reserved.",
+                    folder=quote_value(given),
+                    reserved=reserved,
+                ),
             )
         elif not self._draft.disk.is_folder(folder):
             names = list(filter(self._draft.disk.is_folder, self._draft.disk.names_in("")))
             names = [name for name in names if not is_hidden(name) and name not in _RESERVED_FOLDERS]
-            message = tr("The folder {folder} does not exist, and none is ever made.", folder=shown(given))
+            message = tr("The folder {folder} does not exist, and none is ever made.", folder=quote_value(given))
             self.violations.append(Violation(field, "folder", given, names, message + nearest(folder, names)))
         else:
             return folder
@@ -148,7 +154,7 @@ class NoteFiles:
 
     def _note_path(self) -> str | None:
         request = self._request
-        default = self._folders.get("raw" if is_pair(request) else request.target_type)
+        default = self._folders.get("raw" if has_companion(request) else request.target_type)
         given = request.target_folder.strip() or default
         if given is None:
             if request.target_type in self._schema.types:
@@ -186,7 +192,7 @@ class NoteFiles:
         return path
 
     def _companion_path(self) -> str | None:
-        if not is_pair(self._request):
+        if not has_companion(self._request):
             return None
         folder = self._checked_folder("companion_body", self._folders["note"])
         if folder is None or not is_slug(self._request.slug):
@@ -212,7 +218,7 @@ class NoteFiles:
             message = tr(
                 "{index_file} does not exist, so it has no heading {heading}.",
                 index_file=INDEX_FILE,
-                heading=shown(request.index_section),
+                heading=quote_value(request.index_section),
             )
             result: bytes | Violation = Violation("index_section", NO_SUCH_PLACE, request.index_section, [], message)
         else:

@@ -7,7 +7,7 @@ from vaulttui.profiles.schema.profile import SchemaProfile
 from vaulttui.profiles.schema.write import NoteRefused, WriteNote
 from vaulttui.requests.note_form import BODY, FormField, NoteForm, Values, choice_field, tags_field, typed_tags
 from vaulttui.requests.request import Request
-from vaulttui.syntax.yaml.source_values import typed_value
+from vaulttui.syntax.yaml.edit.source_values import typed_value
 
 _EXTRA = "extra:"
 _OWN_FIELDS = ("type", "domain", "tags", "created", "modified")

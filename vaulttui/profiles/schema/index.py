@@ -10,7 +10,7 @@ import msgspec
 from vaulttui.common.paths import fold
 from vaulttui.common.text import decode, encode, nearest
 from vaulttui.common.translation import tr
-from vaulttui.profiles.schema.model import Violation, shown
+from vaulttui.profiles.schema.model import Violation, quote_value
 from vaulttui.syntax.lines import appended, next_line_start
 from vaulttui.syntax.markdown.outline import outline
 from vaulttui.syntax.markdown.structure import Structure
@@ -59,7 +59,11 @@ def with_bullet(index: bytes, section: str, subsection: str | None, text: str) -
     if at is None:
         return _no_place(
             "index_section",
-            tr("{index_file} has no second-level heading {heading}.", index_file=INDEX_FILE, heading=shown(section)),
+            tr(
+                "{index_file} has no second-level heading {heading}.",
+                index_file=INDEX_FILE,
+                heading=quote_value(section),
+            ),
             section,
             titles,
         )
@@ -88,7 +92,7 @@ def with_bullet(index: bytes, section: str, subsection: str | None, text: str) -
                 "The section {section} of {index_file} has no bullet {bullet}.",
                 section=wanted,
                 index_file=INDEX_FILE,
-                bullet=shown(subsection),
+                bullet=quote_value(subsection),
             ),
             subsection,
             names,

@@ -82,7 +82,7 @@ class Schema(msgspec.Struct, frozen=True):
         return Violation(name, "unknown_field", value, names, message)
 
 
-def shown(value: object) -> str:
+def quote_value(value: object) -> str:
     """Quote a value for a message, cut to 80 characters."""
     text = _spelling(value)
     if isinstance(value, str):
@@ -96,7 +96,11 @@ def not_allowed(name: str, value: object, choices: Sequence[str]) -> Violation:
     """Make the violation for a value outside its enum."""
     advice = nearest(_spelling(value), choices) + " " + tr("Allowed: {names}.", names=", ".join(choices))
     return Violation(
-        name, "enum", value, list(choices), tr("{name} cannot be {value}.", name=name, value=shown(value)) + advice
+        name,
+        "enum",
+        value,
+        list(choices),
+        tr("{name} cannot be {value}.", name=name, value=quote_value(value)) + advice,
     )
 
 
@@ -107,7 +111,7 @@ def not_a_date(name: str, value: object) -> Violation:
         "date",
         value,
         [],
-        tr("{name} is {value}, not a real date written as YYYY-MM-DD.", name=name, value=shown(value)),
+        tr("{name} is {value}, not a real date written as YYYY-MM-DD.", name=name, value=quote_value(value)),
     )
 
 

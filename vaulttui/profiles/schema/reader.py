@@ -19,7 +19,7 @@ from vaulttui.profiles.schema.sections import (
     head_and_rest,
     listed_values,
     read_sections,
-    unmarked,
+    strip_markup,
 )
 
 UNIVERSAL, TYPES, DOMAINS, STATUSES = "Universal fields", "Type registry", "Domain registry", "Status values by type"
@@ -88,7 +88,7 @@ def _unclear(section: str, problem: str, **values: object) -> Invalid:
 
 
 def _title(section: SchemaSection) -> str:
-    return " ".join(re.sub(r"^[\W\d]+", "", unmarked(section.title)).split())
+    return " ".join(re.sub(r"^[\W\d]+", "", strip_markup(section.title)).split())
 
 
 def _kind(section: SchemaSection) -> str:
@@ -134,7 +134,7 @@ def _field_entries(section: SchemaSection) -> Iterator[tuple[str, bool | None, s
     """Yield each field's name, whether it is marked as required, and its remark."""
     whole = says_required(section.title)
     for header, *rows in section.tables:
-        titles = [unmarked(cell).lower() for cell in header]
+        titles = [strip_markup(cell).lower() for cell in header]
         tick_column = _column(titles, r"^(?:req|mandatory)")
         name_column = _column(titles, r"^(?:field|key|property|name)\Z") or 0
         for row in rows:
@@ -156,7 +156,7 @@ def _column(titles: list[str], pattern: str, start: int = 0) -> int | None:
 
 
 def _is_ticked(cell: str) -> bool:
-    return bool(_TICK.match(unmarked(cell))) and says_required(cell) is not False
+    return bool(_TICK.match(strip_markup(cell))) and says_required(cell) is not False
 
 
 def _bullet_fields(bullet: ListItem, inherited: bool | None) -> Iterator[tuple[str, bool | None, str]]:
@@ -165,7 +165,7 @@ def _bullet_fields(bullet: ListItem, inherited: bool | None) -> Iterator[tuple[s
     if box:
         text = text[box.end() :]
     head, remark = head_and_rest(text)
-    if re.fullmatch(r"(?:required|optional)(?: fields)?", unmarked(head), re.I):
+    if re.fullmatch(r"(?:required|optional)(?: fields)?", strip_markup(head), re.I):
         yield from ((name, says_required(head), "") for name in listed_values(remark))
         for child in bullet.children:
             yield from _bullet_fields(child, says_required(head))
@@ -245,7 +245,7 @@ def _type_fields(sections: list[SchemaSection]) -> dict[str, dict[str, Field]]:
             fields = example_fields(section, is_addition=name in by_type)
             if not fields and any(re.search(r"(?m)^\s*[^\s#-]", example) for example in section.examples):
                 raise _unclear(
-                    unmarked(section.title),
+                    strip_markup(section.title),
                     phrase('{file}: the section "{section}" has an example without any `key: value` line.'),
                 )
             own = by_type.setdefault(name, {})

@@ -118,7 +118,7 @@ def _cells(line: str) -> list[str]:
     return [cell.replace("\\|", "|").strip() for cell in _CELL.findall(line.removeprefix("|").removesuffix("|") + "|")]
 
 
-def unmarked(text: str) -> str:
+def strip_markup(text: str) -> str:
     """Strip the marks of code, emphasis and links from a text."""
     return re.sub(r"[`*]|\[\[|\]\]|(?<!\w)_+|(?<!_)_+(?!\w)", "", text).strip()
 
@@ -141,7 +141,7 @@ def listed_values(text: str) -> list[str]:
     text = _ASIDE.sub("", text)
     if values := code_values(text) or _names(_SEPARATOR.split(",".join(_BOLD.findall(text))), _SPACED_NAME):
         return values
-    return _names(_SEPARATOR.split(_REMARK.split(unmarked(text))[0]), NAME)
+    return _names(_SEPARATOR.split(_REMARK.split(strip_markup(text))[0]), NAME)
 
 
 def _names(parts: list[str], pattern: str) -> list[str]:

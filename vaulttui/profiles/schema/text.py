@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from vaulttui.profiles.schema.fields import NoteFields
 from vaulttui.profiles.schema.model import Schema
-from vaulttui.syntax.yaml.splice import pair
+from vaulttui.syntax.yaml.edit.splice import pair
 
 _FIRST_KEYS = ("type", "domain", "status", "created", "confidence", "last_verified", "maturity")
 
@@ -14,7 +14,7 @@ def given_tags(request: NoteFields) -> list[str]:
     return [tag.strip() for tag in request.tags if tag.strip()]
 
 
-def is_pair(request: NoteFields) -> bool:
+def has_companion(request: NoteFields) -> bool:
     """Tell whether the request asks for a companion note beside the main one."""
     return bool(request.companion_source_path.strip() or request.companion_body.strip())
 
@@ -24,7 +24,7 @@ def note_properties(request: NoteFields, schema: Schema) -> dict[str, object]:
     properties = {"created": request.today, **request.frontmatter_extra}
     if "active" in fields["status"].choices:
         properties.setdefault("status", "active")
-    if is_pair(request) and "source_type" not in fields:
+    if has_companion(request) and "source_type" not in fields:
         properties.pop("source_type", None)  # It was given for the companion.
     tags = list(dict.fromkeys(given_tags(request)))
     return {**properties, "type": request.target_type, "domain": request.target_domain, "tags": tags}

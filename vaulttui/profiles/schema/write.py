@@ -11,7 +11,7 @@ from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
 from vaulttui.profiles.schema.fields import NoteFields
 from vaulttui.profiles.schema.files import NoteFiles
-from vaulttui.profiles.schema.model import Violation, shown
+from vaulttui.profiles.schema.model import Violation, quote_value
 from vaulttui.vault.model import Model
 
 
@@ -36,7 +36,7 @@ class WriteNote(NoteFields, tag="write-note", frozen=True):
             if name == "vault_path" or (name in shapes and value is None):
                 continue
             if name not in shapes:
-                message = tr("{name} is not a field of a request.", name=shown(name))
+                message = tr("{name} is not a field of a request.", name=quote_value(name))
                 faults.append(
                     Violation(name, "unknown_field", value, list(shapes), message + nearest(name, list(shapes)))
                 )

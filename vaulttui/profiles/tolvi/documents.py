@@ -203,7 +203,7 @@ def violations(path: str, properties: Properties) -> list[PropertyFault]:
     doc_type = type_of(path)
     if doc_type is None:
         return []
-    found = grave_violations(path, properties)
+    found = serious_violations(path, properties)
     reported = {*missing(path, properties), *(fault.field for fault in found)}
     for key, value in properties.items():
         if key in keys_of(doc_type) and key not in reported:
@@ -211,7 +211,7 @@ def violations(path: str, properties: Properties) -> list[PropertyFault]:
     return found
 
 
-def grave_violations(path: str, properties: Properties) -> list[PropertyFault]:
+def serious_violations(path: str, properties: Properties) -> list[PropertyFault]:
     """List the violations that leave in doubt what a document means. `ticket: 7` is wrong, but not grave."""
     doc_type = type_of(path)
     if doc_type is None:

@@ -11,7 +11,7 @@ from vaulttui.common.text import encode
 from vaulttui.common.translation import tr
 from vaulttui.profiles.tolvi import documents
 from vaulttui.profiles.tolvi.text import block_titles
-from vaulttui.syntax.yaml.render import render_value
+from vaulttui.syntax.yaml.edit.render import render_value
 from vaulttui.syntax.yaml.values import is_blank
 
 _TEXT_FIELDS = ("title", "body", "slug")

@@ -8,7 +8,7 @@ from vaulttui.common.paths import stem_of
 from vaulttui.common.translation import phrase, tr
 from vaulttui.profiles.tolvi import documents
 from vaulttui.syntax.yaml.values import word
-from vaulttui.vault.agent_access import Source, properties_of, shared_text
+from vaulttui.vault.agent_access import Source, properties_of, text_for_agent
 
 
 class RepositorySources:
@@ -31,11 +31,11 @@ class RepositorySources:
         properties = properties_of(path, data)
         properties["status"] = word(properties, "status")
         faults = [tr("`{key}` is missing", key=key) for key in documents.missing(path, properties)]
-        faults += [fault.reason for fault in documents.grave_violations(path, properties)]
+        faults += [fault.reason for fault in documents.serious_violations(path, properties)]
         if faults:
             raise Invalid(tr("{path} is invalid: {faults}.", path=path, faults="; ".join(faults)))
         slug = documents.slug_of(path) or stem_of(path)
-        return Source(slug, documents.type_of(path) or "", path, documents.status_of(properties), shared_text(data))
+        return Source(slug, documents.type_of(path) or "", path, documents.status_of(properties), text_for_agent(data))
 
     def is_cited_by_stem(self, source: Source) -> bool:
         """Tell whether a citation may use the file's name. A pattern's is its slug, which a decision may share."""

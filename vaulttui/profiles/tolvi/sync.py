@@ -12,11 +12,11 @@ from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
 from vaulttui.profiles.tolvi import documents
 from vaulttui.profiles.tolvi.entry import Fault, SyncEntry
-from vaulttui.profiles.tolvi.sync_writer import Recorder
+from vaulttui.profiles.tolvi.sync_writer import SyncWriter
 from vaulttui.requests.request import Request
 from vaulttui.storage.plan import Plan
+from vaulttui.syntax.yaml.edit.properties import editable_properties
 from vaulttui.syntax.yaml.frontmatter import body_start
-from vaulttui.syntax.yaml.properties import editable_properties
 
 _BATCH_KEYS = {"decisions": "decision", "patterns": "pattern", "session": "session"}
 
@@ -46,16 +46,16 @@ class Sync(Request, tag="sync", frozen=True):
             raise SyncRefused(
                 [Fault("type", tr("{type!r} is not a type", type=self.doc_type), tuple(documents.FOLDERS))]
             )
-        recorder = Recorder(draft)
+        writer = SyncWriter(draft)
         named = {"title": self.heading, "slug": self.slug, "status": self.status, "supersedes": self.supersedes}
         fields = self.properties | {key: value for key, value in named.items() if value} | {"body": self.body}
-        entry = SyncEntry(self.doc_type, "", fields, self.time, recorder.repo)
+        entry = SyncEntry(self.doc_type, "", fields, self.time, writer.repo)
         if self.append and self.doc_type == "decision":
-            recorder.faults.append(
+            writer.faults.append(
                 Fault("append", tr("--append is for patterns; a decision is replaced by --supersedes"))
             )
-        recorder.record(entry, append=self.append)
-        _finish(recorder)
+        writer.record(entry, append=self.append)
+        _finish(writer)
 
     def with_text(self, data: bytes) -> "Sync":
         """Give this request the text from an editor: its body, and its frontmatter if it has any."""
@@ -90,15 +90,15 @@ class SyncBatch(Request, tag="sync_batch", frozen=True):
         return tr("Record a piece of work")
 
     def stage(self, draft: Draft) -> None:
-        recorder = Recorder(draft)
-        for doc_type, place, fields in self._documents(recorder.faults):
-            entry = SyncEntry(doc_type, place, fields, self.time, recorder.repo)
+        writer = SyncWriter(draft)
+        for doc_type, place, fields in self._documents(writer.faults):
+            entry = SyncEntry(doc_type, place, fields, self.time, writer.repo)
             if fields.get("body") is None:
-                recorder.faults.append(entry.fault("body", tr("`{key}` is missing", key="body")))
-            recorder.record(entry, append=None)
-        if not recorder.documents and not recorder.faults:
-            recorder.faults.append(Fault("", tr("the batch holds no document"), tuple(_BATCH_KEYS)))
-        _finish(recorder)
+                writer.faults.append(entry.fault("body", tr("`{key}` is missing", key="body")))
+            writer.record(entry, append=None)
+        if not writer.documents and not writer.faults:
+            writer.faults.append(Fault("", tr("the batch holds no document"), tuple(_BATCH_KEYS)))
+        _finish(writer)
 
     def _documents(self, faults: list[Fault]) -> Iterator[tuple[str, str, dict[str, object]]]:
         """Yield each document's type, its place in the batch and its fields.
@@ -152,8 +152,8 @@ class SyncRefused(Invalid):
             self.exit_code = 3
 
 
-def _finish(recorder: Recorder) -> None:
-    recorder.check_successors()
-    if recorder.faults:
-        raise SyncRefused(recorder.faults)
-    recorder.draft.report["documents"] = recorder.documents
+def _finish(writer: SyncWriter) -> None:
+    writer.check_successors()
+    if writer.faults:
+        raise SyncRefused(writer.faults)
+    writer.draft.report["documents"] = writer.documents

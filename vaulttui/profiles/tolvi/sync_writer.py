@@ -11,11 +11,11 @@ from vaulttui.edit.draft import Draft
 from vaulttui.profiles.tolvi import documents
 from vaulttui.profiles.tolvi.entry import Fault, SyncEntry
 from vaulttui.syntax.lines import appended
-from vaulttui.syntax.yaml.properties import editable_properties, set_property
+from vaulttui.syntax.yaml.edit.properties import editable_properties, set_property
 from vaulttui.syntax.yaml.values import is_blank
 
 
-class Recorder:
+class SyncWriter:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.repo = documents.check_meta(draft.root).workspace

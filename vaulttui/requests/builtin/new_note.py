@@ -7,7 +7,7 @@ from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
 from vaulttui.edit.moves.new_paths import check_new_path, refuse_taken
 from vaulttui.requests.request import Request
-from vaulttui.syntax.yaml.properties import set_property
+from vaulttui.syntax.yaml.edit.properties import set_property
 
 
 class NewNote(Request, tag="new-note", frozen=True):

@@ -14,7 +14,7 @@ from vaulttui.requests.request import Request
 from vaulttui.storage.change_set import Change
 from vaulttui.storage.journal.state_folder import new_operation_id
 from vaulttui.storage.outcome import Outcome
-from vaulttui.storage.paths import Places
+from vaulttui.storage.paths import RealPaths
 from vaulttui.storage.seal import parse_digest
 from vaulttui.syntax.lines import missing_line_end
 from vaulttui.syntax.wide_text import refuse_wide_text
@@ -82,7 +82,7 @@ class _BundleRun:
 
     def __init__(self, draft: Draft, steps: tuple[AnyStep, ...]) -> None:
         self.draft, self.steps = draft, steps
-        self.places = Places(draft.root)
+        self.places = RealPaths(draft.root)
         self.paths: list[str] = []
         self._sizes: dict[str, int] = {}
         self._size = 0

@@ -9,8 +9,8 @@ from vaulttui.common.paths import name_of
 from vaulttui.common.text import encode
 from vaulttui.common.translation import tr
 from vaulttui.syntax.file_kinds import is_note
-from vaulttui.syntax.markdown.sections import patch_block, patch_heading
-from vaulttui.syntax.yaml.properties import editable_properties, extend_property, set_property
+from vaulttui.syntax.sections.patch import patch_block, patch_heading
+from vaulttui.syntax.yaml.edit.properties import editable_properties, extend_property, set_property
 from vaulttui.syntax.yaml.values import as_list, key_of
 
 Name = Annotated[str, msgspec.Meta(pattern=r"\S")]

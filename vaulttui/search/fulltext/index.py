@@ -58,7 +58,7 @@ class Hit(msgspec.Struct, frozen=True):
     all_words: bool  # False if no note has every word, and this one has some.
 
 
-class SearchIndex:
+class FullTextIndex:
     """Rank notes by their words, as `refresh` last found them. Any thread may call any method."""
 
     def __init__(self, root: Path) -> None:

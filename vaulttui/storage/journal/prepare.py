@@ -20,7 +20,7 @@ from vaulttui.storage.file_stamp import HEAD_BYTES, file_stamp, head_digest
 from vaulttui.storage.journal.format import Body, Header, Journal, JournalFile, timestamp
 from vaulttui.storage.journal.loose_files import DELETED, LINK, loose_path
 from vaulttui.storage.journal.state_folder import FILES, StateFolder
-from vaulttui.storage.paths import Places, in_state_folder
+from vaulttui.storage.paths import RealPaths, in_state_folder
 from vaulttui.storage.plan import Plan
 from vaulttui.syntax.file_kinds import may_hold_secrets
 from vaulttui.vault.scan.disk_case import DiskSpellings
@@ -41,7 +41,7 @@ class JournalBuilder:
 
     def __init__(self, state: StateFolder, plan: Plan, operation_id: str) -> None:
         self.state, self.plan, self.id = state, plan, operation_id
-        self.places = Places(state.root)
+        self.places = RealPaths(state.root)
         self.spellings = DiskSpellings(state.root)
         self.sources: dict[str, JournalFile] = {}  # The files that exist now, by their paths.
         self.created: list[JournalFile] = []

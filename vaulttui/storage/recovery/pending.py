@@ -9,7 +9,7 @@ from vaulttui.storage.journal.format import WHOLE_VERSION, Journal, Unreadable, 
 from vaulttui.storage.journal.inspection import FileState
 from vaulttui.storage.journal.prepare import check_outside_state_folder
 from vaulttui.storage.journal.state_folder import JOURNALS, OPERATION_ID, StateFolder, check_operation_id
-from vaulttui.storage.paths import FOREIGN_JOURNALS, Places
+from vaulttui.storage.paths import FOREIGN_JOURNALS, RealPaths
 from vaulttui.storage.recovery.router_journals import read_foreign
 
 
@@ -96,7 +96,7 @@ def _check_paths(state: StateFolder, journal: Journal) -> None:
 
     A journal can arrive by sync, and a folder can have become a symlink since it was written.
     """
-    places = Places(state.root)
+    places = RealPaths(state.root)
     try:
         for path in (*journal.images, *journal.renamed_paths, *journal.body.made_folders, *journal.body.old_folders):
             check_outside_state_folder(places.of_name(path), may_be_kept=path in journal.renamed_paths)

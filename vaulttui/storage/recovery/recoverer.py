@@ -18,7 +18,7 @@ from vaulttui.storage.journal.renames import FileMover
 from vaulttui.storage.journal.restore import Restoration, ending_of, finish_restoration, left_status, restore
 from vaulttui.storage.journal.state_folder import FILES, HISTORY, JOURNALS, StateFolder
 from vaulttui.storage.outcome import Outcome
-from vaulttui.storage.paths import FOREIGN_JOURNALS, Places, in_state_folder
+from vaulttui.storage.paths import FOREIGN_JOURNALS, RealPaths, in_state_folder
 from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.recovery.pending import Pending, find_pending
 from vaulttui.storage.warnings import EditedSince, list_some, uncompared_warning
@@ -277,7 +277,7 @@ class Recoverer:
             data = encode_journal(loose_files.journal)
             disk.write_atomically(f"{base}{HISTORY}/{self.id}.{ending}", data, f"{folder}/history{PART}", 0o600)
             # The original is kept too, since it may hold salvage of its own.
-            os.replace(base + Places(self.state.root).of_name(self.pending.journal_path), f"{folder}/{ORIGINAL}")
+            os.replace(base + RealPaths(self.state.root).of_name(self.pending.journal_path), f"{folder}/{ORIGINAL}")
             disk.sync([folder, base + FOREIGN_JOURNALS])
             outcome.journal_path = None
         except OSError as error:

@@ -10,7 +10,7 @@ import msgspec
 from vaulttui.common.errors import VaultError
 from vaulttui.common.translation import tr
 from vaulttui.storage.journal.format import Body, Header, Journal, JournalFile, Unreadable
-from vaulttui.storage.paths import FOREIGN_JOURNALS, Places
+from vaulttui.storage.paths import FOREIGN_JOURNALS, RealPaths
 from vaulttui.storage.seal import digest
 
 _MAX_BYTES = 256 << 20
@@ -31,7 +31,7 @@ class _Record(msgspec.Struct, rename="camel"):
 
 def read_foreign(root: Path, operation_id: str) -> Journal:
     """Read a pending journal of the router as one of ours. For any other, raise `Unreadable` with its state."""
-    places = Places(root)
+    places = RealPaths(root)
     try:
         file = root / places.of_content(f"{FOREIGN_JOURNALS}/{operation_id}.json")
         status = os.stat(file)

@@ -35,7 +35,7 @@ def media_words(data: bytes, references: list[Reference]) -> list[str]:
     return list(words)
 
 
-def possible_names(words: str) -> Iterator[str]:
+def possible_file_names(words: str) -> Iterator[str]:
     """Yield each file name, folded, that the text may end in: `see my pot.png`, `my pot.png`, `pot.png`."""
     folded = fold(words)[-255:]
     return (folded[start.start() :] for start in _WORD_START.finditer(folded))

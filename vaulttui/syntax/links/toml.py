@@ -6,7 +6,7 @@ from typing import Any
 
 from vaulttui.common.text import decode
 from vaulttui.syntax.document import Form, Reference
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 
 # A comment, or `key = "value"` with the key (group 1) and the text in basic (2) or literal (3) quotes.
 _COMMENT_OR_PAIR = re.compile(
@@ -26,7 +26,11 @@ def settings_references(data: bytes) -> list[Reference]:
     for pair in _COMMENT_OR_PAIR.finditer(data):
         if not pair[1]:
             continue
-        value = Wrapped(data, *pair.span(2), "json") if pair[2] is not None else Wrapped(data, *pair.span(3), "literal")
+        value = (
+            QuotedText(data, *pair.span(2), "json")
+            if pair[2] is not None
+            else QuotedText(data, *pair.span(3), "literal")
+        )
         fixed = _FIXED_PART.match(value.text)
         if fixed and (decode(pair[1]), decode(value.text)) in named:
             _, _, name = fixed[1].rpartition(b"/")

@@ -25,7 +25,7 @@ def heading_key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).translate(_IGNORED).lower().split())
 
 
-def linkable(heading: str) -> str:
+def heading_for_link(heading: str) -> str:
     """Spell a heading for use in a link, without the marks that would end or split the link."""
     return " ".join(_BREAKS_LINK.sub(" ", heading).split())
 
@@ -136,7 +136,7 @@ class Anchors:
         if self.heading_of(like) == index:
             return written
         spellings = [written[start:] for start in range(len(written))]
-        titles = [linkable(heading.text) for heading in self._lineages[index]]
+        titles = [heading_for_link(heading.text) for heading in self._lineages[index]]
         spellings += [titles[start:] for start in reversed(range(len(titles)))]
         if like.form in URL_FORMS:
             slug = [self._slugs[index]]

@@ -245,7 +245,7 @@ def _find_conflict_line(data: bytes, structure: Structure) -> int:
     return 0
 
 
-def swallows_what_follows(data: bytes) -> bool:
+def ends_in_open_block(data: bytes) -> bool:
     """Tell whether a note ends inside a code fence, a math block or a comment."""
     probed = data + b"\n\n[[probe]]\n"
     links = read_markdown(probed, body_start(probed)).references

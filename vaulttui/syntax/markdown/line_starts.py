@@ -44,7 +44,7 @@ class _Line(NamedTuple):
     next_start: int
 
 
-class LineStarts:
+class LineStartEscaper:
     """Work out the escapes that edited lines need, in one note or, with `in_json`, in a canvas's cards."""
 
     def __init__(self, data: bytes, *, in_json: bool = False) -> None:

@@ -25,7 +25,7 @@ def is_address(word: bytes) -> bool:
     return word.startswith((b"[[", b"]("))
 
 
-def name_in(word: bytes) -> str:
+def file_name_of_word(word: bytes) -> str:
     """Return the folded name of the file that an address, or a plain name, could mean."""
     text = decode(word)
     if text.startswith("]("):

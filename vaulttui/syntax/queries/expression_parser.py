@@ -28,7 +28,7 @@ from vaulttui.syntax.queries.expressions import (
     UnarySymbol,
 )
 from vaulttui.syntax.queries.tokens import TokenCursor
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 
 # The binary operators that both languages spell alike.
 SHARED_OPERATORS: dict[bytes, BinarySymbol] = {
@@ -69,7 +69,7 @@ class ExpressionParser(TokenCursor, ABC):
 
     @staticmethod
     @abstractmethod
-    def unquote(text: bytes, start: int, end: int) -> Wrapped:
+    def unquote(text: bytes, start: int, end: int) -> QuotedText:
         """Decode the string whose span, with its quotes, is given."""
 
     def parse_expression(self) -> Expression:

@@ -4,7 +4,7 @@ from typing import Any
 
 from vaulttui.syntax.document import Document, Extent, Form, Language, Reference, Role, Use, UseSubject
 from vaulttui.syntax.links.patterns import EXTERNAL, reference_from_address, wikilinks_in_text
-from vaulttui.syntax.quoted_text import Wrapped, convert_offsets
+from vaulttui.syntax.quoted_text import QuotedText, convert_offsets
 
 _WHOLE_PATHS: dict[UseSubject, Form] = {"path": "path", "folder": "folder"}
 
@@ -26,7 +26,7 @@ class FoundNames:
         self.references: list[Reference] = []
         self.uses: list[Use] = []
 
-    def add_from_quoted(self, inner: "FoundNames", place: Wrapped) -> None:
+    def add_from_quoted(self, inner: "FoundNames", place: QuotedText) -> None:
         """Add what was found in `place.text`, moved to its offsets in the text around it."""
         self.references += place.map_to_source(inner.references)
         self.uses += place.map_to_source(inner.uses)
@@ -55,7 +55,7 @@ class FoundNames:
                 own[link.target_start].kind = "link"
         document.references = [*others, *own.values()]
 
-    def add_path(self, form: Form, text: Wrapped, role: Role = "", skip: int = 0) -> Reference | None:
+    def add_path(self, form: Form, text: QuotedText, role: Role = "", skip: int = 0) -> Reference | None:
         """Add a whole path, after `skip` bytes. The vault's root is no reference: it never moves."""
         start, end = skip, len(text.text)
         if not text.text[start:].strip(b"/ "):
@@ -67,14 +67,14 @@ class FoundNames:
         self.references += text.map_to_source([found])
         return found
 
-    def add_data_file(self, text: Wrapped) -> None:
+    def add_data_file(self, text: QuotedText) -> None:
         """Add the path of a file that a query loads, unless it is a URL."""
         if text.text.startswith(b"/"):
             self.add_path("path", text)
         elif not EXTERNAL.match(text.text):
             self.add_path("data", text)
 
-    def add_link(self, text: Wrapped, form: Form = "name") -> Reference | None:
+    def add_link(self, text: QuotedText, form: Form = "name") -> Reference | None:
         """Add a `Note#Heading`, with or without the brackets of a wikilink, unless it is a URL."""
         if EXTERNAL.match(text.text):
             return None
@@ -86,7 +86,7 @@ class FoundNames:
             self.references += text.map_to_source([found])
         return found
 
-    def add_use(self, subject: UseSubject, text: Wrapped, skip: int = 0, **fields: Any) -> None:
+    def add_use(self, subject: UseSubject, text: QuotedText, skip: int = 0, **fields: Any) -> None:
         """Add a use of the name that `text` holds after `skip` bytes. `fields` are further fields of the `Use`."""
         if named := text.text[skip:]:
             self.uses += text.map_to_source(
@@ -98,7 +98,7 @@ class FoundNames:
         self.uses.append(Use(self.language, subject, text, start, end, **fields))
 
     def add_comparison(
-        self, subject: UseSubject, extent: Extent, text: Wrapped, *, any_case: bool, **fields: Any
+        self, subject: UseSubject, extent: Extent, text: QuotedText, *, any_case: bool, **fields: Any
     ) -> None:
         """Add a text that a query compares the subject with. A whole path or folder is added as a reference."""
         if subject == "tag":

@@ -7,7 +7,7 @@ from contextlib import suppress
 from vaulttui.syntax.queries.dataview.uses import read_dataview, read_dataview_source, read_inline_dataview
 from vaulttui.syntax.queries.found_names import FoundNames
 from vaulttui.syntax.queries.tokens import NotAQuery
-from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, Wrapped
+from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, QuotedText
 
 _STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\[\s\S]|\$(?!\{))*+`"""
 # Each of the rest is matched only to be passed over, and runs to the end if it is never closed.
@@ -36,13 +36,13 @@ def read_script(text: bytes) -> FoundNames:
     for token in _TOKEN.finditer(text):
         if token["function"]:
             start, end = token.span("argument")
-            argument = Wrapped(text, start + 1, end - 1, QUOTE_WRAPPERS[text[start]])
+            argument = QuotedText(text, start + 1, end - 1, QUOTE_WRAPPERS[text[start]])
             _, _, function = token["function"].partition(b".")
             _read_call(found, function, argument)
     return found
 
 
-def _read_call(found: FoundNames, function: bytes, argument: Wrapped) -> None:
+def _read_call(found: FoundNames, function: bytes, argument: QuotedText) -> None:
     """Add what the first argument of a known function names."""
     if function in _QUERIES:
         with suppress(NotAQuery):

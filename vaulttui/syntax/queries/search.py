@@ -14,7 +14,7 @@ from vaulttui.syntax.queries.search_grammar import (
     SearchText,
     parse_search,
 )
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 from vaulttui.syntax.spans import Splice, spliced
 
 _COMPARED: dict[str, tuple[UseSubject, Extent]] = {
@@ -28,9 +28,9 @@ def read_search(text: bytes) -> FoundNames:
     found = FoundNames("search")
     for operator, written, is_positive in _walk_texts(parse_search(text), "", is_positive=True):
         spelling: Spelling = "word"
-        value = Wrapped(text, written.start, written.end)
+        value = QuotedText(text, written.start, written.end)
         if written.kind == "phrase":
-            spelling, value = "text", Wrapped(text, written.start + 1, written.end - 1, "phrase")
+            spelling, value = "text", QuotedText(text, written.start + 1, written.end - 1, "phrase")
         if operator == "[":
             found.add_use("property", value, spelling=spelling)
         elif operator == "in" and written.kind == "phrase":  # Only in quotes can it take any new name.

@@ -4,7 +4,7 @@ import re
 
 from vaulttui.syntax.document import UseSubject
 from vaulttui.syntax.queries.found_names import FoundNames, selection_role
-from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, Wrapped
+from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, QuotedText
 
 # A comment within a line, or a backslash that joins two lines.
 _IGNORED = re.compile(rb"\{\{!(?:[^{}\n]|\{(?!\{)|\}(?!\}))*+\}\}|(?<!\\)\\\r?\n")
@@ -39,7 +39,7 @@ def read_tasks(text: bytes) -> FoundNames:
             _read_filter(found, text, first, last, is_positive)
         for call in _PROPERTY_CALL.finditer(text, start, end):
             opening, past_closing = call.span(1)
-            found.add_use("property", Wrapped(text, opening + 1, past_closing - 1, QUOTE_WRAPPERS[text[opening]]))
+            found.add_use("property", QuotedText(text, opening + 1, past_closing - 1, QUOTE_WRAPPERS[text[opening]]))
     return found
 
 
@@ -47,7 +47,7 @@ def _read_filter(found: FoundNames, text: bytes, start: int, end: int, is_positi
     if test := _FILTER.match(text, start, end):
         role = selection_role(is_positive and test[2].lower().startswith(b"include"))
         found.add_comparison(
-            _SUBJECTS[test[1].lower()], "part", Wrapped(text, test.end(), end), any_case=True, role=role
+            _SUBJECTS[test[1].lower()], "part", QuotedText(text, test.end(), end), any_case=True, role=role
         )
 
 

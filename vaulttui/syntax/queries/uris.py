@@ -3,7 +3,7 @@
 import re
 
 from vaulttui.syntax.queries.found_names import FoundNames
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 
 _ADDRESS = re.compile(rb"""obsidian://(open/?\?|vault/)((?:[^\s<>"`|\\()\[\]]|\([^\s()]*+\))++)""")
 _PARAMETER = re.compile(rb"(?:amp;)?(\w++)=([^&]*+)")
@@ -23,9 +23,9 @@ def read_uris(data: bytes, start: int, end: int) -> FoundNames:
         if b"vault" not in spans or b"file" not in spans:
             continue
         has_bare_slashes = address[1] == b"vault/" or data.find(b"/", *spans[b"file"]) >= 0
-        vault = Wrapped(data, *spans[b"vault"], "uri").text.decode("utf-8", "replace")
+        vault = QuotedText(data, *spans[b"vault"], "uri").text.decode("utf-8", "replace")
         if vault and (
-            link := found.add_link(Wrapped(data, *spans[b"file"], "uri path" if has_bare_slashes else "uri"))
+            link := found.add_link(QuotedText(data, *spans[b"file"], "uri path" if has_bare_slashes else "uri"))
         ):
             link.vault = vault
             link.start, link.end = address.start(), last

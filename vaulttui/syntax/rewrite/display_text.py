@@ -9,8 +9,8 @@ from typing import NamedTuple
 from vaulttui.common.text import decode
 from vaulttui.syntax.canvas import json_strings
 from vaulttui.syntax.document import Reference
-from vaulttui.syntax.quoted_text import Wrapped
-from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.quoted_text import QuotedText
+from vaulttui.syntax.rewrite.rewriter import Rewriter
 from vaulttui.syntax.spans import Splice, spliced
 
 # A drawing lists its pictures and its elements' links as `id: [[…]]`. Excalidraw reads a size after a pipe there.
@@ -50,7 +50,7 @@ class _Wikilink(NamedTuple):
 
 def _read_wikilink(written: bytes, link: Reference) -> _Wikilink:
     for wrapper in reversed(link.wrappers):
-        written = Wrapped(written, 0, len(written), wrapper).text
+        written = QuotedText(written, 0, len(written), wrapper).text
     address, pipe, display = decode(written).removeprefix("[[").removesuffix("]]").partition("|")
     target, _, subpath = address.removesuffix("\\").partition("#")
     return _Wikilink(_address(target, subpath), display if pipe else None)
@@ -59,7 +59,7 @@ def _read_wikilink(written: bytes, link: Reference) -> _Wikilink:
 class _Card(NamedTuple):
     """Hold a canvas card, which is Markdown inside a JSON string."""
 
-    string: Wrapped
+    string: QuotedText
     rewriter: Rewriter
 
 

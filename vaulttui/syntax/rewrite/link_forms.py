@@ -7,7 +7,7 @@ from vaulttui.common.text import decode
 from vaulttui.syntax.document import WIKI_FORMS, Reference
 from vaulttui.syntax.links.patterns import PLACEHOLDER
 from vaulttui.syntax.markdown.link_text import as_markdown, as_plain
-from vaulttui.syntax.rewrite.references import percent_encoded
+from vaulttui.syntax.rewrite.rewriter import percent_encoded
 
 # What may follow an address. Anything else is a title.
 _BARE_ENDING = re.compile(rb">?\s*+\)")

@@ -10,7 +10,7 @@ from vaulttui.syntax.lines import line_start, next_line_start
 from vaulttui.syntax.links.markers import WIKILINK
 from vaulttui.syntax.markdown.anchors import is_drawing
 from vaulttui.syntax.markdown.body import read_markdown
-from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.rewrite.rewriter import Rewriter
 from vaulttui.syntax.spans import Spans, span_at
 
 _MARK_BESIDE = re.compile(rb"[`$<\[\]\\^]")
@@ -79,7 +79,7 @@ class LinkedText:
         """Tell whether a link stands in another link's text, where its other form would not work alike."""
         return span_at(self._outer_links, link.start) >= 0
 
-    def is_delicate(self, start: int, end: int) -> bool:
+    def has_ambiguous_markup(self, start: int, end: int) -> bool:
         """Tell whether a link has marks in or beside it that Markdown may pair differently once it is converted."""
         if _MARK_BESIDE.match(self.data, max(start - 1, 0), start) or _MARK_BESIDE.match(self.data, end):
             return True

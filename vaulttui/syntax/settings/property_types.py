@@ -17,7 +17,7 @@ def _as_json(text: str) -> bytes:
     return encode(json.dumps(text, ensure_ascii=False))
 
 
-def with_type(data: bytes, key: str, type_name: str) -> bytes:
+def set_property_type(data: bytes, key: str, type_name: str) -> bytes:
     """Return `types.json` with this type for the key, in any letter case. Raise `CannotEdit` if it is malformed."""
     start = text_start(data)
     if not data[start:].strip():

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from vaulttui.syntax.document import Form, Language, Role
 from vaulttui.syntax.queries.found_names import FoundNames
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 
 Choice = Mapping[str, object]
 
@@ -23,7 +23,7 @@ def read_included_templates(text: bytes, language: Language, role: Role) -> Foun
     """Read each `{{TEMPLATE:path}}`, which may stand in any format and in a template's own text."""
     found = FoundNames(language)
     for included in _INCLUDED_TEMPLATE.finditer(text):
-        found.add_path("path", Wrapped(text, *included.span(1)), role)
+        found.add_path("path", QuotedText(text, *included.span(1)), role)
     return found
 
 
@@ -35,7 +35,7 @@ def read_capture_target(text: bytes, choice: Choice) -> FoundNames:
         return _read_fixed_folder(text)
     found = FoundNames("settings")
     form: Form = "folder" if text.rstrip().endswith(b"/") else "capture"
-    found.add_path(form, Wrapped(text, 0, len(text)), "optional")
+    found.add_path(form, QuotedText(text, 0, len(text)), "optional")
     return found
 
 
@@ -45,14 +45,14 @@ def _read_filters(text: bytes) -> FoundNames:
     for each in _FILTER.finditer(text):
         key, (start, end) = (each["key"] or b"tag").lower(), each.span("value")
         if key in (b"tag", b"exclude-tag"):
-            tag = Wrapped(text, start, start + len(each["value"].removesuffix(b".md")))
+            tag = QuotedText(text, start, start + len(each["value"].removesuffix(b".md")))
             found.add_comparison("tag", "whole", tag, any_case=True)
         elif key in (b"folder", b"exclude-folder"):
-            found.add_path("folder", Wrapped(text, start, end), "optional")
+            found.add_path("folder", QuotedText(text, start, end), "optional")
         elif key == b"exclude-file":
-            found.add_path("path", Wrapped(text, start, end), "optional")
+            found.add_path("path", QuotedText(text, start, end), "optional")
         elif key == b"property" and (name := _PROPERTY_KEY.match(text, start, end)):
-            found.add_use("property", Wrapped(text, *name.span()))
+            found.add_use("property", QuotedText(text, *name.span()))
     return found
 
 
@@ -64,7 +64,7 @@ def _fixed_folder_end(text: bytes) -> int:
 def _read_fixed_folder(text: bytes) -> FoundNames:
     """Find the folder that a path spells out before its first `{{placeholder}}`."""
     found = FoundNames("settings")
-    found.add_path("folder", Wrapped(text, 0, _fixed_folder_end(text)), "optional")
+    found.add_path("folder", QuotedText(text, 0, _fixed_folder_end(text)), "optional")
     return found
 
 
@@ -81,7 +81,7 @@ def read_file_name(text: bytes, choice: Choice) -> FoundNames:
     name = text.lstrip(b"/")
     if not parents or (len(parents) == 1 and name.decode("utf-8", "replace").startswith(parents[0] + "/")):
         return _read_fixed_folder(text)
-    found.add_use("subfolder", Wrapped(text, 0, _fixed_folder_end(text)), len(text) - len(name), within=parents)
+    found.add_use("subfolder", QuotedText(text, 0, _fixed_folder_end(text)), len(text) - len(name), within=parents)
     return found
 
 
@@ -89,7 +89,7 @@ def read_capture_heading(text: bytes, choice: Choice) -> FoundNames:
     """Read the line that a capture goes after or before, if it is a heading."""
     found = FoundNames("settings")
     if line := _HEADING_LINE.fullmatch(text):
-        heading = Wrapped(text, *line.span("text"))
+        heading = QuotedText(text, *line.span("text"))
         found.add_use("capture heading", heading, within=_captured_notes(choice), pattern=line["marks"].decode())
     return found
 

@@ -14,7 +14,7 @@ from vaulttui.syntax.queries.moment import fixed_folder
 from vaulttui.syntax.queries.search import read_search
 from vaulttui.syntax.queries.tasks import read_tasks
 from vaulttui.syntax.queries.tokens import NotAQuery
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 from vaulttui.syntax.settings import quickadd
 from vaulttui.syntax.settings.table import Setting, SettingKind
 from vaulttui.syntax.yaml.string_positions import PlacedString, placed_strings
@@ -112,7 +112,7 @@ def _choice_of(setting: Setting, sections: _Sections) -> quickadd.Choice:
 
 
 def _read_setting(
-    found: FoundNames, setting: Setting, string: PlacedString, text: Wrapped, sections: _Sections
+    found: FoundNames, setting: Setting, string: PlacedString, text: QuotedText, sections: _Sections
 ) -> None:
     """Add what one string names, by the kind of its setting."""
     names = setting.names
@@ -157,5 +157,5 @@ def _read_lines(text: bytes, subject: UseSubject) -> FoundNames:
     """Find the tag or the property on each line."""
     found = FoundNames("settings")
     for line in _ON_A_LINE.finditer(text):
-        found.add_comparison(subject, "whole", Wrapped(text, *line.span(1)), any_case=subject == "tag")
+        found.add_comparison(subject, "whole", QuotedText(text, *line.span(1)), any_case=subject == "tag")
     return found

@@ -10,7 +10,7 @@ PARSER_CAUSES = (
 )
 
 
-def worded_cause(cause: str) -> str:
+def describe_yaml_error(cause: str) -> str:
     """Translate why a file does not parse. A rare cause stays in the parser's own words."""
     if cause.startswith(DUPLICATE):
         return tr("duplicate key {key}", key=cause.removeprefix(DUPLICATE))

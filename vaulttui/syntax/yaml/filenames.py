@@ -5,7 +5,7 @@ from collections import Counter
 
 from vaulttui.common.text import encode
 from vaulttui.syntax.document import Reference, Wrapper
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 from vaulttui.syntax.yaml.frontmatter import FrontmatterBlock
 from vaulttui.syntax.yaml.values import Properties, strings_in
 
@@ -30,7 +30,7 @@ def filenames_in(data: bytes, block: FrontmatterBlock, properties: Properties) -
     return list(filter(_FILENAME.fullmatch, strings_in(values)))
 
 
-def locate_values_quickly(data: bytes, block: FrontmatterBlock, names: list[str]) -> list[Wrapped] | None:
+def locate_values_quickly(data: bytes, block: FrontmatterBlock, names: list[str]) -> list[QuotedText] | None:
     """Locate these values without the slow scanner. Return None unless each spelling in the block is plainly one."""
     if len(names) > _MOST_EVIDENT:
         return None
@@ -41,10 +41,10 @@ def locate_values_quickly(data: bytes, block: FrontmatterBlock, names: list[str]
     for match in _SIMPLE_VALUE.finditer(data, block.start, block.end):
         group = match.lastindex or 0
         if (text := match[group].rstrip()) in wanted:
-            found.append(Wrapped(data, match.start(group), match.start(group) + len(text), _WRAPPERS[group]))
+            found.append(QuotedText(data, match.start(group), match.start(group) + len(text), _WRAPPERS[group]))
     return found if len(found) == len(names) else None
 
 
-def filename_reference(value: Wrapped) -> list[Reference]:
+def filename_reference(value: QuotedText) -> list[Reference]:
     size = len(value.text)
     return value.map_to_source([Reference("soft", "filename", value.text.decode("utf-8", "replace"), 0, size, 0, size)])

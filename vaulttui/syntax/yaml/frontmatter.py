@@ -8,7 +8,7 @@ import yaml_rs
 from vaulttui.common.translation import phrase, tr
 from vaulttui.syntax.lines import with_line_feeds
 from vaulttui.syntax.spans import text_start
-from vaulttui.syntax.yaml.errors import DUPLICATE, worded_cause
+from vaulttui.syntax.yaml.errors import DUPLICATE, describe_yaml_error
 
 MAX_YAML_CHARACTERS = 1 << 20
 MAX_YAML_DEPTH = 64
@@ -57,7 +57,7 @@ class YamlError(ValueError):
     """
 
     def __init__(self, cause: str, line: int = 1) -> None:
-        super().__init__(tr("line {line}: {cause}", line=line, cause=worded_cause(cause)))
+        super().__init__(tr("line {line}: {cause}", line=line, cause=describe_yaml_error(cause)))
         self.cause = cause
         self.line = line
 

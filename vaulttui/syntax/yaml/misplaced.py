@@ -25,7 +25,7 @@ def misplacement(data: bytes) -> Misplacement | None:
     return "late" if _CLOSING.search(data, opening.end() - 1) else "unclosed"
 
 
-def with_block_in_place(data: bytes) -> bytes | None:
+def repair_misplaced_frontmatter(data: bytes) -> bytes | None:
     """Repair misplaced frontmatter. Return None unless that gives valid properties."""
     if misplacement(data) == "cr":
         data = re.sub(rb"\r\n?", b"\n", data)

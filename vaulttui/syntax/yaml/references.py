@@ -9,7 +9,7 @@ from vaulttui.syntax.document import Reference, Wrapper
 from vaulttui.syntax.lines import after_first_line, line_start
 from vaulttui.syntax.links.markers import LOCAL_TAIL, WIKILINK
 from vaulttui.syntax.links.patterns import links_in_text, wikilink, wikilinks_in_text
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 from vaulttui.syntax.spans import span_at
 from vaulttui.syntax.yaml.filenames import NOT_FILES, filename_reference, filenames_in, locate_values_quickly
 from vaulttui.syntax.yaml.frontmatter import FrontmatterBlock, as_ascii, spaces_for_separating_tabs
@@ -63,12 +63,12 @@ def _scalar(data: bytes, start: int, end: int, wrapper: Wrapper) -> _Scalar:
     return _Scalar(start, end, wrapper)
 
 
-def scanned_scalars(data: bytes, start: int, end: int) -> list[Wrapped]:
+def scanned_scalars(data: bytes, start: int, end: int) -> list[QuotedText]:
     """List every key and value of a YAML text or, if it cannot be scanned, all of it as one."""
     layout = _scan_layout(data, start, end)
     if layout is None:
-        return [Wrapped(data, start, end, "block")]
-    return [Wrapped(data, *scalar) for scalar in layout.scalars]
+        return [QuotedText(data, start, end, "block")]
+    return [QuotedText(data, *scalar) for scalar in layout.scalars]
 
 
 def property_references(data: bytes, block: FrontmatterBlock, properties: dict[str, object] | None) -> list[Reference]:
@@ -92,12 +92,12 @@ def _find_links(data: bytes, block: FrontmatterBlock, properties: dict[str, obje
     return _guess_links(data, block) if found is None else found
 
 
-def _scanned_values(data: bytes, block: FrontmatterBlock, texts: list[str]) -> Iterator[Wrapped]:
+def _scanned_values(data: bytes, block: FrontmatterBlock, texts: list[str]) -> Iterator[QuotedText]:
     """Yield the values that read as one of `texts`, apart from those of tags and aliases."""
     layout, wanted = _scan_layout(data, block.start, block.end), set(map(encode, texts))
     top_key = ""
     for scalar in layout.scalars if layout else ():
-        value = Wrapped(data, *scalar)
+        value = QuotedText(data, *scalar)
         if _END_OF_KEY.match(data, scalar.end):
             if scalar.start - line_start(data, scalar.start) <= len(b'"'):
                 top_key = decode(value.text).lower()
@@ -177,7 +177,7 @@ def _scan_links(data: bytes, block: FrontmatterBlock) -> list[Reference] | None:
 
 def _links_in_scalar(data: bytes, scalar: _Scalar) -> list[Reference]:
     """Find the links in one scalar. To Obsidian, only one that is the whole value is a link: others are soft."""
-    value = Wrapped(data, *scalar)
+    value = QuotedText(data, *scalar)
     links = links_in_text(value.text, 0, len(value.text), "soft")
     is_whole = len(links) == 1 and links[0].end - links[0].start == len(value.text.strip())
     if is_whole and not _END_OF_QUOTED_KEY.match(data, scalar.end):
@@ -190,7 +190,7 @@ def _guess_links(data: bytes, block: FrontmatterBlock) -> list[Reference]:
     found = []
     for link in links_in_text(data, block.start, block.end, "soft"):
         if quotes := _quotes_around(data, link):
-            value = Wrapped(data, link.start, link.end, quotes)
+            value = QuotedText(data, link.start, link.end, quotes)
             found += value.map_to_source(links_in_text(value.text, 0, len(value.text), "soft"))
         else:
             found.append(link)

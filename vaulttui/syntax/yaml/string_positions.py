@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 from vaulttui.syntax.document import Wrapper
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 from vaulttui.syntax.yaml.frontmatter import MAX_YAML_DEPTH
 
 _BETWEEN = re.compile(rb"(?:\s++|[\[\]{},]|(?:[-?]|---|\.\.\.)(?!\S)|#.*+)*+")
@@ -33,9 +33,9 @@ class PlacedString(NamedTuple):
     end: int
     wrapper: Wrapper
 
-    def wrapped(self, data: bytes) -> Wrapped:
+    def wrapped(self, data: bytes) -> QuotedText:
         """Decode its text from the file, keeping the way back to its offsets."""
-        return Wrapped(data, self.start, self.end, self.wrapper)
+        return QuotedText(data, self.start, self.end, self.wrapper)
 
 
 class _TextMismatch(Exception):

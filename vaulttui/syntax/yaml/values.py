@@ -25,7 +25,7 @@ def parse_date(value: object) -> date | None:
         return None
 
 
-def date_readings(text: str) -> list[date]:
+def possible_dates(text: str) -> list[date]:
     """List the dates that a year-last text such as `03/04/2026` could mean, for a person to choose from."""
     match = _YEAR_LAST.fullmatch(text.strip())
     if not match:

@@ -10,8 +10,8 @@ from vaulttui.tui.base.status_bar import StatusBar
 from vaulttui.tui.base.vault_app import BaseVaultApp
 from vaulttui.tui.display import FileLine
 from vaulttui.tui.keyboard.input_guard import InputGuard
-from vaulttui.tui.keys import bind
-from vaulttui.tui.session import Session
+from vaulttui.tui.keyboard.keys import bind
+from vaulttui.tui.state.session import Session
 from vaulttui.tui.widgets.key_bar import KeyBar
 
 

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from vaulttui.common.translation import tr
 from vaulttui.tui.base.vault_app import SCREENS, BaseVaultApp
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, PRIORITY_STYLES, WARNING, line, short_path, stack
-from vaulttui.tui.keys import KEYS
+from vaulttui.tui.keyboard.keys import KEYS
 
 _ROOM_FOR_THE_VAULT = 16  # Cells.
 
@@ -70,19 +70,19 @@ class StatusBar(Widget):
 
     def _priorities(self) -> Content:
         """Word the number of open findings of each priority."""
-        board = self._app.session.board
-        if not board or self._app.session.health.failure:
+        grouped = self._app.session.grouped
+        if not grouped or self._app.session.health.failure:
             return NOTHING
         counts = []
         for priority, colour in PRIORITY_STYLES.items():
-            count = board.left[priority]
+            count = grouped.left[priority]
             counts.append(line(f"{priority} {count:,}", f"bold {colour}" if count else MUTED))
         return Content("  ").join(counts)
 
     def _vault_facts(self) -> str:
         """Word the vault's profile and its number of notes."""
         session = self._app.session
-        if not session.board:
+        if not session.grouped:
             return ""
         notes = tr("{count:,} note|{count:,} notes", count=session.notes)
         return f" · {session.profile} · {notes}"
@@ -121,16 +121,16 @@ class StatusBar(Widget):
             yield line(tr("{count:,} staged fix|{count:,} staged fixes", count=len(session.staging.requests)), WARNING)
 
     def _finding_counts(self) -> Iterator[Content]:
-        session, board = self._app.session, self._app.session.board
-        if not board or session.health.failure:
+        session, grouped = self._app.session, self._app.session.grouped
+        if not grouped or session.health.failure:
             return
-        yield line(tr("{count:,} left", count=board.left.total()), MUTED)
-        if board.unwritten_count:
-            yield line(tr("{count:,} not written yet", count=board.unwritten_count), MUTED)
+        yield line(tr("{count:,} left", count=grouped.left.total()), MUTED)
+        if grouped.unwritten_count:
+            yield line(tr("{count:,} not written yet", count=grouped.unwritten_count), MUTED)
         if session.fixed:
             yield line(tr("{count:,} fixed", count=session.fixed), GOOD)
-        if board.accepted_count:
-            yield line(tr("{count:,} accepted", count=board.accepted_count), MUTED)
+        if grouped.accepted_count:
+            yield line(tr("{count:,} accepted", count=grouped.accepted_count), MUTED)
 
     async def on_click(self, event: events.Click) -> None:
         for name, place in self._tabs.items():

@@ -11,11 +11,11 @@ from textual.signal import Signal
 from vaulttui import Finding, UserSettings, VaultError
 from vaulttui.common.translation import tr
 from vaulttui.tui.base.themed_app import ThemedApp
-from vaulttui.tui.keys import bind, has_key, keymap
-from vaulttui.tui.session import Closing, Session
+from vaulttui.tui.keyboard.keys import bind, has_key, keymap
 from vaulttui.tui.state.review_item import ReviewItem
-from vaulttui.views.staged_fixes import RestoredFixes
-from vaulttui.views.triage import audit_warnings
+from vaulttui.tui.state.session import Closing, Session
+from vaulttui.views.findings.details import audit_warnings
+from vaulttui.views.findings.staged_files import RestoredFixes
 
 SCREENS = ("triage", "review", "recovery", "notes")
 _WARNINGS_SHOWN = 2

@@ -9,9 +9,9 @@ from vaulttui import Option
 from vaulttui.common.translation import tr
 from vaulttui.tui.base.vault_app import BaseVaultApp
 from vaulttui.tui.dialogs.prompts import choose, review_offer
-from vaulttui.tui.keys import has_key
+from vaulttui.tui.keyboard.keys import has_key
 from vaulttui.tui.themes import DARK, LIGHT
-from vaulttui.views.forms import vault_offers
+from vaulttui.views.dialogs.offers import vault_offers
 from vaulttui.views.theme import remember_theme
 
 # These only move about, so they are listed only if they have lost their keys.
@@ -52,7 +52,7 @@ def _commands(app: BaseVaultApp) -> list[_Command]:
     if len(app.screen_stack) > 1:
         return list(_key_commands(app, only_keyless=True))
     commands = list(_key_commands(app, only_keyless=False))
-    if app.session.board:
+    if app.session.grouped:
         for offer in vault_offers(app.session.workspace):
             commands.append(_Command(offer.label, tr("In the whole vault"), partial(review_offer, app, offer)))
     commands.append(_Command(tr("Change the theme"), tr("Light, dark and others"), partial(_change_theme, app)))

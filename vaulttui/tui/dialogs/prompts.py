@@ -10,7 +10,7 @@ from vaulttui.common.translation import tr
 from vaulttui.tui.base.vault_app import BaseVaultApp
 from vaulttui.tui.state.review_item import ReviewItem
 from vaulttui.tui.widgets.picker import Picker
-from vaulttui.views.forms import Forecast, forecast, note_offers, request_from_answers, vault_offers
+from vaulttui.views.dialogs.offers import Forecast, forecast, note_offers, request_from_answers, vault_offers
 
 
 async def choose(app: BaseVaultApp, prompt: str, options: list[Option], title: str = "") -> str | None:

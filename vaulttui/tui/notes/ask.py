@@ -11,7 +11,7 @@ from vaulttui import VaultError, ask
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, BAD, MUTED, WARNING, line, prose, stack
 from vaulttui.tui.notes.sources import ItemPane
-from vaulttui.tui.session import Closing
+from vaulttui.tui.state.session import Closing
 from vaulttui.tui.widgets.items import Item, section
 from vaulttui.tui.widgets.scrolling import TextPane
 

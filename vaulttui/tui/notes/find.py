@@ -17,10 +17,10 @@ from vaulttui.tui.display import BAD, MUTED, WARNING, line, prose, stack
 from vaulttui.tui.notes.query_box import QueryBox
 from vaulttui.tui.notes.results import ResultList, ResultRow, column_label
 from vaulttui.tui.notes.sources import NoteReader, SourcePane
-from vaulttui.tui.session import Session
+from vaulttui.tui.state.session import Session
 from vaulttui.tui.widgets.items import Item, heading
+from vaulttui.views.dialogs.offers import all_files
 from vaulttui.views.dialogs.option_filter import OptionFinder
-from vaulttui.views.forms import all_files
 from vaulttui.views.notes.search_results import (
     BatchedSearch,
     ColumnValues,
@@ -175,7 +175,7 @@ class FindPane(SourcePane):
     async def _run_search(self, shown: str | None) -> None:
         """Run the search for what is typed, and list its results. `shown` is the note that is being read."""
         session, typed = self.session, self.typed
-        if session.board is None:
+        if session.grouped is None:
             self.results.empty_text = line(tr("Reading the vault…"), MUTED)
             self.is_complete.set()
             return

@@ -10,9 +10,9 @@ from vaulttui import FormField, Request
 from vaulttui.common.translation import tr
 from vaulttui.tui.base.vault_app import BaseVaultApp
 from vaulttui.tui.display import BAD, GOOD, line, prose, stack
-from vaulttui.tui.keys import bind
-from vaulttui.tui.session import Session
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.state.review_item import ReviewItem
+from vaulttui.tui.state.session import Session
 from vaulttui.views.dialogs.new_note import body_text, form_faults, form_fields, form_request, with_body
 
 _FAULTS_SHOWN = 3

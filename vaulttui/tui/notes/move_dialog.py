@@ -15,10 +15,10 @@ from vaulttui import VaultError
 from vaulttui.common.paths import folder_of, name_of
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import BAD, GOOD, MUTED, NOTHING, WARNING, files_done, line, prose, remark
-from vaulttui.tui.keys import bind
-from vaulttui.tui.session import Session
+from vaulttui.tui.keyboard.keys import bind
+from vaulttui.tui.state.session import Session
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.views.move_preview import MovePattern, MovePreview, PreviewedMove
+from vaulttui.views.dialogs.move_preview import MovePattern, MovePreview, PreviewedMove
 
 _FIELDS = "{name} {folder} {title} {n:03} {.key} {modified:%Y} {note} {title|slug}"
 _AS_TYPED = 0  # The row of the pattern that the user types.

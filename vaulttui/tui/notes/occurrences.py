@@ -15,7 +15,7 @@ from vaulttui.common.paths import name_of
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.base.vault_app import BaseVaultApp
 from vaulttui.tui.display import ACCENT, GOOD, MUTED, NOTHING, file_label, line
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.state.review_item import ReviewItem
 from vaulttui.tui.widgets.key_bar import KeyBar
 from vaulttui.tui.widgets.rows import RowList

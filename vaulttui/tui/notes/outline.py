@@ -11,7 +11,7 @@ from vaulttui.common.translation import tr
 from vaulttui.tui.base.vault_app import BaseVaultApp
 from vaulttui.tui.dialogs.prompts import choose_offer, review_offer
 from vaulttui.tui.display import MUTED, line
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.widgets.items import Item, ItemList
 from vaulttui.tui.widgets.key_bar import KeyBar
 from vaulttui.views.notes.outline import OutlineEntry, outline

@@ -8,13 +8,13 @@ from vaulttui.common.translation import tr
 from vaulttui.tui.base.vault_app import BaseVaultApp
 from vaulttui.tui.dialogs.prompts import choose_offer, review_offer
 from vaulttui.tui.external_editor import open_in_editor
-from vaulttui.tui.keys import KEYS
+from vaulttui.tui.keyboard.keys import KEYS
 from vaulttui.tui.notes.move_dialog import MoveDialog
 from vaulttui.tui.notes.trees import TreePane
 from vaulttui.tui.state.review_item import ReviewItem
 from vaulttui.views.dialogs.edited_moves import as_list_to_edit, moves_by_list
-from vaulttui.views.forms import note_offers, set_offers
-from vaulttui.views.move_preview import move_by_pattern, patterns_for
+from vaulttui.views.dialogs.move_preview import move_by_pattern, patterns_for
+from vaulttui.views.dialogs.offers import note_offers, set_offers
 from vaulttui.views.notes.trees import merging_offer, renaming_offer
 
 

@@ -11,7 +11,7 @@ from vaulttui import Finding
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.base.screen import VaultScreen
 from vaulttui.tui.display import BAD, MUTED, NOTHING, FileLine, file_label, line, line_number, priority_badge, prose
-from vaulttui.tui.keys import KEYS, bind
+from vaulttui.tui.keyboard.keys import KEYS, bind
 from vaulttui.tui.notes.ask import AskPane
 from vaulttui.tui.notes.find import FindPane
 from vaulttui.tui.notes.occurrences import show_occurrences
@@ -23,9 +23,9 @@ from vaulttui.tui.notes.result_options import choose_columns, choose_order, choo
 from vaulttui.tui.notes.sources import ItemPane, SourcePane
 from vaulttui.tui.notes.summary import SummaryPane
 from vaulttui.tui.notes.trees import TreePane
-from vaulttui.tui.session import Session
+from vaulttui.tui.state.session import Session
 from vaulttui.tui.widgets.items import Item, ItemList, section
-from vaulttui.views.hints import Hints
+from vaulttui.views.findings.hints import Hints
 from vaulttui.views.notes.page import NotePage, PageLink, load_note_page
 from vaulttui.views.notes.trees import TreeName, files_of
 
@@ -140,7 +140,7 @@ class NotesScreen(VaultScreen):
             self._origin = None
 
     def vault_changed(self, change: Session.Changed | None) -> None:
-        if change and (change.update.paths or change.board):
+        if change and (change.update.paths or change.grouped):
             is_about_many = self._find.results.marked or isinstance(self._source, TreePane)
             if change.is_from_outside and (is_about_many or self._path in change.update.paths):
                 self.guard.note_change()

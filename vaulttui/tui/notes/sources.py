@@ -7,7 +7,7 @@ from textual import on
 from textual.containers import Vertical
 
 from vaulttui.tui.keyboard.input_guard import InputGuard
-from vaulttui.tui.session import Session
+from vaulttui.tui.state.session import Session
 from vaulttui.tui.widgets.items import Item, ItemList
 from vaulttui.tui.widgets.picker import LIST_KEYS
 from vaulttui.tui.widgets.rows import RowList

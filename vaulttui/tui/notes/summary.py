@@ -13,7 +13,7 @@ from vaulttui.common.paths import name_of
 from vaulttui.common.text import byte_size
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import ACCENT, MUTED, WARNING, line, priority_badge, stack
-from vaulttui.tui.session import Session
+from vaulttui.tui.state.session import Session
 from vaulttui.views.notes.set_summary import SetSummary
 from vaulttui.views.notes.trees import TreeRow, files_of
 

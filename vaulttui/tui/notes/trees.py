@@ -9,10 +9,10 @@ from textual.widgets import Input
 
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import MUTED, line
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.notes.results import mark_sign
 from vaulttui.tui.notes.sources import NoteReader, SourcePane
-from vaulttui.tui.session import Session
+from vaulttui.tui.state.session import Session
 from vaulttui.tui.widgets.rows import RowList
 from vaulttui.views.notes.trees import TreeKey, TreeName, TreeRow, counted, query_of, tree_rows
 
@@ -72,7 +72,7 @@ class TreePane(SourcePane):
     @work(exclusive=True, group="load")
     async def _load(self) -> None:
         session, results = self.session, self.results
-        if session.board is None:
+        if session.grouped is None:
             results.empty_text = line(tr("Reading the vault…"), MUTED)
             return
         rows = await session.call(tree_rows, session.workspace, self.tree_name, set(self._opened), self.box.value)

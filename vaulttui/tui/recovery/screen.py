@@ -13,7 +13,7 @@ from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.base.screen import VaultScreen
 from vaulttui.tui.dialogs.prompts import choose
 from vaulttui.tui.display import ACCENT, BAD, MUTED, FileLine, ago, file_label, line, prose
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.recovery.summary import (
     VERDICTS,
     copies_diff,
@@ -24,8 +24,8 @@ from vaulttui.tui.recovery.summary import (
     files_diff,
     word_ending,
 )
-from vaulttui.tui.session import Session
 from vaulttui.tui.state.review_item import ReviewItem
+from vaulttui.tui.state.session import Session
 from vaulttui.tui.widgets.diff_rows import Diff, build_diff
 from vaulttui.tui.widgets.diff_view import DiffView
 from vaulttui.tui.widgets.items import Item, ItemList, section

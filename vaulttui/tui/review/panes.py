@@ -11,7 +11,7 @@ from vaulttui import Choices, Invalid, Option, Plan
 from vaulttui.common.paths import folder_of, name_of
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import FileLine, line
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.review.summary import file_item
 from vaulttui.tui.widgets.diff_rows import Diff, DiffFile
 from vaulttui.tui.widgets.diff_view import DiffView

@@ -24,17 +24,17 @@ from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.base.screen import VaultScreen
 from vaulttui.tui.dialogs.prompts import ask_for_request, choose, choose_offer
 from vaulttui.tui.display import BAD, MUTED, WARNING, FileLine, ago, line, prose
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.review.panes import PlanPanes
 from vaulttui.tui.review.planning import Planned, apply_reviewed, plan_for_review
 from vaulttui.tui.review.summary import only_spared_edits, outcome_line, outcome_summary, plan_summary
-from vaulttui.tui.session import Session
 from vaulttui.tui.state.review_item import ReviewItem
+from vaulttui.tui.state.session import Session
 from vaulttui.tui.widgets.confirm import ConfirmDialog
 from vaulttui.tui.widgets.paragraphs import HangingText, Paragraph
 from vaulttui.tui.widgets.picker import Picker
 from vaulttui.tui.widgets.scrolling import TextPane
-from vaulttui.views.forms import new_name_offer, option_offers
+from vaulttui.views.dialogs.offers import new_name_offer, option_offers
 
 Phase = Literal["empty", "withdrawn", "planning", "refused", "ready", "stale", "writing", "written"]
 _STAGED = "staged"

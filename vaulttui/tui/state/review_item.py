@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from vaulttui import Choices, FindingId, Request
-from vaulttui.tui.session import Session
+from vaulttui.tui.state.session import Session
 
 if TYPE_CHECKING:
     from vaulttui import Proposal

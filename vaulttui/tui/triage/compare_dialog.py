@@ -5,10 +5,10 @@ from textual.screen import ModalScreen
 
 from vaulttui import FileDiff, Workspace
 from vaulttui.common.translation import tr
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.widgets.diff_rows import Diff
 from vaulttui.tui.widgets.diff_view import DiffView
-from vaulttui.views.triage import content_of
+from vaulttui.views.findings.details import content_of
 
 
 def diff_with_copy(workspace: Workspace, original: str, copy: str) -> Diff:

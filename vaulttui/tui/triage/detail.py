@@ -12,8 +12,8 @@ from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, MUTED, PRIORITY_STYLES, counted_findings, file_label, line, prose, remark
 from vaulttui.tui.widgets.paragraphs import HangingText, Paragraph
 from vaulttui.tui.widgets.scrolling import TextPane
-from vaulttui.views.excerpt import ExcerptLine
-from vaulttui.views.triage import Briefing
+from vaulttui.views.findings.details import FindingDetails
+from vaulttui.views.findings.excerpt import ExcerptLine
 
 
 def _excerpt_row(shown: ExcerptLine, style: str) -> tuple[Content, Content]:
@@ -29,7 +29,7 @@ def _excerpt_row(shown: ExcerptLine, style: str) -> tuple[Content, Content]:
     return line(f"{shown.number:>4} ", f"bold {style}"), marked
 
 
-def _heading(shown: Briefing, marked: bool, is_unwritten: bool) -> Content:
+def _heading(shown: FindingDetails, marked: bool, is_unwritten: bool) -> Content:
     """Word the pane's heading: the rule, and how many findings are marked."""
     first = shown.findings[0]
     if shown.is_mixed:
@@ -43,7 +43,7 @@ def _heading(shown: Briefing, marked: bool, is_unwritten: bool) -> Content:
     return heading
 
 
-def _how_many(shown: Briefing) -> str:
+def _how_many(shown: FindingDetails) -> str:
     """Word the number of findings and, for links, of the targets that the offers count."""
     rule = shown.findings[0].rule
     findings = counted_findings(len(shown.findings), are_links=rule.counts_links and not shown.is_mixed)
@@ -52,7 +52,7 @@ def _how_many(shown: Briefing) -> str:
     return findings
 
 
-def _explanation(shown: Briefing, is_unwritten: bool) -> Iterator[Paragraph]:
+def _explanation(shown: FindingDetails, is_unwritten: bool) -> Iterator[Paragraph]:
     """Yield what the first finding says, its text in context, why it matters, and any related files."""
     first, blank = shown.findings[0], Content()
     style, importance = PRIORITY_STYLES[first.priority], tr(first.rule.importance)
@@ -85,7 +85,7 @@ class DetailPane(Vertical):
             yield HangingText(id="context")
         yield HangingText(id="offers")
 
-    def show(self, shown: Briefing | None, *, marked: bool = False, is_unwritten: bool = False) -> None:
+    def show(self, shown: FindingDetails | None, *, marked: bool = False, is_unwritten: bool = False) -> None:
         context, offers = self.query_one("#context", HangingText), self.query_one("#offers", HangingText)
         offers.display = shown is not None
         if shown is None:
@@ -97,7 +97,7 @@ class DetailPane(Vertical):
         context.show([*heading, *_explanation(shown, is_unwritten)])
         offers.show(list(self._offer_rows(shown)))
 
-    def _offer_rows(self, shown: Briefing) -> Iterator[Paragraph]:
+    def _offer_rows(self, shown: FindingDetails) -> Iterator[Paragraph]:
         """Yield a row for each key that applies to the findings."""
         if shown.is_early:
             yield line(tr("Looking for suggestions…"), MUTED)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from vaulttui.tui.base.vault_app import BaseVaultApp
 from vaulttui.tui.keyboard.typeahead import now
-from vaulttui.views.hints import HintSearch
+from vaulttui.views.findings.hints import HintSearch
 
 _EAGER_SECONDS = 2.0  # A search that takes longer gives way to the user's keys.
 _LULL = 0.3  # Seconds without a key.
@@ -31,5 +31,5 @@ async def find_hints(app: BaseVaultApp, on_indexed: Callable[[], None]) -> None:
         while search.is_indexed and now() - started > _EAGER_SECONDS and now() - app.type_ahead.pressed_at < _LULL:
             await asyncio.sleep(_LULL)
     session.hints = search.result
-    if session.board and session.board.hints is not session.hints:
+    if session.grouped and session.grouped.hints is not session.hints:
         await session.call(session.regroup)

@@ -17,7 +17,7 @@ from vaulttui.tui.display import (
     priority_badge,
 )
 from vaulttui.tui.widgets.truncate import cut_in_the_middle, share_width
-from vaulttui.views.findings_tree import FindingRow
+from vaulttui.views.findings.tree import FindingRow
 
 _PADDING = 2  # Around the right cell.
 

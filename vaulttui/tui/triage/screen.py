@@ -17,16 +17,16 @@ from vaulttui.tui.base.screen import VaultScreen
 from vaulttui.tui.dialogs.prompts import ask_for_request
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, WARNING, FileLine, files_done, line, prose, stack
 from vaulttui.tui.keyboard.input_guard import refuse_as_unseen
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.keyboard.typeahead import now
-from vaulttui.tui.keys import bind
-from vaulttui.tui.session import Session
 from vaulttui.tui.state.review_item import ReviewItem
+from vaulttui.tui.state.session import Session
 from vaulttui.tui.triage.compare_dialog import CompareScreen, diff_with_copy
 from vaulttui.tui.triage.detail import DetailPane
 from vaulttui.tui.triage.hints import find_hints
 from vaulttui.tui.triage.tree import FindingTree
-from vaulttui.views.findings_tree import Board, RowKey
-from vaulttui.views.triage import Briefing, briefing, comparable
+from vaulttui.views.findings.details import FindingDetails, comparable, finding_details
+from vaulttui.views.findings.tree import GroupedFindings, RowKey
 
 _VERBS = ("fix", "pick", "create", "remove", "move", "merge", "delete", "accept", "accept_more")
 _BAR_WIDTH = 24
@@ -72,9 +72,9 @@ class TriageScreen(VaultScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._details: Briefing | None = None  # What the right pane shows.
+        self._details: FindingDetails | None = None  # What the right pane shows.
         self._has_changed_outside = False  # Since that was worked out.
-        self._shown_findings: Board | None = None
+        self._shown_findings: GroupedFindings | None = None
         self._list_width = 0  # What the widest row so far has needed.
         self._listed_at = 0.0  # When the findings first came into view.
 
@@ -97,31 +97,31 @@ class TriageScreen(VaultScreen):
         self.findings_tree.refresh()
 
     def vault_changed(self, change: Session.Changed | None) -> None:
-        tree, board = self.findings_tree, self.session.board
+        tree, grouped = self.findings_tree, self.session.grouped
         tree.empty_text = self._empty_text()
         chosen_before, is_first = self.current_target(), self._shown_findings is None
-        if board and (change is None or change.board or change.update.removed or change.update.added):
-            self._show_findings(board)
+        if grouped and (change is None or change.grouped or change.update.removed or change.update.added):
+            self._show_findings(grouped)
         elif change and change.update.paths:
             self._show_detail()
         if change and change.is_from_outside:
             self._guard_against_outside_change(change, chosen_before)
-        if board and (is_first or (change and _may_change_hints(change))):
+        if grouped and (is_first or (change and _may_change_hints(change))):
             self._find_hints()
         tree.refresh()
         self._show_title()
 
-    def _show_findings(self, board: Board) -> None:
+    def _show_findings(self, grouped: GroupedFindings) -> None:
         """Show the findings. If new suggestions reorder rows that the user has seen, tell the input guard."""
         tree, before = self.findings_tree, self._shown_findings
-        self._shown_findings = board
+        self._shown_findings = grouped
         if not before:
             self._listed_at = now()
-        if not before or before.hints is board.hints or now() - self._listed_at < _A_GLANCE:
-            tree.show(board)
+        if not before or before.hints is grouped.hints or now() - self._listed_at < _A_GLANCE:
+            tree.show(grouped)
             return
         keys_before, chosen_before = [row.key for row in tree.rows], self.current_target()
-        tree.show(board)
+        tree.show(grouped)
         if keys_before != [row.key for row in tree.rows]:  # The suggestions have put them in another order.
             self.guard.note_change(spared=chosen_before if self.current_target() == chosen_before else None)
 
@@ -139,17 +139,17 @@ class TriageScreen(VaultScreen):
         Any row that comes or goes changes where the cursor's keys lead, so only the present choice stays safe to act
         on.
         """
-        update, board, chosen = change.update, self.session.board, self.current_target()
+        update, grouped, chosen = change.update, self.session.grouped, self.current_target()
         if update.paths:
             self._has_changed_outside = True
-        if change.board:
+        if change.grouped:
             self.guard.note_change()
             return
         removed = {finding.identity for finding in update.removed}
         new = [finding for finding in update.added if finding.identity not in removed]
-        if not board or (not new and len(removed) == len(update.added)):
+        if not grouped or (not new and len(removed) == len(update.added)):
             return
-        has_grown = any(chosen.intersection(board.path_to(finding)) for finding in new)
+        has_grown = any(chosen.intersection(grouped.path_to(finding)) for finding in new)
         if chosen == chosen_before and not has_grown:
             self.guard.note_change(spared=chosen)
         else:
@@ -163,7 +163,7 @@ class TriageScreen(VaultScreen):
 
     def may_act(self) -> bool:
         session = self.session
-        if session.board and session.board.view != session.view:  # The rows are still those of the last filter.
+        if session.grouped and session.grouped.view != session.view:  # The rows are still those of the last filter.
             refuse_as_unseen(self.vault_app)
             return False
         return super().may_act()
@@ -177,8 +177,8 @@ class TriageScreen(VaultScreen):
             title += " · " + tr("{count:,} file from Notes|{count:,} files from Notes", count=len(view.files))
         pane.border_title = line(title)
         pane.border_subtitle = NOTHING
-        if (board := self.session.board) and board.root.count:
-            pane.border_subtitle = line(board.filter.remark)
+        if (grouped := self.session.grouped) and grouped.root.count:
+            pane.border_subtitle = line(grouped.filter.remark)
         if self.session.staging.is_on:
             pane.border_subtitle = line(tr("Staging; {key} reviews", key=self.vault_app.key_for("review")))
 
@@ -191,12 +191,12 @@ class TriageScreen(VaultScreen):
             )
         if error := session.health.error:
             return stack(prose(str(error), BAD), prose(tr("The findings return once that is put right."), MUTED), gap=1)
-        if session.board is None:
+        if session.grouped is None:
             return _progress(*session.progress)
-        view = session.board.view
+        view = session.grouped.view
         if view.is_filtered:
             nothing = prose(tr("Nothing fits the filter. {key} clears it.", key=key_for("back")), MUTED)
-            return stack(prose(session.board.filter.remark, WARNING), nothing, gap=1)
+            return stack(prose(session.grouped.filter.remark, WARNING), nothing, gap=1)
         if view.accepted:
             return prose(tr("Nothing is accepted. {key} shows the open findings.", key=key_for("accepted")), MUTED)
         hint = tr(
@@ -256,7 +256,7 @@ class TriageScreen(VaultScreen):
             return
         if len(findings) > _MANY_FINDINGS:  # Working out their fixes would slow the frame that moves the cursor.
             await asyncio.sleep(0.1)
-        shown = await self.session.call(briefing, self.session.workspace, findings, around, can_wait=True)
+        shown = await self.session.call(finding_details, self.session.workspace, findings, around, can_wait=True)
         if self._has_changed_outside and not shown.is_early and self._differs_from_shown(findings, shown.offers):
             self.guard.note_change()
         self._details, self._has_changed_outside = shown, False
@@ -401,9 +401,9 @@ class TriageScreen(VaultScreen):
 
     async def action_jump(self) -> None:
         """List the chosen findings' files in Notes. With a filter and no marks, list all that it lets through."""
-        findings, board = self._chosen(), self.session.board
-        if board and board.view.is_filtered and not self.findings_tree.marked:
-            findings = board.root.findings()
+        findings, grouped = self._chosen(), self.session.grouped
+        if grouped and grouped.view.is_filtered and not self.findings_tree.marked:
+            findings = grouped.root.findings()
         paths = frozenset(finding.path for finding in findings if finding.path)
         if paths:
             await self.vault_app.show_files("notes", paths)

@@ -6,11 +6,11 @@ from textual.content import Content
 
 from vaulttui import Finding
 from vaulttui.tui.display import ACCENT, GOOD, MUTED, line
-from vaulttui.tui.keys import bind
-from vaulttui.tui.session import Session
+from vaulttui.tui.keyboard.keys import bind
+from vaulttui.tui.state.session import Session
 from vaulttui.tui.triage.row_text import row_cells, wanted_width
 from vaulttui.tui.widgets.rows import RowList
-from vaulttui.views.findings_tree import Board, FindingRow, RowKey, View
+from vaulttui.views.findings.tree import FindingRow, GroupedFindings, RowKey, TriageView
 
 _ROWS_MEASURED = 60  # Above the cursor, and below.
 
@@ -24,45 +24,45 @@ class FindingTree(RowList[FindingRow]):
         super().__init__()
         self.marked: set[RowKey] = set()
         self._session = session
-        self._grouped: Board | None = None
+        self._grouped: GroupedFindings | None = None
         self._opened: set[RowKey] = set()
-        self._places: dict[View, tuple[set[RowKey], RowKey | None]] = {}  # Each view's open groups and cursor.
+        self._places: dict[TriageView, tuple[set[RowKey], RowKey | None]] = {}  # Each view's open groups and cursor.
         self._is_by_file = False
 
-    def show(self, board: Board) -> None:
+    def show(self, grouped: GroupedFindings) -> None:
         """Show new or changed findings, with the cursor on the same row if it is still there."""
         before, shown = self.current, self._grouped
-        self._grouped, self._is_by_file = board, board.view.by_file
-        if not shown or shown.view != board.view:
+        self._grouped, self._is_by_file = grouped, grouped.view.by_file
+        if not shown or shown.view != grouped.view:
             if shown and not shown.view.is_filtered:
                 self._places[shown.view] = self._opened, before.key if before else None
-            self._enter_view(board)
+            self._enter_view(grouped)
             return
-        if before and board.hints is not shown.hints:
-            self._follow_hints(board, before)
+        if before and grouped.hints is not shown.hints:
+            self._follow_hints(grouped, before)
             return
-        self.set_rows(board.rows(self._opened))
+        self.set_rows(grouped.rows(self._opened))
         # When a rule's last finding goes, work goes on in the next rule.
         if before and self.current and self.current.key != before.key and not self.current.depth:
             self.set_open(self.current, is_open=True)
             if before.depth:
                 self.move_to(self.cursor + 1)
 
-    def _follow_hints(self, board: Board, current: FindingRow) -> None:
+    def _follow_hints(self, grouped: GroupedFindings, current: FindingRow) -> None:
         """Show rows that new suggestions have regrouped. The cursor follows its row into its new group."""
         if current.depth:
-            top_key, *_ = board.path_to(current.first)
+            top_key, *_ = grouped.path_to(current.first)
             self._opened.add(top_key)
         is_at_the_top = not self.cursor
-        self.set_rows(board.rows(self._opened), cursor=0 if is_at_the_top else None)
+        self.set_rows(grouped.rows(self._opened), cursor=0 if is_at_the_top else None)
 
-    def _enter_view(self, board: Board) -> None:
+    def _enter_view(self, grouped: GroupedFindings) -> None:
         """Show a view as it was left. A new one has its first group open, or all of them if it is filtered."""
-        tops = board.root.ordered()
-        if not board.view.is_filtered or self._is_by_file:
+        tops = grouped.root.ordered()
+        if not grouped.view.is_filtered or self._is_by_file:
             tops = [top for top in tops[:1] if not top.holds_unwritten]
-        self._opened, cursor_key = self._places.get(board.view) or ({top.key for top in tops}, None)
-        rows = board.rows(self._opened)
+        self._opened, cursor_key = self._places.get(grouped.view) or ({top.key for top in tops}, None)
+        rows = grouped.rows(self._opened)
         self.set_rows(rows, cursor=next((at for at, row in enumerate(rows) if row.key == cursor_key), 0))
 
     def reveal(self, finding: Finding) -> None:

@@ -6,7 +6,7 @@ from textual.widgets import Static
 
 from vaulttui.common.translation import phrase, tr
 from vaulttui.tui.display import prose, stack
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.widgets.key_bar import KeyBar
 from vaulttui.tui.widgets.scrolling import TextPane
 

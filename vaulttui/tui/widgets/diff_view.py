@@ -11,7 +11,7 @@ from textual.style import Style
 from vaulttui import Edit
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, WARNING, FileLine, line
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.widgets.diff_rows import Diff, DiffRow
 from vaulttui.tui.widgets.rows import RowList
 from vaulttui.views.plans.changed_words import ChangedLine, context_for, shorten_line

@@ -15,11 +15,11 @@ from textual.widgets import Input, Static
 from vaulttui import Option
 from vaulttui.common.translation import tr
 from vaulttui.tui.display import ACCENT, BAD, GOOD, MUTED, NOTHING, line, prose
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.widgets.rows import RowList
 from vaulttui.tui.widgets.truncate import cut_in_the_middle, cut_to_its_difference
+from vaulttui.views.dialogs.offers import Forecast
 from vaulttui.views.dialogs.option_filter import OptionFinder
-from vaulttui.views.forms import Forecast
 
 Check = Callable[[str], Forecast]
 

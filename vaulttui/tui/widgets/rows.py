@@ -16,7 +16,7 @@ from textual.style import Style
 from textual.visual import Visual
 
 from vaulttui.tui.display import ACCENT, MUTED, NOTHING
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keyboard.keys import bind
 from vaulttui.tui.widgets.scrolling import Scroller
 
 Row = TypeVar("Row")

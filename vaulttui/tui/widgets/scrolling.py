@@ -3,7 +3,7 @@
 from textual.containers import VerticalScroll
 from textual.scroll_view import ScrollView
 
-from vaulttui.tui.keys import bind
+from vaulttui.tui.keyboard.keys import bind
 
 _SCROLLS = {
     "up": "scroll_up",

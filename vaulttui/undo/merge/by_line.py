@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from vaulttui.storage.line_diff import Gap, differences, lines_of
-from vaulttui.syntax.prose.words import is_address, name_in, words_of
+from vaulttui.syntax.prose.words import file_name_of_word, is_address, words_of
 from vaulttui.syntax.spans import Spans, Splice, spliced
 from vaulttui.undo.merge.alignment import Alignment
 from vaulttui.undo.merge.by_word import WORD_CHARACTER, changed_phrases, merge_words
@@ -134,7 +134,7 @@ class _LineMerge:
         """Tell whether the incoming change is only to links that the caller will respell everywhere."""
         words = list(_replaced_words(region))
         is_rewrite = len(region.texts.base) == len(region.texts.incoming)
-        return is_rewrite and bool(words) and all(name_in(word) in self._pair_renames for word in words)
+        return is_rewrite and bool(words) and all(file_name_of_word(word) in self._pair_renames for word in words)
 
 
 def _replaced_words(region: Region) -> Iterator[bytes]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate
 
 from vaulttui.storage.line_diff import Gap, differences, lines_of
-from vaulttui.syntax.prose.words import is_address, name_in, words_of
+from vaulttui.syntax.prose.words import file_name_of_word, is_address, words_of
 from vaulttui.syntax.spans import Splice, spliced
 from vaulttui.undo.merge.regions import Region, Versions, line_for_line, regions
 from vaulttui.undo.merge.result import Merge
@@ -71,7 +71,7 @@ def _is_link_to_renamed_file(region: Region, renamed: Collection[str]) -> bool:
         return False
     if _without_addresses(base) != _without_addresses(incoming):
         return False
-    return any(name_in(word) in renamed for word in filter(is_address, present))
+    return any(file_name_of_word(word) in renamed for word in filter(is_address, present))
 
 
 def _without_addresses(words: Iterable[bytes]) -> list[bytes]:

@@ -3,8 +3,8 @@
 from vaulttui.common.paths import fold, folder_of, name_of
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import Reach
-from vaulttui.edit.queries.renames import with_new_start
+from vaulttui.edit.edit_filter import EditFilter
+from vaulttui.edit.queries.renames import with_moved_folder
 from vaulttui.storage.paths import in_state_folder
 from vaulttui.undo.reversal import Reversal
 
@@ -23,7 +23,7 @@ def returning_folders(reversal: Reversal) -> dict[str, str]:
     return folders
 
 
-def take_back_later_files(draft: Draft, reversal: Reversal, folders: dict[str, str], reach: Reach) -> None:
+def take_back_later_files(draft: Draft, reversal: Reversal, folders: dict[str, str], edit_filter: EditFilter) -> None:
     """Add a move to the reversal for each file that is new in one of the folders, and name it."""
     plan = reversal.plan
     if not (plan.new_folders and plan.old_folders):
@@ -34,10 +34,10 @@ def take_back_later_files(draft: Draft, reversal: Reversal, folders: dict[str, s
     made = set(plan.old_folders)
     tops = sorted(folder for folder in made if folder_of(folder) not in made)
     for path in (path for top in tops for path in draft.paths(top) if path not in own):
-        goal = with_new_start(path, in_any_case)
+        goal = with_moved_folder(path, in_any_case)
         # On a disk that ignores case, a folder that was only respelled already holds the file under both names.
         is_taken = goal and fold(goal) != fold(path) and (fold(goal) in goals or draft.disk.is_taken(goal))
-        if goal is None or is_taken or reach.leaves(path):
+        if goal is None or is_taken or edit_filter.excludes(path):
             plan.warn(tr("{path} has come into its folder since, and stays there.", path=path))
             continue
         plan.moves.append((path, goal))

@@ -7,18 +7,18 @@ from vaulttui.common.errors import SettingsError
 from vaulttui.common.paths import fold, is_hidden, name_of, stem_of
 from vaulttui.edit.checks.linked_anchors import anchors_matter_in
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.links.heading_links import HeadingChange, NewSubpath
 from vaulttui.edit.links.rewrite import rewrite_references
-from vaulttui.edit.links.targets import is_right_relative, respell
-from vaulttui.edit.moves.link_updates import Follower
+from vaulttui.edit.links.targets import is_valid_relative_path, respell
+from vaulttui.edit.moves.link_updates import LinkRetargeter
 from vaulttui.edit.queries.comparisons import follow_comparisons
 from vaulttui.edit.queries.renames import PathRenaming
 from vaulttui.storage.change_set import Change
 from vaulttui.syntax.document import Document, Reference
 from vaulttui.syntax.file_kinds import has_anchors, is_parsed
-from vaulttui.syntax.markdown.anchors import linkable
-from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.markdown.anchors import heading_for_link
+from vaulttui.syntax.rewrite.rewriter import Rewriter
 from vaulttui.syntax.spans import Spans
 from vaulttui.syntax.yaml.frontmatter import body_start
 from vaulttui.undo.reversal import Reversal
@@ -46,8 +46,8 @@ def rewrites_a_body(change: Change) -> bool:
 class LaterLinks:
     """Rewrite, in a draft that holds a reversal, the newer links that the reversal would break."""
 
-    def __init__(self, draft: Draft, reversal: Reversal, reach: Reach) -> None:
-        self._draft, self._reversal, self._reach = draft, reversal, reach
+    def __init__(self, draft: Draft, reversal: Reversal, edit_filter: EditFilter) -> None:
+        self._draft, self._reversal, self._reach = draft, reversal, edit_filter
         self._changed = {change.path for change in reversal.plan.changes}
 
     def is_written_since(self, origin: str) -> bool:
@@ -69,7 +69,7 @@ class LaterLinks:
         it.
         """
         draft = self._draft
-        here = draft.whereabouts(origin)
+        here = draft.current_path(origin)
         by_start = {link.target_start: link for link in draft.document(here).references}
         undone = Spans((splice.start, splice.end) for splice in self._reversal.merged.get(origin, []))
 
@@ -93,14 +93,14 @@ class LaterLinks:
         `leading` has, for each file with such links, the links and where they led before the undo.
         """
         draft = self._draft
-        follower = Follower(draft, moved, folders)
+        retargeter = LinkRetargeter(draft, moved, folders)
         for source, references in leading.items():
-            here = draft.whereabouts(source)
+            here = draft.current_path(source)
             with draft.attempt(here):
                 present, rewriter, changes = self._link_tracer(source), Rewriter(draft.bytes_of(here)), []
                 for was, before in references:
                     link = present(was)
-                    if link and link.kind != "mention" and (target := follower.new_target(source, link, before)):
+                    if link and link.kind != "mention" and (target := retargeter.new_target(source, link, before)):
                         changes.append((link, rewriter.target(link, target, before.path)))
                 if changes:
                     rewrite_references(draft, here, changes, self._reach, keeps_links=True)
@@ -118,7 +118,7 @@ class LaterLinks:
         if not (newcomers or moved_since):
             return
         for source in sorted(filter(is_parsed, self._changed)):
-            here = draft.whereabouts(source)
+            here = draft.current_path(source)
             was, now = draft.original_document(source).references, draft.document(here).references
             if len(was) != len(now) or not now:
                 continue
@@ -132,7 +132,7 @@ class LaterLinks:
                     if old is None or old not in moved or found == moved[old] or link.kind == "mention":
                         continue
                     if found in newcomers or not moved_since.isdisjoint((source, old)):
-                        relative = is_right_relative(before, source, old)
+                        relative = is_valid_relative_path(before, source, old)
                         if target := respell(draft.resolver, link, here, None, moved[old], relative=relative):
                             changes.append((link, rewriter.target(link, target, moved[old])))
                 if changes:
@@ -146,7 +146,7 @@ class LaterLinks:
         resolver, extracted_from = draft.model.resolver, cache(self._reversal.extracted_from)
         keys = (key for removed in going for key in resolver.keys_of(removed))
         for source in sorted(filter(self.is_written_since, draft.model.graph.naming(keys) - going)):
-            here = draft.whereabouts(source)
+            here = draft.current_path(source)
             with draft.attempt(here):
                 present, rewriter, changes = self._link_tracer(source), Rewriter(draft.bytes_of(here)), []
                 for was in draft.original_document(source).references:
@@ -155,11 +155,11 @@ class LaterLinks:
                         continue
                     if (origin := extracted_from(removed)) is None:
                         continue
-                    goal, relative = draft.whereabouts(origin), is_right_relative(was, source, removed)
+                    goal, relative = draft.current_path(origin), is_valid_relative_path(was, source, removed)
                     if target := respell(draft.resolver, link, here, removed, goal, relative=relative):
                         splices = rewriter.target(link, target, removed)
                         if not link.subpath and (heading := self._returning_heading(origin, removed)):
-                            splices += rewriter.added_subpath(link, [linkable(heading)])
+                            splices += rewriter.added_subpath(link, [heading_for_link(heading)])
                         changes.append((link, splices))
                 if changes:
                     rewrite_references(draft, here, changes, self._reach, keeps_links=False)
@@ -168,7 +168,7 @@ class LaterLinks:
         """Find the heading under which a note gets back the text of the `removed` one."""
         draft = self._draft
         kept = {heading.text for heading in draft.original_document(origin).headings}
-        headings = [heading.text for heading in draft.document(draft.whereabouts(origin)).headings]
+        headings = [heading.text for heading in draft.document(draft.current_path(origin)).headings]
         returning = [text for text in headings if text not in kept]
         likely = [stem_of(removed), *(heading.text for heading in draft.original_document(removed).headings[:1])]
         if named := next((text for text in likely if text in headings), None):
@@ -185,7 +185,7 @@ class LaterLinks:
         resolver = draft.model.resolver
         keys = (key for origin in renamed for key in resolver.keys_of(origin))
         for source in sorted(filter(self.is_written_since, draft.model.graph.naming(keys).union(renamed))):
-            here = draft.whereabouts(source)
+            here = draft.current_path(source)
             with draft.attempt(here):
                 present, rewriter, changes = self._link_tracer(source), Rewriter(draft.bytes_of(here)), []
                 for was in draft.original_document(source).references:
@@ -203,7 +203,7 @@ class LaterLinks:
         for change in self._reversal.plan.changes:
             if not (anchors_matter(change.path) and rewrites_a_body(change)):
                 continue
-            before, after = draft.original_document(change.path), draft.document(draft.whereabouts(change.path))
+            before, after = draft.original_document(change.path), draft.document(draft.current_path(change.path))
             if new_subpath := _subpath_renamer(before, after):
                 yield change.path, new_subpath
 

@@ -7,7 +7,7 @@ from vaulttui.common.paths import fold
 from vaulttui.common.text import encode
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft, Rewrite
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.queries.comparisons import follow_comparisons
 from vaulttui.edit.queries.property_names import PropertyNames
 from vaulttui.edit.queries.rewrite import rewrite_uses, warn_of_use
@@ -26,38 +26,40 @@ _NEEDS_NO_ESCAPE = re.compile(r"[\w -]+")
 _ONE_WORD = re.compile(r"[\w-]+")
 
 
-def take_back_queries(draft: Draft, rename: Rename, reach: Reach) -> None:
+def take_back_queries(draft: Draft, rename: Rename, edit_filter: EditFilter) -> None:
     """Give each query its old name, in a draft whose notes have theirs already. Name all that keeps the new one."""
     paths = files_querying_new_name(draft, rename)
     if not rename.was_taken:
         if paths:
-            _REWRITERS[rename.kind](draft, rename, paths, reach)
+            _REWRITERS[rename.kind](draft, rename, paths, edit_filter)
         _warn_of_later_notes(draft, rename)
     for path in files_querying_new_name(draft, rename):
         for line in sorted({use.line for use in uses_of_new_name(draft, path, rename)}):
             warn_of_use(draft, path, line, _label(rename))
 
 
-def _take_back_tag(draft: Draft, rename: Rename, paths: list[str], reach: Reach) -> None:
+def _take_back_tag(draft: Draft, rename: Rename, paths: list[str], edit_filter: EditFilter) -> None:
     def old_name(tag: str) -> str | None:
         return renamed_tag(tag, rename.new, rename.old, exact=rename.exact)
 
     # The notes have the old tags again, so the tags as the queries knew them are worked out.
     tags = {fold(tag) for path in notes_in(draft) for tag in tags_in(draft.cached_document(path))}
     known = {fold(renamed_tag(tag, rename.old, rename.new, exact=rename.exact) or tag) for tag in tags}
-    follow_comparisons(draft, TagRenaming({*known, fold(rename.new)}, old_name), reach, among=set(paths).__contains__)
+    follow_comparisons(
+        draft, TagRenaming({*known, fold(rename.new)}, old_name), edit_filter, among=set(paths).__contains__
+    )
 
 
-def _take_back_property(draft: Draft, rename: Rename, paths: list[str], reach: Reach) -> None:
+def _take_back_property(draft: Draft, rename: Rename, paths: list[str], edit_filter: EditFilter) -> None:
     keys = {key for path in notes_in(draft) for key in draft.cached_document(path).properties}
     names = PropertyNames(draft, rename.new, rename.old, keys, only_fields=False)
     for path in paths:
         with draft.attempt(path):
             changes = [(use, text) for use, text in names.changes_in(path) if use.spelling != "field"]
-            rewrite_uses(draft, path, changes, reach)
+            rewrite_uses(draft, path, changes, edit_filter)
 
 
-def _take_back_value(draft: Draft, rename: Rename, paths: list[str], reach: Reach) -> None:
+def _take_back_value(draft: Draft, rename: Rename, paths: list[str], edit_filter: EditFilter) -> None:
     """Rewrite a value only where it is all that its key is compared with, and the old one can stand there as it is."""
     if not _NEEDS_NO_ESCAPE.fullmatch(rename.old):
         return
@@ -78,7 +80,7 @@ def _take_back_value(draft: Draft, rename: Rename, paths: list[str], reach: Reac
         with draft.attempt(path):
             data = draft.bytes_of(path)
             found = [each for use in uses_of_new_name(draft, path, rename) for each in rewrites(data, use)]
-            draft.edit(path, found, links_only=True, keeps_links=True, reach=reach)
+            draft.edit(path, found, links_only=True, keeps_links=True, edit_filter=edit_filter)
 
 
 _REWRITERS = {"tag": _take_back_tag, "property": _take_back_property, "value": _take_back_value}

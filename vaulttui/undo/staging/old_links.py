@@ -14,13 +14,13 @@ from vaulttui.common.errors import CannotEdit, SettingsError
 from vaulttui.common.paths import is_hidden, name_of
 from vaulttui.common.translation import tr
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.links.targets import is_right_relative, respell, still_leads
+from vaulttui.edit.links.targets import is_valid_relative_path, needs_no_respelling, respell
 from vaulttui.syntax.document import Reference
 from vaulttui.syntax.file_kinds import is_parsed
 from vaulttui.syntax.parser import parse
-from vaulttui.syntax.rewrite.references import Rewriter
+from vaulttui.syntax.rewrite.rewriter import Rewriter
 from vaulttui.syntax.spans import Spans, spliced
-from vaulttui.syntax.yaml.quotes import with_quotes
+from vaulttui.syntax.yaml.edit.quotes import with_quotes
 from vaulttui.undo.changed_files import ChangedFile
 from vaulttui.undo.merge.by_word import word_splices
 from vaulttui.undo.reversal import Reversal
@@ -56,7 +56,7 @@ def _moves_since(draft: Draft, reversal: Reversal) -> dict[str, str | None]:
     for path, digest in reversal.hints.former_targets.items():
         place = places.get(path, path)
         if place and not draft.disk.is_file(place):
-            places[path] = draft.remembered(_LinkTargetSearch).find(place, digest, reversal.started_ns)
+            places[path] = draft.compute_once(_LinkTargetSearch).find(place, digest, reversal.started_ns)
     return {path: place for path, place in places.items() if path != place and not is_hidden(path)}
 
 
@@ -160,9 +160,11 @@ class _OldLinks:
             if old is None or old in self._moved or (link.target, link.subpath) in unchanged:
                 continue
             new = self._places.get(old, old)
-            if new is None or still_leads(now.resolver, link, (then.path, resolution), (now.path, new)):
+            if new is None or needs_no_respelling(now.resolver, link, (then.path, resolution), (now.path, new)):
                 continue
-            target = respell(now.resolver, link, now.path, old, new, relative=is_right_relative(link, then.path, old))
+            target = respell(
+                now.resolver, link, now.path, old, new, relative=is_valid_relative_path(link, then.path, old)
+            )
             spellings = in_use.get((link.form, new))
             if spellings and target not in spellings:  # Another program has updated it, in its own way.
                 target = spellings[0]

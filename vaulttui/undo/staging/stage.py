@@ -11,7 +11,7 @@ from vaulttui.common.translation import phrase, tr
 from vaulttui.common.typed_paths import with_slashes
 from vaulttui.edit.checks.linked_anchors import MANY_FILES
 from vaulttui.edit.draft import Draft
-from vaulttui.edit.edit_filter import Reach
+from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.moves.link_updates import affected_by_moves
 from vaulttui.edit.undo_hints import record_rename
 from vaulttui.storage.disk_errors import explain_disk_errors
@@ -44,7 +44,7 @@ def stage_undo(draft: Draft, past: PastChange, skip: Iterable[str] = ()) -> None
             raise NotFound(
                 tr("There is no file {path} to skip.", path=typed), tr("Give its path from the vault's root.")
             )
-    _stage_reversal(draft, reversal, Reach(Exactly(skipped)))
+    _stage_reversal(draft, reversal, EditFilter(Exactly(skipped)))
     if kept := Counter(edit.path for edit in reversal.plan.later_edits):
         draft.report["kept"] = [{"path": path, "edits": count} for path, count in sorted(kept.items())]
 
@@ -55,7 +55,7 @@ def _possible_paths(draft: Draft, typed: str) -> tuple[str, str]:
     return path, path + ".md"
 
 
-def _stage_reversal(draft: Draft, reversal: Reversal, reach: Reach) -> None:
+def _stage_reversal(draft: Draft, reversal: Reversal, edit_filter: EditFilter) -> None:
     """Put the reversal into the draft, then mend the later files, links and queries that use a name which goes."""
     plan, renames = reversal.plan, reversal.hints.renames[::-1]
     has_folders = plan.new_folders and plan.old_folders
@@ -68,8 +68,8 @@ def _stage_reversal(draft: Draft, reversal: Reversal, reach: Reach) -> None:
     for rename in renames:  # For a redo.
         record_rename(draft, rename.reversed())
     folders = returning_folders(reversal)
-    take_back_later_files(draft, reversal, folders, reach)
-    moved, later = _moves(plan), LaterLinks(draft, reversal, reach)
+    take_back_later_files(draft, reversal, folders, edit_filter)
+    moved, later = _moves(plan), LaterLinks(draft, reversal, edit_filter)
     leading = affected_by_moves(draft, moved, folders, later.is_written_since) if moved else {}
     draft.replay(plan, reversal.merged)
     if moved:
@@ -78,7 +78,7 @@ def _stage_reversal(draft: Draft, reversal: Reversal, reach: Reach) -> None:
     later.follow_anchors()
     later.follow_extracted_text()
     for rename in renames:
-        take_back_queries(draft, rename, reach)
+        take_back_queries(draft, rename, edit_filter)
 
 
 def _moves(plan: Plan) -> dict[str, str]:

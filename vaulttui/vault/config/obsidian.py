@@ -76,7 +76,7 @@ class ObsidianSettings:
         """Tell whether the file is a template. A Base or a picture that is kept with the templates is none."""
         return is_note(path) and self.is_among_templates(path)
 
-    def is_quiet(self, path: str) -> bool:
+    def is_template_or_excluded(self, path: str) -> bool:
         """Tell whether the file is among the templates or is excluded in Obsidian, and so has no findings."""
         return (
             self.is_among_templates(path)

@@ -8,7 +8,7 @@ PATH_SUBJECTS: tuple[UseSubject, ...] = ("path", "folder", "folder/", "root", "n
 _SEE_ONLY_NOTES = ("dataview", "tasks")
 
 
-def passes(use: Use, item: str) -> bool:
+def passes_query_test(use: Use, item: str) -> bool:
     """Tell whether a file's path, a tag or a heading passes the test that a query makes with `use`."""
     value: str | None = item
     if use.subject in PATH_SUBJECTS:

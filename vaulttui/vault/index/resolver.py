@@ -215,7 +215,7 @@ class Resolver:
                 found = self._indexed[name] = Namesakes(self._paths[name])
         return found
 
-    def spelled_like(self, path: str) -> str | None:
+    def find_ignoring_case(self, path: str) -> str | None:
         """Find the file at this path in any letter case."""
         if path in self.named(name := fold(name_of(path))):
             return path
@@ -307,7 +307,7 @@ class Resolver:
         elif form != "path":
             spellings.append(target + ".md")
         for spelling in spellings:
-            if path := self.spelled_like(spelling):
+            if path := self.find_ignoring_case(spelling):
                 return Resolution(path, 1)
         return self.find(target, "", "name") if form == "note" else NOWHERE
 

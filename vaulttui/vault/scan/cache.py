@@ -101,7 +101,7 @@ def write_parts(root: Path, name: str, parts: Iterable[object], made_by: tuple[s
             partial.unlink()
 
 
-def in_parts(items: list[Value]) -> list[list[Value]]:
+def split_into_batches(items: list[Value]) -> list[list[Value]]:
     """Split the items into batches. There is always at least one."""
     return [items[at : at + _PART] for at in range(0, len(items), _PART)] or [[]]
 
@@ -125,7 +125,7 @@ def load_cache(root: Path) -> tuple[int, dict[str, Entry]]:
 def save_cache(root: Path, taken_ns: int, entries: dict[str, Entry]) -> None:
     parts = (
         Snapshot(taken_ns, os.fsencode("\0".join(paths)), [entries[path] for path in paths])
-        for paths in in_parts(list(entries))
+        for paths in split_into_batches(list(entries))
     )
     write_parts(root, _NOTES, parts, _PARSERS)
 

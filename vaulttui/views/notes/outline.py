@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vaulttui.common.text import decode
 from vaulttui.common.translation import tr
-from vaulttui.edit.sections.extract import name_for
+from vaulttui.edit.sections.extract import note_name_from_heading
 from vaulttui.refactorings.extract import Extract
 from vaulttui.refactorings.link import Link
 from vaulttui.refactorings.move import Move
@@ -88,7 +88,7 @@ def _offers(path: str, section: str, title: str) -> tuple[Offer, Offer]:
     """Return the offers to rename a heading, and to extract its section."""
     about = f"{path} · {title}"
     new_title = Question(tr("Rename it to"), is_free=True, initial=lambda: title)
-    new_name = new_name_question(lambda: name_for(title))
+    new_name = new_name_question(lambda: note_name_from_heading(title))
     return (
         Offer("move", tr("Rename the heading…"), lambda new: Move(section, f"#{new}"), [new_title], about=about),
         Offer("create", tr("Extract the section…"), lambda new: Extract(section, new), [new_name], about=about),

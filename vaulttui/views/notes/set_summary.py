@@ -7,7 +7,7 @@ from itertools import filterfalse
 from vaulttui.common.paths import fold, folder_of
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.vault.index.vocabulary import items_in, tags_in
-from vaulttui.views.hints import Hints
+from vaulttui.views.findings.hints import Hints
 from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 

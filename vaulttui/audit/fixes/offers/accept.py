@@ -12,7 +12,7 @@ from vaulttui.requests.request import Request
 from vaulttui.vault.config.accepted_findings import Accepted, UnderFolder
 
 
-def accepting(findings: list[Finding], every_finding: Callable[[], list[Finding]]) -> Iterator[Offer]:
+def offer_to_accept(findings: list[Finding], every_finding: Callable[[], list[Finding]]) -> Iterator[Offer]:
     """Offer to accept these findings, or to choose a wider scope: their rule under a folder, or every finding."""
     rules = {finding.rule for finding in findings}
     if all(rule.accepts_targets for rule in rules):
@@ -50,7 +50,7 @@ def _folder_scopes(findings: list[Finding]) -> list[Option]:
     return [*options, Option("/", tr("{rule} anywhere", rule=title))]
 
 
-def taking_back(accepted: Accepted, findings: list[Finding]) -> Offer:
+def offer_to_stop_accepting(accepted: Accepted, findings: list[Finding]) -> Offer:
     """Offer to remove the entries by which these findings are accepted."""
     entries = accepted.covering(findings)
     return Offer("accept", tr("Stop accepting"), lambda: Accept(entries, take_back=True))

@@ -17,7 +17,7 @@ from vaulttui.requests.request import Request
 from vaulttui.vault.model import Model
 
 
-def moving(model: Model, findings: list[Finding]) -> Offer:
+def offer_to_move(model: Model, findings: list[Finding]) -> Offer:
     """Offer to rename or move one file, or to move several to a folder."""
     paths = list(dict.fromkeys(finding.path for finding in findings))
     if len(paths) == 1:
@@ -31,19 +31,19 @@ def moving(model: Model, findings: list[Finding]) -> Offer:
     return Offer("move", tr("Move all {count:,} files to a folder…", count=len(paths)), moved, [question])
 
 
-def merging(model: Model, path: str, likely: list[Option]) -> Offer:
+def offer_to_merge(model: Model, path: str, likely: list[Option]) -> Offer:
     """Offer to merge a note into another, with the `likely` ones listed first."""
     return next(Merge.forms(FormContext(model, path, likely)))
 
 
-def deleting(findings: list[Finding]) -> Offer:
+def offer_to_delete(findings: list[Finding]) -> Offer:
     """Offer to delete the findings' files."""
     paths = tuple(exact_paths(findings))
     label = tr("Delete it|Delete all {count:,} files", count=len(paths))
     return Offer("delete", label, lambda: Delete(paths), note=tr("history keeps a copy"))
 
 
-def renaming_as_suggested(names: Mapping[str, str], findings: list[Finding]) -> Iterator[Offer]:
+def offer_suggested_names(names: Mapping[str, str], findings: list[Finding]) -> Iterator[Offer]:
     """Offer to give files and folders the new names in `names`, which settles `findings`."""
     if not names:
         return
@@ -52,7 +52,7 @@ def renaming_as_suggested(names: Mapping[str, str], findings: list[Finding]) -> 
     yield Offer("fix", label, lambda: together(deepest_first, label), covers=identities(findings))
 
 
-def moving_home(findings: list[Finding], home_of: Callable[[Finding], str | None]) -> Iterator[Offer]:
+def offer_to_move_home(findings: list[Finding], home_of: Callable[[Finding], str | None]) -> Iterator[Offer]:
     """Offer to move each note to the folder that `home_of` gives for it, if it gives one."""
     homed = [finding for finding in findings if home_of(finding)]
     if not homed:
@@ -62,7 +62,7 @@ def moving_home(findings: list[Finding], home_of: Callable[[Finding], str | None
     yield Offer("fix", label, lambda: together(moves, label), covers=identities(homed))
 
 
-def copies(findings: list[Finding], originals: list[str]) -> Offer:
+def offer_to_delete_copies(findings: list[Finding], originals: list[str]) -> Offer:
     """Offer to delete each finding's file, which is a copy, and to point its links at its original."""
     label = tr("Keep the original, delete the copy|Keep the originals, delete {count:,} copies", count=len(findings))
 

@@ -10,7 +10,7 @@ from vaulttui.common.paths import fold, stem_of
 from vaulttui.common.text import encode
 from vaulttui.common.translation import tr
 from vaulttui.edit.links.longer_names import LongerNames
-from vaulttui.edit.links.unlinked_mentions import Names, Occurrence, all_names, names_of
+from vaulttui.edit.links.unlinked_mentions import MentionFinder, Occurrence, all_names, names_of
 from vaulttui.refactorings.link import Link
 from vaulttui.requests.batch import together
 from vaulttui.requests.fields import exact_name
@@ -60,7 +60,7 @@ class OccurrenceOffers:
             else:
                 self._paths[batch].discard(path)
 
-    def linking(self, paths: list[str]) -> Offer | None:
+    def offer_to_link(self, paths: list[str]) -> Offer | None:
         """Offer to link the mentions of these notes. None if a short search finds none of the first few."""
         model, first = self._model, self._first_occurrence(paths[:_TRIED_AHEAD])
         if first is None:
@@ -80,7 +80,7 @@ class OccurrenceOffers:
         model = self._model
         likely = ((path, source) for path in paths for source in self._notes_with_a_name_of(path))
         for path, source in islice(likely, _MOST_NOTES_PARSED):
-            names = Names([(path, model.document(path))], self._names_in_vault)
+            names = MentionFinder([(path, model.document(path))], self._names_in_vault)
             for occurrence in names.occurrences(source, model.text_of(source), model.document(source)):
                 return source, occurrence
         return None

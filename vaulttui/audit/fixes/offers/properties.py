@@ -25,7 +25,7 @@ def value_question(key: str, choices: Sequence[str], *, is_free: bool) -> Questi
     return Question(prompt, lambda *_: word_options(choices), is_free)
 
 
-def dating(key: str, findings: list[Finding], question: Question) -> Offer:
+def offer_to_set_date(key: str, findings: list[Finding], question: Question) -> Offer:
     """Offer to set a property to the date that the user answers."""
 
     def dated(text: str) -> Request:
@@ -36,7 +36,7 @@ def dating(key: str, findings: list[Finding], question: Question) -> Offer:
     return Offer("pick", tr("Set {key}…", key=key), dated, [question])
 
 
-def choosing_status(profile: Profile, findings: list[Finding], suggested: str) -> Iterator[Offer]:
+def offer_to_set_status(profile: Profile, findings: list[Finding], suggested: str) -> Iterator[Offer]:
     """Offer to set the suggested status, or one that the user picks."""
 
     def with_status(status: str = suggested) -> Request:
@@ -48,7 +48,7 @@ def choosing_status(profile: Profile, findings: list[Finding], suggested: str) -
     yield Offer("pick", tr("Set {key}…", key="status"), with_status, [question])
 
 
-def filling_in(model: Model, findings: list[Finding]) -> Offer:
+def offer_to_fill_in(model: Model, findings: list[Finding]) -> Offer:
     """Offer to add the missing properties, asking for those that cannot be inferred."""
     profile = model.profile
     asked: dict[str, list[str]] = {}

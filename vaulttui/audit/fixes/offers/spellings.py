@@ -9,7 +9,7 @@ from vaulttui.requests.batch import together
 from vaulttui.requests.request import Request
 
 
-def uniting(kind: str, key: str, spellings: Sequence[str], kept: str, title: str) -> Request:
+def unify_spellings(kind: str, key: str, spellings: Sequence[str], kept: str, title: str) -> Request:
     """Make the request that renames each other spelling to `kept`.
 
     `kind` is "tag", "key" or "value". `key` is the property that has the values.

@@ -11,7 +11,7 @@ from vaulttui.audit.rule import Example, Rule
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.syntax.document import Document
-from vaulttui.syntax.yaml.errors import worded_cause
+from vaulttui.syntax.yaml.errors import describe_yaml_error
 
 _SENTENCES = {
     "unreadable": phrase("It cannot be opened: {reason}"),
@@ -29,7 +29,7 @@ class ReadingProblem(Detail, frozen=True):
     reason: str
 
     def sentence(self) -> str:
-        return tr(_SENTENCES[self.problem], reason=worded_cause(self.reason))
+        return tr(_SENTENCES[self.problem], reason=describe_yaml_error(self.reason))
 
 
 class UnreadableFile(Rule):
@@ -58,4 +58,4 @@ class UnreadableFile(Rule):
                 yield Finding(self.info, path, ReadingProblem("unusable", reason), key="use")
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
-        yield fixes.deleting(findings)
+        yield fixes.offer_to_delete(findings)

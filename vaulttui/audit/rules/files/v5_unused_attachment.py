@@ -48,5 +48,5 @@ class UnusedAttachment(Rule):
             yield Finding(self.info, path, NotNamedAnywhere(), cause=folder_of(path) + "/")
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
-        yield fixes.moving(self.model, findings)
-        yield fixes.deleting(findings)
+        yield fixes.offer_to_move(self.model, findings)
+        yield fixes.offer_to_delete(findings)

@@ -73,7 +73,7 @@ class SyncConflict(Rule):
         paired = [finding for finding in findings if finding.detail.compared_with()]
         originals = [finding.detail.compared_with() or "" for finding in paired]
         if paired:
-            yield fixes.copies(paired, originals)
+            yield fixes.offer_to_delete_copies(paired, originals)
         if len(paired) == 1:
             (finding,), (original,) = paired, originals
             copy = finding.path
@@ -83,4 +83,4 @@ class SyncConflict(Rule):
                 yield Offer(
                     "merge", tr("Merge the copy into the original"), lambda: fixes.Merge("/" + copy, "/" + original)
                 )
-        yield fixes.moving(self.model, findings)
+        yield fixes.offer_to_move(self.model, findings)

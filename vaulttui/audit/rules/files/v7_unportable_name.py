@@ -77,5 +77,5 @@ class UnportableName(Rule):
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         refused = [finding for finding in findings if isinstance(finding.detail, RefusedName)]
         details = (finding.detail_as(RefusedName) for finding in refused)
-        yield from fixes.renaming_as_suggested({each.name: each.suggested_name for each in details}, refused)
-        yield fixes.moving(self.model, findings)
+        yield from fixes.offer_suggested_names({each.name: each.suggested_name for each in details}, refused)
+        yield fixes.offer_to_move(self.model, findings)

@@ -35,4 +35,4 @@ class EmptyNote(Rule):
             yield Finding(self.info, path, Blank())
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
-        yield fixes.deleting(findings)
+        yield fixes.offer_to_delete(findings)

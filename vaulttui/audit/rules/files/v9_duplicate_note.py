@@ -54,7 +54,7 @@ class DuplicateNote(Rule):
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         originals = [finding.detail_as(SameBytes).original for finding in findings]
-        yield fixes.copies(findings, originals)
+        yield fixes.offer_to_delete_copies(findings, originals)
         if len(findings) == 1:
             label = tr("Keep this one, delete {name}", name=stem_of(originals[0]))
             yield Offer("pick", label, lambda: fixes.KeepOne(originals[0], findings[0].path))

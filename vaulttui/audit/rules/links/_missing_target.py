@@ -9,7 +9,16 @@ from vaulttui.audit.finding import Finding, identities
 from vaulttui.audit.rules.links._keep_text import group_by_keep_text
 from vaulttui.audit.suggesting_rule import SuggestingDetail, SuggestingRule
 from vaulttui.audit.suggestions.ranking import Suggestion
-from vaulttui.common.paths import fold, folder_of, is_hidden, is_media, name_of, stem_of, telling_endings, without_md
+from vaulttui.common.paths import (
+    fold,
+    folder_of,
+    is_hidden,
+    is_media,
+    name_of,
+    shortest_unique_endings,
+    stem_of,
+    without_md,
+)
 from vaulttui.common.translation import tr
 from vaulttui.requests.offers import Offer, Option, Question
 from vaulttui.requests.options import file_option, file_options
@@ -86,7 +95,7 @@ class MissingTargetRule(SuggestingRule):
 
         likely = [file_option(self.model, each.path, each.why()) for each in suggestions]
         if len({option.label for option in likely}) < len(likely):
-            endings = telling_endings(option.value for option in likely)
+            endings = shortest_unique_endings(option.value for option in likely)
             likely = [option._replace(label=without_md(endings[option.value])) for option in likely]
         label, question = self.picking_question(findings, likely)
         return Offer("pick", label, picked, [question])

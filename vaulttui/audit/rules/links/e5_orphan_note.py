@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from sys import intern
 
 from vaulttui.audit import fixes
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.audit.finding import Detail, Finding, RuleInfo
 from vaulttui.audit.indexes.links import Backlinks, Links
 from vaulttui.audit.indexes.on_demand import OnDemand
@@ -40,7 +40,7 @@ class Unlinked(Detail, frozen=True):
             return []
         return [tr("Could be linked from: {paths}", paths=", ".join(each.path for each in self.candidates))]
 
-    def complete(self, finding: Finding, context: AuditScope) -> Detail:
+    def complete(self, finding: Finding, context: AuditContext) -> Detail:
         return Unlinked(context.index(SimilarNotes, finding.code).of(finding.path))
 
 
@@ -99,9 +99,9 @@ class OrphanNote(Rule):
             likely = self._candidate_options(paths[0])
         yield from self._offers_to_link(paths, likely)
         if len(paths) == 1:
-            yield fixes.merging(self.model, paths[0], likely)
-        yield fixes.moving(self.model, findings)
-        yield fixes.deleting(findings)
+            yield fixes.offer_to_merge(self.model, paths[0], likely)
+        yield fixes.offer_to_move(self.model, findings)
+        yield fixes.offer_to_delete(findings)
 
     def _candidate_options(self, path: str) -> list[Option]:
         """List the notes that share most tags with an orphan, as options to pick from."""
@@ -128,7 +128,7 @@ class OrphanNote(Rule):
         def sources() -> list[Option]:
             return file_options(self.model, notes_only=True, first=likely, but=paths[0])
 
-        if named := self.helpers.get(fixes.OccurrenceOffers).linking(paths):
+        if named := self.helpers.get(fixes.OccurrenceOffers).offer_to_link(paths):
             yield named
         elif likely:
             yield Offer("fix", tr("Link from {name}", name=stem_of(likely[0].value)), from_best, note=likely[0].note)

@@ -37,4 +37,4 @@ class NoFrontmatter(Rule):
             yield Finding(self.info, path, NoBlock(), cause=folder_of(path))
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
-        yield fixes.filling_in(self.model, findings)
+        yield fixes.offer_to_fill_in(self.model, findings)

@@ -74,5 +74,5 @@ class MissingProperties(Rule):
             paths = tuple(finding.path for finding in findings if finding.is_auto_fixable)
             return fixes.FillIn(paths, profile=self.profile.name)
 
-        offer = fixes.filling_in(self.model, findings)
+        offer = fixes.offer_to_fill_in(self.model, findings)
         yield AutomaticOffer(**msgspec.structs.asdict(offer), automatic_request=add_inferred)

@@ -9,7 +9,7 @@ from heapq import nsmallest
 import msgspec
 
 from vaulttui.audit import fixes
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.audit.finding import Detail, Finding, Related, RuleInfo
 from vaulttui.audit.indexes.index import WHOLE_VAULT
 from vaulttui.audit.indexes.spelling_pairs import WORDS_BY_KIND, SpellingPairs
@@ -38,7 +38,7 @@ class Spellings(Detail, frozen=True):
     def label(self) -> str:
         return f"{self.a} / {self.b}"
 
-    def related_files(self, finding: Finding, context: AuditScope) -> Related:
+    def related_files(self, finding: Finding, context: AuditContext) -> Related:
         model, words_of = context.model, WORDS_BY_KIND[self.kind]
         _, rarer = self.commoner_and_rarer()
         users = (path for path in model.paths() if rarer in words_of(model.document(path).properties))

@@ -102,7 +102,7 @@ class TypeMismatch(Rule):
         """Tell whether the value converts to its key's type in only one way."""
         detail = finding.detail_as(Mismatch)
         value = self.model.document(finding.path).properties.get(detail.field)
-        return finding.key == "tags" or fixes.has_one_reading(value, detail.expected)
+        return finding.key == "tags" or fixes.can_convert_value(value, detail.expected)
 
 
 def _convert_values(findings: list[Finding]) -> Request:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from heapq import nsmallest
 
 from vaulttui.audit import fixes
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.audit.finding import Detail, Finding, Related, RuleInfo
 from vaulttui.audit.indexes.index import WHOLE_VAULT
 from vaulttui.audit.indexes.spelling_groups import SpellingGroup, SpellingGroups, words_in
@@ -42,7 +42,7 @@ class Variants(Detail, frozen=True):
     def label(self) -> str:
         return " / ".join(self.variants)
 
-    def related_files(self, finding: Finding, context: AuditScope) -> Related:
+    def related_files(self, finding: Finding, context: AuditContext) -> Related:
         _commonest, *rarer = self.variants
         vocabulary = f"value:{self.field}" if self.kind == "value" else self.kind
         users = []
@@ -55,7 +55,7 @@ class Variants(Detail, frozen=True):
     def keep_spelling(self, kept: str) -> Request:
         """Make the request that renames every other spelling to this one."""
         title = tr('Keep "{word}" everywhere', word=kept)
-        return fixes.uniting(self.kind, self.field, list(self.variants), kept, title)
+        return fixes.unify_spellings(self.kind, self.field, list(self.variants), kept, title)
 
 
 def _rank_spellings(group: SpellingGroup) -> dict[str, int]:

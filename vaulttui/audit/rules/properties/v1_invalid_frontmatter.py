@@ -11,7 +11,7 @@ from vaulttui.audit.rule import Example, Rule
 from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer
 from vaulttui.syntax.document import Document
-from vaulttui.syntax.yaml.errors import worded_cause
+from vaulttui.syntax.yaml.errors import describe_yaml_error
 
 _TRIED_AHEAD = 200
 
@@ -21,7 +21,7 @@ class BadYaml(Detail, frozen=True):
     reason: str
 
     def sentence(self) -> str:
-        return tr("The frontmatter does not parse: {reason}", reason=worded_cause(self.reason))
+        return tr("The frontmatter does not parse: {reason}", reason=describe_yaml_error(self.reason))
 
 
 class InvalidFrontmatter(Rule):
@@ -39,7 +39,7 @@ class InvalidFrontmatter(Rule):
     def check(self, path: str, document: Document) -> Iterator[Finding]:
         if document.yaml_error and not document.yaml_is_template:
             line, reason = document.yaml_error
-            yield Finding(self.info, path, BadYaml(reason), cause=worded_cause(reason), line=line, column=1)
+            yield Finding(self.info, path, BadYaml(reason), cause=describe_yaml_error(reason), line=line, column=1)
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         quotable = findings

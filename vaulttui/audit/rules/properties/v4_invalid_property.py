@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from vaulttui.audit import fixes
-from vaulttui.audit.context import AuditScope
+from vaulttui.audit.context import AuditContext
 from vaulttui.audit.finding import Detail, Finding, RuleInfo, exact_paths
 from vaulttui.audit.indexes.lookups import NotesBySlug
 from vaulttui.audit.rule import Example, Rule, reads, rule_types
@@ -17,7 +17,7 @@ from vaulttui.common.translation import phrase, tr
 from vaulttui.requests.offers import Offer, Option, Question
 from vaulttui.requests.request import Request
 from vaulttui.syntax.document import Document
-from vaulttui.syntax.yaml.values import date_readings, parse_date
+from vaulttui.syntax.yaml.values import parse_date, possible_dates
 from vaulttui.vault.profile.property_fault import Remedy
 
 
@@ -90,7 +90,7 @@ class InvalidProperty(Rule):
     )
     notes_by_slug = reads(NotesBySlug)
 
-    def __init__(self, context: AuditScope) -> None:
+    def __init__(self, context: AuditContext) -> None:
         super().__init__(context)
         running = (kind for code, kind in rule_types().items() if context.runs_anywhere(code))
         self._age_rules = [kind(context) for kind in running if issubclass(kind, AgeRule)]
@@ -138,7 +138,7 @@ def _offer_to_pick_date(findings: list[Finding]) -> Offer:
     detail = findings[0].detail_as(UnreadableDate)
     readings = []
     if len(findings) == 1:
-        readings = date_readings(detail.value)
+        readings = possible_dates(detail.value)
     options = [Option(str(day), str(day), day.strftime("%d %B %Y")) for day in readings]
     question = Question(tr("A value for {key}", key=detail.field), options.copy if options else None, is_free=True)
-    return fixes.dating(detail.field, findings, question)
+    return fixes.offer_to_set_date(detail.field, findings, question)

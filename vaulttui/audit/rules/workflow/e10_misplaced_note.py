@@ -58,5 +58,5 @@ class MisplacedNote(Rule):
         return not (is_asked_for_keys and self.profile.missing(path, document.properties))
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
-        yield from fixes.moving_home(findings, lambda finding: finding.detail_as(WrongFolder).expected_folder)
-        yield fixes.moving(self.model, findings)
+        yield from fixes.offer_to_move_home(findings, lambda finding: finding.detail_as(WrongFolder).expected_folder)
+        yield fixes.offer_to_move(self.model, findings)

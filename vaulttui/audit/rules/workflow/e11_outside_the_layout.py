@@ -51,5 +51,5 @@ class OutsideTheLayout(Rule):
             yield Finding(self.info, path, detail, cause=folder_of(path) + "/")
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
-        yield from fixes.moving_home(findings, lambda finding: finding.detail_as(Outside).expected_folder)
-        yield fixes.moving(self.model, findings)
+        yield from fixes.offer_to_move_home(findings, lambda finding: finding.detail_as(Outside).expected_folder)
+        yield fixes.offer_to_move(self.model, findings)

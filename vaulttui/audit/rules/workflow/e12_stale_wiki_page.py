@@ -52,8 +52,8 @@ class StaleWikiPage(AgeRule):
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         today, key = str(date.today()), self.date_key
         yield Offer("fix", tr("Mark as verified today"), lambda: fixes.SetProperty(key, today, exact_paths(findings)))
-        yield fixes.dating(
+        yield fixes.offer_to_set_date(
             key, findings, Question(tr("A value for {key}", key=key), is_free=True, initial=lambda: today)
         )
-        yield fixes.moving(self.model, findings)
-        yield fixes.deleting(findings)
+        yield fixes.offer_to_move(self.model, findings)
+        yield fixes.offer_to_delete(findings)

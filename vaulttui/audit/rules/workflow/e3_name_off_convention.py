@@ -57,5 +57,5 @@ class NameOffConvention(Rule):
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
         names = {each.path: name for each in findings if (name := each.detail_as(WrongName).suggested_name)}
-        yield from fixes.renaming_as_suggested(names, [each for each in findings if each.path in names])
-        yield fixes.moving(self.model, findings)
+        yield from fixes.offer_suggested_names(names, [each for each in findings if each.path in names])
+        yield fixes.offer_to_move(self.model, findings)

@@ -50,6 +50,6 @@ class StaleInbox(AgeRule):
         return self.context.settings.days.inbox
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
-        yield from fixes.choosing_status(self.profile, findings, "archived")
-        yield fixes.moving(self.model, findings)
-        yield fixes.deleting(findings)
+        yield from fixes.offer_to_set_status(self.profile, findings, "archived")
+        yield fixes.offer_to_move(self.model, findings)
+        yield fixes.offer_to_delete(findings)

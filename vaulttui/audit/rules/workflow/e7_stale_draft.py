@@ -49,6 +49,6 @@ class StaleDraft(AgeRule):
         return self.context.settings.days.draft
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
-        yield from fixes.choosing_status(self.profile, findings, "archived")
-        yield fixes.moving(self.model, findings)
-        yield fixes.deleting(findings)
+        yield from fixes.offer_to_set_status(self.profile, findings, "archived")
+        yield fixes.offer_to_move(self.model, findings)
+        yield fixes.offer_to_delete(findings)

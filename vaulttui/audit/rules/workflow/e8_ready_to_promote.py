@@ -100,6 +100,6 @@ class ReadyToPromote(Rule):
             yield Finding(self.info, path, WellLinked(count))
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
-        yield from fixes.choosing_status(self.profile, findings, "evergreen")
-        yield fixes.moving(self.model, findings)
-        yield fixes.deleting(findings)
+        yield from fixes.offer_to_set_status(self.profile, findings, "evergreen")
+        yield fixes.offer_to_move(self.model, findings)
+        yield fixes.offer_to_delete(findings)

@@ -24,7 +24,7 @@ from vaulttui.syntax.queries.expressions import (
 from vaulttui.syntax.queries.found_names import FoundNames, selection_role
 from vaulttui.syntax.queries.operations import EqualityTest, operands_and_tests
 from vaulttui.syntax.queries.tokens import NotAQuery
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 
 # A function that names a file or a folder with its first argument, or any other string.
 _CALL_OR_STRING = re.compile(
@@ -89,12 +89,12 @@ def read_calls(text: bytes, kind: ReferenceKind) -> FoundNames:
     return found
 
 
-def _add_mentions(found: FoundNames, string: Wrapped) -> None:
+def _add_mentions(found: FoundNames, string: QuotedText) -> None:
     """Record each wikilink inside a string as a mention."""
     found.references += string.map_to_source(wikilinks_in_text(string.text, 0, len(string.text), "mention"))
 
 
-def _add_file_argument(found: FoundNames, function: str, argument: Wrapped) -> Reference | None:
+def _add_file_argument(found: FoundNames, function: str, argument: QuotedText) -> Reference | None:
     """Record the folder that `inFolder` is given, or the file that another function is."""
     if function == "inFolder":
         return found.add_path("folder", argument)
@@ -109,7 +109,7 @@ class _NameFinder:
         self._text = text
         self._selects = selects
 
-    def _unquote(self, literal: StringLiteral) -> Wrapped:
+    def _unquote(self, literal: StringLiteral) -> QuotedText:
         return unquote_string(self._text, literal.start, literal.end)
 
     def visit(self, expression: Expression, variables: tuple[str, ...]) -> _ValueType | None:

@@ -13,7 +13,7 @@ from vaulttui.syntax.queries.expressions import (
     RegexLiteral,
     UnarySymbol,
 )
-from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, Wrapped
+from vaulttui.syntax.quoted_text import QUOTE_WRAPPERS, QuotedText
 
 STRING_PATTERN = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _TOKEN = re.compile(
@@ -33,9 +33,9 @@ def parse_formula(text: bytes) -> Expression:
     return parser.parse_to_end(parser.parse_expression)
 
 
-def unquote_string(text: bytes, start: int, end: int) -> Wrapped:
+def unquote_string(text: bytes, start: int, end: int) -> QuotedText:
     """Decode the formula's string whose span, with its single or double quotes, is given."""
-    return Wrapped(text, start + 1, end - 1, QUOTE_WRAPPERS[text[start]])
+    return QuotedText(text, start + 1, end - 1, QUOTE_WRAPPERS[text[start]])
 
 
 class _FormulaParser(ExpressionParser):

@@ -2,7 +2,7 @@
 
 from vaulttui.syntax.queries.bases.formula_uses import read_calls, read_formula
 from vaulttui.syntax.queries.found_names import FoundNames
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 from vaulttui.syntax.yaml.references import scanned_scalars
 from vaulttui.syntax.yaml.string_positions import Keys, PlacedString, placed_strings
 
@@ -27,7 +27,7 @@ def read_base(data: bytes, start: int, end: int, value: object) -> FoundNames:
 
 def read_invalid_base(data: bytes, start: int, end: int) -> FoundNames:
     """Find the calls that plainly name a file or a folder, in a Base that is not valid YAML."""
-    found, whole = FoundNames("bases"), Wrapped(data, start, end, "block")
+    found, whole = FoundNames("bases"), QuotedText(data, start, end, "block")
     found.add_from_quoted(read_calls(whole.text, "soft"), whole)
     return found
 
@@ -65,7 +65,7 @@ def _read_property_id(found: FoundNames, data: bytes, string: PlacedString) -> N
         found.add_use("property", written, spelling="id")
 
 
-def _read_value(found: FoundNames, value: Wrapped, keys: Keys) -> None:
+def _read_value(found: FoundNames, value: QuotedText, keys: Keys) -> None:
     """Add what a string names, by the keys that it stands under."""
     match keys:
         case ("filters", *inner) | ("views", int(), "filters", *inner):

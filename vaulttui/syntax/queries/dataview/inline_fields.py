@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from vaulttui.common.text import decode, encode
 from vaulttui.syntax.lines import line_start, next_line_start
-from vaulttui.syntax.queries.dataview_names import can_be_in_name
+from vaulttui.syntax.queries.dataview.field_names import can_be_in_name
 from vaulttui.syntax.queries.found_names import FoundNames
 
 _BRACKETED = re.compile(rb"([\[(])((?:[^\[\]():]|:(?!:))*+)::")

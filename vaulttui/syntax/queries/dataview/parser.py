@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from vaulttui.common.text import decode
 from vaulttui.common.translation import tr
+from vaulttui.syntax.queries.dataview.field_names import KEYWORDS, LITERALS, is_identifier
 from vaulttui.syntax.queries.dataview.literals import decode_link, match_date, match_duration
 from vaulttui.syntax.queries.dataview.tree import (
     Clause,
@@ -25,7 +26,6 @@ from vaulttui.syntax.queries.dataview.tree import (
     TagSource,
     Where,
 )
-from vaulttui.syntax.queries.dataview_names import KEYWORDS, LITERALS, is_identifier
 from vaulttui.syntax.queries.expression_parser import SHARED_OPERATORS, ExpressionParser, precedence_table
 from vaulttui.syntax.queries.expressions import (
     BinarySymbol,
@@ -39,7 +39,7 @@ from vaulttui.syntax.queries.expressions import (
     text_of,
 )
 from vaulttui.syntax.queries.tokens import NotAQuery
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 
 _SPACE = rb"(?:\s|\xc2\xa0)*+"
 _NAME = rb"(?:[A-Za-z]|(?!\xc2\xa0)[\x80-\xff])(?:[\w-]|(?!\xc2\xa0)[\x80-\xff])*+"
@@ -78,9 +78,9 @@ def parse_source(text: bytes) -> Source:
     return parser.parse_to_end(parser.parse_source)
 
 
-def unquote_string(text: bytes, start: int, end: int) -> Wrapped:
+def unquote_string(text: bytes, start: int, end: int) -> QuotedText:
     """Decode the Dataview string whose span, with its quotes, is given."""
-    return Wrapped(text, start + 1, end - 1, "phrase")
+    return QuotedText(text, start + 1, end - 1, "phrase")
 
 
 class _DataviewParser(ExpressionParser):

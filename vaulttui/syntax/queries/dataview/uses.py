@@ -40,7 +40,7 @@ from vaulttui.syntax.queries.expressions import (
 )
 from vaulttui.syntax.queries.found_names import FoundNames, selection_role
 from vaulttui.syntax.queries.operations import EqualityTest, operands_and_tests
-from vaulttui.syntax.quoted_text import Wrapped
+from vaulttui.syntax.quoted_text import QuotedText
 
 # What an expression gives, as far as can be told: something with members, or something that a string is compared with.
 _ValueType = Literal[
@@ -137,12 +137,12 @@ class _NameFinder:
         self._is_in_where = False
         self._is_positive = True  # False under an odd number of negations.
 
-    def _unquote(self, literal: StringLiteral) -> Wrapped:
+    def _unquote(self, literal: StringLiteral) -> QuotedText:
         return unquote_string(self._text, literal.start, literal.end)
 
     def _add_link(self, link: LinkLiteral) -> None:
         brackets_start = link.start + len("!") if link.is_embed else link.start
-        self.found.add_link(Wrapped(self._text, brackets_start, link.end))
+        self.found.add_link(QuotedText(self._text, brackets_start, link.end))
 
     def visit_source(self, source: Source, *, is_positive: bool = True) -> None:
         match source:
@@ -153,7 +153,7 @@ class _NameFinder:
             case LinkSource(link):
                 self._add_link(link)
             case TagSource(start=start, end=end):
-                tag = Wrapped(self._text, start, end)
+                tag = QuotedText(self._text, start, end)
                 self.found.add_comparison("tag", "nested", tag, any_case=True, role=selection_role(is_positive))
             case NegatedSource(inner):
                 self.visit_source(inner, is_positive=not is_positive)

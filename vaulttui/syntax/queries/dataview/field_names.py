@@ -25,6 +25,6 @@ def can_stand_bare(name: str) -> bool:
     return is_identifier(name) and not is_reserved
 
 
-def alias_of(key: str) -> str:
+def dataview_alias(key: str) -> str:
     """Return the second name that Dataview gives each key: `due-date` for `Due Date`."""
     return "".join(filter(can_be_in_name, re.sub(r"\s+", "-", key))).lower()

@@ -2,15 +2,15 @@
 
 import unicodedata
 
-from vaulttui.syntax.yaml.properties import (
+from vaulttui.syntax.yaml.edit.properties import (
     DROPPED,
     editable_properties,
     extend_property,
     revise_items,
     set_property,
 )
-from vaulttui.syntax.yaml.render import Written
-from vaulttui.syntax.yaml.source_values import spelled_properties, spelled_value
+from vaulttui.syntax.yaml.edit.render import SpelledValue
+from vaulttui.syntax.yaml.edit.source_values import spelled_properties, spelled_value
 from vaulttui.syntax.yaml.values import as_list, item_text, key_of, split_tags
 
 
@@ -21,7 +21,7 @@ def _identity(key: str, spelled: object) -> str | None:
     """
     if spelled is None or isinstance(spelled, list | dict):
         return None
-    if isinstance(spelled, Written):
+    if isinstance(spelled, SpelledValue):
         spelled = spelled.value if isinstance(spelled.value, str | bool) else spelled.text
     text = unicodedata.normalize("NFC", item_text(spelled))
     if key.lower() == "tags":
@@ -33,7 +33,7 @@ def _identities(data: bytes, key: str) -> list[str | None]:
     """List the text by which each item of a property is compared."""
     own = key_of(editable_properties(data), key)
     value = spelled_properties(data).get(own)
-    if isinstance(value, Written) and isinstance(value.value, list):  # A bare `[[link]]`, or a placeholder.
+    if isinstance(value, SpelledValue) and isinstance(value.value, list):  # A bare `[[link]]`, or a placeholder.
         return [None] * len(value.value)
     return [_identity(key, item) for item in as_list(value)]
 

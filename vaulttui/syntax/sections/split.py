@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from vaulttui.syntax.lines import appended, last_line, line_end_of, line_start, next_line_start
-from vaulttui.syntax.markdown.body import comment_marks, swallows_what_follows
+from vaulttui.syntax.markdown.body import comment_marks, ends_in_open_block
 from vaulttui.syntax.markdown.labels import Labels
 from vaulttui.syntax.markdown.outline import Section, outline
 from vaulttui.syntax.markdown.structure import LIST_MARK, Structure
@@ -33,7 +33,7 @@ def sections_of(data: bytes) -> list[Section]:
     return outline(data, comment_marks(data, start, Structure(data, start)))
 
 
-class Carving:
+class SectionSplit:
     """Split a note into some of its sections and the rest. The sections are in order, and none holds another."""
 
     def __init__(self, data: bytes, sections: Sequence[Section]) -> None:
@@ -124,7 +124,7 @@ class Carving:
         definitions = self._definitions_of(self._copied[part])
         if not definitions:
             return text
-        if swallows_what_follows(text):
+        if ends_in_open_block(text):
             return definitions + self._line_end + text
         return appended(text, definitions, blank_line=True)
 

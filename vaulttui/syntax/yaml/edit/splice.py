@@ -9,9 +9,9 @@ from vaulttui.common.errors import CannotEdit
 from vaulttui.common.text import decode, encode
 from vaulttui.common.translation import tr
 from vaulttui.syntax.lines import next_line_start
+from vaulttui.syntax.yaml.edit.nodes import YamlEntry, YamlNode
+from vaulttui.syntax.yaml.edit.render import SpelledValue, needs_escapes, needs_quotes, quoted, render_value
 from vaulttui.syntax.yaml.frontmatter import YamlError, load_yaml
-from vaulttui.syntax.yaml.nodes import YamlEntry, YamlNode
-from vaulttui.syntax.yaml.render import Written, needs_escapes, needs_quotes, quoted, render_value
 
 # For each item of a new list, the index of the old item that it continues, if any.
 Origins = Sequence[int | None]
@@ -29,12 +29,12 @@ def has_spelling(value: object) -> bool:
         value = list(value.values())
     if isinstance(value, list):
         return any(map(has_spelling, value))
-    return isinstance(value, Written)
+    return isinstance(value, SpelledValue)
 
 
 def same(one: object, other: object) -> bool:
     """Compare two values strictly: `true` is not `1`, and `.nan` equals itself."""
-    if isinstance(other, Written):
+    if isinstance(other, SpelledValue):
         return same(one, other.value)
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(map(same, one, other))

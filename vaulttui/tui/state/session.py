@@ -13,10 +13,10 @@ from textual.message_pump import MessagePump
 from vaulttui import Health, NoVault, Offer, Update, VaultError, Workspace, stop_early_workers
 from vaulttui.common.text import some_of
 from vaulttui.common.translation import tr
-from vaulttui.tui.staged_fixes import Staging
-from vaulttui.views.findings_tree import Board, RowKey, View
-from vaulttui.views.hints import Hints
-from vaulttui.views.triage import Standing, new_board, standing
+from vaulttui.tui.state.staged_fixes import StagedFixes
+from vaulttui.views.findings.details import VaultStatus, group_findings, vault_status
+from vaulttui.views.findings.hints import Hints
+from vaulttui.views.findings.tree import GroupedFindings, RowKey, TriageView
 
 if TYPE_CHECKING:  # The first frame does not wait for the write engine.
     from vaulttui import Pending, Proposal
@@ -53,14 +53,14 @@ class Session:
             super().__init__()
             self.update, self.health = update, health
             self.is_from_outside = update.is_from_outside
-            self.board: Board | None = None  # It replaces the board, and holds this update already.
-            self.standing: Standing | None = None
+            self.grouped: GroupedFindings | None = None  # It replaces the board, and holds this update already.
+            self.vault_status: VaultStatus | None = None
             self.waiting: tuple[list[Proposal], list[Pending]] | None = None
 
     def __init__(self, root: Path, profile: str | None, listener: MessagePump, *, keep_cache: bool) -> None:
         self.workspace = Workspace(root, profile=profile, save_cache=keep_cache, progress=self._progress)
-        self.board: Board | None = None
-        self.view = View()
+        self.grouped: GroupedFindings | None = None
+        self.view = TriageView()
         self.hints = Hints()
         self.profile, self.notes = "", 0
         self.offloaded: list[str] = []
@@ -69,7 +69,7 @@ class Session:
         self.health = Health()
         self.proposals: list[Proposal] = []
         self.pending: list[Pending] = []
-        self.staging = Staging(self.workspace, listener, is_kept=keep_cache)
+        self.staging = StagedFixes(self.workspace, listener, is_kept=keep_cache)
         self.own_operations: set[str] = set()  # Those that were written, undone or recovered in this app.
         self.repair: Offer | None = None
         self.unwritten: dict[str, str] = {}  # What is typed in the New note form.
@@ -99,21 +99,21 @@ class Session:
 
     def take(self, change: Changed) -> None:
         """Bring the fields up to date with a change, on the UI thread."""
-        total_before = self.board.total if self.board else None
-        if change.board:
-            self.board, self.failure = change.board, None
-        elif self.board:
-            self.board.change(change.update.removed, change.update.added)
-        if self.board and total_before is not None:
-            gone = total_before - self.board.total
+        total_before = self.grouped.total if self.grouped else None
+        if change.grouped:
+            self.grouped, self.failure = change.grouped, None
+        elif self.grouped:
+            self.grouped.change(change.update.removed, change.update.added)
+        if self.grouped and total_before is not None:
+            gone = total_before - self.grouped.total
             # An undo takes fixes back, but a new finding from outside does not.
             if gone > 0 or not change.is_from_outside:
                 self.fixed = max(0, self.fixed + gone)
         self.health = change.health
         if isinstance(change.health.failure, NoVault):  # Its findings went with its files, and were not fixed.
             self.fixed = 0
-        if change.standing:
-            self.profile, self.notes, self.repair, self.offloaded = change.standing
+        if change.vault_status:
+            self.profile, self.notes, self.repair, self.offloaded = change.vault_status
         if change.waiting:
             self.proposals, self.pending = change.waiting
         if change.update.paths:
@@ -168,6 +168,6 @@ class Session:
             is_large = len(update.removed) + len(update.added) > _REGROUP_ABOVE
             regroups |= bool(update.paths) and self.view.is_a_search
             if regroups or update.accepted or update.reloaded or is_large:
-                change.board = new_board(workspace, self.view, self._rule_sizes, self.hints)
-            change.standing = standing(workspace)
+                change.grouped = group_findings(workspace, self.view, self._rule_sizes, self.hints)
+            change.vault_status = vault_status(workspace)
         self._listener.post_message(change)

@@ -10,7 +10,7 @@ from vaulttui.syntax.lines import with_line_feeds
 from vaulttui.syntax.links.markers import LOCAL_TAIL
 from vaulttui.syntax.links.patterns import LINK_TAIL
 from vaulttui.syntax.markdown.labels import Labels, label_key
-from vaulttui.syntax.markdown.line_starts import LineStarts
+from vaulttui.syntax.markdown.line_starts import LineStartEscaper
 from vaulttui.syntax.quoted_text import escaped
 from vaulttui.syntax.spans import Splice, span_at
 
@@ -141,12 +141,12 @@ class Rewriter:
         return splices + [repair for repairs in lines.repairs(splices).values() for repair in repairs]
 
     @cached_property
-    def _lines(self) -> LineStarts:
-        return LineStarts(self._data)
+    def _lines(self) -> LineStartEscaper:
+        return LineStartEscaper(self._data)
 
     @cached_property
-    def _lines_of_cards(self) -> LineStarts:
-        return LineStarts(self._data, in_json=True)
+    def _lines_of_cards(self) -> LineStartEscaper:
+        return LineStartEscaper(self._data, in_json=True)
 
     def _wikilink_as_text(self, reference: Reference) -> list[Splice]:
         pipe = self._data.find(b"|", reference.target_end, reference.end)

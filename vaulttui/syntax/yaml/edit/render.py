@@ -24,7 +24,7 @@ _NOT_TEXT = re.compile(
 )
 
 
-class Written(msgspec.Struct, frozen=True):
+class SpelledValue(msgspec.Struct, frozen=True):
     """Pair a value with the YAML that someone wrote for it, which rendering would not give: `01234`, `1.10`."""
 
     value: object
@@ -52,7 +52,7 @@ def quoted(text: str, quote: str = '"') -> str:
 
 
 def _render(value: object, in_flow: bool, depth: int) -> str:
-    if isinstance(value, Written):
+    if isinstance(value, SpelledValue):
         is_plain = not value.text.startswith(("'", '"', "[", "{"))
         would_end_early = " #" in value.text or _FLOW_SYNTAX.search(value.text)
         if in_flow and is_plain and would_end_early:

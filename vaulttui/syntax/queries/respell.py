@@ -5,7 +5,7 @@ import re
 from vaulttui.common.text import encode
 from vaulttui.syntax.document import Use
 from vaulttui.syntax.queries.bases.formula_uses import RESERVED_IN_FORMULAS
-from vaulttui.syntax.queries.dataview_names import can_stand_bare, is_identifier
+from vaulttui.syntax.queries.dataview.field_names import can_stand_bare, is_identifier
 from vaulttui.syntax.queries.moment import respell_folder
 from vaulttui.syntax.quoted_text import escaped
 from vaulttui.syntax.spans import Splice

@@ -8,9 +8,9 @@ from vaulttui.audit import fixes
 from vaulttui.audit.finding import Finding, Related
 from vaulttui.requests.offers import Offer
 from vaulttui.requests.request import Request
-from vaulttui.views.excerpt import ExcerptLine, excerpt
-from vaulttui.views.findings_tree import Board, RowKey, View
-from vaulttui.views.hints import FILES_A_STEP, Hints
+from vaulttui.views.findings.excerpt import ExcerptLine, excerpt
+from vaulttui.views.findings.hints import FILES_A_STEP, Hints
+from vaulttui.views.findings.tree import GroupedFindings, RowKey, TriageView
 from vaulttui.workspace.fixes import are_of_several_rules, automatic_request
 from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from vaulttui.search.search import Search
 
 
-class Briefing(msgspec.Struct):
+class FindingDetails(msgspec.Struct):
     """Hold all that Triage shows about the chosen findings."""
 
     findings: list[Finding]
@@ -32,7 +32,7 @@ class Briefing(msgspec.Struct):
     targets: int = 0  # How many missing files they link to, if they are all broken links.
 
 
-class Standing(NamedTuple):
+class VaultStatus(NamedTuple):
     """Hold what the status line says of the vault."""
 
     profile: str
@@ -41,7 +41,7 @@ class Standing(NamedTuple):
     offloaded: list[str]  # The notes that are only in a cloud, and so not audited.
 
 
-def new_board(workspace: Workspace, view: View, sizes: dict[RowKey, int], hints: Hints) -> Board:
+def group_findings(workspace: Workspace, view: TriageView, sizes: dict[RowKey, int], hints: Hints) -> GroupedFindings:
     """Build Triage's tree of findings."""
     live = live_vault(workspace)
 
@@ -50,10 +50,10 @@ def new_board(workspace: Workspace, view: View, sizes: dict[RowKey, int], hints:
 
         return found_files.start_search(live, query)
 
-    return Board(live.audit, live.accepted, view, sizes, hints, start_search)
+    return GroupedFindings(live.audit, live.accepted, view, sizes, hints, start_search)
 
 
-def standing(workspace: Workspace) -> Standing:
+def vault_status(workspace: Workspace) -> VaultStatus:
     """Gather what the status line says of the vault."""
     live = live_vault(workspace)
 
@@ -62,7 +62,7 @@ def standing(workspace: Workspace) -> Standing:
 
     offers = (rule.fix_after_outside_rename(open_findings_in) for rule in live.audit.suggesting_rules.values())
     rename_fix = next(filter(None, offers), None)
-    return Standing(live.audit.context.profile.name, live.model.note_count, rename_fix, live.model.offloaded())
+    return VaultStatus(live.audit.context.profile.name, live.model.note_count, rename_fix, live.model.offloaded())
 
 
 def audit_warnings(workspace: Workspace) -> list[str]:
@@ -70,14 +70,16 @@ def audit_warnings(workspace: Workspace) -> list[str]:
     return live_vault(workspace).audit.context.warnings
 
 
-def briefing(workspace: Workspace, findings: list[Finding], lines_around: int, *, can_wait: bool = False) -> Briefing:
+def finding_details(
+    workspace: Workspace, findings: list[Finding], lines_around: int, *, can_wait: bool = False
+) -> FindingDetails:
     """Gather all that Triage shows about the chosen findings.
 
     With `can_wait`, it comes without its offers rather than read the whole vault for them.
     """
     live, first = live_vault(workspace), findings[0]
     lines = excerpt(live.model, first, lines_around)
-    shown = Briefing(findings, are_of_several_rules(findings), [], lines, comparable(findings))
+    shown = FindingDetails(findings, are_of_several_rules(findings), [], lines, comparable(findings))
     if first.rule.accepts_targets and not shown.is_mixed:
         shown.targets = len({finding.key for finding in findings})
     if can_wait and _needs_much_reading(workspace, findings):

@@ -8,13 +8,13 @@ from vaulttui.syntax.spans import Splice, spliced
 from vaulttui.syntax.yaml.frontmatter import body_start
 
 
-def lowered(headings: list[Heading], top: int) -> list[Heading]:
+def demote_headings(headings: list[Heading], top: int) -> list[Heading]:
     """Demote all headings alike, so that none is above the level `top`. None goes below the sixth."""
     drop = max(0, top - min((heading.level for heading in headings), default=top))
     return [Heading(min(each.level + drop, DEEPEST_HEADING), each.text, each.start, each.end) for each in headings]
 
 
-def with_levels(data: bytes, headings: list[Heading], levels: list[int]) -> bytes:
+def set_heading_levels(data: bytes, headings: list[Heading], levels: list[int]) -> bytes:
     """Rewrite each heading at its new level. An underlined one that changes gets `#` marks."""
     splices = []
     for heading, level in zip(headings, levels, strict=True):
@@ -31,7 +31,7 @@ def with_levels(data: bytes, headings: list[Heading], levels: list[int]) -> byte
     return spliced(data, splices)
 
 
-def under_heading(data: bytes, heading: Heading) -> bytes:
+def insert_top_heading(data: bytes, heading: Heading) -> bytes:
     """Insert a heading at the top of a note's body."""
     start, line_end = body_start(data), line_end_of(data)
     line = b"#" * heading.level + b" " + encode(heading.text) + line_end

@@ -11,7 +11,7 @@ import msgspec
 from vaulttui.common.errors import VaultError
 from vaulttui.requests.batch import Batch
 from vaulttui.requests.codec import decode_request, encode_request
-from vaulttui.requests.request import Request, Turn
+from vaulttui.requests.request import BatchPhase, Request
 from vaulttui.vault.config.accepted_findings import FindingId
 from vaulttui.vault.config.user_state import read_state, state_folder, write_state
 from vaulttui.vault.scan.cache import cache_folder
@@ -98,4 +98,6 @@ def _still_applies(fix: StagedFix, present: set[FindingId]) -> bool:
     if not gone:
         return True
     steps = fix.request.requests() if isinstance(fix.request, Batch) else [fix.request]
-    return len(gone) < len(fix.covers) and all(step.turn in (Turn.LINKS, Turn.ACCEPT) for step in steps)
+    return len(gone) < len(fix.covers) and all(
+        step.batch_phase in (BatchPhase.LINKS, BatchPhase.ACCEPT) for step in steps
+    )

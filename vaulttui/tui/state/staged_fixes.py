@@ -8,10 +8,10 @@ from textual.message import Message
 from textual.message_pump import MessagePump
 
 from vaulttui import FindingId, Request, Workspace
-from vaulttui.views.staged_fixes import RestoredFixes, StagedFiles, StagedFix
+from vaulttui.views.findings.staged_files import RestoredFixes, StagedFiles, StagedFix
 
 
-class Staging:
+class StagedFixes:
     """Keep the staged fixes in memory and on disk.
 
     Its fields belong to the UI thread. Its files are written in order, on a thread of their own.

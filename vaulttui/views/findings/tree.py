@@ -10,8 +10,8 @@ from vaulttui.audit.finding import Finding, RuleInfo
 from vaulttui.audit.suggesting_rule import Hint
 from vaulttui.search.plain_words import is_plain
 from vaulttui.vault.config.accepted_findings import Accepted, FindingId
-from vaulttui.views.findings_filter import StartSearch, finding_filter
-from vaulttui.views.hints import Hints
+from vaulttui.views.findings.filter import StartSearch, finding_filter
+from vaulttui.views.findings.hints import Hints
 
 RowKey = tuple[str, ...] | FindingId
 _NO_HINTS = Hints()
@@ -19,7 +19,7 @@ _UNWRITTEN = "unwritten"
 _BY_TRUST = {"sure": 0, "likely": 1, "unknown": 2, "unwritten": 3}
 
 
-class View(msgspec.Struct, frozen=True):
+class TriageView(msgspec.Struct, frozen=True):
     """Say which findings Triage shows, and how they are grouped."""
 
     words: str = ""
@@ -119,14 +119,14 @@ class FindingRow:
         return self._findings
 
 
-class Board:
+class GroupedFindings:
     """Hold the tree of findings for one view, and the counts for the status bar."""
 
     def __init__(
         self,
         findings: Iterable[Finding],
         accepted: Accepted,
-        view: View,
+        view: TriageView,
         sizes: dict[RowKey, int] | None = None,
         hints: Hints = _NO_HINTS,
         start_search: StartSearch | None = None,

@@ -11,7 +11,7 @@ from vaulttui.requests.fields import FormContext, NewName, new_name_question
 from vaulttui.requests.offers import Offer, Option
 from vaulttui.requests.options import file_options
 from vaulttui.requests.refactoring import Refactoring, refactoring_types
-from vaulttui.requests.request import Request, titled
+from vaulttui.requests.request import Request, describe_files
 from vaulttui.views.plans.edit_counts import edit_counts
 from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
@@ -61,7 +61,7 @@ def set_offers(workspace: Workspace, paths: tuple[str, ...]) -> list[Offer]:
     """List the refactorings that can act on these files together."""
     form = FormContext(live_vault(workspace).model, None, marked=paths)
     return _with_title(
-        titled(*paths), (offer for kind in _in_menu_order() if kind.takes_where() for offer in kind.forms(form))
+        describe_files(*paths), (offer for kind in _in_menu_order() if kind.takes_where() for offer in kind.forms(form))
     )
 
 

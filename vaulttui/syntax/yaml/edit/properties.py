@@ -14,12 +14,12 @@ from vaulttui.common.translation import tr
 from vaulttui.syntax.lines import line_end_of, with_line_ends
 from vaulttui.syntax.spans import text_start
 from vaulttui.syntax.wide_text import refuse_wide_text
-from vaulttui.syntax.yaml.errors import worded_cause
+from vaulttui.syntax.yaml.edit.nodes import YamlEntry, top_node
+from vaulttui.syntax.yaml.edit.source_values import comments_in, spelled_properties
+from vaulttui.syntax.yaml.edit.splice import Origins, Pieces, Splicer, has_spelling, pair, same
+from vaulttui.syntax.yaml.errors import describe_yaml_error
 from vaulttui.syntax.yaml.frontmatter import YamlError, locate, read_properties
 from vaulttui.syntax.yaml.misplaced import misplacement
-from vaulttui.syntax.yaml.nodes import YamlEntry, top_node
-from vaulttui.syntax.yaml.source_values import comments_in, spelled_properties
-from vaulttui.syntax.yaml.splice import Origins, Pieces, Splicer, has_spelling, pair, same
 from vaulttui.syntax.yaml.values import is_blank, key_of, split_tags
 
 # The indentation and the first byte of a line that is neither blank nor a comment.
@@ -46,7 +46,7 @@ def editable_properties(data: bytes) -> dict[str, object]:
         message = tr(
             "The frontmatter is not valid YAML (line {line}: {cause}).",
             line=error.line,
-            cause=worded_cause(error.cause),
+            cause=describe_yaml_error(error.cause),
         )
         raise CannotEdit(message, tr("Correct it first.")) from error
 
@@ -263,7 +263,7 @@ def _verify_edit(data: bytes, expected: dict[str, object], key: str) -> bytes:
             return data
         cause = tr("the frontmatter would not read back as intended")
     except YamlError as error:
-        cause = tr("the frontmatter would be invalid ({cause})", cause=worded_cause(error.cause))
+        cause = tr("the frontmatter would be invalid ({cause})", cause=describe_yaml_error(error.cause))
     block = locate(data)
     if block and _ALIAS.search(data, block.start, block.end):
         cause += "; " + tr("another property may be an alias (*name) of its anchor")

@@ -3,8 +3,8 @@
 import re
 
 from vaulttui.common.text import decode, encode
+from vaulttui.syntax.yaml.edit.render import quoted
 from vaulttui.syntax.yaml.frontmatter import YamlError, load_yaml, locate, read_properties
-from vaulttui.syntax.yaml.render import quoted
 
 # A key, in quotes or not, with its colon and the space after that.
 _KEY = r"""(?:"[^"]*"|'[^']*'|[^\s"'@`%*&!|>\[{#][^:#]*):[ \t]+"""

@@ -12,7 +12,7 @@ from vaulttui.refactorings.move import Move
 from vaulttui.requests.request import Request
 from vaulttui.syntax.file_kinds import is_note
 from vaulttui.syntax.yaml.values import parse_date
-from vaulttui.vault.index.search_index import is_drawing_file
+from vaulttui.vault.index.catalogue import is_drawing_file
 from vaulttui.workspace.reader import live_vault
 from vaulttui.workspace.workspace import Workspace
 
@@ -105,7 +105,7 @@ class MovePreview:
         for index, move in enumerate(self.moves):
             if move.old not in leaving:
                 continue
-            taken = live_vault(self._workspace).model.resolver.spelled_like(move.new)
+            taken = live_vault(self._workspace).model.resolver.find_ignoring_case(move.new)
             rival = holders.setdefault(fold(move.new), move.old)
             if taken and taken not in leaving:
                 self.moves[index] = move._replace(trouble=tr("exists already"), clashes=True)

@@ -8,10 +8,10 @@ from vaulttui.common.errors import Invalid
 from vaulttui.common.text import decode, encode
 from vaulttui.common.translation import tr
 from vaulttui.syntax.spans import span_at
-from vaulttui.syntax.yaml.errors import worded_cause
+from vaulttui.syntax.yaml.edit.nodes import YamlNode, top_node
+from vaulttui.syntax.yaml.edit.render import SpelledValue, render_value
+from vaulttui.syntax.yaml.errors import describe_yaml_error
 from vaulttui.syntax.yaml.frontmatter import YamlError, load_yaml, locate, read_properties
-from vaulttui.syntax.yaml.nodes import YamlNode, top_node
-from vaulttui.syntax.yaml.render import Written, render_value
 
 # To YAML a `[[link]]` is a list in a list, and a `#tag` a comment.
 _LINK_OR_TAG = re.compile(r"!?\[\[[^\[\]]+\]\]|#\S.*")
@@ -27,13 +27,13 @@ def spelled_value(text: str) -> object:
         value = load_yaml(text)
     except YamlError as error:
         raise Invalid(
-            tr("{text!r} is not a YAML value: {cause}.", text=text, cause=worded_cause(error.cause)),
+            tr("{text!r} is not a YAML value: {cause}.", text=text, cause=describe_yaml_error(error.cause)),
             tr("Put it in quotes if it is text."),
         ) from error
     source = encode(stripped)
     node = top_node(source)
     if node.end < len(source) and node.kind == "scalar" and "\n" not in stripped:  # A comment follows.
-        return Written(value, stripped)
+        return SpelledValue(value, stripped)
     return _attach_spelling(source, node, value, keeps_quotes=False)  # Typed quotes only say that it is text.
 
 
@@ -47,7 +47,7 @@ def _as_json(value: object) -> object:
         return list(map(_as_json, value))
     if isinstance(value, dict):
         return {key: _as_json(item) for key, item in value.items()}
-    if not isinstance(value, Written):
+    if not isinstance(value, SpelledValue):
         return value
     means_the_same = value.value is None or isinstance(value.value, bool)
     return value.value if means_the_same else value.text
@@ -69,7 +69,7 @@ def _attach_spelling(source: bytes, node: YamlNode, value: object, *, keeps_quot
     spelled = partial(_attach_spelling, source, keeps_quotes=keeps_quotes)
     is_one_line = "\n" not in text
     if node.flow and is_one_line and text.startswith(("{{", "[[")):  # A template's placeholder, or a bare link.
-        return Written(value, text)
+        return SpelledValue(value, text)
     if node.kind == "list" and isinstance(value, list) and len(value) == len(node.entries):
         return [spelled(entry.value, item) for entry, item in zip(node.entries, value, strict=True)]
     if node.kind == "mapping" and isinstance(value, dict) and len(value) == len(node.entries):
@@ -78,7 +78,7 @@ def _attach_spelling(source: bytes, node: YamlNode, value: object, *, keeps_quot
     is_own_text = node.kind == "scalar" and is_one_line and node.start == node.opening and not text.startswith("*")
     is_quoted = text.startswith(("'", '"'))
     if is_own_text and text != render_value(value) and (keeps_quotes or not is_quoted):
-        return Written(value, text)
+        return SpelledValue(value, text)
     return value
 
 
