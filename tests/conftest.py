@@ -1,11 +1,15 @@
+import compileall
+import gc
 import os
 import sys
 from datetime import date
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+import vaulttui
 from tests.vaults import write_files
 from vaulttui.audit.runner import Audit
 from vaulttui.cli.main import commands
@@ -17,6 +21,18 @@ settings.register_profile(
 )
 settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=3000)
 settings.load_profile("quick")
+
+
+def pytest_sessionstart(session):
+    """Many tests start the command, which would compile its source each time where Python writes no bytecode."""
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(Path(vaulttui.__file__).parent, quiet=2)
+
+
+def pytest_collection_finish():
+    """What is loaded by now stays, so the collector need not walk it after each test's garbage."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

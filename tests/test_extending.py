@@ -13,6 +13,8 @@ from mcp import Client, StdioServerParameters
 import vaulttui
 from tests.vaults import read_files
 
+pytestmark = pytest.mark.slow
+
 TESTS = Path(__file__).parent
 NOTES = {"Kiln.md": "[[Pot]]\n", "Pot.md": "[[Kiln]]\n"}
 

@@ -33,12 +33,11 @@ STAYS_ENGLISH = {
     "syntax/settings/table.py": "SETTINGS",
     "search/regex.py": "UserRegex.__init__",
     "syntax/yaml/frontmatter.py": "_SURELY_INVALID _second_opinion",
-    # It is a program.
-    "vault/scan/readers.py": "_PROGRAM",
     # Help, and an error for a programmer.
     "cli/command_groups.py": "_EDITING _GROUPS _summary",
     "cli/commands/refactor.py": "_option _variant_option",
     "__init__.py": "__getattr__",
+    "vault/scan/worker_pool.py": "WorkerPool.__init__ _clean_interpreters",
 }
 
 

@@ -23,4 +23,4 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install -e ".[test]"
-      - run: python -m pytest -n auto -rs
+      - run: python -m pytest -n auto -rs -m ""

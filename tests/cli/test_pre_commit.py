@@ -13,6 +13,8 @@ from tests.repository import git, init_repository
 from tests.systems import needs_symlinks
 from tests.vaults import write_files
 
+pytestmark = pytest.mark.slow
+
 PROJECT = Path(__file__).parents[2]
 
 

@@ -20,6 +20,8 @@ from vaulttui.requests.refactoring import refactoring_named, refactoring_names
 from vaulttui.syntax.markdown.anchors import Anchors
 from vaulttui.workspace.reader import live_vault
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["Kiln", "Pot", "Jar", "Glaze", "Ash"]
 FOLDERS = ["", "a/", "b/", "a/c/"]
 HEADINGS = ["Heat", "On #clay", "On #mud", "Cool down"]

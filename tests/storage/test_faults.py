@@ -19,6 +19,8 @@ from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
+pytestmark = pytest.mark.slow
+
 FAULTS = {"once": {}, "persistently": {"persistently": True}, "crash": {"persistently": True, "error": Crash}}
 every_fault = pytest.mark.parametrize("fault", FAULTS.values(), ids=FAULTS)
 

@@ -17,6 +17,7 @@ from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.plan import Plan, Recovery
 from vaulttui.storage.seal import digest
 from vaulttui.storage.store import Store
+from vaulttui.tui.recovery.summary import files_diff
 
 DATA = ".obsidian/plugins/templater-obsidian/data.json"
 
@@ -220,6 +221,10 @@ def test_a_recovery_keeps_no_copy_of_settings_behind_a_symlink(linked_root, monk
     with monkeypatch.context() as patch:
         patch.setattr("vaulttui.storage.journal.apply.close_journal", lambda *arguments: None)
         operation_id = store.apply(PLAN).operation_id
+    (pending,) = store.pending()
+    shown = repr(files_diff(pending.files, knows_intent=True).rows)
+    assert "Moulds" in shown
+    assert "SECRET" not in shown
     plan = store.recovery_plan(Recovery(operation_id=operation_id, forward=forward))
     assert "SECRET" not in plan.diff()
     assert store.apply(plan).ok

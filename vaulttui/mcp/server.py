@@ -13,29 +13,27 @@ from mcp.server.stdio import stdio_server
 
 from vaulttui import VaultError, __version__
 from vaulttui.common.text import shortened
-from vaulttui.mcp import read_tools as reading
-from vaulttui.mcp import search_tools as sets
-from vaulttui.mcp import write_tools as writing
+from vaulttui.mcp import read_tools, search_tools, write_tools
 from vaulttui.mcp.paging import Reply
 from vaulttui.mcp.refactorings import refactoring_tools
 from vaulttui.mcp.session import McpSession
 from vaulttui.mcp.tool import JsonObject, Tool
 
 _KINDS: list[type[Tool]] = [
-    reading.AuditTool,
-    reading.SearchTool,
-    reading.ReadNoteTool,
-    reading.BacklinksTool,
-    sets.FindTool,
-    sets.TagsTool,
-    sets.PropertiesTool,
+    read_tools.AuditTool,
+    read_tools.SearchTool,
+    read_tools.ReadNoteTool,
+    read_tools.BacklinksTool,
+    search_tools.FindTool,
+    search_tools.TagsTool,
+    search_tools.PropertiesTool,
     *refactoring_tools(),
-    writing.WriteNoteTool,
-    writing.WriteBundleTool,
-    writing.SyncTool,
-    reading.RecallTool,
-    reading.ProposalStatusTool,
-    reading.ReadMoreTool,
+    write_tools.WriteNoteTool,
+    write_tools.WriteBundleTool,
+    write_tools.SyncTool,
+    read_tools.RecallTool,
+    read_tools.ProposalStatusTool,
+    read_tools.ReadMoreTool,
 ]
 TOOLS = {kind.name: kind for kind in _KINDS}
 

@@ -9,8 +9,7 @@ from vaulttui.common.fuzzy import similar_names
 from vaulttui.common.paths import ancestors
 from vaulttui.common.text import decode, encode
 from vaulttui.common.translation import tr
-from vaulttui.search import javascript_regex, terms, text_tests
-from vaulttui.search import ranges as bounds
+from vaulttui.search import javascript_regex, ranges, terms, text_tests
 from vaulttui.search.passages import PARTS, Passage, composed
 from vaulttui.search.terms import FileTerm, FileTexts, ValueTest
 from vaulttui.search.text_tests import TextTest
@@ -161,9 +160,9 @@ class QueryCompiler:
                 return self._finding(written)
             case "modified":
                 hint = tr("Write a date with its year first, as in modified:<2025-06-30.")
-                return terms.ByStamp(model, "modified_ns", self._range(written, bounds.stamp_range, hint))
+                return terms.ByStamp(model, "modified_ns", self._range(written, ranges.stamp_range, hint))
         hint = tr("Write a size, as in size:>2MB.")
-        return terms.ByStamp(model, "size", self._range(written, bounds.size_range, hint))
+        return terms.ByStamp(model, "size", self._range(written, ranges.size_range, hint))
 
     def _tag(self, written: SearchText, any_case: bool) -> TextTest:
         if written.kind == "regex":
@@ -211,9 +210,9 @@ class QueryCompiler:
             raise self._error_at(written.start, tr("finding: takes one of {names}.", names=", ".join(FINDING_LABELS)))
         return terms.OneOf(self._files_with_finding(label))
 
-    def _range(self, written: SearchText, read: Callable[[str], bounds.Range | None], hint: str) -> bounds.Range:
+    def _range(self, written: SearchText, read: Callable[[str], ranges.Range | None], hint: str) -> ranges.Range:
         """Compile a comparison such as `>2MB`, whose amount `read` understands."""
-        sign, amount = bounds.split_sign(self._text(written))
+        sign, amount = ranges.split_sign(self._text(written))
         found = read(amount)
         if found is None:
             raise self._error_at(written.start, tr("{text} cannot be compared.", text=self._text(written)), hint)
@@ -251,11 +250,11 @@ class QueryCompiler:
 
     def _value(self, written: SearchText, any_case: bool) -> TextTest:
         """Compile one word or phrase that tests a property's value: a comparison, the whole value, or a part of it."""
-        sign, amount = bounds.split_sign(self._text(written))
+        sign, amount = ranges.split_sign(self._text(written))
         if sign not in ("", "="):
-            numbers, dates = bounds.number_range(amount), bounds.clock_range(amount)
+            numbers, dates = ranges.number_range(amount), ranges.clock_range(amount)
             if numbers or dates:
-                return bounds.InRange(numbers and numbers.for_sign(sign), dates and dates.for_sign(sign))
+                return ranges.InRange(numbers and numbers.for_sign(sign), dates and dates.for_sign(sign))
             if written.kind == "word":
                 hint = tr("Write a number, or a date with its year first, right after the sign.")
                 raise self._error_at(written.start, tr("{text} cannot be compared.", text=self._text(written)), hint)

@@ -37,7 +37,7 @@ class Hooks:
         return file, claude.uninstall(file)
 
     def guard(self, event: bytes | None, warn: Callable[[str], None]) -> None:
-        """Before a commit, stage the vault, and raise `NoSession` while today has no session block.
+        """Stage the vault before a commit, and raise `NoSession` while today has no session block.
 
         `event` is Claude Code's PreToolUse event. With none, the commit is in the working folder.
         """

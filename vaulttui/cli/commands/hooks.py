@@ -90,7 +90,7 @@ def uninstall(scope: str, for_git: bool, vault: str | None, as_json: bool) -> No
 @click.option("--git", "for_git", is_flag=True, help="Run as a git pre-commit hook, and read no event.")
 @vault_option
 def guard(for_git: bool, vault: str | None) -> None:
-    """Before a commit, stage the vault, and block while today has no session block.
+    """Stage the vault before a commit, and block while today has no session block.
 
     Reads a PreToolUse event on standard input.
 

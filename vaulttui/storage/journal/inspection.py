@@ -36,6 +36,7 @@ class FileState(msgspec.Struct, kw_only=True):
     before_sha256: str | None = None
     moved_to: str | None = None
     moved_from: str | None = None
+    private_name: str | None = None  # Of a plugin's settings behind a symlink. A diff by this name hides their tokens.
 
     def reply(self) -> dict[str, object]:
         moved = {"movedTo": self.moved_to, "movedFrom": self.moved_from}
@@ -163,6 +164,7 @@ class Inspection:
     def _describe_image(self, file: FileState, image: PathImages) -> None:
         file.before, file.intended, file.present = image.before, image.after, self.contents[file.path]
         file.before_sha256 = digest(file.before)
+        file.private_name = image.leaving.private_name if image.leaving else None
         if image.leaving and image.leaving.new != file.path:
             file.moved_to = image.leaving.new
         if image.coming and image.coming.old != file.path:

@@ -104,7 +104,7 @@ def files_diff(files: list[FileState], *, knows_intent: bool) -> Diff:
     """Build the diff of an interrupted operation's files: what it meant to write, and what others have since."""
     diff = Diff()
     for file in edited_first(files):
-        path, name = file.path, name_of(file.path)
+        path, name = file.private_name or file.path, name_of(file.path)
         if file.moved_to or file.moved_from:
             diff.add(FileDiff(file.moved_from or path, file.moved_to or path))
         if knows_intent and file.before != file.intended:
