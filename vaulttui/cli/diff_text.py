@@ -41,6 +41,7 @@ class DiffFormatter:
         yield from self._format_changed(changed)
 
     def _format_unchanged(self, line: str) -> str:
+        """Format a context line of the diff: mark its invisible characters, and cut it to the width."""
         line = revealed(plain_spaces(line))
         if self._width and len(line.rstrip("\n")) > self._width:
             self.has_shortened = True

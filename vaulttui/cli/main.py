@@ -113,11 +113,13 @@ class Commands(click.Group):
     """Load each command only when it is named, and open the app if none is."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """List the names of all commands, with the refactorings after `audit`."""
         own = list(COMMANDS)
         after_audit = own.index("audit") + 1
         return [*own[:after_audit], *_refactor_module().refactoring_commands(), *own[after_audit:]]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import and return the command or refactoring with this name, or None if there is none."""
         if cmd_name not in COMMANDS:
             refactoring: click.Command | None = _refactor_module().refactoring_command(cmd_name)
             return refactoring
@@ -126,6 +128,7 @@ class Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Parse the command line. Supply `open` if it is empty, or starts with a folder or one of the app's flags."""
         use_language_later(_language_setting)
         if not ctx.resilient_parsing and (not args or self._opens_app(ctx, args[0])):
             args = ["open", *args]
@@ -142,12 +145,14 @@ class Commands(click.Group):
         return os.path.isdir(os.path.expanduser(word)) and self.get_command(ctx, word) is None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Write the commands into `--help`, grouped by their job."""
         found = {name: command for name in self.list_commands(ctx) if (command := self.get_command(ctx, name))}
         write_command_groups(found, formatter)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Find the command that the first word names. For an unknown one, fail and suggest the closest name."""
         name, *_ = args
         if not ctx.resilient_parsing and self.get_command(ctx, name) is None:
             near = nearest(name, self.list_commands(ctx))
@@ -156,6 +161,7 @@ class Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:
+        """Run the chosen command, and turn whatever it raises into a message and an exit code."""
         with _errors_reported(ctx):
             super().invoke(ctx)
 

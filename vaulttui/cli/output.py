@@ -70,6 +70,7 @@ def print_error(text: str) -> None:
 
 
 def _as_json(value: object) -> str:
+    """Encode a value as JSON in printable ASCII, which is safe to send to a terminal."""
     # ASCII escapes carry control characters, and file names that are not UTF-8, safely.
     return json.dumps(value).replace("\x7f", "\\u007f")
 

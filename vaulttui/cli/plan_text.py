@@ -66,7 +66,7 @@ def _mention_lines(mentions: list[Edit]) -> Iterator[str]:
 
 
 def _left_out_lines(plan: Plan) -> Iterator[str]:
-    """List the edits that are left out. Those whose links this harms come first, under a warning."""
+    """List the edits that were left out of a plan. Those whose links will then break come first, under a warning."""
     harmed, others = [edit for edit in plan.left_out if not edit.was_broken], plan.left_out
     if plan.keeps_links and plan.needs_every_edit and any(edit.group == "links" for edit in harmed):
         others = [edit for edit in plan.left_out if edit.was_broken]
@@ -82,7 +82,7 @@ def _left_out_lines(plan: Plan) -> Iterator[str]:
 
 
 def _kept_lines(plan: Plan) -> Iterator[str]:
-    """List the later edits that an undo keeps."""
+    """List the edits made after an operation that its undo will keep. Past the first few, only count them."""
     edits = plan.later_edits
     if edits:
         yield tr("Kept: {count:,} later edit|Kept: {count:,} later edits", count=len(edits))
@@ -97,7 +97,7 @@ def _kept_lines(plan: Plan) -> Iterator[str]:
 
 
 def _still_named_lines(plan: Plan) -> Iterator[str]:
-    """List the lines that will still have the old name, for the user to check."""
+    """List the lines that will still have the old name after a rename, for the user to check."""
     if plan.still_named:
         yield tr(
             "Still named: {count:,} line, to check by hand|Still named: {count:,} lines, to check by hand",

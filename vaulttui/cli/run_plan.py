@@ -8,7 +8,10 @@ from vaulttui.common.translation import tr
 
 
 def run_request(workspace: Workspace, request: Request, approval: Approval) -> int:
-    """Run a request whose edits the product works out, and so the user must approve. Return the exit code."""
+    """Plan a request, then preview, propose or apply it as the flags say. Return the exit code.
+
+    Without --yes or --approve, it is applied only if the user agrees at a terminal.
+    """
     _announce_vault(workspace, approval)
     if approval.writes and not approval.propose and (approval.yes or approval.seal is not None):
         return _apply_with_summary(workspace, request, approval)
@@ -29,7 +32,10 @@ def run_request(workspace: Workspace, request: Request, approval: Approval) -> i
 
 
 def run_without_asking(workspace: Workspace, request: Request, approval: Approval) -> int:
-    """Run a request that carries its own content, and so needs no approval. Return the exit code."""
+    """Apply a request without asking for approval, or preview or propose it if told to. Return the exit code.
+
+    It is for requests that carry their own content, such as a bundle.
+    """
     _announce_vault(workspace, approval)
     if approval.preview:
         show_plan(workspace.plan(request, seal=approval.seal), approval)
@@ -43,6 +49,7 @@ def run_without_asking(workspace: Workspace, request: Request, approval: Approva
 
 
 def _announce_vault(workspace: Workspace, approval: Approval) -> None:
+    """Print the vault's folder on standard error, unless the command is only a preview."""
     if approval.writes:
         print_vault_name(workspace.root)
 
@@ -52,6 +59,7 @@ def _apply_with_summary(workspace: Workspace, change: Plan | Request, approval: 
     shown: list[str] = []
 
     def summarise(plan: Plan) -> None:
+        """Print the plan's summary unless the reply is JSON, and record its warnings as shown."""
         shown.extend(plan.warnings)
         if not approval.as_json:
             print_summary(plan)

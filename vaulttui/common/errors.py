@@ -63,6 +63,7 @@ class VaultError(Exception):
         return f"{self.message} {self.hint}".strip()
 
     def reply(self) -> dict[str, object]:
+        """Describe the error for a JSON reply: `ok` (false), its kind, its message with the hint, and its details."""
         return {"ok": False, "kind": self.kind, "error": str(self), **self.details}
 
 

@@ -10,6 +10,7 @@ Named = TypeVar("Named")
 
 @cache
 def _rapidfuzz() -> Any:
+    """Import rapidfuzz on first use, and return the module."""
     return import_module("rapidfuzz")
 
 
@@ -39,7 +40,10 @@ def similar_names(name: str, names: Sequence[str], *, limit: int, at_least: int)
 
 
 def closest(typed: str, names: Mapping[Named, str], *, limit: int, at_least: int) -> list[Named]:
-    """Find the names closest to what a person typed, which may be only a part of one."""
+    """Return the keys of the `names` closest to what a person typed, which may be only a part of a name.
+
+    `at_least` is the lowest score to accept, from 0 to 100.
+    """
     found = _rapidfuzz().process.extract(
         typed, names, scorer=_rapidfuzz().fuzz.WRatio, limit=limit, score_cutoff=at_least
     )

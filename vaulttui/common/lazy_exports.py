@@ -11,6 +11,7 @@ class LazyExports:
         self._modules: dict[str, str] = {}
 
     def names(self) -> list[str]:
+        """List the names that the stub exports, sorted, without importing them."""
         return sorted(self._modules_by_name())
 
     def load(self, name: str) -> object:
@@ -21,6 +22,7 @@ class LazyExports:
         return getattr(import_module(module), name)
 
     def _modules_by_name(self) -> dict[str, str]:
+        """Map each exported name to the module that defines it. The stub is read on the first call."""
         if not self._modules:
             with open(self._stub, encoding="utf-8") as stub:
                 imports = [line.split() for line in stub if line.startswith("from ")]

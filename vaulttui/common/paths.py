@@ -38,6 +38,7 @@ def name_of(path: str) -> str:
 
 
 def folder_of(path: str) -> str:
+    """Return the folder that holds a vault path, which is "" for the vault's root."""
     return path.rpartition("/")[0]
 
 
@@ -51,10 +52,12 @@ def stem_of(path: str) -> str:
 
 
 def join(folder: str, name: str) -> str:
+    """Join a folder and a name into a vault path. The folder "" is the vault's root."""
     return f"{folder}/{name}" if folder else name
 
 
 def is_under(path: str, folder: str) -> bool:
+    """Tell whether a path is inside a folder, at any depth. Every path is inside "", the vault's root."""
     return not folder or path.startswith(folder + "/")
 
 
@@ -78,10 +81,12 @@ def shortest_unique_endings(paths: Iterable[str]) -> dict[str, str]:
 
 
 def is_hidden(path: str) -> bool:
+    """Tell whether the file's name, or that of any folder above it, starts with a dot."""
     return path.startswith(".") or "/." in path
 
 
 def is_media(path: str) -> bool:
+    """Tell by its extension whether a file is a picture, a sound, a video or a PDF."""
     return path.lower().endswith(MEDIA_SUFFIXES)
 
 
@@ -90,24 +95,26 @@ def is_picture(path: str) -> bool:
 
 
 def unlinkable_part(name: str) -> str:
-    """Find the characters that keep a link from spelling this name. Return nothing if there are none."""
+    """Return the first thing in a name that a link cannot spell, such as `#` or `|`, or "" if there is none."""
     match = _UNLINKABLE.search(name)
     return match[0] if match else ""
 
 
 def unportable_part(path: str) -> str:
-    """Find what Windows or Android would refuse in this path. Return nothing if they take it."""
+    """Return the first thing in a path that Windows or Android would refuse, or "" if there is none."""
     folder, _, name = path.rpartition("/")
     return (folder and _unportable_in_folder(folder)) or _unportable_in_name(name)
 
 
 def _unportable_in_name(name: str) -> str:
+    """Return the first thing in one file or folder name that Windows or Android would refuse, or ""."""
     match = _UNPORTABLE.search(name)
     return match[0] if match else ""
 
 
 @lru_cache(maxsize=4096)
 def _unportable_in_folder(folder: str) -> str:
+    """Return the first thing in a folder's path that Windows or Android would refuse, or ""."""
     return next(filter(None, map(_unportable_in_name, folder.split("/"))), "")
 
 

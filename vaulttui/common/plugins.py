@@ -9,6 +9,7 @@ Base = TypeVar("Base")
 
 
 def _folder(package: str) -> str:
+    """Return the folder on disk of a package, given its dotted name below `vaulttui`."""
     return os.path.join(os.path.dirname(os.path.dirname(__file__)), *package.split("."))
 
 

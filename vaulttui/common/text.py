@@ -20,6 +20,7 @@ def decode(data: bytes) -> str:
 
 
 def encode(text: str) -> bytes:
+    """Encode text as UTF-8, restoring any invalid bytes that `decode` kept in it."""
     return text.encode("utf-8", "surrogateescape")
 
 
@@ -31,6 +32,7 @@ def searchable(text: str) -> str:
 
 
 def _mark(match: re.Match[str]) -> str:
+    """Return a visible stand-in for the matched character: a control picture, U+FFFD, or its code point."""
     code = ord(match[0])
     if code < 0x20:
         return chr(0x2400 + code)
@@ -47,20 +49,24 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """Do as `printable`, for a name or a cell that must not break or indent its line."""
+    """Put a visible mark in place of each control character, line feeds and tabs included, for a name or a cell."""
     if text.isprintable():
         return text
     return re.sub(_CONTROL_OR_BREAK, _mark, text)
 
 
 def revealed(text: str) -> str:
-    """Do as `printable`, and mark invisible characters too, for a diff that someone is asked to approve."""
+    """Put a visible mark in place of each control or invisible character, for a diff that is to be approved.
+
+    Line feeds and tabs stay.
+    """
     if text.isascii() and text.isprintable():
         return text
     return re.sub(_CONTROL_OR_INVISIBLE, _mark, text)
 
 
 def byte_size(size: int) -> str:
+    """Format a number of bytes for people, as in `1.5 MB`. A KB is 1,024 bytes."""
     for unit, bytes_in_it in (("GB", 1 << 30), ("MB", 1 << 20), ("KB", 1 << 10)):
         if size >= bytes_in_it:
             return f"{size / bytes_in_it:.1f} {unit}"
@@ -76,7 +82,7 @@ def some_of(names: Sequence[str], shown: int = 5) -> str:
 
 
 def nearest(word: str, names: Iterable[str]) -> str:
-    """Word a "Did you mean" to add to a refusal. It is empty unless one of the names is close."""
+    """Return " Did you mean NAME?" for the name closest to `word`, to add to an error, or "" if none is close."""
     from difflib import get_close_matches
 
     return "".join(
@@ -91,4 +97,5 @@ def padded(text: str, width: int) -> str:
 
 
 def shortened(text: str, length: int) -> str:
+    """Cut a text that is longer than `length` characters to that length, and add an ellipsis."""
     return text if len(text) <= length else text[:length] + "…"

@@ -23,6 +23,7 @@ def use_language_later(read_choice: Callable[[], str | None]) -> None:
 
 
 def current_language() -> str:
+    """Return the language of messages, "en" or "ko". A choice that `use_language_later` put off is made now."""
     if read_choice := _read_choice:
         use_language(None)  # Reading the choice may itself word a message.
         use_language(read_choice())
@@ -31,6 +32,7 @@ def current_language() -> str:
 
 @cache
 def korean() -> dict[str, str]:
+    """Load the Korean translations from `ko.toml`, keyed by their English text."""
     import tomllib
 
     with open(os.path.join(os.path.dirname(__file__), "ko.toml"), "rb") as file:
@@ -38,7 +40,7 @@ def korean() -> dict[str, str]:
 
 
 def phrase(english: str) -> str:
-    """Mark a message that `tr` translates later."""
+    """Mark a message as needing a translation, and return it unchanged. `tr` translates it when it is shown."""
     return english
 
 

@@ -15,7 +15,10 @@ _DIED = 137
 
 
 def interrupt(root: Path, plan: Plan, after: int | None = None) -> str:
-    """Apply a plan in a child process that dies after that many swaps, by default half. Return the operation's id."""
+    """Apply a plan in a child process that dies part way, and return the id of the interrupted operation.
+
+    It dies after `after` of its writing steps, by default half.
+    """
     command = [sys.executable, "-P", "-m", __name__]
     child = subprocess.run(command, input=pickle.dumps((root, plan, after)), capture_output=True, check=False)
     if child.returncode != _DIED:
@@ -26,9 +29,11 @@ def interrupt(root: Path, plan: Plan, after: int | None = None) -> str:
 
 
 def _die_midway() -> None:
+    """Run as the child process: apply the plan that is pickled on standard input, and exit abruptly part way."""
     root, plan, after = pickle.load(sys.stdin.buffer)
 
     def progress(done: int, total: int) -> None:
+        """End the process, with no clean-up, once enough steps are done."""
         if done >= (after or total // 2):
             os._exit(_DIED)
 

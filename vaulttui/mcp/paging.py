@@ -43,6 +43,7 @@ _ALLOWANCES = (
 
 
 def page(total: int, offset: int, limit: int) -> Reply:
+    """Return a reply's paging fields: `total`, and `next_offset`, which is None on the last page."""
     return {"total": total, "next_offset": offset + limit if offset + limit < total else None}
 
 
@@ -54,6 +55,7 @@ class _Cutter:
         self.cuts: list[Reply] = []
 
     def cut(self, value: Any, field: str) -> Any:
+        """Return a JSON value with every list and text in it cut to the allowance, and record each cut in `cuts`."""
         if isinstance(value, dict):
             return {key: self.cut(item, f"{field}/{key}") for key, item in value.items()}
         if not isinstance(value, str | list | tuple):
@@ -64,14 +66,17 @@ class _Cutter:
         return part
 
     def part(self, value: str | list[Any] | tuple[Any, ...], field: str, offset: int) -> str | list[Any]:
+        """Return as much of a text or a list, from `offset` on, as the allowance permits."""
         if isinstance(value, str):
             return value[offset : offset + self.allowance.characters]
         return self.each(value[offset : offset + self.allowance.items], field, offset)
 
     def each(self, items: Collection[Any], field: str, offset: int = 0) -> list[Any]:
+        """Cut the lists and texts inside each item, and drop no item. `offset` is the first item's index."""
         return [self.cut(item, f"{field}/{index}") for index, item in enumerate(items, offset)]
 
     def with_notice(self, reply: Reply, reply_id: str) -> Reply:
+        """Add a `truncated` field, which says what was cut and how to get the rest, if anything was cut."""
         if not self.cuts:
             return reply
         return reply | {"truncated": {"reply_id": reply_id, "fields": self.cuts, "message": _HOW_TO_GO_ON}}
@@ -85,7 +90,10 @@ class Pager:
         self._lock = threading.Lock()
 
     def capped(self, reply: Reply, paged_field: str = "") -> Reply:
-        """Cut a reply that is too long. `paged_field` has the size that the caller asked for, so it is left at that."""
+        """Cut the lists and texts of a reply that is too long, and keep the whole of it for `read_more`.
+
+        `paged_field` keeps its length, since the caller asked for that size.
+        """
         asked = reply.get(paged_field, "")
         assert isinstance(asked, str | list)
         if isinstance(asked, str):
@@ -109,6 +117,7 @@ class Pager:
         return shown
 
     def more(self, reply_id: str, field: str, offset: int) -> Reply:
+        """Return the part of a list or a text that starts at `offset`, from an earlier reply that was cut."""
         value = _field_of(self._recall(reply_id), field)
         for cutter in map(_Cutter, _ALLOWANCES):
             part = cutter.part(value, field, offset)
@@ -118,12 +127,14 @@ class Pager:
         return shown
 
     def _keep(self, reply_id: str, reply: Reply) -> None:
+        """Store a whole reply under its id, and drop those used least recently if there are too many."""
         with self._lock:
             self._whole[reply_id] = reply
             for old_id in list(self._whole)[:-_KEPT_REPLIES]:
                 del self._whole[old_id]
 
     def _recall(self, reply_id: str) -> Reply:
+        """Return a stored reply and mark it as the latest used. Raise `NotFound` if it is not kept."""
         with self._lock:
             if reply_id not in self._whole:
                 raise NotFound(
@@ -135,10 +146,12 @@ class Pager:
 
 
 def _size(value: object) -> int:
+    """Count the characters of a value as JSON."""
     return len(json.dumps(value, ensure_ascii=False))
 
 
 def _field_of(reply: Reply, field: str) -> str | list[Any] | tuple[Any, ...]:
+    """Return the list or text at a path such as `result/steps` in a reply. Raise `Invalid` if there is none."""
     value: Any = reply
     try:
         for step in field.split("/"):

@@ -34,6 +34,7 @@ class AuditTool(Tool):
     limit: PageSize = 50
 
     def run(self, vault: McpSession) -> Reply:
+        """Audit the vault, and return a summary and one page of the findings in files that an agent may see."""
         codes = {code.strip().upper() for code in self.codes}
         if fault := unknown_rule(sorted(codes)):
             raise Invalid(f"{fault}.")
@@ -62,6 +63,7 @@ class SearchTool(Tool):
     limit: PageSize = 20
 
     def run(self, vault: McpSession) -> Reply:
+        """Search the notes' text for the query's words, and return one page of the hits."""
         end = self.offset + self.limit
         with vault.workspace.snapshot() as view:
             hits = view.search(self.query, end + 1)  # One more tells whether there is another page.
@@ -85,6 +87,7 @@ class ReadNoteTool(Tool):
     limit: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 100_000
 
     def run(self, vault: McpSession) -> Reply:
+        """Return one page of a file's text, with the whole file's SHA-256. Refuse a binary file."""
         path, data = read_shared_file(vault.workspace, self.path)
         if b"\0" in data:
             raise Invalid(f"{path} is not a text file.")
@@ -107,6 +110,7 @@ class BacklinksTool(Tool):
     limit: PageSize = 100
 
     def run(self, vault: McpSession) -> Reply:
+        """Return one page of the files that link to the named one, each with its linking lines."""
         with vault.workspace.snapshot():
             path = find_shared_file(vault.workspace, self.path)
             sources = shared_backlinks(vault.workspace, path)
@@ -127,6 +131,7 @@ class RecallTool(Tool):
     include_patterns: bool | None = None
 
     def run(self, vault: McpSession) -> Reply:
+        """Return a summary of the repository vault's latest sessions and decisions, worded for an agent."""
         found = RepositoryVault(vault.root).recall(**msgspec.structs.asdict(self))
         return {"context": found.as_context(), "warnings": found.warnings}
 
@@ -141,6 +146,7 @@ class ProposalStatusTool(Tool):
     id: str = ""
 
     def run(self, vault: McpSession) -> Reply:
+        """Return one proposal's state and any result or, with no id, the proposals that wait for a decision."""
         proposals = vault.workspace.proposals
         if not self.id:
             return {"proposals": [proposal.reply() for proposal in proposals.waiting()]}
@@ -163,4 +169,5 @@ class ReadMoreTool(Tool):
     offset: Offset = 0
 
     def run(self, vault: McpSession) -> Reply:
+        """Return the next part of a field that was cut from an earlier reply."""
         return vault.pager.more(self.reply_id, self.field, self.offset)

@@ -26,15 +26,21 @@ class RefactoringTool(Tool, kw_only=True):
 
     @classmethod
     def needs(cls, field: msgspec.structs.FieldInfo, arguments: JsonObject) -> bool:
+        """Tell whether a call must give this field.
+
+        The refactoring's arguments must, less any that `where` replaces.
+        """
         needed = cls.kind.arguments(with_where=arguments.get("where") is not None)
         return any(field.name == _attribute(each) for each in needed)
 
     def run(self, vault: McpSession) -> Reply:
+        """Build the refactoring's request from the call's arguments, and preview, propose or apply it."""
         values = {field.name: getattr(self, _attribute(field)) for field in self.kind.declared_fields()}
         return vault.submit(self.kind(**values), only_preview=self.preview)
 
 
 def refactoring_tools() -> list[type[Tool]]:
+    """Make an MCP tool class for each refactoring."""
     return list(map(_tool_for, refactoring_types()))
 
 
@@ -46,6 +52,7 @@ def _default(field: DeclaredField) -> object:
 
 
 def _tool_for(kind: type[Refactoring]) -> type[Tool]:
+    """Make the MCP tool class for one refactoring, with its name, its help and an argument for each field."""
     fields = [
         (
             _attribute(field),

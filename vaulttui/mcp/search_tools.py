@@ -27,6 +27,7 @@ class FindTool(Tool):
     limit: PageSize = 100
 
     def run(self, vault: McpSession) -> Reply:
+        """Run the query, and return one page of the matching files that an agent may see."""
         with vault.workspace.snapshot() as view:
             found = view.find(self.query)
             paths = list(filter(vault.may_show, found))
@@ -36,6 +37,7 @@ class FindTool(Tool):
 
 
 def _paged(overview: Overview, offset: int, limit: int) -> Reply:
+    """Make a reply of one page of an overview's rows, with its warnings."""
     rows = overview.rows
     return {
         overview.subject: rows[offset : offset + limit],
@@ -53,6 +55,7 @@ class TagsTool(Tool):
     limit: PageSize = 100
 
     def run(self, vault: McpSession) -> Reply:
+        """Return one page of the tags with their counts of notes, leaving out files that an agent may not see."""
         with vault.workspace.snapshot() as view:
             overview = view.tags(where=self.where, without=unshared_files(vault.workspace))
             return _paged(overview, self.offset, self.limit)
@@ -68,6 +71,7 @@ class PropertiesTool(Tool):
     limit: PageSize = 100
 
     def run(self, vault: McpSession) -> Reply:
+        """Return one page of the properties, or of one key's values, counted in the files that an agent may see."""
         with vault.workspace.snapshot() as view:
             overview = view.properties(self.key, where=self.where, without=unshared_files(vault.workspace))
             return _paged(overview, self.offset, self.limit)

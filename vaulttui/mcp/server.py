@@ -42,6 +42,7 @@ _APPLIES = "This is applied at once. The user can undo it."
 
 
 def _listed(tool: type[Tool], vault: McpSession) -> types.Tool:
+    """Describe a tool for the MCP tool list. For one that writes, say whether it applies or only proposes."""
     description = tool.description()
     if tool.writes and vault.allow_writes:
         description += f"\n\n{_APPLIES}"
@@ -54,6 +55,7 @@ def _listed(tool: type[Tool], vault: McpSession) -> types.Tool:
 
 
 def _reply(vault: McpSession, tool: type[Tool], arguments: JsonObject) -> Reply:
+    """Run one tool call and return its reply, cut if it is too long. A `VaultError` becomes an error reply."""
     try:
         vault.workspace.check_folder()
         reply = tool.parse(arguments).run(vault)
@@ -63,10 +65,13 @@ def _reply(vault: McpSession, tool: type[Tool], arguments: JsonObject) -> Reply:
 
 
 def make_server(vault: McpSession) -> Server[Any]:
+    """Build the MCP server that lists the tools and runs them on this vault."""
+
     async def list_tools(context: object, parameters: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_listed(tool, vault) for tool in TOOLS.values()])
 
     async def call_tool(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
+        """Run a tool call on a worker thread, and return its reply both as JSON text and as structured content."""
         if call.name not in TOOLS:
             message = f"There is no tool {shortened(call.name, 80)!r}. The tools are {', '.join(TOOLS)}."
             raise MCPError(types.INVALID_PARAMS, message)
@@ -91,9 +96,10 @@ def make_server(vault: McpSession) -> Server[Any]:
 
 
 def serve(root: Path, *, allow_writes: bool) -> None:
-    """Answer calls until the client closes standard input."""
+    """Serve the vault over MCP on standard input and output, until the client closes standard input."""
 
     async def run(server: Server[Any]) -> None:
+        """Run the server on standard input and output."""
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 

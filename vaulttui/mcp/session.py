@@ -22,6 +22,7 @@ class McpSession:
         self.workspace.close()
 
     def may_show(self, path: str) -> bool:
+        """Tell whether the client may see a file: it is not hidden, and is no symlink that leads out of the vault."""
         return may_show(self.workspace, path)
 
     def may_name(self, path: str) -> bool:
@@ -29,11 +30,15 @@ class McpSession:
         return is_settings_file(path) or self.may_show(path)
 
     def check_is_this_vault(self, named: object) -> None:
+        """Raise `Invalid` if a request names a vault, by name or by path, other than the one being served."""
         if named not in (None, "", self.root.name, str(self.root)):
             raise Invalid(f"This server works only in the vault {self.root}.", "Leave the vault out of the request.")
 
     def submit(self, request: Request, *, only_preview: bool = False, sealed: str | None = None) -> Reply:
-        """Preview a request, apply it, or by default propose it."""
+        """Queue a request as a proposal, or apply it if the server allows writes. Return the reply for the client.
+
+        `only_preview` only plans it. With `sealed`, a preview's hash, a plan that differs is refused.
+        """
         workspace = self.workspace
         with workspace.snapshot(refresh=False):
             if self.allow_writes and not only_preview:
@@ -50,10 +55,11 @@ class McpSession:
         return self.shown_result({"ok": True, **proposal.reply(), **summary, **left_behind, "message": _WAITING})
 
     def _preview(self, plan: Plan) -> Reply:
+        """Describe a plan for the client, without the files that it may not see, and with the hash that approves it."""
         return self.shown_result(shared_plan(self.workspace, plan).preview()) | {"approvedPlanSha256": plan.seal}
 
     def shown_result(self, result: Reply) -> Reply:
-        """Remove from a result the places in files that may not be shown."""
+        """Copy a write's result without the links that it lists in files that the client may not see."""
         shown = dict(result)
         for field in ("leftovers", "harmedLinks", "backlinks"):
             if isinstance(places := result.get(field), list):

@@ -19,18 +19,22 @@ class Tool(msgspec.Struct, forbid_unknown_fields=True):
     paged_field: ClassVar[str] = ""  # The field of its reply that its own `offset` and `limit` page.
 
     def run(self, vault: McpSession) -> Reply:
+        """Carry out the call on the vault, and return its JSON reply. Each tool overrides it."""
         raise NotImplementedError
 
     @classmethod
     def description(cls) -> str:
+        """Return the description that clients see, which is the class's docstring."""
         return inspect.cleandoc(cls.__doc__ or "")
 
     @classmethod
     def schema(cls) -> JsonObject:
+        """Return the JSON schema of the tool's arguments."""
         return schema_of(cls)
 
     @classmethod
     def needs(cls, field: msgspec.structs.FieldInfo, arguments: JsonObject) -> bool:
+        """Tell whether a call with these arguments must give this field. By default it must if there is no default."""
         return field.required
 
     @classmethod
@@ -64,6 +68,7 @@ def schema_of(shape: object) -> JsonObject:
     )
 
     def inlined(node: Any) -> Any:
+        """Copy a part of the schema, with each `$ref` replaced by its definition."""
         if isinstance(node, list):
             return list(map(inlined, node))
         if not isinstance(node, dict):

@@ -24,6 +24,7 @@ class WriteNoteTool(Tool):
 
     @classmethod
     def schema(cls) -> JsonObject:
+        """Return the JSON schema of the arguments: a `WriteNote` request's fields, and `preview`."""
         properties = schema_of(WriteNote)["properties"]
         required = [
             "artifact_body",
@@ -44,6 +45,7 @@ class WriteNoteTool(Tool):
         return cls(arguments)
 
     def run(self, vault: McpSession) -> Reply:
+        """Preview, propose or write the note. If the schema refuses it, return a report of every violation."""
         fields = dict(self.fields)
         only_preview = fields.pop("preview", None) not in (None, False, "false")
         vault.check_is_this_vault(fields.get("vault_path"))
@@ -70,11 +72,13 @@ class WriteBundleTool(Tool):
 
     @classmethod
     def schema(cls) -> JsonObject:
+        """Return the JSON schema of the arguments, with each kind of step spelled out."""
         schema = schema_of(cls)
         schema["properties"]["steps"] = schema_of(list[AnyStep])
         return schema
 
     def run(self, vault: McpSession) -> Reply:
+        """Parse the steps into one request, and preview, propose or apply it."""
         vault.check_is_this_vault(self.vault)
         request = BundleCall.parse({"steps": self.steps}, vault.root).request
         assert request, "only a recovery can lack a request"
@@ -103,6 +107,7 @@ class SyncTool(Tool):
     preview: PreviewFlag = False
 
     def run(self, vault: McpSession) -> Reply:
+        """Preview, propose or record either one document, or a session with its decisions and patterns."""
         parts: Reply = {"session": self.session, "decisions": self.decisions, "patterns": self.patterns}
         work = {name: part for name, part in parts.items() if part}
         document = (self.type, self.title, self.body, self.slug, self.status, self.supersedes, self.append)

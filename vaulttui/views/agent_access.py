@@ -18,11 +18,12 @@ from vaulttui.workspace.workspace import Workspace
 
 
 def may_show(workspace: Workspace, path: str) -> bool:
-    """Tell whether an agent may see a path of the model, which also holds settings, and symlinks to elsewhere."""
+    """Tell whether an agent may see a file: it is not hidden, and is no symlink that leads out of the vault."""
     return not is_hidden(path) and (not os.path.islink(workspace.root / path) or is_inside(workspace.root, path))
 
 
 def is_settings_file(path: str) -> bool:
+    """Tell whether this is one of the settings files in which paths and names follow a rename."""
     return path in SETTINGS
 
 
@@ -59,6 +60,7 @@ def read_shared_file(workspace: Workspace, name: str) -> tuple[str, bytes]:
 
 
 def _is_exact_path(workspace: Workspace, name: str) -> bool:
+    """Tell whether a name is the full path of a file that is both in the model and on the disk."""
     return live_vault(workspace).model.has(name) and os.path.isfile(workspace.root / name)
 
 

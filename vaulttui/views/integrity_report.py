@@ -34,6 +34,7 @@ def outcome_report(outcome: Outcome) -> ReportJson:
 
 
 def _listed(violations: list[Violation]) -> list[ReportJson]:
+    """Convert violations to dictionaries, for the report's `errors`."""
     return list(map(msgspec.structs.asdict, violations))
 
 

@@ -22,6 +22,7 @@ def schema_json(schema: Schema) -> dict[str, object]:
 
 
 def schema_heading() -> str:
+    """Word the first line of the schema's summary, which names the schema document."""
     return tr("Schema: {file}", file=SCHEMA_FILE)
 
 

@@ -20,7 +20,10 @@ def are_of_several_rules(findings: list[Finding]) -> bool:
 
 
 def offers_for(live: LiveVault, findings: list[Finding]) -> list[Offer]:
-    """List the offers for some findings. Those of several rules can only be accepted, or mended where that is sure."""
+    """List the fixes on offer for some findings, and the offers to accept them or to stop accepting them.
+
+    Findings of several rules get only the fixes whose suggestion is sure.
+    """
     if not findings:
         return []
     if live.accepted.covers(findings[0]):
@@ -59,6 +62,7 @@ def _sure_offers(live: LiveVault, findings: list[Finding]) -> Iterator[Offer]:
     offers = list(filter(None, found))
 
     def combine() -> Request:
+        """Join the rules' sure fixes into one request. Raise `Invalid` if there are none."""
         requests = []
         for offer in offers:
             with suppress(Invalid):  # Its findings were too many to count, and none is sure.

@@ -51,4 +51,5 @@ class FoundFiles:
         return found
 
     def _value(self, path: str, key: str) -> object:
+        """Look up the value of a file's property."""
         return value_of(self._live.model.document(path).properties, key)

@@ -9,7 +9,7 @@ from vaulttui.vault.scan.workers import early_workers
 
 
 def head_start(root: Path) -> AbstractContextManager[None]:
-    """Start the workers for a vault's first reading. A vault that has a cache seldom needs any."""
+    """Return a context that starts the parsing processes early. With a cached vault, it does nothing."""
     if has_cached_notes(root):
         return nullcontext()
     return early_workers(load_parser)

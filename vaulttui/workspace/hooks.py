@@ -56,15 +56,18 @@ class Hooks:
 
     @staticmethod
     def agent_guide() -> str:
+        """Return the Markdown guide that tells an agent how to use vaulttui."""
         return files("vaulttui.integrations.hooks").joinpath("skill.md").read_text("utf-8")
 
     def _start(self) -> Path:
+        """Return the folder from which to look for the project: the given one, or else the working folder."""
         if self._given is None:
             return Path.cwd()
         return existing_folder(self._given, tr("The command"))
 
 
 def _guard_commit(root: Path, folder: Path, warn: Callable[[str], None]) -> None:
+    """Stage the vault in git, and raise `NoSession` if today has no session block. Any other failure only warns."""
     try:
         stage(root, folder)
     except VaultError as error:

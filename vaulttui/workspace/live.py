@@ -55,6 +55,7 @@ class Health(msgspec.Struct, frozen=True):
 
     @property
     def error(self) -> VaultError | None:
+        """Return the error that keeps the model from being current, or None if there is none."""
         return self.failure or self.settings_error
 
 
@@ -98,10 +99,12 @@ class LiveVault:
 
     @property
     def is_loaded(self) -> bool:
+        """Tell whether the model has been loaded, without loading it."""
         return self._model is not None
 
     @property
     def model(self) -> Model:
+        """Return the vault's model, which is loaded from the disk on first use."""
         with self.lock:
             if self._model is None:
                 self.check_folder()
@@ -109,14 +112,16 @@ class LiveVault:
             return self._model
 
     def load(self, listing: Listing) -> Model:
-        """Build the model from a listing that has been made already."""
+        """Build the model from a scan of the vault's files that has been made already, keep it and return it."""
         self._model = self._new_model(listing)
         return self._model
 
     def scan(self) -> Listing:
+        """List the vault's files from the disk, without parsing them."""
         return scan(self.root)
 
     def _new_model(self, listing: Listing) -> Model:
+        """Load a model of the listed files, with the garbage collector paused for speed."""
         model = Model(self.root, self.options.profile)
         with _without_collecting():
             model.load(use_cache=self.options.use_cache, progress=self.options.progress, listing=listing)
@@ -124,6 +129,7 @@ class LiveVault:
 
     @property
     def audit(self) -> Audit:
+        """Return the audit, which holds the current findings. The vault is audited on first use."""
         with self.lock:
             if self._audit is None:
                 with _without_collecting():
@@ -132,6 +138,7 @@ class LiveVault:
 
     @property
     def accepted(self) -> Accepted:
+        """Return the findings that the user has accepted, which are read from their file on first use."""
         with self.lock:
             if self._accepted is None:
                 self._accepted = Accepted.load(self.root)
@@ -166,14 +173,14 @@ class LiveVault:
             raise NoVault(tr("The vault's folder is gone, and an empty one is at {folder}", folder=self.root))
 
     def current_health(self) -> Health:
-        """Give `health`, after another look at the disk if there is reason to doubt it."""
+        """Tell how well the model follows the disk. Refresh first after a failure, or if the folder was replaced."""
         with self.lock:
             if self.health.error or self._is_half_updated or folder_identity(self.root) != self._folder:
                 self.refresh()
             return self.health
 
     def catch_up(self) -> None:
-        """Look at the whole vault now, and raise if what is held is not current even then."""
+        """Update the model from the whole vault on disk. Unlike `refresh`, raise the error if that fails."""
         if error := self.refresh().error:
             raise error
 
@@ -209,13 +216,17 @@ class LiveVault:
             raise failures[0]
 
     def close(self) -> None:
+        """Stop watching the disk, and save the cache."""
         if self._watcher:
             self._watcher.stop()
             self._watcher = None
         self.save()
 
     def refresh(self, paths: Iterable[str] = EVERYTHING, own: OwnChange | None = None) -> Update:
-        """Look again at these paths of the vault; by default at all of it. A failure is the update's `error`."""
+        """Read these paths again, by default the whole vault, tell the subscribers, and return what changed.
+
+        `own` describes what this workspace has just written. A failure is the update's `error`, and is not raised.
+        """
         with self.lock:
             update = self._try_to_follow(set(paths), own)
             if self._is_half_updated and not update.reloaded:
@@ -259,6 +270,7 @@ class LiveVault:
         self.health = Health(settings_error=update.error, polling_reason=self._polling_reason())
 
     def _update(self, paths: set[str], own: OwnChange | None, update: Update) -> None:
+        """Read these paths into the model and the audit, if they are loaded, and record the differences in `update`."""
         if not self._model:
             return
         delta = self._model.update(paths, own)
@@ -299,4 +311,5 @@ class LiveVault:
         return Update(reloaded=was_reloading, error=failure)
 
     def _polling_reason(self) -> str:
+        """Say why the watcher polls the disk rather than getting events, or return "" if it does not."""
         return self._watcher.polling_reason if self._watcher else ""

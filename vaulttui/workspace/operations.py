@@ -24,7 +24,7 @@ class OperationHistory:
         return self._store.operation_plan(operation_id)
 
     def salvage(self, operation_id: str) -> builtins.list[Copy]:
-        """List the deleted files and the salvage that an operation keeps."""
+        """List the copies that an operation keeps: files that it deleted, and edits that a rollback set aside."""
         return self._store.salvage(operation_id)
 
     def expired(self, days: int | None = None) -> builtins.list[Operation]:

@@ -19,12 +19,16 @@ class Overview(NamedTuple):
 
 
 def tags_overview(live: LiveVault, where: str | None, without: Collection[str]) -> Overview:
+    """Count the notes that have each tag, among the files that the search `where` selects, less those `without`."""
     paths, warnings = _counted_files(live, where, without)
     return Overview("tags", list(map(_row, tag_usages(live.model, paths))), warnings)
 
 
 def properties_overview(live: LiveVault, key: str | None, where: str | None, without: Collection[str]) -> Overview:
-    """Count every key or, given one, each of its values."""
+    """Count the notes that have each property or, given a key, each of its values.
+
+    Raise `NotFound` if no counted note has that key.
+    """
     model = live.model
     paths, warnings = _counted_files(live, where, without)
     keys = key_usages(model, paths)
@@ -52,4 +56,5 @@ def _counted_files(live: LiveVault, where: str | None, without: Collection[str])
 
 
 def _row(usage: Usage) -> dict[str, object]:
+    """Make an overview's row for a tag, a key or a value: its name, and how many notes have it."""
     return {"name": usage.name, "notes": len(usage.paths)}

@@ -22,7 +22,7 @@ class ProposalQueue:
         self._stored = writer.store.proposals
 
     def add(self, request: Request, by: str) -> Proposal:
-        """Store a request with its plan. `by` says who asks."""
+        """Plan a request, and store both as a proposal for review. `by` says who asks."""
         plan = self._writer.plan(request)
         return self._stored.add(encode_request(plan.request), plan, by)
 
@@ -39,6 +39,7 @@ class ProposalQueue:
         return self._as_of_now(self._stored.get(proposal_id))
 
     def request(self, proposal_id: str) -> Request:
+        """Return the request that a proposal holds."""
         return decode_proposed(self._stored.request(proposal_id))
 
     def as_proposed(self, proposal_id: str) -> dict[str, Any]:
@@ -78,6 +79,7 @@ class ProposalQueue:
         return proposal
 
     def _plan_or_mark_stale(self, proposal_id: str) -> Plan:
+        """Plan a proposal again. If it can no longer be done, store it as stale and raise `PlanDrift`."""
         try:
             return self.plan(proposal_id)
         except PlanDrift as drift_error:
@@ -85,4 +87,5 @@ class ProposalQueue:
             raise
 
     def _as_of_now(self, proposal: Proposal) -> Proposal:
+        """Plan an open proposal again, and return it marked as stale if its plan has changed. Nothing is stored."""
         return self._stored.as_of_now(proposal, lambda request: self._writer.plan(decode_proposed(request)))

@@ -106,6 +106,7 @@ class VaultReader:
 
     @cached_property
     def _text_search(self) -> "TextSearch":
+        """Open the vault's full-text search on first use."""
         from vaulttui.workspace.text_search import TextSearch
 
         return TextSearch(self._live)

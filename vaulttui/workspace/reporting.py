@@ -49,6 +49,9 @@ def audit_report(live: LiveVault, options: ReportOptions) -> Report:
         findings = sorted(filterfalse(live.accepted.covers, chosen), key=lambda finding: finding.order)
 
         def full_detail(finding: Finding) -> Detail:
+            """Return a finding's detail with the parts that are slow to work out, and suggestions if they were asked
+            for.
+            """
             if options.suggest:
                 return live.audit.full_detail(finding, with_suggestions=True)
             if finding.code in result.elaborated:
@@ -73,7 +76,7 @@ def audit_report(live: LiveVault, options: ReportOptions) -> Report:
 
 
 def _unwritten_among(findings: list[Finding], live: LiveVault, result: AuditResult) -> list[Finding]:
-    """Pick the links to notes that are not written yet. Whether those are enough is judged in the whole vault."""
+    """Pick the findings that are links to notes not written yet, if the whole vault has enough to count them apart."""
     if not any(finding.unwritten_target for finding in findings):
         return []
     unwritten = _find_unwritten(live, result) if result.unwritten is None else result.unwritten

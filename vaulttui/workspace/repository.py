@@ -35,12 +35,16 @@ class RepositoryVault:
 
     @classmethod
     def find(cls, given: str | None = None, *, or_default: bool = False) -> Self:
-        """Do as `nearest`, and raise `NoVault` if there is none."""
+        """Find the vault at `given`, or else around the working folder, and raise `NoVault` if there is none.
+
+        `or_default` falls back on the `default_vault` setting.
+        """
         found = cls.nearest(given, or_default=or_default)
         return cls(required_vault(found.root if found else None))
 
     @property
     def exists(self) -> bool:
+        """Tell whether the folder really is a repository vault, with `.vault-meta.json`."""
         return is_repo_vault(self.root)
 
     def recall(self, **overrides: object) -> Recall:

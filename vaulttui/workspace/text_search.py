@@ -16,6 +16,7 @@ class TextSearch:
         self._indexed_revision: int | None = None
 
     def search(self, words: str, limit: int) -> list[Hit]:
+        """Bring the full-text index up to date, and return the best `limit` notes for these words."""
         live = self._live
         with live.lock:
             if not live.is_loaded:  # The index scans for itself, which costs less than loading the model.

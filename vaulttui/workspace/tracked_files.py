@@ -16,6 +16,10 @@ class TrackedVault(LiveVault):
     """Hold only the files that git tracks. It serves one audit, since another look at the disk brings in the rest."""
 
     def scan(self) -> Listing:
+        """List only the vault's files that git tracks, and remember the others.
+
+        Raise `NoVault` if git tracks nothing.
+        """
         top = _repository_of(self.root)
         tracked = set(map(fold, tracked_files(top)))
         if not tracked:
@@ -48,6 +52,7 @@ class TrackedVault(LiveVault):
 
 
 def _repository_of(root: Path) -> Path:
+    """Find the top folder of the git repository that holds the vault. Raise `NoVault` if there is none."""
     tops = [folder for folder in (root, *root.parents) if os.path.exists(folder / ".git")]
     if not tops:
         raise NoVault(tr("{root} is in no git repository.", root=root), tr("Leave out --tracked-only."))

@@ -98,7 +98,10 @@ class Workspace(VaultReader):
         return self._writer.plan(request, choices, seal=seal, refresh=refresh)
 
     def forecast(self, request: "Request") -> "Plan":
-        """Plan quickly enough for each key that is typed, without the search for what is still named."""
+        """Plan a request quickly, for a preview while the user types.
+
+        It takes no new look at the disk, and does not search for lines that would keep an old name.
+        """
         return self._writer.forecast(request)
 
     def apply(
@@ -122,27 +125,28 @@ class Workspace(VaultReader):
 
     @cached_property
     def proposals(self) -> "ProposalQueue":
-        """Reach the requests that wait for review, or have had one."""
+        """Return the queue of proposals: the requests that wait for review, or have had one."""
         from vaulttui.workspace.proposals import ProposalQueue
 
         return ProposalQueue(self._writer)
 
     @cached_property
     def history(self) -> "OperationHistory":
-        """Reach the operations that have ended."""
+        """Return the history, which lists, shows and prunes the finished operations."""
         from vaulttui.workspace.operations import OperationHistory
 
         return OperationHistory(self.root)
 
     @cached_property
     def recovery(self) -> "PendingJournals":
-        """Reach the operations that were interrupted."""
+        """Return the object that lists the interrupted operations, and checks whether one blocks writing."""
         from vaulttui.workspace.operations import PendingJournals
 
         return PendingJournals(self.root)
 
     @cached_property
     def _writer(self) -> "Writer":
+        """Return the object that plans and writes requests. Its code is imported on first use."""
         from vaulttui.workspace.writer import Writer
 
         return Writer(self._live)

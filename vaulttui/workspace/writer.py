@@ -81,10 +81,12 @@ class Writer:
     def _plan(
         self, request: Request, choices: Choices | None, *, refresh: bool = True, is_forecast: bool = False
     ) -> Plan:
+        """Plan a request on a new draft, with the settings' defaults filled in. Nothing is written."""
         live = self.live
 
         @cache
         def current_model() -> Model:
+            """Return the model, refreshed if that was asked for. Raise an error if it cannot follow the disk."""
             if live.is_loaded and refresh:
                 live.refresh()
             if failure := live.current_health().failure:
@@ -113,6 +115,7 @@ class Writer:
         """Plan from the disk and write. If another writer gets in between the two, start again."""
 
         def planned() -> Plan:
+            """Plan the change from the disk as it is now. Raise `PlanDrift` if that differs from what was approved."""
             if not isinstance(change, Plan):
                 return self.plan(change, seal=seal)
             if seal is not None:
@@ -120,6 +123,7 @@ class Writer:
             return self.plan_again(change)
 
         def written(plan: Plan) -> Outcome:
+            """Show the plan to `on_planned`, write it, and return the outcome."""
             if on_planned:
                 on_planned(plan)
             return self.write(plan, lambda: self.store.apply(plan, progress))
@@ -172,6 +176,7 @@ class Writer:
 
 
 def _settings_keep_mtime(root: Path) -> bool:
+    """Tell whether link updates should keep files' modified times, by the vault's setting or else the user's."""
     by_vault = vault_settings(root).keep_mtime
     if by_vault is None:
         return user_settings().keep_mtime
@@ -187,6 +192,7 @@ def _own_change(plan: Plan) -> OwnChange:
 
 
 def _paths_changed_by(plan: Plan) -> Iterable[str]:
+    """List the paths to read again after a plan is written. After a recovery, that is the whole vault."""
     if plan.recovery:
         return EVERYTHING
     changed = [each.path for each in plan.changes] + [each.path for each in plan.discards]

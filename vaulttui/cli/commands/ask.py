@@ -23,14 +23,17 @@ class _AnswerPrinter:
         self._in_line = False
 
     def text(self, piece: str) -> None:
+        """Print the next piece of the answer, and remember whether it left a line unfinished."""
         print_result(piece, end="")
         self._in_line = not piece.endswith("\n")
 
     def end_line(self) -> None:
+        """Print a line break if the answer's last line is unfinished."""
         if self._in_line:
             self.text("\n")
 
     def warning(self, text: str) -> None:
+        """Print a warning on standard error, after ending the answer's current line."""
         self.end_line()
         print_warning(text)
 

@@ -90,6 +90,7 @@ def audit(
     )
 
     def run_audit(*, reuse_result: bool) -> Report:
+        """Audit the vault with the command's options, save the cache, and return the report."""
         report = workspace.report(
             under=under,
             where=where,
@@ -166,6 +167,7 @@ def _activity_days() -> int:
 
 
 def _print_report(report: Report, seconds: float) -> None:
+    """Print an audit's report as text: its summary, the findings in groups, and a footer with the time taken."""
     print_result(tr("Vault audit complete"), bold=True)
     print_result("\n".join(report.header()))
     if report.findings:

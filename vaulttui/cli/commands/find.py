@@ -13,6 +13,7 @@ class _TakesNegatedTerms(click.Command):
     """Accept a search term such as `-tag:keep` as an argument, and not as an option."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Put a space before each `-word` that is no option of the command, so that click takes it as an argument."""
         # Click would take `-tag:keep` for options. After a space it does not, and the query reads the same.
         options = {name for parameter in self.get_params(ctx) for name in parameter.opts}
         is_term = [word.startswith("-") and not word.startswith("--") and word not in options for word in args]
@@ -90,6 +91,7 @@ def properties(key: str | None, where: str | None, vault: str | None, as_json: b
 
 
 def _print_overview(overview: Overview, as_json: bool) -> None:
+    """Print the counts of tags, properties or values, as JSON or one to a line, with any warnings."""
     for warning in overview.warnings:
         print_warning(warning)
     if as_json:

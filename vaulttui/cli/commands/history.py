@@ -158,6 +158,7 @@ def _save_only_copy(copies: list[Copy], output: str, as_json: bool) -> None:
 
 
 def _print_copy(copy: Copy) -> None:
+    """Print a file that the history keeps a copy of: a heading, and then its content if it is text."""
     size = tr("{count:,} byte|{count:,} bytes", count=copy.size)
     print_result(one_line(f"== {copy.path} ({tr(_KINDS_OF_COPY[copy.reason])}, {size})"), bold=True)
     if not copy.is_text:

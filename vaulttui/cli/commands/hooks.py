@@ -40,12 +40,13 @@ def _install_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _check_scope(scope: str, for_git: bool) -> None:
+    """Raise a usage error if --git is given with --scope user."""
     if for_git and scope == "user":
         raise click.UsageError(tr("A git hook belongs to one repository, so --git takes no --scope user."))
 
 
 def _print_change(file: Path, changed: bool, words: str, as_json: bool) -> None:
-    """Print which file was changed or left, as JSON or by the message `words`."""
+    """Print whether a hook's file was changed, as JSON or by the message `words`, which has a `{file}` field."""
     if as_json:
         print_json({"ok": True, "changed": changed, "path": str(file)})
     else:

@@ -32,6 +32,7 @@ def proposals(proposal_id: str | None, vault: str | None, as_json: bool) -> None
 
 
 def _print_all(workspace: Workspace, as_json: bool) -> None:
+    """Print every proposal, as JSON or one to a line."""
     found = workspace.proposals.list()
     if as_json:
         print_json({"proposals": [proposal.reply() for proposal in found]})
@@ -40,6 +41,7 @@ def _print_all(workspace: Workspace, as_json: bool) -> None:
 
 
 def _print_one(workspace: Workspace, proposal_id: str, as_json: bool) -> None:
+    """Print one proposal, with the diff that was stored when it was proposed."""
     proposal, stored = workspace.proposals.get(proposal_id), workspace.proposals.as_proposed(proposal_id)
     if as_json:
         print_json(proposal.reply() | stored)

@@ -74,6 +74,7 @@ def recover(
 
 
 def _print_all(vault: str | None, as_json: bool) -> None:
+    """Print every interrupted operation of the vault, as JSON or as text."""
     found = Workspace(find_vault(vault)).recovery.pending()
     if as_json:
         print_json({"pending": [pending.reply() for pending in found]})

@@ -24,6 +24,7 @@ def refactoring_command(name: str) -> click.Command | None:
     @approval_options
     def run(words: tuple[str, ...], vault: str | None, approval: Approval, **flags: Any) -> None:
         def opened() -> Workspace:
+            """Find the vault and open its workspace."""
             return Workspace(find_vault(vault, writing=approval.writes), progress=show_progress)
 
         if kind.can_edit_a_list and flags["edit"]:
@@ -56,6 +57,7 @@ class _TakesNegativeNumbers(click.Command):
     """Accept a value such as `-1` as an argument, and not as an option."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Put a space before each negative number, so that click takes it as an argument."""
         # Click would take `-1` for an option. After a space it does not, and YAML reads the same.
         return super().parse_args(ctx, [re.sub(r"^(?=-[\d.]+$)", " ", word) for word in args])
 

@@ -17,6 +17,7 @@ class InboxNotesProfile(Profile):
 
     @classmethod
     def fits(cls, root: Path) -> bool:
+        """Tell whether the folder holds `.vault-bridge` or `.ovm`, or both `inbox` and `notes`."""
         try:
             with os.scandir(root) as entries:  # A listing gives the true letter case on any disk.
                 folders = {entry.name for entry in entries if entry.is_dir()}
@@ -25,7 +26,9 @@ class InboxNotesProfile(Profile):
         return ".vault-bridge" in folders or ".ovm" in folders or folders >= {"inbox", "notes"}
 
     def can_be_orphan(self, path: str) -> bool:
+        """Tell whether a note may be reported as an orphan: it is in the notes folder, and is no folder's index."""
         return is_under(path, self.layout.notes) and super().can_be_orphan(path)
 
     def folder_for_new_notes(self) -> str:
+        """Return the layout's notes folder, whatever Obsidian's setting says."""
         return self.layout.notes

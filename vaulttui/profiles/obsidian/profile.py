@@ -13,4 +13,5 @@ class ObsidianProfile(Profile):
 
     @classmethod
     def fits(cls, root: Path) -> bool:
+        """Accept any folder, since this profile is the one tried last."""
         return True

@@ -30,11 +30,12 @@ _OWN_FIELDS = {"type": "target_type", "domain": "target_domain", "tags": "tags"}
 
 
 def is_slug(slug: str) -> bool:
+    """Tell whether a text may name a note's file: a-z, 0-9 and inner hyphens, and not too long."""
     return len(slug) <= MAX_SLUG_LENGTH and bool(_SLUG.fullmatch(slug))
 
 
 def required(field: str, choices: list[str], why: str = _REQUIRED, **values: object) -> Violation:
-    """Make the violation for a missing field. `why` is a phrase with the field `field`, and `values` fill the rest."""
+    """Make the violation for a missing field. `why` is its message, filled in from `field` and `values`."""
     message = tr(why, field=field, **values)
     if choices:
         message += " " + tr("Allowed: {names}.", names=", ".join(choices))
@@ -84,6 +85,7 @@ def _suggestion(text: str) -> str:
 
 
 def _slug(slug: str) -> Iterator[Violation]:
+    """Yield a violation if the slug is missing or malformed."""
     if not slug:
         yield required("slug", [])
     elif not is_slug(slug):
@@ -96,6 +98,7 @@ def _slug(slug: str) -> Iterator[Violation]:
 
 
 def _tags(tags: list[str]) -> Iterator[Violation]:
+    """Yield a violation if there is no tag, and one for each tag that is not lower-case words joined by `-` or `/`."""
     if not tags:
         yield required("tags", [], phrase("{field} is required: give one or more."))
     for tag in dict.fromkeys(tags):
@@ -105,6 +108,7 @@ def _tags(tags: list[str]) -> Iterator[Violation]:
 
 
 def _body(field: str, body: str, why: str = _REQUIRED) -> Iterator[Violation]:
+    """Yield a violation if a note's body is empty, with the message `why`, or starts with frontmatter."""
     text = body_text(body)
     if not text:
         yield required(field, [], why)
@@ -120,6 +124,7 @@ def _body(field: str, body: str, why: str = _REQUIRED) -> Iterator[Violation]:
 
 
 def _line(field: str, text: str, why: str = _REQUIRED) -> Iterator[Violation]:
+    """Yield a violation if a text is blank, with the message `why`, or has line breaks or control characters."""
     if not text.strip():
         yield required(field, [], why)
     elif _NOT_ONE_LINE.search(text.strip()):
@@ -129,6 +134,7 @@ def _line(field: str, text: str, why: str = _REQUIRED) -> Iterator[Violation]:
 
 
 def _one_of(field: str, value: str, choices: list[str]) -> Iterator[Violation]:
+    """Yield a violation if a value is missing, or is not among the choices."""
     if value in choices:
         return
     if value.strip():
@@ -138,6 +144,7 @@ def _one_of(field: str, value: str, choices: list[str]) -> Iterator[Violation]:
 
 
 def _properties(request: NoteFields, schema: Schema) -> Iterator[Violation]:
+    """Yield what is wrong with the new note's type, domain and other properties, by the vault's schema."""
     yield from _one_of("target_type", request.target_type, schema.types)
     yield from _one_of("target_domain", request.target_domain, schema.domains)
     properties = note_properties(request, schema)
@@ -187,5 +194,6 @@ def _is_misshapen(value: object, field: Field) -> bool:
 
 
 def _is_iso_date(value: object) -> bool:
+    """Tell whether a value is a real date, written exactly as YYYY-MM-DD."""
     day = parse_date(value)
     return day is not None and day.isoformat() == value

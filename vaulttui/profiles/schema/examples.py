@@ -63,7 +63,7 @@ def example_fields(section: SchemaSection, is_addition: bool) -> list[Field]:
 
 
 def _key_lines(examples: list[str]) -> list[tuple[bool, str, str]]:
-    """List each top-level key: whether it is commented out, its name, and the rest of its line."""
+    """List each top-level key of the YAML examples: whether it is commented out, its name, and the rest of its line."""
     found = []
     for example in examples:
         example = re.split(r"(?m)^---\s*$", example.strip("\n").removeprefix("---"))[0]

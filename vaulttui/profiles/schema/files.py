@@ -34,6 +34,7 @@ _RESERVED_FOLDERS = ("_meta", "_templates", "_bases")
 
 
 def _lacking(root: str, files: list[str]) -> str:
+    """Word the error for a vault that lacks one or two of the files that it needs."""
     if len(files) == 1:
         return tr("{root} has no {file}.", root=root, file=files[0])
     return tr("{root} has no {file} and no {other}.", root=root, file=files[0], other=files[1])
@@ -65,6 +66,7 @@ class NoteFiles:
         self._index = self._new_index()
 
     def stage(self) -> None:
+        """Write the note, its companion, its log line and its index bullet to the draft, and fill in its report."""
         request, draft = self._request, self._draft
         assert self._path
         draft.required_files.update(
@@ -102,9 +104,11 @@ class NoteFiles:
         )
 
     def _refuse(self, field: str, rule: str, value: str, message: str) -> None:
+        """Record a violation, which will keep the note from being written."""
         self.violations.append(Violation(field, rule, value, [], message))
 
     def _skip_or_refuse(self, violation: Violation) -> None:
+        """Record a violation as a skipped part if the request has `allow_partial`, and otherwise as a refusal."""
         if self._request.allow_partial:
             self._skipped.append(violation)
         else:
@@ -115,6 +119,7 @@ class NoteFiles:
         return fold(self._draft.disk.real_path(path).split("/")[0])
 
     def _checked_folder(self, field: str, given: str) -> str | None:
+        """Return the folder's normalised path if a note may go there. Otherwise record a violation, and return None."""
         folder = posixpath.normpath(given.strip())
         if folder == ".":
             folder = ""
@@ -147,12 +152,16 @@ class NoteFiles:
         return None
 
     def _file_in(self, folder: str) -> str:
-        """Give the slug's path in a folder, spelled as an existing file spells it."""
+        """Return the path of `SLUG.md` in a folder, in the letter case of an existing file if there is one."""
         name = f"{self._request.slug}.md"
         namesakes = [other for other in self._draft.disk.names_in(folder) if fold(other) == name]
         return join(folder, max(namesakes, default=name))
 
     def _note_path(self) -> str | None:
+        """Work out the note's path, and record a violation if it may not be written there.
+
+        Return None if there is no usable folder or slug.
+        """
         request = self._request
         default = self._folders.get("raw" if has_companion(request) else request.target_type)
         given = request.target_folder.strip() or default
@@ -192,6 +201,10 @@ class NoteFiles:
         return path
 
     def _companion_path(self) -> str | None:
+        """Work out the path of the companion, the source note that describes a raw file.
+
+        Return None if none is asked for, or it cannot be written.
+        """
         if not has_companion(self._request):
             return None
         folder = self._checked_folder("companion_body", self._folders["note"])
@@ -210,6 +223,7 @@ class NoteFiles:
         return None
 
     def _new_index(self) -> bytes | None:
+        """Return `index.md` with the note's bullet added, or None if none is asked for or it has no place."""
         request = self._request
         if not request.index_entry or not request.index_section.strip():
             return None
@@ -233,6 +247,7 @@ class NoteFiles:
         return None
 
     def _stage_note(self, path: str) -> None:
+        """Write the note to the draft. If it exists, append to it or overwrite it as the request says, and warn."""
         request, existing = self._request, self._draft.read(path)
         if existing is not None and request.overwrite_policy == "append":
             addition = f"\n---\n\n{body_text(request.artifact_body)}\n"
@@ -246,6 +261,10 @@ class NoteFiles:
             self._warnings.append(tr("{path} existed, and was overwritten. `vaulttui undo` brings it back.", path=path))
 
     def _stage_companion(self, path: str) -> None:
+        """Write the companion note to the draft.
+
+        Warn if it breaks the schema, or its source file is not in the vault.
+        """
         properties = companion_properties(self._request)
         self._draft.replace(path, encode(note_text(properties, self._request.companion_body)))
         if lacking := self._schema.missing(properties):
@@ -262,6 +281,7 @@ class NoteFiles:
             )
 
     def _stage_index(self, index: bytes) -> None:
+        """Write the new `index.md` to the draft, or warn that it had the bullet already."""
         if index == self._draft.read(INDEX_FILE):
             self._warnings.append(
                 tr("{index_file} has that bullet already, so it was left as it is.", index_file=INDEX_FILE)
@@ -270,7 +290,7 @@ class NoteFiles:
             self._draft.write(INDEX_FILE, index)
 
     def _unresolved_links(self, path: str) -> tuple[list[str], list[str]]:
-        """List the body's targets that lead nowhere: those that were not expected to, and those that were."""
+        """List the targets of the body's broken links: first those not in `known_skill_refs`, then those that are."""
         body = encode("\n" + body_text(self._request.artifact_body))
         links = {fold(link.target): link for link in reversed(parse(path, body).references) if link.kind == "link"}
         lost = [

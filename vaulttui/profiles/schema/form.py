@@ -17,10 +17,12 @@ _FORM_NAMES = {"target_type": "type", "target_domain": "domain", "target_folder"
 class SchemaForm(NoteForm):
     @property
     def _schema(self) -> Schema:
+        """Return the vault's schema, which is always readable when this form is used."""
         assert isinstance(self.profile, SchemaProfile) and self.profile.schema
         return self.profile.schema
 
     def fields(self, values: Values) -> list[FormField]:
+        """List the New note form's fields: those of every note, and the schema's own for the chosen type."""
         schema = self._schema
         kind = choice_field("type", "type", schema.types, "note")
         own = schema.fields_for(values.get("type") or kind.default)
@@ -35,6 +37,7 @@ class SchemaForm(NoteForm):
         ]
 
     def request(self, values: Values) -> Request:
+        """Build the `WriteNote` request from the form's values. It is logged as `ingest`."""
         is_indexed = bool(values["index_section"])
         return WriteNote(
             artifact_body=values[BODY],
@@ -52,6 +55,7 @@ class SchemaForm(NoteForm):
         )
 
     def _extra_properties(self, values: Values) -> dict[str, object]:
+        """Collect the values of the schema's own fields as properties. A text that starts with `[` is read as YAML."""
         properties: dict[str, object] = {}
         for field in self._schema.fields_for(values["type"]):
             text = values.get(_EXTRA + field.name)
@@ -62,6 +66,7 @@ class SchemaForm(NoteForm):
         return properties
 
     def faults(self, refusal: VaultError, values: Values) -> dict[str, str]:
+        """Map each form field to the message of the schema violation that concerns it."""
         if not isinstance(refusal, NoteRefused):
             return super().faults(refusal, values)
         faults = {}
@@ -76,6 +81,7 @@ class SchemaForm(NoteForm):
 
 
 def _extra_field(field: Field) -> FormField:
+    """Make the form field for a field of the schema: a menu if it has choices, and otherwise a text box."""
     name = _EXTRA + field.name
     if field.choices and field.required:
         return choice_field(name, field.name, field.choices, "active")

@@ -116,6 +116,7 @@ def _under(index: bytes, parent: Bullet, siblings: list[Bullet], text: str) -> b
 
 
 def _no_place(field: str, message: str, wanted: str, names: list[str]) -> Violation:
+    """Make the violation for a heading or a bullet that `index.md` lacks, and list the `names` that it has."""
     names = [name for name in names if name]
     if names:
         message += nearest(wanted, names) + " " + tr("There are: {names}.", names=", ".join(names))
@@ -123,6 +124,7 @@ def _no_place(field: str, message: str, wanted: str, names: list[str]) -> Violat
 
 
 def _plain(text: str) -> str:
+    """Normalise a heading or a bullet for comparing: no brackets, asterisks or backticks, and in lower case."""
     return fold(_MARKS.sub("", text)).strip()
 
 
@@ -132,11 +134,12 @@ def _label(text: str) -> str:
 
 
 def _displayed(text: str) -> str:
+    """Normalise a heading or a bullet for comparing, with each `[[target|text]]` reduced to its text."""
     return _plain(re.sub(r"\[\[[^\[\]|]*\|", "", text))
 
 
 def _position(wanted: str, names: list[str]) -> int | None:
-    """Find a heading or a bullet by its text, comparing more loosely at each try."""
+    """Return the index of the heading or bullet text that matches `wanted`, or None. Each try compares more loosely."""
     plain = _plain(wanted)
     for form, sought in ((str.strip, wanted), (_plain, plain), (_displayed, plain), (_label, plain)):
         forms = list(map(form, names))
@@ -146,6 +149,10 @@ def _position(wanted: str, names: list[str]) -> int | None:
 
 
 def _bullets(index: bytes, start: int, end: int) -> list[Bullet]:
+    """Parse the bullets between two byte offsets of `index.md`.
+
+    Return the top-level ones, which hold their children.
+    """
     verbatim = Structure(index, body_start(index)).bounds
     top: list[Bullet] = []
     open_bullets: list[Bullet] = []
@@ -173,7 +180,7 @@ def _bullets(index: bytes, start: int, end: int) -> list[Bullet]:
 
 
 def _among(index: bytes, bullets: list[Bullet], text: str) -> bytes:
-    """Insert a bullet into a list, unless the list has it."""
+    """Return `index.md` with a bullet added to this list, in order if it is sorted, unless the list has it."""
     if any(bullet.text == text for bullet in bullets):
         return index
     at = _sorted_place(bullets, text)
@@ -198,6 +205,7 @@ def _sorted_place(bullets: list[Bullet], text: str) -> int:
 
 
 def _in_section(index: bytes, start: int, end: int, text: str) -> bytes:
+    """Return `index.md` with a top-level bullet added to the section between two byte offsets."""
     if bullets := _bullets(index, start, end):
         return _among(index, bullets, text)
     content = re.sub(rb"(?m)^---+\s*\Z", b"", index[start:end]).rstrip()  # A closing rule stays last.
@@ -210,4 +218,5 @@ def _in_section(index: bytes, start: int, end: int, text: str) -> bytes:
 
 
 def _inserted(index: bytes, at: int, text: str) -> bytes:
+    """Return `index.md` with a line of text inserted at a byte offset."""
     return appended(index[:at], encode(text + "\n")) + index[at:]

@@ -25,11 +25,12 @@ _ENTRY = re.compile(
 
 
 def _entries(log: bytes) -> list[re.Match[str]]:
+    """Match each line of the log that starts with a date and an operation's name."""
     return list(_ENTRY.finditer(decode(log.removeprefix(BOM))))
 
 
 def allowed_ops(log: bytes) -> list[str]:
-    """List the usual ops, and those that this log has used."""
+    """List the operations that a new log line may name: the usual ones, and any that this log has used."""
     return list(dict.fromkeys([*USUAL_OPS, *(entry["op"] for entry in _entries(log))]))
 
 

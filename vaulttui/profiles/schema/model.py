@@ -53,9 +53,11 @@ class Schema(msgspec.Struct, frozen=True):
         return list(self._violations(properties))
 
     def _fields(self, note_type: object) -> dict[str, Field]:
+        """Return a note type's fields by name. An unknown type has only those that every note has."""
         return self.by_type.get(_type_name(note_type), self.universal)
 
     def _violations(self, properties: Properties) -> Iterator[Violation]:
+        """Yield a violation for each unknown property, value outside its choices, and date that cannot be read."""
         note_type = _type_name(properties.get("type"))
         fields = self._fields(note_type)
         for name, value in properties.items():
@@ -74,6 +76,7 @@ class Schema(msgspec.Struct, frozen=True):
                 yield not_a_date(name, value)
 
     def _unknown(self, name: str, value: object, note_type: str) -> Violation:
+        """Make the violation for a property that the schema does not have, and list those that it does."""
         names = list(self._fields(note_type))
         message = tr("{name} is not a field of the schema.", name=name)
         if note_type in self.by_type:
@@ -116,21 +119,25 @@ def not_a_date(name: str, value: object) -> Violation:
 
 
 def _items(value: object) -> list[object]:
+    """Return a list as it is, and any other value as a list of one."""
     return value if isinstance(value, list) else [value]
 
 
 def _type_name(value: object) -> str:
+    """Read a `type` property as a name. Return "" unless it is a text, or a list of one text."""
     if isinstance(value, list) and len(value) == 1:  # As Obsidian's list properties hold it.
         value = value[0]
     return value if isinstance(value, str) else ""
 
 
 def _spelling(value: object) -> str:
+    """Return a text as it is, and any other value as JSON."""
     if isinstance(value, str):
         return value
     return json.dumps(value, ensure_ascii=False)
 
 
 def _lacks(properties: Properties, field: Field) -> bool:
+    """Tell whether a field is absent from the properties, or is blank where it may not be."""
     key = key_of(properties, "tags") if field.name == "tags" else field.name
     return key not in properties or (is_blank(properties[key]) and not field.may_be_empty)

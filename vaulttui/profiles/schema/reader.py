@@ -46,6 +46,10 @@ MAX_SCHEMA_BYTES = 1 << 20
 
 
 def parse_schema(text: str) -> Schema:
+    """Read the types, domains, statuses and fields from a schema document's Markdown.
+
+    Raise `Invalid` if a section that is needed is missing or cannot be understood.
+    """
     sections: dict[str, list[SchemaSection]] = defaultdict(list)
     for section in read_sections(text):
         sections[_kind(section)].append(section)
@@ -88,6 +92,7 @@ def _unclear(section: str, problem: str, **values: object) -> Invalid:
 
 
 def _title(section: SchemaSection) -> str:
+    """Return a section's title without markup, or any leading number or symbol."""
     return " ".join(re.sub(r"^[\W\d]+", "", strip_markup(section.title)).split())
 
 
@@ -152,14 +157,20 @@ def _field_entries(section: SchemaSection) -> Iterator[tuple[str, bool | None, s
 
 
 def _column(titles: list[str], pattern: str, start: int = 0) -> int | None:
+    """Return the index of the first column, from `start` on, whose title matches the pattern, or None."""
     return next((index for index in range(start, len(titles)) if re.search(pattern, titles[index])), None)
 
 
 def _is_ticked(cell: str) -> bool:
+    """Tell whether a table cell marks its field as required, with a tick or a word such as `yes`."""
     return bool(_TICK.match(strip_markup(cell))) and says_required(cell) is not False
 
 
 def _bullet_fields(bullet: ListItem, inherited: bool | None) -> Iterator[tuple[str, bool | None, str]]:
+    """Yield each field that a bullet names, whether it is required, and its remark.
+
+    `inherited` is what the heading or the parent bullet says of being required, if anything.
+    """
     box = re.match(r"\[[ xX]\]|[✓✔✅☑]\ufe0f?", bullet.text)
     text = bullet.text
     if box:
@@ -181,6 +192,7 @@ def _bullet_fields(bullet: ListItem, inherited: bool | None) -> Iterator[tuple[s
 
 
 def _field_names(head: str) -> list[str]:
+    """List the field names at the start of a bullet, whether or not they are in backticks."""
     if head.startswith("`"):
         return code_values(head)
     return listed_values(re.sub("[✓✔✅☑\ufe0f]", "", head))
@@ -223,6 +235,7 @@ def _registry(title: str, sections: list[SchemaSection]) -> list[str]:
 
 
 def _with_children(bullets: list[ListItem]) -> Iterator[ListItem]:
+    """Yield the bullets and all those nested in them, in the order of the document."""
     waiting = bullets[::-1]
     while waiting:
         bullet = waiting.pop()
@@ -231,6 +244,7 @@ def _with_children(bullets: list[ListItem]) -> Iterator[ListItem]:
 
 
 def _type_names(section: SchemaSection) -> list[str]:
+    """List the note types that a section's title names, as in `type: note, source`, in lower case."""
     names = re.sub(r"(?i)\btype\s*:\s*", "", _title(section))
     leading = re.match(rf"{NAME}(?:(?:\s*[,|&]\s*|\s+(?:/|and|or)\s+){NAME})*", names)
     if not leading:
@@ -239,6 +253,7 @@ def _type_names(section: SchemaSection) -> list[str]:
 
 
 def _type_fields(sections: list[SchemaSection]) -> dict[str, dict[str, Field]]:
+    """Read each note type's own fields from the YAML examples in its sections. Return them by type, then by name."""
     by_type: dict[str, dict[str, Field]] = {}
     for section in sections:
         for name in _type_names(section):
@@ -264,7 +279,7 @@ def _united(earlier: Field | None, later: Field) -> Field:
 
 
 def _joined(universal: dict[str, Field], own: dict[str, Field], statuses: list[str]) -> dict[str, Field]:
-    """Give a type the universal fields, its own fields and its own statuses."""
+    """Combine the fields of every note with one type's own fields and statuses. Return them by name."""
     fields = {**universal, "status": replace(universal["status"], choices=statuses)}
     for name, field in own.items():
         if name not in (*_USUAL_FIELDS, UNCHECKED_FIELD):
@@ -275,6 +290,7 @@ def _joined(universal: dict[str, Field], own: dict[str, Field], statuses: list[s
 
 
 def _statuses(sections: list[SchemaSection], types: list[str]) -> dict[str, list[str]]:
+    """Read the allowed statuses of each note type. The key "" holds those given for all other types."""
     known = {name.lower(): name for name in types}
     statuses: dict[str, list[str]] = {}
     for section in sections:
@@ -336,6 +352,10 @@ def _leading_values(bullets: list[ListItem]) -> str:
 
 
 def load_schema(root: Path) -> Schema:
+    """Read and parse the vault's schema document.
+
+    Raise `NoVault` if it cannot be read, and `Invalid` if it is too large or cannot be understood.
+    """
     try:
         with (root / SCHEMA_FILE).open("rb") as file:
             data = file.read(MAX_SCHEMA_BYTES + 1)

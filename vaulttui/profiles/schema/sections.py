@@ -39,6 +39,10 @@ class SchemaSection(msgspec.Struct):
 
 
 def read_sections(text: str) -> list[SchemaSection]:
+    """Split a schema document into a section for each heading, after one for any text above the first.
+
+    Frontmatter and comments are left out.
+    """
     data = re.sub(r"\r\n?", "\n", text).encode("utf-8", "replace")
     text = data[body_start(data) :].decode().replace("\xa0", " ")
     # After a line end, a rule at the top cannot be taken for frontmatter.
@@ -55,6 +59,7 @@ def read_sections(text: str) -> list[SchemaSection]:
 
 
 def _read_text(section: SchemaSection, data: bytes) -> None:
+    """Parse the Markdown under a heading into the section's bullets, tables, prose and examples."""
     open_bullets: list[ListItem] = []
     in_example = False
     events: Any = pyromark.events_with_range(data.decode(), options=pyromark.Options.ENABLE_TABLES)
@@ -83,6 +88,7 @@ def _read_text(section: SchemaSection, data: bytes) -> None:
 
 
 def _may_be_example(code_block: str | dict[str, str]) -> bool:
+    """Tell whether a code block may show frontmatter: its language is YAML, Markdown, text or not given."""
     if not isinstance(code_block, dict):  # It is indented, so it names no language.
         return True
     language = code_block["Fenced"].lower().split()
@@ -90,6 +96,7 @@ def _may_be_example(code_block: str | dict[str, str]) -> bool:
 
 
 def _own_text(item: str) -> str:
+    """Return a list item's first paragraph as one line, without its marker or any nested list or code."""
     first, *rest = item.strip().split("\n")
     lines = [_MARKER.sub("", first, count=1)]
     for line in rest:
@@ -115,6 +122,7 @@ def _add_lines(section: SchemaSection, lines: list[str]) -> None:
 
 
 def _cells(line: str) -> list[str]:
+    """Split a table row into cells. A pipe that is escaped, or in backticks, does not split."""
     return [cell.replace("\\|", "|").strip() for cell in _CELL.findall(line.removeprefix("|").removesuffix("|") + "|")]
 
 
@@ -145,5 +153,6 @@ def listed_values(text: str) -> list[str]:
 
 
 def _names(parts: list[str], pattern: str) -> list[str]:
+    """Keep the parts that match the pattern, each once, after stripping quotes and a label such as `type:`."""
     names = (re.sub(r"^(?:type|domain|status):\s*", "", part.strip()).strip("\"'.: ") for part in parts)
     return list(dict.fromkeys(name for name in names if re.fullmatch(pattern, name)))

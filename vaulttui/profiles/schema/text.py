@@ -11,6 +11,7 @@ _FIRST_KEYS = ("type", "domain", "status", "created", "confidence", "last_verifi
 
 
 def given_tags(request: NoteFields) -> list[str]:
+    """List the request's tags, trimmed, without the blank ones."""
     return [tag.strip() for tag in request.tags if tag.strip()]
 
 
@@ -20,6 +21,10 @@ def has_companion(request: NoteFields) -> bool:
 
 
 def note_properties(request: NoteFields, schema: Schema) -> dict[str, object]:
+    """Build the new note's frontmatter from the request.
+
+    `created` is today by default, and `status` is `active` if the schema allows that.
+    """
     fields = {field.name: field for field in schema.fields_for(request.target_type)}
     properties = {"created": request.today, **request.frontmatter_extra}
     if "active" in fields["status"].choices:
@@ -31,6 +36,7 @@ def note_properties(request: NoteFields, schema: Schema) -> dict[str, object]:
 
 
 def companion_properties(request: NoteFields) -> dict[str, object]:
+    """Build the frontmatter of the companion: a note of the type `source`, which points at the raw file."""
     return {
         "type": "source",
         "domain": request.target_domain,
@@ -55,6 +61,7 @@ def body_text(body: str) -> str:
 
 
 def note_text(properties: Mapping[str, object], body: str) -> str:
+    """Render a whole note: frontmatter with the usual keys first, the rest sorted and `tags` last, then the body."""
     others = sorted(properties.keys() - {*_FIRST_KEYS, "tags"})
     lines = [pair(key, properties[key]) for key in (*_FIRST_KEYS, *others, "tags") if key in properties]
     return "\n".join(["---", *lines, "---", "", body_text(body), ""])

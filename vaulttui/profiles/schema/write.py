@@ -17,9 +17,11 @@ from vaulttui.vault.model import Model
 
 class WriteNote(NoteFields, tag="write-note", frozen=True):
     def title(self) -> str:
+        """Word the request for the history and for review, by the note's type and slug."""
         return tr("Write the {type} {slug}", type=self.target_type, slug=self.slug)
 
     def stage(self, draft: Draft) -> None:
+        """Write the note and the files that go with it to the draft, or raise `NoteRefused` with every violation."""
         files = NoteFiles(self, draft)
         if files.violations:
             raise NoteRefused(files.violations)

@@ -96,6 +96,7 @@ def document_paths(root: Path, doc_type: str) -> list[str]:
 
 
 def slug_rule() -> str:
+    """Word what a slug may hold, for an error message."""
     return tr("lower-case letters, digits and single inner hyphens, {limit} characters at most", limit=MAX_SLUG)
 
 
@@ -122,6 +123,7 @@ def type_of(path: str) -> str | None:
 
 
 def path_of(doc_type: str, day: str, slug: str) -> str:
+    """Build a document's path. A decision is named by its day and slug, a session by its day, a pattern by its slug."""
     stem = {"decision": f"{day}-{slug}", "session": day, "pattern": slug}[doc_type]
     return f"{FOLDERS[doc_type]}/{stem}.md"
 
@@ -151,7 +153,7 @@ def name_fits(path: str) -> bool:
 
 
 def is_named_like_a_document(path: str) -> bool:
-    """Do as `name_fits`, but allow a doubled hyphen."""
+    """Tell whether a name has the form that its folder asks for. Unlike `name_fits`, allow a doubled hyphen."""
     doc_type, slug = type_of(path), slug_of(path)
     if doc_type is None:
         return True
@@ -184,14 +186,17 @@ def misplaced_type(path: str, properties: Properties) -> str | None:
 
 
 def status_of(properties: Properties) -> str:
+    """Return a document's status, which is `active` if it has none."""
     return word(properties, "status") or "active"
 
 
 def keys_of(doc_type: str) -> tuple[str, ...]:
+    """List the properties that a type of document may have, the required ones first."""
     return REQUIRED[doc_type] + OPTIONAL[doc_type]
 
 
 def missing(path: str, properties: Properties) -> list[str]:
+    """List the required properties that a document lacks or leaves blank. Other files require none."""
     doc_type = type_of(path)
     if doc_type is None:
         return []
@@ -230,10 +235,12 @@ def serious_violations(path: str, properties: Properties) -> list[PropertyFault]
 
 
 def _fault(key: str, wording: str, *allowed: str, **values: object) -> PropertyFault:
+    """Make the fault for a property. `wording` is its message, filled in from `key` and `values`."""
     return PropertyFault(key, tr(wording, key=key, **values), allowed)
 
 
 def _value_faults(path: str, key: str, value: object) -> Iterator[PropertyFault]:
+    """Yield the serious faults of one property's value: a wrong status, date, slug or list, or a text that is none."""
     if key == "status":
         if value not in STATUSES:
             yield _fault(key, phrase("`{key}` cannot be {value!r}"), *STATUSES, value=value)
@@ -252,6 +259,7 @@ def _value_faults(path: str, key: str, value: object) -> Iterator[PropertyFault]
 
 
 def _date_faults(path: str, value: object) -> Iterator[PropertyFault]:
+    """Yield a fault if `date` is not a date, or differs from the one in the file's name."""
     day, named = parse_date(value), _day_in(path)
     allowed = [named] if named else []
     if day is None:
@@ -263,6 +271,7 @@ def _date_faults(path: str, value: object) -> Iterator[PropertyFault]:
 
 
 def _list_faults(key: str, value: object) -> Iterator[PropertyFault]:
+    """Yield a fault if a value is not a list of words, or if `tags` is empty or repeats a tag."""
     if not isinstance(value, list) or not all(isinstance(item, str | None) for item in value):
         yield _fault(key, phrase("`{key}` must be a list of words, such as [a, b]"))
         return

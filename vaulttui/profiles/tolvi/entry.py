@@ -57,12 +57,13 @@ class SyncEntry:
         self.properties["tags"] = _with_type_first(self.properties["tags"], doc_type)
 
     def fault(self, field: str, message: str, allowed: tuple[str, ...] = (), kind: str = "invalid") -> Fault:
+        """Make a fault for one of this document's fields. In a batch, it starts with a place such as `decisions[0]`."""
         if self._place:
             return Fault(f"{self._place}.{field}", f"{self._place}: {message}", allowed, kind)
         return Fault(field, message, allowed, kind)
 
     def faults(self, *, is_new: bool) -> Iterator[Fault]:
-        """Yield all that is wrong with it.
+        """Yield all that is wrong with the document's title, body, slug and properties.
 
         An existing document can be added to even if its slug has a doubled hyphen.
         """
@@ -106,10 +107,15 @@ class SyncEntry:
             yield self.fault("superseded_by", tr("`superseded_by` is set by the newer decision's `supersedes`"))
 
     def frontmatter(self) -> str:
+        """Render the document's properties as YAML between `---` lines."""
         lines = (f"{render_value(key)}: {render_value(value)}\n" for key, value in self.properties.items())
         return f"---\n{''.join(lines)}---\n"
 
     def text(self, *, appended: bool) -> str:
+        """Return the Markdown to write: the given body, or else a skeleton. `appended` says that the file exists.
+
+        A session gets a heading with the time and the title, unless its body has one.
+        """
         body = self.body
         if body is None and appended and self.doc_type == "pattern":
             body = f"## Example, {self.time:%Y-%m-%d}\n"

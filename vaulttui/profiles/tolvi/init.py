@@ -16,9 +16,14 @@ class InitVault(Request, tag="init", frozen=True):
     workspace: str
 
     def title(self) -> str:
+        """Word the request for the history and for review, by the workspace's name."""
         return tr("Make the vault of {workspace}", workspace=self.workspace)
 
     def stage(self, draft: Draft) -> None:
+        """Add `.vault-meta.json` and the three document folders to the draft.
+
+        Raise `Exists` if it is a vault already.
+        """
         if draft.exists(documents.META_FILE):
             raise Exists(tr("{folder} is a vault already.", folder=draft.root), tr("Nothing was changed."))
         meta = documents.Meta(self.workspace, documents.EMBEDDING_MODEL, documents.SCHEMA_VERSION)

@@ -23,24 +23,31 @@ class TolviLayout(Layout):
         self.homes = documents.FOLDERS
 
     def is_outside(self, path: str) -> bool:
+        """Tell whether a file is anything but a note directly in `decisions/`, `sessions/` or `patterns/`."""
         return documents.type_of(path) is None
 
     def home_of(self, properties: Properties) -> None:
-        return None
+        """Name no folder as the one where a note belongs, whatever its properties."""
+        return None  # noqa: RET501
 
     def misplaced_type(self, path: str, properties: Properties, *, is_complete: bool) -> str | None:
+        """Return the type that a document's tags claim, if they claim another folder's and not its own."""
         return documents.misplaced_type(path, properties)
 
     def is_misnamed(self, path: str) -> bool:
+        """Tell whether a document's name lacks the date or the slug that its folder asks for."""
         return not documents.name_fits(path)
 
     def suggested_name(self, path: str, properties: Properties) -> str | None:
+        """Suggest a file name that fits the document's folder, or None if a date or a slug is lacking."""
         return documents.suggested_name(path, properties)
 
     def inferred_type(self, path: str) -> str | None:
+        """Return `decision`, `session` or `pattern` by the file's folder, or None for any other file."""
         return documents.type_of(path)
 
     def words_in(self, path: str) -> list[str]:
+        """Return no words, since a Tolvi file's path suggests no tags."""
         return []
 
 
@@ -62,20 +69,29 @@ class TolviProfile(Profile):
             self._meta_faults = documents.meta_faults(documents.check_meta(root))
 
     def warnings(self) -> list[str]:
+        """Warn of each wrong or missing value in `.vault-meta.json`."""
         return [tr("In {file}, {fault}.", file=documents.META_FILE, fault=fault) for fault in self._meta_faults]
 
     def slug_keys(self, path: str) -> tuple[str, ...]:
+        """List the properties that name another document by slug: a decision's `supersedes` and `superseded_by`."""
         if documents.type_of(path) != "decision":
             return ()
         return tuple(_COUNTERPARTS)
 
     def is_foreign(self, target: str) -> bool:
+        """Tell whether a link's target is `repo:slug`, in another vault."""
         return documents.is_foreign(target)
 
     def missing(self, path: str, properties: Properties) -> list[str]:
+        """List the properties that the Tolvi format or the vault's settings require, and that the note lacks."""
         return self.with_missing_by_settings(documents.missing(path, properties), properties)
 
     def faults(self, path: str, properties: Properties, with_slug: NotesWithSlug) -> Iterator[PropertyFault]:
+        """Yield what is wrong with a document's properties.
+
+        For a decision, check too that its status, `supersedes` and `superseded_by` agree with each other and with the
+        decisions named.
+        """
         violations = documents.violations(path, properties)
         for fault in violations:
             if fault.field in ("status", "date"):
@@ -92,6 +108,7 @@ class TolviProfile(Profile):
                 yield from _one_sided(path, key, slug, with_slug(slug))
 
     def choices(self, key: str, properties: Properties) -> list[str]:
+        """List the statuses for the key `status`. No other property has a fixed set of values."""
         return list(documents.STATUSES) if key == "status" else []
 
 

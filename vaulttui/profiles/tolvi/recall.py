@@ -48,11 +48,13 @@ class Recall(msgspec.Struct):
     max_bytes: int = 0  # The cap on `as_context`; 0 is none.
 
     def reply(self) -> dict[str, object]:
+        """Return the recalled sessions, decisions and patterns as JSON data, for `recall --json`."""
         reply: dict[str, object] = msgspec.to_builtins(self)
         del reply["max_bytes"]
         return reply
 
     def as_text(self) -> str:
+        """Format the summary for a terminal: the last two sessions, and the lists of decisions and patterns."""
         lines = [_RULE, tr("RECALL SUMMARY"), _RULE]
         for label, value, topics in _summary_rows(self):
             lines.append(padded(label, 18) + value)
@@ -60,7 +62,10 @@ class Recall(msgspec.Struct):
         return "\n".join([*lines, _RULE])
 
     def as_context(self) -> str:
-        """Word it for an agent, within `max_bytes`. What matters most comes first, since the end may be cut."""
+        """Format the summary, decisions and sessions as text for an agent, cut to `max_bytes`.
+
+        What matters most comes first, since the end may be cut.
+        """
         summary = [f"{label} {value}" for label, value, _ in _summary_rows(self)]
         parts = {
             "SUMMARY": [f"Vault: {one_line(self.vault)}", *summary],
@@ -78,10 +83,12 @@ class Recall(msgspec.Struct):
         return data[: self.max_bytes - len(notice)].decode("utf-8", "ignore") + notice
 
     def as_hook_reply(self) -> dict[str, object]:
+        """Wrap the text for an agent in the JSON that Claude Code expects from a SessionStart hook."""
         return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": self.as_context()}}
 
 
 def recall(root: Path, settings: RecallSettings) -> Recall:
+    """Read a repository vault's latest sessions and decisions, and its patterns if the settings ask for them."""
     documents.check_meta(root)
     found = Recall(str(root), max_bytes=settings.max_bytes)
     days = filter(documents.name_fits, reversed(documents.document_paths(root, "session")))
@@ -97,6 +104,10 @@ def recall(root: Path, settings: RecallSettings) -> Recall:
 
 
 def _shown(root: Path, paths: Iterable[str], found: Recall) -> Iterator[tuple[str, str, bytes]]:
+    """Yield the path, status and bytes of each document that a recall should show.
+
+    Those hidden by their status are counted in `found`, and those that cannot be read become its warnings.
+    """
     for path in paths:
         try:
             data = read_note(root, path)
@@ -112,15 +123,18 @@ def _shown(root: Path, paths: Iterable[str], found: Recall) -> Iterator[tuple[st
 
 
 def _topic(path: str, status: str, data: bytes) -> Topic:
+    """Sum up a decision or a pattern, from its bytes, as its slug, title and first line of text."""
     return Topic(documents.slug_of(path) or "", title_of(data), summary_of(data), status, path)
 
 
 def _last_title(session: bytes) -> str:
+    """Return the title of the last block in a day's session file, or "" if it has none."""
     titles = block_titles(session)
     return titles[-1] if titles else ""
 
 
 def _titled(name: str, title: str, status: str = "active") -> str:
+    """Format `name — title` on one line, with the status unless it is active."""
     line = name
     if title:
         line += f" — {title}"
@@ -146,10 +160,12 @@ def _summary_rows(found: Recall) -> list[tuple[str, str, list[Topic]]]:
 
 
 def _count_or_none(count: int, words: str) -> str:
+    """Fill a count into the message `words`, or say "none" for zero."""
     return tr(words, count=count) if count else tr("none")
 
 
 def _with_summary(topic: Topic) -> str:
+    """Format a decision's slug and title, with its summary on a second line if it has one."""
     line = _titled(topic.slug, topic.title, topic.status)
     if topic.summary:
         line += f"\n  {topic.summary}"

@@ -15,6 +15,7 @@ class NoSession(VaultError):
 
 
 def require_session(root: Path) -> None:
+    """Raise `NoSession` unless today's session file records some work."""
     check_meta(root)
     path = path_of("session", date.today().isoformat(), "")
     try:

@@ -23,6 +23,7 @@ class RecallSettings(msgspec.Struct, frozen=True):
             raise ValueError(tr("A count or size cannot be negative"))
 
     def overridden(self, **given: object) -> "RecallSettings":
+        """Copy the settings with the given values in place of their own. A value of None changes nothing."""
         return msgspec.structs.replace(self, **{name: value for name, value in given.items() if value is not None})
 
 
@@ -36,18 +37,21 @@ class TolviSettings(msgspec.Struct, frozen=True):
 
 
 def settings_file() -> Path:
+    """Return the path of Tolvi's settings: `$TOLVI_CONFIG`, or else `tolvi/config.yaml` in the config folder."""
     if named := os.environ.get("TOLVI_CONFIG"):
         return Path(os.path.expanduser(named))
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "tolvi", "config.yaml")
 
 
 def _without_blanks(value: object) -> object:
+    """Drop the keys whose value is null from nested mappings, so that their defaults apply."""
     if isinstance(value, dict):
         return {key: _without_blanks(item) for key, item in value.items() if item is not None}
     return value
 
 
 def tolvi_settings() -> TolviSettings:
+    """Read Tolvi's `config.yaml`. Return the defaults if there is none, and raise `SettingsError` if it is wrong."""
     file = settings_file()
     try:
         return msgspec.convert(
@@ -75,10 +79,12 @@ def key_setting() -> str:
 
 
 def is_repo_vault(folder: Path) -> bool:
+    """Tell whether a folder is a repository vault, which is one with `.vault-meta.json`."""
     return os.path.exists(folder / META_FILE)
 
 
 def _vault_at(folder: Path) -> Path | None:
+    """Return the folder, or else its `vault/`, if that is a repository vault. Otherwise return None."""
     return next((place.resolve() for place in (folder, folder / VAULT_FOLDER) if is_repo_vault(place)), None)
 
 
@@ -98,6 +104,10 @@ def folders_upward(start: Path | None = None) -> list[Path]:
 
 
 def nearest_repo_vault(given: str | None = None, start: Path | None = None) -> Path | None:
+    """Find the repository vault: at `given`, else at `$TOLVI_VAULT`, else from `start` upward.
+
+    Return None if the search finds none. A folder that is named is returned even if it is no vault.
+    """
     if given is not None:
         return _named(given, tr("The command"))
     if named := os.environ.get("TOLVI_VAULT"):
@@ -106,6 +116,7 @@ def nearest_repo_vault(given: str | None = None, start: Path | None = None) -> P
 
 
 def default_vault() -> Path | None:
+    """Return the folder that `default_vault` names in Tolvi's settings, or None if it is not set."""
     named = tolvi_settings().default_vault
     if not named:
         return None
@@ -113,6 +124,7 @@ def default_vault() -> Path | None:
 
 
 def required_vault(root: Path | None) -> Path:
+    """Return the vault that was found, or raise `NoVault` with advice if it is None."""
     if root is None:
         raise NoVault(
             tr(

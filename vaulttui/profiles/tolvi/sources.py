@@ -19,15 +19,18 @@ class RepositorySources:
         self.root = root
 
     def check_filters(self, statuses: Collection[str], types: Collection[str]) -> None:
+        """Raise `Invalid` if a status or a document type to filter by is not one of Tolvi's."""
         faults = _unknown(phrase("{names} is not a status (choose from {allowed})"), statuses, documents.STATUSES)
         faults += _unknown(phrase("{names} is not a type (choose from {allowed})"), types, documents.FOLDERS)
         if faults:
             raise Invalid("; ".join(faults) + ".")
 
     def paths(self) -> list[str]:
+        """List the paths of all decisions, sessions and patterns."""
         return [path for doc_type in documents.FOLDERS for path in documents.document_paths(self.root, doc_type)]
 
     def source(self, path: str, data: bytes) -> Source:
+        """Turn a document into a source for `ask`. Raise `Invalid` if a property is missing or seriously wrong."""
         properties = properties_of(path, data)
         properties["status"] = word(properties, "status")
         faults = [tr("`{key}` is missing", key=key) for key in documents.missing(path, properties)]
@@ -42,10 +45,12 @@ class RepositorySources:
         return source.doc_type != "pattern"
 
     def is_foreign(self, target: str) -> bool:
+        """Tell whether a cited name is `repo:slug`, in another vault."""
         return documents.is_foreign(target)
 
 
 def _unknown(refusal: str, given: Collection[str], allowed: Collection[str]) -> list[str]:
+    """Return the message `refusal`, in a list, if any given value is not allowed. Otherwise the list is empty."""
     unknown = sorted(set(given) - set(allowed))
     if not unknown:
         return []

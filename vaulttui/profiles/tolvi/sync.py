@@ -39,9 +39,11 @@ class Sync(Request, tag="sync", frozen=True):
     time: datetime = msgspec.field(default_factory=_this_minute)
 
     def title(self) -> str:
+        """Word the request for the history and for review, by the document's type and title."""
         return " ".join(tr("Record the {type} {title}", type=self.doc_type, title=self.heading or self.slug).split())
 
     def stage(self, draft: Draft) -> None:
+        """Write the decision, session block or pattern to the draft, or raise `SyncRefused` with every fault."""
         if self.doc_type not in documents.FOLDERS:
             raise SyncRefused(
                 [Fault("type", tr("{type!r} is not a type", type=self.doc_type), tuple(documents.FOLDERS))]
@@ -58,7 +60,7 @@ class Sync(Request, tag="sync", frozen=True):
         _finish(writer)
 
     def with_text(self, data: bytes) -> "Sync":
-        """Give this request the text from an editor: its body, and its frontmatter if it has any."""
+        """Copy this request with the text from an editor as its body, and any frontmatter in it as its properties."""
         properties = editable_properties(data)
         body = decode(data[body_start(data) :])
         if not properties:
@@ -84,12 +86,14 @@ class SyncBatch(Request, tag="sync_batch", frozen=True):
     time: datetime = msgspec.field(default_factory=_this_minute)
 
     def title(self) -> str:
+        """Word the request for the history and for review, by its session's title if it has one."""
         session = self.work.get("session")
         if isinstance(session, dict) and session.get("title"):
             return " ".join(tr("Record {title}", title=session["title"]).split())
         return tr("Record a piece of work")
 
     def stage(self, draft: Draft) -> None:
+        """Write the batch's decisions, patterns and session to the draft, or raise `SyncRefused` with every fault."""
         writer = SyncWriter(draft)
         for doc_type, place, fields in self._documents(writer.faults):
             entry = SyncEntry(doc_type, place, fields, self.time, writer.repo)
@@ -129,6 +133,7 @@ class SyncBatch(Request, tag="sync_batch", frozen=True):
 
     @classmethod
     def from_json(cls, data: bytes) -> "SyncBatch":
+        """Make a batch from JSON. Raise `Invalid` unless it is an object; its content is checked when it is planned."""
         try:
             return cls(msgspec.json.decode(data, type=dict[str, object]))
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
@@ -153,6 +158,7 @@ class SyncRefused(Invalid):
 
 
 def _finish(writer: SyncWriter) -> None:
+    """End a sync: raise `SyncRefused` if it has any fault, or else list its documents in the draft's report."""
     writer.check_successors()
     if writer.faults:
         raise SyncRefused(writer.faults)

@@ -56,6 +56,7 @@ class SyncWriter:
             self.faults.append(entry.fault("status", message))
 
     def _paths_with(self, slug: str) -> list[str]:
+        """List the decisions and patterns that have this slug, including those recorded earlier in this request."""
         if not documents.is_slug_value(slug):
             return []
         return self._by_slug[slug]
@@ -82,7 +83,10 @@ class SyncWriter:
         return None
 
     def _supersede(self, slug: str, entry: SyncEntry) -> None:
+        """Mark the decision with this slug as superseded by `entry`, or record a fault that says why it cannot be."""
+
         def refuse(message: str, kind: str) -> None:
+            """Record a fault on the new decision's `supersedes` field."""
             self.faults.append(entry.fault("supersedes", message, kind=kind))
 
         found = [path for path in self._by_slug[slug] if documents.type_of(path) == "decision"]
@@ -120,6 +124,10 @@ class SyncWriter:
         return self._report("decision", slug, path, "superseded")
 
     def _write(self, entry: SyncEntry, existing: str | None) -> None:
+        """Write a document to the draft, as a new file or at the end of the `existing` one.
+
+        A session block gets links to the documents that this request has recorded before it.
+        """
         path = existing or entry.path
         before = None
         if existing:
@@ -143,4 +151,5 @@ class SyncWriter:
         self._report(entry.doc_type, slug, path, "appended" if before else "created")
 
     def _report(self, doc_type: str, slug: str, path: str, action: str) -> None:
+        """Add a document, and what was done to it, to the list that the sync reports."""
         self.documents.append({"type": doc_type, "slug": slug, "path": path, "action": action})

@@ -15,6 +15,7 @@ _SESSION = r"(?i)\[\d{1,2}:\d\d\]\s*Session\b[\s—–:-]*(.*)"
 
 
 def title_of(data: bytes) -> str:
+    """Return the text of a document's first level-1 heading, or "" if it has none."""
     return next((_unwrapped(section.title) for section in outline(data) if section.level == 1), "")
 
 
@@ -29,7 +30,7 @@ def summary_of(data: bytes) -> str:
 
 
 def block_titles(data: bytes) -> list[str]:
-    """List the titles of a session's blocks."""
+    """List the titles of a session file's blocks, which are headed like `## [14:05] Session — TITLE`."""
     headings = (_unwrapped(section.title) for section in outline(data) if section.level == 2)
     matches = (re.fullmatch(_SESSION, heading) for heading in headings)
     return [match[1] for match in matches if match]
@@ -42,10 +43,12 @@ def has_block(session: bytes) -> bool:
 
 
 def _unwrapped(title: str) -> str:
+    """Join the lines of a heading into one."""
     return " ".join(line.strip() for line in title.split("\n"))
 
 
 def _texts_under(data: bytes, sections: list[Section], title: str) -> Iterator[bytes]:
+    """Yield the Markdown under each level-2 heading with this lower-case title. A final `:` or `?` is ignored."""
     for section in sections:
         if section.level == 2 and section.title.lower().rstrip(":?") == title:
             yield data[section.text_start : section.end]

@@ -85,7 +85,7 @@ class MovePreview:
         self.moves: list[PreviewedMove] = []
 
     def advance(self) -> bool:
-        """Add the next batch to `moves`, and return whether there is more.
+        """Work out where the next few files would go, add them to `moves`, and return whether there are more.
 
         Raise `VaultError` if the pattern is wrong.
         """

@@ -106,6 +106,7 @@ def new_name_offer(request: Request) -> Offer | None:
         return None
 
     def renamed(new_name: str) -> Request:
+        """Copy the request with this as its new name."""
         return msgspec.structs.replace(request, **{name: new_name})
 
     return Offer("move", "", renamed, [new_name_question(lambda: getattr(request, name))], about=request.title())

@@ -45,6 +45,7 @@ class OptionFinder:
         holding = self._containing(typed)
 
         def distance(index: int) -> tuple[bool, bool, bool, int, int]:
+            """Return an option's sort key: exact names first, then labels that start with the text."""
             label = self._labels[index]
             is_named = label == typed or f"\n{typed}\n" in self._texts[index]
             return not is_named, not label.startswith(typed), typed not in label, len(label), index

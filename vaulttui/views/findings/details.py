@@ -46,6 +46,7 @@ def group_findings(workspace: Workspace, view: TriageView, sizes: dict[RowKey, i
     live = live_vault(workspace)
 
     def start_search(query: str) -> "Search":
+        """Start a search for the query in Triage's filter. The search code is imported only now."""
         from vaulttui.workspace import found_files  # The first frame does not wait for the search.
 
         return found_files.start_search(live, query)
@@ -58,6 +59,7 @@ def vault_status(workspace: Workspace) -> VaultStatus:
     live = live_vault(workspace)
 
     def open_findings_in(path: str) -> list[Finding]:
+        """List a file's findings that are not accepted."""
         return [each for each in live.audit.of_file(path) if not live.accepted.covers(each)]
 
     offers = (rule.fix_after_outside_rename(open_findings_in) for rule in live.audit.suggesting_rules.values())
@@ -101,7 +103,7 @@ def _needs_much_reading(workspace: Workspace, findings: list[Finding]) -> bool:
 
 
 def comparable(findings: list[Finding]) -> tuple[str, str] | None:
-    """Give the original and its copy, if the findings are about one such pair."""
+    """Return the paths of an original and its copy, to compare, if there is one finding and it is about such a pair."""
     if len(findings) == 1 and (original := findings[0].detail.compared_with()):
         return original, findings[0].path
     return None

@@ -43,12 +43,12 @@ class FindingFilter(msgspec.Struct, frozen=True):
 
 
 def _blanked_if_a_label(match: re.Match[str]) -> str:
-    """Put spaces in a label's place, so that an error's column still points into the text as typed."""
+    """Replace a matched rule code or priority with spaces, so that an error's column still fits the typed text."""
     return " " * len(match.group()) if match["label"] else match.group()
 
 
 def finding_filter(typed: str, given: frozenset[str] | None, start_search: StartSearch | None) -> FindingFilter:
-    """Parse what was typed into a filter, and run its query if it has one. `given` are the files that Notes sent."""
+    """Parse the text of Triage's filter, and run its query if it has one. `given` limits it to those files."""
     labels = frozenset(match["label"].upper() for match in _LABEL.finditer(typed) if match["label"])
     rest = _LABEL.sub(_blanked_if_a_label, typed)
     if start_search is None or is_plain(rest):

@@ -25,11 +25,11 @@ class Hints(msgspec.Struct, frozen=True):
     gathers_unwritten: bool = False
 
     def of_cause(self, finding: Finding) -> Hint:
-        """Give the hint for the row of all the findings that share this one's cause."""
+        """Return the suggested fix to show on the row that groups all findings with this one's rule and cause."""
         return self.of_causes.get((finding.code, finding.cause), _UNKNOWN)
 
     def of_finding(self, finding: Finding) -> Hint:
-        """Give the hint for one finding's own row."""
+        """Return the suggested fix to show on one finding's row: its own, or else its group's."""
         return self.of_findings.get(finding.identity) or self.of_cause(finding)
 
     def is_gathered(self, finding: Finding) -> bool:
@@ -59,7 +59,7 @@ class HintSearch:
         history.ask_git()
 
     def step(self) -> bool:
-        """Do a little of the work, and return whether there is more to do."""
+        """Work out a few more of the suggested fixes for Triage's rows, and return whether there is more to do."""
         return not self._workspace.health.failure and next(self._steps, False)
 
     def _search(self) -> Iterator[bool]:
@@ -106,7 +106,10 @@ def _summarize(hints: list[Hint]) -> Hint:
 
 
 def _merge(before: Hints, found: Hints) -> Hints:
-    """Add the new hints to the old, which stay in case of an undo. Once gathered, the unwritten stay so to the last."""
+    """Add newly found hints to the earlier ones, which stay in case of an undo. Return `before` if nothing is new.
+
+    Once the links to unwritten notes have a row of their own, they keep it however few are left.
+    """
     unwritten = sum(hint.trust == "unwritten" for hint in found.of_causes.values())
     after = Hints(
         before.of_causes | found.of_causes,

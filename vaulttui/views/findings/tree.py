@@ -29,6 +29,7 @@ class TriageView(msgspec.Struct, frozen=True):
 
     @property
     def is_filtered(self) -> bool:
+        """Tell whether the findings are narrowed, by typed text or to a set of files."""
         return bool(self.words) or self.files is not None
 
     @property

@@ -158,6 +158,7 @@ def first_match_in(workspace: Workspace, path: str, words: str) -> Snippet | Non
 
 
 def saved_searches(workspace: Workspace) -> list[SavedSearch]:
+    """Read the searches that the user has saved in this vault."""
     return parse_searches(live_vault(workspace).model.content_of(SEARCHES_FILE))
 
 

@@ -24,7 +24,10 @@ class SetSummary:
         self._values: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
     def add(self, workspace: Workspace, paths: Iterable[str]) -> None:
-        """Count these files in. Give it a few at a time, so that the vault is never locked for long."""
+        """Add these files' folders, tags, values and findings to the counts.
+
+        Give it a few at a time, so that the vault is never locked for long.
+        """
         live = live_vault(workspace)
         model, audit, accepted = live.model, live.audit, live.accepted
         for path in filter(model.has, paths):

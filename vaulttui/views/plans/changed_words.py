@@ -67,6 +67,7 @@ def plain_unchanged_spaces(old: str, new: str) -> tuple[str, str]:
         return old, new
 
     def plain(line: ChangedLine) -> str:
+        """Return the line's text with ordinary spaces for the no-break ones outside its changed spans."""
         return "".join(text if is_changed else plain_spaces(text) for text, is_changed in _stretches(line))
 
     old_line, new_line = compare_lines(old, new)
