@@ -60,7 +60,7 @@ else:
 
 
 def read_attributes(path: str) -> dict[str, bytes]:
-    """Read the attributes that may be read. There are none on a disk that does not keep them."""
+    """Read a file's extended attributes by name, less any that are denied. A disk without them gives none."""
     try:
         names = _names(path)
     except OSError:
@@ -73,7 +73,7 @@ def read_attributes(path: str) -> dict[str, bytes]:
 
 
 def write_attributes(path: str, attributes: dict[str, bytes]) -> None:
-    """Write the attributes that the disk takes. One that it refuses stops neither the others nor the file's bytes."""
+    """Set extended attributes on a file, silently skipping each one that the disk refuses."""
     for name, value in attributes.items():
         with suppress(OSError):
             _set(path, name, value)

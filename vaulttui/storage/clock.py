@@ -14,10 +14,11 @@ class Moment(NamedTuple):
     clock_ns: int
 
     def followed_at(self, clock_ns: int) -> "Moment":
-        """Make the next moment. Its order is the clock's time, unless that would put it before this one.
+        """Make the moment of the next thing stored, at the time `clock_ns`. It always sorts after this one.
 
-        An order that is ahead of the clock still grows with it, so that the writes of two machines interleave as they
-        happened. It grows far more slowly, so that the clock catches up.
+        Its order is the clock's time, if that is later. An order that is ahead of the clock still grows with it, so
+        that the writes of two machines interleave as they happened. It grows far more slowly, so that the clock catches
+        up.
         """
         step = max(1, (clock_ns - self.clock_ns) // _SLOWDOWN)
         return Moment(max(clock_ns, self.order_ns + step), clock_ns)
@@ -27,9 +28,10 @@ BEGINNING = Moment(0, 0)
 
 
 def trusted_now(clocks: list[int], now: int, days: int) -> int:
-    """Give the time from which to count an age limit of `days`. `clocks` are those of the stored things, oldest first.
+    """Give the time from which to count back an age limit of `days`, so that a clock leap expires nothing at once.
 
-    A long pause and a leap of the clock look alike, so neither counts until it has lasted for a day.
+    `clocks` are the times at which the history's entries were stored, oldest first. A long pause and a leap of the
+    clock look alike, so neither counts until it has lasted for a day: until then, the last time before it is given.
     """
     lasting = [clock for clock in clocks if clock < now - DAY_NS]
     if lasting and now - lasting[-1] > min(days, _LEAP_DAYS) * DAY_NS:

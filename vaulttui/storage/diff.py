@@ -51,7 +51,7 @@ class FileDiff(msgspec.Struct, frozen=True):
 
     @property
     def path(self) -> str:
-        """Give the path by which the plan's changes and edits name it."""
+        """Give the file's path before the change or, if the change creates it, its new path."""
         return self.old or self.new or ""
 
     @property
@@ -67,10 +67,14 @@ class FileDiff(msgspec.Struct, frozen=True):
 
     @property
     def binary(self) -> bool:
+        """Tell whether the file's old or new bytes are binary, so that no lines can be shown."""
         return is_binary(self.before) or is_binary(self.after)
 
     def hunks(self, context: int = CONTEXT) -> list[Hunk]:
-        """Compare the lines, anew on each call. A binary file has no hunks."""
+        """Compute the diff's hunks, anew on each call.
+
+        A binary file has none, and a file that may hold secrets shows only its changed values.
+        """
         if self.is_private:
             return _value_hunks(self.before, self.after)
         return hunks(self.before, self.after, context)
@@ -82,11 +86,12 @@ class FileDiff(msgspec.Struct, frozen=True):
 
 
 def is_binary(data: bytes | None) -> bool:
+    """Tell whether the data has a NUL byte in its first 8,000, which is git's test. None is not binary."""
     return data is not None and b"\0" in data[:8000]
 
 
 def file_diffs(change_set: ChangeSet) -> list[FileDiff]:
-    """List every file that changes, in path order. No lines are compared yet."""
+    """Make a `FileDiff` for each file that the change set changes, in path order. No lines are compared yet."""
     moves = dict(change_set.moves)
     files = [FileDiff(discard.path, None) for discard in change_set.discards]
     for change in change_set.changes:
@@ -106,7 +111,7 @@ def file_diffs(change_set: ChangeSet) -> list[FileDiff]:
 
 
 def _in_vault(path: str) -> str | None:
-    """Give None for a path in the state folder, so that a move to or from there shows as a delete or a create."""
+    """Give the path, or None if it is in `.vaulttui/`, so that a move to or from there shows as a delete or create."""
     return None if in_state_folder(path) else path
 
 
@@ -144,6 +149,7 @@ def _json_strings(data: bytes) -> list[tuple[int, bytes]]:
 
 
 def _line_end(raw: bytes) -> str:
+    """Give the CRLF or LF that ends a line, or "" if it has neither."""
     if raw.endswith(b"\r\n"):
         return "\r\n"
     if raw.endswith(b"\n"):
@@ -152,11 +158,13 @@ def _line_end(raw: bytes) -> str:
 
 
 def _line(sign: Literal[" ", "-", "+"], old: int | None, new: int | None, raw: bytes) -> Line:
+    """Make a hunk's line from raw bytes, with its line end split off. `old` and `new` are its line numbers."""
     end = _line_end(raw)
     return Line(sign, old, new, decode(raw[: len(raw) - len(end)]), end)
 
 
 def _hunk(old: list[bytes], new: list[bytes], gaps: list[Gap], context: int) -> Hunk:
+    """Build one hunk from neighbouring differences between two lists of lines, with `context` lines around them."""
     first, last = gaps[0], gaps[-1]
     lead, tail = min(context, first.old_start), min(context, len(old) - last.old_end)
     old_start, new_start = first.old_start - lead, first.new_start - lead
@@ -207,6 +215,7 @@ def unified_lines(change_set: ChangeSet) -> Iterator[str]:
 
 
 def _hunk_lines(hunk: Hunk) -> Iterator[str]:
+    """Yield a hunk as a unified diff's lines, with the marker after a last line that has no line end."""
     yield hunk.header + "\n"
     for line in hunk.lines:
         yield line.sign + line.text + (line.end or "\n")

@@ -32,7 +32,7 @@ _RENAME_SWAP, _RENAME_EXCL = 2, 4  # macOS
 
 
 def status_of(path: str) -> os.stat_result | None:
-    """Give the status of the name itself, not of a symlink's target, or None if there is none."""
+    """Give a path's `lstat` result, which does not follow a symlink, or None if nothing is there."""
     try:
         return os.lstat(path)
     except (FileNotFoundError, NotADirectoryError):
@@ -63,7 +63,7 @@ def names_in(folder: str) -> list[str]:
 
 
 def make_staging_folder(folder: str) -> None:
-    """Make the folder for an operation's loose files, readable by this user alone except on Windows."""
+    """Make the folder in which an operation stages files, readable by this user alone except on Windows."""
     if sys.platform == "win32":  # There, a private folder's access list would follow each new note into the vault.
         os.mkdir(folder)
     else:
@@ -82,7 +82,7 @@ def make_durable_folder(folder: str) -> None:
 
 
 def write(path: str, data: bytes, mode: int | None = None, *, exists: bool = False) -> None:
-    """Make a new file, or fill an empty one that `exists`. It is not yet synced."""
+    """Write `data` to a new file or, with `exists`, to an empty one that is there already. It is not yet synced."""
     flags = os.O_WRONLY | _BINARY
     if not exists:
         flags |= os.O_CREAT | os.O_EXCL
@@ -114,7 +114,7 @@ def copy_metadata(path: str, original: str, status: os.stat_result) -> None:
 
 
 def restore_metadata(path: str, mtime_ns: int | None, attributes: dict[str, bytes] | None) -> None:
-    """Give a new file what a deleted one had, as far as the disk lets."""
+    """Give a file the modified time and extended attributes that were recorded for it, as far as the disk lets."""
     if attributes:
         write_attributes(path, attributes)
     if mtime_ns is not None:  # Last, since on macOS a resource fork counts as a write.
@@ -142,7 +142,7 @@ def write_atomically(
 
 
 def sync(paths: Collection[str]) -> None:
-    """Make files and folders of one file system durable."""
+    """Flush files and folders to the drive, so that they outlast a power cut. All must be on one file system."""
     if sys.platform == "linux" and len(paths) >= _MANY_PATHS:
         first = next(iter(paths))
         if not _is_fuse(first) and _flush(first, _sync_file_system):
@@ -192,12 +192,14 @@ def _sync_drive(file: int) -> None:
 
 
 def _sync_file_system(file: int) -> None:
+    """Flush the whole file system that holds this open file, by Linux's `syncfs`."""
     if _libc().syncfs(file):
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 
 
 @cache
 def _libc() -> ctypes.CDLL:
+    """Load the C library once, for the system calls that Python lacks."""
     return ctypes.CDLL(None, use_errno=True)
 
 

@@ -19,6 +19,7 @@ class FileStamp(NamedTuple):
 
 
 def file_stamp(status: os.stat_result) -> FileStamp:
+    """Take the inode, size and modified time from a `stat` result, to recognise the file by later."""
     return FileStamp(status.st_ino, status.st_size, status.st_mtime_ns)
 
 

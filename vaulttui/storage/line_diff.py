@@ -22,18 +22,20 @@ class Gap(NamedTuple):
 
     @property
     def growth(self) -> int:
-        """Count the lines that it adds, less those that it removes."""
+        """Count the lines that this difference adds, less those that it removes."""
         return (self.new_end - self.new_start) - (self.old_end - self.old_start)
 
     @property
     def only_removes(self) -> bool:
+        """Tell whether this difference adds no lines."""
         return self.new_start == self.new_end
 
     def sides(self, old: list[bytes], new: list[bytes]) -> tuple[list[bytes], list[bytes]]:
-        """Cut out what it removes and what it adds."""
+        """Give the lines of `old` that this difference removes, and those of `new` that it adds."""
         return old[self.old_start : self.old_end], new[self.new_start : self.new_end]
 
     def shifted(self, old_by: int, new_by: int) -> "Gap":
+        """Give the same difference with its old line range moved by `old_by`, and its new one by `new_by`."""
         return Gap(self.old_start + old_by, self.old_end + old_by, self.new_start + new_by, self.new_end + new_by)
 
 
@@ -50,7 +52,7 @@ def differences(old: list[bytes], new: list[bytes]) -> Iterator[Gap]:
 
 
 def gaps_between(matches: Iterable[tuple[int, int]], whole: Gap) -> Iterator[Gap]:
-    """Yield what is left of `whole` around these pairs of lines."""
+    """Yield the unmatched stretches of `whole`, around the ordered (old index, new index) pairs in `matches`."""
     old_start, new_start = whole.old_start, whole.new_start
     for old_end, new_end in (*matches, (whole.old_end, whole.new_end)):
         if old_start < old_end or new_start < new_end:

@@ -56,6 +56,10 @@ class Outcome(msgspec.Struct, kw_only=True):
 
     @property
     def exit_code(self) -> int:
+        """Give the command's exit code: 0 for success, 1 for a failure that was rolled back, 130 for Ctrl-C.
+
+        It is 6 if the files need a look: the check after writing failed, or a failure did not end in a clean rollback.
+        """
         if self.ok and self.interrupted:
             return 130
         if self.ok:
@@ -75,12 +79,13 @@ class Outcome(msgspec.Struct, kw_only=True):
 
     @property
     def undo_command(self) -> str | None:
+        """Give the command line that undoes the operation, or None if it was not applied or changed nothing."""
         if self.outcome == "applied" and self.recorded:
             return f"vaulttui undo {self.operation_id}"
         return None
 
     def reply(self) -> dict[str, object]:
-        """Describe it as the JSON of a command that writes."""
+        """Describe how the operation ended, as the JSON output of a command that writes."""
         reply: dict[str, object] = {
             "operationId": self.operation_id,
             "ok": self.ok,
@@ -108,7 +113,10 @@ class Outcome(msgspec.Struct, kw_only=True):
         return reply | {name: value for name, value in optional.items() if value}
 
     def _failure(self) -> dict[str, object]:
-        """Give the reply's fields for a failure. A bundle's steps land together, so none stands, and one is blamed."""
+        """Give the JSON output's fields for a failure.
+
+        A bundle's steps are written together, so one is marked as failed and all others as not run.
+        """
         steps = cast(list[dict[str, Any]], self.report.get("steps", []))
         if not steps or "failedStep" in self.report:
             return {"error": self.error}

@@ -24,12 +24,13 @@ _CONTROL_OR_BACKSLASH = re.compile(r"[\x00-\x1f\x7f\\]")
 
 
 def in_state_folder(path: str) -> bool:
+    """Tell whether a vault path is `.vaulttui` or below it, in any letter case."""
     top, _, _ = path.partition("/")
     return top.lower() == STATE_FOLDER
 
 
 def check_shape(path: str) -> None:
-    """Refuse what is no plain path below a root."""
+    """Raise `Invalid` unless the text is a plain relative path that this system can hold: no `..`, and not too long."""
     names = path.split("/")
     if ".." in names or _ABSOLUTE.match(path):
         raise Invalid(tr("{path} is absolute or holds `..`, so it could leave the vault.", path=path), tr(_HINT))
@@ -82,7 +83,7 @@ class RealPaths:
         self._folders = {"": ""}
 
     def of_name(self, path: str) -> str:
-        """Give the real path of the name itself: a symlink at its end is not followed."""
+        """Resolve the symlinks among a vault path's folders, but not one at its end. Refuse to leave the vault."""
         check_shape(path)
         folder, _, name = path.rpartition("/")
         if folder not in self._folders:
@@ -90,7 +91,7 @@ class RealPaths:
         return f"{self._folders[folder]}/{name}".lstrip("/")
 
     def of_content(self, path: str) -> str:
-        """Give the real path of the file's bytes: a symlink at its end is followed too."""
+        """Resolve all symlinks in a vault path, one at its end included. Refuse to leave the vault."""
         place = self.of_name(path)
         if os.path.islink(self._base + place):
             return self._followed(place, path)
@@ -110,7 +111,11 @@ class RealPaths:
         return place
 
     def check(self, path: str) -> str:
-        """Check a path as `check_path` does."""
+        """Check that a request may write to a vault path, and return it without doubled slashes.
+
+        Raise `Invalid` if it is malformed, leaves the vault, is hidden or is in a journal folder, and `Conflict` if its
+        bytes are only in a cloud.
+        """
         if "//" in path:
             path = re.sub("//+", "/", path)
         for place in {path, self.of_content(path)}:
@@ -130,7 +135,7 @@ class RealPaths:
         return path
 
     def check_downloaded(self, path: str) -> None:
-        """Refuse a file that a sync service has offloaded."""
+        """Raise `Conflict` if a sync service keeps the file's bytes only in the cloud."""
         if self._is_offloaded(path):
             raise Conflict(
                 tr("{path} is offloaded: it exists, but is not on this disk.", path=path),
@@ -138,6 +143,7 @@ class RealPaths:
             )
 
     def _is_offloaded(self, path: str) -> bool:
+        """Tell whether a file that we parse has its bytes only in a cloud, or any file is an iCloud placeholder."""
         with suppress(OSError):
             return is_dataless(os.lstat(self._base + path)) and is_parsed(path)
         folder, _, name = path.rpartition("/")

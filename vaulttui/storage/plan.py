@@ -43,12 +43,13 @@ class Edit(msgspec.Struct, frozen=True):
 
     @property
     def group(self) -> Literal["links", "queries", "settings"]:
-        """Name the part of a review that lists it."""
+        """Name the section of a plan's review under which this edit is listed."""
         if self.language == "settings" or is_hidden(self.path):
             return "settings"
         return "queries" if self.language else "links"
 
     def reply(self) -> dict[str, object]:
+        """Describe the edit for JSON output: its place, its form, and its text before and after."""
         reply = {name: getattr(self, name) for name in ("path", "line", "column", "form", "before", "after")}
         if self.language:
             reply["language"] = self.language
@@ -97,15 +98,16 @@ class Plan(ChangeSet, kw_only=True):
 
     @property
     def warnings(self) -> list[str]:
-        """Word the `typed_warnings`."""
+        """Give the plan's warnings as the texts that a user reads."""
         return list(map(str, self.typed_warnings))
 
     def warn(self, text: str) -> None:
+        """Add a plain-text warning, to be shown with the plan."""
         self.typed_warnings.append(Remark(text))
 
     @property
     def is_empty(self) -> bool:
-        """Tell whether applying it would do nothing."""
+        """Tell whether applying the plan would do nothing. An undo is never empty, since it must be recorded."""
         acts = self.moves or self.discards or self.new_folders or self.old_folders or self.recovery
         if self.undoes:  # It is recorded even so, or the next undo would take the same operation.
             return False
@@ -122,7 +124,7 @@ class Plan(ChangeSet, kw_only=True):
             raise drift_error(tr("The plan is no longer the one that was approved."))
 
     def files(self) -> list[FileDiff]:
-        """List every file that it changes, in path order."""
+        """Give a `FileDiff` for each file that the plan changes, in path order."""
         return file_diffs(self)
 
     def diff(self) -> str:
@@ -130,10 +132,11 @@ class Plan(ChangeSet, kw_only=True):
         return "".join(self.diff_lines())
 
     def diff_lines(self) -> Iterator[str]:
+        """Yield the whole change as the lines of a unified diff, each with its line end."""
         return unified_lines(self)
 
     def preview(self) -> dict[str, object]:
-        """Describe it as the JSON of `--preview`."""
+        """Describe the plan as the JSON output of `--preview`: its moves, edits, warnings, diff and approval hash."""
         return {
             **self.report,
             **self.preview_report,

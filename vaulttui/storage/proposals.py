@@ -58,7 +58,7 @@ class Proposal(msgspec.Struct, kw_only=True, rename="camel"):
 
     @property
     def moment(self) -> Moment:
-        """Give its place in time, by which proposals are ordered."""
+        """Give the proposal's place in time, by which proposals are ordered."""
         try:
             clock_ns = round(datetime.fromisoformat(self.proposed_at).timestamp() * 1000) * 10**6
         except (ValueError, OverflowError, OSError):
@@ -67,22 +67,26 @@ class Proposal(msgspec.Struct, kw_only=True, rename="camel"):
 
     @property
     def worded_state(self) -> str:
+        """Give the state (waiting, stale, applied or rejected) in the user's language."""
         return tr(_STATE_WORDS[self.state])
 
     @property
     def worded_by(self) -> str:
+        """Give who proposed it, for display. Only "the command line" is translated."""
         return tr(COMMAND_LINE) if self.by == COMMAND_LINE else self.by
 
     @property
     def worded_reason(self) -> str:
+        """Give why it is stale or was rejected, for display. Only the stock reason for changed files is translated."""
         return tr(DRIFTED) if self.reason == DRIFTED else self.reason
 
     @property
     def is_open(self) -> bool:
-        """Tell whether it still needs a decision."""
+        """Tell whether the proposal still needs a decision: it is waiting or stale."""
         return self.state in ("waiting", "stale")
 
     def reply(self) -> dict[str, object]:
+        """Describe the proposal for JSON output, with its id under both `id` and `proposalId`."""
         reply: dict[str, object] = msgspec.to_builtins(self)
         del reply["orderNs"]
         return reply | {"id": self.id}
@@ -95,7 +99,10 @@ class Proposals:
         self._state = state
 
     def add(self, request: object, plan: Plan, by: str) -> Proposal:
-        """Store a request with its plan's seal and preview. `request` is anything that `json` can write."""
+        """Store a request as a new proposal, with its plan's hash and preview.
+
+        `request` is anything `json` can write.
+        """
         now = time.time_ns()
         with explain_disk_errors(phrase("Cannot store the proposal: {cause}.")):
             latest = max((proposal.moment for proposal in self.all()), default=BEGINNING)
@@ -127,10 +134,11 @@ class Proposals:
         return sorted(found, key=lambda proposal: proposal.moment, reverse=True)
 
     def waiting(self) -> list[Proposal]:
-        """List those that need a decision, stale ones included, oldest first."""
+        """List the proposals that need a decision, stale ones included, oldest first."""
         return [proposal for proposal in reversed(self.all()) if proposal.is_open]
 
     def get(self, proposal_id: str) -> Proposal:
+        """Read a proposal's summary. Raise `NotFound`, or `Conflict` if it is damaged, misfiled or too new."""
         proposal: Proposal = self._line(proposal_id, _SUMMARY_LINE, Proposal)
         if proposal.version > VERSION or proposal.id != proposal_id:
             raise Conflict(
@@ -158,7 +166,7 @@ class Proposals:
         return stored
 
     def as_of_now(self, proposal: Proposal, replan: Callable[[Any], Plan]) -> Proposal:
-        """Give the proposal, as stale if its request now gives another plan or none. Nothing is stored."""
+        """Plan an open proposal again, and give it marked as stale if the plan differs or fails. Nothing is stored."""
         if not proposal.is_open:
             return proposal
         try:
@@ -170,6 +178,7 @@ class Proposals:
         return msgspec.structs.replace(proposal, state="stale", reason=DRIFTED, seal=present)
 
     def reject(self, proposal_id: str, reason: str = "") -> Proposal:
+        """Store a proposal as rejected, and return it. Raise `Conflict` if it is decided already."""
         return self._update(proposal_id, state="rejected", reason=reason)
 
     def mark_applied(self, proposal_id: str, result: dict[str, object]) -> Proposal:
@@ -202,9 +211,11 @@ class Proposals:
         return proposal
 
     def _file(self, proposal_id: str) -> str:
+        """Give the path of the proposal's file in `.vaulttui/proposals/`."""
         return f"{self._state.base}{PROPOSALS}/{proposal_id}.jsonl"
 
     def _save(self, proposal: Proposal, request: object, shown: dict[str, object]) -> None:
+        """Write a proposal's file atomically, as three JSON lines: its summary, its request and the preview `shown`."""
         data = b"".join(map(json_line, (msgspec.to_builtins(proposal), request, shown)))
         disk.write_atomically(self._file(proposal.id), data, f"{self._state.base}{STATE_FOLDER}/{proposal.id}{PART}")
 

@@ -27,7 +27,7 @@ def parse_digest(text: str, refusal: str, **values: object) -> str:
 
 
 def seal_of(change_set: ChangeSet, recovery: msgspec.Struct | None) -> str:
-    """Hash a canonical form of the paths, the moves and the bytes before and after."""
+    """Compute the SHA-256 by which a plan is approved, over its paths, moves, and bytes before and after."""
     form = {
         "version": 1,
         "changes": sorted(

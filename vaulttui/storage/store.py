@@ -70,9 +70,9 @@ class Store:
     def apply_proposal(
         self, proposal_id: str, plan: Plan, reviewed: str | None = None, progress: WriteProgress | None = None
     ) -> Outcome:
-        """Apply a proposal's `plan`, which was made just now, and close the proposal.
+        """Apply a proposal's `plan`, which was made just now, and mark the proposal as applied.
 
-        A stale proposal needs the seal that was `reviewed`.
+        If the plan has changed since it was proposed, `reviewed` must be its present hash, or `PlanDrift` is raised.
         """
         self.proposals.get_open(proposal_id)
         with explain_disk_errors(phrase("Cannot approve the proposal: {cause}.")), self._state.locked():
@@ -108,7 +108,7 @@ class Store:
             check_no_pending(self._state)
 
     def pending(self) -> list[Pending]:
-        """List the open journals, each with the state of its files.
+        """List the operations that are interrupted or still running, each with the state of its files.
 
         It writes nothing, and is instant if there are none.
         """
@@ -166,7 +166,7 @@ class Store:
             return read_past_change(self._history, operation_id)
 
     def salvage(self, operation_id: str) -> list[Copy]:
-        """List the deleted files and the salvage that an operation keeps."""
+        """List the files that an operation keeps: those it deleted, and other programs' edits that it displaced."""
         with explain_disk_errors(phrase("Cannot read the salvage: {cause}.")):
             return self._history.copies(operation_id)
 

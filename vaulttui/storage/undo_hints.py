@@ -16,6 +16,7 @@ class Rename(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
     was_taken: bool = False  # The new name was in use already, so a later use of it may mean either.
 
     def reversed(self) -> "Rename":
+        """Give the opposite rename, from the new name to the old one, with `was_taken` cleared."""
         return Rename(self.kind, self.new, self.old, self.key, self.exact)
 
 

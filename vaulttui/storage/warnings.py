@@ -31,6 +31,7 @@ class LeftAlone(PlanWarning, frozen=True):
 
     @property
     def explanation(self) -> str:
+        """Give the reason, after the name of the file or step unless the reason names it already."""
         if self.what in self.reason:
             return self.reason
         return f"{self.what}: {self.reason}"
@@ -47,6 +48,7 @@ class EditedSince(PlanWarning, frozen=True):
 
     @property
     def explanation(self) -> str:
+        """Say that the file was changed and is left alone, without the advice about `--expect`."""
         return tr("{path} was changed since, and is left alone.", path=self.path)
 
     def __str__(self) -> str:
@@ -134,5 +136,5 @@ def list_some(names: list[str]) -> str:
 
 
 def uncompared_warning(path: str) -> str:
-    """Warn of a file that is deleted unread, and that has the size that it had but another modified time."""
+    """Word the warning that a file is deleted unread, though its modified time suggests an edit."""
     return tr("{path} may have been edited since, and was not compared. The history keeps it as it is now.", path=path)

@@ -47,4 +47,5 @@ def changed_files(past: PastChange) -> list[ChangedFile]:
 
 
 def _with_content(old: str | None, new: str | None, change: Change) -> ChangedFile:
+    """Make a `ChangedFile` with these paths, and with the bytes and metadata of `change`."""
     return ChangedFile(old, new, change.before, change.after, change.mode, change.mtime_ns, change.attributes)

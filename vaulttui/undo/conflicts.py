@@ -24,6 +24,7 @@ class Clash(NamedTuple):
 
     @property
     def place(self) -> str:
+        """Give `path:line`, or the path alone if the clash is not in the text."""
         return f"{self.path}:{self.line}" if self.line else self.path
 
 

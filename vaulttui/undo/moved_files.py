@@ -100,7 +100,7 @@ class _MovedFileSearch:
             yield [path for path in self._statuses if path.endswith(suffix) and self._is_alike(path, file)]
 
     def _text(self, path: str) -> bytes:
-        """Read a candidate once: all of a note, the head of any other file, and nothing of an offloaded one."""
+        """Read and cache a file to compare: all of a note, the start of any other, and nothing of a cloud-only one."""
         if path not in self._texts:
             self._texts[path] = b""
             if not is_dataless(self._statuses[path]):

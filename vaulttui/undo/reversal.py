@@ -83,6 +83,7 @@ class Reversal:
 
     @cached_property
     def _later_moves(self) -> PresentPaths:
+        """Map each path that a file is known to have left since the change to its present one, or None if deleted."""
         return self._past.find_later_moves()
 
     def _is_as_left(self, path: str, file: ChangedFile) -> bool:
@@ -105,11 +106,11 @@ class Reversal:
 
     @property
     def moves_text(self) -> bool:
-        """Tell whether the change may have taken text out of one file for another."""
+        """Tell whether any file lost lines in the change, so that its text may have gone to another file."""
         return any(map(_has_fewer_lines, self.files))
 
     def extracted_from(self, removed: str) -> str | None:
-        """Find the present path of the note that a removed one was extracted from, if it was."""
+        """Give the present path of the note that the text of `removed`, which the undo deletes, came from, or None."""
         places = (
             self.present_path(file)
             for file in filter(_has_fewer_lines, self.files)
@@ -138,7 +139,7 @@ class Reversal:
         return file.new is not None and self.present_path(file) is None
 
     def matching_skips(self, file: ChangedFile) -> set[str]:
-        """Give the skipped paths that name this file, now or in the past."""
+        """Give those of the paths that the user asked to skip which name this file, now or in the past."""
         return {folded(path) for path in (self.present_path(file), file.new, file.old) if path}.intersection(
             self._skipped
         )
@@ -270,11 +271,12 @@ def _clash(path: str, conflict: MergeConflict) -> Clash:
 
 
 def _would_not_parse(fault: str) -> str:
+    """Word the clash that the undo and a later edit together give invalid YAML or JSON, as `fault` says."""
     return tr("With both changes it would not parse ({fault}).", fault=fault)
 
 
 def _later_edits(path: str, after: bytes, present: bytes) -> list[LaterEdit]:
-    """List the lines that were changed since, in more than their line ends."""
+    """List the runs of lines in which `present` differs from `after`, in more than their line ends."""
     lines = lines_of(present)
     old, new = ([line.rstrip(b"\r\n") for line in side] for side in (lines_of(after), lines))
     return [
@@ -284,6 +286,7 @@ def _later_edits(path: str, after: bytes, present: bytes) -> list[LaterEdit]:
 
 
 def _has_fewer_lines(file: ChangedFile) -> bool:
+    """Tell whether the change left the file with fewer lines than it had. A deleted file has none."""
     return bool(file.before) and (file.after or b"").count(b"\n") < (file.before or b"").count(b"\n")
 
 

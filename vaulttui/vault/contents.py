@@ -40,6 +40,7 @@ class Contents:
 
     @property
     def profile(self) -> Profile:
+        """Give the vault's profile: what this kind of vault asks of its notes."""
         return self.conventions.profile
 
     @property
@@ -50,9 +51,11 @@ class Contents:
         return self._catalogue
 
     def _new_resolver(self) -> Resolver:
+        """Make a link resolver with no files yet, which knows the vault's name and the profile's slugs."""
         return Resolver(slug_of=self.profile.slug_of if self.profile.has_slugs else None, vault=self.root.name)
 
     def has(self, path: str) -> bool:
+        """Tell whether the model lists a file at exactly this path. The disk is not asked."""
         return path in self._files
 
     def paths(self) -> KeysView[str]:
@@ -64,6 +67,7 @@ class Contents:
         return self._files.get(path)
 
     def stamps(self) -> dict[str, Stamp]:
+        """Map each file's path to its size, times and inode as they were last seen."""
         return {path: entry.stamp for path, entry in self._files.items()}
 
     def digests(self) -> dict[str, bytes]:
@@ -71,10 +75,11 @@ class Contents:
         return {path: entry.digest for path, entry in self._files.items() if entry.digest}
 
     def entries_now(self) -> dict[str, Entry]:
-        """Copy the entries of this moment, to compare with after a write."""
+        """Take a snapshot of every file's entry by path, to compare with after a write."""
         return dict(self._files)
 
     def paths_with_queries(self) -> list[str]:
+        """List the files in which a query, such as a Dataview block, or a setting names anything. In no order."""
         return [path for path, entry in self._files.items() if entry.document and entry.document.has_queries]
 
     def paths_with_uses(self) -> list[str]:
@@ -139,12 +144,13 @@ class Contents:
         return self._index_folders().files_under(folder)
 
     def prepare_for_changes(self) -> None:
-        """Make the indexes that a one-off audit does without, so that the first change need not."""
+        """Build the folder and link-name indexes and an empty text cache, so that the first update is quick."""
         self._index_folders()
         self.graph.index_names()
         self.texts = self.texts or TextCache(self.content_of)
 
     def _index_folders(self) -> FolderTree:
+        """Give the index of the files by folder, and build it on first use."""
         if self._folder_tree is None:
             self._folder_tree = FolderTree(self._files)
         return self._folder_tree

@@ -26,15 +26,19 @@ class DiskView:
         self._subfolders: dict[str, dict[str, list[str]]] = {}
 
     def _full(self, path: str) -> str:
+        """Turn a vault path into one that the system can open, by joining it to the vault's root."""
         return os.path.join(self.root, path)
 
     def is_file(self, path: str) -> bool:
+        """Tell whether the disk has a regular file at this vault path, or a symlink to one."""
         return os.path.isfile(self._full(path))
 
     def is_folder(self, path: str) -> bool:
+        """Tell whether the disk has a folder at this vault path, or a symlink to one."""
         return os.path.isdir(self._full(path))
 
     def is_symlink(self, path: str) -> bool:
+        """Tell whether this vault path is a symlink. A Windows junction does not count."""
         return os.path.islink(self._full(path))
 
     def is_link(self, path: str) -> bool:
@@ -42,6 +46,7 @@ class DiskView:
         return is_link(self._full(path))
 
     def exists(self, path: str) -> bool:
+        """Tell whether the disk has a file or folder at this vault path. A symlink to nothing does not count."""
         return os.path.exists(self._full(path))
 
     def is_taken(self, path: str) -> bool:
@@ -53,6 +58,7 @@ class DiskView:
         return with_slashes(os.path.relpath(os.path.realpath(self._full(path)), os.path.realpath(self.root)))
 
     def size(self, path: str) -> int:
+        """Give a file's size in bytes, following a symlink. Raise OSError if there is none."""
         return os.path.getsize(self._full(path))
 
     def own_size_and_time(self, path: str) -> tuple[int, int]:
@@ -61,6 +67,7 @@ class DiskView:
         return status.st_size, status.st_mtime_ns
 
     def modified(self, path: str) -> date:
+        """Give the day, in local time, on which a file was last modified."""
         return date.fromtimestamp(os.path.getmtime(self._full(path)))
 
     @cached_property
@@ -92,6 +99,7 @@ class DiskView:
         return hashes
 
     def names_in(self, folder: str) -> list[str]:
+        """List the names in a vault folder, sorted, hidden ones too. Raise OSError if it cannot be listed."""
         return sorted(os.listdir(self._full(folder)))
 
     def subfolders(self, folder: str, name: str) -> list[str]:

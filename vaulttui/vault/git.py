@@ -10,6 +10,7 @@ _RENAME_COMMITS = 2000
 
 
 def _git(root: Path, *arguments: str) -> str:
+    """Run git with these arguments in the vault, and give its output as text. That is empty after any failure."""
     return os.fsdecode(_output(root, *arguments))
 
 
@@ -71,7 +72,7 @@ def renames(root: Path) -> dict[str, str]:
 
 
 def versions(root: Path) -> dict[str, list[str]]:
-    """List the ids of each file's recent versions, the newest first, by the path that it has in the last commit."""
+    """Map each file's path in the last commit to the git blob ids of its recent versions, newest first."""
     listing = ("--relative", "--find-renames", "--diff-filter=AMR", "--raw", "--no-abbrev", "-z")
     fields = iter(_git(root, "log", f"-{_RENAME_COMMITS}", "--format=", *listing).split("\0"))
     found: dict[str, list[str]] = {}
@@ -87,7 +88,7 @@ def versions(root: Path) -> dict[str, list[str]]:
 
 
 def contents(root: Path, ids: list[str]) -> Iterator[bytes]:
-    """Yield the bytes of these versions, less any that the repository lacks."""
+    """Yield the bytes of the git blobs with these ids, less any that the repository lacks."""
     if not ids:
         return
     stream = BytesIO(_output(root, "cat-file", "--batch", given="\n".join(ids).encode()))

@@ -58,6 +58,7 @@ def matching_folders(vault: Overlay, text: str) -> list[str]:
 
 
 def _folders(vault: Overlay) -> list[str]:
+    """List every folder that has a visible file in or below it, sorted."""
     return sorted({above for folder in set(map(folder_of, vault.paths())) for above in ancestors(folder + "/")})
 
 
@@ -120,6 +121,10 @@ def select_notes(vault: Overlay, names: Sequence[str]) -> Selection:
 
 
 def _note_or_folder(vault: Overlay, name: str) -> str:
+    """Give the path of the note that a typed name means or, if no file fits, of the folder.
+
+    A trailing `/` asks for a folder, and `.` is the root. Raise if nothing fits, or several files do.
+    """
     typed = typed_path(vault, name)
     is_a_file = not typed.endswith("/") and matching_files(vault, name)
     if name and not is_a_file:
@@ -130,6 +135,7 @@ def _note_or_folder(vault: Overlay, name: str) -> str:
 
 
 def notes_in(vault: Overlay, selection: Selection = EVERYWHERE) -> list[str]:
+    """List the visible Markdown notes that a selection includes, in path order. By default, that is all."""
     return list(filter(is_note, vault.selected(selection)))
 
 

@@ -144,7 +144,10 @@ class Model(Contents):
     def _match_listing(
         self, listing: Listing, scope: set[str], known: dict[str, Entry], known_ns: int, progress: Progress | None
     ) -> Delta:
-        """Make the model match `listing`. The files of `scope` that it lacks have gone."""
+        """Read the new and changed files of `listing` into the model, and remove those of `scope` that it lacks.
+
+        `known` has the entries from the time `known_ns`, which are reused for unchanged files.
+        """
         entries, were_read = current_entries(self.root, listing, known, known_ns, progress)
         self._cache_is_behind |= were_read
         entries = dict.fromkeys(scope - listing.files.keys()) | entries
@@ -203,12 +206,14 @@ class Model(Contents):
         delta.relinked.update(delta.changed, other_sources)
 
     def _add_file(self, path: str) -> None:
+        """Enter a new file in the link resolver, the count of notes and the index by folder."""
         self.resolver.add(path)
         self.note_count += is_note(path)
         if self._folder_tree:
             self._folder_tree.add(path)
 
     def _remove_file(self, path: str) -> None:
+        """Drop a deleted file's entry, and take it out of the caches, the link resolver and the index by folder."""
         del self._files[path]
         if self.texts:
             self.texts.forget(path)
@@ -242,6 +247,7 @@ def _hides_links(path: str, document: Document) -> bool:
 
 
 def _aliases(entry: Entry) -> list[str]:
+    """List the aliases in a file's properties. An attachment has none."""
     return aliases_of((entry.document or _NO_DOCUMENT).properties)
 
 

@@ -78,6 +78,7 @@ class Overlay:
         return self._places.get(origin, origin)
 
     def exists(self, path: str) -> bool:
+        """Tell whether a file is at this path once the unwritten changes are counted in."""
         if path in self._files:
             return self._files[path] is not None
         if self.is_vacated(path):
@@ -85,6 +86,7 @@ class Overlay:
         return path in self._originals or self.disk.is_file(path)
 
     def is_edited(self, path: str) -> bool:
+        """Tell whether the unwritten changes create this file or give it bytes. A mere move does not count."""
         return self._file(path).data is not None
 
     def is_vacated(self, path: str) -> bool:
@@ -109,9 +111,7 @@ class Overlay:
         return path
 
     def trace(self, path: str, offset: int) -> tuple[int, int]:
-        """Follow a byte of the file on disk through the edits, and give the first and last offset at which it can be
-        now.
-        """
+        """Give the first and last offset at which a byte of the file on disk can be after the unwritten edits."""
         first = last = offset
         for shift in self._file(path).shifts:
             first, _ = shift.span(first)
@@ -125,6 +125,7 @@ class Overlay:
         return offset
 
     def _file(self, path: str) -> DraftFile:
+        """Give the record of the changes to the file at this path, or a blank one if there are none or it has gone."""
         return self._files.get(path) or DraftFile(path)
 
     def read(self, path: str) -> bytes | None:
@@ -151,7 +152,10 @@ class Overlay:
         return data
 
     def cached_document(self, path: str) -> Document:
-        """Give a file's facts without reading the disk. They may be stale: choose files by them, but cut no spans."""
+        """Give a file's parsed facts without reading the disk.
+
+        They may be stale, so use them to choose files, but not for offsets to edit at.
+        """
         if self._file(path).data is None:
             return self.model.document(self.origin(path))
         return self.document(path)
@@ -221,6 +225,7 @@ class Overlay:
         return self._resolver
 
     def _update_resolver(self, path: str) -> None:
+        """Add the path to the link resolver if a file is there now, and else remove it. Do nothing if none is built."""
         if self._resolver and self._is_listed(path):
             self._resolver.add(path)
         elif self._resolver:
@@ -231,7 +236,7 @@ class Overlay:
         return self.resolver.find(target, source).path
 
     def naming(self, keys: Iterable[str]) -> list[str]:
-        """List the files that may have a reference with one of these name keys, in path order."""
+        """List the files that may have a link whose target has one of these keys (see `name_keys`), in path order."""
         keys = set(keys)
         while self._unindexed:
             if self._files.get(path := self._unindexed.pop()):
@@ -288,7 +293,7 @@ class Overlay:
         self._unindexed.add(path)
 
     def _take_back(self, kept: int) -> None:
-        """Forget all but the first `kept` changes."""
+        """Revert the unwritten changes, newest first, until only the first `kept` remain."""
         while len(self._replaced) > kept:
             path, was_touched, before = self._replaced.pop()
             self._update_indexes(path, self._files.pop(path), before)

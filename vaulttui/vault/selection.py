@@ -13,10 +13,11 @@ class Selection(msgspec.Struct, frozen=True):
     """Decide by its path whether a file is included."""
 
     def includes(self, path: str) -> bool:
+        """Tell whether the file at this vault path is selected. Each subclass has its own test."""
         raise NotImplementedError
 
     def roots(self) -> Iterable[str]:
-        """Give the files and folders that hold all that it includes, so that the rest need not be tried."""
+        """Give the files and folders outside which nothing is selected. By default, that is the vault's root."""
         return [""]
 
 
@@ -26,6 +27,7 @@ class Place(Selection, frozen=True):
     folded: str
 
     def includes(self, path: str) -> bool:
+        """Tell whether the path is this file or folder, or is below it, in any letter case."""
         return not self.folded or f"{fold(path)}/".startswith(f"{self.folded}/")
 
 
@@ -35,11 +37,13 @@ class Exactly(Selection, frozen=True):
     paths: frozenset[str]
 
     def includes(self, path: str) -> bool:
+        """Tell whether the path, or a folder above it, is one of `paths`, in exactly that spelling."""
         while path and path not in self.paths:
             path = folder_of(path)
         return path in self.paths
 
     def roots(self) -> Iterable[str]:
+        """Give the selected files and folders themselves, since nothing outside them is included."""
         return self.paths
 
 
@@ -49,6 +53,7 @@ class Glob(Selection, frozen=True):
     folded: str
 
     def includes(self, path: str) -> bool:
+        """Tell whether the whole path fits the pattern, in any letter case. `*` also matches a `/`."""
         return fnmatchcase(fold(path), self.folded)
 
 
@@ -58,6 +63,7 @@ class PathContains(Selection, frozen=True):
     folded: str
 
     def includes(self, path: str) -> bool:
+        """Tell whether the path holds this selection's text anywhere, in any letter case."""
         return self.folded in fold(path)
 
 
@@ -67,6 +73,7 @@ class AnyPlace(Selection, frozen=True):
     parts: tuple[Selection, ...]
 
     def includes(self, path: str) -> bool:
+        """Tell whether at least one of the selections in `parts` includes the path."""
         return any(part.includes(path) for part in self.parts)
 
 

@@ -32,7 +32,7 @@ class ClosedJournals:
     """Look journals up in the history's folder, as it was listed when this was made."""
 
     def __init__(self, state: StateFolder, names: list[str] | None = None) -> None:
-        """List the folder, unless its sorted `names` are given."""
+        """List the history's folder, unless the sorted `names` of its files are given."""
         self._folder = state.base + HISTORY
         self.names = disk.names_in(self._folder) if names is None else names
 
@@ -42,13 +42,14 @@ class ClosedJournals:
         return {name[:_ID_LENGTH]: f"{self._folder}/{name}" for name in filter(OPERATION_ID.match, self.names)}
 
     def file_of(self, operation_id: str) -> str:
-        """Find one journal's file without going through all of them. Give "" if there is none."""
+        """Give the path of an operation's journal file, found by binary search, or "" if it has none."""
         at = bisect_right(self.names, operation_id, key=lambda name: name[:_ID_LENGTH])
         if at and OPERATION_ID.fullmatch(operation_id) and self.names[at - 1].startswith(operation_id):
             return f"{self._folder}/{self.names[at - 1]}"
         return ""
 
     def status(self, operation_id: str) -> os.stat_result:
+        """Give the `lstat` result of an operation's journal file. Raise OSError if it has none."""
         return os.lstat(self.file_of(operation_id))
 
     def read(self, operation_id: str) -> ClosedJournal:
@@ -82,4 +83,5 @@ class ClosedJournals:
         return ordered + [closed for undos in waiting.values() for closed in undos]
 
     def latest_moment(self) -> Moment:
+        """Read every journal's header, and give the newest one's moment, or `BEGINNING` if there is none."""
         return max((self.read(name).header.moment for name in self.files), default=BEGINNING)

@@ -29,6 +29,7 @@ def follow_moves(history: History, newest_first: list[Operation]) -> PresentPath
 def _applied_oldest_first(
     history: History, newest_first: list[Operation]
 ) -> Iterator[tuple[Operation, list[JournalFile]]]:
+    """Yield each applied operation with the files of its journal, oldest first. Skip a damaged journal."""
     for operation in reversed(newest_first):
         if operation.outcome != "applied":
             continue

@@ -41,14 +41,16 @@ class Operation(msgspec.Struct, kw_only=True, rename="camel"):
 
     @property
     def can_undo(self) -> bool:
+        """Tell whether the operation was applied, and has not been undone since."""
         return self.outcome == "applied" and not self.undone_by
 
     @property
     def keeps_copies(self) -> bool:
-        """Tell whether it holds bytes that may be nowhere else, so that it is never pruned unasked."""
+        """Tell whether the operation keeps bytes that may be nowhere else, so that it is never pruned unasked."""
         return bool(self.deleted or self.salvage) or self.outcome == "dismissed"
 
     def reply(self) -> dict[str, object]:
+        """Describe the operation for JSON output: all its fields, under camelCase names."""
         reply: dict[str, object] = msgspec.to_builtins(self)
         return reply
 
@@ -64,11 +66,11 @@ class Copy(msgspec.Struct, kw_only=True):
 
     @property
     def is_big(self) -> bool:
-        """Tell whether it is too big to show."""
+        """Tell whether the kept file is over 8 MiB, and so too big to show."""
         return self.size > 8 << 20
 
     def save_as(self, name: str) -> None:
-        """Write the bytes to a new file. Refuse a name that is taken."""
+        """Write the kept bytes to a new file at the path `name`. Raise `Exists` if that is taken."""
         with explain_disk_errors(phrase("Cannot save {name}: {cause}."), name=name):
             try:
                 with open(name, "xb") as goal, self._open() as source:
@@ -77,12 +79,13 @@ class Copy(msgspec.Struct, kw_only=True):
                 raise Exists(tr("{path} already exists.", path=name), tr("Choose a new name.")) from None
 
     def _open(self) -> BinaryIO:
+        """Open the kept bytes as a stream. A big file is read from the disk, and not loaded into memory."""
         if self.is_big and self.file:
             return open(self.file, "rb")
         return BytesIO(self.read())
 
     def read(self) -> bytes:
-        """Read the bytes. Those of a symlink are its target's name."""
+        """Read the kept bytes, from their own file or from the journal. Those of a symlink are its target's name."""
         if not self.file:
             return self.image or b""
         if os.path.islink(self.file):
@@ -90,6 +93,7 @@ class Copy(msgspec.Struct, kw_only=True):
         return disk.read(self.file) or b""
 
     def reply(self) -> dict[str, object]:
+        """Describe the kept file for JSON output, with its content and SHA-256 unless it is over 8 MiB."""
         reply: dict[str, object] = {"path": self.path, "reason": self.reason, "size": self.size, "file": self.file}
         if not self.is_big:
             data = self.read()
@@ -98,7 +102,7 @@ class Copy(msgspec.Struct, kw_only=True):
 
     @property
     def is_text(self) -> bool:
-        """Tell whether it can be printed: it is neither big nor binary."""
+        """Tell whether the kept file can be printed: it is neither over 8 MiB nor binary."""
         return not self.is_big and not is_binary(self.read())
 
 
@@ -109,11 +113,11 @@ class History:
         self.state, self.base = state, state.base
 
     def loose_file_names(self, operation_id: str) -> list[str]:
-        """List the files in an operation's own folder."""
+        """List the names in an operation's folder under `.vaulttui/files/`: its staged and kept files."""
         return disk.names_in(f"{self.base}{FILES}/{operation_id}")
 
     def operations(self) -> list[Operation]:
-        """List the operations, newest first."""
+        """List the finished operations, newest first."""
         return self._operations(ClosedJournals(self.state).oldest_first())
 
     def _operations(self, oldest_first: list[ClosedJournal]) -> list[Operation]:
@@ -147,7 +151,7 @@ class History:
         return operations
 
     def journal(self, operation_id: str) -> Journal:
-        """Read a closed journal or a pending one, as it is stored."""
+        """Read an operation's journal, finished or pending. Raise `NotFound`, or `Conflict` if it is unusable."""
         check_operation_id(operation_id)
         if file := ClosedJournals(self.state).files.get(operation_id):
             try:
@@ -164,7 +168,7 @@ class History:
         return pending.journal
 
     def copies(self, operation_id: str) -> list[Copy]:
-        """List the deleted files and the salvage that an operation keeps, in path order."""
+        """List what an operation keeps, in path order: deleted files, and salvage (other programs' displaced edits)."""
         journal = self.journal(operation_id)
         copies = self._loose_copies(journal)
         journals = ClosedJournals(self.state)
@@ -189,10 +193,10 @@ class History:
         return copies
 
     def expired(self, days: int, megabytes: int, *, on_request: bool) -> list[str]:
-        """List the ids of the operations past either limit, newest first.
+        """List the ids of the operations that are over `days` old or do not fit in `megabytes`, newest first.
 
-        Unless it is `on_request`, the newest is spared, as are those that keep deleted files or salvage, and a leap of
-        the clock does not count at once.
+        Unless the user asked (`on_request`), the newest is spared, as are those that keep deleted files or salvage, and
+        a leap of the clock does not count at once.
         """
         journals = ClosedJournals(self.state).oldest_first()
         statuses = {closed.operation_id: os.lstat(closed.file) for closed in journals}

@@ -64,13 +64,16 @@ class Housekeeping:
         return None
 
     def latest_moment(self) -> Moment:
-        """Give the moment of the newest operation, which the next must follow."""
+        """Give the newest operation's place in the history's order, which the next must come after."""
         if self._summary:
             return self._journals.read(self._summary.newest).header.moment
         return self._journals.latest_moment()
 
     def sweep(self) -> None:
-        """Remove settled operations' displaced files, and what was staged for no journal."""
+        """Delete the replaced files that operations over a minute old set aside, and what was staged for no journal.
+
+        A replaced file that another program has written to since is kept, with a warning.
+        """
         if not self._summary:
             self._reduce(self._journals.files)
         waiting = self._summary.unswept if self._summary else self._list_unswept()
@@ -88,11 +91,12 @@ class Housekeeping:
                 self._unswept.append(name)
 
     def _reduce(self, journals: dict[str, str]) -> None:
-        """Reduce the private files in these journals, and remember if a whole copy is left."""
+        """Cut these journals' copies of files that may hold secrets down to the changed values. Note any failure."""
         failures = reduce_closed_journals(self._state, journals, self.warnings)
         self._has_whole_copies = self._has_whole_copies or bool(failures)
 
     def _folder_of(self, name: str) -> str:
+        """Give the path of the folder in which the operation with the id `name` keeps its files."""
         return f"{self._base}{FILES}/{name}"
 
     def _list_unswept(self) -> list[str]:
@@ -123,7 +127,10 @@ class Housekeeping:
             os.rmdir(loose_files.folder)
 
     def prune_after(self, operation_id: str, days: int, megabytes: int) -> None:
-        """Remove what may go by itself, now that this operation has been tried, and leave a summary."""
+        """Remove the operations past the history's age or size limit, after this one has been tried.
+
+        Then leave a summary file, which spares the next write a look at every journal.
+        """
         names = [f"{operation_id}.{ending}" for ending in ("applied", "rolled-back")]
         added = [name for name in names if os.path.exists(f"{self._base}{HISTORY}/{name}")]
         journals = ClosedJournals(self._state, sorted(self._journals.names + added))
@@ -161,7 +168,7 @@ class Housekeeping:
         return Summary(newest=newest, size=size, first_to_expire=first, unswept=self._unswept)
 
     def _new_summary(self, journals: ClosedJournals, newest: str) -> Summary:
-        """Make a summary by looking at every journal."""
+        """Work out the history's total size and the first operation to expire, by looking at every journal."""
         statuses = {name: journals.status(name) for name in journals.files}
         by_age = sorted(statuses, key=lambda name: statuses[name].st_mtime_ns)
         unswept = set(self._unswept)
@@ -171,9 +178,10 @@ class Housekeeping:
 
 
 def reduce_closed_journals(state: StateFolder, journals: dict[str, str], warnings: list[str]) -> list[str]:
-    """Reduce the whole copies of private files that an earlier release or a full disk left in these journals.
+    """Cut whole copies of files that may hold secrets down to their changed values, in these journals.
 
-    Return the operations for which that failed. `warnings` is told of those, and of any salvage that is found.
+    An earlier release or a full disk leaves such copies. Return the ids of the operations for which it failed.
+    `warnings` is told of those, and of any salvage that is found.
     """
     failures = []
     for name, file in journals.items():
@@ -197,6 +205,7 @@ def reduce_closed_journals(state: StateFolder, journals: dict[str, str], warning
 
 
 def _without_ending(journal_name: str) -> str:
+    """Give the operation's id from a journal's file name, by dropping an extension such as `.applied`."""
     operation_id, _, _ = journal_name.partition(".")
     return operation_id
 
@@ -217,7 +226,7 @@ def _keeps_files(history: History, closed: ClosedJournal) -> bool:
 
 
 def _may_have_expired(history: History, journals: ClosedJournals, days: int, megabytes: int) -> bool:
-    """Tell whether anything may be past a limit. It reads only old journals' headers, which is quick."""
+    """Tell whether any operation may be past the age or size limit. It reads only old journals' headers."""
     now = time.time_ns()
     cutoff = now - days * DAY_NS
     statuses = {name: journals.status(name) for name in journals.files}
@@ -239,6 +248,7 @@ def _has_settled(folder: str) -> bool:
 
 
 def _late_write_warning(path: str, operation_id: str) -> str:
+    """Word the warning that a program wrote to a file after it was replaced, and where that text is kept."""
     return tr(
         "{path} was written to after it had been replaced. That text is kept: see `vaulttui salvage {id}`.",
         path=path,

@@ -36,7 +36,10 @@ def read_past_change(history: History, operation_id: str | None) -> PastChange:
 
 
 def _with_whole_images(past: PastChange, base: str, file: JournalFile) -> JournalFile:
-    """Rebuild the images of a file of which only the changed values were kept. Tell `past` what did not fit."""
+    """Rebuild a file's whole bytes before and after, if the journal kept only its changed values.
+
+    They are built on the file as it is now. Add a warning to `past` for the values that no longer fit.
+    """
     if not (file.reduction and file.new) or (present := disk.read(base + file.new)) is None:
         return file
     whole = rebuild_images(file, file.reduction, present)
@@ -48,6 +51,7 @@ def _with_whole_images(past: PastChange, base: str, file: JournalFile) -> Journa
 
 
 def _missing_values_warning(path: str, values: list[ChangedValue]) -> str:
+    """Word the warning that these changed settings values are no longer in the file, so are not undone."""
     return tr(
         "{path} has been rewritten since, and has no place for {values}, so that is not undone.",
         path=path,

@@ -115,7 +115,7 @@ class _Applier:
         self.originals = Originals(self.mover, forward=True)
 
     def run(self, progress: WriteProgress | None) -> Outcome:
-        """Stage, swap and close the journal, or roll back. Say which in the outcome."""
+        """Write the plan to the vault and close its journal, or roll back on a failure. The outcome says which."""
         temporary_name = temporary_journal_name(self.journal.header.machine)
         try:
             self._stage(f"{self.loose_files.folder}/{temporary_name}")
@@ -153,6 +153,7 @@ class _Applier:
         return outcome
 
     def _stop_if_asked(self) -> None:
+        """Raise `KeyboardInterrupt` if Ctrl-C or another stop signal has come in and been held back."""
         if self.signals:
             raise KeyboardInterrupt
 
@@ -309,9 +310,9 @@ class _Applier:
 
 
 def _holds_our_bytes(present: bytes | None, before: bytes | None, after: bytes | None) -> bool:
-    """Tell whether someone's edit was made on top of ours.
+    """Tell whether another program's edit, `present`, seems to be made on top of the bytes we wrote, `after`.
 
-    An editor may well have saved over ours from an older copy.
+    An editor may well have saved over ours from an older copy, such as `before`.
     """
     if present is None or after is None:
         return False

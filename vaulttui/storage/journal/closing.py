@@ -27,7 +27,7 @@ def _is_whole_and_private(file: JournalFile) -> bool:
 
 
 def private_paths(journal: Journal) -> list[str]:
-    """List the files that may hold secrets, and of which the journal has whole images."""
+    """List the rewritten files that may hold secrets, and whose whole bytes the journal still has."""
     return [file.old for file in journal.body.files if file.old and _is_whole_and_private(file)]
 
 
@@ -51,9 +51,9 @@ def close_journal(loose_files: LooseFiles, outcome: Outcome, ending: str) -> Non
 
 
 def _close_reduced(loose_files: LooseFiles, outcome: Outcome, closed_file: str) -> bool:
-    """Write the closed journal with only the changed values of private files.
+    """Write the history's copy of a journal, with only the changed values of files that may hold secrets.
 
-    Return False if it has none, or on failure.
+    Return False if it has no such file, or on failure.
     """
     paths = private_paths(loose_files.journal)
     if not paths:
@@ -70,6 +70,7 @@ def _close_reduced(loose_files: LooseFiles, outcome: Outcome, closed_file: str) 
 
 
 def unreduced_warning(paths: list[str], error: OSError) -> str:
+    """Word the warning that `error` left whole copies of files that may hold secrets in the history."""
     return tr(
         "The history still holds a whole copy of {names} ({cause}). The next write tries again to remove it.",
         names=", ".join(paths),
@@ -78,7 +79,10 @@ def unreduced_warning(paths: list[str], error: OSError) -> str:
 
 
 def reduce_closed_journal(loose_files: LooseFiles, closed_file: str, mtime_ns: int) -> None:
-    """Clear the operation's folder of private files, and write its journal with only their changed values."""
+    """Write a finished journal with only the changed values of the files that may hold secrets.
+
+    Their copies leave the operation's folder too. Bytes that are nowhere else are kept outside the vault.
+    """
     journal, paths = loose_files.journal, private_paths(loose_files.journal)
     loose_files.state.make_folder(loose_files.folder.removeprefix(loose_files.state.base))
     for file, path, suffix in loose_files.listing():
@@ -99,7 +103,7 @@ def reduce_closed_journal(loose_files: LooseFiles, closed_file: str, mtime_ns: i
 
 
 def _keep_outside_vault(loose_files: LooseFiles, path: str, data: bytes) -> None:
-    """Keep salvage in the user's state folder, which no sync tool carries. Keeping it again changes nothing."""
+    """Save a file's rescued bytes in the user's state folder, which no sync tool carries. A repeat is harmless."""
     folder = private_salvage_folder(loose_files.id)
     disk.make_durable_folder(folder)
     name = f"{short_hash(path)}{SALVAGE}{short_hash(data.hex())}"
@@ -107,6 +111,7 @@ def _keep_outside_vault(loose_files: LooseFiles, path: str, data: bytes) -> None
 
 
 def remove_private_salvage(operation_id: str) -> None:
+    """Delete the copies of files that may hold secrets, which an operation keeps outside the vault."""
     with suppress(FileNotFoundError):
         shutil.rmtree(private_salvage_folder(operation_id))
 

@@ -47,7 +47,7 @@ class Header(msgspec.Struct, kw_only=True, rename="camel"):
 
     @property
     def moment(self) -> Moment:
-        """Give its place in time, by which the history is ordered."""
+        """Give the operation's place in time, by which the history is ordered."""
         return Moment(self.order_ns or self.started_ns, self.started_ns)
 
 
@@ -94,16 +94,20 @@ class JournalFile(msgspec.Struct, omit_defaults=True, rename="camel"):
 
     @property
     def is_only_renamed(self) -> bool:
+        """Tell whether the file is only moved, so that the journal has none of its bytes."""
         return self.before is None and self.after is None and self.old is not None and self.new is not None
 
     def under_private_name(self) -> "JournalFile":
-        """Give the entry with its `private_name` for a path, so that all who show or undo it keep its secrets."""
+        """Give the entry under the path that a plugin reads, if it is a plugin's settings behind a symlink.
+
+        By that path, all who show or undo it know to keep its secrets. Any other entry is given as it is.
+        """
         if self.private_name and self.old == self.new:
             return msgspec.structs.replace(self, old=self.private_name, new=self.private_name)
         return self
 
     def reversed(self) -> "JournalFile":
-        """Give the entry that would take this one back."""
+        """Give the entry for the opposite change, with old and new paths and bytes exchanged."""
         file = JournalFile(self.new, self.old, self.after, self.before, self.mode)
         if self.new is None and self.stamp:  # A deleted file comes back as it was.
             file.mtime_ns, file.attributes = self.stamp.mtime_ns, self.attributes
@@ -119,7 +123,7 @@ class RenamedFile(NamedTuple):
     head_sha256: str | None
 
     def goal(self, forward: bool) -> str:
-        """Give the path that it is to end at: the new one going forward, and else the old one."""
+        """Give the path that the file is to end at: the new one if `forward`, and the old one for a rollback."""
         return self.new if forward else self.old
 
 
@@ -131,24 +135,26 @@ class PathImages(msgspec.Struct):
 
     @property
     def before(self) -> bytes | None:
+        """Give the bytes at this path before the operation, or None for no file."""
         if self.leaving is None:
             return None
         return self.leaving.before
 
     @property
     def after(self) -> bytes | None:
+        """Give the bytes at this path after the operation, or None for no file."""
         if self.coming is None:
             return None
         return self.coming.after
 
     def arriving(self, forward: bool) -> JournalFile | None:
-        """Give the file that this path gets on the way forward, or on the way back."""
+        """Give the entry of the file that this path gets when the operation is applied (`forward`) or rolled back."""
         if forward:
             return self.coming
         return self.leaving and self.leaving.reversed()
 
     def data(self, forward: bool) -> bytes | None:
-        """Give the bytes that this path is to end with, or None for no file."""
+        """Give this path's bytes after the operation if `forward`, and else before it. None is no file."""
         return self.after if forward else self.before
 
 
@@ -180,12 +186,12 @@ class Journal:
 
     @property
     def paths(self) -> list[str]:
-        """List the vault's paths that it touches, in order."""
+        """List the vault paths that the operation touches, sorted, less those in `.vaulttui/`."""
         return sorted(path for path in self.images.keys() | self.renamed_paths if not in_state_folder(path))
 
     @property
     def is_reduced(self) -> bool:
-        """Tell whether any file has only its changed values here."""
+        """Tell whether any file is stored as its changed values alone, since it may hold secrets."""
         return any(file.reduction for file in self.body.files)
 
     def plan(self) -> Plan:
@@ -194,6 +200,7 @@ class Journal:
 
 
 def _plan_of(title: str, body: Body) -> Plan:
+    """Turn a journal's files and folders into a plan, so that its diff can be shown."""
     plan = Plan(title=title, new_folders=list(body.made_folders), old_folders=list(body.old_folders))
     for file in map(JournalFile.under_private_name, body.files):
         if file.old and file.new and file.old != file.new:
@@ -265,7 +272,7 @@ def read_header(file: str) -> Header:
 
 
 def may_have_whole_settings(file: str) -> bool:
-    """Tell, without reading its images, whether a journal may have those of a plugin's settings."""
+    """Tell whether a journal may hold whole copies of a plugin's settings, by its first three lines alone."""
     with open(file, "rb") as stream:
         first, _, body = (stream.readline() for _ in range(3))
     return first.startswith(b"%s %d " % (_MAGIC, WHOLE_VERSION)) and b".obsidian/" in body.lower()

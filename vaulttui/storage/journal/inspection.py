@@ -39,6 +39,7 @@ class FileState(msgspec.Struct, kw_only=True):
     private_name: str | None = None  # Of a plugin's settings behind a symlink. A diff by this name hides their tokens.
 
     def reply(self) -> dict[str, object]:
+        """Describe for JSON output the state in which an interrupted operation left this path. No bytes are in it."""
         moved = {"movedTo": self.moved_to, "movedFrom": self.moved_from}
         return {
             "path": self.path,
@@ -95,7 +96,7 @@ class Inspection:
                     del self.statuses[path]
 
     def _content(self, path: str) -> bytes | None:
-        """Read what a path with images holds. Give None if it has no file, or a renamed file stands there."""
+        """Read what is now at a path whose bytes the journal has. Give None for no file, or for a renamed one."""
         if path not in self.statuses or path in self.renamed_at:
             return None
         if (stand_in := self._special_file_bytes(path)) is not None:
@@ -115,7 +116,7 @@ class Inspection:
         return b""
 
     def is_edited(self, path: str) -> bool:
-        """Tell whether the path holds something that is neither the operation's before nor its after."""
+        """Tell whether another program changed the path: it is neither as before the operation nor as after."""
         if path in self.renamed_at:
             return self.renamed_at[path] in self.edited
         if path in self.half_swapped:
@@ -134,7 +135,7 @@ class Inspection:
             return hashlib.file_digest(stream, "sha256").hexdigest()
 
     def files(self) -> list[FileState]:
-        """Describe each of the journal's paths, in order."""
+        """Describe each path of the interrupted operation, sorted: untouched, written, or edited by someone else."""
         leaving = {renamed.old: renamed for renamed in self.journal.renamed_files}
         coming = {renamed.new: renamed for renamed in self.journal.renamed_files}
         hashes = {
@@ -162,6 +163,7 @@ class Inspection:
         return files
 
     def _describe_image(self, file: FileState, image: PathImages) -> None:
+        """Fill in `file` with its path's old, intended and present bytes, and with any move to or from it."""
         file.before, file.intended, file.present = image.before, image.after, self.contents[file.path]
         file.before_sha256 = digest(file.before)
         file.private_name = image.leaving.private_name if image.leaving else None

@@ -31,16 +31,17 @@ _KEPT = (PARKED, DELETED, LINK, SALVAGE, RETIRED)
 
 
 def is_permanent(name: str) -> bool:
-    """Tell whether a loose file's name alone says that no sweep removes it."""
+    """Tell by its name whether a file in an operation's folder is one that routine clean-up never removes."""
     return name == ORIGINAL or name[_KEY_LENGTH:].startswith(_KEPT)
 
 
 def short_hash(path: str) -> str:
+    """Hash a vault path to the 20 hex digits that name its files in an operation's folder."""
     return hashlib.sha256(os.fsencode(path)).hexdigest()[:_KEY_LENGTH]
 
 
 def loose_path(operation_id: str, path: str, suffix: str = "") -> str:
-    """Give the path, from the vault's root, of the loose file that an operation keeps for a vault path."""
+    """Give the path, from the vault's root, of the file that an operation stages or keeps for a vault path."""
     return f"{FILES}/{operation_id}/{short_hash(path)}{suffix}"
 
 
@@ -55,9 +56,9 @@ class LooseFiles:
         self._keys = {path: short_hash(path) for path in journal.images}
 
     def file_for(self, path: str) -> str:
-        """Name the loose file that is swapped with a vault path.
+        """Give the path of the file, in the operation's folder, that is swapped with the vault's `path`.
 
-        It has the new bytes before, and the old ones after.
+        It has the new bytes before the swap, and the old ones after.
         """
         return f"{self.folder}/{self._keys.get(path) or short_hash(path)}"
 
@@ -71,32 +72,33 @@ class LooseFiles:
         return found
 
     def salvage(self, file: str, path: str) -> None:
-        """Rename `file` so that it is kept as salvage of `path`."""
+        """Keep `file` for the user as a rescued version of the vault's `path`, by a rename to this folder."""
         disk.retry_while_held(os.rename, file, self._new_name(path, SALVAGE))
         self.note_salvage(path)
 
     def salvage_copy(self, file: str, path: str) -> None:
-        """Keep a copy of `file` as salvage of `path`."""
+        """Keep a copy of `file` for the user as a rescued version of the vault's `path`."""
         _copy_atomically(file, self._new_name(path, SALVAGE), self.file_for(path) + PART)
         self.note_salvage(path)
 
     def note_salvage(self, path: str) -> None:
-        """Remember to tell the user that `path` has salvage."""
+        """Remember to tell the user that a rescued version of `path` is kept."""
         if path not in self.salvaged:
             self.salvaged.append(path)
 
     def set_aside(self, file: str, path: str) -> str:
-        """Give a note's original a name of its own under `path`, and return it."""
+        """Rename a note's replaced file to a unique name for `path`, out of the next swap's way. Return that name."""
         name = self._new_name(path, DISPLACED)
         disk.retry_while_held(os.rename, file, name)
         return name
 
     def _new_name(self, path: str, suffix: str) -> str:
+        """Make a unique name in the operation's folder: the hash of `path`, then `suffix`, then random digits."""
         return f"{self.file_for(path)}{suffix}{os.urandom(4).hex()}"
 
     @staticmethod
     def may_be_original(suffix: str) -> bool:
-        """Tell whether a file with this suffix may be a note's displaced original."""
+        """Tell whether a file with this suffix may be the one that a rewrite swapped out of the vault."""
         return not suffix.endswith(PART) and not suffix.startswith(_KEPT)
 
     def is_copy(self, file: str, path: str) -> bool:
@@ -123,7 +125,10 @@ class LooseFiles:
             self.salvage(loose_file, path)
 
     def break_hard_links(self) -> None:
-        """Part the files here from their other hard links, through which an edit would change a kept copy."""
+        """Replace each hard-linked file in the operation's folder by a copy, so that no edit elsewhere changes it.
+
+        One whose bytes the journal holds may be deleted instead.
+        """
         for file, path, suffix in self.listing():
             status = os.lstat(file)
             if path is None or status.st_nlink == 1 or not stat.S_ISREG(status.st_mode):
@@ -135,7 +140,7 @@ class LooseFiles:
                     _copy_atomically(file, file, self.file_for(path) + PART)
 
     def listing(self, folder: str | None = None) -> list[tuple[str, str | None, str]]:
-        """List each file here or in `folder`, with its vault path, if that is known, and its suffix."""
+        """List each file in the operation's folder, or in `folder`, with its vault path if known, and its suffix."""
         folder = folder or self.folder
         paths = {key: path for path, key in self._keys.items()}
         paths |= {short_hash(path): path for path in self.journal.renamed_paths}
@@ -152,7 +157,10 @@ class LooseFiles:
         return {path: file for file, path, suffix in half_swapped if counts[path, _before_aside(suffix)] > 1}
 
     def sweep(self, *, remove_copies: bool) -> None:
-        """Mark as salvage what only this folder holds. With `remove_copies`, delete the rest, but for deleted notes."""
+        """Rename as salvage each file in the operation's folder whose bytes the journal lacks, so that it is kept.
+
+        With `remove_copies`, delete the rest, except the files of deleted notes, which an undo may bring back.
+        """
         for file, path, suffix in self.listing():
             if path is None or is_permanent(os.path.basename(file)):
                 continue

@@ -39,7 +39,7 @@ class _SwapBack(NamedTuple):
 
 
 def _rewritten_file(file: JournalFile, forward: bool) -> _RewrittenFile | None:
-    """Describe a journal's file as it is to end up, or give None if it is not a rewritten one."""
+    """Describe a rewritten file as it ends up when applied (`forward`) or rolled back. Give None for any other."""
     if not (file.old and file.new and file.stamp) or file.before is None or file.after is None:
         return None
     if not forward:
@@ -49,7 +49,7 @@ def _rewritten_file(file: JournalFile, forward: bool) -> _RewrittenFile | None:
 
 
 def _is_whole_or_torn_image(data: bytes, note: _RewrittenFile) -> bool:
-    """Tell whether the bytes are one of the note's images, or what a crash leaves on the way from one to the other."""
+    """Tell whether `data` is the note's old or new bytes, or a mix that a crash in mid-write could leave."""
     if data in (note.data, note.other_data):
         return True
     shortest, longest = sorted((len(note.data), len(note.other_data)))
@@ -69,9 +69,10 @@ class Originals:
         self.left_as_copies: list[str] = []  # The notes that keep their stand-in, and so have a new inode.
 
     def swap_back_in(self, taken: Collection[str] = ()) -> None:
-        """Give each note its original back. The first swaps must be durable.
+        """Put each rewritten note's original file back, with the wanted bytes, so that it keeps its inode.
 
-        `taken` has the paths whose edits the user has agreed to turn into salvage.
+        The swaps that put temporary files in their places must be durable by now. `taken` has the paths whose edits the
+        user has agreed to turn into salvage.
         """
         swaps: list[_SwapBack] = []
         for names in self._find_originals():
@@ -89,14 +90,17 @@ class Originals:
             self._mover.sync_folders()
 
     def repair_torn(self) -> None:
-        """Make whole and durable each original that a crash left half written, for the sake of its other hard links."""
+        """Finish and sync each swapped-out file that a crash left half written, for its other hard links' sake."""
         found = self._find_originals()
         for names in found:
             self._repair(names)
         disk.sync([loose_file for names in found for loose_file in names.values()])
 
     def _find_originals(self) -> list[dict[_RewrittenFile, str]]:
-        """List each displaced original's notes, with its name in the folder. Hard links give it several."""
+        """Find the notes' swapped-out files in the operation's folder, by inode.
+
+        Give a map for each, from its note to its path in that folder. Hard links give one file several notes.
+        """
         loose: dict[str | None, list[str]] = {}
         for file, path, suffix in self._loose_files.listing():
             if self._loose_files.may_be_original(suffix):
@@ -114,10 +118,14 @@ class Originals:
         return list(by_inode.values())
 
     def _notes(self) -> list[_RewrittenFile]:
+        """List the notes that the journal rewrites, each with the path and the bytes that it is to end with."""
         return [note for file in self._loose_files.journal.body.files if (note := _rewritten_file(file, self._forward))]
 
     def _prepare(self, names: dict[_RewrittenFile, str], taken: Collection[str]) -> list[_SwapBack]:
-        """Give one original the bytes of its stand-ins."""
+        """Write the wanted bytes into one swapped-out file, and list the swaps that put it back in the vault.
+
+        The list is empty if it cannot go back.
+        """
         first = next(iter(names))
         links = self._loose_files.files_by_inode[first.inode]
         if self._forward and any(file.after != first.data for file in links):  # One file cannot hold two texts.
@@ -148,25 +156,31 @@ class Originals:
         return file_stamp(status)
 
     def _file_under_path(self, note: _RewrittenFile, file: str) -> str:
-        """File the original under the path that it goes to, by which a recovery knows a swap that stopped half way."""
+        """Name a swapped-out file after the vault path that it goes to, and return its name.
+
+        By that name, a recovery knows a swap that stopped half way.
+        """
         if file.startswith(self._loose_files.file_for(note.path)):
             return file
         return self._loose_files.set_aside(file, note.path)
 
     def _is_at(self, path: str | None, note: _RewrittenFile) -> bool:
-        """Tell whether the note's original is at this path."""
+        """Tell whether the file at this vault path has the inode that the note had before the operation."""
         status = disk.status_of(self._base + path) if path else None
         return status is not None and status.st_ino == note.inode
 
     def _is_in_vault(self, loose_file: str, note: _RewrittenFile) -> bool:
-        """Tell whether one of the journal's paths still names the original, so that a write could tear a note."""
+        """Tell whether a swapped-out file is still hard-linked at one of the operation's vault paths.
+
+        Writing to it could then leave a note half written.
+        """
         if os.lstat(loose_file).st_nlink == 1:
             return False
         links = self._loose_files.files_by_inode[note.inode]
         return any(self._is_at(path, note) for file in links for path in (file.old, file.new))
 
     def _refill(self, loose_file: str, note: _RewrittenFile, *, is_taken: bool) -> bool:
-        """Write the wanted bytes into an original. Return False if it cannot have them, so that the stand-in stays."""
+        """Write the note's wanted bytes into its swapped-out file. Return False if that cannot be done safely."""
         if self._is_in_vault(loose_file, note):
             return disk.read(loose_file) == note.data
         try:
@@ -180,7 +194,10 @@ class Originals:
         return is_filled
 
     def _refill_changed(self, loose_file: str, note: _RewrittenFile, is_taken: bool) -> bool:
-        """Refill an original that a crash or another program has left with other bytes."""
+        """Write the wanted bytes into a swapped-out file that a crash or another program has changed.
+
+        Another program's bytes are first kept as salvage. Return whether the file now has the wanted ones.
+        """
         present = disk.read(loose_file) or b""
         if present in (note.data, note.other_data):
             return present == note.data
@@ -191,7 +208,7 @@ class Originals:
         return overwrite(loose_file, present, note.data)
 
     def _repair(self, names: dict[_RewrittenFile, str]) -> None:
-        """Finish writing one original, if a crash left it torn."""
+        """Finish writing one note's swapped-out file, if a crash left it half written."""
         note, loose_file = next(iter(names.items()))
         present = disk.read(loose_file) or b""
         is_torn = present not in (note.data, note.other_data) and _is_whole_or_torn_image(present, note)
@@ -200,7 +217,10 @@ class Originals:
                 overwrite(loose_file, present, note.data)
 
     def _swap_back(self, swap: _SwapBack) -> bool:
-        """Swap an original with its stand-in. Return False if another program has changed the stand-in, which stays."""
+        """Swap a note's original file with the temporary one at its path.
+
+        Return False if another program has changed the temporary one, which then stays.
+        """
         path = self._base + swap.note.path
         status = disk.status_of(path)
         if status is None or file_stamp(status) != swap.stand_in:
@@ -213,7 +233,10 @@ class Originals:
         return False
 
     def _restore_edited_stand_in(self, swap: _SwapBack) -> None:
-        """Put back a stand-in that another program has edited. If it has edited both files, one becomes salvage."""
+        """Return a note's temporary file to the vault, since another program has edited it.
+
+        If the original file has been edited too, that stays, and the temporary one is kept as salvage.
+        """
         path, data = swap.note.path, swap.note.data
         if disk.read(self._base + path) == data:
             disk.swap(swap.loose_file, self._base + path)

@@ -13,7 +13,7 @@ _PAUSES = (0.01, 0.05, 0.1)  # Seconds to wait for a program that is in the midd
 
 
 def overwrite(path: str, expected: bytes, data: bytes) -> bool:
-    """Replace the `expected` bytes with `data`, not yet synced. Return False if another program is in the way."""
+    """Replace a file's `expected` bytes with `data` in place, unsynced. Return False if another program interferes."""
     for pause in _PAUSES:
         with open(path, "r+b", buffering=0) as stream:
             if _keep_others_out(stream):
@@ -47,6 +47,7 @@ def _replace_bytes(stream: FileIO, expected: bytes, data: bytes, *, is_shared: b
 
 
 def _write_all(stream: FileIO, data: bytes) -> None:
+    """Write all of `data` at the stream's position, repeating after a short write."""
     rest = memoryview(data)
     while rest:
         rest = rest[os.write(stream.fileno(), rest) :]
@@ -55,7 +56,7 @@ def _write_all(stream: FileIO, data: bytes) -> None:
 if sys.platform == "linux":
 
     def _is_lease_refused(stream: FileIO, kind: int) -> bool:
-        """Take a lease until the stream is closed. Only a file that is open elsewhere counts as a refusal."""
+        """Ask Linux for a lease on the file until the stream closes. Return True only if another opener prevents it."""
         try:
             # The kernel signals a lease's holder when someone waits. SIGIO would kill us; SIGURG is ignored.
             fcntl.fcntl(stream, fcntl.F_SETSIG, signal.SIGURG)

@@ -144,6 +144,7 @@ class JournalBuilder:
             self._add(JournalFile(place, None, change.before, attributes=attributes or None), status)
 
     def _add_moves(self) -> None:
+        """Enter the plan's moves as its files' new paths. Refuse to move a file that is also deleted."""
         moves = {self._real_source_path(old): self._real_path(new) for old, new in self.plan.moves if old != new}
         for old, new in moves.items():
             self.current = old
@@ -167,7 +168,10 @@ class JournalBuilder:
             self.created.append(JournalFile(staged, new, stamp=file.stamp))
 
     def _hash_heads(self, files: list[JournalFile]) -> None:
-        """Let a recovery know a renamed file by its bytes, where that costs little or nothing else would tell it."""
+        """Hash the first bytes of files that are only renamed, so that a recovery can recognise them.
+
+        It is done only where that costs little, or where nothing else would tell two files apart.
+        """
         uses = Counter(path for file in files for path in (file.old, file.new))
         for old, file in self.sources.items():
             status = self.statuses[old]
@@ -220,6 +224,7 @@ class JournalBuilder:
         return made, removed
 
     def _old_folders(self) -> dict[str, int]:
+        """Map each folder that the plan would remove, and that exists, to its permission bits."""
         modes = {}
         for folder in map(self._real_source_path, self.plan.old_folders):
             status = disk.status_of(self.state.base + folder)
@@ -228,7 +233,10 @@ class JournalBuilder:
         return modes
 
     def _make_room(self, place: str, vacated: set[str]) -> dict[str, int]:
-        """Refuse a name that is taken. A folder of that name gives way if the plan empties it: those are returned."""
+        """Raise `Exists` if a file's new path is taken, unless by a folder that the plan empties.
+
+        Return that folder and those below it, each with its mode, to be removed.
+        """
         base, key = self.state.base, self.state.name_key
         status = disk.status_of(base + place)
         if status is None:

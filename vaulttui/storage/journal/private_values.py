@@ -24,35 +24,44 @@ class _String(NamedTuple):
 
     @property
     def setting(self) -> str:
-        """Hash its keys alone, which outlast a list's new order. A key may itself be private."""
+        """Identify the string's setting by a hash of the JSON keys that lead to it, without list indexes.
+
+        Keys outlast a list's new order, and a key may itself be private.
+        """
         return _hash(json.dumps([step for step in self.route if not isinstance(step, int)]).encode())[:16]
 
     @property
     def indexes(self) -> list[int]:
+        """List the string's position in each JSON array on the way to it, the outermost first."""
         return [step for step in self.route if isinstance(step, int)]
 
     def replaced_by(self, text: str) -> Splice:
+        """Make the splice that puts `text` in place of this JSON string, quotes included."""
         return Splice(self.start, self.start + len(self.raw), _encoded(text))
 
 
 def _hash(data: bytes) -> str:
+    """Give the SHA-256 of the bytes in hex."""
     return hashlib.sha256(data).hexdigest()
 
 
 def _decoded(raw: bytes) -> str:
+    """Decode UTF-8 so that invalid bytes survive being encoded again."""
     return raw.decode("utf-8", "surrogateescape")
 
 
 def _encoded(text: str) -> bytes:
+    """Encode text as UTF-8, with any invalid bytes that it was decoded from restored."""
     return text.encode("utf-8", "surrogateescape")
 
 
 def _is_string(token: bytes) -> bool:
+    """Tell whether a JSON token is a quoted string."""
     return len(token) > 1 and token.startswith(b'"')
 
 
 def _meaning(raw: bytes) -> str:
-    """Read a string, so that two ways of escaping it compare as equal."""
+    """Decode a quoted JSON string, so that two ways of escaping it compare as equal. An invalid one stays raw."""
     try:
         return str(json.loads(_decoded(raw), strict=False))
     except ValueError:
@@ -87,7 +96,7 @@ def _by_setting(data: bytes) -> dict[str, list[_String]]:
 
 
 def _gaps(old: list[bytes], new: list[bytes]) -> list[Gap]:
-    """Find the changed tokens. Where only strings were replaced, each is a gap of its own."""
+    """Find where two lists of JSON tokens differ. If only strings were replaced, each is a difference of its own."""
     if len(old) == len(new):
         changed = [at for at in range(len(old)) if old[at] != new[at]]
         if all(_is_string(old[at]) and _is_string(new[at]) for at in changed):
@@ -117,7 +126,10 @@ def _changed_values(before: bytes, after: bytes) -> Iterator[ChangedValue]:
 
 
 def reduce_to_values(file: JournalFile) -> JournalFile:
-    """Reduce a rewritten file. Its images become the changed values alone, each on its line, to be shown."""
+    """Cut a rewritten JSON file's journal entry down to its changed values, so that no other secret is stored.
+
+    Its bytes before and after become those values alone, each at its line number, to be shown.
+    """
     before, after = file.before or b"", file.after or b""
     values = list(_changed_values(before, after))
     old, new, done = [], [], 0
@@ -131,7 +143,7 @@ def reduce_to_values(file: JournalFile) -> JournalFile:
 
 
 def _locate(value: ChangedValue, strings: list[_String]) -> _String | None:
-    """Find a changed value among the present strings of its setting."""
+    """Find which of a setting's present JSON strings is the value that an operation changed. None if it has gone."""
     old, new = _meaning(_encoded(value.before)), _meaning(_encoded(value.after))
     equal = [string for string in strings if _meaning(string.raw) == new]
     if len(equal) == value.equals:
@@ -151,7 +163,10 @@ class Rebuilt(NamedTuple):
 
 
 def rebuild_images(file: JournalFile, reduction: Reduction, present: bytes) -> Rebuilt:
-    """Make whole images again: the present file, with the values as the operation found them and as it left them."""
+    """Rebuild a file's whole bytes before and after an operation, of which only the changed values were kept.
+
+    Both are the `present` bytes, with those values as the operation found them and as it left them.
+    """
     if _hash(present) == reduction.after_sha256:
         splices = [
             Splice(value.start, value.start + len(_encoded(value.after)), _encoded(value.before))

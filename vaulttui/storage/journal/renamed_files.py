@@ -37,7 +37,10 @@ class RenamedFileSearch:
     def __init__(
         self, base: str, journal: Journal, statuses: dict[str, os.stat_result], parking_paths: dict[RenamedFile, str]
     ):
-        """Search among `statuses`, which has the journal's paths where a file is, and the `parking_paths` in use."""
+        """Run the search, and leave each renamed file's present path in `places`.
+
+        `statuses` has the paths at which a file exists, and `parking_paths` where each file may wait in mid-rename.
+        """
         self._base, self._journal, self._statuses, self._parking_paths = base, journal, statuses, parking_paths
         self._stamps = {path: file_stamp(status) for path, status in statuses.items()}
         self._rings = _rings(journal.renamed_files)
@@ -68,7 +71,10 @@ class RenamedFileSearch:
         matches: Callable[[RenamedFile], list[str]],
         any_will_do: Callable[[RenamedFile], bool] = lambda renamed: False,
     ) -> set[RenamedFile]:
-        """Place missing files by one sign, and return those placed. One with several matches needs `any_will_do`."""
+        """Locate the files that are still missing by one test, `matches`, and return those that it found.
+
+        A file with several matching paths takes one only if `any_will_do` says so.
+        """
         found_before = set(self.places)
         self._take_sole_matches(matches)
         for renamed in filter(any_will_do, self._missing()):
@@ -87,9 +93,11 @@ class RenamedFileSearch:
                     self._take(renamed, paths[0])
 
     def _missing(self) -> Iterator[RenamedFile]:
+        """Yield the journal's renamed files that have not been located yet."""
         return (renamed for renamed in self._journal.renamed_files if renamed not in self.places)
 
     def _take(self, renamed: RenamedFile, path: str) -> None:
+        """Record that the renamed file is now at `path`, which no other file may then claim."""
         self.places[renamed], self.renamed_at[path] = path, renamed
 
     def _candidates(self, renamed: RenamedFile, *others: str) -> list[str]:
@@ -98,7 +106,7 @@ class RenamedFileSearch:
         return [path for path in paths if path in self._stamps and path not in self.renamed_at]
 
     def _same_size_and_time(self, renamed: RenamedFile) -> list[str]:
-        """List the candidates that look like a copy of the file which kept its modified time."""
+        """List the unclaimed paths that could hold the file, and match its size, time and first bytes."""
         paths = self._candidates(renamed, *self._rings.get(renamed, ()))
         return [
             path
@@ -107,7 +115,10 @@ class RenamedFileSearch:
         ]
 
     def _same_size(self, renamed: RenamedFile) -> list[str]:
-        """List the candidates of the file's size that start as it did or, with no hash, are no other known file."""
+        """List the unclaimed paths that could hold the file, and match its size and first bytes.
+
+        With no hash of those bytes, any will do that is not another file of the journal.
+        """
         paths = self._candidates(renamed, *self._rings.get(renamed, ()))
         paths = [path for path in paths if self._stamps[path].size == renamed.stamp.size]
         if renamed.head_sha256:
@@ -115,15 +126,16 @@ class RenamedFileSearch:
         return [path for path in paths if not self._holds_an_image(path)]
 
     def _edited_in_place(self, renamed: RenamedFile) -> list[str]:
-        """List the candidates that have the file's inode, and are no other known file."""
+        """List the file's unclaimed paths that have its inode, and hold no other file of the journal."""
         paths = [path for path in self._candidates(renamed) if self._stamps[path].inode == renamed.stamp.inode]
         return [path for path in paths if not self._holds_an_image(path)]
 
     def _saved_over(self, renamed: RenamedFile) -> list[str]:
-        """List the candidates at whose paths the journal expects no other file."""
+        """List the file's unclaimed paths at which the journal expects no other file, whatever they hold."""
         return [path for path in self._candidates(renamed) if path not in self._journal.images]
 
     def _is_regular(self, path: str) -> bool:
+        """Tell whether the path holds a regular file, and not a symlink or a pipe."""
         return stat.S_ISREG(self._statuses[path].st_mode)
 
     def _head_fits(self, renamed: RenamedFile, path: str) -> bool:

@@ -61,9 +61,10 @@ class FileMover:
         }
 
     def steps(self, to_write: dict[str, bool], renamed_files: list[RenamedFile], forward: bool) -> Iterator[Step]:
-        """Yield the steps in a safe order.
+        """Yield the swaps and renames that apply the journal (`forward`) or roll it back, in a safe order.
 
-        `to_write` has the paths to give their image, each with whether a file is there. Their bytes must be staged.
+        `to_write` has the paths that get the journal's bytes, each with whether a file is there. Those bytes must be
+        staged.
         """
         images = self.journal.images
         removed = [path for path in to_write if images[path].data(forward) is None]
@@ -120,6 +121,7 @@ class FileMover:
             self._move(renamed, parking_path)
 
     def _move(self, renamed: RenamedFile, goal: str) -> None:
+        """Rename a file from where it is now to `goal`, making the folders that it needs. Never overwrite another."""
         self._make_folder(folder_of(goal))
         disk.rename(self.base + self.places[renamed], self.base + goal)
         self.places[renamed] = goal
@@ -130,6 +132,7 @@ class FileMover:
         disk.rename(self.loose_files.file_for(path), self.base + path)
 
     def _make_folder(self, folder: str) -> None:
+        """Make a vault folder and any missing above it, each with the mode that the journal has for it."""
         if folder in self._known_folders:
             return
         for level in reversed(list(ancestors(f"{folder}/"))):
@@ -138,7 +141,7 @@ class FileMover:
             self._known_folders.add(level)
 
     def remove_folders(self, forward: bool) -> None:
-        """Remove the folders that are not to be there at the end, if they are empty."""
+        """Remove the empty folders that the operation removes or, for a rollback (not `forward`), that it made."""
         for folder in sorted(self._folders_only_on(not forward), reverse=True):
             with suppress(FileNotFoundError, NotADirectoryError):
                 if not is_link(self.base + folder) and not os.listdir(self.base + folder):
@@ -146,7 +149,7 @@ class FileMover:
         self._known_folders = {""}
 
     def make_folders(self, forward: bool) -> None:
-        """Make the folders that are to be there at the end, even if they stay empty."""
+        """Make the folders that the operation makes or, for a rollback (not `forward`), that it removed."""
         for folder in self._folders_only_on(forward):
             self._make_folder(folder)
 

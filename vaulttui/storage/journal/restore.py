@@ -41,7 +41,10 @@ def left_status(is_there: bool, belongs_there: bool) -> Status:
 
 
 def restore(mover: FileMover, restoration: Restoration, paths: list[str]) -> list[PathResult]:
-    """Carry out a restoration, and report on these `paths` and on any other that it concerned."""
+    """Write and move the files as a rollback or a recovery has decided, going on after any failure.
+
+    Return what became of each of `paths`, and of any other path that it concerned.
+    """
     errors = _run_steps(mover, restoration)
     statuses = _statuses(mover, restoration, errors)
     shown = {*paths, *(path for path in statuses if path in errors or not in_state_folder(path))}
@@ -77,6 +80,7 @@ def _run_steps(mover: FileMover, restoration: Restoration) -> dict[str, str]:
 
 
 def _cause(error: OSError) -> str:
+    """Word for the user why a file could not be restored."""
     if error.errno == errno.EEXIST:
         return tr("its name is taken")
     return cause_of(error)
@@ -121,7 +125,10 @@ def _stage_image(loose_files: LooseFiles, path: str, forward: bool) -> None:
 
 
 def finish_restoration(mover: FileMover, outcome: Outcome, restoration: Restoration, *, complete: bool) -> bool:
-    """Make a restoration durable, and report its salvage. Return True if its journal may now be closed."""
+    """End a rollback or a recovery: tidy the folders, sync, and add the rescued files to `outcome`.
+
+    `complete` says that every path was restored. Return True if the journal may now be closed.
+    """
     loose_files, forward = mover.loose_files, restoration.forward
     originals = Originals(mover, forward)
     try:

@@ -27,10 +27,12 @@ LOCK_WAIT_SECONDS = 3.0
 
 
 def new_operation_id() -> str:
+    """Make a random id for an operation: `op-` and 16 hexadecimal digits."""
     return f"op-{os.urandom(8).hex()}"
 
 
 def check_operation_id(text: str) -> None:
+    """Raise `Invalid` unless the text is `op-` and 16 hexadecimal digits."""
     if not OPERATION_ID.fullmatch(text):
         raise Invalid(
             tr("{text!r} is not an operation's id (op- and 16 hexadecimal digits).", text=text),
@@ -81,6 +83,7 @@ class StateFolder:
 
     @cached_property
     def _lock(self) -> "BaseFileLock":
+        """Give the file lock on `.vaulttui/lock`, without acquiring it."""
         from filelock import FileLock  # It takes 25 ms, which a command that only reads is spared.
 
         return FileLock(f"{self.base}{STATE_FOLDER}/lock")
@@ -101,7 +104,7 @@ class StateFolder:
             self._lock.release()
 
     def has_writer(self) -> bool:
-        """Tell whether another process or thread holds the lock now."""
+        """Tell whether another process or thread holds the vault's write lock now."""
         if os.path.exists(self._lock.lock_file):
             try:
                 # Someone else who is only asking this holds the lock for a moment too, and is no writer.
@@ -123,6 +126,7 @@ class StateFolder:
                 disk.write(ignore, b"*\n")
 
     def make_folder(self, folder: str) -> None:
+        """Make a folder, given from the vault's root, if it is missing. Raise `Invalid` if it is a symlink."""
         with suppress(FileExistsError):
             os.mkdir(self.base + folder)
         self.check_folder(folder)
@@ -137,15 +141,20 @@ class StateFolder:
 
 
 def _user_state_folder() -> str:
+    """Give the path of this user's state folder for vaulttui, which is outside any vault."""
     import platformdirs  # It takes 7 ms, which a command that only reads is spared.
 
     return platformdirs.user_state_dir("vaulttui", appauthor=False)
 
 
 def _machine_file() -> str:
+    """Give the path of the file that stores this machine's random id."""
     return os.path.join(_user_state_folder(), "machine-id")
 
 
 def private_salvage_folder(operation_id: str = "") -> str:
-    """Name the folder, outside the vault, for an operation's salvage that may hold secrets, or the one above those."""
+    """Give the folder, outside the vault, for an operation's rescued files that may hold secrets.
+
+    With no id, give the parent of all such folders.
+    """
     return os.path.normpath(os.path.join(_user_state_folder(), "salvage", operation_id))

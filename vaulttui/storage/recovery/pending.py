@@ -31,9 +31,11 @@ class Pending(msgspec.Struct, kw_only=True):
 
     @property
     def recoverable(self) -> bool:
+        """Tell whether the operation can be recovered here: it is readable, not running, and not another machine's."""
         return self.state == "pending"
 
     def reply(self) -> dict[str, object]:
+        """Describe the unfinished operation for JSON output, with the state of each of its files."""
         reply: dict[str, object] = {
             "operationId": self.operation_id,
             "title": self.title,
@@ -49,7 +51,7 @@ class Pending(msgspec.Struct, kw_only=True):
 
 
 def open_journals(state: StateFolder) -> dict[str, str]:
-    """Map the id of each open journal to its path."""
+    """Map the id of each unfinished operation to its journal's vault path, obsidian-mcp-router's included."""
     names = disk.names_in(state.base + FOREIGN_JOURNALS)
     found = {name.removesuffix(".json"): f"{FOREIGN_JOURNALS}/{name}" for name in names if name.endswith(".json")}
     found |= {name: f"{JOURNALS}/{name}" for name in disk.names_in(state.base + JOURNALS)}

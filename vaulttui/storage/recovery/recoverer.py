@@ -109,9 +109,9 @@ class Recoverer:
                 )
 
     def _is_chosen(self, *paths: str) -> bool:
-        """Tell whether `only` allows work on these paths, and if not, note that work is left.
+        """Tell whether the user's `--only` list allows recovering these paths. If not, note that work is left.
 
-        So ask only where there is some.
+        So call it only for paths that need work.
         """
         chosen = not self.asked.only or not self._only.isdisjoint(paths)
         if not chosen:
@@ -119,9 +119,9 @@ class Recoverer:
         return chosen
 
     def _may_take(self, path: str, belongs_there: bool) -> bool:
-        """Tell whether a path may be replaced, and note why not.
+        """Tell whether the recovery may replace or move what is at a path, and record why not.
 
-        An edited one may only if the user has named its hash.
+        A file that another program has edited may be taken only if the user has named its hash.
         """
         restoration = self.restoration
         if self.journal.header.foreign:
@@ -162,6 +162,7 @@ class Recoverer:
                     restoration.obstacles.append(goal)
 
     def _title(self) -> str:
+        """Title the recovery's plan: "Dismiss", "Finish" or "Roll back", then the operation's own title."""
         if self.asked.dismiss:
             return tr("Dismiss: {title}", title=self.pending.title)
         if self.asked.forward:
@@ -169,7 +170,7 @@ class Recoverer:
         return tr("Roll back: {title}", title=self.pending.title)
 
     def plan(self) -> Plan:
-        """Show what `run` would do."""
+        """Describe the recovery as a plan to preview: its changes, moves and warnings. Nothing is written."""
         plan = Plan(title=self._title(), recovery=self.asked)
         if self.asked.dismiss:
             plan.warn(tr("The files stay as they are, even if they are half changed. The history keeps copies."))
@@ -241,6 +242,7 @@ class Recoverer:
         return outcome
 
     def _message(self, outcome: Outcome) -> str:
+        """Word how the recovery ended: complete, done for the chosen files only, or stuck on some."""
         wording = _FINISHED if self.asked.forward else _ROLLED_BACK
         if not outcome.ok:
             left = [result for result in outcome.paths or () if not result.clean]
@@ -251,7 +253,7 @@ class Recoverer:
         return tr(wording.wholly, id=self.id, title=self.pending.title)
 
     def _swap_originals_back(self, loose_files: LooseFiles) -> None:
-        """Give each note its original back, whichever side's bytes it has. No note's bytes change."""
+        """Give each rewritten note its original file (inode) back, without changing any note's bytes."""
         if self.pending.recoverable:
             mover = FileMover(loose_files, {})
             mover.sync_folders()
@@ -259,14 +261,14 @@ class Recoverer:
                 Originals(mover, forward).swap_back_in()
 
     def _empty_journal(self) -> Journal:
-        """Make what stands for a journal that cannot be read."""
+        """Make a journal with no files, to stand in for an unreadable one so that it can be dismissed."""
         header = Header(operation_id=self.id, title=self.pending.title, started_at="", started_ns=0, foreign=True)
         return Journal(header, Body([]))
 
     def _close(self, loose_files: LooseFiles, outcome: Outcome, ending: str) -> None:
-        """Move the journal into the history.
+        """Move the journal into the history, with `ending` as its extension.
 
-        One of the router's is stored in our format, with its original beside it.
+        One of obsidian-mcp-router's is stored in our format, and its original is kept too.
         """
         base = self.state.base
         if not self.pending.foreign:

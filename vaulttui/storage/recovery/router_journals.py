@@ -30,7 +30,10 @@ class _Record(msgspec.Struct, rename="camel"):
 
 
 def read_foreign(root: Path, operation_id: str) -> Journal:
-    """Read a pending journal of the router as one of ours. For any other, raise `Unreadable` with its state."""
+    """Read a pending journal of obsidian-mcp-router as one of ours.
+
+    Raise `Unreadable` if it is damaged, closed or of a newer format.
+    """
     places = RealPaths(root)
     try:
         file = root / places.of_content(f"{FOREIGN_JOURNALS}/{operation_id}.json")
@@ -68,7 +71,7 @@ def read_foreign(root: Path, operation_id: str) -> Journal:
 
 
 def _file(path: str, backup: _Backup) -> JournalFile:
-    """Turn the router's backup of a path into a journal's file, with no after image. Check it against its hash."""
+    """Turn obsidian-mcp-router's backup of a path into a journal entry with old bytes only, and check its hash."""
     if not backup.existed:
         return JournalFile(None, path)
     if backup.content is None:

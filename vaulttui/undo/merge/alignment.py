@@ -81,7 +81,7 @@ class Alignment:
                 self.gaps += line_for_line([gap])
 
     def _meets_incoming_change(self, stretch: Gap) -> bool:
-        """Tell whether an incoming change overlaps or borders this stretch of the base."""
+        """Tell whether a change that is being merged in overlaps or borders this stretch of the base."""
         gaps = self._incoming_gaps
         index = bisect_left(gaps, stretch.old_start, key=lambda gap: gap.old_end)
         return index < len(gaps) and gaps[index].old_start <= stretch.old_end
@@ -122,6 +122,7 @@ class Alignment:
         return 0.8 * shared / old_words.total() + 0.2 * shared / new_words.total()
 
     def _words_in(self, line: bytes) -> Counter[bytes]:
+        """Count each word of a line, in lower case and without punctuation. The counts are cached."""
         if line not in self._words:
             self._words[line] = Counter(filter(WORD_CHARACTER.search, words_of(line.lower())))
         return self._words[line]
@@ -137,7 +138,7 @@ class _Pairing:
         self._after = [row[::-1] for row in reversed(from_the_end)]
 
     def best(self) -> Iterator[tuple[int, int]]:
-        """Yield the pairs. Of two that are as good, the earlier is taken."""
+        """Yield the (row, column) pairs, in order, whose scores have the highest sum. In a tie, the earlier wins."""
         scores, after = self._scores, self._after
         row = column = 0
         while after[row][column]:
@@ -150,7 +151,7 @@ class _Pairing:
                 column += 1
 
     def rivals(self, row: int, column: int) -> Iterator[int]:
-        """Yield the other columns that this row could take at almost no loss."""
+        """Yield the columns other than `column` that this row could pair with for almost the best total score."""
         enough = self._after[0][0] - _SURE_LEAD
         for other, score in enumerate(self._scores[row]):
             if (
@@ -162,7 +163,7 @@ class _Pairing:
 
 
 def _best_sums(scores: list[list[float]]) -> list[list[float]]:
-    """Tabulate the highest sum that each number of first rows and first columns allows."""
+    """Tabulate, for the first i rows and j columns, the highest sum of scores that pairing them in order gives."""
     sums = [[0.0] * (len(scores[0]) + 1)]
     for row in scores:
         above, current = sums[-1], [0.0]

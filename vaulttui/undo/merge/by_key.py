@@ -29,10 +29,12 @@ class _Entry(NamedTuple):
 
     @property
     def text(self) -> bytes:
+        """Give the entry's YAML as it is written: the key, the colon and the value."""
         return self.key + self.value
 
     @property
     def name(self) -> bytes:
+        """Give the key without its colon and quotes. It is empty for a comment or a blank line."""
         return self.key.removesuffix(b":").rstrip().strip(b"\"'")
 
 
@@ -40,7 +42,10 @@ _Entries = dict[bytes, _Entry]
 
 
 def merge_properties(base: bytes, incoming: bytes, present: bytes, renamed: Collection[str]) -> Merge | None:
-    """Merge three YAML mappings, and give no splices. Return None unless each has its keys on lines of their own."""
+    """Apply the change from `base` to `incoming` to the `present` YAML mapping, key by key.
+
+    The result has the merged bytes, but no splices. Return None unless each mapping has its keys on lines of their own.
+    """
     if base == present:
         return Merge(incoming)
     old, new, own = _entries(base), _entries(incoming), _entries(present)
@@ -98,7 +103,11 @@ def _is_comment_or_blank(line: bytes) -> bool:
 
 
 def _keyed_by_base_names(old: _Entries, side: _Entries, *, any_value: bool) -> _Entries:
-    """File each renamed key under its name in the base. It is known by having kept its place and its value."""
+    """Give the entries of `side`, with each renamed key filed under the name that it has in `old`.
+
+    A renamed key is known by having kept its place and its value. Without `any_value`, a common value such as `true`
+    does not count.
+    """
     old_names, names = list(old), list(side)
     was: dict[bytes, bytes] = {}
     for gap in differences(old_names, names):
@@ -113,7 +122,7 @@ def _keyed_by_base_names(old: _Entries, side: _Entries, *, any_value: bool) -> _
 
 
 def _merged_order(old: _Entries, new: _Entries, own: _Entries) -> list[bytes]:
-    """Keep the present order, and put each other key after the one that it follows on the incoming side."""
+    """Order the merged keys as in `own`, with each that `new` adds or moves after the key that it follows there."""
     new_order = list(new)
     moved = {name for gap in differences(list(old), new_order) for name in new_order[gap.new_start : gap.new_end]}
     staying = {name: [name] for name in own if not (name in moved and name in old)}
@@ -129,7 +138,10 @@ def _merged_order(old: _Entries, new: _Entries, own: _Entries) -> list[bytes]:
 def _merge_entry(
     old: _Entry | None, new: _Entry | None, own: _Entry | None, renamed: Collection[str], merge: Merge
 ) -> _Entry | None:
-    """Give the merged entry, or None if it goes. Add to `merge` what could not be done."""
+    """Merge one property from its base (`old`), incoming (`new`) and present (`own`) versions.
+
+    Return None if it is removed. Add any conflict or dropped change to `merge`.
+    """
     old_text, new_text, own_text = (entry.text if entry else b"" for entry in (old, new, own))
     if new_text in (old_text, own_text):
         return own
@@ -152,14 +164,17 @@ def _merge_entry(
 
 
 def _merged_key(old: _Entry | None, new: _Entry | None, own: _Entry) -> bytes | None:
-    """Give the key's merged spelling. Return None if it is renamed here, and renamed or removed there."""
+    """Choose a key's spelling from its base, incoming and present versions.
+
+    Return None if the present side renamed it, and the incoming side removed it or renamed it otherwise.
+    """
     if old is None or (new and new.name in (old.name, own.name)):
         return own.key
     return (new or own).key if own.name == old.name else None
 
 
 def _merge_value(base: bytes, incoming: bytes, present: bytes, renamed: Collection[str]) -> Merge | None:
-    """Merge what follows the colon, which is empty on a side without the key. Return None for a conflict."""
+    """Merge three versions of the YAML after a key's colon, each empty if the key is absent. None is a conflict."""
     if incoming in (base, present):
         return Merge(present)
     old, new, own = value_of(base), value_of(incoming), value_of(present)
@@ -194,7 +209,7 @@ def _shape(value: object) -> type:
 
 
 def _merge_nested(lines: Versions, renamed: Collection[str]) -> Merge | None:
-    """Merge a mapping by key, if all three have it on lines of their own at one depth."""
+    """Merge a property's nested mapping by key. Give None unless all three versions indent it alike."""
     openings = {side[0] for side in lines}
     depths = {min(map(indentation, side[1:]), default=0) for side in lines}
     if len(openings) > 1 or len(depths) > 1 or 0 in depths:

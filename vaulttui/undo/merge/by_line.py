@@ -15,7 +15,10 @@ from vaulttui.undo.merge.result import Merge, MergeConflict
 def merge_lines(
     base: bytes, incoming: bytes, present: bytes, renamed: Collection[str], *, is_markdown: bool = False
 ) -> Merge:
-    """Merge three texts in which every line has its line end."""
+    """Apply the change from `base` to `incoming` to the `present` text, by line and then by word.
+
+    Every line must have its line end. Links to the files named in `renamed` cause no conflict.
+    """
     if incoming in (base, present):
         return Merge(present)
     merge = _LineMerge(Versions(*map(lines_of, (base, incoming, present))), renamed, is_markdown).merge
@@ -64,12 +67,13 @@ class _LineMerge:
                 self.merge.splices.append(moved)
 
     def _add_conflict(self, region: Region) -> None:
+        """Record a region as a conflict, marked as mere doubt if its words alone would have merged."""
         _, incoming, present = (b"".join(side) for side in region.texts)
         is_doubt = merge_words(region.texts, self._pair_renames) is not None
         self.merge.conflicts.append(MergeConflict(region.present_start + 1, incoming, present, is_doubt=is_doubt))
 
     def _splices(self, region: Region) -> list[Splice] | None:
-        """Merge one region. Return None for a conflict."""
+        """Give the edits to the present text that merge one changed region, or None for a conflict."""
         base, incoming, present = region.texts
         is_doubtful = not self._alignment.doubtful.isdisjoint(range(region.base_start, region.base_end))
         if is_doubtful and not self._only_follows_renames(region):
@@ -89,7 +93,10 @@ class _LineMerge:
         return [Splice(offset + start, offset + end, text) for start, end, text in merged.splices]
 
     def _follow_moved_lines(self, region: Region) -> bool:
-        """Change the region's lines where they stand now, if the present side has only moved them."""
+        """Queue the region's changes at its lines' new places, if the present side has only moved them.
+
+        Return whether it did.
+        """
         moved = []
         for gap in region.incoming_gaps:
             if gap.growth and not gap.only_removes:

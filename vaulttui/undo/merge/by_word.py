@@ -14,7 +14,7 @@ WORD_CHARACTER = re.compile(rb"[\w\x80-\xff]")
 
 
 def merge_words(lines: Versions, renamed: Collection[str]) -> Merge | None:
-    """Merge the lines as one run of words. Return None if they conflict."""
+    """Apply the incoming change to the present lines, word by word across line ends. None is a conflict."""
     words = Versions(*(words_of(b"".join(side)) for side in lines))
     incoming_gaps = changed_phrases(words.base, words.incoming)
     present_gaps = list(differences(words.base, words.present))
@@ -75,6 +75,7 @@ def _is_link_to_renamed_file(region: Region, renamed: Collection[str]) -> bool:
 
 
 def _without_addresses(words: Iterable[bytes]) -> list[bytes]:
+    """Keep the words that are not a link's target, to compare the text around links."""
     return [word for word in words if not is_address(word)]
 
 
@@ -107,4 +108,5 @@ def _has_lost_its_text(words: Versions, region: Region) -> bool:
 
 
 def _length_without_spaces(words: list[bytes]) -> int:
+    """Count the bytes of the words, less all white space."""
     return sum(map(len, b"".join(words).split()))

@@ -33,7 +33,7 @@ class _List(NamedTuple):
 
 
 def value_of(text: bytes) -> object:
-    """Read what follows a key's colon. Give `INVALID` if it cannot be read alone."""
+    """Parse the YAML that follows a key's colon. Give `INVALID` if it cannot be parsed alone."""
     try:
         loaded = load_yaml("key:" + text.decode("utf-8", "replace"))
     except YamlError:
@@ -47,7 +47,10 @@ def has_comment(text: bytes) -> bool:
 
 
 def merge_lists(base: bytes, incoming: bytes, present: bytes, renamed: Collection[str]) -> Merge | None:
-    """Merge three values in the present one's style. Return None if they conflict, or are no plain lists."""
+    """Apply the change from `base` to `incoming` to the `present` YAML list, item by item and in its style.
+
+    Return None if they conflict, or are no plain lists.
+    """
     old, new, own = _parse(base), _parse(incoming), _parse(present)
     if old is None or new is None or own is None or not isinstance(value_of(present), list):
         return None
@@ -75,6 +78,7 @@ def merge_lists(base: bytes, incoming: bytes, present: bytes, renamed: Collectio
 
 
 def _has_gained_a_comment(old: _List, own: _List, identity: bytes) -> bool:
+    """Tell whether a list item was rewritten between `old` and `own`, and now has a YAML comment."""
     item = own.items.get(identity)
     return item is not None and item != old.items[identity] and has_comment(item.text)
 
@@ -92,7 +96,10 @@ def _insert(items: list[tuple[bytes, _Item]], source: _List, added: list[bytes])
 def _replace_edited(
     items: list[tuple[bytes, _Item]], old: _List, gone: bytes, come: _Item, renamed: Collection[str], merge: Merge
 ) -> bool:
-    """Change an item that the present list lacks, in the new item that it may have become. Tell whether that worked."""
+    """Apply the change from the list item `gone` to `come` to whichever of `items` it has been edited into.
+
+    Return False for a conflict. If it was removed instead, note in `merge` that the change is dropped.
+    """
     places = [at for at, (identity, item) in enumerate(items) if identity not in old.items and item.is_value]
     if not places:
         merge.dropped = [1]

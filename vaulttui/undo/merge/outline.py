@@ -17,6 +17,7 @@ class Outline:
 
     @cached_property
     def _levels(self) -> dict[int, int]:
+        """Map the index of each line that is a Markdown heading to its level."""
         if not self._is_markdown:
             return {}
         data = b"\n" + b"".join(self._lines)  # The blank line keeps a rule at the top from opening properties.
@@ -40,6 +41,7 @@ class Outline:
 
 
 def indentation(line: bytes) -> int:
+    """Count the columns of a line's leading white space, with a tab stop at every fourth."""
     expanded = line.expandtabs(4)
     return len(expanded) - len(expanded.lstrip(b" "))
 

@@ -54,6 +54,7 @@ class Placement:
         return has_children or self._present.level(at) != NO_HEADING
 
     def _splice(self, start: int, end: int, lines: list[bytes]) -> Splice:
+        """Make the byte edit that replaces the present lines from `start` up to `end` with `lines`."""
         return Splice(self.offsets[start], self.offsets[end], b"".join(lines))
 
     def _end_of_added(self, start: int) -> int:
@@ -64,7 +65,7 @@ class Placement:
         return end
 
     def _past_children(self, gap: Gap, at: int) -> int:
-        """Move an insertion below the added lines that are indented under the line above it."""
+        """Give the line at which to insert: `at`, or below the added lines there that are indented deeper."""
         incoming = self._lines.incoming
         first = first_text(incoming, gap.new_start, gap.new_end)
         if first == gap.new_end:
@@ -72,7 +73,10 @@ class Placement:
         return end_of_children(self._lines.present, at, self._end_of_added(at), indentation(incoming[first]))
 
     def _with_new_sections(self, gap: Gap, start: int, end: int, level: int) -> list[Splice] | None:
-        """Put incoming sections below the added lines that they would otherwise take in."""
+        """Give the edits that insert incoming headings below the lines that were added there since.
+
+        Those lines would otherwise come to stand under the new headings. Return None if that cannot be avoided.
+        """
         incoming, present = self._lines.incoming, self._lines.present
         section_end = self._present.first_heading(end, len(present), deepest=level)
         added_end = min(self._end_of_added(end), section_end)

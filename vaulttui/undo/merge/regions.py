@@ -25,10 +25,12 @@ class Region(NamedTuple):
 
     @property
     def base_end(self) -> int:
+        """Give the index just past the region's last line or word in the base text."""
         return self.base_start + len(self.texts.base)
 
     @property
     def present_end(self) -> int:
+        """Give the index just past the region's last line or word in the present text."""
         return self.present_start + len(self.texts.present)
 
 
@@ -40,7 +42,10 @@ class _Change(NamedTuple):
 
 
 def regions(texts: Versions, incoming_gaps: Iterable[Gap], present_gaps: Iterable[Gap]) -> Iterator[Region]:
-    """Yield the regions in order. Changes that only touch are kept apart, but for two insertions at one place."""
+    """Group two sides' changes to one base text into regions of overlapping changes, and yield those in order.
+
+    Changes that only touch are kept apart, but for two insertions at one place.
+    """
     changes = [_Change(gap.old_start, gap.old_end, False, gap) for gap in incoming_gaps]
     changes += [_Change(gap.old_start, gap.old_end, True, gap) for gap in present_gaps]
     incoming_shift = present_shift = 0

@@ -26,7 +26,7 @@ class Merge(msgspec.Struct):
     dropped: list[int] = []  # The lines at which an incoming change is left out, since its text has gone.
 
     def include(self, part: "Merge", before: bytes) -> None:
-        """Add the merge of a part of the present text, which follows the bytes `before`."""
+        """Add the edits, conflicts and dropped lines of a part's merge, shifted past the bytes `before` that part."""
         offset, lines = len(before), before.count(b"\n")
         self.splices += [Splice(start + offset, end + offset, text) for start, end, text in part.splices]
         self.conflicts += [conflict._replace(line=conflict.line + lines) for conflict in part.conflicts]

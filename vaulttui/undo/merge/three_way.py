@@ -26,13 +26,15 @@ class _Note(NamedTuple):
 
     @property
     def frontmatter(self) -> bytes:
+        """Give the note's YAML with its opening and closing fences, or nothing if it has no properties."""
         return self.opening + self.yaml + self.closing
 
 
 def merge(base: bytes, incoming: bytes, present: bytes, *, is_note: bool, renamed: Collection[str] = ()) -> Merge:
-    """Merge three texts. What is in doubt is a conflict, and no marker is ever written.
+    """Apply the change from `base` to `incoming` to the `present` text.
 
-    `renamed` has the folded names of the files whose links the caller respells afterwards. Those cause no conflict.
+    What is in doubt is a conflict, and no marker is ever written. `renamed` has the folded names of the files whose
+    links the caller respells afterwards. Those cause no conflict.
     """
     if present == base:
         return Merge(incoming, list(word_splices(present, incoming)))
@@ -77,6 +79,7 @@ def _merge_notes(base: bytes, incoming: bytes, present: bytes, renamed: Collecti
 
 
 def _parts(note: bytes) -> _Note:
+    """Split a note into its frontmatter's opening fence, YAML and closing fence, and its body."""
     block = locate(note)
     if block is None:
         return _Note(b"", b"", b"", note)
@@ -84,8 +87,10 @@ def _parts(note: bytes) -> _Note:
 
 
 def _byte_order_mark(text: bytes) -> bytes:
+    """Give the UTF-8 byte order mark that the text starts with, or nothing."""
     return BOM if text.startswith(BOM) else b""
 
 
 def _with_last_line_end(text: bytes, line_end: bytes) -> bytes:
+    """Append `line_end` to the text if its last line lacks one."""
     return text + line_end if missing_line_end(text) else text

@@ -24,7 +24,10 @@ def returning_folders(reversal: Reversal) -> dict[str, str]:
 
 
 def take_back_later_files(draft: Draft, reversal: Reversal, folders: dict[str, str], edit_filter: EditFilter) -> None:
-    """Add a move to the reversal for each file that is new in one of the folders, and name it."""
+    """Make the undo of a folder's rename also move the files that have come into it since, with a warning.
+
+    `folders` maps each renamed folder to its old path. A file stays if it is excluded, or its old path is taken.
+    """
     plan = reversal.plan
     if not (plan.new_folders and plan.old_folders):
         return

@@ -26,9 +26,10 @@ from vaulttui.vault.index.resolver import Resolution
 
 
 def can_load_model(draft: Draft) -> bool:
-    """Tell whether the model loads. It does not while the settings are broken, which an undo may mend.
+    """Load the vault's model, and tell whether that worked.
 
-    The plan's check then says that no link was looked at.
+    It does not while the settings are broken, which an undo may mend. The plan's check then says that no link was
+    looked at.
     """
     try:
         return draft.model is not None
@@ -65,9 +66,7 @@ class LaterLinks:
         return entry is not None and max(entry.modified_ns, entry.changed_ns) >= self._reversal.started_ns
 
     def _link_tracer(self, origin: str) -> Callable[[Reference], Reference | None]:
-        """Make a function from a link of the file on disk to the same link in the draft, or to None if the undo changed
-        it.
-        """
+        """Make a function that finds a link of the file on disk again in the draft, or None if the undo changed it."""
         draft = self._draft
         here = draft.current_path(origin)
         by_start = {link.target_start: link for link in draft.document(here).references}
@@ -177,7 +176,7 @@ class LaterLinks:
         return returning[0] if returning and is_only_one else None
 
     def follow_anchors(self) -> None:
-        """Point the newer links to renamed headings and blocks at their old names."""
+        """Rewrite the links written since the change to headings and block ids that the undo renames back."""
         draft = self._draft
         renamed = dict(self._renamed_anchors())
         if not renamed or not can_load_model(draft):

@@ -27,7 +27,10 @@ _ONE_WORD = re.compile(r"[\w-]+")
 
 
 def take_back_queries(draft: Draft, rename: Rename, edit_filter: EditFilter) -> None:
-    """Give each query its old name, in a draft whose notes have theirs already. Name all that keeps the new one."""
+    """Undo the rename of a tag, property or value in the queries and settings that were written since.
+
+    The draft's notes must have the old name already. Warn of each query and note that keeps the new one.
+    """
     paths = files_querying_new_name(draft, rename)
     if not rename.was_taken:
         if paths:
@@ -39,6 +42,8 @@ def take_back_queries(draft: Draft, rename: Rename, edit_filter: EditFilter) -> 
 
 
 def _take_back_tag(draft: Draft, rename: Rename, paths: list[str], edit_filter: EditFilter) -> None:
+    """Rewrite the queries in `paths` that use a renamed tag's new name, so that they use its old one."""
+
     def old_name(tag: str) -> str | None:
         return renamed_tag(tag, rename.new, rename.old, exact=rename.exact)
 
@@ -51,6 +56,7 @@ def _take_back_tag(draft: Draft, rename: Rename, paths: list[str], edit_filter: 
 
 
 def _take_back_property(draft: Draft, rename: Rename, paths: list[str], edit_filter: EditFilter) -> None:
+    """Rewrite the queries in `paths` that use a renamed property's new name. Inline fields keep it."""
     keys = {key for path in notes_in(draft) for key in draft.cached_document(path).properties}
     names = PropertyNames(draft, rename.new, rename.old, keys, only_fields=False)
     for path in paths:
@@ -60,7 +66,10 @@ def _take_back_property(draft: Draft, rename: Rename, paths: list[str], edit_fil
 
 
 def _take_back_value(draft: Draft, rename: Rename, paths: list[str], edit_filter: EditFilter) -> None:
-    """Rewrite a value only where it is all that its key is compared with, and the old one can stand there as it is."""
+    """Rewrite the queries in `paths` that compare a property with its renamed value, to use the old one.
+
+    Only a whole value is rewritten, and only if the old one needs no escaping.
+    """
     if not _NEEDS_NO_ESCAPE.fullmatch(rename.old):
         return
     value = re.escape(encode(rename.new))

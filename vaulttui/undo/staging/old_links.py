@@ -34,11 +34,12 @@ class _LinkContext(NamedTuple):
     resolver: Resolver
 
     def target_of(self, link: Reference) -> str | None:
+        """Give the path of the file that a link leads to from this context's file, or None if it is broken."""
         return self.resolver.resolve(link, self.path).path
 
 
 def with_current_links(draft: Draft, reversal: Reversal) -> list[ChangedFile]:
-    """Give the changed files, with each link in their texts leading to where its file is now."""
+    """Give the files that an undo reverses, with the links in their stored texts following files moved since."""
     if not any(file.before and is_parsed(file.old or "") for file in reversal.files):
         return reversal.files
     try:
@@ -73,7 +74,10 @@ class _LinkTargetSearch:
                 self._by_digest.setdefault(entry.digest.hex(), []).append(path)
 
     def find(self, last_seen: str, digest: str, since_ns: int) -> str | None:
-        """Give the one path that fits, or None. With no `digest`, only a namesake touched from `since_ns` on fits."""
+        """Find the file that was at `last_seen` by the `digest` of its bytes. Give None unless exactly one fits.
+
+        With no `digest`, only a file of the same name that was touched from `since_ns` on fits.
+        """
         same_bytes, same_name = self._by_digest.get(digest, []), self._by_name.get(name_of(last_seen), [])
         for fitting in (same_bytes, [] if digest else same_name):
             if len(fitting) > 1 or not digest:
@@ -83,6 +87,7 @@ class _LinkTargetSearch:
         return None
 
     def _last_touched_ns(self, path: str) -> int:
+        """Give when the file was last written or renamed, in nanoseconds."""
         entry = self._files[path]
         return max(entry.modified_ns, entry.changed_ns)
 
@@ -175,7 +180,10 @@ class _OldLinks:
     def _without_dead_links(
         self, before: bytes, after: bytes | None, then: _LinkContext, path: str, unchanged: set[tuple[str, str]]
     ) -> bytes:
-        """Keep each working link in place of the one to a deleted file that it replaced. Name all such links."""
+        """Give the old text `before`, without bringing back links to files that have been deleted since.
+
+        Where the change replaced such a link by one that works, that one stays. Warn of each, replaced or not.
+        """
         dead = []
         for link in _links(parse(then.path, before).references):
             old = then.target_of(link)
@@ -220,4 +228,5 @@ def _links(references: list[Reference]) -> list[Reference]:
 
 
 def _spellings(links: list[Reference]) -> set[tuple[str, str]]:
+    """Collect each link's target and subpath as they are written, to tell whether two texts share a link."""
     return {(link.target, link.subpath) for link in links}

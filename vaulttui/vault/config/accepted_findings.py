@@ -25,7 +25,7 @@ class FindingId(msgspec.Struct, frozen=True, order=True, forbid_unknown_fields=T
     nth: int = 0
 
     def storable(self) -> "FindingId":
-        """Replace the bytes that are not UTF-8, which TOML cannot hold."""
+        """Give this id with any bytes that are not UTF-8 replaced, since TOML cannot hold them."""
         return FindingId(self.code, _storable(self.path), _storable(self.key), self.nth)
 
 
@@ -33,10 +33,12 @@ class Acceptable(Protocol):
     """Name what this file needs to know of a finding."""
 
     @property
-    def identity(self) -> FindingId: ...
+    def identity(self) -> FindingId:
+        """Give the id under which the finding is stored as accepted."""
 
     @property
-    def unwritten_target(self) -> str | None: ...
+    def unwritten_target(self) -> str | None:
+        """Give the missing note that a broken link names, or None for a finding that cannot be accepted by one."""
 
 
 class UnderFolder(msgspec.Struct, frozen=True, order=True, forbid_unknown_fields=True):
@@ -52,6 +54,7 @@ def target_key(target: str) -> str:
 
 
 def _storable(path: str) -> str:
+    """Replace the text's bytes that are not UTF-8 by U+FFFD, since TOML cannot hold them."""
     if path.isascii():
         return path
     return encode(path).decode("utf-8", "replace")
@@ -67,6 +70,7 @@ class Accepted(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
 
     @classmethod
     def parse(cls, data: bytes) -> Self:
+        """Read the accepted findings from their TOML file's bytes. Raise `SettingsError` if those are invalid."""
         try:
             read = msgspec.toml.decode(data.decode("utf-8-sig"), type=cls)
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
@@ -76,6 +80,7 @@ class Accepted(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
 
     @classmethod
     def load(cls, root: Path) -> Self:
+        """Read a vault's `.vaulttui-accepted.toml`. A missing one accepts nothing; a bad one raises `SettingsError`."""
         try:
             return cls.parse((root / ACCEPTED_FILE).read_bytes())
         except FileNotFoundError:
@@ -87,7 +92,7 @@ class Accepted(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
             ) from error
 
     def render(self) -> bytes:
-        """Make the file's bytes, with one line for each entry and in order, so that it merges well."""
+        """Make the TOML file's bytes, with one line for each entry and in order, so that it merges well."""
         lists = {
             "targets": map(_toml_string, sorted(self.targets)),
             "rules": map(_toml_table, sorted(self.rules)),
@@ -139,15 +144,18 @@ class Accepted(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
 
 
 def _toml_list(name: str, body: str) -> str:
+    """Write the TOML array `name` around the finished lines in `body`, or nothing if there are none."""
     return f"\n{name} = [\n{body}]\n" if body else ""
 
 
 def _toml_string(text: str) -> str:
+    """Quote and escape a text as a TOML string."""
     # tomlkit takes seconds for a large vault's entries, and a JSON string is a TOML one but for DEL.
     return re.sub("\x7f", r"\\u007f", msgspec.json.encode(_storable(text)).decode())
 
 
 def _toml_table(entry: FindingId | UnderFolder) -> str:
+    """Write an entry as a TOML inline table, without an empty `key` or an `nth` of 0."""
     pairs = []
     for name, value in msgspec.structs.asdict(entry).items():
         if value or name not in ("key", "nth"):

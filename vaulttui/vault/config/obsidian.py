@@ -41,6 +41,7 @@ class ObsidianSettings:
         self._ignored_patterns = [pattern for text in patterns if (pattern := self._compile(text))]
 
     def _read(self, root: Path, name: str) -> dict[str, object]:
+        """Read one of Obsidian's JSON settings files. A missing one is empty; so is a broken one, with a warning."""
         try:
             value = json.loads((root / name).read_bytes() or "{}")
         except (FileNotFoundError, NotADirectoryError):
@@ -104,7 +105,7 @@ class ObsidianSettings:
 
 
 def _types(settings: dict[str, object]) -> dict[str, PropertyType]:
-    """Map each key in lower case to its property type. A plugin's own types are left out."""
+    """Map each property's key, in lower case, to the type in Obsidian's `types.json`. Plugins' types are left out."""
     types = settings.get("types")
     if not isinstance(types, dict):
         return {}

@@ -32,6 +32,7 @@ class _File(msgspec.Struct):
 
 
 def parse_searches(data: bytes) -> list[SavedSearch]:
+    """Read the saved searches from their JSON file's bytes. Raise `SettingsError` if it is invalid or too new."""
     if not data.removeprefix(BOM).strip():
         return []
     try:
@@ -44,5 +45,6 @@ def parse_searches(data: bytes) -> list[SavedSearch]:
 
 
 def render_searches(searches: list[SavedSearch]) -> bytes:
+    """Make the bytes of the saved searches' file: indented JSON, sorted by name."""
     in_order = sorted(searches, key=lambda search: search.name)
     return msgspec.json.format(msgspec.json.encode(_File(_VERSION, in_order))) + b"\n"

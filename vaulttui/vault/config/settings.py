@@ -16,6 +16,7 @@ Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
 def profile_names() -> list[str]:
+    """List the names of the profiles (kinds of vault) as settings spell them, without loading any."""
     return [name.replace("_", "-") for name in module_names("profiles")]
 
 
@@ -27,6 +28,7 @@ def rule_modules() -> dict[str, str]:
 
 
 def rule_codes() -> list[str]:
+    """List every audit rule's code, by letter and then by number, so that V2 comes before V10."""
     return sorted(rule_modules(), key=lambda code: (code.rstrip("0123456789"), len(code), code))
 
 
@@ -136,16 +138,19 @@ def read_toml(file: Path, shape: type[Settings]) -> Settings:
 
 
 def vault_settings(root: Path) -> VaultSettings:
+    """Read the vault's `.vaulttui.toml`, or give the defaults if it has none. Raise `SettingsError` if invalid."""
     return read_toml(root / VAULT_SETTINGS_FILE, VaultSettings)
 
 
 def user_settings_file() -> Path:
+    """Give the path of `config.toml` in the user's configuration folder, whether or not it exists."""
     import platformdirs
 
     return platformdirs.user_config_path("vaulttui", appauthor=False) / "config.toml"
 
 
 def user_settings() -> UserSettings:
+    """Read the user's `config.toml`, or give the defaults if there is none. Raise `SettingsError` if invalid."""
     return read_toml(user_settings_file(), UserSettings)
 
 

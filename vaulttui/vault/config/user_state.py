@@ -12,6 +12,7 @@ Stored = TypeVar("Stored", bound=msgspec.Struct)
 
 
 def state_folder() -> Path:
+    """Give the folder, outside any vault, where the app keeps this user's state between runs. It may not exist."""
     return platformdirs.user_state_path("vaulttui", appauthor=False)
 
 

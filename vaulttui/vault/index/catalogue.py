@@ -20,6 +20,7 @@ _MOST_INSERTED = 200  # For more new files than this, sorting them all again is 
 
 
 def kind_of(path: str) -> KindOfFile:
+    """Tell by its extension whether a file is a note, a Base, a canvas or an attachment."""
     if is_note(path):
         return "note"
     if not is_parsed(path):
@@ -33,6 +34,7 @@ def is_drawing_file(path: str, document: Document) -> bool:
 
 
 def _add_to(index: dict[_Word, set[str]], words: Iterable[_Word], path: str) -> None:
+    """Enter `path` in the index under each of the words."""
     for word in words:
         if word in index:
             index[word].add(path)
@@ -41,6 +43,7 @@ def _add_to(index: dict[_Word, set[str]], words: Iterable[_Word], path: str) -> 
 
 
 def _remove_from(index: dict[_Word, set[str]], words: Iterable[_Word], path: str) -> None:
+    """Take `path` out of the index under each of the words, and drop a word that has no path left."""
     for word in set(words):
         index[word].discard(path)
         if not index[word]:
@@ -118,9 +121,11 @@ class Catalogue:
         _ = self.searchable_paths, self.kinds, self.tags, self.keys, self.doubtful
 
     def _documents(self) -> Iterable[tuple[str, Document]]:
+        """Yield each visible file that is parsed, as its path and its document."""
         return ((path, entry.document) for path, entry in self._files.items() if entry.document and not is_hidden(path))
 
     def _is_built(self, index: str) -> bool:
+        """Tell whether the cached index with this attribute name has been computed, and so needs updating."""
         return index in vars(self)
 
     def update(self, changed: Mapping[str, Entry | None]) -> None:
@@ -136,6 +141,7 @@ class Catalogue:
                 self._add_document(path, entry.document)
 
     def _update_paths(self, come_or_gone: list[str]) -> None:
+        """Add the new files to the indexes by path and kind, and take the deleted ones out."""
         is_few = len(come_or_gone) <= _MOST_INSERTED
         if not is_few:
             self.paths = sorted(path for path in self._files if not is_hidden(path))
@@ -156,6 +162,7 @@ class Catalogue:
                     del self.searchable_paths[path]
 
     def _remove_document(self, path: str, document: Document) -> None:
+        """Take a file's old tags, properties and other parsed facts out of the indexes that are built."""
         if self._is_built("kinds"):
             self.kinds["attachment"].discard(path)
         if self._is_built("tags"):
@@ -168,6 +175,7 @@ class Catalogue:
             _remove_from(self._values[key], items_in(document.properties[key]), path)
 
     def _add_document(self, path: str, document: Document) -> None:
+        """Enter a file's tags, properties and other parsed facts in the indexes that are built."""
         if self._is_built("kinds") and is_drawing_file(path, document):
             self.kinds["attachment"].add(path)
         if self._is_built("tags"):

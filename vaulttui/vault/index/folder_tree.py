@@ -25,6 +25,7 @@ class FolderTree:
             path = folder
 
     def remove(self, path: str) -> None:
+        """Take a deleted file out of its folder's list, unless a folder has its name. Emptied folders stay."""
         if path not in self._children:  # A folder may have taken the file's name.
             self._children[folder_of(path)].discard(path)
 

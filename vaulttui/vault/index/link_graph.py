@@ -22,12 +22,15 @@ class LinkGraph:
         self._naming: defaultdict[str, set[str]] | None = None
 
     def naming(self, keys: Iterable[str]) -> set[str]:
-        """Find the sources with a reference, resolved or not, that has one of these name keys."""
+        """Find the files with a link, broken or not, whose target has one of these keys (see `name_keys`)."""
         index = self.index_names()
         return set().union(*(index.get(key, ()) for key in set(keys)))
 
     def index_names(self) -> dict[str, set[str]]:
-        """Give the sources by name key. The index is made when first needed, since a one-off audit never asks."""
+        """Map each link target's name key to the files with such a link.
+
+        The index is made when first needed, since a one-off audit never asks.
+        """
         if self._naming is None:
             self._naming = defaultdict(set)
             for source, references in self._references.items():
@@ -35,9 +38,11 @@ class LinkGraph:
         return self._naming
 
     def drop_name_index(self) -> None:
+        """Discard the index of files by their links' names, to spare updating it. It is rebuilt when needed."""
         self._naming = None
 
     def _index_names(self, source: str, references: list[Reference]) -> None:
+        """Enter the file `source` under the name key of each of its references, if that index is built."""
         if self._naming is not None:
             for reference in references:
                 for key in name_keys(reference):
@@ -54,7 +59,10 @@ class LinkGraph:
         return {target: self.incoming[target].pop(source) for target in targets}
 
     def link(self, source: str, references: list[Reference]) -> Iterable[str]:
-        """Resolve a source's references afresh. Give the targets that it now refers to more or less strongly."""
+        """Resolve and store the references of the file `source`, in place of those that it had.
+
+        Return the files that it has begun or ceased to refer to, or now refers to more or less strongly.
+        """
         before = None
         if source in self._references:
             before = self._remove_source(source)

@@ -9,7 +9,7 @@ _SEE_ONLY_NOTES = ("dataview", "tasks")
 
 
 def passes_query_test(use: Use, item: str) -> bool:
-    """Tell whether a file's path, a tag or a heading passes the test that a query makes with `use`."""
+    """Tell whether `item`, a file's path, a tag or a heading, passes the query's comparison that `use` describes."""
     value: str | None = item
     if use.subject in PATH_SUBJECTS:
         value = _part_of_path(use, item)

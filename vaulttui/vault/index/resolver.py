@@ -18,10 +18,12 @@ class Resolution(NamedTuple):
 
     @property
     def is_broken(self) -> bool:
+        """Tell whether the link leads to no file."""
         return self.path is None
 
     @property
     def is_ambiguous(self) -> bool:
+        """Tell whether more than one file fits the link."""
         return self.matches > 1
 
     @property
@@ -68,6 +70,7 @@ def name_keys(reference: Reference) -> tuple[str, ...]:
 
 
 def is_relative(target: str) -> bool:
+    """Tell whether a link's target starts with `./` or `../`."""
     return target.startswith(("./", "../"))
 
 
@@ -95,9 +98,9 @@ class Namesakes:
         self._by_ending: dict[int, Endings] = {}  # By how many segments the endings have.
 
     def ending_with(self, ending: str, folder: str) -> Resolution:
-        """Resolve a partial path.
+        """Resolve a link by a partial path, `ending`, among these files of one name.
 
-        Of several files, one under the linking note's `folder` wins, and then the shortest path.
+        Of several that end so, one under the linking note's `folder` wins, and then the shortest path.
         """
         if len(self.paths) == 1:
             (folded,) = self.by_path
@@ -179,6 +182,7 @@ class Resolver:
         return self._count_files_under(fold(folder)) > 0
 
     def _count_files_under(self, folder: str) -> int:
+        """Count the files in and below a folder, which must be given case-folded."""
         if self._files_under is None:  # Made when first needed: most vaults have no query that names a folder.
             names = [name for name in self._paths if not name.startswith("/")]
             in_each = Counter(folder_of(path) for name in names for path in self._paths[name])
@@ -192,19 +196,22 @@ class Resolver:
         return self._files_under[folder]
 
     def add(self, path: str) -> None:
+        """Make a file one that links can lead to, by its name and its slug. A hidden file is ignored."""
         self._update_names(path, set.add)
 
     def remove(self, path: str) -> None:
+        """Stop links from leading to a file. A path that is not known is ignored."""
         self._update_names(path, set.discard)
 
     def named(self, name: str) -> set[str]:
-        """Give the files that have this folded name."""
+        """Give the paths of the files that have this case-folded name, extension included."""
         paths = self._paths.get(name)
         if paths is None:
             return self._below.named(name) if self._below else set()
         return paths
 
     def _namesakes(self, name: str) -> Namesakes | None:
+        """Give the cached index of the files that have this case-folded name, or None if there are none."""
         found = self._indexed.get(name)
         if found is None:
             if name not in self._paths:
@@ -244,9 +251,11 @@ class Resolver:
         return found
 
     def is_of_another_vault(self, reference: Reference) -> bool:
+        """Tell whether a link names a vault, as an `obsidian://` URL can, and it is not this one."""
         return bool(reference.vault) and fold(reference.vault) != self._vault
 
     def names_a_folder(self, reference: Reference) -> bool:
+        """Tell whether a query's or a setting's reference means a folder, and so is not expected to find a file."""
         return reference.form == "folder" or (reference.form == "source" and self.has_folder(reference.target))
 
     def resolve_all(self, references: list[Reference], source: str) -> list[Resolution]:

@@ -33,11 +33,15 @@ class TextCache:
         return data
 
     def forget(self, path: str) -> None:
+        """Drop a file's bytes from memory, if they are kept there."""
         if kept := self._kept.pop(path, None):
             self._size -= len(kept.data)
 
     def read_ahead(self, digests: dict[str, bytes]) -> None:
-        """Fill the cache. This may run beside any other call, since a text is only given out for its own digest."""
+        """Read these files, given as path and digest, into memory until the budget is spent.
+
+        This may run beside any other call, since a text is only given out for its own digest.
+        """
         for path, digest in digests.items():
             if self._size < _BUDGET:
                 self.of(path, digest)

@@ -23,6 +23,7 @@ def items_in(value: object) -> Iterator[str | None]:
 
 
 def _texts(value: object) -> Iterator[str]:
+    """Yield each scalar of a property's value as text, through nested lists and mappings. Skip nulls."""
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list):

@@ -63,6 +63,7 @@ def _holds_notes(top: str) -> bool:
 
 
 def _no_vault_hint() -> str:
+    """Word the advice for when no vault is found. It suggests `--vault .` if the working folder has notes."""
     if _holds_notes(os.curdir):
         return tr("This folder holds notes, but no .obsidian/. To take it as the vault, pass --vault .")
     return tr("Pass --vault PATH, or set OBSIDIAN_VAULT_PATH.")

@@ -22,6 +22,7 @@ def _convention_files() -> list[str]:
 
 
 def _content(file: Path) -> bytes | None:
+    """Read a file's bytes, or give None if it is missing or cannot be read."""
     try:
         return file.read_bytes()
     except OSError:
@@ -49,6 +50,7 @@ class Conventions:
         self.obsidian = ObsidianSettings(root)
 
     def profile_named(self, name: str) -> Profile:
+        """Make the profile of this name for this vault and its settings. Raise `Invalid` if there is none."""
         if name not in profile_types():
             raise Invalid(
                 tr("No profile is called {name!r}.", name=name),
@@ -67,10 +69,11 @@ class Conventions:
         return path in self._watched
 
     def _has_come_or_gone(self, folder: str) -> bool:
+        """Tell whether a folder that profiles are detected by was made or removed since these were read."""
         return self._has_folder[folder] != os.path.isdir(self._root / folder)
 
     def are_current(self) -> bool:
-        """Tell whether reading the disk again would give the same conventions."""
+        """Tell whether the vault's settings, Obsidian's and the detected profile are still as they were read."""
         if self.obsidian.is_present != os.path.isdir(self._root / SETTINGS_FOLDER):
             return False
         if self._contents != convention_contents(self._root) or any(map(self._has_come_or_gone, self._has_folder)):

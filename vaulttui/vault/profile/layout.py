@@ -17,6 +17,7 @@ FOLDER_INDEX = "_index.md"
 
 
 def date_in_name(path: str) -> date | None:
+    """Parse the first YYYY-MM-DD or YYYY-MM in a file's name. Give None if there is none, or it is no date."""
     found = _DATE.search(stem_of(path))
     return parse_date(found[0]) if found else None
 
@@ -58,7 +59,7 @@ class Layout:
         return None
 
     def is_misnamed(self, path: str) -> bool:
-        """Tell whether a filed note's name starts with a date."""
+        """Tell whether a file is under the notes folder, and its name starts with a date."""
         return is_under(path, self.notes) and bool(_DATED_NAME.match(name_of(path)))
 
     def suggested_name(self, path: str, properties: Properties) -> str | None:
@@ -93,7 +94,7 @@ class Layout:
         return list(dict.fromkeys(useful)) or ["note"]
 
     def words_in(self, path: str) -> list[str]:
-        """List the words of a note's name, and the name of its folder just under the notes."""
+        """List the words of a note's name, less date and type prefix, and its top subfolder in the notes folder."""
         words = re.split(r"[-_\s]+", _subject_of(path))
         if is_under(path, self.notes):
             topic, slash, _ = path[len(self.notes) + 1 :].partition("/")

@@ -48,6 +48,7 @@ def _candidate(entry: dict[str, object]) -> tuple[str, dict[str, int]]:
 
 
 def _count(value: object) -> int:
+    """Read a manifest's field as a count: a list's length, an integer as it is, and 0 for anything else."""
     if isinstance(value, list):
         return len(value)
     return value if isinstance(value, int) else 0

@@ -49,6 +49,7 @@ class Profile:
         return {}
 
     def warnings(self) -> list[str]:
+        """List what the profile has to warn of in this vault as a whole. By default, there is nothing."""
         return []
 
     def exemptions(self, path: str) -> frozenset[str]:
@@ -71,6 +72,7 @@ class Profile:
         return False
 
     def can_be_orphan(self, path: str) -> bool:
+        """Tell whether a note should be reported if nothing links to it. By default, all but `_index.md` are."""
         return name_of(path) != FOLDER_INDEX
 
     def folder_for_new_notes(self) -> str | None:
@@ -80,7 +82,7 @@ class Profile:
     # Properties
 
     def missing(self, path: str, properties: Properties) -> list[str]:
-        """List the required keys that a note lacks."""
+        """List the required properties that a note lacks, or has left blank."""
         if self._required is not None:
             return lacking(properties, self._required)
         required = ["created", "tags", "type"]
@@ -102,10 +104,11 @@ class Profile:
         return usual.get(key, [])
 
     def inferred_type(self, path: str) -> str | None:
+        """Guess a note's `type` property from its name's prefix or its folder. Give None if neither tells."""
         return self.layout.inferred_type(path)
 
     def inferred(self, path: str, properties: Properties, missing: list[str]) -> dict[str, object]:
-        """Guess values for the missing keys that can have one.
+        """Guess values for a note's `missing` properties from its name, folder and type, where that is possible.
 
         `created` is None if only the file's history can tell.
         """

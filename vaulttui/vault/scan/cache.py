@@ -34,11 +34,13 @@ class Snapshot(msgspec.Struct, array_like=True):
 
 
 def cache_folder(root: Path) -> Path:
+    """Give this vault's folder in the user's cache, which is named after a hash of its path. It may not exist."""
     name = hashlib.sha256(os.fsencode(root)).hexdigest()[:24]
     return platformdirs.user_cache_path("vaulttui", appauthor=False) / name
 
 
 def _source_files(place: str) -> Iterator[str]:
+    """Yield the paths of the Python files at or below `place`, in a fixed order."""
     if place.endswith(".py"):
         yield place
     elif os.path.isdir(place) and not place.endswith("__pycache__"):
@@ -107,6 +109,7 @@ def split_into_batches(items: list[Value]) -> list[list[Value]]:
 
 
 def has_cached_notes(root: Path) -> bool:
+    """Tell whether the vault has a cache file of parsed notes. It may still be out of date."""
     return os.path.exists(cache_folder(root) / _NOTES)
 
 
@@ -123,6 +126,7 @@ def load_cache(root: Path) -> tuple[int, dict[str, Entry]]:
 
 
 def save_cache(root: Path, taken_ns: int, entries: dict[str, Entry]) -> None:
+    """Write the parsed files to the vault's cache, with the time at which their scan began. Ignore a failure."""
     parts = (
         Snapshot(taken_ns, os.fsencode("\0".join(paths)), [entries[path] for path in paths])
         for paths in split_into_batches(list(entries))

@@ -41,6 +41,7 @@ class DiskSpellings:
 
 
 def _by_folded_name(folder: str) -> dict[str, list[str]]:
+    """Group a folder's names by their case-folded form. A folder that cannot be listed gives none."""
     try:
         names = os.listdir(folder)
     except OSError:

@@ -17,6 +17,7 @@ def is_junction(path: str) -> bool:
 
 
 def is_link(path: str) -> bool:
+    """Tell whether the path is a symlink or a Windows junction."""
     return os.path.islink(path) or is_junction(path)
 
 

@@ -38,6 +38,7 @@ class Interner(dict[Any, Any]):
             document.uses = document.uses or _NOTHING
 
     def _intern_texts(self, items: list[object]) -> None:
+        """Replace each string in the list by the shared equal one, in place."""
         for index, item in enumerate(items):
             if isinstance(item, str):
                 items[index] = self[item]

@@ -27,6 +27,7 @@ class Listing(msgspec.Struct):
 
 
 def stamp_of(file: str, status: os.stat_result) -> Stamp:
+    """Give the values by which a change to a file shows: its size, modified time, changed time and inode."""
     return status.st_size, status.st_mtime_ns, changed_ns(file, status), status.st_ino & (1 << 63) - 1
 
 
@@ -76,6 +77,10 @@ def list_path(root: Path, path: str, listing: Listing) -> None:
 
 
 def _add_file(full: str, path: str, listing: Listing) -> None:
+    """Enter the file at `full` in the listing under `path`, with its stamp or as unreadable or offloaded.
+
+    Anything but a regular file, or a symlink to one, is left out.
+    """
     try:
         status = os.stat(full)
     except OSError as error:

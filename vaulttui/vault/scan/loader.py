@@ -42,6 +42,7 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
 
     @property
     def modified_ns(self) -> int:
+        """Give the file's modified time in nanoseconds. It is 0 if the file is offloaded or cannot be looked at."""
         _, modified_ns, _, _ = self.stamp
         return modified_ns
 
@@ -53,6 +54,7 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
 
 
 def digest_of(data: bytes) -> bytes:
+    """Give the first 16 bytes of the data's SHA-256, by which the model tells whether a file's bytes changed."""
     return hashlib.sha256(data).digest()[:16]
 
 
@@ -65,6 +67,7 @@ def load_parser() -> Callable[[str, bytes], Document]:
 
 
 def parse(path: str, data: bytes) -> Document:
+    """Parse a file's bytes into its document, importing the parser on first use."""
     return load_parser()(path, data)
 
 
@@ -106,10 +109,12 @@ def read_entry(root: str, path: str, stamp: Stamp, known_digest: bytes) -> Entry
 
 
 def _read_batch(root: str, jobs: list[Job]) -> list[Entry | None]:
+    """Read and parse each job's file, and list the entries in order. A file that has gone gives None."""
     return [read_entry(root, *job) for job in jobs]
 
 
 def _read_and_pack(root: str, jobs: list[Job]) -> bytes:
+    """Read and parse each job's file, and encode the entries as MessagePack, for a worker to send back."""
     return msgspec.msgpack.encode(_read_batch(root, jobs))
 
 

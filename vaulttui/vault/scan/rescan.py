@@ -38,5 +38,6 @@ def _respelled_part(path: str, spellings: DiskSpellings) -> str | None:
 
 
 def _is_behind_a_symlink(root: Path, path: str) -> bool:
+    """Tell whether any folder on the way to the path is a symlink, which a full scan would not enter."""
     folder = os.path.join(root, folder_of(path))
     return os.path.normcase(os.path.realpath(folder)) != os.path.normcase(os.path.normpath(folder))

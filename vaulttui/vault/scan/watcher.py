@@ -39,9 +39,11 @@ class Watcher:
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
 
     def start(self) -> None:
+        """Start watching the vault on a background thread, and return at once."""
         self._thread.start()
 
     def stop(self) -> None:
+        """Stop watching, and wait for the background thread to end."""
         self._stopping.set()
         self._thread.join()
 
@@ -50,6 +52,7 @@ class Watcher:
         self._is_look_wanted = True
 
     def _run(self) -> None:
+        """Watch the vault until stopped. After a watch fails or ends, poll for a while and then try a new one."""
         pause = 0.0
         while not self._stopping.is_set():
             try:
@@ -87,6 +90,7 @@ class Watcher:
         return _POLL_SECONDS + 10 * self._look_seconds
 
     def _look_at_everything(self) -> bool:
+        """Have `on_change` check the whole vault, and time that. Return whether it found a change."""
         self._is_look_wanted = False
         started = time.thread_time()
         has_changed = self._on_change(EVERYTHING)
@@ -94,7 +98,10 @@ class Watcher:
         return bool(has_changed)
 
     def _watch(self) -> float:
-        """Follow one watch for as long as it serves. Give the time to poll for before the next."""
+        """Report the system's file events until that watch must be renewed or cannot be trusted.
+
+        Return the seconds to poll for before the next watch.
+        """
         import watchfiles
 
         folder = folder_identity(self._root)
@@ -146,11 +153,13 @@ class Watcher:
         return time.monotonic() - self._looked_at >= seconds
 
     def _is_new_folder(self, full: str) -> bool:
+        """Tell whether an added path is a folder that needs watching, so that the watch must be renewed."""
         path = self._vault_path(full)
         is_deep_in_hidden = is_hidden(path) and path.count("/") > 1  # Every write makes one, in `.vaulttui/files/`.
         return _is_relevant(path) and not is_deep_in_hidden and os.path.isdir(full)
 
     def _vault_path(self, full: str) -> str:
+        """Turn an event's full path into a vault path, resolving symlinks in its folders. The root is ""."""
         # The system watches a folder once, and may report it by the name of a symbolic link to it.
         folder, name = os.path.split(full)
         path = os.path.relpath(os.path.join(os.path.realpath(folder), name), self._root).replace(os.sep, "/")

@@ -52,6 +52,7 @@ class WorkerPool:
                 raise
 
     def submit(self, work: Callable[[Any], Result], task: object) -> Future[Result]:
+        """Queue `work(task)` for a worker process, and give the future to pass to `result_of`."""
         future: Future[Result] = self._executor.submit(work, task)
         return future
 
@@ -65,6 +66,7 @@ class WorkerPool:
         return None
 
     def _is_whole(self) -> bool:
+        """Tell whether every worker process and the pool's managing thread are still alive."""
         sentinels = [worker.sentinel for worker in self._executor._processes.values()]
         has_lost_a_worker = bool(multiprocessing.connection.wait(sentinels, 0))
         return not has_lost_a_worker and self._executor._executor_manager_thread.is_alive()
@@ -99,6 +101,7 @@ def _set_up_worker(import_path: list[str], prepare: Callable[[], object]) -> Non
 
 
 def _end_with_parent() -> None:
+    """Wait in a worker until its parent process has ended, and then exit at once."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
@@ -148,7 +151,7 @@ def _ctrl_c_blocked() -> Iterator[None]:
 
 
 def _widen(pipe: int) -> None:
-    """Make room for whole replies, so that a worker does not wait while this process is busy."""
+    """Enlarge a pipe's buffer on Linux, so that a worker can send a whole reply while this process is busy."""
     if sys.platform == "linux":
         import fcntl
 

@@ -26,6 +26,7 @@ _inherited_work: list[Callable[[Any], bytes]] = []  # Only in a worker of `map_i
 
 
 def usable_cores() -> int:
+    """Count the cores that this process may use, up to the limit of eight workers."""
     if sys.platform == "linux":
         cores = len(os.sched_getaffinity(0))
     else:
@@ -52,6 +53,7 @@ def map_in_forks(work: Callable[[Task], bytes], tasks: Sequence[Task]) -> Abstra
 
 
 def _run_inherited_work(task: object) -> bytes:
+    """Run a task in a forked worker, with the function that `map_in_forks` left it and so need not pickle."""
     (work,) = _inherited_work
     return work(task)
 
@@ -107,6 +109,7 @@ def stop_early_workers() -> None:
 
 
 def _take_early_pool() -> "WorkerPool | None":
+    """Take over the pool that `early_workers` started, or give None if there is none."""
     with suppress(IndexError):  # Another thread may have taken it.
         return _early_pools.pop()
     return None
