@@ -38,7 +38,8 @@ FileChoice = str | tuple[str, ...] | None  # A search, or exact paths. None mean
 class Renamable(Protocol):
     """Name something that notes, queries and settings use: a `Tag`, `Property` or `Value` of `edit/renames/`."""
 
-    def stage_rename(self, draft: "Draft", new: Self, where: FileChoice, keep_settings: bool) -> None: ...
+    def stage_rename(self, draft: "Draft", new: Self, where: FileChoice, keep_settings: bool) -> None:
+        """Stage the rename of this tag, property or value to `new`, in the files that `where` selects or in all."""
 
 
 _Name = TypeVar("_Name", bound=Renamable)
@@ -106,6 +107,7 @@ class DraftLog(msgspec.Struct):
 
 
 def _without_an_audit(label: str) -> set[str]:
+    """Raise `NotImplementedError`. It is the default `files_with_finding`, for a draft that has no audit to ask."""
     raise NotImplementedError("This draft was made without the audit.")
 
 
@@ -151,7 +153,10 @@ class Draft(Overlay):
         old.stage_rename(self, new, where, keep_settings)
 
     def write(self, path: str, data: bytes) -> None:
-        """Create a file, or give it bytes that were made from those that it has."""
+        """Create a file, or write bytes derived from its present ones.
+
+        Unlike `replace`, refuse a UTF-16 or UTF-32 file.
+        """
         refuse_wide_text(self.read(path) or b"")
         self.replace(path, data)
 
@@ -163,7 +168,7 @@ class Draft(Overlay):
     def revise(
         self, path: str, data: bytes, form: str, *, keeps_links: bool = False, edit_filter: EditFilter = NO_FILTER
     ) -> None:
-        """Give a file new bytes as one located edit, which a reviewer may leave out."""
+        """Give a file new bytes, recorded as one edit of the changed lines, which a reviewer may leave out."""
         before = self.bytes_of(path)
         if data != before:
             splice = changed_lines(before, data)
@@ -222,6 +227,7 @@ class Draft(Overlay):
         self._put(path, edited, splices, links_only=links_only)
 
     def _touches_a_heading(self, path: str, splices: list[Splice]) -> bool:
+        """Tell whether any of the splices overlaps or borders on a heading of the note."""
         if not is_note(path) or max(splice.end for splice in splices) <= body_start(self.bytes_of(path)):
             return False
         headings = self.document(path).headings
@@ -243,9 +249,10 @@ class Draft(Overlay):
         self._set(path, None)
 
     def replay(self, plan: Plan, splices: Mapping[str, Sequence[Splice]] | None = None) -> None:
-        """Take a plan that the engine made from a journal, to check it like any other. Only edits may follow it.
+        """Load a ready-made plan, such as a recovery's, into the draft so that it is checked like any other.
 
-        `splices` says for some files how their text changes, so that a link in them can be traced.
+        Only edits may be staged after it. `splices` says for some files how their text changes, so that a link in them
+        can be traced.
         """
         self._replayed = plan
         for change in plan.changes:
@@ -279,6 +286,7 @@ class Draft(Overlay):
         return self._choices.skipped_files
 
     def _is_skipped(self, origin: str) -> bool:
+        """Tell whether a reviewer left this file out of the plan. A file in `required_files` cannot be left out."""
         return origin in self._choices.skipped_files and origin not in self.required_files
 
     def _located(
@@ -403,7 +411,7 @@ class Draft(Overlay):
         )
 
     def _replayed_with_edits(self, plan: Plan) -> Plan:
-        """Add the edits that were staged after `replay` to the replayed plan."""
+        """Return the ready-made plan that `replay` loaded, with the edits and warnings staged since added to it."""
         log = self.log
         edited = {edit.path: self.bytes_of(self.current_path(edit.path)) for edit in log.edits}
         changes = [change for change in plan.changes if change.before is None or change.path not in edited]

@@ -28,7 +28,7 @@ def chosen_files(draft: Draft, where: str | tuple[str, ...]) -> list[str]:
 
 
 def _selected(draft: Draft, query: str) -> list[str]:
-    """Run a search on the draft, and pass on its warnings."""
+    """Return the paths that a search selects, and add its warnings to the plan. Raise if the query is empty."""
     if not query.strip():
         raise Invalid(tr("The query is empty, so nothing changes."), tr("For every note, write is:note."))
     search = Search(query, draft, draft.files_with_finding)

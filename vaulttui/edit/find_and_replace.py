@@ -104,7 +104,7 @@ class TextReplacement(NamedTuple):
 
     @staticmethod
     def _report_what_stays(draft: Draft, count: int, passed_over: list[str], unread: list[str]) -> None:
-        """Warn of the matches that were passed over, and of the notes that could not be searched."""
+        """Warn of matches left because they are outside prose, of a search with no match, and of unreadable notes."""
         draft.report["matchesLeft"] = len(passed_over)
         if passed_over:
             message = tr(

@@ -47,9 +47,9 @@ class Replacements:
         self._working[path] = working
 
     def warn_of_harmed_links(self) -> None:
-        """Warn of each link that a replacement changed and spoilt; the check of every plan minds only unchanged links.
+        """Warn of each link that a text replacement changed so that it breaks or leads elsewhere.
 
-        Call it after the links to changed headings have followed.
+        The check that every plan gets covers only unchanged links. Call this after `follow_headings`.
         """
         harmed = [harm for path in self._working for harm in self._harmed_in(path)]
         for harm in harmed[:_NAMED]:
@@ -87,4 +87,5 @@ class Replacements:
 
     @staticmethod
     def _has_anchor(link: Reference, path: str, anchors: Callable[[str], Anchors]) -> bool:
+        """Tell whether the file at `path` has the heading or block that the link names. True if it names none."""
         return not (link.subpath and has_anchors(path)) or anchors(path).has(link.subpath, slugs=link.form in URL_FORMS)

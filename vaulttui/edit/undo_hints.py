@@ -18,7 +18,10 @@ from vaulttui.vault.lookup import notes_in
 
 
 def record_rename(draft: Draft, rename: Rename) -> None:
-    """Let an undo take back the queries that will be written for the new name. Call it before staging the rename."""
+    """Log a rename, with whether its new name was in use, so that undo can also rewrite queries added later.
+
+    Call it before staging the rename.
+    """
     was_taken = bool(notes_with_new_name(draft, rename)) or bool(files_querying_new_name(draft, rename))
     draft.log.renames.append(msgspec.structs.replace(rename, was_taken=was_taken))
 
@@ -27,6 +30,7 @@ def notes_with_new_name(draft: Draft, rename: Rename) -> list[str]:
     """List the notes that have the tag, the property or the value by its new name."""
 
     def has_it(path: str) -> bool:
+        """Tell whether this note has the tag, property or value by its new name."""
         document = draft.cached_document(path)
         if rename.kind == "tag":
             return any(_is_new_tag(tag, rename) for tag in tags_in(document))
@@ -73,6 +77,7 @@ def _is_new_tag(tag: str, rename: Rename) -> bool:
 
 
 def _is_new_name(name: str, rename: Rename) -> bool:
+    """Tell whether a name is the rename's new one. Letter case counts only if the rename changes nothing else."""
     if fold(rename.old) == fold(rename.new):  # Only its letter case tells it from the old one.
         return name == rename.new
     return fold(name) == fold(rename.new)
@@ -85,7 +90,7 @@ def undo_hints_of(draft: Draft) -> UndoHints | None:
 
 
 def _former_targets(draft: Draft) -> dict[str, str]:
-    """Find the files whose links the plan points elsewhere, or carries off with the text that holds them."""
+    """Map to its digest each unedited file whose incoming links the plan redirects, deletes or moves elsewhere."""
     log = draft.log
     if not draft.has_model:
         return {}

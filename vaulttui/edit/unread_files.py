@@ -17,6 +17,7 @@ def warn_of_unread(draft: Draft) -> None:
 
 
 def _warnings(draft: Draft) -> list[str]:
+    """Word a warning for each of the first 20 files that could not be read, and one that counts the rest."""
     unread = draft.model.unread(or_malformed=True)
     warnings = [
         tr("{path} could not be read, so links in it may stay as they are.", path=path) for path in unread[:_SHOWN]

@@ -29,7 +29,9 @@ class AddTag(Refactoring, tag="add-tag", frozen=True):
     verb = "tag"
 
     def title(self) -> str:
+        """Word the plan's title, as in "Add the tag #keep to Kiln"."""
         return tr("Add the tag #{tag} to {what}", tag=bare_tag(self.tag), what=describe_choice(self.paths, self.where))
 
     def stage(self, draft: Draft) -> None:
+        """Add the tag, in the draft, to the `tags` property of each chosen note that lacks it."""
         add_tag(draft, self.tag, self.paths, self.where)

@@ -49,15 +49,18 @@ class ConvertLinks(Refactoring, tag="convert-links", frozen=True):
     label = phrase("Convert links…")
 
     def title(self) -> str:
+        """Word the plan's title, as in "Convert links to Markdown", with the files if `where` limits it."""
         if self.to == "markdown":
             return title_with_scope(tr("Convert links to Markdown"), self.where)
         return title_with_scope(tr("Convert links to wikilinks"), self.where)
 
     def stage(self, draft: Draft) -> None:
+        """Rewrite the links of the chosen files, or of all, in the draft, to the wanted form and style of path."""
         convert_links(draft, self.to, self.path, self.where)
 
     @classmethod
     def forms(cls, form: FormContext) -> Iterator[Offer]:
+        """Offer the app's form, which asks whether links become Markdown or wikilinks, in the marked files or all."""
         options = [
             Option("markdown", tr("Markdown links"), "[Kiln](Kiln.md)"),
             Option("wikilink", tr("Wikilinks"), "[[Kiln]]"),

@@ -43,23 +43,27 @@ class Delete(Refactoring, tag="delete", frozen=True):
     batch_phase = BatchPhase.REMOVE
 
     def title(self) -> str:
+        """Word the plan's title, as in "Delete 3 files"."""
         return tr("Delete {what}", what=describe_choice(self.paths, self.where))
 
     def stage(self, draft: Draft) -> None:
+        """Delete the chosen files in the draft. Links to them become text with `unlink`, and are otherwise reported."""
         delete_files(draft, self.paths, self.where, unlink=self.unlink)
 
     def group(self) -> Hashable | None:
+        """Return the key by which a batch joins deletes with the same `unlink`, or None for one that uses `where`."""
         if self.where is not None:
             return None
         return Delete, self.unlink
 
     @classmethod
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
+        """Stage several requests of a batch as one delete of all their files."""
         cls(tuple(path for request in requests for path in request.paths), requests[0].unlink).stage(draft)
 
     @classmethod
     def forms(cls, form: FormContext) -> Iterator[Offer]:
-        """Offer the form. For a file that others link to, it also asks what becomes of the links."""
+        """Offer the app's form for deleting files. If others link to them, it also asks what becomes of the links."""
         (offer,) = super().forms(form)
         paths = set(form.marked or filter(None, [form.path]))
         count = len({source for path in paths for source in form.model.backlinks(path)} - paths)

@@ -44,17 +44,21 @@ class Extract(Refactoring, tag="extract", frozen=True):
     label = phrase("Extract a section…")
 
     def title(self) -> str:
+        """Word the plan's title, as in "Extract Kiln#Firing"."""
         return tr("Extract {what}", what=self.section.removeprefix("/"))
 
     def stage(self, draft: Draft) -> None:
+        """Move the section into a new note in the draft, and update the links to it."""
         extract_section(draft, self.section, self.new, self.leave, EditFilter.from_options(keep_words=self.keep_words))
 
     @classmethod
     def usage(cls, *, with_where: bool = False) -> str:
+        """Spell the arguments for the command's usage line, with NEW shown as optional."""
         return "NOTE#HEADING [NEW]"
 
     @classmethod
     def from_words(cls, words: Sequence[str], options: Mapping[str, object]) -> Self:
+        """Build the request from the command's arguments, `NOTE#HEADING [NEW]`, where NEW may be left out."""
         if len(words) == 1:
             words = [*words, ""]
         return super().from_words(words, options)
@@ -67,10 +71,12 @@ class Extract(Refactoring, tag="extract", frozen=True):
             return
 
         def sections(*answers: str) -> list[Option]:
+            """List the sections of the chosen note as options."""
             (path,) = (*given, *answers)
             return [Option(name, each.title, "#" * each.level) for each, name in section_names(model, path)]
 
         def first_name(*answers: str) -> str:
+            """Suggest the new note's name, from the heading of the chosen section."""
             path, chosen = (*given, *answers)
             return next(
                 (note_name_from_heading(each.title) for each, name in section_names(model, path) if name == chosen), ""

@@ -35,15 +35,19 @@ class Link(Refactoring, tag="link", frozen=True):
     label = phrase("Link its unlinked occurrences…")
 
     def title(self) -> str:
+        """Word the plan's title, as in "Link to Kiln where it is named", with the files if `where` limits it."""
         return title_with_scope(tr("Link to {what} where it is named", what=describe_files(self.note)), self.where)
 
     def stage(self, draft: Draft) -> None:
+        """Turn plain-text occurrences of the note's name or aliases into links to it, in the draft."""
         self.stage_all(draft, [self])
 
     def group(self) -> Hashable:
+        """Return the key by which a batch stages `link` requests with the same options in one pass."""
         return Link, self.all, self.where
 
     @classmethod
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
+        """Link the occurrences of all the requests' notes in one pass over the vault, with the first one's options."""
         first = requests[0]
         link_occurrences(draft, [request.note for request in requests], first.where, link_all=first.all)

@@ -38,8 +38,10 @@ class Merge(Refactoring, tag="merge", frozen=True):
     batch_phase = BatchPhase.REMOVE
 
     def title(self) -> str:
+        """Word the plan's title, as in "Merge Shino into Glazes"."""
         return tr("Merge {what} into {other}", what=describe_files(self.source), other=describe_files(self.into))
 
     def stage(self, draft: Draft) -> None:
+        """Append `source` to `into` in the draft, unite their properties, redirect the links, and delete `source`."""
         edit_filter = EditFilter.from_options(keep_settings=self.keep_settings, keep_words=self.keep_words)
         merge_notes(draft, self.source, self.into, edit_filter, insert_top_heading=self.heading)

@@ -35,6 +35,7 @@ from vaulttui.requests.authoring import (
 
 
 def _missing_name_error() -> Invalid:
+    """Make the error for a `move` that lacks the old name or the new one."""
     return Invalid(
         tr("Both the old name and the new one are needed."), tr("Write `move OLD NEW` or `move 'OLD::NEW'`.")
     )
@@ -82,9 +83,14 @@ class Move(MoveOptions, tag="move", frozen=True):
     variants = {"batch": MoveBatch}
 
     def title(self) -> str:
+        """Word the plan's title: "Rename Kiln to Oven" or, if the new name has a slash, "Move Kiln to archive/"."""
         return move_title(describe_choice([self.old], self.where), self.new)
 
     def stage(self, draft: Draft) -> None:
+        """Stage the rename of a heading, block or view, or the move of a file or folder, and update the links.
+
+        With `where` or `match`, `new` is a pattern that is filled in for each file.
+        """
         refuse_both([self.old], self.where)
         if self.where is not None:
             self.move(draft, moves_by_pattern(draft, chosen_files(draft, self.where), self.new, self.match))
@@ -118,6 +124,7 @@ class Move(MoveOptions, tag="move", frozen=True):
             return
 
         def renamed(old: str, new: str) -> Request:
+            """Make the request that renames this file's heading or block from `old` to `new`."""
             return cls(f"{exact_name(model, path)}#{old}", f"#{new}")
 
         anchor = Question(tr("Which heading or block?"), lambda: anchor_options(model, path))

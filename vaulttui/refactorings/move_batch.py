@@ -27,9 +27,11 @@ class MoveBatch(MoveOptions, tag="move-batch", frozen=True):
     example_vault = {"Kiln.md": "", "Pot.md": "[[Kiln]]", "moves.json": '[["Kiln.md", "Oven.md"]]'}
 
     def title(self) -> str:
+        """Word the plan's title, as in "Move 12 files"."""
         return tr("Move {what}", what=describe_files(*(old for old, _ in self.pairs)))
 
     def stage(self, draft: Draft) -> None:
+        """Stage all the listed moves at once, so that swaps and chains work, and update the links."""
         self.move(draft, resolve_moves(draft, self.pairs))
 
     @classmethod

@@ -37,15 +37,17 @@ class Relink(Refactoring, tag="relink", frozen=True):
     label = phrase("Point links at another file…")
 
     def title(self) -> str:
+        """Word the plan's title, as in "Point the links to Kilm at Kiln", with the files if `where` limits it."""
         title = tr("Point the links to {what} at {other}", what=self.old, other=describe_files(self.new))
         return title_with_scope(title, self.where)
 
     @property
     def old_target(self) -> str:
-        """Give OLD without any brackets around it."""
+        """Give the old target without the `[[` and `]]` that the user may have typed around it."""
         return bare_target(self.old)
 
     def stage(self, draft: Draft) -> None:
+        """Rewrite the links whose target is `old`, in the draft, so that they lead to the file `new`."""
         edit_filter = EditFilter.from_options(
             exclude=self.exclude,
             include_mentions=self.include_mentions,

@@ -28,7 +28,9 @@ class RemoveProperty(Refactoring, tag="remove-property", frozen=True):
     verb = "property"
 
     def title(self) -> str:
+        """Word the plan's title, as in "Remove the property draft from Kiln"."""
         return tr("Remove the property {key} from {what}", key=self.key, what=describe_choice(self.paths, self.where))
 
     def stage(self, draft: Draft) -> None:
+        """Remove the property, in the draft, from the frontmatter of each chosen note that has it."""
         remove_property_from(draft, self.key, self.paths, self.where)

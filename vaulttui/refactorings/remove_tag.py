@@ -29,8 +29,10 @@ class RemoveTag(Refactoring, tag="remove-tag", frozen=True):
     verb = "tag"
 
     def title(self) -> str:
+        """Word the plan's title, as in "Remove the tag #draft from Kiln"."""
         what = describe_choice(self.paths, self.where)
         return tr("Remove the tag #{tag} from {what}", tag=bare_tag(self.tag), what=what)
 
     def stage(self, draft: Draft) -> None:
+        """Remove the tag, in the draft, from the properties and text of the chosen files. Tags nested under it stay."""
         remove_tag(draft, self.tag, self.paths, self.where)

@@ -28,8 +28,10 @@ class RenameProperty(Refactoring, tag="rename-property", frozen=True):
     label = phrase("Rename a property…")
 
     def title(self) -> str:
+        """Word the plan's title, as in "Rename the property url to source", with the files if `where` limits it."""
         title = tr("Rename the property {what} to {other}", what=self.old, other=self.new)
         return title_with_scope(title, self.where)
 
     def stage(self, draft: Draft) -> None:
+        """Rename the property in the draft's notes and, unless `where` limits it, in queries and settings."""
         draft.rename_uses(Property(self.old), Property(self.new), self.where, keep_settings=self.keep_settings)

@@ -31,8 +31,10 @@ class RenameTag(Refactoring, tag="rename-tag", frozen=True):
     label = phrase("Rename a tag…")
 
     def title(self) -> str:
+        """Word the plan's title, as in "Rename the tag #glazes to #glaze", with the files if `where` limits it."""
         title = tr("Rename the tag #{what} to #{other}", what=bare_tag(self.old), other=bare_tag(self.new))
         return title_with_scope(title, self.where)
 
     def stage(self, draft: Draft) -> None:
+        """Rename the tag in the draft's notes and, unless `where` limits it, in queries and settings."""
         draft.rename_uses(Tag(self.old, self.exact), Tag(self.new), self.where, keep_settings=self.keep_settings)

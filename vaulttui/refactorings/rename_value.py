@@ -30,8 +30,10 @@ class RenameValue(Refactoring, tag="rename-value", frozen=True):
     verb = "property"
 
     def title(self) -> str:
+        """Word the plan's title, which names the property, its old and new value, and any limit by `where`."""
         title = tr('Rename the value "{what}" of {key} to "{other}"', key=self.key, what=self.old, other=self.new)
         return title_with_scope(title, self.where)
 
     def stage(self, draft: Draft) -> None:
+        """Replace one value of a property in the draft's notes. Queries that have it get a warning and no edit."""
         draft.rename_uses(Value(self.key, self.old), Value(self.key, self.new), self.where)

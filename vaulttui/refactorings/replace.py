@@ -39,15 +39,19 @@ class Replace(Refactoring, tag="replace", frozen=True):
     label = phrase("Replace text…")
 
     def title(self) -> str:
+        """Word the plan's title, as in `Replace "kiln" with "oven"`, with long texts cut and any limit by `where`."""
         what, other = (f'"{shortened(text, 40)}"' for text in (self.old, self.new))
         return title_with_scope(tr("Replace {what} with {other}", what=what, other=other), self.where)
 
     def stage(self, draft: Draft) -> None:
+        """Replace the text, in the draft, in the notes that `where` selects or in all."""
         replacement = TextReplacement(self.old, self.new, self.regex, self.word, self.ignore_case, self.everywhere)
         replacement.stage(draft, self.where)
 
     @classmethod
     def forms(cls, form: FormContext) -> Iterator[Offer]:
+        """Offer the app's form, which asks for the old and the new text, to replace in the marked notes or in all."""
+
         def request(old: str, new: str) -> "Replace":
             return cls(old, new, where=form.marked or None)
 

@@ -37,7 +37,12 @@ class Retype(Refactoring, tag="retype", frozen=True):
     verb = "property"
 
     def title(self) -> str:
+        """Word the plan's title, as in "Give the property cone the type number", with any limit by `where`."""
         return title_with_scope(tr("Give the property {key} the type {type}", key=self.key, type=self.type), self.where)
 
     def stage(self, draft: Draft) -> None:
+        """Convert the property's values to the new type in the draft, and declare that type in Obsidian's types.json.
+
+        With `where` or `keep_settings`, types.json stays as it is.
+        """
         retype_property(draft, self.key, self.type, self.where, keep_settings=self.keep_settings)

@@ -45,6 +45,7 @@ class SetProperty(Refactoring, tag="set-property", frozen=True):
     variants = {"remove": RemoveProperty}
 
     def title(self) -> str:
+        """Word the plan's title, which says whether the property is set or gains or loses an item, and where."""
         what = describe_choice(self.paths, self.where)
         if self.add:
             return tr("Add an item to the property {key} in {what}", key=self.key, what=what)
@@ -53,10 +54,12 @@ class SetProperty(Refactoring, tag="set-property", frozen=True):
         return tr("Set the property {key} in {what}", key=self.key, what=what)
 
     def stage(self, draft: Draft) -> None:
+        """Set the property in the chosen notes of the draft, or add the value to its list, or drop it from there."""
         value = spelled_value(self.text) if self.text else self.value
         set_property_in(draft, self.key, value, self.paths, self.where, self._action())
 
     def _action(self) -> Literal["set", "add", "drop"]:
+        """Turn the `add` and `drop` flags into the name of the edit. Raise `Invalid` if both are on."""
         if self.add and self.drop:
             raise Invalid(tr("--add and --drop cannot go together."), tr("Give one or the other."))
         if self.add:
@@ -65,7 +68,7 @@ class SetProperty(Refactoring, tag="set-property", frozen=True):
 
     @classmethod
     def from_texts(cls, texts: Mapping[str, Sequence[str]], options: Mapping[str, object]) -> Self:
-        """Keep the value's text too, if writing the parsed value would spell it otherwise, as with `007`."""
+        """Build the request from typed arguments, and keep the value's text if parsing would respell it, as `007`."""
         (text,) = texts["value"]
         if has_spelling(spelled_value(text)):
             options = {**options, "text": text.strip()}

@@ -34,8 +34,10 @@ class Split(Refactoring, tag="split", frozen=True):
     label = phrase("Split into a note for each section…")
 
     def title(self) -> str:
+        """Word the plan's title, as in "Split Log"."""
         return tr("Split {what}", what=describe_files(self.note))
 
     def stage(self, draft: Draft) -> None:
+        """Move each section of the chosen level into a new note in the draft, and update the links to them."""
         edit_filter = EditFilter.from_options(keep_words=self.keep_words)
         split_note(draft, self.note, self.level, self.leave, edit_filter, into=self.into, add_numbers=self.number)

@@ -30,8 +30,10 @@ class Unlink(Refactoring, tag="unlink", frozen=True):
     label = phrase("Turn links into text…")
 
     def title(self) -> str:
+        """Word the plan's title, as in "Turn the links to Raku into text", with the files if `where` limits it."""
         return title_with_scope(tr("Turn the links to {what} into text", what=self.target), self.where)
 
     def stage(self, draft: Draft) -> None:
+        """Replace each link to the target, in the draft, by the text that it shows."""
         edit_filter = EditFilter.from_options(exclude=self.exclude, include_mentions=self.include_mentions)
         unlink(draft, self.target, self.where, edit_filter)

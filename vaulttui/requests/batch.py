@@ -20,13 +20,15 @@ class Batch(Request, tag="batch", frozen=True):
     name: str = ""
 
     def title(self) -> str:
+        """Word the plan's title: the batch's name or, if it has none, a count such as "3 fixes"."""
         return self.name or tr("{count:,} fix|{count:,} fixes", count=len(self.steps))
 
     def requests(self) -> list[Request]:
-        """Decode the steps."""
+        """Decode the batch's steps, which are stored as JSON values, into requests."""
         return [decode_request(step) for step in self.steps]
 
     def stage(self, draft: "Draft") -> None:
+        """Stage the steps in the order of their `batch_phase`. Neighbours with the same `group` go in one pass."""
         ordered = sorted(self.requests(), key=lambda request: request.batch_phase)
         for group, requests in groupby(ordered, key=lambda request: request.group()):
             if group is None:

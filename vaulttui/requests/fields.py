@@ -50,7 +50,10 @@ class Input(msgspec.Struct, frozen=True):
         return answer
 
     def fits(self, path: str) -> bool:
-        """Tell whether the form can start from this file."""
+        """Tell whether this file can be the field's value, so that the app offers the form for it.
+
+        By default any can.
+        """
         return True
 
     def options(self, form: FormContext) -> list[Option]:
@@ -81,6 +84,7 @@ class NewSpelling(Input, frozen=True):
     """Take a new name, which the app fills in with the previous answer."""
 
     def question(self, form: FormContext) -> Question:
+        """Make the app's question "Rename it to", whose text box starts with the previous answer."""
         return Question(tr("Rename it to"), is_free=True, initial=lambda *answers: answers[-1])
 
 
@@ -88,6 +92,7 @@ class NewName(Input, frozen=True):
     """Take a file's new name or path, which the app fills in with the subject's name."""
 
     def question(self, form: FormContext) -> Question:
+        """Make the app's question for a file's new name or path, whose text box starts with its present name."""
         return new_name_question(lambda *answers: stem_of(form.path or answers[0].rstrip("/")))
 
 
@@ -104,12 +109,15 @@ class ExistingFile(Input, frozen=True):
     or_folder: bool = False
 
     def answered(self, model: Model, answer: str) -> str:
+        """Convert the path picked in the app to the shortest text that names that file and no other."""
         return exact_name(model, answer)
 
     def fits(self, path: str) -> bool:
+        """Tell whether this file can be the field's value: any can, unless the field takes only notes."""
         return is_note(path) or not self.notes_only
 
     def options(self, form: FormContext) -> list[Option]:
+        """List the files to pick from, likely ones first and without the form's own, then folders if `or_folder`."""
         options = file_options(form.model, notes_only=self.notes_only, first=form.likely, but=form.path or "")
         if self.or_folder:
             options += folder_options(form.model)[1:]
@@ -129,6 +137,7 @@ class LinkTarget(Input, frozen=True):
     """Take a target as the vault's links spell it, whether or not that file exists."""
 
     def options(self, form: FormContext) -> list[Option]:
+        """List the targets of the links in the marked files, or in the whole vault, the most used first."""
         links = (link for document in _documents(form) for link in document.references)
         return counted_options(link.target for link in links if link.target and link.kind == "link")
 
@@ -139,9 +148,11 @@ class ExistingTag(Input, frozen=True):
     or_new: bool = False
 
     def question(self, form: FormContext) -> Question:
+        """Make the app's question "Which tag?", which lists the tags in use and, with `or_new`, takes any other."""
         return Question(tr("Which tag?"), lambda *_: self.options(form), is_free=self.or_new)
 
     def options(self, form: FormContext) -> list[Option]:
+        """List the tags of the marked files, or of the whole vault, in lower case and the most used first."""
         return counted_options(tag for document in _documents(form) for tag in set(map(str.lower, tags_in(document))))
 
 
@@ -151,11 +162,13 @@ class ExistingKey(Input, frozen=True):
     or_new: bool = False
 
     def options(self, form: FormContext) -> list[Option]:
+        """List the property keys of the form's file or else, the most used first, of the marked files or the vault."""
         if form.path:
             return word_options(form.model.document(form.path).properties)
         return counted_options(key for document in _documents(form) for key in document.properties)
 
     def question(self, form: FormContext) -> Question:
+        """Make the app's question "Which property?", which lists the keys in use and, with `or_new`, takes any."""
         return Question(tr("Which property?"), lambda *_: self.options(form), is_free=self.or_new)
 
 
@@ -165,9 +178,12 @@ class ExistingValue(Input, frozen=True):
     may_be_negative = True
 
     def parsed(self, text: str) -> object:
+        """Return the typed value as text, without the space that the command line puts before a negative number."""
         return _strip_leading_space(text)
 
     def question(self, form: FormContext) -> Question:
+        """Make the app's question "Which value?", which lists the values in use for the property just chosen."""
+
         def values(key: str) -> list[Option]:
             values = (value_of(document.properties, key) for document in _documents(form))
             return counted_options(item for value in values for item in set(items_in(value)) if item)
@@ -181,6 +197,7 @@ class NewValue(NewSpelling, frozen=True):
     may_be_negative = True
 
     def parsed(self, text: str) -> object:
+        """Return the typed value as text, without the space that the command line puts before a negative number."""
         return _strip_leading_space(text)
 
 
@@ -195,6 +212,7 @@ class OneOfWords(Input, frozen=True):
     words: tuple[str, ...] = ()
 
     def options(self, form: FormContext) -> list[Option]:
+        """List the field's fixed words as the answers to pick from."""
         return word_options(self.words)
 
 
@@ -204,6 +222,7 @@ class YamlValue(Input, frozen=True):
     may_be_negative = True
 
     def parsed(self, text: str) -> object:
+        """Parse the typed text as a YAML value, so that `6` is a number and `[a, b]` a list."""
         return typed_value(text)
 
 
@@ -213,6 +232,7 @@ class PairsAsJson(Input, frozen=True):
     comes_from_a_file = True
 
     def parsed(self, text: str) -> object:
+        """Parse a JSON list of [old, new] paths into pairs. Raise `Invalid` if the text is anything else."""
         try:
             return msgspec.json.decode(encode(text), type=tuple[tuple[str, str], ...])
         except (msgspec.DecodeError, ValueError, RecursionError) as error:

@@ -48,7 +48,10 @@ class Offer(msgspec.Struct, frozen=True):
 
 
 def sure_offer(request: Callable[[], Request], covers: Sequence[FindingId]) -> Offer:
-    """Offer to fix all findings that have a sure suggestion. `covers` is empty if they were too many to count."""
+    """Make the menu entry that fixes every finding whose suggested fix is certain.
+
+    `covers` lists those findings, and is empty if they were too many to count.
+    """
     if covers:
         label = tr(
             "Mend the finding with a sure suggestion|Mend the {count:,} findings with a sure suggestion",

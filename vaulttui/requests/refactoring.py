@@ -30,17 +30,17 @@ class DeclaredField(NamedTuple):
 
     @property
     def is_many(self) -> bool:
-        """Tell whether it takes several words."""
+        """Tell whether the field takes several words of the command line, as a list of paths does."""
         return get_origin(self.type) in (list, tuple) and not self.input.comes_from_a_file
 
     @property
     def is_switch(self) -> bool:
-        """Tell whether it is on or off. One that may be None leaves the choice to a setting."""
+        """Tell whether the field is an on/off option. One that may be None leaves the choice to a setting."""
         return self.type in (bool, bool | None)
 
     @property
     def is_argument(self) -> bool:
-        """Tell whether it is a positional argument and not a flag. The app asks for these."""
+        """Tell whether the field is a positional argument and not a flag. The app asks for these."""
         if self.input.is_flag:
             return False
         return self.is_required or self.input.is_subject or self.input.is_argument
@@ -85,15 +85,17 @@ class Refactoring(Request, frozen=True):
 
     @classmethod
     def command_name(cls) -> str:
+        """Give the name of the refactoring's command, such as `rename-tag`, which is its msgspec tag."""
         return str(cls.__struct_config__.tag)
 
     @classmethod
     def help(cls) -> str:
+        """Give the refactoring's help text, which is its class's docstring without the indentation."""
         return inspect.cleandoc(cls.__doc__ or "")
 
     @classmethod
     def declared_fields(cls) -> list[DeclaredField]:
-        """List the fields that a user can give, which are those annotated with a kind."""
+        """List the fields that a user can give, which are those annotated with an `Input`."""
         declared = []
         for field in msgspec.structs.fields(cls):
             if get_origin(field.type) is not Annotated:
@@ -111,7 +113,7 @@ class Refactoring(Request, frozen=True):
 
     @classmethod
     def takes_where(cls) -> bool:
-        """Tell whether a search can choose its files."""
+        """Tell whether the refactoring has a `--where` search to choose its files."""
         return any(isinstance(field.input, SearchQuery) for field in cls.declared_fields())
 
     @classmethod
@@ -154,12 +156,15 @@ class Refactoring(Request, frozen=True):
 
     @classmethod
     def has_subject(cls) -> bool:
-        """Tell whether it acts on a file, which in the app is the one under the cursor."""
+        """Tell whether the refactoring acts on a given file, which in the app is the one under the cursor."""
         return any(field.input.is_subject for field in cls.declared_fields())
 
     @classmethod
     def forms(cls, form: FormContext) -> Iterator[Offer]:
-        """Yield the ways to start it in the app. By default one asks for each argument but the subject."""
+        """Yield the app's menu entries that start this refactoring.
+
+        By default there is one, which asks for each argument except the file or files that the user started from.
+        """
         fields = cls.arguments(with_where=bool(form.marked))
         options = {"where": form.marked} if form.marked else {}
         given = {field.name: form.path for field in fields if field.input.is_subject and form.path}
@@ -170,6 +175,7 @@ class Refactoring(Request, frozen=True):
         )
 
         def request(*answers: str) -> Request:
+            """Build the request from the form's answers and the file or files that it started from."""
             answered = given | {field.name: answer for field, answer in zip(asked, answers, strict=True)}
             texts = {field.name: [field.input.answered(form.model, answered[field.name])] for field in fields}
             return cls.from_texts(texts, options)
@@ -178,15 +184,20 @@ class Refactoring(Request, frozen=True):
         yield Offer(cls.verb, label, request, [field.input.question(form) for field in asked], about=form.path or "")
 
     def option_offers(self) -> Iterator[Offer]:
-        """Yield an offer for each optional field, which gives this request with that field changed."""
+        """Yield a menu entry for each option but `where`, which makes this request again with that option changed."""
         for field in self.declared_fields():
             if not field.is_argument and not isinstance(field.input, SearchQuery):
                 yield self._option_offer(field)
 
     def _option_offer(self, field: DeclaredField) -> Offer:
+        """Make the menu entry that changes one option of this request: it flips a switch, or asks for a value."""
         label, value = tr(field.input.help).removesuffix("."), getattr(self, field.name)
 
         def changed(answer: str = "") -> Request:
+            """Copy the request with the switch flipped, or the field set to the answer.
+
+            An empty one means the default.
+            """
             if field.is_switch:
                 return msgspec.structs.replace(self, **{field.name: not value})
             if not answer:

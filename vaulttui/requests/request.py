@@ -36,11 +36,11 @@ class Request(msgspec.Struct, tag_field="op", frozen=True, omit_defaults=True):
     runs_beside_a_journal: ClassVar[bool] = False  # Any other waits until an interrupted operation is recovered.
 
     def title(self) -> str:
-        """Say what it does in a few words, for review and history."""
+        """Say in a few words what the request does, as the title of its plan in review and history."""
         raise NotImplementedError
 
     def stage(self, draft: "Draft") -> None:
-        """Make the change in the draft."""
+        """Make the requested change in the draft, which is the vault in memory. Nothing is written to disk."""
         raise NotImplementedError
 
     def group(self) -> Hashable | None:

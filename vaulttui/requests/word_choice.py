@@ -12,29 +12,29 @@ _FIELDS = ("keep_words", "keep_text")  # The second is its name in the fixes for
 
 
 def keeps_words(request: Request) -> bool | None:
-    """Tell whether the request, or any step of it, keeps the links' words. None means that it has no such option."""
+    """Tell whether the request, or any step of it, keeps the words that links show. None if it has no such option."""
     steps = request.requests() if isinstance(request, Batch) else [request]
     choices = [bool(getattr(step, field)) for step in steps for field in _FIELDS if hasattr(step, field)]
     return any(choices) if choices else None
 
 
 def with_keep_words(request: Request, is_on: bool) -> Request:
-    """Switch the option on or off, in each step that has it."""
+    """Copy the request with `keep_words` (links go on showing their old words) on or off in each step that has it."""
     return _with_choice(request, lambda step, chosen: is_on)
 
 
 def with_default_keep_words(request: Request, default: Callable[[Request], bool]) -> Request:
-    """Fill in the option where it was left open. `default` is called only then, with the step."""
+    """Copy the request with `keep_words` set to `default(step)` in each step where it is still None."""
     return _with_choice(request, lambda step, chosen: default(step) if chosen is None else chosen)
 
 
 def decode_proposed(encoded: object) -> Request:
-    """Decode a proposal's request. The settings had their say when it was proposed, and have none now."""
+    """Decode a stored proposal's request. An unset `keep_words` becomes False, whatever the settings say now."""
     return with_default_keep_words(decode_request(encoded), lambda step: False)
 
 
 def _with_choice(request: Request, choose: Callable[[Request, bool | None], bool]) -> Request:
-    """Copy the request with the option set, in each step, to what `choose` makes of its present value."""
+    """Copy the request with `keep_words` set, in each step, to what `choose` makes of its present value."""
     if isinstance(request, Batch):
         steps = (encode_request(_with_choice(step, choose)) for step in request.requests())
         return msgspec.structs.replace(request, steps=tuple(steps))

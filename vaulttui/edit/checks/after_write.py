@@ -45,6 +45,7 @@ class _Comparison:
         self._anchors: dict[str, Anchors] = {}
 
     def leftovers(self) -> list[Edit]:
+        """List the links that lost their file, heading or block in the write. Those to deleted files are left out."""
         origins = {new: old for old, new in self._moved.items()}
         sources = {self._moved.get(path, path) for path in self._resolutions if path not in self._deleted}
         found = [
@@ -56,7 +57,7 @@ class _Comparison:
         return sorted(found, key=lambda edit: (edit.path, edit.line, edit.column))
 
     def _lost(self, source: str, here: str) -> Lost:
-        """Yield the lost links of one file, which was at `source` and is now `here`."""
+        """Yield one file's links that no longer lead where they did. The file was at `source` and is now `here`."""
         before, after = self._resolutions.get(source, []), self._model.graph.resolutions.get(here, [])
         if source in self._reworded or (after is before and self._touched.isdisjoint(old for old, _ in before)):
             return iter(())
@@ -96,7 +97,7 @@ class _Comparison:
         return not self._anchors[old].has(then.subpath, slugs=slugs)
 
     def _lost_by_count(self, then: list[Reference], before: list[Resolution], here: str) -> Lost:
-        """Find the lost links by counting targets, since the file's references cannot be paired."""
+        """Yield a file's lost links by counting the links to each target, when old and new cannot be paired."""
         kept = Counter(target for link, (target, _) in self._model.links(here) if link.kind != "mention")
         for link, (old, _) in zip(then, before, strict=True):
             if old and link.kind != "mention":
@@ -122,4 +123,5 @@ class _Comparison:
         return resolver
 
     def _document(self, path: str) -> Document:
+        """Return the file as it was parsed before the write, or an empty document if it was not parsed."""
         return self._files[path].document or Document()

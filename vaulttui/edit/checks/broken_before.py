@@ -22,7 +22,7 @@ def was_broken(draft: Draft, source: str, link: Reference, target: str | None) -
 
 
 def mark_left_out_edits(draft: Draft) -> None:
-    """Set `was_broken` on each edit of a broken link that is left out."""
+    """Set `was_broken` on each link edit that the plan skips, if that link was broken before the plan."""
     edits = draft.log.left_out
     broken = {path: _broken_links_in(draft, path) for path in {edit.path for edit in edits}}
     edits[:] = [msgspec.structs.replace(edit, was_broken=edit.before in broken[edit.path]) for edit in edits]

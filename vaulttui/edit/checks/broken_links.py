@@ -64,6 +64,7 @@ def warn_of_harmed_links(draft: Draft) -> None:
 
 
 def _warn_of_still_broken(draft: Draft, links: list[StillBrokenLink]) -> None:
+    """Warn of the first 50 redirected links that still lack their heading or block, and count the rest."""
     for link in links[:_NAMED]:
         draft.warn(link)
     if len(links) > _NAMED:
@@ -102,7 +103,7 @@ class _Effects:
         self.rewritten.update(self.deleted.intersection(self.created))
 
     def may_harm(self) -> bool:
-        """Tell whether the links need checking at all."""
+        """Tell whether the draft does anything that could break or redirect a link, so that links need checking."""
         return bool(self.deleted or self.moved or self.reanchored or self._draft.log.respelled) or self._has_namesake()
 
     def _loses_anchors(self, origin: str, path: str) -> bool:
@@ -159,6 +160,7 @@ class _LinkCheck:
         self.still_broken: list[StillBrokenLink] = []  # Filled in by `harmed_links`.
 
     def harmed_links(self) -> Iterator[HarmedLink]:
+        """Yield each link that the draft breaks or sends elsewhere, and fill in `still_broken` on the way."""
         draft, effects, model = self._draft, self._effects, self._model
         sources = set()
         if self._keys:
@@ -183,7 +185,7 @@ class _LinkCheck:
         return [(link, model.resolver.resolve(link, source).path) for link in links]
 
     def _harmed_in(self, source: str) -> Iterator[HarmedLink]:
-        """Yield the harmed links of one file."""
+        """Yield the links in one file that the draft breaks or sends elsewhere."""
         links = self._links_before(source)
         has_moved = source in self._effects.moved
         at_risk = []
@@ -207,7 +209,7 @@ class _LinkCheck:
         return draft.current_path(old)
 
     def _harm(self, source: str, link: Reference, old: str) -> HarmedLink | None:
-        """Describe what befalls a link that was not respelled, or return None if it still leads to `old`."""
+        """Describe how the draft breaks or redirects a link that it did not edit, or return None if it does not."""
         if (source, link.line, link.column) in self._left_out:
             return None
         resolver, here = self._draft.resolver, self._draft.current_path(source)
@@ -224,7 +226,10 @@ class _LinkCheck:
         return None
 
     def _check_retargeted_link(self, source: str, link: Reference, old: str | None) -> Iterator[HarmedLink]:
-        """Check a link that was sent to another note on purpose, which may lack its heading or block."""
+        """Yield a link that was redirected on purpose, if its new note lacks the heading or block that it names.
+
+        One that was broken before is added to `still_broken` instead.
+        """
         if not link.subpath or source not in self._reworded:
             return
         draft, here = self._draft, self._draft.current_path(source)
@@ -251,7 +256,10 @@ class _LinkCheck:
     def _keep_remaining(
         self, source: str, harmed: list[tuple[Reference, str, HarmedLink]], links: list[tuple[Reference, str | None]]
     ) -> list[tuple[Reference, str, HarmedLink]]:
-        """Keep the harmed links that the new text still holds and does not make up for, as a swap of two does."""
+        """Filter the harmed links of a rewritten file down to those that its new text still holds.
+
+        A link is dropped too if the file has as many working links to its target as before, as after a swap of two.
+        """
         draft, here = self._draft, self._draft.current_path(source)
         before, after = draft.original(source) or b"", draft.bytes_of(here)
         if len(harmed) <= _MOST_SEARCHED and all(before[link.start : link.end] not in after for link, _, _ in harmed):

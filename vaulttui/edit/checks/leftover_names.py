@@ -39,7 +39,7 @@ _Span = tuple[int, int]
 
 
 def add_still_named(plan: Plan, draft: Draft) -> None:
-    """Search the draft for the names that it renamed, and add what is left to the plan."""
+    """Search the draft for the old names of what it renamed, and list in the plan the places that still have one."""
     search = _OldNameSearch(draft)
     plan.typed_warnings += search.unread
     plan.still_named = sorted(search.found, key=lambda each: (each.path, each.line, each.text))
@@ -64,6 +64,7 @@ class _OldNameSearch:
             self._in_settings(path, self._bytes_of(path))
 
     def _bytes_of(self, path: str) -> bytes:
+        """Read a file from the draft. If that fails, add a warning to `unread` and return empty bytes."""
         try:
             return self._draft.read(path) or b""
         except VaultError as error:
@@ -121,7 +122,7 @@ class _OldNameSearch:
         return listed
 
     def _outside_prose(self, data: bytes, occurrences: list[OldSpelling]) -> list[tuple[int, str]]:
-        """List the offset and the line of each occurrence in code or properties, and count the rest."""
+        """List the offset and the line of each old name in code or properties. Count those in prose in `in_prose`."""
         body = body_start(data)
         code, keys = _code_and_keys(data, body)
         listed = []
@@ -138,12 +139,14 @@ class _OldNameSearch:
         return listed
 
     def _add(self, path: str, data: bytes, listed: Iterable[tuple[int, str]]) -> None:
+        """Add one file's matches to `found`. `listed` has the byte offset and the quoted text of each."""
         lines, origin = Lines(data), self._draft.origin(path)
         for start, text in listed:
             line, _ = lines.place(start)
             self.found.add(StillNamed(path, line, text, origin))
 
     def _settings_files(self) -> list[str]:
+        """List the settings files to search: the known ones that the vault has, and every plugin's `data.json`."""
         plugins = self._draft.root.glob(f"{PLUGINS_FOLDER}/*/data.json")
         known = (path for path in SETTINGS if self._draft.model.has(path))
         return sorted({*known, *(file.relative_to(self._draft.root).as_posix() for file in plugins)})
@@ -199,7 +202,7 @@ class _ValidUses:
         self._draft, self._uses = draft, document.uses
 
     def holds(self, occurrence: OldSpelling) -> bool:
-        """Tell whether the occurrence is in such a place, and so is no leftover."""
+        """Tell whether this occurrence of an old name means something that still exists, as in a working link."""
         start, kind = occurrence.start, occurrence.name.kind
         if span_at(self._links, start) >= 0 or span_at(self._subpaths, start) >= 0:
             return True
@@ -226,7 +229,7 @@ def _bounds(spans: Iterable[_Span]) -> list[int]:
 
 
 def _keys_of_a_base(data: bytes, start: int, end: int) -> list[int]:
-    """Give the bounds of the words that belong to the Base format itself."""
+    """Find the keywords of Obsidian's Base format, such as `filters:`, as flat start and end offsets for `span_at`."""
     return _bounds(key.span() for key in _KEY_OF_A_BASE.finditer(data, start, end))
 
 

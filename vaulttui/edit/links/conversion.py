@@ -83,6 +83,7 @@ class Converter:
         return any(map(self._is_concerned, self._draft.cached_document(path).references))
 
     def _is_concerned(self, link: Reference) -> bool:
+        """Tell whether a link is one to convert: it has the other form, or its path may need restyling."""
         if link.kind == "mention" or link.language or link.form == "html":
             return False
         if link.form in _FORMS[self._to]:
@@ -90,6 +91,7 @@ class Converter:
         return link.form in WIKI_FORMS or link.form in URL_FORMS
 
     def convert(self, path: str) -> None:
+        """Stage the conversion of one file's links, and record in `left` those that cannot take the new form."""
         text = LinkedText(path, self._draft.bytes_of(path), self._draft.document(path))
         rewrites = []
         for link, (target, fitting) in self._resolved(text):
@@ -114,7 +116,10 @@ class Converter:
         return zip(links, self._resolver.resolve_all(links, text.path), strict=True)
 
     def _splices(self, text: LinkedText, link: Reference, path: str | None, fitting: int) -> list[Splice]:
-        """Give the splices that convert one link, or none if it is as wanted. Raise if it has to stay."""
+        """Give the splices that convert one link, or none if it is as wanted. Raise `_CannotConvert` if it must stay.
+
+        `path` is the file that it leads to, and `fitting` the number of files that its target matches.
+        """
         if link.in_properties or text.is_in_a_field(link):
             raise _CannotConvert("inProperties")
         if path is None or not self._has_its_anchor(link, path):
@@ -151,17 +156,18 @@ class Converter:
         return link_forms.wikilink(target, parts, shown, embeds=embeds, in_table=text.is_in_table(link))
 
     def _target(self, source: str, path: str) -> str | None:
-        """Spell the target in the wanted style, once for each folder and file."""
+        """Spell the target of a link from `source` to `path` in the wanted style, or return None. It is cached."""
         key = folder_of(source), path
         if key not in self._targets:
             self._targets[key] = styled_target(self._resolver, self._to, self._style, source, path)
         return self._targets[key]
 
     def _anchors_of(self, path: str) -> Anchors:
-        """Give a note's anchors as they were, since links follow a heading only after all are converted."""
+        """Give a note's headings and blocks as they were before the plan, which is what links still name."""
         return self._model.anchors(self._draft.origin(path))
 
     def _has_its_anchor(self, link: Reference, path: str) -> bool:
+        """Tell whether the file at `path` has the heading or block that the link names. True if it names none."""
         if not link.subpath or not has_anchors(path):
             return True
         return self._anchors_of(path).has(link.subpath, slugs=link.form in URL_FORMS)
@@ -187,6 +193,7 @@ class Converter:
         expected = self._meaning(text.path, text.document)
 
         def holds(chosen: Sequence[Rewrite]) -> bool:
+            """Tell whether the file keeps its links, headings, blocks and tags if these rewrites are applied."""
             return self._meaning(text.path, parse(text.path, rewritten(text.data, chosen))) == expected
 
         if holds(rewrites):

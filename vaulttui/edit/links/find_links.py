@@ -21,7 +21,10 @@ def links_to(draft: Draft, paths: Sequence[str]) -> Links:
 
 
 def _links(draft: Draft, keys: Iterable[str], fits: Callable[[str, Reference], bool]) -> Links:
-    """Find the references that `fits` accepts, in the files that have one of these name keys."""
+    """Find the references that `fits` accepts, by file.
+
+    Only files that refer to one of the names in `keys` are read.
+    """
     found: Links = {}
     for source in draft.naming(keys):
         with draft.attempt(source):
@@ -36,11 +39,15 @@ def bare_target(typed: str) -> str:
 
 
 def links_named(draft: Draft, typed: str) -> Links:
-    """Find the references that are spelled so, or are broken and end so, or lead to the one file of that name."""
+    """Find the links to the target that a user typed, by file. Raise `NotFound` if there are none.
+
+    A link counts if it is spelled so, is broken and ends so, or leads to the one file of that name.
+    """
     typed = bare_target(typed)
     key, files = target_key(typed), matching_files(draft, typed)
 
     def fits(source: str, link: Reference) -> bool:
+        """Tell whether this link in `source` is one to the typed target."""
         target, written = draft.resolver.resolve(link, source).path, target_key(link.fallback or link.target)
         if draft.resolver.names_a_folder(link) or draft.resolver.is_of_another_vault(link):
             return False

@@ -33,7 +33,7 @@ class HeadingChange:
         self.old_headings = before.headings
 
     def subpath(self, reference: Reference) -> list[str] | None:
-        """Give the parts of the reference's new subpath, or None if it stays."""
+        """Give what a link must have after its `#` now that the headings changed, split at `#`, or None if it stays."""
         written = reference.subpath
         if written.startswith("^"):
             return None
@@ -46,7 +46,7 @@ class HeadingChange:
         return [self._texts.get(index, part) for index, part in parts]
 
     def _slugged(self, reference: Reference) -> int | None:
-        """Find the index of the heading that the reference named by its slug, if it did."""
+        """Find the index of the heading that a link names by GitHub slug (`#slow-firing`), or None if it does not."""
         written = reference.subpath
         chain = self._before.chain(written)
         slugged = None
@@ -67,7 +67,7 @@ class HeadingChange:
         return None
 
     def _slug(self, index: int, written: str) -> list[str] | None:
-        """Give the new subpath for a link by slug, or None if it stays."""
+        """Give the new `#` part for a link that named heading `index` by its GitHub slug, or None if it stays."""
         slug = self._slugs[index]
         if slug == unicodedata.normalize("NFC", written).lower():
             return None
@@ -79,7 +79,7 @@ class HeadingChange:
 
 
 def links_to_anchors(draft: Draft, paths: Collection[str]) -> Iterator[tuple[str, list[tuple[Reference, str]]]]:
-    """Yield each file with its references to a heading or block of these notes, each with its note."""
+    """Yield each file that links to a heading or block of these notes, with its (link, target note) pairs."""
     resolver = draft.resolver
     keys = {key for path in paths for key in resolver.keys_of(path)}
 
@@ -97,7 +97,10 @@ def links_to_anchors(draft: Draft, paths: Collection[str]) -> Iterator[tuple[str
 
 
 def rewrite_subpaths(draft: Draft, renamed: Mapping[str, NewSubpath], edit_filter: EditFilter) -> None:
-    """Change the heading or block that links name, for each note in `renamed`."""
+    """Rewrite the `#heading` or `#^block` part of the links to some notes.
+
+    `renamed` maps each note to a function that gives a link's new parts, or None if it stays.
+    """
     for source, links in links_to_anchors(draft, renamed):
         with draft.attempt(source):
             rewriter = Rewriter(draft.bytes_of(source))
@@ -126,6 +129,7 @@ def follow_headings(draft: Draft) -> None:
 
 
 def _texts(headings: list[Heading]) -> list[str]:
+    """List the text of each heading."""
     return [heading.text for heading in headings]
 
 

@@ -18,7 +18,7 @@ from vaulttui.syntax.yaml.errors import describe_yaml_error
 
 
 def _as_rewrite(reference: Reference, splices: list[Splice], shared: Sequence[Splice] = ()) -> Rewrite:
-    """Wrap a reference's splices, with the span that a preview should quote."""
+    """Wrap the splices that change one link in a `Rewrite`, with the span that a preview should quote."""
     start, end = reference.start, reference.end
     if reference.form == "path" and not start <= splices[0].start <= end:  # A canvas keeps a subpath apart.
         start, end = splices[0].start, splices[0].end
@@ -65,7 +65,7 @@ def _keeps_its_queries(draft: Draft, path: str, changes: Changes) -> bool:
 
 
 def _named_in_queries(document: Document) -> tuple[int, int]:
-    """Count the uses, and the references, in a file's queries."""
+    """Count the names (tags, properties and so on) and the links in a file's queries, to compare across an edit."""
     return len(document.uses), sum(1 for link in document.references if link.language and link.kind != "mention")
 
 

@@ -25,7 +25,7 @@ def is_valid_relative_path(reference: Reference, source: str, path: str, *, exac
 
 
 def is_by_slug(resolver: Resolver, reference: Reference, path: str) -> bool:
-    """Tell whether a wikilink names the file by its profile's slug."""
+    """Tell whether a wikilink names the file by its slug, the short name that some kinds of vault give a note."""
     slug = reference.form in WIKI_FORMS and resolver.slug_of(path)
     return bool(slug) and fold(reference.target) == fold(slug or "")
 
@@ -38,7 +38,10 @@ def resolves_by_definition(resolver: Resolver, reference: Reference, source: str
 def needs_no_respelling(
     resolver: Resolver, reference: Reference, before: tuple[str, Resolution], after: tuple[str, str]
 ) -> bool:
-    """Tell whether a reference needs no respelling. Each pair is its note, and where it led or must lead."""
+    """Tell whether a link, as it is written, still leads to the right file after a move or a merge.
+
+    `before` is the note that held it and where it led. `after` is the note that holds it now and where it must lead.
+    """
     (source, (old, fitted)), (here, new) = before, after
     now, fitting = resolver.resolve(reference, here)
     if now != new or fitting > fitted or old is None or (reference.form in _EXACT_FORMS and old != new):
@@ -84,6 +87,10 @@ def can_hold(form: Form, target: str) -> bool:
 
 
 def _wants_a_slug(resolver: Resolver, reference: Reference, old: str | None) -> bool:
+    """Tell whether a link's new target should be the note's slug, if it has one, and not its file name.
+
+    It should if the link named `old` by slug, or is a broken wikilink with no folder and no `.md`.
+    """
     if old:
         return is_by_slug(resolver, reference, old)
     return reference.form in WIKI_FORMS and "/" not in reference.target and not is_note(reference.target)
@@ -145,6 +152,7 @@ def new_link(resolver: Resolver, settings: ObsidianSettings, source: str, path: 
     """Write a whole link to `path`, in the form that the vault's settings ask for."""
 
     def target_like(form: Form, example: str) -> str:
+        """Spell the target for a link of this form, shaped like `example` and in the vault's style of path."""
         if settings.link_format == "absolute":
             example = "a/" * (path.count("/") + 1) + example
         reference = Reference("link", form, example, 0, 0, 0, 0)

@@ -84,7 +84,7 @@ def _rename_clashing_block_ids(draft: Draft, source: str, into: str) -> None:
 
 
 def _with_unique_labels(moving: bytes, staying: bytes) -> bytes:
-    """Add a number to each footnote or link label that the note that stays defines or uses otherwise."""
+    """Return `moving` with a number added to each footnote or link label that would clash with one in `staying`."""
     ours, theirs = Labels(moving), Labels(staying)
     taken = {*theirs.defined, *theirs.used, *ours.defined, *ours.used}
     suffixes = {}

@@ -142,7 +142,7 @@ class LinkRetargeter:
         return target
 
     def _with_new_folder(self, target: str) -> str | None:
-        """Respell a moved folder, or a path below one that names nothing yet."""
+        """Give the new spelling of a path that is a moved folder or lies below one, or None if it is neither."""
         path = target.strip("/")
         renamed = self._folders.get(path) or with_moved_folder(path, self._folders_in_any_case)
         return renamed and target.replace(path, renamed, 1)
@@ -185,7 +185,7 @@ def _follow_slugs(draft: Draft, moved: Mapping[str, str], edit_filter: EditFilte
 
 
 def update_accepted_paths(draft: Draft, moved: Mapping[str, str]) -> None:
-    """Update the paths in the list of accepted findings."""
+    """Update the moved paths in the file that lists the audit findings which the user has accepted."""
     with draft.attempt(ACCEPTED_FILE):
         if data := draft.read(ACCEPTED_FILE):
             accepted = Accepted.parse(data)

@@ -116,7 +116,10 @@ class NamePattern:
         return self._match.search(unicodedata.normalize("NFC", _bare_name(path))) if self._match else None
 
     def filled(self, path: str, number: int, match: Match | None) -> str:
-        """Fill in the pattern for one file, as a person would type NEW. Raise if the file lacks a value."""
+        """Return one file's new name or path, with the pattern's fields filled in. Raise if the file lacks a value.
+
+        `number` is the value of `{n}`, and `match` is what `matched` gave for the file.
+        """
         if self._match and not match:
             raise Invalid(tr("Its name does not match."))
         texts = [part if isinstance(part, str) else self._text(part, path, number, match) for part in self._parts]
@@ -132,7 +135,7 @@ class NamePattern:
         return new + name_of(path)[len(_bare_name(path)) :]
 
     def _text(self, field: _Field, path: str, number: int, match: Match | None) -> str:
-        """Give one field's text for one file."""
+        """Give the text that one field of the pattern, such as `{title}` or `{n}`, stands for in this file's name."""
         if field.name in _FOLDER_FIELDS:
             folder = "/".join(self._filtered(field, name) for name in self._folder(field, path).split("/"))
             # At the start it is a path from the root, even if it is the root.
@@ -152,6 +155,7 @@ class NamePattern:
 
     @staticmethod
     def _filtered(field: _Field, text: str) -> str:
+        """Apply the field's filters, such as `|slug` and `|lower`, to the text in order."""
         for name in field.filters:
             text = _FILTERS[name](text)
         return text

@@ -33,7 +33,10 @@ def change_links(draft: Draft, links: Links, change: LinkChange, edit_filter: Ed
 
 
 def change_to_target(draft: Draft, path: str, *, led_to: str | None = None, keep_query: bool = True) -> LinkChange:
-    """Make the change that gives a link this target. `led_to` is for links to a file that was just deleted."""
+    """Return a function that gives the splices to point a link at `path`.
+
+    `led_to` is the file that the links led to, for when it has just been deleted and they no longer resolve.
+    """
 
     def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
         old = led_to or draft.resolver.resolve(link, source).path
@@ -52,7 +55,7 @@ def change_to_target(draft: Draft, path: str, *, led_to: str | None = None, keep
 
 
 def repair_to_target(draft: Draft, path: str, *, keep_text: bool) -> LinkChange:
-    """Make the change that points a faulty link at this file, and hides any folders that its target gains.
+    """Return a function that points a faulty link at `path`, with display text to hide any folders that it gains.
 
     With `keep_text`, a link that called the file by another name goes on showing that name.
     """
@@ -75,13 +78,13 @@ def repair_to_target(draft: Draft, path: str, *, keep_text: bool) -> LinkChange:
 
 
 def _bare_name(path: str) -> str:
-    """Give the name without what a reader takes for no word: folders, letter case and a file's extension."""
+    """Reduce a path to a name for comparing: case-folded, with no folders, and no `.md` or media extension."""
     without_extension, _ = posixpath.splitext(name_of(path))
     return fold(without_extension if is_media(path) else stem_of(path))
 
 
 def change_by_position(chosen: Mapping[tuple[str, int], LinkChange]) -> LinkChange:
-    """Combine changes into one, which picks each link's own by its file and its start."""
+    """Combine functions that each change one link into one, which picks by the link's file and start offset."""
     return lambda rewriter, source, link: chosen[source, link.start](rewriter, source, link)
 
 
@@ -94,7 +97,7 @@ def _seems_relative(draft: Draft, link: Reference, source: str) -> bool:
 
 
 def change_to_text(draft: Draft) -> LinkChange:
-    """Make the change that turns a link into the text that it shows."""
+    """Return a function that gives the splices to turn a link into the text that it shows."""
 
     def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
         if link.form in (*WIKI_FORMS, "markdown", "image"):

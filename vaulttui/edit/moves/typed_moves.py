@@ -43,7 +43,7 @@ def resolve_moves(draft: Draft, typed_pairs: Sequence[tuple[str, str]]) -> list[
 
 
 def find_file_or_folder(draft: Draft, typed: str) -> tuple[str, bool]:
-    """Find the path that OLD means, and tell whether it is a folder."""
+    """Find the file or folder that a typed name means. Return its path and whether it is a folder."""
     if not with_slashes(typed).endswith("/") and matching_files(draft, typed):
         return find_file(draft, typed), False
     if folders := matching_folders(draft, typed_path(draft, typed)):
@@ -52,7 +52,10 @@ def find_file_or_folder(draft: Draft, typed: str) -> tuple[str, bool]:
 
 
 def destination_from_root(draft: Draft, old: str, typed: str, is_folder: bool, beside: str = "") -> str:
-    """Work out the path that NEW means, relative to the folder `beside`. If it ends in a slash, the name stays."""
+    """Work out the new path of `old` from a typed destination, taken from the vault's root or the folder `beside`.
+
+    A destination that ends in a slash is a folder to move into, and the name stays.
+    """
     new = typed_path(draft, typed).removeprefix("/")
     if with_slashes(typed).endswith("/"):
         return join(new.rstrip("/"), name_of(old))
@@ -62,7 +65,7 @@ def destination_from_root(draft: Draft, old: str, typed: str, is_folder: bool, b
 
 
 def typed_destination(draft: Draft, old: str, typed: str, is_folder: bool) -> str:
-    """Work out the path that NEW means, where a name without a slash renames in place."""
+    """Work out the new path of `old` from a typed destination. A name without a slash renames in place."""
     beside = "" if "/" in with_slashes(typed) else folder_of(old)
     return destination_from_root(draft, old, typed, is_folder, beside)
 

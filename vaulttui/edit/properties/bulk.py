@@ -18,11 +18,12 @@ def warn_of_unparsed_uses(draft: Draft, name: str, paths: Iterable[str]) -> None
 
 
 def unparsed_uses_hint(draft: Draft, name: str) -> str:
-    """Give the first such warning, as the hint of the error that no note has the name."""
+    """Word a hint that names the first note with this name in invalid or misplaced frontmatter, or return ""."""
     return next(_unparsed_uses(draft, name, draft.paths()), "")
 
 
 def _unparsed_uses(draft: Draft, name: str, paths: Iterable[str]) -> Iterator[str]:
+    """Yield a warning for each note that has the name as a word, but whose frontmatter is invalid or misplaced."""
     word = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])", re.IGNORECASE)
     for path in paths:
         document = draft.cached_document(path)

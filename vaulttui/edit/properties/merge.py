@@ -28,7 +28,10 @@ def unite_properties(data: bytes, other: bytes, on_clash: Callable[[str, str, st
 
 
 def _unquoted(value: object) -> object:
-    """Drop the spelling of a string, since quotes make no other value. A number keeps it: `1.10` is not `1.1`."""
+    """Unwrap a `SpelledValue` that holds a string, so that quotes do not count in a comparison.
+
+    A number stays wrapped, since `1.10` is not `1.1`.
+    """
     if isinstance(value, SpelledValue) and isinstance(value.value, str):
         return value.value
     return value
@@ -40,10 +43,12 @@ def _meaning(value: object) -> str:
 
 
 def _is_blank(value: object) -> bool:
+    """Tell whether a property's value is blank, looking inside a `SpelledValue` if it is one."""
     return is_blank(value.value if isinstance(value, SpelledValue) else value)
 
 
 def _is_always_a_list(key: str) -> bool:
+    """Tell whether the property is `tags` or `aliases`, which are merged as lists even if written as one value."""
     return key.lower() in ("tags", "aliases")
 
 
@@ -64,6 +69,10 @@ def _new_items(key: str, mine: object, theirs: object) -> list[object]:
     """List the items of `theirs` that `mine` lacks."""
 
     def identity(item: object) -> str:
+        """Give the text by which items are compared.
+
+        For tags and aliases, letter case and a leading `#` do not count.
+        """
         if _is_always_a_list(key) and isinstance(text := _unquoted(item), str):
             return text.lower().lstrip("#")
         return _meaning(item)

@@ -39,4 +39,5 @@ def remove_tag(draft: Draft, typed: str, paths: Sequence[str], where: FileChoice
 
 
 def _has_tag(draft: Draft, path: str, tag: str) -> bool:
+    """Tell whether the file has this very tag, in any letter case, in its properties or its text."""
     return fold(tag) in map(fold, tags_in(draft.cached_document(path)))

@@ -58,7 +58,7 @@ def retag(draft: Draft, path: str, retagging: Retagging) -> None:
 
 
 def _refuse_new_blocks(before: bytes, after: bytes) -> None:
-    """Raise `CannotEdit` if the note gained a block in spite of the escapes. `Draft.attempt` takes the edit back."""
+    """Raise `CannotEdit` if removing a tag turned some of the note's text into a heading, a list or another block."""
     old, new = (count_blocks(data[body_start(data) :]) for data in (before, after))
     if new - old:
         message = tr("Without the tag, some of its text would become a heading, a list or another block.")
@@ -78,7 +78,7 @@ def _in_text(data: bytes, tags: list[Tag], retagging: Retagging) -> Iterator[Rew
 
 
 def _keeping_blocks(path: str, data: bytes, rewrites: list[Rewrite]) -> list[Rewrite]:
-    """Add to each removal what keeps the rest of its line from becoming a heading, a list or another block."""
+    """Extend each removal of a tag so that the rest of its line does not become a heading, a list or another block."""
     removals = [splice for rewrite in rewrites for splice in rewrite.splices if not splice.text]
     if not removals:
         return rewrites
@@ -91,7 +91,10 @@ def _keeping_blocks(path: str, data: bytes, rewrites: list[Rewrite]) -> list[Rew
 
 
 def _with_one_space(data: bytes, start: int, end: int, removed_to: int) -> tuple[int, int]:
-    """Widen a tag's span by the space before it, unless that is margin or has gone with another tag."""
+    """Widen the span of a tag to remove by one space: the one before it if that can go, or else the one after.
+
+    The space before stays if it is indentation or a list mark's, or if the last removal, up to `removed_to`, took it.
+    """
     has_space_before = start > removed_to and data.endswith(b" ", 0, start)
     if has_space_before and not _is_in_margin(data, start, end):
         return start - 1, end
@@ -124,7 +127,7 @@ def _in_property(data: bytes, key: str, value: object, retagging: Retagging) -> 
 
 
 def _items(items: list[str], retagging: Retagging) -> list[str | None]:
-    """Give each item its new name, or None if it is removed or the list has that name already."""
+    """Give each tag of a list its new name, or None if it is removed or the list has that name already."""
     present = {fold(bare_tag(item)) for item in items if retagging(bare_tag(item)) is None}
     result: list[str | None] = []
     for item in items:

@@ -20,7 +20,7 @@ from vaulttui.vault.lookup import notes_in
 def disambiguate_targets(
     draft: Draft, moved: Mapping[str, str], folders: Mapping[str, str], edit_filter: EditFilter
 ) -> None:
-    """End a capture's target in `/` or `.md` if a move is about to give a note or a folder its name."""
+    """Add `/` or `.md` to a QuickAdd capture's target, if a move would make it fit both a note and a folder."""
     if not _has_quickadd(draft):
         return
     resolver = draft.resolver
@@ -28,6 +28,7 @@ def disambiguate_targets(
     arriving_files, arriving_folders = set(map(fold, moved.values())), set(map(fold, folders.values()))
 
     def needed_ending(target: str) -> bytes:
+        """Give the `.md` or `/` that keeps this target unambiguous after the move, or nothing if it needs neither."""
         new = with_moved_folder(target, new_folders) or target
         if not resolver.has_folder(target):  # A note that the capture will make.
             return b".md" if fold(new) in arriving_folders and fold(target) not in new_folders else b""
@@ -46,7 +47,10 @@ def disambiguate_targets(
 
 
 def follow_capture_headings(draft: Draft, old_headings: Mapping[str, list[Heading]], edit_filter: EditFilter) -> None:
-    """Rewrite the captures under headings that changed. `old_headings` has each note's as they were."""
+    """Update the QuickAdd captures that insert under a renamed heading, or warn of those that cannot follow.
+
+    `old_headings` maps each changed note to its headings as they were.
+    """
     if not _has_quickadd(draft):
         return
     with draft.attempt(QUICKADD_FILE):
@@ -63,7 +67,7 @@ def follow_capture_headings(draft: Draft, old_headings: Mapping[str, list[Headin
 
 
 def warn_of_lost_capture_headings(draft: Draft) -> None:
-    """Warn of each capture whose heading the plan takes out of its note, as `extract` does."""
+    """Warn of each QuickAdd capture that inserts under a heading which the plan takes out of its note."""
     if not _has_quickadd(draft) or not (uses := _capture_headings(draft)):
         return
     for path, file in draft.touched():
@@ -79,21 +83,23 @@ def warn_of_lost_capture_headings(draft: Draft) -> None:
 
 
 def has_its_heading(draft: Draft, use: Use) -> bool:
-    """Tell whether the capture goes to one note, and that note has the heading."""
+    """Tell whether a QuickAdd capture writes to an existing note that has the heading which it inserts under."""
     note = draft.resolver.find(use.within[0], "", "capture").path if use.within else None
     return note is not None and _find_heading(use, draft.cached_document(note).headings) is not None
 
 
 def _has_quickadd(draft: Draft) -> bool:
+    """Tell whether the vault has the QuickAdd plugin's settings file. False if the draft has not loaded the model."""
     return draft.has_model and draft.model.has(QUICKADD_FILE) and draft.exists(QUICKADD_FILE)
 
 
 def _capture_headings(draft: Draft) -> list[Use]:
+    """List the places in QuickAdd's settings that name a heading for a capture to insert under."""
     return [use for use in draft.cached_document(QUICKADD_FILE).uses if use.subject == "capture heading"]
 
 
 def _new_texts(draft: Draft, use: Use, old_headings: Mapping[str, list[Heading]]) -> dict[str, str]:
-    """Map each note in which the capture's heading changed to its new text."""
+    """Map each note in which the heading that a QuickAdd capture inserts under was renamed to the new heading."""
     texts = {}
     for path, before in old_headings.items():
         index = _find_heading(use, before)
@@ -105,7 +111,7 @@ def _new_texts(draft: Draft, use: Use, old_headings: Mapping[str, list[Heading]]
 
 
 def _is_kept_elsewhere(draft: Draft, use: Use, changed: Mapping[str, str]) -> bool:
-    """Tell whether another note that the capture may go to keeps the old heading."""
+    """Tell whether a note that the QuickAdd capture may write to, other than those `changed`, has the old heading."""
     if use.within and draft.resolver.find(use.within[0], "", "capture").path in changed:
         return False  # Its one note exists, so its template is not used.
     others = (path for path in notes_in(draft) if path not in changed)
@@ -114,7 +120,7 @@ def _is_kept_elsewhere(draft: Draft, use: Use, changed: Mapping[str, str]) -> bo
 
 
 def _find_heading(use: Use, headings: list[Heading]) -> int | None:
-    """Find the index of the heading that the capture goes under."""
+    """Find the index of the heading that a QuickAdd capture inserts under, by its level and text."""
     level, text = len(use.pattern), unicodedata.normalize("NFC", use.text)
     for index, heading in enumerate(headings):
         if heading.level == level and unicodedata.normalize("NFC", heading.text) == text:
@@ -123,7 +129,7 @@ def _find_heading(use: Use, headings: list[Heading]) -> int | None:
 
 
 def _may_capture_to(resolver: Resolver, use: Use, path: str) -> bool:
-    """Tell whether the capture may write to this note."""
+    """Tell whether a QuickAdd capture may write to this note. One with no known target may write to any."""
     return not use.within or any(_may_mean(resolver, target, path) for target in use.within)
 
 
@@ -138,6 +144,7 @@ def _may_mean(resolver: Resolver, target: str, path: str) -> bool:
 
 
 def _warn_of_loss(draft: Draft, use: Use, path: str) -> None:
+    """Warn that a QuickAdd capture looks for a heading which the note at `path` will no longer have."""
     draft.warn(
         tr(
             '{place}: a capture looks for the heading "{heading}", which {path} will no longer have.',

@@ -26,23 +26,29 @@ class Renaming:
         self.changed = changed
 
     def others(self) -> Iterable[str]:
-        """List the items that keep their names."""
+        """List the paths, tags or headings that are not renamed, to check that a rewritten query treats them alike."""
         raise NotImplementedError
 
     def new_text(self, use: Use) -> str | None:
-        """Give the new text for a test whose text is an old name, and otherwise None."""
+        """Give the new text for a query's condition that names a renamed path, tag or heading, and otherwise None."""
         raise NotImplementedError
 
     def is_asked_for(self, use: Use, old: str) -> bool:
-        """Tell whether the user means this item to leave or join what the test selects."""
+        """Tell whether the user means the renamed item `old` to start or stop matching this query's condition.
+
+        If so, there is no warning. By default it is never meant.
+        """
         return False
 
     def follow_settings(self, edit_filter: EditFilter, among: Callable[[str], bool]) -> bool:
-        """Rewrite the settings that hold part of an old name and are no tests. Say whether there were any."""
+        """Rewrite the settings that hold only part of an old name, and say whether there were any.
+
+        By default none do.
+        """
         return False
 
     def label(self, item: str) -> str:
-        """Word an item for a warning."""
+        """Word a path, tag or heading for a warning. By default it is shown as it is."""
         return item
 
 
@@ -57,19 +63,21 @@ class _Verdict(NamedTuple):
 def follow_comparisons(
     draft: Draft, renaming: Renaming, edit_filter: EditFilter, among: Callable[[str], bool] = bool
 ) -> bool:
-    """Rewrite the tests that name a renamed item, and warn of those that will select something else.
+    """Rewrite the conditions in queries that name something renamed, and warn of those whose results will change.
 
     `among` limits the files to look in. Return whether anything was rewritten.
     """
     verdicts: dict[Hashable, _Verdict] = {}
 
     def verdict_on(use: Use) -> _Verdict:
+        """Give a condition's new text and what it stops or starts matching, worked out once for equal conditions."""
         test = use.language, use.subject, use.extent, use.any_case, use.text
         if test not in verdicts:
             verdicts[test] = _verdict(renaming, use)
         return verdicts[test]
 
     def is_affected(use: Use) -> bool:
+        """Tell whether the rename changes this condition's text or what it matches."""
         return use.subject in renaming.subjects and any(verdict_on(use))
 
     edits = len(draft.log.edits)
@@ -83,7 +91,7 @@ def follow_comparisons(
 
 
 def _verdict(renaming: Renaming, use: Use) -> _Verdict:
-    """Decide whether to rewrite a test, and work out what it loses and gains."""
+    """Decide whether to rewrite a query's condition after a rename, and list what it stops or starts matching."""
     changed = renaming.changed
     selected = {old for old in changed if passes_query_test(use, old)}
     mismatched = [old for old, new in changed.items() if passes_query_test(use, new) != (old in selected)]
@@ -101,7 +109,7 @@ def _verdict(renaming: Renaming, use: Use) -> _Verdict:
 
 
 def _rewritten(renaming: Renaming, use: Use, text: str, selected: set[str]) -> _Verdict:
-    """Work out what a test would lose and gain if it had this new text."""
+    """List what a query's condition would stop or start matching if it had this new text."""
     verdict, test = _Verdict(text, [], []), msgspec.structs.replace(use, text=text)
     arrivals = set(renaming.changed.values())
     renamed = ((new, old in selected) for old, new in renaming.changed.items())
@@ -116,9 +124,10 @@ def _rewritten(renaming: Renaming, use: Use, text: str, selected: set[str]) -> _
 
 
 def _warn_of_difference(draft: Draft, place: str, use: Use, verdict: _Verdict, renaming: Renaming) -> None:
-    """Warn of the items that a test stops or starts selecting."""
+    """Warn of the paths, tags or headings that a query's condition stops or starts matching."""
 
     def listed(items: list[str]) -> str:
+        """Name the first few items in sorted order, and count the rest."""
         named = ", ".join(map(renaming.label, nsmallest(_NAMED, items)))
         if len(items) > _NAMED:
             return tr("{names} and {count:,} more", names=named, count=len(items) - _NAMED)

@@ -22,18 +22,22 @@ class PropertyNames:
         )
 
     def is_meant_by(self, use: Use) -> bool:
-        """Tell whether the use names the old property, by its key or its alias."""
+        """Tell whether a name in a query, setting or inline field is the old property's key or its Dataview alias."""
         return use.subject == "property" and (use.text.lower() == self._old.lower() or self._may_be_alias(use))
 
     def is_renamed(self, use: Use) -> bool:
-        """Tell whether the use is to change. With `only_fields`, inline fields do and queries do not."""
+        """Tell whether this use of a name is one of the old property that must change.
+
+        With `only_fields`, inline fields change and queries do not.
+        """
         return self.is_meant_by(use) and (use.spelling == "field" or not self._only_fields)
 
     def _may_be_alias(self, use: Use) -> bool:
+        """Tell whether a query may name the old property by Dataview's alias for it, as `due-date` for `Due Date`."""
         return use.any_case and use.text == self._alias
 
     def changes_in(self, path: str) -> list[tuple[Use, str]]:
-        """List a file's uses with their new texts, and warn of an alias that another key has too."""
+        """List a file's uses of the old property, each with its new text. Warn where a Dataview alias fits two keys."""
         changes = []
         for use in filter(self.is_renamed, self._draft.document(path).uses):
             is_shared = self._may_be_alias(use) and bool(self._keys_with_same_alias)

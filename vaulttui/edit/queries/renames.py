@@ -27,10 +27,12 @@ class PathRenaming(Renaming):
 
     @cached_property
     def _others(self) -> list[str]:
+        """List the paths of the files that did not move. It is computed once."""
         arrivals = set(self.changed.values())
         return [path for path in self._draft.paths() if path not in arrivals]
 
     def others(self) -> list[str]:
+        """List the paths of the files that did not move."""
         return self._others
 
     @cached_property
@@ -41,13 +43,16 @@ class PathRenaming(Renaming):
 
     @cached_property
     def _file_endings(self) -> dict[str, str]:
+        """Map each tail of a moved file's old path, case-folded, to the new tail: `b/c` and `c` for `a/b/c`."""
         return _endings(self._files)
 
     @cached_property
     def _folder_endings(self) -> dict[str, str]:
+        """Map each tail of a moved folder's old path, case-folded, to the new tail: `b/c` and `c` for `a/b/c`."""
         return _endings(self._folders)
 
     def new_text(self, use: Use) -> str | None:
+        """Give the new name or path for a query's condition that names a moved file or folder, and otherwise None."""
         if use.subject in ("name", "filename"):
             return self._new_name(use.text)
         lead = "/" if use.text.startswith("/") else ""
@@ -79,6 +84,7 @@ class PathRenaming(Renaming):
         return None if has_namesake else new
 
     def follow_settings(self, edit_filter: EditFilter, among: Callable[[str], bool]) -> bool:
+        """Rewrite the settings that name a moved folder relative to another folder, and say whether there were any."""
         return bool(self._folders) and follow_subfolders(self._draft, self._new_place, edit_filter, among)
 
     def _new_place(self, parent: str, subfolder: str) -> str:
@@ -87,7 +93,7 @@ class PathRenaming(Renaming):
         return with_moved_folder(old, self._folders) or old
 
     def is_asked_for(self, use: Use, old: str) -> bool:
-        """Tell whether the note merely leaves or enters a folder, which is what the user asked for."""
+        """Tell whether a file starts or stops matching a query only because the user moved it to another folder."""
         if fold(folder_of(old)) in self._folders:
             return False
         return passes_query_test(use, old) == passes_query_test(use, join(folder_of(old), name_of(self.changed[old])))
@@ -123,13 +129,18 @@ class HeadingRenaming(Renaming):
         self._draft, self._old, self._new = draft, old, new
 
     def others(self) -> set[str]:
+        """Collect the text of every heading in the draft's notes."""
         return {each.text for path in notes_in(self._draft) for each in self._draft.cached_document(path).headings}
 
     def new_text(self, use: Use) -> str | None:
-        """Give the new heading, unless other notes keep the old one and so the query is for them."""
+        """Give the new heading for a query's condition that names the old one.
+
+        Return None if any note still has that.
+        """
         if fold(use.text) != fold(self._old) or self._old in self.others():
             return None
         return self._new
 
     def label(self, item: str) -> str:
+        """Word a heading for a warning, as `the heading "Firing"`."""
         return tr('the heading "{heading}"', heading=item)

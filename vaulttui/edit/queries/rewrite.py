@@ -39,25 +39,32 @@ def warn_of_use(draft: Draft, path: str, line: int, name: str) -> None:
 
 
 def _origins_with_uses(draft: Draft) -> list[str]:
+    """List the files that, before the plan, had any name in a query, a setting or an inline field."""
     return draft.model.paths_with_uses()
 
 
 def rewrite_uses(draft: Draft, path: str, changes: Sequence[tuple[Use, str]], edit_filter: EditFilter) -> None:
-    """Give each use in one file its new text, unless the file would then be misread."""
+    """Replace names in one file's queries, settings or inline fields.
+
+    One that would be misread stays, with a warning.
+    """
     if not changes:
         return
     data, subjects = draft.bytes_of(path), {use.subject for use, _ in changes}
 
     def rewrites(chosen: Sequence[tuple[Use, str]]) -> list[Rewrite]:
+        """Make the rewrite for each chosen name, with any quotes that its new text needs."""
         quoted = with_quotes(data, [(use, [respelled(use, text)]) for use, text in chosen])
         return [
             Rewrite(use.subject, use.start, use.end, own, shared, None, use.language) for use, own, shared in quoted
         ]
 
     def texts(document: Document) -> Counter[str]:
+        """Count the document's names of the kinds that are being changed, by their text."""
         return Counter(use.text for use in document.uses if use.subject in subjects)
 
     def holds(chosen: Sequence[tuple[Use, str]]) -> bool:
+        """Tell whether the file, parsed again with these changes, has exactly the names expected."""
         expected = texts(draft.document(path))
         expected.subtract(use.text for use, _ in chosen)
         expected.update(text for _, text in chosen)
@@ -70,7 +77,10 @@ def rewrite_uses(draft: Draft, path: str, changes: Sequence[tuple[Use, str]], ed
 def keep_safe_changes(
     draft: Draft, path: str, changes: Sequence[_Change], holds: Callable[[Sequence[_Change]], bool]
 ) -> Sequence[_Change]:
-    """Keep the changes for which `holds` is true, and warn of the rest. The uses of one query go together."""
+    """Keep the edits of a file's queries that pass the check `holds`, and warn of the rest.
+
+    The edits of one query are kept or dropped together.
+    """
     if holds(changes):
         return changes
     by_query: defaultdict[int, list[_Change]] = defaultdict(list)

@@ -13,7 +13,10 @@ from vaulttui.syntax.document import Use
 def follow_subfolders(
     draft: Draft, new_place: Callable[[str, str], str], edit_filter: EditFilter, among: Callable[[str], bool]
 ) -> bool:
-    """Rewrite each subfolder that moved, and say whether any did. `new_place` takes an outer folder and a subfolder."""
+    """Rewrite the settings that name a moved folder relative to another, and say whether there were any.
+
+    `new_place` takes the outer folder and the subfolder, and gives the subfolder's whole path after the move.
+    """
 
     def has_moved(use: Use) -> bool:
         if use.subject != "subfolder":
@@ -44,6 +47,7 @@ def _path_below(parent: str, path: str) -> str | None:
 
 
 def _warn_of_staying(draft: Draft, path: str, use: Use) -> None:
+    """Warn that a setting which puts new notes in a subfolder cannot follow that folder's move."""
     draft.warn(
         tr(
             '{place}: this setting puts new notes in "{folder}" under {parents}, and cannot follow the move.',

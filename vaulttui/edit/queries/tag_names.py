@@ -26,10 +26,13 @@ class TagRenaming(Renaming):
         self._tags, self._renamed = tags, renamed
 
     def others(self) -> set[str]:
+        """Return the tags that keep their names."""
         return self._tags - self.changed.keys()
 
     def new_text(self, use: Use) -> str | None:
+        """Give the new name of the tag that a query names, or None if that tag is not renamed."""
         return self._renamed(use.text)
 
     def label(self, item: str) -> str:
+        """Word a tag for a warning, with its `#`."""
         return f"#{item}"

@@ -23,11 +23,16 @@ class Property(NamedTuple):
     key: str
 
     def stage_rename(self, draft: Draft, new: "Property", where: FileChoice, keep_settings: bool) -> None:
+        """Stage the rename of this property's key to `new`, in the notes that `where` selects or in the whole vault."""
         _PropertySteps(draft, Rename("property", self.key, new.key), where, keep_settings).stage()
 
 
 class _PropertySteps(RenameSteps):
     def prepare(self) -> list[str]:
+        """Find the notes and queries with the old key, and return all notes in scope.
+
+        Raise if the new key is invalid or the same, or nothing has the old one.
+        """
         draft, old, new = self.draft, self.old, self.new
         check_key(new)
         if old == new:
@@ -46,6 +51,7 @@ class _PropertySteps(RenameSteps):
         return notes
 
     def rename_in_files(self) -> None:
+        """Rename the key in frontmatter and inline fields and, unless `where` limits it, in queries and settings."""
         revise_properties(self.draft, self._notes_with_key, lambda data: rename_property(data, self.old, self.new))
         for path in self._files_with_uses:
             with self.draft.attempt(path):
@@ -55,10 +61,11 @@ class _PropertySteps(RenameSteps):
         """Do nothing more: a file's queries were rewritten in one edit with its inline fields."""
 
     def list_queries(self) -> None:
+        """Warn of each query and setting that names the old property and is not rewritten."""
         warn_of_uses(self.draft, lambda use: self._names.is_meant_by(use) and not self._names.is_renamed(use), self.old)
 
     def old_names(self) -> list[OldName]:
-        """List the key and, if it differs, the alias by which Dataview knows it."""
+        """List the old spellings to search for afterwards: the key and, if it differs, Dataview's alias for it."""
         names = [OldName("property", self.old, self.new)]
         if dataview_alias(self.old) not in ("", self.old.lower()):
             names.append(OldName("property", dataview_alias(self.old), dataview_alias(self.new), is_in_prose=False))

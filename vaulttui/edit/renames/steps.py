@@ -34,11 +34,11 @@ class RenameSteps(ABC):
 
     @abstractmethod
     def prepare(self) -> list[str]:
-        """Find the uses, raise if the rename cannot be done, and return the files that it covers."""
+        """Find where the old name is used, and return the files in scope. Raise if the rename cannot be done."""
 
     @abstractmethod
     def rename_in_files(self) -> None:
-        """Rename it in the properties and the text of the files that it covers."""
+        """Rename the tag, property or value in the frontmatter and the text of the files in scope."""
 
     @abstractmethod
     def follow_in_queries(self) -> None:

@@ -27,12 +27,17 @@ class Value(NamedTuple):
     text: str
 
     def stage_rename(self, draft: Draft, new: "Value", where: FileChoice, keep_settings: bool) -> None:
+        """Stage the change of this property value to `new`, in the notes that `where` selects or in all."""
         assert new.key == self.key, "A value can be renamed only within its property"
         _ValueSteps(draft, Rename("value", self.text, new.text, self.key), where, keep_settings).stage()
 
 
 class _ValueSteps(RenameSteps):
     def prepare(self) -> list[str]:
+        """Look up the property in each note in scope, and return those notes.
+
+        Raise if the new value is empty or the same.
+        """
         if not self.new.strip():
             raise Invalid(tr("The new value is empty."), tr("To take a value out, use set-property --drop."))
         if self.old == self.new:
@@ -42,6 +47,7 @@ class _ValueSteps(RenameSteps):
         return notes
 
     def rename_in_files(self) -> None:
+        """Replace the old value in each note's property, alone or in a list. Raise `NotFound` if no note has it."""
         draft, key = self.draft, self.rename.key
         counts_before = draft.edit_count, len(draft.log.failures)
         candidates = (path for path, value in self._values.items() if self._may_hold_old_value(value))
@@ -52,7 +58,7 @@ class _ValueSteps(RenameSteps):
             raise NotFound(tr('No note has the value "{text}" for {key}.', text=self.old, key=key), hint)
 
     def follow_in_queries(self) -> None:
-        """List them without rewriting, since the same text in a query may mean something else."""
+        """Warn of the queries with the old value, but rewrite none: the same text there may mean something else."""
         self.list_queries()
 
     def list_queries(self) -> None:
@@ -70,14 +76,18 @@ class _ValueSteps(RenameSteps):
                     warn_of_use(draft, path, use.line, f'"{self.old}"')
 
     def old_names(self) -> list[OldName]:
-        """List none, since a value is an ordinary word outside its property."""
+        """List no names to search for afterwards, since a value is an ordinary word outside its property."""
         return []
 
     def warn_of_unread(self, paths: list[str]) -> None:
+        """Warn of the notes among `paths` that could not be read, and so may keep the old value."""
         warn_of_unread_among(self.draft, paths)
 
     def _may_hold_old_value(self, value: object) -> bool:
-        """Tell whether to open the note. Any number may fit, since the model does not keep how it was written."""
+        """Tell whether a note's parsed value may hold the old one, so that the note is worth opening.
+
+        Any number may, since the model does not keep how it was written.
+        """
         wanted = searchable(self.old).removeprefix("#")
         items = as_list(value)
         return any(

@@ -94,6 +94,7 @@ def rename_block(draft: Draft, path: str, typed: str, new: str, edit_filter: Edi
         raise Exists(tr("{path} already has a block ^{new}.", path=path, new=new), tr("Choose another id."))
 
     def new_subpath(link: Reference) -> list[str] | None:
+        """Give the new `^id` for a link to the renamed block, and None for any other link."""
         if link.subpath.lower() == f"^{old}":
             return [f"^{new}"]
         return None
@@ -126,6 +127,7 @@ def _rename_heading(draft: Draft, path: str, old: str, new: str, edit_filter: Ed
 
 
 def _rename_view(draft: Draft, path: str, old: str, new: str, edit_filter: EditFilter) -> None:
+    """Rename a view of an Obsidian Base, and log it as a heading's rename so that the planner updates its links."""
     document = draft.document(path)
     view = document.headings[find_heading(path, document, old)[-1]]
     _check_new_name(path, document, view, new)
@@ -141,6 +143,7 @@ def _rename_view(draft: Draft, path: str, old: str, new: str, edit_filter: EditF
 
 
 def _wording_for(path: str) -> _Wording:
+    """Choose the error messages for a file: about views if it is a Base, and otherwise about headings."""
     return _OF_VIEWS if is_base(path) else _OF_HEADINGS
 
 

@@ -224,7 +224,10 @@ class _ExtractionLinks:
         return next((path for path in likely if self._anchors[path].has(link.subpath, slugs=slugs)), None), None
 
     def _target_from_within(self, link: Reference, here: str, new: str | None) -> str | None:
-        """Spell the note that a link such as `[[#Heading]]` must now name, if any."""
+        """Spell the target that a link within a note, as `[[#Heading]]`, needs once its heading is in another note.
+
+        Return None if it needs none.
+        """
         if new is None or new == here or not link.subpath:
             return None
         if link.form in URL_FORMS:

@@ -40,7 +40,10 @@ class Nesting:
         return data if self._is_titled else insert_top_heading(data, self._title)
 
     def subpath_change(self, rewriter: Rewriter, holder: str, link: Reference) -> list[Splice]:
-        """Give the splices that send a link to the merged note to the right heading of the note that stays."""
+        """Give the splices that point a link to the merged note at the matching heading in the note that takes it in.
+
+        `holder` is the file that has the link.
+        """
         if not link.subpath:
             is_card = link.form == "path" and link.kind == "link"
             can_name_a_heading = is_card or (link.form in (*WIKI_FORMS, *URL_FORMS) and not link.language)

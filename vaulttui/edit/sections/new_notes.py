@@ -86,6 +86,7 @@ def _free_path(draft: Draft, path: str, given: dict[str, str], add_numbers: bool
     """Return the path if it is free, and otherwise number it or raise. `given` has the other sections' paths."""
 
     def taken(path: str) -> str | None:
+        """Return the existing file or other new note that has this path in any letter case, or None."""
         return given.get(fold(path)) or find_existing(draft, path)
 
     if not (other := taken(path)):

@@ -20,9 +20,11 @@ class NewNote(Request, tag="new-note", frozen=True):
     today: str
 
     def title(self) -> str:
+        """Word the plan's title, as in "Create Kiln"."""
         return tr("Create {what}", what=self.name)
 
     def stage(self, draft: Draft) -> None:
+        """Create the note in the draft, with its properties and tags. Raise if its path is invalid or taken."""
         if not self.name:
             raise Invalid(tr("The note needs a name."))
         conventions = draft.model.conventions

@@ -20,9 +20,11 @@ class Recover(Request, tag="recover", frozen=True):
     runs_beside_a_journal = True
 
     def title(self) -> str:
+        """Word the plan's title: "Recover" and the id of the interrupted operation."""
         return tr("Recover {id}", id=self.recovery.operation_id)
 
     def stage(self, draft: "Draft") -> None:
+        """Load into the draft the plan that rolls the interrupted operation back or forward, or dismisses it."""
         draft.replay(Store(draft.root).recovery_plan(self.recovery))
 
     @staticmethod

@@ -18,11 +18,13 @@ class SaveSearch(Request, tag="save-search", frozen=True):
     forget: bool = False
 
     def title(self) -> str:
+        """Word the plan's title, which says whether the named search is saved or forgotten."""
         if self.forget:
             return tr('Forget the search "{name}"', name=self.search.name)
         return tr('Save the search "{name}"', name=self.search.name)
 
     def stage(self, draft: "Draft") -> None:
+        """Rewrite the file of saved searches in the draft, with this search added, replaced or removed."""
         searches = [each for each in parse_searches(draft.read(SEARCHES_FILE) or b"") if each.name != self.search.name]
         if not self.forget:
             searches.append(self.search)

@@ -20,11 +20,13 @@ class Undo(Request, tag="undo", frozen=True):
     skip: tuple[str, ...] = ()  # The files to leave as they are.
 
     def title(self) -> str:
+        """Word the plan's title: "Undo" and the operation's id, or "Undo the last operation"."""
         if self.operation_id:
             return tr("Undo {id}", id=self.operation_id)
         return tr("Undo the last operation")
 
     def stage(self, draft: "Draft") -> None:
+        """Stage the reverse of an operation from the history, keeping later edits and leaving the files in `skip`."""
         from vaulttui.undo.staging.stage import stage_undo  # It loads the parsers, which a listing does without.
 
         stage_undo(draft, Store(draft.root).change_to_undo(self.operation_id), self.skip)

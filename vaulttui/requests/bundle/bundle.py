@@ -31,6 +31,7 @@ class StepFailed(CannotEdit):
         self.report = report
 
     def reply(self) -> dict[str, object]:
+        """Build the JSON reply for a bundle with a failed step: `rolled-back`, no paths, and each step's status."""
         return Outcome(
             operation_id=new_operation_id(),
             outcome="rolled-back",
@@ -49,6 +50,7 @@ class Bundle(Request, tag="bundle", frozen=True):
     warnings: tuple[str, ...] = ()
 
     def title(self) -> str:
+        """Word the plan's title from the bundle's one step, or from the number of steps and their files."""
         paths = list(dict.fromkeys(step.path for step in self.steps))
         if len(self.steps) == 1:
             return tr("Bundle: {op} {path}", op=self.steps[0].op, path=paths[0])
@@ -60,6 +62,7 @@ class Bundle(Request, tag="bundle", frozen=True):
         return tr("Bundle: {count:,} steps on {subject}", count=len(self.steps), subject=subject)
 
     def stage(self, draft: Draft) -> None:
+        """Check each step's path and `ifMatch` hash, then stage the steps in order. Raise if any of them fails."""
         run = _BundleRun(draft, self.steps)
         targets = run.check_targets()
         run.stage()
@@ -144,6 +147,7 @@ class _BundleRun:
                 )
 
     def stage(self) -> None:
+        """Stage the steps in order, and report each as `ok` or `skipped`. Call `check_targets` first."""
         statuses = []
         for index, (path, step) in enumerate(zip(self.paths, self.steps, strict=True)):
             try:
@@ -211,10 +215,12 @@ class _BundleRun:
             self.draft.replace(path, bytes(self._tails.pop(path)))
 
     def _flush_all(self) -> None:
+        """Put the buffered appends of every file into the draft."""
         for path in list(self._tails):
             self._flush(path)
 
     def _delete(self, path: str) -> None:
+        """Delete one file in the draft. Raise `CannotEdit` if it is a folder or does not exist."""
         if not self.draft.exists(path):
             if self.draft.disk.is_folder(path):
                 raise CannotEdit(tr("It is a folder, and a step deletes one file."))

@@ -22,6 +22,7 @@ class Step(msgspec.Struct, tag_field="op", rename="camel", frozen=True, omit_def
 
     @property
     def op(self) -> str:
+        """Give the step's kind as the JSON names it, such as `append` or `move`."""
         return str(self.__struct_config__.tag)
 
     @property
@@ -62,9 +63,11 @@ class MoveStep(Step, tag="move", frozen=True):
 
     @property
     def paths(self) -> tuple[str, ...]:
+        """List the path that the file leaves and the one that it moves to."""
         return self.path, self.goal
 
     def reply(self) -> dict[str, object]:
+        """Give the fields that name the move in the bundle's JSON reply: `op`, `path` and `to`."""
         return super().reply() | {"to": self.to}
 
     @property
@@ -87,6 +90,7 @@ class NoteEdit(Step, frozen=True):
         return self._edited(data)
 
     def _edited(self, data: bytes) -> bytes:
+        """Return the note's bytes after this kind of step. `edited` has checked that the file is a note."""
         raise NotImplementedError
 
 
@@ -96,6 +100,7 @@ class SetFrontmatter(NoteEdit, tag="set_frontmatter", frozen=True):
     create_if_missing: bool = True
 
     def _edited(self, data: bytes) -> bytes:
+        """Return the note with the property set. A missing one is an error unless `create_if_missing` is on."""
         return _with_properties(data, {self.key: self.value}, self.create_if_missing)
 
 
@@ -104,6 +109,7 @@ class MergeFrontmatter(NoteEdit, tag="merge_frontmatter", frozen=True):
     create_if_missing: bool = True
 
     def _edited(self, data: bytes) -> bytes:
+        """Return the note with each of `values` set as a property. A missing one needs `create_if_missing`."""
         return _with_properties(data, self.values, self.create_if_missing)
 
 
@@ -124,6 +130,7 @@ class Patch(NoteEdit, tag="patch", frozen=True):
             raise ValueError(tr("target has an empty heading"))
 
     def _edited(self, data: bytes) -> bytes:
+        """Return the note with the content appended, prepended or put in place at a heading, block or property."""
         if self.target_type == "frontmatter":
             return self._edited_property(data)
 
@@ -141,7 +148,7 @@ class Patch(NoteEdit, tag="patch", frozen=True):
         )
 
     def _edited_property(self, data: bytes) -> bytes:
-
+        """Return the note with the target property replaced, or with the content added to its list or its text."""
         properties, new = editable_properties(data), self.content
         key = key_of(properties, self.target)
         if key not in properties and not self.create_target_if_missing:
