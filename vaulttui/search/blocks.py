@@ -53,6 +53,7 @@ class Blocks:
         return sorted({Span(0, self._body), *self._outside_lists, *self.items(), *rest})
 
     def _find_item_starts(self, structure: Structure) -> set[int]:
+        """Collect the offset of each line that starts a list item, outside code, math and HTML."""
         verbatim = [Span(start, end) for start, end, _ in structure.verbatim_spans()]
         indented_code = list(filter(self._is_indented_code, self._outside_lists))
         starts = set()
@@ -63,6 +64,7 @@ class Blocks:
         return starts
 
     def _is_indented_code(self, block: Span) -> bool:
+        """Tell whether a block is indented far enough to be code. An excerpt's first line never is."""
         line_start = self._line_start(block.start)
         if line_start == 0 and self._is_excerpt:
             return False

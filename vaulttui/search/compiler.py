@@ -87,6 +87,7 @@ class QueryCompiler:
         return terms.Every([term, terms.HasText(self._model)])
 
     def _error_at(self, offset: int, cause: str, hint: str = "") -> BadQuery:
+        """Make the error for a fault at this byte offset of the query, which it reports as a column."""
         return BadQuery(cause, hint, len(decode(self._source[:offset])) + 1)
 
     def _text(self, written: SearchText) -> str:
@@ -103,7 +104,7 @@ class QueryCompiler:
     # Terms about a file
 
     def _term(self, tree: SearchTerm, any_case: bool) -> FileTerm:
-        """Compile a part of the query into a term about whole files."""
+        """Compile a part of the parsed query into a term that selects files. `any_case` ignores letter case."""
         self._refuse_empty_group(tree)
         match tree:
             case AllOf(parts):
@@ -165,14 +166,15 @@ class QueryCompiler:
         return terms.ByStamp(model, "size", self._range(written, ranges.size_range, hint))
 
     def _tag(self, written: SearchText, any_case: bool) -> TextTest:
+        """Compile the argument of `tag:` into a test of a tag's name: a regex, or that tag and those below it."""
         if written.kind == "regex":
             return self._regex(written, any_case)
         return text_tests.IsTagOrBelow(self._text(written))
 
     def _warn_if_unused(self, written: SearchText, names: Collection[str], test: TextTest) -> None:
-        """Warn of a tag or key that no note has but that is like one in use.
+        """Warn of a likely typo: none of the vault's tags or keys (`names`) passes the test, but one is similar.
 
-        It would select nothing, or after a `-` all.
+        Such a term would select no file or, after a `-`, every file.
         """
         if written.kind == "regex" or any(test.holds(Passage(composed(name))) for name in names):
             return
@@ -182,6 +184,7 @@ class QueryCompiler:
             self.warnings.append(tr("No note has {name}. Did you mean {other}?", name=text, other=known[index]))
 
     def _folder(self, written: SearchText) -> str:
+        """Find the vault's folder that the argument of `in:` names, or raise `BadQuery`. `.` is the root."""
         text = self._text(written)
         folder = "" if text == "." else find_folder(self._vault, typed_path(self._vault, text))
         if folder is None:
@@ -193,18 +196,21 @@ class QueryCompiler:
         return folder
 
     def _file(self, written: SearchText) -> str:
+        """Find the path on disk of the file that `links-to:` or `linked-from:` names, or raise `BadQuery`."""
         try:
             return self._vault.origin(find_file(self._vault, self._text(written)))
         except VaultError as error:
             raise self._error_at(written.start, error.message, error.hint) from error
 
     def _kind(self, written: SearchText) -> FileTerm:
+        """Compile the argument of `is:` into a term that selects the files of that kind, such as notes."""
         for kind in KINDS:
             if self._text(written).lower() == kind:
                 return terms.OneOf(self._model.catalogue.kinds[kind])
         raise self._error_at(written.start, tr("is: takes one of {names}.", names=", ".join(KINDS)))
 
     def _finding(self, written: SearchText) -> FileTerm:
+        """Compile `finding:` into a term that selects the files with an audit finding of that code or priority."""
         label = self._text(written).upper()
         if label not in FINDING_LABELS:
             raise self._error_at(written.start, tr("finding: takes one of {names}.", names=", ".join(FINDING_LABELS)))
@@ -303,6 +309,7 @@ class QueryCompiler:
         )
 
     def _start_of(self, tree: SearchTerm) -> int:
+        """Find the byte offset at which a part of the parsed query starts, for an error message."""
         match tree:
             case SearchText(start=start) | Scoped(start=start):
                 return start
@@ -325,10 +332,12 @@ class QueryCompiler:
         return text_tests.Equals(self._text(written), any_case=any_case)
 
     def _tag_in_text(self, written: SearchText, any_case: bool) -> TextTest:
+        """Make the test that a text holds this `#tag` or one below it, for `tag:` inside `line:` and the like."""
         tag = re.escape(self._text(written).removeprefix("#"))
         return self._compiled(composed(rf"(?<!\S)#{tag}(?![\w-])"), written, any_case)
 
     def _regex(self, written: SearchText, any_case: bool) -> TextTest:
+        """Compile a `/regex/` of the query, which is in JavaScript's dialect, into a test of a text."""
         return self._compiled(composed(self._text(written)[1:-1]), written, any_case, javascript_regex.translate)
 
     def _compiled(

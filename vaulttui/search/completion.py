@@ -49,10 +49,12 @@ def _best_matches(typed: str, counts: Mapping[str, int]) -> list[str]:
 
 
 def _starting_with(typed: str, words: Iterable[str]) -> list[str]:
+    """List the words that start with the typed text, in any letter case."""
     return [word for word in words if word.lower().startswith(typed.lower())]
 
 
 def _file_counts(index: Mapping[str, set[str]]) -> dict[str, int]:
+    """Count the files that use each name, in an index from tags or keys to paths."""
     return {name: len(paths) for name, paths in index.items()}
 
 
@@ -72,6 +74,7 @@ def completions(catalogue: Catalogue, before_cursor: str) -> list[Completion]:
 
 
 def _completions(catalogue: Catalogue, text: str) -> list[Completion]:
+    """List the completions for the property value, key, argument or operator that the text ends in."""
     unquoted = _CLOSED_PHRASE.sub(lambda phrase: "_" * len(phrase[0]), text)
     if unquoted.endswith("_") and text.endswith('"'):
         return []

@@ -25,7 +25,10 @@ def _within(index: Mapping[str, set[str]], among: set[str] | None) -> Iterable[t
 
 
 def _merge_spellings(spellings: Iterable[tuple[str, set[str]]], identity: Callable[[str], str]) -> list[Usage]:
-    """Merge the spellings that have one identity, under the commonest. Sort by use, and then by name."""
+    """Merge the names for which `identity` gives the same text, and their files, under the commonest name.
+
+    The result is sorted by the number of files, most first, and then by name.
+    """
     groups: defaultdict[str, list[Usage]] = defaultdict(list)
     for name, paths in spellings:
         groups[identity(name)].append(Usage(name, paths))

@@ -52,6 +52,7 @@ class _OpenGroup(NamedTuple):
 
 
 def translate(pattern: str) -> str:
+    """Rewrite a JavaScript regular expression, given without its slashes, for the `regex` library."""
     return _Translator(pattern).translate()
 
 
@@ -68,9 +69,11 @@ class _Translator:
         self._open: list[_OpenGroup] = []
 
     def translate(self) -> str:
+        """Return the whole JavaScript pattern in the syntax of the `regex` library."""
         return "".join(map(self._translate_token, self._tokens))
 
     def _translate_token(self, token: re.Match[str]) -> str:
+        """Translate one token of the pattern, keeping track of the open groups and the flags in force."""
         text = token[0]
         match token.lastgroup:
             case "bracketed":
@@ -93,6 +96,7 @@ class _Translator:
         return self._translate_mark(text)
 
     def _translate_mark(self, text: str) -> str:
+        """Translate `)`, `.`, `^`, `$`, a word boundary or a literal character, under the flags in force."""
         match text:
             case ")":
                 if self._open:
@@ -107,6 +111,7 @@ class _Translator:
         return _BOUNDARIES.get(text) or _literal(text)
 
     def _set_flags(self, token: re.Match[str]) -> str:
+        """Record the flags that `(?s)` or `(?s-m:` turns on and off, and return the token unchanged."""
         if token[0].endswith(":"):
             self._open.append(_OpenGroup(None, self._flags))
         self._flags = self._flags.union(token["on"]).difference(token["off"] or "")
@@ -119,6 +124,7 @@ class _Translator:
         return rf"(?({number})\g<{number}>|)"
 
     def _named_reference(self, name: str) -> str:
+        """Translate a back reference by name. An unknown name is passed on, for the library to refuse."""
         if name not in self._numbers_named:
             return rf"\g<{name}>"
         return "(?:" + "".join(map(self._back_reference, self._numbers_named[name])) + ")"
@@ -154,6 +160,7 @@ def _character_class(inside: str) -> str:
 
 
 def _is_set(member: str) -> bool:
+    """Tell whether a member of a character class is an escape for many characters, such as any digit."""
     return bool(re.fullmatch(_SET, member))
 
 
@@ -166,6 +173,7 @@ def _literal(written: str) -> str:
 
 
 def _unescape(written: str) -> str:
+    """Return the character that a JavaScript escape stands for. A plain character is returned as it is."""
     if len(written) == 1:
         return written
     kind, rest = written[1], written[2:]

@@ -31,6 +31,7 @@ class Passage:
 
     @property
     def folded(self) -> str:
+        """Return the text in the form that is compared when letter case is ignored. It is computed once."""
         if self._folded is None:
             self._folded = searchable(self.text)
         return self._folded
@@ -60,11 +61,12 @@ def whole_file(path: str, data: bytes, name: str) -> Passage:
 
 
 def content(passage: Passage) -> Iterator[Passage]:
-    """Yield the passage without its file's name."""
+    """Yield the passage once, without its file's name, so that `content:` matches only the text."""
     yield Passage(passage.text, passage.line)
 
 
 def lines(passage: Passage) -> Iterator[Passage]:
+    """Split a passage into one passage for each line, with its line number."""
     return (Passage(text, number) for number, text in enumerate(passage.text.split("\n"), passage.line))
 
 

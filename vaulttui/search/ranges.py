@@ -34,6 +34,7 @@ class Range(NamedTuple):
         }.get(sign, self)
 
     def has(self, amount: float) -> bool:
+        """Tell whether an amount lies in the range: at least `low`, and less than `high`."""
         return self.low <= amount < self.high
 
 
@@ -46,6 +47,7 @@ def split_sign(text: str) -> tuple[str, str]:
 
 
 def _exactly(amount: float) -> Range:
+    """Make the range that holds this one number and no other."""
     return Range(amount, nextafter(amount, inf))
 
 
@@ -122,6 +124,7 @@ class InRange(TextTest):
         self._numbers, self._dates = numbers, dates
 
     def holds(self, passage: Passage) -> bool:
+        """Tell whether the text is a number in the range of numbers, or a date in the range of dates."""
         if number := number_range(passage.text):
             return self._numbers is not None and self._numbers.has(number.low)
         moment = clock_range(passage.text)

@@ -57,12 +57,15 @@ class UserRegex:
 
     @property
     def group_count(self) -> int:
+        """Count the pattern's capturing groups."""
         return self._compiled.groups
 
     def search(self, text: str) -> Match | None:
+        """Find the first match in the text, if any. Raise `Invalid` if the time limit runs out."""
         return self._timed(text, lambda seconds: self._compiled.search(text, timeout=seconds, concurrent=True))
 
     def matches(self, text: str) -> list[Match]:
+        """List every match in the text. Raise `Invalid` if the time limit runs out."""
         return self._timed(text, lambda seconds: list(self._compiled.finditer(text, timeout=seconds, concurrent=True)))
 
     def _timed(self, text: str, search: Callable[[float], _Found]) -> _Found:

@@ -47,6 +47,7 @@ class Search:
         return sorted(path for path in {*candidates, *catalogue.doubtful} if path > last and not is_hidden(path))
 
     def _in_batches(self, paths: list[str]) -> Iterator[list[str]]:
+        """Run the query on these paths a batch at a time, and yield the files of each that it selects."""
         size = _TEXTS_AT_ONCE if self._term.reads_text else _FILES_AT_ONCE
         for at in range(0, len(paths), size):
             found = self._selected(paths[at : at + size])

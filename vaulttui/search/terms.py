@@ -31,11 +31,14 @@ class FileTerm:
         raise NotImplementedError
 
     def candidates(self) -> Collection[str] | None:
-        """Narrow down the files that it can select, or give None if no index can. A hidden one may be among them."""
+        """Give a superset of the files that the term selects, from an index, or None if no index can tell.
+
+        Hidden files may be among them.
+        """
         return None
 
     def verdict(self, path: str) -> bool | None:
-        """Decide on a file that could not be read in full. Give None if it depends on what was not read."""
+        """Tell whether a file that could not be read in full meets the term. None if the unread part decides."""
         return bool(self.select({path}))
 
     def lines(self, path: str) -> Iterable[int]:
@@ -52,21 +55,25 @@ class Every(FileTerm):
         self.is_about_any_file = any(term.is_about_any_file for term in terms)
 
     def select(self, among: set[str]) -> set[str]:
+        """Pick those of the files that meet every term, trying each term only on what the last one left."""
         for term in self._terms:
             among = term.select(among)
         return among
 
     def candidates(self) -> Collection[str] | None:
+        """Give the smallest of the terms' sets of possible files, or None if no term has an index."""
         known = (paths for term in self._terms if (paths := term.candidates()) is not None)
         return min(known, key=len, default=None)
 
     def verdict(self, path: str) -> bool | None:
+        """Tell whether a partly read file meets every term. None if no term fails but one cannot tell."""
         verdicts = {term.verdict(path) for term in self._terms}
         if False in verdicts:
             return False
         return None if None in verdicts else True
 
     def lines(self, path: str) -> Iterable[int]:
+        """Give the numbers of the file's lines on which any of the terms is met."""
         return (line for term in self._terms for line in term.lines(path))
 
 
@@ -79,12 +86,14 @@ class Either(FileTerm):
         self.is_about_any_file = any(term.is_about_any_file for term in terms)
 
     def select(self, among: set[str]) -> set[str]:
+        """Pick those of the files that meet at least one of the terms."""
         found: set[str] = set()
         for term in self.terms:
             found |= term.select(among - found)
         return found
 
     def candidates(self) -> Collection[str] | None:
+        """Give the union of the terms' sets of possible files, or None if any term has no index."""
         found: set[str] = set()
         for term in self.terms:
             paths = term.candidates()
@@ -94,12 +103,14 @@ class Either(FileTerm):
         return found
 
     def verdict(self, path: str) -> bool | None:
+        """Tell whether a partly read file meets any term. None if it meets none but one cannot tell."""
         verdicts = {term.verdict(path) for term in self.terms}
         if True in verdicts:
             return True
         return None if None in verdicts else False
 
     def lines(self, path: str) -> Iterable[int]:
+        """Give the numbers of the file's matching lines, from those of the terms that the file meets."""
         return (line for term in self.terms if term.select({path}) for line in term.lines(path))
 
 
@@ -111,9 +122,11 @@ class Without(FileTerm):
         self.reads_text, self.is_about_any_file = term.reads_text, term.is_about_any_file
 
     def select(self, among: set[str]) -> set[str]:
+        """Pick those of the files that the negated term does not select."""
         return among - self._term.select(among)
 
     def verdict(self, path: str) -> bool | None:
+        """Tell whether a partly read file fails the negated term. None if that term cannot tell."""
         verdict = self._term.verdict(path)
         return None if verdict is None else not verdict
 
@@ -127,9 +140,11 @@ class OneOf(FileTerm):
         self._paths = paths
 
     def select(self, among: set[str]) -> set[str]:
+        """Pick those of the files that are in the fixed set of paths."""
         return among & self._paths
 
     def candidates(self) -> Collection[str]:
+        """Give the fixed set of paths, since no other file can be selected."""
         return self._paths
 
 
@@ -143,9 +158,11 @@ class InFolder(FileTerm):
         self._start = f"{folder}/".lstrip("/")
 
     def select(self, among: set[str]) -> set[str]:
+        """Pick those of the files that lie in the folder, at any depth."""
         return {path for path in among if path.startswith(self._start)}
 
     def candidates(self) -> Collection[str]:
+        """List all the vault's files in and below the folder, by a binary search of its sorted paths."""
         paths = self._catalogue.paths
         return paths[bisect_left(paths, self._start) : bisect_left(paths, self._start + "\U0010ffff")]
 
@@ -159,12 +176,14 @@ class ByPath(FileTerm):
         self._model, self._test, self._name_only = model, test, name_only
 
     def select(self, among: set[str]) -> set[str]:
+        """Pick those of the files whose path, or only whose name, passes the text test."""
         test = self._test
         if self._name_only:
             return {path for path in among if test.holds(Passage(composed(name_of(path))))}
         return {path for path in among if test.holds(Passage(composed(path)))}
 
     def candidates(self) -> Collection[str] | None:
+        """List the vault's paths that hold the sought text in any letter case. None for a regex."""
         if not isinstance(self._test, Contains):
             return None
         wanted = searchable(self._test.wanted)
@@ -180,16 +199,20 @@ class ByStamp(FileTerm):
         self._model, self._amount_of, self._amounts = model, attrgetter(measure), amounts
 
     def select(self, among: set[str]) -> set[str]:
+        """Pick those of the files whose size or modified time is in the range."""
         return set(self._in_range(among))
 
     def candidates(self) -> Collection[str]:
+        """List all the vault's files whose size or modified time is in the range."""
         return self._in_range(self._model.paths())
 
     def _in_range(self, paths: Iterable[str]) -> list[str]:
+        """List those of the paths whose file's size or modified time is in the range."""
         entry_of, amount_of, (low, high) = self._model.entry, self._amount_of, self._amounts
         return [path for path in paths if low <= amount_of(entry_of(path)) < high]
 
     def verdict(self, path: str) -> bool | None:
+        """Tell whether an unread file's size or time is in the range. None if it is offloaded to the cloud."""
         if self._model.document(path).problem == "offloaded":
             return None
         return super().verdict(path)
@@ -202,23 +225,27 @@ class _Indexed(FileTerm):
         self._model = model
 
     def _sets(self) -> Iterable[set[str]]:
-        """Yield the sets of the index whose union it selects."""
+        """Yield the index's set of files for each tag, key, value or link target that the term matches."""
         raise NotImplementedError
 
     @cached_property
     def _found(self) -> set[str]:
+        """Collect all the files that the index lists for this term. Do not change it: it may be the index's own."""
         sets = list(self._sets())
         if len(sets) == 1:
             return sets[0]
         return set().union(*sets)
 
     def select(self, among: set[str]) -> set[str]:
+        """Pick those of the files that the index of links, tags or properties lists for this term."""
         return among & self._found
 
     def candidates(self) -> Collection[str]:
+        """Give all the files that the index of links, tags or properties lists for this term."""
         return self._found
 
     def verdict(self, path: str) -> bool | None:
+        """Tell whether a partly read file meets the term. None for a note or canvas that the index does not list."""
         if self.select({path}):
             return True
         return None if kind_of(path) in ("note", "canvas") else False
@@ -234,14 +261,17 @@ class LinksTo(_Indexed):
         self._target = target
 
     def _sets(self) -> Iterable[set[str]]:
+        """Give one set: the files that link to the target."""
         return [set(self._model.backlinks(self._target))]
 
     def verdict(self, path: str) -> bool | None:
+        """Tell whether a partly read file links to the target. None if a link may lie in what was not read."""
         if is_readable(self._model.document(path)):  # Links are read in invalid frontmatter too.
             return bool(self.select({path}))
         return super().verdict(path)
 
     def lines(self, path: str) -> Iterable[int]:
+        """Give the numbers of the file's lines that link to the target. A mention, as in code, does not count."""
         links = self._model.links(path)
         return (link.line for link, (target, _) in links if target == self._target and link.kind != "mention")
 
@@ -254,6 +284,7 @@ class Tagged(_Indexed):
         self._test = test
 
     def _sets(self) -> Iterable[set[str]]:
+        """Yield, for each of the vault's tags that passes the test, the files that have it."""
         for tag, paths in self._model.catalogue.tags.items():
             if self._test.holds(Passage(composed(tag))):
                 yield paths
@@ -271,9 +302,11 @@ class WithProperty(_Indexed):
 
     @cached_property
     def _keys(self) -> list[str]:
+        """List the vault's property keys that pass the key test."""
         return [key for key in self._model.catalogue.keys if self._key.holds(Passage(composed(key)))]
 
     def _sets(self) -> Iterable[set[str]]:
+        """Yield the files that have each matching key or, with a value test, each matching value of it."""
         catalogue = self._model.catalogue
         for key in self._keys:
             if self._value is None:
@@ -282,6 +315,10 @@ class WithProperty(_Indexed):
                 yield from (paths for value, paths in catalogue.values(key).items() if self._value(value))
 
     def select(self, among: set[str]) -> set[str]:
+        """Pick those of the files that have a matching property.
+
+        For a few files, their values are read directly, which spares making the index of values.
+        """
         if self._value is None or len(among) > FEW_FILES:
             return super().select(among)
         found = set()
@@ -292,6 +329,7 @@ class WithProperty(_Indexed):
         return found
 
     def verdict(self, path: str) -> bool | None:
+        """Give None for a partly read note, whose properties are unknown, and False for any other file."""
         return None if is_note(path) else False
 
 
@@ -304,6 +342,7 @@ class FileTexts:
         self.unread: set[str] = set()  # They could be read when they were scanned, and cannot now.
 
     def of(self, path: str) -> Passage:
+        """Return a file's text and name for searching, reading it only once. A failed read is noted in `unread`."""
         if path not in self._passages:
             data = self._model.text_of(path)
             if not data and (entry := self._model.entry(path)) and entry.size > 0:
@@ -313,6 +352,7 @@ class FileTexts:
         return self._passages[path]
 
     def forget(self) -> None:
+        """Drop the cached texts of the files, to free their memory."""
         self._passages.clear()
 
 
@@ -325,9 +365,11 @@ class InText(FileTerm):
         self._model, self._texts, self._test = model, texts, test
 
     def select(self, among: set[str]) -> set[str]:
+        """Pick those of the notes and canvases whose text or name passes the test. It reads each one."""
         return {path for path in among if has_text(path) and self._test.holds(self._texts.of(path))}
 
     def verdict(self, path: str) -> bool | None:
+        """Tell whether a file's text or name passes the test. None for a note or canvas that cannot be read."""
         if has_text(path) and not is_readable(self._model.document(path)):
             return None
         return super().verdict(path)
@@ -338,6 +380,7 @@ class InText(FileTerm):
 
 
 def has_text(path: str) -> bool:
+    """Tell whether a search looks into this file's text, which it does for notes and canvases."""
     return is_note(path) or kind_of(path) == "canvas"
 
 
@@ -348,4 +391,5 @@ class HasText(FileTerm):
         self._kinds = model.catalogue.kinds
 
     def select(self, among: set[str]) -> set[str]:
+        """Pick those of the files that are notes or canvases."""
         return (among & self._kinds["note"]) | (among & self._kinds["canvas"])

@@ -15,14 +15,15 @@ class TextTest:
     """Decide whether one text meets a part of a query."""
 
     def holds(self, passage: Passage) -> bool:
+        """Tell whether the passage's text meets this part of the query."""
         raise NotImplementedError
 
     def may_hold_in_a_part(self, passage: Passage) -> bool:
-        """Tell whether it could hold for a line, block or section of the passage. False saves splitting that."""
+        """Tell whether a line, block or section of the passage might pass the test. If not, it need not be split."""
         return True
 
     def lines(self, passage: Passage) -> Iterable[int]:
-        """Give the lines on which it is found, in a passage for which it holds."""
+        """Give the numbers of the lines that match, in a passage that passes the test. By default, none."""
         return ()
 
 
@@ -43,15 +44,19 @@ class Contains(TextTest):
         self.wanted = searchable(text) if any_case else composed(text)
 
     def _searched(self, passage: Passage) -> str:
+        """Return the passage's text to compare with: case-folded if the test ignores letter case."""
         return passage.folded if self.any_case else passage.text
 
     def holds(self, passage: Passage) -> bool:
+        """Tell whether the word or phrase occurs in the passage's text, or in its file's name."""
         return self.wanted in self._searched(passage) or (bool(passage.name) and self.holds(Passage(passage.name)))
 
     def may_hold_in_a_part(self, passage: Passage) -> bool:
+        """Tell whether the word or phrase occurs in the text at all, as it must to be in a line or block of it."""
         return self.wanted in self._searched(passage)
 
     def lines(self, passage: Passage) -> Iterable[int]:
+        """Give the line number of each occurrence of the word or phrase."""
         if not self.wanted:
             return [passage.line]
         text = self._searched(passage)
@@ -60,6 +65,7 @@ class Contains(TextTest):
 
 class Equals(Contains):
     def holds(self, passage: Passage) -> bool:
+        """Tell whether the passage's whole text is the word or phrase."""
         return self.wanted == self._searched(passage)
 
 
@@ -70,6 +76,7 @@ class IsTagOrBelow(TextTest):
         self._start = searchable(tag).removeprefix("#").rstrip("/") + "/"
 
     def holds(self, passage: Passage) -> bool:
+        """Tell whether the passage, which is a tag's name, is the sought tag or is nested under it."""
         return (passage.folded + "/").startswith(self._start)
 
 
@@ -78,10 +85,12 @@ class MatchesRegex(TextTest):
         self._expression = expression
 
     def holds(self, passage: Passage) -> bool:
+        """Tell whether the regular expression matches in the passage's text, or in its file's name."""
         search = self._expression.search
         return bool(search(passage.text) or (passage.name and search(passage.name)))
 
     def lines(self, passage: Passage) -> Iterable[int]:
+        """Give the number of the line on which each match of the regular expression starts."""
         return _lines_at(
             passage.text, (match.start() for match in self._expression.matches(passage.text)), passage.line
         )
@@ -92,12 +101,15 @@ class AllHold(TextTest):
         self._tests = tests
 
     def holds(self, passage: Passage) -> bool:
+        """Tell whether the passage passes every one of the tests."""
         return all(test.holds(passage) for test in self._tests)
 
     def may_hold_in_a_part(self, passage: Passage) -> bool:
+        """Tell whether each of the tests might be passed by some line, block or section of the passage."""
         return all(test.may_hold_in_a_part(passage) for test in self._tests)
 
     def lines(self, passage: Passage) -> Iterable[int]:
+        """Give the numbers of the lines that any of the tests matches."""
         return (line for test in self._tests for line in test.lines(passage))
 
 
@@ -106,12 +118,15 @@ class AnyHolds(TextTest):
         self._tests = tests
 
     def holds(self, passage: Passage) -> bool:
+        """Tell whether the passage passes at least one of the tests."""
         return any(test.holds(passage) for test in self._tests)
 
     def may_hold_in_a_part(self, passage: Passage) -> bool:
+        """Tell whether any of the tests might be passed by some line, block or section of the passage."""
         return any(test.may_hold_in_a_part(passage) for test in self._tests)
 
     def lines(self, passage: Passage) -> Iterable[int]:
+        """Give the numbers of the matching lines, from those of the tests that the passage passes."""
         return (line for test in self._tests if test.holds(passage) for line in test.lines(passage))
 
 
@@ -122,6 +137,7 @@ class Fails(TextTest):
         self._test = test
 
     def holds(self, passage: Passage) -> bool:
+        """Tell whether the passage fails the negated test."""
         return not self._test.holds(passage)
 
 
@@ -132,15 +148,19 @@ class InSomePart(TextTest):
         self._parts, self._test = parts, test
 
     def _holding(self, passage: Passage) -> Iterator[Passage]:
+        """Yield the passage's lines, blocks, sections or tasks that pass the inner test."""
         if self.may_hold_in_a_part(passage):
             yield from filter(self._test.holds, self._parts(passage))
 
     def holds(self, passage: Passage) -> bool:
+        """Tell whether some one line, block, section or task of the passage passes the inner test."""
         return next(self._holding(passage), None) is not None
 
     def may_hold_in_a_part(self, passage: Passage) -> bool:
+        """Tell whether the inner test might be passed by any part of the passage, without splitting it."""
         return self._test.may_hold_in_a_part(passage)
 
     def lines(self, passage: Passage) -> Iterable[int]:
+        """Give the matching lines of each block or other part that passes the inner test, or else its first line."""
         for part in self._holding(passage):
             yield from list(self._test.lines(part)) or [part.line]

@@ -38,7 +38,10 @@ def _json_objects(data: bytes) -> Iterator[tuple[bytes | None, Members]]:
 def _path_references(
     kind: ReferenceKind, form: Form, path: QuotedText | None, subpath: QuotedText | None
 ) -> list[Reference]:
-    """Make the reference for a JSON string that is a path from the vault's root. An empty one gives none."""
+    """Make a list of the one reference for a JSON string that is a path from the vault's root.
+
+    A missing or empty string gives an empty list.
+    """
     if not path or not path.text:
         return []
     size = len(path.text)

@@ -42,6 +42,7 @@ def line_start(data: bytes, offset: int) -> int:
 
 
 def next_line_start(data: bytes, offset: int) -> int:
+    """Find the offset just past the next line break, or the end of the data if there is none."""
     line_break = _LINE_END.search(data, offset)
     return line_break.end() if line_break else len(data)
 
@@ -52,6 +53,7 @@ def after_first_line(data: bytes, start: int, end: int) -> int:
 
 
 def last_line(data: bytes) -> bytes:
+    """Return the last line of the data, with its line end if it has one."""
     return data[line_start(data, max(len(data) - 1, 0)) :]
 
 

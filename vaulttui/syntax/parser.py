@@ -83,6 +83,7 @@ def _set_lines_and_columns(references: list[Reference], data: bytes) -> None:
 
 
 def _parse_note(data: bytes) -> Document:
+    """Parse a note's body and frontmatter. Invalid YAML is recorded in the document, and not raised."""
     block = locate(data)
     start = block.body if block else text_start(data)
     document = read_markdown(data, start)
@@ -132,6 +133,7 @@ def _parse_own_settings(data: bytes) -> Document:
 
 
 def _parse_base(data: bytes) -> Document:
+    """Parse a `.base` file for what it names, with its views as headings. Invalid YAML marks it as malformed."""
     from vaulttui.syntax.queries.bases.uses import read_base, read_invalid_base, view_names
 
     start = text_start(data)

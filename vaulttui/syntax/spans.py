@@ -52,9 +52,9 @@ class Shift:
             growth += len(text) - (end - start)
 
     def span(self, offset: int) -> tuple[int, int]:
-        """Map an old offset to the new one, given twice.
+        """Map an offset before the splices to the first and last offsets that its byte has after them.
 
-        If the byte was replaced, give the first and last that replaced it.
+        The two are equal unless the byte was replaced: then they are the first and last of the text that replaced it.
         """
         index = bisect_right(self._replacements, offset, key=_OLD_START) - 1
         if index < 0:
@@ -66,7 +66,7 @@ class Shift:
         return moved, moved
 
     def before(self, offset: int) -> int:
-        """Map a new offset to the old one or, if the byte is new, to where its splice began."""
+        """Map an offset after the splices to the one before them. A byte that a splice wrote maps to its start."""
         index = bisect_right(self._replacements, offset, key=_NEW_START) - 1
         if index < 0:
             return offset

@@ -70,7 +70,10 @@ class FullTextIndex:
         self._refreshing = threading.RLock()
 
     def refresh(self, stamps: Mapping[str, Stamp] | None = None, progress: Progress | None = None) -> None:
-        """Index the notes that changed. `stamps` are those of all the vault's files, where a model has them."""
+        """Bring the index up to date with the notes that were added, changed or deleted.
+
+        `stamps` has the size and times of every file in the vault. Without it, the disk is scanned for them.
+        """
         with self._refreshing:
             self._with_recovery(lambda: self._refresh(stamps, progress), refill=False)
 
@@ -92,10 +95,12 @@ class FullTextIndex:
         return [decode(path) for _, path, *_ in rows]
 
     def close(self) -> None:
+        """Close the database connection. The next search or refresh opens it again."""
         with self._using:
             self._disconnect()
 
     def _hits(self, wanted: list[terms.Term], limit: int, *, all_words: bool) -> list[Hit]:
+        """Find the best notes with all of the terms or, without `all_words`, with any. Each gets a snippet."""
         if not wanted:
             return []
         rows = self._rows(_BEST, terms.joined(wanted, "AND" if all_words else "OR"), limit)
@@ -108,6 +113,7 @@ class FullTextIndex:
         ]
 
     def _refresh(self, stamps: Mapping[str, Stamp] | None, progress: Progress | None) -> None:
+        """Index the new and changed notes and drop the deleted ones, in one transaction for each batch."""
         settled_ns = time.time_ns() - _COARSEST_CLOCK_NS
         # The index is read before the disk, so that a note which another process has just added is not dropped.
         known = {decode(path): stamp for path, stamp in self._rows("SELECT path, stamp FROM notes")}
@@ -128,16 +134,19 @@ class FullTextIndex:
                 progress(start + len(batch), len(stale))
 
     def _read(self, path: str) -> bytes | None:
+        """Read a note from the disk, or return None if it cannot be read."""
         try:
             return read_note(self.root, path)
         except VaultError:
             return None  # The audit reports it.
 
     def _rows(self, statement: str, *values: object) -> list[Any]:
+        """Run an SQL statement under the connection's lock, and return all its rows."""
         with self._using:
             return self._database().execute(statement, values).fetchall()
 
     def _database(self) -> sqlite3.Connection:
+        """Return the connection to the index, opening it and creating the tables on first use."""
         if self._connection is None:
             if self._file:
                 self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # It holds the notes' text.
@@ -146,6 +155,7 @@ class FullTextIndex:
         return self._connection
 
     def _disconnect(self) -> None:
+        """Close the database connection if it is open. The caller must hold the connection's lock."""
         if self._connection:
             self._connection.close()
             self._connection = None
@@ -178,9 +188,9 @@ class FullTextIndex:
 
 
 def _trusted_stamp(stamp: Stamp, settled_ns: int) -> str:
-    """Give the stamp to store.
+    """Give a file's size and times as text to store, or "" if it changed at or after `settled_ns`.
 
-    A recent one is stored empty, since a second edit in the same tick would not change it.
+    A second edit in the same clock tick would leave the stamp as it is, so a recent note is read again next time.
     """
     _, _, changed_ns, _ = stamp
     if changed_ns < settled_ns:
@@ -189,12 +199,14 @@ def _trusted_stamp(stamp: Stamp, settled_ns: int) -> str:
 
 
 def _forget(database: sqlite3.Connection, path: str) -> None:
+    """Delete a note's rows from the index, if it has any."""
     for row in database.execute("SELECT id FROM notes WHERE path = ?", (encode(path),)).fetchall():
         database.execute("DELETE FROM texts WHERE rowid = ?", row)
         database.execute("DELETE FROM notes WHERE id = ?", row)
 
 
 def _store(database: sqlite3.Connection, path: str, stamp: str, data: bytes) -> None:
+    """Add a note to the index: its name and aliases, its folder and property values, and its body."""
     try:
         properties, start = read_properties(data), body_start(data)
     except YamlError:

@@ -73,6 +73,7 @@ def _best_line(marked: str, first_line: int) -> Snippet:
 
 
 def _first_match(marks: list[tuple[int, int]]) -> int:
+    """Return the offset at which the first of the matched spans starts."""
     start, _ = marks[0]
     return start
 

@@ -33,6 +33,7 @@ _SHORTEST_PREFIX = 4  # A shorter word begins too many others.
 
 
 def _normal(text: str) -> str:
+    """Put a text in Unicode's form NFKC, without variation selectors or the characters that the index reserves."""
     return _NOISE.sub("", unicodedata.normalize("NFKC", text))
 
 
@@ -47,6 +48,7 @@ def readable(text: str) -> str:
 
 
 def _words(text: str) -> list[str]:
+    """Split a query into its distinct words, up to `MAX_WORDS`. One with no letter or digit is dropped."""
     return list(dict.fromkeys(word for word in _normal(text).split() if any(map(str.isalnum, word))))[:MAX_WORDS]
 
 
@@ -64,6 +66,7 @@ class Term(NamedTuple):
 
 
 def _term(word: str, shortest_prefix: int = _SHORTEST_PREFIX) -> Term:
+    """Make the search term for a word. It matches as a prefix too, if it is long enough and its script uses spaces."""
     tokens = re.sub(rf"{_RUN_END}\W*$", "", indexed(word))
     return Term(tokens, len(word) >= shortest_prefix and not _RUN.match(word[-1]))
 

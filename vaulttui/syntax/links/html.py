@@ -35,7 +35,10 @@ def _addresses(data: bytes, tag: re.Match[bytes]) -> Iterator[_Span]:
 
 
 def html_references(data: bytes, start: int, end: int, kind: ReferenceKind) -> Iterator[Reference]:
-    """Yield the references of the HTML tags in a span. A tag's first spans the tag, and any other only its address."""
+    """Yield a reference for each local file that the HTML tags in a span name, as by `src` or `href`.
+
+    A tag's first reference spans the whole tag, and any other only its address.
+    """
     for tag in _TAG_WITH_ATTRIBUTES.finditer(data, start, end):
         whole: _Span | None = tag.span()
         for first, last in _addresses(data, tag):

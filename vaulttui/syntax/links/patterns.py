@@ -109,7 +109,10 @@ def _decode_escape(escape: re.Match[str]) -> str:
 
 
 def _unescape(text: str) -> str:
-    """Decode the escapes in a part of an address, and put back the `#` that `url_reference` hid."""
+    """Decode the backslash escapes and HTML entities in a link's target or subpath.
+
+    `url_reference` hides the `#` of a numeric entity as a NUL, which is undone first.
+    """
     return _ESCAPE.sub(_decode_escape, text.replace("&\0", "&#"))
 
 
@@ -162,6 +165,7 @@ def markdown_links_in_text(data: bytes, start: int, end: int, kind: ReferenceKin
 
 
 def wikilinks_in_text(data: bytes, start: int, end: int, kind: ReferenceKind) -> list[Reference]:
+    """List the wikilinks and embeds in `data[start:end]` as references of this kind, even those in code."""
     links = (wikilink(data, match, kind) for match in WIKILINK.finditer(data, start, end))
     return [link for link in links if link]
 
@@ -181,7 +185,10 @@ def without_overlaps(wikilinks: list[Reference], others: list[Reference]) -> lis
 
 
 def _overlaps(link: Reference, wikilink_bounds: list[int]) -> bool:
-    """Tell whether a wikilink takes some of this link's address, or both brackets around its text."""
+    """Tell whether a Markdown or HTML link clashes with a wikilink, and so is no link to Obsidian.
+
+    It does if a wikilink covers part of its address, or if both brackets around its text lie in wikilinks.
+    """
     if span_at(wikilink_bounds, link.target_start) >= 0:
         return True
     address_end = max(link.target_end, link.subpath_end)

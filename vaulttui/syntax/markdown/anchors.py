@@ -80,6 +80,7 @@ class Anchors:
         return chain
 
     def _next_heading(self, key: str, *, after: int, deeper_than: int) -> int | None:
+        """Find the index of the first heading with this normalised text, past an index and below a level."""
         candidates = []
         for level in range(deeper_than + 1, DEEPEST_HEADING + 1):
             indexes = self._by_key.get((key, level), ())
@@ -96,7 +97,7 @@ class Anchors:
         return self._by_slug.get(unicodedata.normalize("NFC", subpath).lower())
 
     def _slugs_without_attributes(self) -> list[str]:
-        """List the slugs that a renderer makes if it reads attribute lists, as GitHub does not."""
+        """List the headings' slugs with any trailing `{#id}` or the like left out. Empty if none ends in `}`."""
         if not any(heading.text.endswith("}") for heading in self._headings):
             return []
         shown = [msgspec.structs.replace(each, text=without_attribute_list(each.text)) for each in self._headings]
@@ -112,14 +113,17 @@ class Anchors:
 
     @cached_property
     def _blocks(self) -> set[str]:
+        """Collect the note's block ids, in lower case."""
         return {block.id.lower() for block in self._document.blocks}
 
     @cached_property
     def _html_ids(self) -> set[str]:
+        """Collect the anchors that the note's HTML tags and attribute lists make, in lower case."""
         return {unicodedata.normalize("NFC", each).lower() for each in self._document.html_ids}
 
     @cached_property
     def _slugs(self) -> list[str]:
+        """List the anchor that GitHub gives each of the note's headings."""
         return github_slugs(self._headings)
 
     @cached_property
@@ -131,7 +135,10 @@ class Anchors:
         return lineages[1:]
 
     def subpath_to(self, index: int, like: Reference) -> list[str] | None:
-        """Spell a subpath to this heading, in parts, as near to the link's own as may be. None if none leads there."""
+        """Spell the `#A#B` that leads to the heading at `index`, as a list of its parts, or return None.
+
+        It stays as near as it can to the subpath that the link `like` has now.
+        """
         written = list(filter(str.strip, like.subpath.split("#")))
         if self.heading_of(like) == index:
             return written
@@ -147,7 +154,10 @@ class Anchors:
         return None
 
     def has(self, subpath: str, *, slugs: bool) -> bool:
-        """Tell whether a subpath leads anywhere. `slugs` is for a Markdown link, which may also use a slug or an id."""
+        """Tell whether the note has the heading or `^block` that a link's subpath names.
+
+        With `slugs`, as for a Markdown link, a GitHub slug or an HTML id counts too.
+        """
         if self._is_drawing or subpath.startswith(_PART_OF_A_DRAWING):
             return True  # What a drawing holds is not in its Markdown.
         if subpath.startswith("^"):

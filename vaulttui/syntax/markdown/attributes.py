@@ -43,6 +43,7 @@ def _is_markup(data: bytes, offset: int, structure: Structure) -> bool:
 
 
 def _ids_in(attributes: str) -> Iterator[str]:
+    """Yield the ids that the inside of an attribute list gives, as `#name` or `id=name`."""
     for attribute in re.findall(_ATTRIBUTE, attributes):
         if attribute.startswith("id="):
             yield attribute.removeprefix("id=").strip("\"'")

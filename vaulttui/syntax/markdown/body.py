@@ -62,6 +62,7 @@ def read_markdown(data: bytes, start: int) -> Document:
 
 
 def _find_references(data: bytes, start: int, structure: Structure) -> list[Reference]:
+    """List a body's wikilinks, Markdown links, link definitions and HTML links, in no set order."""
     definitions = []
     for first, last in structure.definitions():
         definition = DEFINITION.match(data, first, last)
@@ -175,6 +176,7 @@ def comment_marks(data: bytes, start: int, structure: Structure) -> list[int]:
 
 
 def _find_block_ids(data: bytes, start: int, structure: Structure) -> list[BlockId]:
+    """List each `^id` that ends a block, outside code, math and HTML."""
     if b"^" not in data:  # Many times faster than the pattern.
         return []
     return [
@@ -187,6 +189,7 @@ def _find_block_ids(data: bytes, start: int, structure: Structure) -> list[Block
 
 
 def _can_be_in_tag(character: str) -> bool:
+    """Tell whether a tag's name may hold this character: a letter, digit, `_`, `-`, `/`, accent or emoji."""
     if character.isalnum() or character in "_-/\N{ZERO WIDTH JOINER}":
         return True
     if character.isascii() or character == "\N{REPLACEMENT CHARACTER}":
@@ -209,11 +212,13 @@ def _span_without_tags(link: Reference) -> tuple[int, ...]:
 
 
 def _follows_space(data: bytes, offset: int) -> bool:
+    """Tell whether the character before this byte offset is white space, ASCII or not."""
     before = data[max(0, offset - 3) : offset]  # No space takes more than three bytes.
     return before.decode("utf-8", "ignore")[-1:].isspace()
 
 
 def _find_tags(data: bytes, start: int, structure: Structure, references: list[Reference]) -> list[Tag]:
+    """List a body's `#tags`, outside code, math, HTML and link addresses. Digits alone make no tag."""
     found = []
     link_bounds: list[int] | None = None  # Most notes never need them.
     for match in _TAG.finditer(data, start):

@@ -16,6 +16,7 @@ _INCLUDED_TEMPLATE = re.compile(rb"\{\{(?i:TEMPLATE):")
 
 
 def _includes_a_template(data: bytes) -> bool:
+    """Tell whether the text holds QuickAdd's `{{TEMPLATE:…}}`."""
     return b"{" in data and bool(_INCLUDED_TEMPLATE.search(data))  # One byte is found many times faster.
 
 

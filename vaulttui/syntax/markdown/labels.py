@@ -50,11 +50,15 @@ class Labels:
         self.defined = {label.key: label for label in (*defined_labels(data, self._structure), *footnotes)}
 
     def _outside_code(self, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
+        """Yield the pattern's matches in the note's body that end outside code, math and HTML."""
         matches = pattern.finditer(self._data, body_start(self._data))
         return (match for match in matches if span_at(self._structure.bounds, match.end() - 1) < 0)
 
     def _uses(self) -> Iterator[tuple[str, re.Match[bytes]]]:
-        """Yield the key and the match of all brackets that would be a use if their label were defined."""
+        """Yield the normalised label and the match of each `[label]`, `[text][label]` and `[^note]`.
+
+        The label need not be defined. The definitions themselves are left out.
+        """
         definitions = {label.start for label in self.defined.values()}
         for brackets in self._outside_code(_BRACKETS):
             if brackets.start(1) not in definitions:
@@ -67,13 +71,13 @@ class Labels:
         return sorted((offset, key) for offset, key in uses if key in self.defined)
 
     def label_spans(self) -> Iterator[tuple[int, int]]:
-        """Yield the span in which each use names its label."""
+        """Yield the span of the label in each footnote mark, and in each link that uses a defined label."""
         for key, brackets in self._uses():
             if key in self.defined or key.startswith("^"):
                 yield brackets.span(2 if brackets[2] else 1)
 
     def definition_spans(self) -> dict[str, tuple[int, int]]:
-        """Map each key to the span of its whole definition, without the blank lines after it."""
+        """Map each normalised label to the span of its link definition or footnote, less trailing blank lines."""
         ends = dict(self._structure.definitions() + self._structure.footnotes())
         spans = {}
         for key, label in self.defined.items():
@@ -84,7 +88,7 @@ class Labels:
 
     @cached_property
     def used(self) -> set[str]:
-        """Collect the keys that the note uses, defined or not."""
+        """Collect the normalised labels that the note's links and footnote marks use, defined or not."""
         return {key for key, _ in self._uses()}
 
     def with_suffixes(self, suffixes: Mapping[str, bytes]) -> bytes:

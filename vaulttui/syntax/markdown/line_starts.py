@@ -56,10 +56,11 @@ class LineStartEscaper:
     def repairs(
         self, splices: Iterable[Splice], verbatim: Callable[[], Spans] | None = None
     ) -> dict[Splice, list[Splice]]:
-        """Give the further splices that keep each edited line its kind of block, by the line's first splice.
+        """Work out the extra edits that stop the spliced lines from turning into headings, lists or other blocks.
 
-        Marks that a splice itself writes are meant, and stay. Raise `CannotEdit` where nothing can keep the text.
-        Give `verbatim` if a splice may lie in code or properties, whose lines need no repair.
+        They are keyed by each line's first splice. Marks that a splice itself writes are meant, and stay. Raise
+        `CannotEdit` where nothing can keep the text. Give `verbatim` if a splice may lie in code or properties, whose
+        lines need no repair.
         """
         found = {}
         verbatim = cache(verbatim) if verbatim else None
@@ -89,6 +90,7 @@ class LineStartEscaper:
             yield line, own
 
     def _line_at(self, offset: int) -> _Line:
+        """Locate the line that holds this offset, and where its text starts after any quote and list marks."""
         data = self._data
         start, next_start = line_start(data, offset), next_line_start(data, offset)
         end = start + len(data[start:next_start].rstrip(b"\r\n"))
@@ -185,7 +187,7 @@ def _opening_marks(margin: bytes, text: bytes) -> range:
 
 
 def _cut_around(splices: list[Splice], start: int, end: int) -> list[Splice]:
-    """Cut what the splices leave of a span."""
+    """Make the splices that delete all of `start` to `end` that the given splices do not already replace."""
     starts = [start, *(splice.end for splice in splices)]
     ends = [*(splice.start for splice in splices), end]
     return [Splice(first, last, b"") for first, last in zip(starts, ends, strict=True) if first < last]

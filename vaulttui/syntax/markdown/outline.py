@@ -49,6 +49,7 @@ def title_span(heading: bytes) -> tuple[int, int]:
 
 
 def read_heading(data: bytes, level: int, start: int, end: int) -> Heading:
+    """Make the `Heading` for `data[start:end]`, whose text is the title without its `#` marks or underline."""
     if plain := _PLAIN_HEADING.fullmatch(data, start, end):
         return Heading(level, plain[1].decode("utf-8", "replace"), start, end)
     heading = data[start:end]

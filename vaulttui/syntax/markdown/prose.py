@@ -82,6 +82,7 @@ class Prose:
             yield from structure.definitions()
 
     def _is_html(self, match: re.Match[bytes]) -> bool:
+        """Tell whether a matched tag is real HTML, and not an example within code or math."""
         return not self._structure.is_code(match.start())
 
     def _addresses(self) -> Iterator[Span]:
@@ -99,6 +100,7 @@ class Prose:
                 yield link.end - 2, link.end
 
     def _html_markup(self) -> Iterator[Span]:
+        """Yield the span of each HTML tag and comment, without the text between the tags."""
         for start, end, kind in self._structure.verbatim_spans():
             if kind == "html":
                 yield from (tag.span() for tag in _HTML_TAG.finditer(self._data, start, end))

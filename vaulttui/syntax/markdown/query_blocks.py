@@ -25,6 +25,7 @@ _KANBAN_REACH = 40
 
 
 def _read_base_fence(text: bytes) -> FoundNames:
+    """Find the files, tags and properties that a `base` code block names. Invalid YAML gives only plain calls."""
     try:
         value = load_yaml(text.decode("utf-8", "replace"))
     except YamlError:
@@ -51,7 +52,10 @@ def fence_content(data: bytes, start: int, end: int) -> tuple[int, bytes]:
 
 
 def read_fences(found: FoundNames, data: bytes, fences: Iterable[tuple[str, int, int]]) -> None:
-    """Add what each fenced query or Kanban settings block names. A fence is its language, start and end."""
+    """Add to `found` the files, tags and properties that fenced queries and Kanban settings blocks name.
+
+    Each fence is its language, start and end.
+    """
     for language, start, end in fences:
         if language in _READERS:
             _read_query(found, _READERS[language], *fence_content(data, start, end))
@@ -61,7 +65,7 @@ def read_fences(found: FoundNames, data: bytes, fences: Iterable[tuple[str, int,
 
 
 def read_inline_queries(found: FoundNames, data: bytes, spans: Iterable[tuple[int, int]]) -> None:
-    """Add what each code span that starts with `=` or `$=` names."""
+    """Add to `found` the files, tags and properties that Dataview's `=` and `$=` code spans name."""
     for start, end in spans:
         if opening := _INLINE_QUERY.match(data, start, end):
             reader = read_script if opening[1] == b"$=" else read_inline_dataview
@@ -74,12 +78,12 @@ def templater_commands(data: bytes, start: int, end: int) -> Iterator[tuple[int,
 
 
 def read_templater(found: FoundNames, data: bytes, spans: Iterable[tuple[int, int]]) -> None:
-    """Add what the Templater scripts at these spans name."""
+    """Add to `found` the files, tags and properties that the Templater scripts at these spans name."""
     for start, end in spans:
         _read_query(found, read_script, start, data[start:end])
 
 
 def _read_query(found: FoundNames, reader: Callable[[bytes], FoundNames], offset: int, text: bytes) -> None:
-    """Add what the query at `offset` names. One that does not parse names nothing."""
+    """Run `reader` on a query that stands at `offset`, and add the names to `found`. A malformed one adds none."""
     with suppress(NotAQuery):
         found.add_from_offset(reader(text), offset)

@@ -161,10 +161,12 @@ class Structure:
             self._add_verbatim(kind, start, end)
 
     def _add_verbatim(self, kind: Verbatim, start: int, end: int) -> None:
+        """Record a span of code, math or HTML, in which Markdown's marks mean nothing."""
         self.bounds += start, end
         self.kinds.append(kind)
 
     def _add_code_block(self, style: Any, start: int, end: int) -> None:
+        """Record an indented or fenced code block, and a fence's language. `style` is as the parser gives it."""
         if style == "Indented":
             self._add_indented_block(start, end)
             return
@@ -173,6 +175,7 @@ class Structure:
         self._add_verbatim("base" if language == "base" else "code", start, end)
 
     def _add_indented_block(self, start: int, end: int) -> None:
+        """Record an indented block as code or, if it is an over-indented list item, parse it again as text."""
         line_start = max(self._data.rfind(b"\n", self._start, start) + 1, self._start)
         if LIST_MARK.match(self._data, line_start):
             # An over-indented list item is text, so read it again with no indentation to mislead.
@@ -187,6 +190,7 @@ class Structure:
 
     @property
     def has_code(self) -> bool:
+        """Tell whether the body has any code, math or `base` block."""
         return "code" in self.kinds or "base" in self.kinds
 
     def is_code(self, offset: int) -> bool:

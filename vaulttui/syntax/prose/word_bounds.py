@@ -85,6 +85,7 @@ def _character_before(text: str, index: int) -> str:
 
 
 def _starts_a_word(text: str, start: int, end: int) -> bool:
+    """Tell whether `text[start:end]` begins where a word begins. A `_` before it must be emphasis."""
     first, before = text[start : start + 1], _character_before(text, start)
     if before == "_":
         return _is_emphasised(text, start, end) and _is_outer_mark_before(text, start)
@@ -92,6 +93,7 @@ def _starts_a_word(text: str, start: int, end: int) -> bool:
 
 
 def _ends_a_word(text: str, start: int, end: int) -> bool:
+    """Tell whether `text[start:end]` ends where a word ends. A `_` after it must be emphasis."""
     last, after = _character_before(text, end), text[end : end + 1]
     if after == "_":
         return _is_emphasised(text, start, end) and _is_outer_mark_after(text, end)
@@ -101,20 +103,23 @@ def _ends_a_word(text: str, start: int, end: int) -> bool:
 
 
 def _is_a_letter_of_a_run(text: str, start: int, end: int) -> bool:
-    """Tell a single letter among others of its script, which is most often a piece of a longer word."""
+    """Tell whether the span is one Chinese, Japanese or Thai letter beside another of its script.
+
+    Such a letter is most often a piece of a longer word.
+    """
     if end - start != 1 or (script := _script_of(text[start])) in (None, "hangul"):
         return False
     return script in (_script_of(text[max(start - 1, 0) : start]), _script_of(text[end : end + 1]))
 
 
 def _is_outer_mark_before(text: str, start: int) -> bool:
-    """Tell `_kiln` from `gas_kiln`."""
+    """Tell whether the underscores before `start` open a word, as in `_kiln` but not in `gas_kiln`."""
     beyond = text[max(start - _LONGEST_EMPHASIS_MARK - 1, 0) : start].rstrip("_")[-1:]
     return not _is_in_words(beyond) or bool(_script_of(beyond))
 
 
 def _is_outer_mark_after(text: str, end: int) -> bool:
-    """Tell `kiln_` from `kiln_log`."""
+    """Tell whether the underscores after `end` close a word, as in `kiln_` but not in `kiln_log`."""
     beyond = text[end : end + _LONGEST_EMPHASIS_MARK + 1].lstrip("_")[:1]
     return not _is_in_words(beyond) or bool(_script_of(beyond))
 

@@ -73,6 +73,7 @@ class ExpressionParser(TokenCursor, ABC):
         """Decode the string whose span, with its quotes, is given."""
 
     def parse_expression(self) -> Expression:
+        """Parse operands with binary operators between them, into a tree that follows their precedence."""
         start = self.start
         first = self._parse_operand()
         if self.word.lower() not in self.binary_operators:
@@ -108,7 +109,7 @@ class ExpressionParser(TokenCursor, ABC):
         return True
 
     def _parse_operand(self) -> Expression:
-        """Parse an atom with its prefix operators and its steps. The steps bind tighter: `!a.b` is `!(a.b)`."""
+        """Parse a value with its prefix operators and any `.name`, `[index]` or call. `!a.b` is `!(a.b)`."""
         start = self.start
         if self.word in self.unary_operators and self.is_at_unary_operator():
             symbol = self.unary_operators[self.word]
@@ -121,6 +122,7 @@ class ExpressionParser(TokenCursor, ABC):
         return Chain(root, tuple(steps), start, self.last_end) if steps else root
 
     def _parse_step(self) -> ChainStep:
+        """Parse one `.name`, `(arguments)` or `[index]` that follows a value."""
         start = self.start
         if self.skip(b"."):
             if self.start > self.last_end and not self.allows_space_in_chains:
@@ -150,14 +152,17 @@ class ExpressionParser(TokenCursor, ABC):
         return inner
 
     def _parse_object_entry(self) -> ObjectEntry:
+        """Parse one `key: value` of an object literal."""
         key = self.parse_name_or_string()
         self.expect(b":")
         return ObjectEntry(key, self.parse_expression())
 
     def parse_name_or_string(self) -> Identifier | StringLiteral:
+        """Consume a name that is either bare or in quotes. Raise `NotAQuery` for any other token."""
         return self.parse_string() if self.kind == "string" else self.parse_identifier()
 
     def parse_identifier(self) -> Identifier:
+        """Consume the current token as a bare name, or raise `NotAQuery` if it is none."""
         if self.kind != "name":
             self.reject_token()
         name = Identifier(self.word.decode("utf-8", "replace"), self.start, self.end)
@@ -171,6 +176,7 @@ class ExpressionParser(TokenCursor, ABC):
         return number
 
     def parse_string(self) -> StringLiteral:
+        """Consume the current token as a quoted string and decode it, or raise `NotAQuery` if it is none."""
         if self.kind != "string":
             self.reject_token()
         has_escapes = b"\\" in self.word

@@ -10,6 +10,7 @@ _WHOLE_PATHS: dict[UseSubject, Form] = {"path": "path", "folder": "folder"}
 
 
 def _decoded(text: bytes) -> str:
+    """Decode UTF-8, with U+FFFD in place of any invalid bytes."""
     return text.decode("utf-8", "replace")
 
 
@@ -27,12 +28,12 @@ class FoundNames:
         self.uses: list[Use] = []
 
     def add_from_quoted(self, inner: "FoundNames", place: QuotedText) -> None:
-        """Add what was found in `place.text`, moved to its offsets in the text around it."""
+        """Take over the names found in a quoted string's decoded text, converting their offsets to this text's."""
         self.references += place.map_to_source(inner.references)
         self.uses += place.map_to_source(inner.uses)
 
     def add_from_offset(self, inner: "FoundNames", offset: int) -> None:
-        """Add what was found in a text that stands, with no escapes, at `offset`."""
+        """Take over the names found in a piece of this text that starts at `offset`, shifting their offsets."""
         for reference in inner.references:
             convert_offsets(reference, offset.__add__)
         for use in inner.uses:
@@ -41,7 +42,10 @@ class FoundNames:
         self.uses += inner.uses
 
     def add_to(self, document: Document) -> None:
-        """Add everything to a document. A link found in a query replaces the plain one, since it knows its escapes."""
+        """Add the collected references and uses to a document.
+
+        A link found in a query replaces the document's own at that place, since it records the quotes around it.
+        """
         document.has_queries |= bool(self.uses or self.references)
         document.uses += self.uses
         if not self.references:
@@ -56,7 +60,10 @@ class FoundNames:
         document.references = [*others, *own.values()]
 
     def add_path(self, form: Form, text: QuotedText, role: Role = "", skip: int = 0) -> Reference | None:
-        """Add a whole path, after `skip` bytes. The vault's root is no reference: it never moves."""
+        """Record `text`, less its first `skip` bytes, as a reference to a file or folder, and return that.
+
+        Return None for an empty path or the vault's root, which never moves.
+        """
         start, end = skip, len(text.text)
         if not text.text[start:].strip(b"/ "):
             return None
@@ -87,20 +94,26 @@ class FoundNames:
         return found
 
     def add_use(self, subject: UseSubject, text: QuotedText, skip: int = 0, **fields: Any) -> None:
-        """Add a use of the name that `text` holds after `skip` bytes. `fields` are further fields of the `Use`."""
+        """Record that `text`, less its first `skip` bytes, names a property, tag or other `subject`.
+
+        `fields` are further fields of the `Use`.
+        """
         if named := text.text[skip:]:
             self.uses += text.map_to_source(
                 [Use(self.language, subject, _decoded(named), skip, len(text.text), **fields)]
             )
 
     def add_bare_use(self, subject: UseSubject, text: str, start: int, end: int, **fields: Any) -> None:
-        """Add a use of a name that stands in no quotes."""
+        """Record that the unquoted `text` at this span names a property or other `subject`."""
         self.uses.append(Use(self.language, subject, text, start, end, **fields))
 
     def add_comparison(
         self, subject: UseSubject, extent: Extent, text: QuotedText, *, any_case: bool, **fields: Any
     ) -> None:
-        """Add a text that a query compares the subject with. A whole path or folder is added as a reference."""
+        """Record a text that a query compares with a tag, a path or another `subject`, wholly or in part.
+
+        A whole path or folder is recorded as a reference, and anything else as a use.
+        """
         if subject == "tag":
             has_sign = text.text.startswith(b"#")
             if has_sign and extent == "part":  # A tag has its one `#` at its start.

@@ -70,4 +70,5 @@ def _leading_literals(date_format: str) -> list[_Literal]:
 
 
 def _text_of(segment: list[_Literal]) -> str:
+    """Join the literal characters of a date format into the folder name that they spell."""
     return "".join(literal.character for literal in segment)

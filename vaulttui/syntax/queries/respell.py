@@ -15,7 +15,7 @@ _FORMULA_NAME = re.compile(r"[^\W\d]\w*+")
 
 
 def respelled(use: Use, name: str) -> Splice:
-    """Make the splice that replaces a use by this name."""
+    """Make the edit that writes a new name where a query or setting has the old, quoted as that place needs."""
     return Splice(use.start, use.end, encode(escaped(_spell_name(use, name), use.wrappers)))
 
 
@@ -50,4 +50,5 @@ def _needs_no_quotes(use: Use, name: str) -> bool:
 
 
 def _in_quotes(name: str) -> str:
+    """Put a name in double quotes, with the backslash escapes that a query's string needs."""
     return '"' + escaped(name, ["phrase"]) + '"'

@@ -32,6 +32,7 @@ _QUERIES: dict[bytes, Callable[[bytes], FoundNames]] = {
 
 
 def read_script(text: bytes) -> FoundNames:
+    """Find the files, tags and properties that a script names in literal arguments to `dv.` and `tp.file.` calls."""
     found = FoundNames("script")
     for token in _TOKEN.finditer(text):
         if token["function"]:
@@ -43,7 +44,7 @@ def read_script(text: bytes) -> FoundNames:
 
 
 def _read_call(found: FoundNames, function: bytes, argument: QuotedText) -> None:
-    """Add what the first argument of a known function names."""
+    """Add to `found` the query, link or path that a Dataview or Templater function gets as its first argument."""
     if function in _QUERIES:
         with suppress(NotAQuery):
             found.add_from_quoted(_QUERIES[function](argument.text), argument)

@@ -25,6 +25,7 @@ _COMPARED: dict[str, tuple[UseSubject, Extent]] = {
 
 
 def read_search(text: bytes) -> FoundNames:
+    """Find the paths, tags and property keys that a search query names. Raise `NotAQuery` if it is malformed."""
     found = FoundNames("search")
     for operator, written, is_positive in _walk_texts(parse_search(text), "", is_positive=True):
         spelling: Spelling = "word"

@@ -86,6 +86,7 @@ class _SearchParser(TokenCursor):
         return AnyOf(terms) if len(terms) > 1 else terms[0]
 
     def _is_at_a_term(self, place: _Place) -> bool:
+        """Tell whether a term starts here, and not the end, a closing bracket, `OR` or the colon after a key."""
         return self.word not in (b"", b")", b"]", b"OR") and not (place == "key" and self.word == b":")
 
     def _parse_conjunction(self, place: _Place) -> SearchTerm:
@@ -96,6 +97,7 @@ class _SearchParser(TokenCursor):
         return terms[0] if len(terms) == 1 else AllOf(terms)
 
     def _parse_term(self, place: _Place) -> SearchTerm:
+        """Parse one word, phrase, regex, `operator:term`, `-term`, `(group)` or `[key:value]`."""
         kind, word, start, end = self.kind, self.word, self.start, self.end
         if kind in ("phrase", "regex"):
             self.advance()

@@ -44,6 +44,7 @@ def read_tasks(text: bytes) -> FoundNames:
 
 
 def _read_filter(found: FoundNames, text: bytes, start: int, end: int, is_positive: bool) -> None:
+    """Add to `found` the text that a filter such as `path includes Glazes` looks for. Other filters add nothing."""
     if test := _FILTER.match(text, start, end):
         role = selection_role(is_positive and test[2].lower().startswith(b"include"))
         found.add_comparison(

@@ -44,6 +44,7 @@ class TokenCursor:
         self.last_end = offset
 
     def advance(self) -> None:
+        """Move on to the next token. Raise `NotAQuery` if the text that follows is no token."""
         self.go_to(self.end)
 
     def skip(self, word: bytes) -> bool:

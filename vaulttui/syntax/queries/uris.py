@@ -11,6 +11,7 @@ _ENDS_A_SENTENCE = b".,;:!?'"
 
 
 def read_uris(data: bytes, start: int, end: int) -> FoundNames:
+    """Find the file that each `obsidian://` address in a span opens. One must name both a vault and a file."""
     found = FoundNames("uri")
     for address in _ADDRESS.finditer(data, start, end):
         first = address.start(2)

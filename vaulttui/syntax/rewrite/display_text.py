@@ -36,10 +36,12 @@ class Address(NamedTuple):
 
 
 def address_of(link: Reference) -> Address:
+    """Give a link's target and the headings or block id of its subpath, as an `Address`."""
     return _address(link.target, link.subpath)
 
 
 def _address(target: str, subpath: str) -> Address:
+    """Make an `Address` from a target and its `A#B` subpath, with each part stripped of spaces."""
     return Address(target.strip(), tuple(filter(None, map(str.strip, subpath.split("#")))))
 
 
@@ -49,6 +51,7 @@ class _Wikilink(NamedTuple):
 
 
 def _read_wikilink(written: bytes, link: Reference) -> _Wikilink:
+    """Split a written `[[…]]` into its address and display text, first undoing any YAML or JSON escapes."""
     for wrapper in reversed(link.wrappers):
         written = QuotedText(written, 0, len(written), wrapper).text
     address, pipe, display = decode(written).removeprefix("[[").removesuffix("]]").partition("|")
@@ -71,13 +74,13 @@ class DisplayRewriter(Rewriter):
         self._is_drawing = is_drawing
 
     def keeping_words(self, link: Reference, splices: list[Splice]) -> list[Splice]:
-        """Complete a change to a link's address, so that the link reads as it did."""
+        """Add to the splices that retarget a wikilink a `|display text`, so that a reader sees the same words."""
         return self.showing(link, splices, address_of(link))
 
     def showing(self, link: Reference, splices: list[Splice], words: Address) -> list[Splice]:
-        """Complete a change to a link's address, so that the link shows these words, unless it has its own.
+        """Add to the splices that retarget a wikilink a `|display text` of `words`, if it would show others.
 
-        A display text that the new address only repeats is dropped.
+        A link keeps its own display text, unless that only repeats the new address: then it is dropped.
         """
         if not splices or not self._takes_display_text(link):
             return splices
@@ -95,13 +98,14 @@ class DisplayRewriter(Rewriter):
         return self._wikilink_after(link, splices).address if link.form == "wikilink" else address_of(link)
 
     def _takes_display_text(self, link: Reference) -> bool:
-        """Tell whether it is a link that is read. An embed shows a file, code its source, and a query nothing."""
+        """Tell whether this is a wikilink whose text a reader sees: no embed, and none in code or a query."""
         if link.form != "wikilink" or link.kind == "mention" or link.language:
             return False
         return not (self._is_drawing and link.start in self._drawing_entries)
 
     @cached_property
     def _drawing_entries(self) -> set[int]:
+        """Collect the offset of each link in an Excalidraw drawing's `id: [[…]]` lines."""
         return {entry.end() for entry in _DRAWING_ENTRY.finditer(self._data)}
 
     def _wikilink_after(self, link: Reference, splices: list[Splice]) -> _Wikilink:
@@ -114,11 +118,13 @@ class DisplayRewriter(Rewriter):
         return _read_wikilink(spliced(self._data[link.start : link.end], inside), link)
 
     def _with_display(self, link: Reference, text: str) -> list[Splice]:
+        """Make the splices that add `|text` to a wikilink. In a table, the pipe is escaped."""
         end = link.end - len("]]")
         pipe = "\\|" if self._stands_in_a_table(link) else "|"
         return self.replace(link, end, end, pipe + text)
 
     def _without_display(self, link: Reference) -> list[Splice]:
+        """Make the splices that remove a wikilink's pipe and display text."""
         pipe = self._data.find(b"|", link.target_end, link.end)
         if pipe < 0:  # It is written as an escape.
             return []
@@ -126,6 +132,7 @@ class DisplayRewriter(Rewriter):
         return self.replace(link, start, link.end - len("]]"), "")
 
     def _stands_in_a_table(self, link: Reference) -> bool:
+        """Tell whether a link is in a Markdown table, of a note or of a canvas's card."""
         if link.in_properties:
             return False
         if link.wrappers != ("json",):
@@ -136,4 +143,5 @@ class DisplayRewriter(Rewriter):
 
     @cached_property
     def _cards(self) -> list[_Card]:
+        """List each string value of a canvas's JSON, with a rewriter for its decoded text."""
         return [_Card(string, Rewriter(string.text)) for string, is_key in json_strings(self._data) if not is_key]

@@ -16,6 +16,7 @@ _ENDS_A_WIKILINK = re.compile(r"\[\[|\]\]|[\r\n]|[\]\\]\Z")
 
 
 def is_embed(link: Reference) -> bool:
+    """Tell whether a link shows its file in place, as `![[…]]` and `![…](…)` do."""
     return link.form in ("embed", "image")
 
 

@@ -51,9 +51,9 @@ class LinkedText:
         return found
 
     def unwrapped(self, link: Reference) -> tuple[bytes, Reference] | None:
-        """Return the Markdown that holds a link, and the link's place in that.
+        """Return the Markdown that holds a link, and the link with its offsets into that.
 
-        In a canvas, None if it is in no card.
+        For a canvas that is its card's decoded text, or None if the link is in no card.
         """
         if not self._is_canvas:
             return self.data, link
@@ -63,6 +63,7 @@ class LinkedText:
         return text, link_in_card
 
     def is_in_table(self, link: Reference) -> bool:
+        """Tell whether a link is in a Markdown table, of the note or of the canvas card that holds it."""
         if not self._is_canvas:
             return self.rewriter.is_in_table(link.start)
         _, own, rewriter = self._cards[link.start]

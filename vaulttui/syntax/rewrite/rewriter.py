@@ -25,11 +25,12 @@ _IMAGE_SIZE = re.compile(rb"\d+(x\d+)?")
 
 @cache
 def _unsafe_in_url(also: str) -> re.Pattern[str]:
+    """Compile the pattern for the characters that a URL must percent-encode, with those in `also` added."""
     return re.compile(_UNSAFE_IN_URL.format(also=also))
 
 
 def percent_encoded(text: str, wrappers: tuple[Wrapper, ...]) -> str:
-    """Percent-encode only what a URL cannot hold inside these wrappers."""
+    """Percent-encode only what would break a URL where it stands: in `<…>`, an HTML attribute or `(…)`."""
     match wrappers:
         case ("angle", *_):
             also, space = "", " "
@@ -89,10 +90,12 @@ class Rewriter:
         return self.replace(reference, end, end, subpath)
 
     def without_subpath(self, reference: Reference) -> list[Splice]:
+        """Make the splice that removes a link's `#heading` or `#^block`. The link must have one."""
         sign = self._data.rfind(b"#", 0, reference.subpath_start)
         return [Splice(sign, reference.subpath_end, b"")]
 
     def is_in_table(self, offset: int) -> bool:
+        """Tell whether this byte offset of the file lies in a Markdown table."""
         return span_at(self._tables, offset) >= 0
 
     @cached_property
@@ -114,6 +117,7 @@ class Rewriter:
 
     @cached_property
     def _labels(self) -> Labels:
+        """Index the file's link definitions and footnotes."""
         return Labels(self._data)
 
     def _update_definition_label(self, reference: Reference, splice: Splice) -> list[Splice]:
@@ -142,13 +146,16 @@ class Rewriter:
 
     @cached_property
     def _lines(self) -> LineStartEscaper:
+        """Make the escaper that keeps an edited line of a note from becoming a heading, list or other block."""
         return LineStartEscaper(self._data)
 
     @cached_property
     def _lines_of_cards(self) -> LineStartEscaper:
+        """Make the escaper that keeps an edited line of a canvas's card from becoming another kind of block."""
         return LineStartEscaper(self._data, in_json=True)
 
     def _wikilink_as_text(self, reference: Reference) -> list[Splice]:
+        """Make the splices that reduce a wikilink to its display text or, with none, to `Note > Heading`."""
         pipe = self._data.find(b"|", reference.target_end, reference.end)
         if pipe >= 0:
             start, end = pipe + 1, reference.end - 2
@@ -164,6 +171,7 @@ class Rewriter:
         return _cut_down_to(reference, reference.target_start, reference.target_end, suffix)
 
     def _markdown_link_as_text(self, reference: Reference) -> list[Splice]:
+        """Make the splices that reduce a Markdown link to its text or, if that is blank, to its address."""
         data = self._data
         start = data.find(b"[", reference.start) + 1
         tails = LOCAL_TAIL.finditer(data, reference.start, reference.target_start + 1)

@@ -61,7 +61,10 @@ class SectionSplit:
         return REST if index < 0 else index // 2
 
     def spans_that_stay(self) -> list[int]:
-        """List the bounds of what the note keeps, where it is or under a link, as start, end, start, end…."""
+        """List the spans of the text that stays in the note after the split, as start, end, start, end….
+
+        They include the definitions that it needs from the sections that leave.
+        """
         gone = sorted([*self.spans, *self._dropped[REST]])
         bounds = [0, *chain(*gone), len(self._data) + 1]
         copied = (self._definitions[key] for key in self._copied[REST])
@@ -100,7 +103,7 @@ class SectionSplit:
         return text
 
     def _removals(self, part: int) -> Iterator[Splice]:
-        """Yield the cuts of the definitions that a part no longer needs.
+        """Yield the splices that delete the footnotes and link definitions which only other parts now use.
 
         Those that stood apart take a blank line along.
         """

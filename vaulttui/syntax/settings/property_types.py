@@ -14,6 +14,7 @@ _OPENING = re.compile(rb'"?\s*+:?\s*+\{(\s*+)')
 
 
 def _as_json(text: str) -> bytes:
+    """Write a text as a JSON string, with its quotes, in UTF-8."""
     return encode(json.dumps(text, ensure_ascii=False))
 
 

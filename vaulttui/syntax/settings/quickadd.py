@@ -57,6 +57,7 @@ def _read_filters(text: bytes) -> FoundNames:
 
 
 def _fixed_folder_end(text: bytes) -> int:
+    """Find the last slash before a path's first `{{placeholder}}`, or return 0 if there is none."""
     before_placeholders, _, _ = text.partition(b"{{")
     return max(before_placeholders.rfind(b"/"), 0)
 
@@ -109,5 +110,6 @@ def _captured_notes(choice: Choice) -> tuple[str, ...]:
 
 
 def _section(choice: Choice, key: str) -> Choice:
+    """Return the nested settings that a QuickAdd choice has under this key, or an empty mapping."""
     section = choice.get(key)
     return section if isinstance(section, dict) else {}

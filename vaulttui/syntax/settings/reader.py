@@ -53,7 +53,10 @@ def read_json_settings(data: bytes, start: int, end: int, table: list[Setting]) 
 
 
 def read_settings(data: bytes, strings: list[PlacedString], table: list[Setting], top: object = None) -> FoundNames:
-    """Read each string by the first line of the table that finds a name in it. `top` is the value that holds them."""
+    """Find the paths, tags and properties that the strings of a settings file name.
+
+    Each is read by the first `Setting` of the table that finds a name in it. `top` is the loaded value that holds them.
+    """
     found = FoundNames("settings")
     for string in strings:
         key_path = "".join(f"{key}\0" for key in string.keys)
@@ -96,7 +99,10 @@ def _sections_around(string: PlacedString, top: object) -> _Sections:
 
 
 def _role(setting: Setting, sections: _Sections) -> Role:
-    """Tell whether what the setting names must exist. A switch that is absent is off."""
+    """Return "optional" if the file that a setting names need not exist, as when its feature is off, or else "".
+
+    A switch that is absent counts as off.
+    """
     if setting.optional:
         return "optional"
     if setting.used_if is None:
@@ -107,14 +113,14 @@ def _role(setting: Setting, sections: _Sections) -> Role:
 
 
 def _choice_of(setting: Setting, sections: _Sections) -> quickadd.Choice:
-    """Find the mapping from which the setting's own keys start, as `**` in `**.insertAfter.after`."""
+    """Find the QuickAdd choice that a setting belongs to: the mapping at the `**` of `**.insertAfter.after`."""
     return sections[setting.keys.count(".") - 1]
 
 
 def _read_setting(
     found: FoundNames, setting: Setting, string: PlacedString, text: QuotedText, sections: _Sections
 ) -> None:
-    """Add what one string names, by the kind of its setting."""
+    """Add to `found` the path, tag, property or query that one string holds, as its setting's kind says."""
     names = setting.names
     if names in _PATH_FORMS:
         is_own_section = string.is_key and string.keys == ("settings",)

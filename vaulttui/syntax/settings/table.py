@@ -41,6 +41,7 @@ class Setting(NamedTuple):
 
 
 def _plugin(name: str) -> str:
+    """Return the path of a community plugin's settings file, from the plugin's id."""
     return f".obsidian/plugins/{name}/data.json"
 
 

@@ -31,7 +31,10 @@ def filenames_in(data: bytes, block: FrontmatterBlock, properties: Properties) -
 
 
 def locate_values_quickly(data: bytes, block: FrontmatterBlock, names: list[str]) -> list[QuotedText] | None:
-    """Locate these values without the slow scanner. Return None unless each spelling in the block is plainly one."""
+    """Find where these property values stand in the frontmatter, by a pattern and not the slow YAML scanner.
+
+    Return None unless every occurrence of their text is plainly a whole value.
+    """
     if len(names) > _MOST_EVIDENT:
         return None
     if any(data.count(encode(name), block.start, block.end) != times for name, times in Counter(names).items()):
@@ -46,5 +49,6 @@ def locate_values_quickly(data: bytes, block: FrontmatterBlock, names: list[str]
 
 
 def filename_reference(value: QuotedText) -> list[Reference]:
+    """Make a list of the one reference for a property value that is wholly a file's name or path."""
     size = len(value.text)
     return value.map_to_source([Reference("soft", "filename", value.text.decode("utf-8", "replace"), 0, size, 0, size)])

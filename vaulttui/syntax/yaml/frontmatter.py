@@ -225,6 +225,7 @@ class _JsonConverter:
         self._values_left = MAX_YAML_VALUES
 
     def convert(self, value: object, depth: int = 0) -> object:
+        """Turn a loaded YAML value into JSON's types. Raise `YamlError` if it is too deep or too large."""
         if value is None or type(value) in (str, bool, float):
             return value
         if isinstance(value, int):
@@ -244,6 +245,7 @@ class _JsonConverter:
 
 
 def _json_integer(value: int) -> int | str:
+    """Keep an integer that fits in 64 bits, and turn a larger one into text: hexadecimal if it is huge."""
     if -_INT64_LIMIT <= value < _INT64_LIMIT:
         return value
     if value.bit_length() > _MAX_DECIMAL_BITS:
@@ -252,6 +254,7 @@ def _json_integer(value: int) -> int | str:
 
 
 def _json_key(key: object) -> str:
+    """Turn a YAML key into a string, as JSON needs. One of another type becomes its JSON text."""
     if type(key) is str:
         return key
     return msgspec.json.encode(_JsonConverter().convert(key)).decode()

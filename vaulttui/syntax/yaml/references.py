@@ -142,6 +142,7 @@ def _linking_values(value: object) -> Iterator[str]:
 
 
 def _quotes_around(data: bytes, link: Reference) -> Wrapper | None:
+    """Tell which kind of YAML quote stands directly on both sides of a link, or return None if none does."""
     before, after = data[link.start - 1 : link.start], data[link.end : link.end + 1]
     if before != after:
         return None

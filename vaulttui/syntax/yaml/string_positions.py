@@ -114,6 +114,7 @@ class _StringLocator:
         return start, self.offset, wrapper
 
     def _quoted(self, pattern: re.Pattern[bytes], text: str) -> tuple[int, int]:
+        """Consume a quoted string and return its span inside the quotes. Raise if it plainly is not `text`."""
         string = self.take(pattern)
         if string[1].decode("utf-8", "replace") != text and not _MAY_BE_ESCAPED.search(string[1]):
             raise _TextMismatch

@@ -23,10 +23,12 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?", re.ASCII)
 
 
 def is_empty(value: object) -> bool:
+    """Tell whether a value is null, blank text, or a list of nothing else."""
     return is_blank(value) or (isinstance(value, list) and all(map(is_blank, value)))
 
 
 def type_of(value: object) -> PropertyType | Literal["empty", "object"]:
+    """Name the property type that Obsidian infers from a value. A blank one is "empty", and a mapping "object"."""
     if isinstance(value, list):
         return "list"
     if is_blank(value):

@@ -36,6 +36,7 @@ def possible_dates(text: str) -> list[date]:
 
 
 def as_list(value: object) -> list[object]:
+    """Return a list as it is, and any other value, even None, as a list of one."""
     return value if isinstance(value, list) else [value]
 
 
@@ -47,6 +48,7 @@ def item_text(item: object) -> str:
 
 
 def is_blank(value: object) -> bool:
+    """Tell whether a value is None, or text that is empty or only white space."""
     return value is None or (isinstance(value, str) and not value.strip())
 
 
@@ -109,6 +111,7 @@ def tags_of(properties: Properties) -> list[str]:
 
 
 def aliases_of(properties: Properties) -> list[str]:
+    """List a note's aliases. A single string is one alias, even if it holds commas."""
     return _strings_of_property(properties, "aliases", lambda text: [text])
 
 

@@ -110,10 +110,14 @@ class _NameFinder:
         self._selects = selects
 
     def _unquote(self, literal: StringLiteral) -> QuotedText:
+        """Decode a string literal of the formula, keeping the way back to its offsets."""
         return unquote_string(self._text, literal.start, literal.end)
 
     def visit(self, expression: Expression, variables: tuple[str, ...]) -> _ValueType | None:
-        """Record what the expression names. `variables` are the names that are no properties there."""
+        """Record the files, tags and properties that an expression names, and return its type if that is known.
+
+        `variables` are the local names, such as `value`, that are no properties there.
+        """
         match expression:
             case Identifier(name, start, end):
                 if name in _ROOTS or name in variables:
@@ -139,13 +143,16 @@ class _NameFinder:
         return None
 
     def _visit_each(self, expressions: Sequence[Expression], variables: tuple[str, ...]) -> list[_ValueType | None]:
+        """Record what each expression names, and list their types, with None for an unknown one."""
         return [self.visit(expression, variables) for expression in expressions]
 
     def _negate_selection(self) -> None:
+        """Flip whether a passed test means that the filter shows the file, on entering or leaving a `!`."""
         if self._selects is not None:
             self._selects = not self._selects
 
     def _visit_chain(self, chain: Chain, variables: tuple[str, ...]) -> _ValueType | None:
+        """Record the properties and files that a chain such as `note.cone.round()` names, and return its type."""
         root, steps = chain.root, chain.steps
         value_type = None
         if isinstance(root, Identifier) and isinstance(steps[0], Call):
@@ -170,6 +177,7 @@ class _NameFinder:
     def _visit_subscript(
         self, owner: _ValueType | None, index: Expression, variables: tuple[str, ...]
     ) -> _ValueType | None:
+        """Record the property that `owner["key"]` names, or what another index does. Return the result's type."""
         if not isinstance(index, StringLiteral):
             self.visit(index, variables)
             return owner
@@ -185,7 +193,10 @@ class _NameFinder:
         call: Call,
         variables: tuple[str, ...],
     ) -> _ValueType | None:
-        """Visit a method's call. `owner` is the type it is called on, and `receiver` that value if it is an atom."""
+        """Record the files, tags and properties that a call names, and return the type of its result.
+
+        `owner` is the type of the value that it is called on, and `receiver` that value if it starts the chain.
+        """
         name, arguments = function.name, call.arguments
         if name in _FILE_FUNCTIONS and arguments and isinstance(arguments[0], StringLiteral):
             self._add_file_call(function, arguments[0], call)
@@ -216,6 +227,7 @@ class _NameFinder:
                 link.role = "selects below"
 
     def _visit_operations(self, operations: BinaryOperations, variables: tuple[str, ...]) -> None:
+        """Record what the operands name, and each string that `==` or `!=` compares with a path, name or tag."""
         for part in operands_and_tests(operations):
             if isinstance(part, EqualityTest):
                 left_type, right_type = self.visit(part.left, variables), self.visit(part.right, variables)

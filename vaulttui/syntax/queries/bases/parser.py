@@ -48,6 +48,7 @@ class _FormulaParser(ExpressionParser):
     unquote = staticmethod(unquote_string)
 
     def parse_atom(self) -> Expression:
+        """Parse one simple value of a formula: a `/regex/`, `null`, a boolean, or what Dataview has too."""
         word, start, end = self.word, self.start, self.end
         if word == b"/" and (regex := _REGEX.match(self.text, start)):
             self.go_to(regex.end())

@@ -33,6 +33,7 @@ def read_invalid_base(data: bytes, start: int, end: int) -> FoundNames:
 
 
 def view_names(value: object) -> list[str]:
+    """List the names of a Base's views, from its loaded YAML."""
     views = value.get("views") if isinstance(value, dict) else None
     if not isinstance(views, list):
         return []
@@ -56,6 +57,7 @@ def _is_property_id(string: PlacedString) -> bool:
 
 
 def _read_property_id(found: FoundNames, data: bytes, string: PlacedString) -> None:
+    """Add to `found` the property that an id such as `note.cone` names. `file.` and `formula.` ids name none."""
     written = string.wrapped(data)
     if written.text.startswith(_NOT_PROPERTIES):
         return
@@ -66,7 +68,7 @@ def _read_property_id(found: FoundNames, data: bytes, string: PlacedString) -> N
 
 
 def _read_value(found: FoundNames, value: QuotedText, keys: Keys) -> None:
-    """Add what a string names, by the keys that it stands under."""
+    """Add to `found` what a string of a Base names. Its `keys` tell a filter from a formula or a view's name."""
     match keys:
         case ("filters", *inner) | ("views", int(), "filters", *inner):
             found.add_from_quoted(read_formula(value.text, selects=inner.count("not") % 2 == 0), value)

@@ -70,6 +70,7 @@ def match_date(text: bytes, start: int) -> DateLiteral | RelativeDateLiteral | N
 
 
 def _zone_of(date: re.Match[bytes]) -> str | None:
+    """Name the time zone of a matched date, such as `UTC+9` or `Asia/Seoul`, or return None if it has none."""
     if date["offset"]:
         return "UTC" + date["offset"].decode()
     if date["utc"]:

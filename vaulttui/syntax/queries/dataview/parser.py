@@ -93,6 +93,7 @@ class _DataviewParser(ExpressionParser):
     unquote = staticmethod(unquote_string)
 
     def parse_query(self) -> DataviewQuery:
+        """Parse the whole text as a query: its type, its columns, any `FROM`, and then its clauses."""
         self._skip_comments()
         start = self.start
         query_type = _QUERY_TYPES.get(self.word.lower()) or self.reject_token()
@@ -118,14 +119,17 @@ class _DataviewParser(ExpressionParser):
         return is_there
 
     def _expect_keyword(self, word: bytes) -> None:
+        """Consume this keyword, or raise `NotAQuery` if it is not next or has no space after it."""
         if not self._skip_keyword(word):
             self.reject_token()
 
     def _skip_comments(self) -> None:
+        """Consume any `//` comments at the current token."""
         while self.kind == "comment":
             self.advance()
 
     def _parse_columns(self, query_type: QueryType) -> tuple[NamedExpression, ...]:
+        """Parse the columns after the query's type: any number for `TABLE`, none for `TASK`, else one at most."""
         if query_type == "calendar":
             return (self._parse_named_expression(),)
         is_at_keyword = self.word.lower().decode("utf-8", "replace") in KEYWORDS
@@ -139,6 +143,7 @@ class _DataviewParser(ExpressionParser):
         return tuple(columns)
 
     def _parse_named_expression(self, *, allows_alias: bool = True) -> NamedExpression:
+        """Parse an expression and any `AS name` after it. Without one, its own text is its name."""
         start = self.start
         expression = self.parse_expression()
         if allows_alias and self._skip_keyword(b"as"):
@@ -148,6 +153,7 @@ class _DataviewParser(ExpressionParser):
         return NamedExpression(expression, None, name, start, self.last_end)
 
     def _parse_clause(self) -> Clause:
+        """Parse one `WHERE`, `LIMIT`, `FLATTEN`, `GROUP BY` or `SORT` clause."""
         start = self.start
         if self._skip_keyword(b"where"):
             return Where(self.parse_expression(), start, self.last_end)
@@ -165,6 +171,7 @@ class _DataviewParser(ExpressionParser):
         return Sort(tuple(keys), start, self.last_end)
 
     def _parse_sort_key(self) -> SortKey:
+        """Parse one expression of a `SORT`, with any `ASC` or `DESC` after it."""
         start = self.start
         expression = self.parse_expression()
         is_descending = self.word.lower() in (b"desc", b"descending")
@@ -173,6 +180,7 @@ class _DataviewParser(ExpressionParser):
         return SortKey(expression, is_descending, start, self.last_end)
 
     def parse_source(self) -> Source:
+        """Parse what follows `FROM`: folders, tags and links, joined by `and` and `or`."""
         start = self.start
         sources = [self._parse_source_operand()]
         operators = []
@@ -183,6 +191,7 @@ class _DataviewParser(ExpressionParser):
         return CombinedSources(tuple(sources), tuple(operators), start, self.last_end) if operators else sources[0]
 
     def _parse_source_operand(self) -> Source:
+        """Parse one operand of `FROM`: a path, tag, link or function, or a negated or bracketed source."""
         start = self.start
         if self.skip(b"-") or self.skip(b"!"):
             return NegatedSource(self.parse_nested(self._parse_source_operand), start, self.last_end)
@@ -226,6 +235,7 @@ class _DataviewParser(ExpressionParser):
         return not _EMBED.match(self.text, self.start)
 
     def parse_atom(self) -> Expression:
+        """Parse one simple value: a field, a literal, a link, a lambda, or an expression in parentheses."""
         start = self.start
         if self.kind == "name":
             return self._parse_variable_or_literal()
@@ -242,6 +252,7 @@ class _DataviewParser(ExpressionParser):
         return super().parse_atom()
 
     def _parse_variable_or_literal(self) -> Expression:
+        """Parse a word as a date, duration, `null` or boolean, or else as a field's name. Refuse a reserved one."""
         if self.word in (b"date", b"dur"):
             literal = match_date(self.text, self.start) or match_duration(self.text, self.start)
             if literal:

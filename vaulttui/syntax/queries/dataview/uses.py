@@ -138,13 +138,16 @@ class _NameFinder:
         self._is_positive = True  # False under an odd number of negations.
 
     def _unquote(self, literal: StringLiteral) -> QuotedText:
+        """Decode a string literal of the query, keeping the way back to its offsets."""
         return unquote_string(self._text, literal.start, literal.end)
 
     def _add_link(self, link: LinkLiteral) -> None:
+        """Record a `[[link]]` of the query as a reference, without the `!` of an embed."""
         brackets_start = link.start + len("!") if link.is_embed else link.start
         self.found.add_link(QuotedText(self._text, brackets_start, link.end))
 
     def visit_source(self, source: Source, *, is_positive: bool = True) -> None:
+        """Record the folders, files and tags that a `FROM` names. `is_positive` is false under a negation."""
         match source:
             case PathSource(path):
                 self.found.add_path("source", self._unquote(path), selection_role(is_positive))
@@ -162,6 +165,7 @@ class _NameFinder:
                     self.visit_source(inner, is_positive=is_positive)
 
     def visit_clause(self, clause: Clause) -> None:
+        """Record the files, tags and properties that a `WHERE`, `LIMIT`, `SORT`, `FLATTEN` or `GROUP BY` names."""
         match clause:
             case Where(condition):
                 self._is_in_where = True
@@ -187,7 +191,10 @@ class _NameFinder:
                 use.spelling = "grouping"
 
     def visit(self, expression: Expression, bound: _Locals) -> _ValueType | None:
-        """Record what the expression names. `bound` holds the parameters of the lambdas around it."""
+        """Record the files, tags and properties that an expression names, and return its type if that is known.
+
+        `bound` holds the parameters of the lambdas around it.
+        """
         match expression:
             case Identifier():
                 return self._visit_variable(expression, bound)
@@ -211,14 +218,17 @@ class _NameFinder:
         return None
 
     def _visit_each(self, expressions: Sequence[Expression], bound: _Locals) -> None:
+        """Record the files, tags and properties that each of the expressions names."""
         for expression in expressions:
             self.visit(expression, bound)
 
     def _visit_lambda(self, function: Lambda, bound: _Locals, parameter_type: _ValueType | None) -> None:
+        """Record what a lambda's body names, taking its parameters for variables of this type."""
         parameters = {parameter.text: parameter_type for parameter in function.parameters}
         self.visit(function.body, bound.new_child(parameters))
 
     def _visit_variable(self, name: Identifier, bound: _Locals) -> _ValueType | None:
+        """Record a bare name as a property, unless Dataview, a clause or a lambda defines it. Return its type."""
         if name.text in bound:
             return bound[name.text]
         if name.text == "this":
@@ -240,6 +250,7 @@ class _NameFinder:
         return owner in ("row", "page")
 
     def _is_task(self, owner: _ValueType | None) -> bool:
+        """Tell whether a value of this type is a task, as each row of a `TASK` query is."""
         return owner == "task" or (owner == "row" and self._lists_tasks)
 
     def _member_type(self, owner: _ValueType | None, key: str) -> _ValueType | None:
@@ -257,6 +268,7 @@ class _NameFinder:
         return "tag" if key == "tags" else None
 
     def _visit_chain(self, chain: Chain, bound: _Locals) -> _ValueType | None:
+        """Record the properties and files that a chain such as `this.glaze[0]` names, and return its type."""
         first_step, *later_steps = steps = list(chain.steps)
         if isinstance(chain.root, Identifier) and isinstance(first_step, Call):
             value_type = self._visit_call(chain.root.text, first_step.arguments, bound)
@@ -280,11 +292,13 @@ class _NameFinder:
         return value_type
 
     def _visit_quoted_member(self, owner: _ValueType | None, key: StringLiteral) -> _ValueType | None:
+        """Record the key of `owner["key"]` if it is a note's property, and return that member's type."""
         if self._is_property(owner, key.value):
             self.found.add_use("property", self._unquote(key), any_case=owner != "frontmatter")
         return self._member_type(owner, key.value)
 
     def _visit_call(self, function: str, arguments: Sequence[Expression], bound: _Locals) -> _ValueType | None:
+        """Record what a call's arguments name, as in `link("Kiln")` or `contains(tags, "x")`. Return its type."""
         if not arguments:
             return None
         first, *others = arguments
@@ -314,6 +328,7 @@ class _NameFinder:
         return first_type if function in _TYPE_PRESERVING_FUNCTIONS else None
 
     def _visit_operations(self, operations: BinaryOperations, bound: _Locals) -> None:
+        """Record what the operands name, and each string that is compared with a path, name, heading or tag."""
         for part in operands_and_tests(operations):
             if isinstance(part, EqualityTest):
                 left_type, right_type = self.visit(part.left, bound), self.visit(part.right, bound)

@@ -39,7 +39,7 @@ def _identities(data: bytes, key: str) -> list[str | None]:
 
 
 def _with_tags_apart(data: bytes, key: str) -> bytes:
-    """Turn one string of several tags into a list."""
+    """Return the note with `tags: a, b` rewritten as a list. Any other key or value leaves it unchanged."""
     properties = editable_properties(data)
     value = properties.get(key_of(properties, key))
     if key.lower() == "tags" and isinstance(value, str) and len(split_tags(value)) > 1:
@@ -48,6 +48,7 @@ def _with_tags_apart(data: bytes, key: str) -> bytes:
 
 
 def _has_item(data: bytes, key: str, item: object) -> bool:
+    """Tell whether a note's property is, or lists, this item. Items are compared by their written text."""
     return _identity(key, item) in _identities(_with_tags_apart(data, key), key)
 
 
@@ -59,6 +60,7 @@ def add_item(data: bytes, key: str, item: object) -> bytes:
 
 
 def drop_item(data: bytes, key: str, item: object) -> bytes:
+    """Return the note with every occurrence of an item removed from a property. A lone value becomes `[]`."""
     if not _has_item(data, key, item):
         return data
     data = _with_tags_apart(data, key)

@@ -67,6 +67,7 @@ class _NodeParser:
         return name in names
 
     def _start(self) -> int:
+        """Return the offset at which the next token starts."""
         _, token = self._rest[-1]
         start: int = token.start_mark.index
         return start
@@ -81,6 +82,7 @@ class _NodeParser:
         return token
 
     def node(self, after_key: bool = False) -> YamlNode:
+        """Consume the next YAML value and return where it and its parts lie. `after_key` is for a key's value."""
         previous_end, start = self._end, self._start()
         while self._take("AnchorToken", "TagToken"):
             pass
@@ -106,6 +108,7 @@ class _NodeParser:
         return YamlNode("empty", start, self._end, self._end)
 
     def _parse_block(self, start: int, opening: int) -> YamlNode:
+        """Consume the entries of a list or mapping that is laid out by indentation, and return its node."""
         entries = []
         if self._is_at(_DASH):
             while dash := self._take(_DASH):
@@ -117,6 +120,7 @@ class _NodeParser:
         return YamlNode(kind, start, opening, self._end, entries=entries)
 
     def _parse_pair(self) -> YamlEntry:
+        """Consume one `key: value` of a mapping. A key with no colon gets an empty value."""
         start = self._start()
         self._take(_KEY)
         key = self.node()
@@ -125,6 +129,7 @@ class _NodeParser:
         return YamlEntry(start, self._end, YamlNode("empty", self._end, self._end, self._end), key)
 
     def _parse_flow(self, kind: NodeKind, start: int, opening: int) -> YamlNode:
+        """Consume the rest of a `[list]` or `{mapping}`, past its closing bracket, and return its node."""
         entries = []
         while not self._take(*_FLOW_ENDS):
             first = self._start()

@@ -137,7 +137,7 @@ def revise_items(data: bytes, key: str, change: Callable[[object], object]) -> b
 
 
 def with_lost_comments(before: bytes, edited: bytes, key: str) -> bytes:
-    """Put the comments that went with dropped items under their property, each on a line of its own."""
+    """Put back the YAML comments that `before` has and `edited` lost, each on a line under the property."""
     lost = Counter(comments_in(before)) - Counter(comments_in(edited))
     if not lost:
         return edited

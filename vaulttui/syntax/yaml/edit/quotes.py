@@ -21,6 +21,7 @@ _ENDS_FLOW_ITEM = re.compile(rb"\s*+[,\]}]")
 
 
 def _is_bare_link(text: bytes) -> bool:
+    """Tell whether a YAML value is a `[[wikilink]]` with no quotes around it."""
     return text.startswith(b"[[") and text.endswith(b"]]")
 
 
@@ -52,9 +53,10 @@ def _quote_for(text: bytes, reference: Reference | Use) -> bytes:
 def with_quotes(
     data: bytes, changes: Sequence[tuple[_Changed, list[Splice]]]
 ) -> list[tuple[_Changed, list[Splice], Sequence[Splice]]]:
-    """Add quotes to the changes whose value now needs them.
+    """Add quotes around each unquoted YAML value that these edits would turn into something other than text.
 
-    Each comes back as its reference, its own splices, and the escapes that it shares with other changes to that value.
+    Each change comes back as its reference, its own splices with any quotes, and the splices that double the quote
+    marks already in the value, which all changes to that value share.
     """
     by_scalar: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     for index, (reference, _) in enumerate(changes):

@@ -37,10 +37,12 @@ def render_value(value: object, in_flow: bool = False) -> str:
 
 
 def needs_quotes(text: str, in_flow: bool = False) -> bool:
+    """Tell whether YAML would misread this text without quotes. `in_flow` is for a place in `[…]` or `{…}`."""
     return bool(_SYNTAX.search(text) or _NOT_TEXT.fullmatch(text) or (in_flow and _FLOW_SYNTAX.search(text)))
 
 
 def needs_escapes(text: str) -> bool:
+    """Tell whether a text has a control or other unprintable character, which takes an escape in double quotes."""
     return bool(_NEEDS_ESCAPE.search(text))
 
 
@@ -52,6 +54,7 @@ def quoted(text: str, quote: str = '"') -> str:
 
 
 def _render(value: object, in_flow: bool, depth: int) -> str:
+    """Write a value that is nested `depth` levels deep as one line of YAML. Raise `CannotEdit` past the limit."""
     if isinstance(value, SpelledValue):
         is_plain = not value.text.startswith(("'", '"', "[", "{"))
         would_end_early = " #" in value.text or _FLOW_SYNTAX.search(value.text)
@@ -73,6 +76,7 @@ def _render(value: object, in_flow: bool, depth: int) -> str:
 
 
 def _number(value: float) -> str:
+    """Write a float so that both YAML 1.1 and 1.2 read it as one, infinity and NaN included."""
     if math.isnan(value):
         return ".nan"
     if value == math.inf:

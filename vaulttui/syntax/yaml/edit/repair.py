@@ -73,12 +73,14 @@ def _with_quotes(value: str) -> str:
 
 
 def _item_with_quotes(item: re.Match[str]) -> str:
+    """Return a matched item of a `[list]`, in quotes if it is not valid YAML without them."""
     if _parses(f"[{item[0]}]"):
         return item[0]
     return quoted(item[0])
 
 
 def _parses(value: str) -> bool:
+    """Tell whether a text is valid YAML as the value of a key."""
     try:
         load_yaml("key: " + encode(value).decode("utf-8", "replace"))
     except YamlError:
@@ -87,6 +89,7 @@ def _parses(value: str) -> bool:
 
 
 def _is_valid(data: bytes) -> bool:
+    """Tell whether a note's frontmatter can be read as properties. A note with none counts as valid."""
     try:
         read_properties(data)
     except YamlError:

@@ -43,6 +43,7 @@ def typed_value(text: str) -> object:
 
 
 def _as_json(value: object) -> object:
+    """Unwrap each `SpelledValue` at any depth: a null or a boolean to its value, and any other to its text."""
     if isinstance(value, list):
         return list(map(_as_json, value))
     if isinstance(value, dict):
@@ -99,6 +100,7 @@ def comments_in(data: bytes) -> list[bytes]:
 
 
 def _scalars(node: YamlNode) -> Iterator[YamlNode]:
+    """Yield the node of each scalar, key or value, in or below this node, in the order of the text."""
     if node.kind in ("scalar", "block scalar"):
         yield node
     for entry in node.entries:

@@ -72,6 +72,7 @@ class Splicer:
         return self._line_start(entry.start), self._next_line(last)
 
     def text(self, entry: YamlEntry, flow: bool) -> bytes:
+        """Return the YAML of a list's item or a mapping's pair as it is written: whole lines, unless `flow`."""
         start, end = self.span(entry, flow)
         return self.source[start:end]
 
@@ -129,7 +130,10 @@ class Splicer:
         return source[start : node.start] + value + source[node.end : end]
 
     def added(self, node: YamlNode, text: str) -> tuple[None, bytes]:
-        """Make the piece for a new entry, indented like the collection's others."""
+        """Write a new entry for a list or mapping, indented like its others, for `rebuilt`.
+
+        The None beside its text says that it continues no old entry.
+        """
         if node.flow:
             return None, encode(text)
         first = node.entries[0]
@@ -142,7 +146,10 @@ class Splicer:
         return None, lead + encode(text) + self.line_end
 
     def rebuilt(self, node: YamlNode, pieces: Pieces, start: int, end: int) -> bytes:
-        """Return `source[start:end]` with these pieces for the entries of the collection `node`."""
+        """Return `source[start:end]` with the entries of the list or mapping `node` replaced by `pieces`.
+
+        Each piece is the index of the old entry that it continues, or None, and its text.
+        """
         if node.flow:
             return (
                 self.source[start : node.opening + 1]
@@ -202,7 +209,7 @@ class Splicer:
         return comma + comments + self.line_end + last_line.replace(b",", b"")
 
     def _item_pieces(self, node: YamlNode, old: list[object], new: list[object], origins: Origins | None) -> Pieces:
-        """Make the pieces of a list's new items, reusing the text of the old ones that they continue."""
+        """Write each new item of a list, paired with the index of the old item whose text it reuses, or None."""
         if origins is None:
             origins = _match_items(old, new)
         pieces: Pieces = []
@@ -214,7 +221,7 @@ class Splicer:
         return pieces
 
     def _with_comments_of_dropped(self, node: YamlNode, pieces: Pieces) -> Pieces:
-        """Leave the comment of each item that a block list loses where the item stood."""
+        """Add to a block list's new entries the end-of-line comment of each dropped item, where the item stood."""
         kept = {index for index, _ in pieces}
         comments: Pieces = []
         for index, entry in enumerate(node.entries):
@@ -226,7 +233,7 @@ class Splicer:
         return sorted(pieces + comments)
 
     def _pair_pieces(self, node: YamlNode, old: dict[str, object], new: dict[str, object]) -> Pieces:
-        """Make the pieces of a mapping's new pairs: the old keys in their order, then the new."""
+        """Write each new pair of a mapping, with its old index or None: the kept keys in order, then the new."""
         names = [self.key_name(entry) for entry in node.entries]
         pieces: Pieces = [
             (index, self.with_value(node.entries[index], old[name], new[name], node.flow))
@@ -276,6 +283,7 @@ class Splicer:
         return self.source.rfind(b"\n", 0, offset) + 1
 
     def _next_line(self, offset: int) -> int:
+        """Find where the line after the one that holds this offset starts."""
         return next_line_start(self.source, offset)
 
 

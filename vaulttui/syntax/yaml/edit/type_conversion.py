@@ -46,12 +46,14 @@ def can_convert_value(value: object, wanted: PropertyType) -> bool:
 
 
 def _text_of(spelled: object) -> str:
+    """Return a single value's text as it was written, without any quotes."""
     if isinstance(spelled, SpelledValue):
         return spelled.value if isinstance(spelled.value, str) else spelled.text
     return item_text(spelled)
 
 
 def _from_text(text: str, wanted: PropertyType) -> object:
+    """Convert a text to a text, number, checkbox or date value. Raise `CannotEdit` if it is not clearly one."""
     if wanted == "text":
         return text
     if wanted == "number":
