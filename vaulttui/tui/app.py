@@ -58,21 +58,24 @@ class VaultApp(BaseVaultApp):
         self._repair_guard = InputGuard(self)
 
     def on_mount(self) -> None:
+        """Apply the user's key remapping, and start to open the vault once the first frame is painted."""
         self.set_keymap(self._keys)
         self.call_after_refresh(self.open_vault)
 
     async def on_unmount(self) -> None:
+        """Close the session off the UI thread, as the app exits."""
         await asyncio.to_thread(self.session.close)
 
     @on(Session.Progressed)
     def _show_progress(self, message: Session.Progressed) -> None:
+        """Record how many files have been read, and repaint the screens while the vault is still loading."""
         self.session.progress = message.done, message.total
         if not self.session.grouped:
             self.changed.publish(None)
 
     @on(Session.Changed)
     def _take_change(self, change: Session.Changed) -> None:
-        """Take a change into the session, show any notice that it calls for, and tell the screens."""
+        """Update the session for a change in the vault, show any notice that it calls for, and tell the screens."""
         session = self.session
         known = {proposal.id for proposal in session.proposals}
         repair_before, health_before = session.repair, session.health
@@ -87,6 +90,7 @@ class VaultApp(BaseVaultApp):
 
     @on(StagedFixes.Failed)
     def _warn_of_staging(self, message: StagedFixes.Failed) -> None:
+        """Show a notice that the staged fixes could not be saved to disk, or read from it."""
         self.show_notice(tr("The staged fixes cannot be kept for next time: {cause}", cause=message.error), "warning")
 
     def _announce_trouble(self, error: VaultError | None, before: Health) -> None:
@@ -122,16 +126,19 @@ class VaultApp(BaseVaultApp):
         return screen
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Enable the Mend key only while an outside rename has left links to repair. Other keys are always on."""
         return action != "mend" or self.session.repair is not None
 
     def action_palette(self) -> None:
+        """Open the command palette."""
         self.run_worker(run_palette(self), group="flow")
 
     def start_offer(self, offer: Offer) -> None:
-        """Ask an offer's questions, and open its request in Review."""
+        """Start a fix or refactoring in a worker: ask its questions in dialogs, and open the result in Review."""
         self.run_worker(review_offer(self, offer), group="flow")
 
     async def action_undo(self) -> None:
+        """Open the undo of the last operation in Review. Refuse if that would discard a plan that is on show."""
         from vaulttui import Undo  # The first frame does not wait for the write engine.
 
         if self.main_screen.has_unwritten_plan():
@@ -145,26 +152,32 @@ class VaultApp(BaseVaultApp):
             self.start_offer(self.session.repair)
 
     def action_move(self) -> None:
+        """Start a rename or move in a worker, for a screen that does not handle the key itself."""
         self.run_worker(self._start_move(), group="flow")
 
     async def _start_move(self) -> None:
+        """Ask which file to move and where to, and open the move in Review."""
         self.start_offer(await self.session.call(move_offer, self.session.workspace))
 
     def action_tools(self) -> None:
+        """Open the menu of refactorings, for the file under the cursor and for the whole vault."""
         if not self.main_screen.may_act():
             return
         place = self.main_screen.place()
         self.run_worker(choose_tool(self, place.path if place else None), group="flow")
 
     def action_new(self) -> None:
+        """Open the New note form."""
         from vaulttui.tui.notes.form import write_note
 
         self.run_worker(write_note(self), group="flow")
 
     def action_edit(self) -> None:
+        """Open the file under the cursor in the user's editor, at the cursor's line."""
         self._open_outside(open_in_editor)
 
     def action_obsidian(self) -> None:
+        """Open the file under the cursor in Obsidian."""
         self._open_outside(open_in_obsidian)
 
     def _open_outside(self, opener: Callable[[BaseVaultApp, Path, int], None]) -> None:
@@ -179,6 +192,7 @@ class VaultApp(BaseVaultApp):
             self.show_notice(error, "error")
 
     def action_help(self) -> None:
+        """Open the help dialog, which lists the current screen's keys."""
         self.push_screen(HelpScreen(self.main_screen))
 
     async def action_quit(self) -> None:
@@ -197,5 +211,6 @@ class VaultApp(BaseVaultApp):
             self.exit(message=Text(f"{summary} {tr('What is staged is kept for next time.')}"))
 
     def _quit_if(self, is_confirmed: bool | None) -> None:
+        """Exit the app if the user answered yes in the "Quit anyway" dialog."""
         if is_confirmed:
             self.exit()

@@ -39,6 +39,7 @@ def without_emoji_selector(text: str) -> str:
 
 
 def _styled(text: str, style: str) -> Content:
+    """Wrap plain text for Textual in one style, without reading it as markup. Emoji selectors are removed."""
     content = Content(without_emoji_selector(text))
     return content.stylize(style) if style else content
 
@@ -59,6 +60,7 @@ def remark(text: str, style: str = MUTED) -> Content:
 
 
 def priority_badge(priority: str) -> Content:
+    """Format a finding's priority, such as "P0", in bold and in its colour, with a space after it."""
     return line(f"{priority} ", f"bold {PRIORITY_STYLES[priority]}")
 
 

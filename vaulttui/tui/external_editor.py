@@ -51,6 +51,7 @@ def open_in_editor(app: BaseVaultApp, file: Path, line: int) -> None:
 
 
 def obsidian_url(file: Path) -> str:
+    """Build the `obsidian://open` URL that opens the file at this absolute path."""
     return f"obsidian://open?path={quote(os.fsencode(file), safe='')}"
 
 

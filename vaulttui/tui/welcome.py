@@ -16,6 +16,8 @@ class WelcomeApp(ThemedApp):
     """Offer Obsidian's vaults, a typed path, or the demo. It exits with the folder chosen, DEMO, or None."""
 
     def on_mount(self) -> None:
+        """Ask which vault to open: one that Obsidian knows, the demo, or a typed folder."""
+
         def options() -> list[Option]:
             vaults = [Option(str(folder), folder.name, short_path(folder)) for folder in known_vaults()]
             return [*vaults, Option(str(DEMO), tr("Try the demo"), tr("a small, messy sample vault"))]
@@ -29,6 +31,7 @@ class WelcomeApp(ThemedApp):
         self.push_screen(Picker(prompt, options, is_free=True, check=check), self._chosen)
 
     def _chosen(self, answer: str | None) -> None:
+        """Exit with the chosen folder as the result, or with None if the user backed out."""
         if answer:
             self.exit(Path(answer).expanduser())
         else:

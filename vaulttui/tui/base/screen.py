@@ -29,13 +29,16 @@ class VaultScreen(Screen[None]):
 
     @property
     def vault_app(self) -> BaseVaultApp:
+        """Return `self.app`, typed as vaulttui's own app."""
         return cast(BaseVaultApp, self.app)
 
     @property
     def session(self) -> Session:
+        """Return the state that all screens share: the open vault, its findings, and what waits for review."""
         return self.vault_app.session
 
     def compose(self) -> ComposeResult:
+        """Yield the status bar, the subclass's own widgets, and the footer of keys."""
         yield StatusBar(self.vault_app)
         yield from self.compose_body()
         yield KeyBar()
@@ -45,33 +48,41 @@ class VaultScreen(Screen[None]):
         raise NotImplementedError
 
     def on_mount(self) -> None:
+        """Subscribe the screen to changes in the vault."""
         self.vault_app.changed.subscribe(self, self._follow, immediate=True)
 
     def on_screen_resume(self) -> None:
+        """Repaint the bars as the screen comes to the front, and tell the input guard that it is in view again."""
         self.guard.come_into_view()
         self.refresh_bars()
 
     def on_screen_suspend(self) -> None:
+        """Clear the notices when a dialog opens over the screen."""
         if len(self.app.screen_stack) > 1:  # A notice would cover the dialog's last line.
             self.app.clear_notifications()
 
     def _follow(self, change: Session.Changed | None) -> None:
+        """Repaint the bars after a change in the vault, and pass the change to `vault_changed`."""
         self.refresh_bars()
         self.vault_changed(change)
 
     def refresh_bars(self) -> None:
+        """Repaint the status bar and the footer of keys."""
         for bar in self.query(StatusBar):
             bar.follow_session()
         self.query(KeyBar).refresh()
 
     def vault_changed(self, change: Session.Changed | None) -> None:
-        """Respond to a change, whether or not the screen is in front.
+        """Respond to a change in the vault, whether or not the screen is in front. By default, do nothing.
 
-        None means that only the progress or status changed.
+        None means that only the loading progress or the status changed.
         """
 
     def current_target(self) -> Hashable:
-        """Identify what a key would change now, in a form that can be compared."""
+        """Identify the selection that a key would act on now, so that the input guard can tell if it changes.
+
+        By default there is none.
+        """
         return None
 
     def may_act(self) -> bool:

@@ -23,12 +23,13 @@ class StatusBar(Widget):
         self._tabs: dict[str, range] = {}
 
     def render(self) -> Content:
+        """Draw the tabs and the counts by priority, then the vault and its totals, then a warning if there is one."""
         screens = self._spread(self._screens(), self._priorities())
         trouble = self._trouble().truncate(self.size.width, ellipsis=True)
         return stack(screens, self._spread(self._vault(), self._counts()), trouble)
 
     def follow_session(self) -> None:
-        """Repaint, and make room for a third line if there is trouble."""
+        """Repaint from the session's state, with a third line if the findings may be out of date or incomplete."""
         self.set_class(bool(self._trouble()), "-troubled")
         self.refresh()
 
@@ -88,7 +89,7 @@ class StatusBar(Widget):
         return f" · {session.profile} · {notes}"
 
     def _vault(self) -> Content:
-        """Word the vault's path, or only its name if the line is short, and its facts."""
+        """Word the vault's path, or only its name if room is short, with its profile and number of notes."""
         session, facts = self._app.session, self._vault_facts()
         place = short_path(session.workspace.root)
         if len(place) > self.size.width - self._counts().cell_length - len(facts) - 6:
@@ -96,7 +97,7 @@ class StatusBar(Widget):
         return line(f" {place}") + line(facts, MUTED)
 
     def _counts(self) -> Content:
-        """Join the counts. Where the line is short, the findings' counts lose their label, and then their sum."""
+        """Join the counts for the second line. Where room is short, drop the label "Findings", and then "N left"."""
         waiting, findings = list(self._waiting_counts()), list(self._finding_counts())
         separator = line(" · ", MUTED)
         if not findings:
@@ -112,6 +113,7 @@ class StatusBar(Widget):
         return separator.join([*waiting, *others])
 
     def _waiting_counts(self) -> Iterator[Content]:
+        """Yield the counts of interrupted operations, proposals and staged fixes, leaving out any that is zero."""
         session = self._app.session
         if session.pending:
             yield line(tr("{count:,} interrupted", count=len(session.pending)), BAD)
@@ -121,6 +123,7 @@ class StatusBar(Widget):
             yield line(tr("{count:,} staged fix|{count:,} staged fixes", count=len(session.staging.requests)), WARNING)
 
     def _finding_counts(self) -> Iterator[Content]:
+        """Yield how many findings are left and, unless zero, how many are unwritten notes, fixed or accepted."""
         session, grouped = self._app.session, self._app.session.grouped
         if not grouped or session.health.failure:
             return
@@ -133,6 +136,7 @@ class StatusBar(Widget):
             yield line(tr("{count:,} accepted", count=grouped.accepted_count), MUTED)
 
     async def on_click(self, event: events.Click) -> None:
+        """Switch to the screen whose tab was clicked."""
         for name, place in self._tabs.items():
             if event.y == 0 and event.x in place:
                 self._app.call_next(self._app.action_go, name)

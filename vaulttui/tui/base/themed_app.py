@@ -40,6 +40,7 @@ class ThemedApp(App[Path]):
         self.type_ahead = TypeAhead(self)
 
     async def on_event(self, event: events.Event) -> None:
+        """Send keys and pastes through the type-ahead queue, note the time of a click, and pass on other events."""
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             await self.type_ahead.take(event, super().on_event)
             return
@@ -59,6 +60,7 @@ class ThemedApp(App[Path]):
         return result
 
     def on_ready(self) -> None:
+        """Turn garbage collection on after the first frame, and have threads take shorter turns."""
         gc.enable()
         sys.setswitchinterval(0.001)  # Painting one frame must win the GIL back from a busy worker many times.
 

@@ -25,7 +25,7 @@ class Destination(Protocol):
     """Describe a screen that another can send something to."""
 
     def visit(self, what: Any, origin: str) -> None:
-        """Show `what`. The user comes from the screen `origin`."""
+        """Show the note, finding, plan or set of files that the screen named `origin` sent here."""
 
 
 class BaseVaultApp(ThemedApp):
@@ -96,7 +96,7 @@ class BaseVaultApp(ThemedApp):
         return self.get_key_display(binding.with_key(first_key))
 
     def get_key_display(self, binding: Binding) -> str:
-        """Show the palette's key for an action that has none, since that is the way to it."""
+        """Word a binding's key for the user. An action with no key shows the palette's, from which it is run."""
         if not has_key(binding):
             return self.key_for("palette")
         return super().get_key_display(binding)
@@ -107,7 +107,7 @@ class BaseVaultApp(ThemedApp):
             await self.switch_mode(name)
 
     async def review(self, item: ReviewItem) -> None:
-        """Open an item in Review."""
+        """Switch to the Review screen, which plans the item's request and asks for approval."""
         self.clear_notifications()  # The last plan's tick must not seem to be this one's.
         await self._visit("review", item)
 

@@ -39,6 +39,7 @@ class HelpScreen(ModalScreen[None]):
             section.setdefault(tr(binding.tooltip), []).append(screen.app.get_key_display(binding))
 
     def compose(self) -> ComposeResult:
+        """Yield a scrolling dialog with the screen's introduction, and its keys by section."""
         parts = [prose(self._introduction)]
         for heading, keys in self._sections.items():
             rows = (line(" ".join(keys[sentence]).ljust(9), f"bold {ACCENT}") + Content(sentence) for sentence in keys)

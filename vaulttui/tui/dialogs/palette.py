@@ -29,7 +29,7 @@ class _Command(NamedTuple):
 
 
 def _key_commands(app: BaseVaultApp, *, only_keyless: bool) -> Iterator[_Command]:
-    """Yield a command for each action that is bound on the screen in front."""
+    """Yield a palette entry for each action bound on the screen in front, or only for those with no key."""
 
     async def press(action: str, node: object) -> None:
         app.call_next(app.run_action, action, node)

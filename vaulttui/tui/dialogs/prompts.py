@@ -19,7 +19,7 @@ async def choose(app: BaseVaultApp, prompt: str, options: list[Option], title: s
 
 
 async def choose_offer(app: BaseVaultApp, prompt: str, offers: list[Offer], title: str) -> Offer | None:
-    """Ask the user to pick an offer. Return None if they back out."""
+    """Ask the user to pick one of several fixes or refactorings. Return None if they back out."""
     options = [Option(str(index), offer.label, offer.note) for index, offer in enumerate(offers)]
     chosen = await choose(app, prompt, options, title)
     if chosen is None:
@@ -28,7 +28,10 @@ async def choose_offer(app: BaseVaultApp, prompt: str, offers: list[Offer], titl
 
 
 async def ask_for_request(app: BaseVaultApp, offer: Offer) -> Request | None:
-    """Ask an offer's questions, and build its request. Return None if the user backs out, or it is refused."""
+    """Ask a fix's or refactoring's questions in dialogs, and build its request from the answers.
+
+    Return None if the user backs out, or if the answers are refused, which a notice then explains.
+    """
     answers: list[str] = []
     for question in offer.questions:
         answer = await app.push_screen_wait(_picker(app, offer, question, answers))
@@ -43,7 +46,10 @@ async def ask_for_request(app: BaseVaultApp, offer: Offer) -> Request | None:
 
 
 def _picker(app: BaseVaultApp, offer: Offer, question: Question, answers: list[str]) -> Picker:
-    """Build the dialog for one question. A last answer that is typed is checked as it grows, by planning it."""
+    """Build the dialog for one of an offer's questions, given the answers so far.
+
+    If it is the last question and takes free text, the answer is checked as it is typed, by planning the request.
+    """
     workspace = app.session.workspace
 
     def options() -> list[Option]:
@@ -68,7 +74,10 @@ def _picker(app: BaseVaultApp, offer: Offer, question: Question, answers: list[s
 
 
 async def review_offer(app: BaseVaultApp, offer: Offer, *, returns: bool = False) -> None:
-    """Ask an offer's questions, and open its request in Review. With `returns`, come back once it is written."""
+    """Ask a fix's or refactoring's questions, and open its request in Review.
+
+    With `returns`, come back to the present screen once it is written.
+    """
     if request := await ask_for_request(app, offer):
         await app.review(ReviewItem(request, returns=returns))
 

@@ -31,7 +31,8 @@ class GuardedApp(Protocol):
 
     type_ahead: TypeAhead
 
-    def refuse_typing(self, reason: str) -> None: ...
+    def refuse_typing(self, reason: str) -> None:
+        """Say why a key did nothing, and ignore typing until the user pauses."""
 
 
 class _UnseenChange(msgspec.Struct):
@@ -50,13 +51,16 @@ class InputGuard:
         self._latest: deque[_UnseenChange] = deque(maxlen=_REMEMBERED)
 
     def note_change(self, *, spared: Hashable = None) -> None:
-        """Record a change that the user did not cause. Keys may still act on `spared`, which it left as it was."""
+        """Record that the screen changed by itself, so that keys are refused until the user has had time to see it.
+
+        Keys may still act on the selection `spared`, which the change left as it was.
+        """
         self._latest.append(_UnseenChange(spared))
         if not isinstance(self._owner, Screen) or self._owner.is_active:
             self.come_into_view()
 
     def come_into_view(self) -> None:
-        """Start the clock for the changes that were hidden.
+        """Start the user's time to notice the screen changes that happened out of sight.
 
         Time under a dialog, or on another screen, does not count.
         """
@@ -66,17 +70,20 @@ class InputGuard:
             self._owner.run_worker(self._mark_seen_later(hidden), group="seeing")
 
     async def _mark_seen_later(self, changes: list[_UnseenChange]) -> None:
-        """Mark the changes as seen, after a moment."""
+        """Wait as long as a person needs to notice these screen changes, and then stop refusing keys for them."""
         await _time_to_see()
         for change in changes:
             change.seen_at = now()
 
     def reset(self) -> None:
-        """Forget the recorded changes. Call it once the user has chosen afresh what to act on."""
+        """Stop refusing keys for earlier changes to the screen. Call it once the user has made a new selection."""
         self._latest.clear()
 
     def allow(self, app: GuardedApp, target: Hashable = None) -> bool:
-        """Tell whether the key that is being handled may act on `target`. If not, show the user why."""
+        """Tell whether the current key may act on the selection `target`. If not, show the user why.
+
+        It may not if it was pressed before the user could have seen a change that they did not cause.
+        """
         unseen = (change for change in self._latest if app.type_ahead.pressed_at < change.seen_at)
         if app.type_ahead.is_out_of_step or any(target is None or each.spared != target for each in unseen):
             refuse_as_unseen(app)

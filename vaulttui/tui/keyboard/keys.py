@@ -103,7 +103,7 @@ _NO_KEY = "none_"  # With an id after it, a key that no keyboard has. It keeps t
 
 
 def bind(name: str, action: str = "", *, show: bool = False, label: str = "", priority: bool = False) -> Binding:
-    """Make the binding for the id `name`. It runs `action`, or else the action of that name."""
+    """Make the Textual binding for the entry `name` of `KEYS`. It runs `action`, or else the action `name`."""
     keys, own_label, sentence = KEYS[name]
     return Binding(keys, action or name, label or own_label, show=show, priority=priority, tooltip=sentence, id=name)
 
@@ -119,7 +119,7 @@ def _key_names(keys: str) -> list[str]:
 
 
 def keymap(remapped: dict[str, str]) -> dict[str, str]:
-    """Map ids to keys, for each action that the user's remapping affects.
+    """Build Textual's keymap, from action ids to keys, for each action that the user's remapping affects.
 
     The user's choice wins: another action loses that default key. With no key left, it is run from the palette.
     """

@@ -43,7 +43,7 @@ class TypeAhead:
 
     @property
     def is_out_of_step(self) -> bool:
-        """Tell whether the key that is being handled was typed for a screen that did not come in time."""
+        """Tell whether the current key was typed ahead of work that took too long, for a screen not yet shown."""
         return self.pressed_at <= self._overtaken_at
 
     def drop_waiting(self) -> None:
@@ -59,9 +59,11 @@ class TypeAhead:
         self._pause = self._app.run_worker(self._wait_for_a_pause, group="pause", exclusive=True)
 
     async def _wait_for_a_pause(self) -> None:
+        """Sleep for the length of a pause in typing. Typed keys are ignored while this runs."""
         await asyncio.sleep(_PAUSE)
 
     def _is_ignored(self, event: Event) -> bool:
+        """Tell whether to drop an event: a printable key or Enter, while typing is ignored until a pause."""
         is_typing = isinstance(event, Key) and (event.is_printable or event.key == "enter")
         return is_typing and self._pause is not None and not self._pause.is_finished
 
@@ -95,6 +97,7 @@ class TypeAhead:
             self.is_idle = True
 
     async def _is_handled_in_time(self, earlier: set[Worker[Any]]) -> bool:
+        """Wait for the last key to have its effect. Return False if that takes longer than `_PATIENCE` seconds."""
         with suppress(TimeoutError):
             async with asyncio.timeout(_PATIENCE):
                 await self._wait_until_handled(earlier)
@@ -102,7 +105,7 @@ class TypeAhead:
         return False
 
     def _skip_to_a_way_out(self) -> bool:
-        """Drop the keys before an Esc or another way out, if one is queued. Return whether one is."""
+        """Drop the keys queued before the first Esc, Ctrl+C or Ctrl+Q, if one is queued. Return whether one is."""
         for index, event in enumerate(self._waiting):
             if isinstance(event, Key) and event.key in _WAYS_OUT:
                 self._waiting = deque(list(self._waiting)[index:])
@@ -130,7 +133,7 @@ class TypeAhead:
         return self._has_workers(_AWAITED_GROUPS, earlier)
 
     def _has_workers(self, groups: tuple[str, ...], earlier: set[Worker[Any]]) -> bool:
-        """Tell whether a worker of these groups is running, other than those `earlier`."""
+        """Tell whether a worker of these groups is running, not counting the workers in `earlier`."""
         return any(not worker.is_finished and worker.group in groups for worker in set(self._app.workers) - earlier)
 
 

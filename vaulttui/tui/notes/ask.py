@@ -20,6 +20,7 @@ class AskPane(ItemPane):
     """Take a question, stream a model's answer, and list the notes that it cites."""
 
     def compose(self) -> ComposeResult:
+        """Yield the question's box, the answer's pane with its privacy notice, and the list of cited notes."""
         yield Input(placeholder=tr("Ask a question of the vault"), compact=True)
         with TextPane():
             yield Static(
@@ -31,6 +32,7 @@ class AskPane(ItemPane):
         yield self.results
 
     def enter(self) -> None:
+        """Focus the question's box, as the tab comes to the front."""
         self.query_one(Input).focus()
 
     @on(Input.Submitted)
@@ -40,10 +42,12 @@ class AskPane(ItemPane):
         shown, pieces, given_up = self.query_one(Static), list[str](), threading.Event()
 
         def show_so_far() -> None:
+            """Show as much of the answer as has arrived, unless the question has ended or was cancelled."""
             if not given_up.is_set():
                 shown.update(prose("".join(pieces)))
 
         def on_text(piece: str) -> None:
+            """Take a streamed piece of the answer, off the UI thread. Raise `Closing` to stop a cancelled one."""
             if given_up.is_set():
                 raise Closing
             pieces.append(piece)

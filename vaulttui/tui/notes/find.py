@@ -75,14 +75,16 @@ class FindPane(SourcePane):
         self._finder_revision = -1
 
     def compose(self) -> ComposeResult:
+        """Yield the search box, its line of completions, and the list of results."""
         yield from (self.box, self.box.hint, self.results)
 
     def path_of(self, row: ResultRow | None) -> str | None:
+        """Return the path of a file's row, or None for a heading or a snippet."""
         return row if isinstance(row, str) else None
 
     @property
     def is_choosing_many(self) -> bool:
-        """Tell whether the user is choosing many files, and not looking for one note."""
+        """Tell whether the user is choosing a set of files: some are marked, or a query or Triage listed some."""
         is_chosen = self.given is not None or is_query(self.typed)
         return bool(self.results.marked or (is_chosen and self.found))
 
@@ -101,6 +103,7 @@ class FindPane(SourcePane):
 
     @on(Input.Changed)
     def _follow_typing(self, event: Input.Changed) -> None:
+        """Start a new search when the box's text changes. Skip an event that later typing has overtaken."""
         if event.value != self.typed and event.value == self.box.value:
             self._start_search(event.value)
 
@@ -121,15 +124,18 @@ class FindPane(SourcePane):
         self.reload(None)
 
     def reload(self, shown: str | None) -> None:
+        """Run the current search again, cancelling any under way. `shown` is the note that is being read."""
         self.is_complete.clear()
         self.workers.cancel_group(self, "search")
         self._run_search(shown)
 
     @on(Input.Submitted)
     def _submitted(self) -> None:
+        """Move the focus from the search box to the results, on Enter."""
         self.results.focus()
 
     def toggle_mark(self) -> None:
+        """Mark or unmark the file under the cursor, and move down a row."""
         if path := self.results.path:
             self.results.marked ^= {path}
             self.results.action_scroll_down()
@@ -146,6 +152,7 @@ class FindPane(SourcePane):
         self.reader.selection_changed()
 
     def clear_marks(self) -> None:
+        """Unmark every file, and have the screen update its summary."""
         self.results.marked.clear()
         self.results.refresh()
         self.reader.selection_changed()
@@ -158,6 +165,10 @@ class FindPane(SourcePane):
                 self.given = frozenset(renames.get(path, path) for path in self.given)
 
     def back(self) -> bool:
+        """Go back one step: clear and leave the focused box, or else clear the marks, or else the search.
+
+        Return False if there was nothing to clear.
+        """
         if self.box.has_focus:
             self.box.value = ""
             self.results.focus()
@@ -213,6 +224,7 @@ class FindPane(SourcePane):
         session = self.session
 
         def started() -> tuple[BatchedSearch, list[str] | None]:
+            """Start the search, and return it with its first batch of paths."""
             search = BatchedSearch(session.workspace, query)
             return search, search.next_batch()
 
@@ -256,6 +268,7 @@ class FindPane(SourcePane):
 
     @work(exclusive=True, group="search")
     async def _add_text_hits_later(self, words: str, best: list[str], shown: str | None) -> None:
+        """Add the matches in notes' text to the results in a background worker, which keys do not wait for."""
         await self._add_text_hits(words, best, shown)
 
     async def _add_text_hits(self, words: str, best: list[str], shown: str | None) -> None:

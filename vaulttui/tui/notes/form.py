@@ -19,7 +19,7 @@ _FAULTS_SHOWN = 3
 
 
 async def write_note(app: BaseVaultApp) -> None:
-    """Show the form, and open its request in Review. Call it from a worker."""
+    """Show the New note form, and open the note's creation in Review. Call it from a worker."""
     session = app.session
     fields = await session.call(form_fields, session.workspace, session.unwritten)
     if request := await app.push_screen_wait(NoteFormScreen(session, fields)):
@@ -40,11 +40,13 @@ class FieldRow(Horizontal):
 
     @property
     def value(self) -> str:
+        """Return the option that is chosen, or the text that is typed."""
         if self.field.choices:
             return str(self.query_one(Select).value)
         return self.query_one(Input).value
 
     def compose(self) -> ComposeResult:
+        """Yield the field's label, and a drop-down if it has choices or else a text input."""
         yield Label(line(self.field.label))
         if self.field.choices:
             options = [(line(choice or "—"), choice) for choice in self.field.choices]
@@ -64,6 +66,7 @@ class NoteFormScreen(ModalScreen[Request | None]):
         self._session, self._fields = session, fields
 
     def compose(self) -> ComposeResult:
+        """Yield the dialog: the fields and the note's text, filled with what was typed before, and the error lines."""
         with Vertical(classes="dialog") as dialog:
             dialog.border_title, dialog.border_subtitle = tr("New note"), tr("tab next field · ^s review · esc back")
             with VerticalScroll(id="fields", can_focus=False):
@@ -95,10 +98,12 @@ class NoteFormScreen(ModalScreen[Request | None]):
     @on(Input.Changed)
     @on(TextArea.Changed)
     def _typed(self) -> None:
+        """Remember the form's values after an edit, and validate them in the background."""
         self._check(self._values())
 
     @work(exclusive=True)
     async def _check(self, values: dict[str, str]) -> None:
+        """Validate the form's values and show what is wrong, in a worker that the next edit cancels."""
         await self._faults(values)
 
     async def _faults(self, values: dict[str, str]) -> dict[str, str]:
@@ -112,9 +117,11 @@ class NoteFormScreen(ModalScreen[Request | None]):
 
     @on(Input.Submitted)
     def _next_field(self) -> None:
+        """Move the focus to the next field, on Enter."""
         self.focus_next()
 
     async def action_save(self) -> None:
+        """Close the form with the request that creates the note. If a value is invalid, stay open and show why."""
         values = self._values()
         if not await self._faults(values):
             self.dismiss(await self._session.call(form_request, self._session.workspace, values))

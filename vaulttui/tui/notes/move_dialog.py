@@ -29,9 +29,11 @@ class PatternRows(RowList[MovePattern], can_focus=False):
     """List the patterns on offer."""
 
     def cells(self, row: MovePattern) -> tuple[Content, Content]:
+        """Show a move pattern's label at the left, and its template for new paths at the right."""
         return line(row.label), line(row.new, MUTED)
 
     def key_of(self, row: MovePattern) -> Hashable:
+        """Identify a pattern by its label."""
         return row.label
 
 
@@ -56,6 +58,7 @@ class MoveRows(RowList[PreviewedMove], can_focus=False):
     """List each file with where it would go."""
 
     def cells(self, row: PreviewedMove) -> tuple[Content, Content]:
+        """Show a file's name and the part of its path that would change, or why it stays or clashes."""
         width = self.scrollable_content_region.width
         old = line(name_of(row.old)).truncate(width * 2 // 5, ellipsis=True, pad=True)
         if row.old == row.new:
@@ -68,9 +71,11 @@ class MoveRows(RowList[PreviewedMove], can_focus=False):
         ) + trouble, NOTHING
 
     def key_of(self, row: PreviewedMove) -> Hashable:
+        """Identify a previewed move by the file's present path."""
         return row.old
 
     def is_choosable(self, row: PreviewedMove) -> bool:
+        """Refuse the cursor on every row, since this list is only a preview."""
         return False
 
     def move_to(self, index: int, step: int = 1) -> None:
@@ -118,6 +123,7 @@ class MoveDialog(ModalScreen[MoveAnswer]):
         self._is_possible = False  # Whether that one can be reviewed.
 
     def compose(self) -> ComposeResult:
+        """Yield the dialog: inputs for the destination and a regex, ready-made patterns, and the preview of moves."""
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = line(tr("Move {count:,} file|Move {count:,} files", count=len(self._paths)))
             dialog.border_subtitle = tr("↑↓ patterns · enter reviews · esc goes back")
@@ -127,6 +133,7 @@ class MoveDialog(ModalScreen[MoveAnswer]):
             yield from (self._patterns, self._moves, self._verdict)
 
     def on_mount(self) -> None:
+        """List the patterns, and preview every file as staying where it is."""
         self._patterns.styles.height = len(self._offered)
         self._patterns.set_rows(self._offered, cursor=0)
         self._moves.set_rows([PreviewedMove(path, path) for path in self._paths], cursor=0)
@@ -137,6 +144,7 @@ class MoveDialog(ModalScreen[MoveAnswer]):
         return MovePattern("", self._new.value.strip(), self._match.value)
 
     def action_pattern(self, step: int) -> None:
+        """Highlight the next pattern, or with -1 the previous, wrapping round, and copy it into the inputs."""
         self._patterns.move_to((self._patterns.cursor + step) % len(self._offered))
         self._take_pattern()
 
@@ -149,10 +157,12 @@ class MoveDialog(ModalScreen[MoveAnswer]):
             self._new.action_end()
 
     def action_page(self, step: int) -> None:
+        """Scroll the preview of moves a page down, or with -1 a page up."""
         self._moves.scroll_relative(y=step * self._moves.size.height, animate=False)
 
     @on(Input.Changed)
     def _follow_typing(self) -> None:
+        """Preview the pattern in the inputs. If it is not the highlighted one, highlight "As you type it"."""
         typed, patterns = self._typed, self._patterns
         if not self._offered[patterns.cursor].is_same_as(typed):
             self._offered[_AS_TYPED] = typed._replace(label=self._offered[_AS_TYPED].label)
@@ -162,6 +172,7 @@ class MoveDialog(ModalScreen[MoveAnswer]):
 
     @work(exclusive=True)
     async def _preview_moves_later(self, pattern: MovePattern) -> None:
+        """Show where a pattern would move each file, in a worker that the next edit cancels."""
         await self._preview_moves(pattern)
 
     async def _preview_moves(self, pattern: MovePattern) -> bool:
@@ -192,6 +203,7 @@ class MoveDialog(ModalScreen[MoveAnswer]):
     @on(Input.Submitted)
     @on(PatternRows.Opened)
     async def _choose(self) -> None:
+        """Close the dialog with the pattern if its moves are possible, or with "edit" on the editor's row."""
         if self._patterns.current is self._by_editor:
             self.dismiss("edit")
             return

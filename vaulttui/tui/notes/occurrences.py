@@ -25,7 +25,10 @@ Row = UnlinkedOccurrence | str  # A file's path heads its occurrences.
 
 
 async def show_occurrences(app: BaseVaultApp, path: str) -> None:
-    """Show the dialog for a note, and open the chosen links in Review. Call it from a worker."""
+    """List where a note is named without a link, and open the links that the user picks in Review.
+
+    Call it from a worker.
+    """
     try:
         unlinked = await app.session.call(unlinked_occurrences, app.session.workspace, path)
     except VaultError as error:
@@ -45,6 +48,7 @@ class OccurrenceRows(RowList[Row]):
         self._taken = taken
 
     def cells(self, row: Row) -> tuple[Content, Content]:
+        """Show a file's heading, or an unlinked occurrence in its line of text, with a tick if it will be linked."""
         if isinstance(row, str):
             return file_label(row, style="bold"), NOTHING
         mark = line("✓", f"bold {GOOD}") if row.id in self._taken else line("·", MUTED)
@@ -55,9 +59,11 @@ class OccurrenceRows(RowList[Row]):
         return mark + line(f"{row.line:>5} ", MUTED) + text, NOTHING
 
     def key_of(self, row: Row) -> Hashable:
+        """Use the row itself as its identity."""
         return row
 
     def is_choosable(self, row: Row) -> bool:
+        """Let the cursor rest on occurrences, but not on the files' headings."""
         return not isinstance(row, str)
 
 
@@ -77,12 +83,14 @@ class OccurrencesScreen(ModalScreen[set[str] | None]):
         self._list, self._dialog = OccurrenceRows(self._taken), Vertical(classes="dialog")
 
     def compose(self) -> ComposeResult:
+        """Yield the dialog with the list of unlinked occurrences, and the footer of keys."""
         with self._dialog:
             self._dialog.border_title = line(tr("Unlinked occurrences of {name}", name=name_of(self._path)))
             yield self._list
         yield KeyBar()
 
     def on_mount(self) -> None:
+        """List the occurrences under their files, and show how many are ticked."""
         rows: list[Row] = []
         for path, own in groupby(self._occurrences, attrgetter("path")):
             rows += path, *own
@@ -91,17 +99,20 @@ class OccurrencesScreen(ModalScreen[set[str] | None]):
         self._show_count()
 
     def _show_count(self) -> None:
+        """Show in the border how many occurrences are ticked for linking, and repaint the ticks."""
         counts = {"taken": len(self._taken), "total": len(self._occurrences)}
         self._dialog.border_subtitle = tr("{taken:,} of {total:,} places taken · enter reviews them", **counts)
         self._list.refresh()
 
     def action_mark(self) -> None:
+        """Tick or untick the occurrence under the cursor, and move down."""
         if isinstance(row := self._list.current, UnlinkedOccurrence):
             self._taken ^= {row.id}
             self._list.action_scroll_down()
             self._show_count()
 
     def action_mark_all(self) -> None:
+        """Tick every occurrence or, if all are ticked, none."""
         if len(self._taken) == len(self._occurrences):
             self._taken.clear()
         else:
@@ -110,4 +121,5 @@ class OccurrencesScreen(ModalScreen[set[str] | None]):
 
     @on(OccurrenceRows.Opened)
     def _review(self) -> None:
+        """Close the dialog on Enter, with the ids of the occurrences to link."""
         self.dismiss(self._taken)

@@ -53,26 +53,32 @@ class OutlineScreen(ModalScreen[Offer | OutlineEntry | None]):
         self._path, self._entries, self._list = path, entries, ItemList()
 
     def compose(self) -> ComposeResult:
+        """Yield the dialog with the list of the note's headings, and the footer of keys."""
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = line(tr("Outline of {name}", name=name_of(self._path)))
             yield self._list
         yield KeyBar()
 
     def on_mount(self) -> None:
+        """List the headings, each indented by its level."""
         top_level = min(entry.level for entry in self._entries)
         self._list.styles.height = len(self._entries)
         self._list.set_rows([_item(entry, top_level) for entry in self._entries], cursor=0)
 
     @property
     def _entry(self) -> OutlineEntry:
+        """Return the heading under the cursor."""
         return self._entries[self._list.cursor]
 
     def action_move(self) -> None:
+        """Close the dialog with the offer to rename the heading under the cursor."""
         self.dismiss(self._entry.renaming)
 
     def action_extract(self) -> None:
+        """Close the dialog with the offer to move the section under the cursor into a new note."""
         self.dismiss(self._entry.extracting)
 
     @on(ItemList.Opened)
     def _open(self) -> None:
+        """Close the dialog on Enter with the heading under the cursor, for the caller to ask what to do with it."""
         self.dismiss(self._entry)

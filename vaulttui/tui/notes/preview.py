@@ -103,19 +103,23 @@ class Preview(Scroller):
         self._lines: list[Strip] = []
 
     def on_mount(self) -> None:
+        """Have the note rendered again whenever the theme changes."""
         self.app.theme_changed_signal.subscribe(self, lambda _: self._lay_out())
 
     def show(self, page: NotePage | None) -> None:
+        """Show a note, or with None nothing. The scroll position is kept only if it is the same note."""
         if not page or not self.page or page.path != self.page.path:
             self.scroll_to(y=0, animate=False, immediate=True)
         self.page = page
         self._lay_out()
 
     def on_resize(self) -> None:
+        """Render the note again for the new width."""
         self._lay_out()
 
     @work(exclusive=True)
     async def _lay_out(self) -> None:
+        """Render the note into lines for the present width and theme, off the UI thread, and repaint."""
         width = max(20, self.size.width - 1)
         if self.page:
             self._lines = await asyncio.to_thread(_rendered, self.page, width, self.app.current_theme)
@@ -125,11 +129,13 @@ class Preview(Scroller):
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
+        """Paint the rendered note's line at height `y` of the view, or a blank one past its end."""
         index, style = self.scroll_offset.y + y, self.rich_style
         if index >= len(self._lines):
             return Strip.blank(self.size.width, style)
         return self._lines[index].apply_style(style).adjust_cell_length(self.size.width, style)
 
     def on_click(self, event: events.Click) -> None:
+        """Post `Followed` if the click was on a link to a note."""
         if self.page and (number := event.style.meta.get("target")) is not None:
             self.post_message(self.Followed(self.page.targets[number]))

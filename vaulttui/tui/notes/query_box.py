@@ -25,6 +25,7 @@ class QueryBox(Input):
 
     @property
     def before_cursor(self) -> str:
+        """Return the typed text to the left of the cursor."""
         return self.value[: self.cursor_position]
 
     def _completed(self, index: int) -> str:
@@ -44,12 +45,15 @@ class QueryBox(Input):
         self._show_hint()
 
     def on_focus(self) -> None:
+        """Show the line of completions under the box."""
         self._show_hint()
 
     def on_blur(self) -> None:
+        """Hide the line of completions under the box."""
         self._show_hint()
 
     def _show_hint(self) -> None:
+        """List the completions under the box or, with none, some search operators. Hide the line if unfocused."""
         self.hint.display = self.app.focused is self
         if not self._completions:
             self.hint.update(line(_SOME_TERMS, MUTED))

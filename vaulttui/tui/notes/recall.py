@@ -37,13 +37,16 @@ class RecallPane(ItemPane):
     """List the latest work in the vault."""
 
     def compose(self) -> ComposeResult:
+        """Yield the tab's only widget, the list of the latest work in the vault."""
         yield self.results
 
     def reload(self, shown: str | None) -> None:
+        """List the vault's latest work again, in the background. `shown` is the note that is being read."""
         self._load(shown)
 
     @work(exclusive=True, group="load")
     async def _load(self, shown: str | None) -> None:
+        """Read the vault's latest work off the UI thread and list it, or show the error in its place."""
         try:
             self.refill(await self.session.call(_items, self.session.workspace), shown)
         except VaultError as error:

@@ -19,7 +19,7 @@ from vaulttui.views.notes.trees import merging_offer, renaming_offer
 
 
 async def refactor_set(app: BaseVaultApp, paths: tuple[str, ...], verb: str | None) -> None:
-    """Start the refactoring of the key `verb` on several files. With no `verb`, offer all that take a set."""
+    """Start the refactoring for a key id such as "move" on several files. With None, offer all that take a set."""
     offers = await app.session.call(set_offers, app.session.workspace, paths)
     offers = [offer for offer in offers if verb in (None, offer.verb)]
     if not offers:
@@ -33,7 +33,7 @@ async def refactor_set(app: BaseVaultApp, paths: tuple[str, ...], verb: str | No
 
 
 async def refactor_note(app: BaseVaultApp, path: str | None, verb: str) -> None:
-    """Start the refactoring of the key `verb` on one note."""
+    """Start the refactoring for a key id, such as "move" or "delete", on one note."""
     offers = [offer for offer in await app.session.call(note_offers, app.session.workspace, path) if offer.verb == verb]
     if not offers:
         app.refuse_typing(tr("Put the cursor on a note first."))
@@ -59,7 +59,7 @@ async def refactor_rows(app: BaseVaultApp, tree: TreePane, verb: str) -> None:
 
 
 async def _choose_one(app: BaseVaultApp, offers: list[Offer]) -> Offer | None:
-    """Ask which offer to take, unless there is only one."""
+    """Ask which refactoring to run, unless there is only one. Return None if the user backs out."""
     first, *others = offers
     if not others:
         return first

@@ -47,6 +47,7 @@ class ResultList(RowList[ResultRow]):
 
     @property
     def column_labels(self) -> list[str]:
+        """List the names of the columns on show, worded for the user."""
         return list(map(column_label, self._widths))
 
     def show_columns(self, cells: ColumnValues, columns: Sequence[str], rows: Sequence[ResultRow]) -> None:
@@ -61,6 +62,7 @@ class ResultList(RowList[ResultRow]):
         }
 
     def cells(self, row: ResultRow) -> tuple[Content, Content]:
+        """Show a file's mark, name and folder at the left, and its columns at the right. Other rows are ready-made."""
         if isinstance(row, Item):
             return row.left, row.right
         left = mark_sign(row in self.marked) + line(stem_of(row))
@@ -75,7 +77,9 @@ class ResultList(RowList[ResultRow]):
         return left, Content("  ").join(texts)
 
     def key_of(self, row: ResultRow) -> Hashable:
+        """Identify a file's row by its path. A heading or a snippet gives None."""
         return row if isinstance(row, str) else None
 
     def is_choosable(self, row: ResultRow) -> bool:
+        """Let the cursor rest on files, but not on headings or snippets."""
         return isinstance(row, str)

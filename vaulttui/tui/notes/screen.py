@@ -51,11 +51,13 @@ def _finding_item(finding: Finding, hints: Hints) -> Item:
 
 
 def _link_item(link: PageLink) -> Item:
+    """Make the row for an outgoing link: its target file or, if it is broken, its text in the error colour."""
     label = file_label(link.path) if link.path else line(link.written, BAD)
     return Item(("to", link.path or link.written), line("→ ", MUTED) + label, value=link.path)
 
 
 def _backlink_item(path: str) -> Item:
+    """Make the row for a file that links to the note on show."""
     return Item(("from", path), line("← ", MUTED) + file_label(path), value=path)
 
 
@@ -108,6 +110,7 @@ class NotesScreen(VaultScreen):
         self._origin: str | None = None
 
     def compose_body(self) -> ComposeResult:
+        """Yield the tabs that choose notes at the left, and the summary, preview and list of links at the right."""
         with Horizontal(classes="body"):
             with ContentSwitcher(id="sources", initial="find", classes="pane"):
                 self._find = FindPane(self.session, self)
@@ -127,19 +130,26 @@ class NotesScreen(VaultScreen):
         return self.query_one(f"#{self.query_one(ContentSwitcher).current}", SourcePane)
 
     def on_mount(self) -> None:
+        """Draw the tabs, and set which panes show at the right."""
         self.query_one(ContentSwitcher).auto_links = False
         self._show_tabs()
         self.selection_changed()
 
     def on_screen_resume(self) -> None:
+        """Reload the current tab and the note on show, since the vault may have changed."""
         self._source.reload(self._path)
         self._load()
 
     def on_screen_suspend(self) -> None:
+        """Forget which screen Esc returns to, once the user has gone to Triage."""
         if self.app.current_mode == "triage":
             self._origin = None
 
     def vault_changed(self, change: Session.Changed | None) -> None:
+        """Keep the marks and the note on show through renames, and reload if the screen is in front.
+
+        A change from another program is reported to the input guard.
+        """
         if change and (change.update.paths or change.grouped):
             is_about_many = self._find.results.marked or isinstance(self._source, TreePane)
             if change.is_from_outside and (is_about_many or self._path in change.update.paths):
@@ -159,11 +169,13 @@ class NotesScreen(VaultScreen):
         return tuple(sorted(self._find.results.marked))
 
     def current_target(self) -> str | None:
+        """Return the path of the note that a key would act on, or None if it would act on marks or a tree's rows."""
         if self._marked or isinstance(self._source, TreePane):
             return None
         return self._path
 
     def may_act(self) -> bool:
+        """Tell whether a key may start a change: not while a search is running, or just after an unseen change."""
         source = self._source
         if self._find.is_searching or (isinstance(source, TreePane) and source.is_loading):
             self.vault_app.refuse_typing(tr("The search has not finished, so that key did nothing."))
@@ -208,6 +220,7 @@ class NotesScreen(VaultScreen):
         self._links.display = self._path is not None and (is_reading or not self._summary.display)
 
     def on_descendant_focus(self) -> None:
+        """Show or hide the list of links when the focus moves between panes."""
         self._show_links()
 
     def find(self, query: str, given: frozenset[str] | None = None) -> None:
@@ -216,6 +229,7 @@ class NotesScreen(VaultScreen):
         self._show_source("find")
 
     def place(self) -> FileLine | None:
+        """Return the note on show, at the focused finding's line or else at line 1. A tree's tab gives None."""
         if not self._path or isinstance(self._source, TreePane):
             return None
         if self._links.has_focus and isinstance(finding := self._links.value, Finding):
@@ -268,11 +282,13 @@ class NotesScreen(VaultScreen):
             self._links.set_rows(items, cursor=first_link)
 
     def _show_nothing(self, title: str) -> None:
+        """Empty the preview and the list of links, and give the preview this title."""
         self._preview.show(None)
         self._preview.border_title = line(title)
         self._links.set_rows([], cursor=0)
 
     def choose(self, path: str | None, *, is_opened: bool = False) -> None:
+        """Show the note that a tab chose, which starts a new trail for Esc. With `is_opened`, focus its links."""
         if path != self._path:
             self._trail = []
             self._show_note(path)
@@ -282,6 +298,7 @@ class NotesScreen(VaultScreen):
 
     @on(ItemList.Opened, "#links")
     def _open_link(self) -> None:
+        """Open the row under the cursor in the list of links: a finding in Triage, or a linked note here."""
         value = self._links.value
         if isinstance(value, Finding):
             self.app.call_next(self.vault_app.triage, value)
@@ -290,6 +307,7 @@ class NotesScreen(VaultScreen):
 
     @on(Preview.Followed)
     def _clicked_link(self, event: Preview.Followed) -> None:
+        """Show the target of a link that was clicked in the preview."""
         self._follow_link(event.path)
 
     def _follow_link(self, path: str | None) -> None:
@@ -301,11 +319,13 @@ class NotesScreen(VaultScreen):
             self._show_note(path)
 
     def action_filter(self) -> None:
+        """Focus the current tab's search box. From Recall or Ask, switch to Find first."""
         if isinstance(self._source, ItemPane):
             self.action_source("find")
         self._source.query_one(Input).focus()
 
     def action_next_tab(self, step: int) -> None:
+        """Go to the next of Find, Folders, Tags and Properties, or with -1 to the previous, wrapping round."""
         names = list(_TABS)
         here = names.index(self._source.id) if self._source.id in names else 0
         self.action_source(names[(here + step) % len(names)])
@@ -316,6 +336,7 @@ class NotesScreen(VaultScreen):
         self._source.reload(self._path if name == "find" else None)
 
     def _show_source(self, name: str) -> None:
+        """Bring the tab with this name to the front and focus it, without reloading it."""
         self.query_one(ContentSwitcher).current = name
         if name != "find":
             self._find.is_searching = False
@@ -324,11 +345,13 @@ class NotesScreen(VaultScreen):
         self.selection_changed()
 
     def action_mark(self) -> None:
+        """Mark or unmark the file, folder, tag or property under the cursor."""
         if isinstance(source := self._source, FindPane | TreePane) and self.may_act():
             source.toggle_mark()
 
     @work(group="flow")
     async def action_mark_all(self) -> None:
+        """Mark or unmark the current tab's rows together. In Find, wait for the search to finish first."""
         source = self._source
         if source is self._find:
             await self._find.is_complete.wait()
@@ -358,6 +381,7 @@ class NotesScreen(VaultScreen):
 
     @work(group="flow")
     async def action_tools(self) -> None:
+        """Open the menu of refactorings for the marked files or, with none, for the note on show and the vault."""
         if not self._marked:
             await self.app.run_action("tools")
         elif self.may_act():
@@ -365,7 +389,7 @@ class NotesScreen(VaultScreen):
 
     @work(group="flow")
     async def action_refactor(self, verb: str) -> None:
-        """Start the refactoring of a key, on the tree's rows, the marked files, or the note on show."""
+        """Start the refactoring for a key id such as "move", on a tree's rows, the marked files, or the note."""
         if not self.may_act():
             return
         if isinstance(source := self._source, TreePane):

@@ -69,17 +69,18 @@ class SourcePane(Vertical):
                     self.results.move_to(index)
 
     async def action_in_list(self, action: str) -> None:
-        """Move in the list while an input has the focus."""
+        """Run a cursor action, such as "scroll_down", on the tab's list while its input has the focus."""
         await self.results.run_action(action)
 
     @on(RowList.Highlighted)
     @on(RowList.Opened)
     def _highlighted(self, event: RowList.Event) -> None:
+        """Pass a move of the list's cursor, or Enter on a row, to `row_chosen`, and stop the event there."""
         event.stop()
         self.row_chosen(is_opened=isinstance(event, RowList.Opened))
 
     def row_chosen(self, *, is_opened: bool) -> None:
-        """Respond to the cursor reaching a row, or with `is_opened` to Enter on it."""
+        """Show the note under the cursor. Without `is_opened`, which means Enter, only if this tab has the focus."""
         path = self.path_of(self.results.current)
         if path and (is_opened or self.has_focus_within):
             self.reader.choose(path, is_opened=is_opened)
@@ -95,4 +96,5 @@ class ItemPane(SourcePane):
         self.results = ItemList()
 
     def path_of(self, row: Item | None) -> str | None:
+        """Return the path that an item holds as its value, or None for a row with no note, such as a heading."""
         return row.value if row and isinstance(row.value, str) else None

@@ -128,4 +128,5 @@ class SummaryPane(Static):
 
     @property
     def _width(self) -> int:
+        """Return the pane's width or, before it is laid out, an estimate from the screen's."""
         return self.size.width or self.screen.size.width // 2 - 4

@@ -25,9 +25,11 @@ class TreeRowList(RowList[TreeRow]):
         self.marked: dict[TreeKey, TreeRow] = {}
 
     def key_of(self, row: TreeRow) -> Hashable:
+        """Identify a row by the folder, tag, property or value that it stands for."""
         return row.named
 
     def cells(self, row: TreeRow) -> tuple[Content, Content]:
+        """Show a row's indent, fold arrow, mark and label at the left, and its count at the right."""
         arrow = "  "
         if row.has_children:
             arrow = "▾ " if row.is_open else "▸ "
@@ -50,6 +52,7 @@ class TreePane(SourcePane):
         self._opened: set[TreeKey] = set()
 
     def compose(self) -> ComposeResult:
+        """Yield the filter box, and the tree under it."""
         yield from (self.box, self.results)
 
     def chosen(self) -> list[TreeRow]:
@@ -57,20 +60,24 @@ class TreePane(SourcePane):
         return list(self.results.marked.values()) or list(filter(None, [self.results.current]))
 
     def reload(self, shown: str | None) -> None:
+        """Rebuild the tree and its counts in the background. `shown` is ignored, since no row is a note."""
         self._load()
 
     @on(Input.Changed)
     def _follow_typing(self) -> None:
+        """Clear the marks, and narrow the tree to what is typed in the filter box."""
         self.is_loading = True
         self.results.marked.clear()
         self._load()
 
     @on(Input.Submitted)
     def _submitted(self) -> None:
+        """Move the focus from the filter box to the tree, on Enter."""
         self.results.focus()
 
     @work(exclusive=True, group="load")
     async def _load(self) -> None:
+        """Work out the tree's rows off the UI thread, and show them. A new filter selects its first match."""
         session, results = self.session, self.results
         if session.grouped is None:
             results.empty_text = line(tr("Reading the vault…"), MUTED)
@@ -85,12 +92,14 @@ class TreePane(SourcePane):
         self.is_loading = False
 
     def row_chosen(self, *, is_opened: bool) -> None:
+        """Search for the chosen rows' files in the Find tab on Enter. Otherwise just update the summary."""
         if is_opened and not self.is_loading:
             self.reader.find(query_of(self.chosen()))
         else:
             self.reader.selection_changed()
 
     def toggle_mark(self) -> None:
+        """Mark or unmark the row under the cursor, and move down."""
         if (row := self.results.current) and not self.results.marked.pop(row.named, None):
             self.results.marked[row.named] = row
         self.results.action_scroll_down()
@@ -108,6 +117,10 @@ class TreePane(SourcePane):
         results.move_to(results.cursor)
 
     def back(self) -> bool:
+        """Go back one step: clear the marks, or else clear and leave the filter box.
+
+        Return False if neither applies.
+        """
         if self.results.marked and not self.box.has_focus:
             self.results.marked.clear()
             self.results.move_to(self.results.cursor)
@@ -119,6 +132,7 @@ class TreePane(SourcePane):
         return True
 
     def action_expand(self) -> None:
+        """Show the children of the row under the cursor, if it has any."""
         if (row := self.results.current) and row.has_children:
             self._opened.add(row.named)
             self._load()

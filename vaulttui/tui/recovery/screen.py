@@ -40,11 +40,15 @@ class FileOfJournal(NamedTuple):
 
     @property
     def state(self) -> Hashable:
-        """Return what a mark is tied to. It includes the file's hash, so a mark never covers an edit made after it."""
+        """Return the key under which the user's mark on this file is kept.
+
+        It includes the file's hash, so a mark never covers an edit made after it.
+        """
         return self.journal.operation_id, self.file.path, self.file.verdict, self.file.current_sha256
 
 
 def _operation_item(operation: Operation) -> Item:
+    """Make a history row: the operation's title and age or, dimmed, how it ended if it cannot be undone."""
     if operation.can_undo:
         title, state = line(operation.title), ago(operation.started_at)
     else:
@@ -80,6 +84,7 @@ class RecoveryScreen(VaultScreen):
         self._was_away = True  # The list has not been filled since another screen was in front.
 
     def compose_body(self) -> ComposeResult:
+        """Yield the list of operations, and beside it the chosen one's explanation and diff."""
         with Horizontal(classes="body"):
             self._list = ItemList(id="operations", classes="pane")
             self._explanation, self._view = HangingText(id="explanation"), DiffView()
@@ -93,18 +98,22 @@ class RecoveryScreen(VaultScreen):
                 yield from (self._explanation, self._view)
 
     def on_screen_resume(self) -> None:
+        """Read the interrupted operations and the history again, as the screen comes to the front."""
         self._load()
 
     def on_screen_suspend(self) -> None:
+        """Note that the user went to another screen, so that the list is rebuilt when they return."""
         if self.app.current_mode != "recovery":
             self._was_away = True
 
     def vault_changed(self, change: Session.Changed | None) -> None:
+        """Reload the list, if in front, when the stored operations change, or any file while one is interrupted."""
         if self.is_current and change and (change.update.store or (self._pending and change.update.paths)):
             self._load()
 
     @work(exclusive=True, group="load")
     async def _load(self) -> None:
+        """Read the interrupted operations and the history off the UI thread, and list them if they have changed."""
         workspace = self.session.workspace
         try:
             # Neither needs the model, so neither waits for a big vault to load.
@@ -134,10 +143,12 @@ class RecoveryScreen(VaultScreen):
             self.guard.note_change()
 
     def _by_id(self) -> dict[str, Pending | Operation]:
+        """Map the id of each listed operation, finished or interrupted, to its record."""
         listed: list[Pending | Operation] = [*self._operations, *self._pending]
         return {each.operation_id: each for each in listed}
 
     def current_target(self) -> str | None:
+        """Return the id of the operation that the cursor is on or in, if any."""
         value = self._journal or self._list.value
         if isinstance(value, Pending | Operation):
             return value.operation_id
@@ -181,9 +192,11 @@ class RecoveryScreen(VaultScreen):
         return None
 
     def place(self) -> FileLine | None:
+        """Return the file and line under the diff's cursor, if any."""
         return self._view.place()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Enable only the keys that apply to the row under the cursor, such as Undo on a finished operation."""
         journal, value = self._journal, self._list.value
         match action:
             case "recover":
@@ -230,9 +243,11 @@ class RecoveryScreen(VaultScreen):
 
     @on(ItemList.Opened, "#operations")
     def _open(self) -> None:
+        """Move the focus from the list to the diff, on Enter."""
         self._view.focus()
 
     def action_mark(self) -> None:
+        """Take the file under the cursor into the recovery of its interrupted operation, or leave it out."""
         if isinstance(value := self._list.value, FileOfJournal):
             self._toggled ^= {value.state}
             self._fill()
@@ -257,13 +272,16 @@ class RecoveryScreen(VaultScreen):
         )
 
     async def action_dismiss_journal(self) -> None:
+        """Open in Review the dismissal of the interrupted operation, which leaves its files as they are now."""
         if (journal := self._journal) and self.may_act():
             await self._review(Recovery(operation_id=journal.operation_id, dismiss=True))
 
     async def _review(self, recovery: Recovery) -> None:
+        """Open a rollback, completion or dismissal in Review, and come back here once it is written."""
         await self.vault_app.review(ReviewItem(Recover(recovery), returns=True))
 
     async def action_undo(self) -> None:
+        """Open in Review the undo of the operation under the cursor, or say that it has nothing to undo."""
         if not self.may_act():
             return
         if isinstance(operation := self._list.value, Operation) and operation.can_undo:
@@ -272,7 +290,7 @@ class RecoveryScreen(VaultScreen):
             self.vault_app.show_notice(tr("This left no change to undo."))
 
     def action_copies(self) -> None:
-        """Show the deleted files and the salvage that the operation keeps."""
+        """Show in the diff the copies that the operation keeps of files that it deleted or salvaged."""
         if isinstance(operation := self._list.value, Operation):
             history = self.session.workspace.history
             self._show_diff(lambda: copies_diff(operation, history.salvage(operation.operation_id)))
@@ -280,6 +298,7 @@ class RecoveryScreen(VaultScreen):
 
     @work(group="flow")
     async def action_filter(self) -> None:
+        """Let the user find an operation of the history by its title, and put the cursor on it."""
         options = [Option(each.operation_id, each.title, ago(each.started_at)) for each in self._operations]
         chosen = await choose(self.vault_app, tr("Go to which operation?"), options)
         keys = [item.key for item in self._list.rows]
@@ -287,6 +306,7 @@ class RecoveryScreen(VaultScreen):
             self._list.move_to(keys.index(chosen))
 
     async def action_back(self) -> None:
+        """Go back from the diff to the list, or from the list to Triage."""
         if self._view.has_focus:
             self._list.focus()
         else:

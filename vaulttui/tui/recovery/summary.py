@@ -96,7 +96,7 @@ def explain_file(file: FileState) -> list[Paragraph]:
 
 
 def edited_first(files: list[FileState]) -> list[FileState]:
-    """Sort the files so that those edited since come first."""
+    """Sort an interrupted operation's files so that those that someone has edited since come first."""
     return sorted(files, key=lambda file: file.verdict != "edited")
 
 

@@ -34,6 +34,7 @@ class PlanPanes(Horizontal):
         self._key_for = key_for
 
     def compose(self) -> ComposeResult:
+        """Yield the list of the plan's files, and the diff beside it."""
         self._files, self._view = ItemList(id="files", classes="pane"), DiffView().add_class("pane")
         self._files.border_title, self._view.border_title = tr("Files · edits"), tr("Diff")
         yield from (self._files, self._view)
@@ -46,10 +47,12 @@ class PlanPanes(Horizontal):
         return self._view.diff.files[self._index_of_file()]
 
     def _index_of_file(self) -> int:
+        """Return the index, among the diff's files, of the one that the diff's cursor is in."""
         view = self._view
         return max(0, bisect_right(view.diff.files, view.row_index, key=lambda file: file.row) - 1)
 
     def show(self, diff: Diff, *, keep_place: bool) -> None:
+        """Show a diff and list its files. With `keep_place`, stay on the same edit or file, and not at the top."""
         if keep_place:
             self._show_in_place(diff)
         else:
@@ -92,13 +95,16 @@ class PlanPanes(Horizontal):
         return Choices(choices.skipped_files ^ {file.path}, choices.skipped_edits)
 
     def action_step(self, step: int) -> None:
+        """Focus the diff, and go to its next edit or, with -1, to the previous one."""
         self._view.focus()
         self._view.action_step(step)
 
     def action_whole_lines(self) -> None:
+        """Switch the diff between showing long lines whole and only around their changed words."""
         self._view.action_whole_lines()
 
     def action_find(self) -> None:
+        """Let the user pick one of the plan's files by name, and scroll the diff to it."""
         rows = {file.path: file.row for file in self._view.diff.files if file.path}
         options = [Option(path, name_of(path), folder_of(path)) for path in rows]
 
@@ -110,16 +116,19 @@ class PlanPanes(Horizontal):
 
     @on(ItemList.Highlighted, "#files")
     def _follow_files(self) -> None:
+        """Scroll the diff to the file that the user highlights in the list."""
         file = self._files.value
         if isinstance(file, DiffFile) and self._files.has_focus and file is not self._file:
             self._view.go_to_row(file.row, on_top=True)
 
     @on(ItemList.Opened, "#files")
     def _open_file(self) -> None:
+        """Move the focus from the list of files to the diff, on Enter."""
         self._view.focus()
 
     @on(DiffView.Highlighted, "DiffView")
     def _follow_diff(self) -> None:
+        """Highlight in the list the file that the diff's cursor is in, and update the diff's border."""
         view = self._view
         if view.diff.files and not self._files.has_focus and self._files.cursor != self._index_of_file():
             self._files.move_to(self._index_of_file())
@@ -127,7 +136,10 @@ class PlanPanes(Horizontal):
         view.border_subtitle = line(self._position())
 
     def _title(self) -> str:
-        """Name the key that shows what an ellipsis stands for. The footer seldom has room for it."""
+        """Word the diff's title. With long lines it names the key that shows them whole, or shortens them.
+
+        The footer seldom has room for that key.
+        """
         if not self._view.has_long_lines:
             return tr("Diff")
         key = self._key_for("whole_lines")

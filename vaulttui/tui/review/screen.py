@@ -76,21 +76,24 @@ class ReviewScreen(VaultScreen):
         self._rejected_id = ""  # Of the proposal that the user last rejected here.
 
     def compose_body(self) -> ComposeResult:
+        """Yield the plan's summary, and under it the list of files and the diff."""
         with TextPane(id="summary"):
             yield HangingText()
         yield PlanPanes(self.vault_app.key_for)
 
     def on_screen_resume(self) -> None:
+        """Open the staged fixes or the first proposal as the screen comes to the front, unless a plan is on show."""
         self.call_later(self._open_first_waiting)
 
     def _show_phase(self, phase: Phase, paragraphs: list[Paragraph]) -> None:
-        """Enter a phase, and show these paragraphs above the diff."""
+        """Set the review's phase, such as "ready" or "writing", and show these paragraphs above the diff."""
         self.phase = phase
         self.query_one(HangingText).show(paragraphs)
         self.query_one(PlanPanes).set_class(self._planned is None, "-blank")
         self.refresh_bars()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Enable only the keys that apply to the request under review and to its phase, such as Undo once written."""
         is_open = self.phase in ("planning", "ready", "stale")
         can_change = is_open or self.phase == "refused"
         item = self._item
@@ -119,12 +122,13 @@ class ReviewScreen(VaultScreen):
         return True
 
     def _has_mentions(self) -> bool:
-        """Tell whether there are mentions to include, or to leave out again."""
+        """Tell whether the Mentions key applies: the old name is in code or comments, or those are included already."""
         if not self._item or not hasattr(self._item.request, "include_mentions"):
             return False
         return self._item.includes_mentions or bool(self._planned and self._planned.plan.mentions)
 
     def place(self) -> FileLine | None:
+        """Return the file and line under the diff's cursor. Once the plan is written, a moved file has its new path."""
         place = self.query_one(PlanPanes).place()
         if place and self._planned and self._outcome and self._outcome.ok:
             return place._replace(path=dict(self._planned.plan.moves).get(place.path, place.path))
@@ -133,6 +137,7 @@ class ReviewScreen(VaultScreen):
     # Choosing what to review
 
     def _staged_title(self) -> str:
+        """Word the number of staged fixes, as "3 staged fixes"."""
         return tr("{count:,} staged fix|{count:,} staged fixes", count=len(self.session.staging.requests))
 
     def _waiting(self) -> list[Option]:
@@ -145,7 +150,7 @@ class ReviewScreen(VaultScreen):
         return options
 
     def _open_first_waiting(self) -> None:
-        """Open the first thing that waits, unless another item is on show. With none, say so."""
+        """Open the staged fixes or else the first proposal, unless another item is on show. With none, say so."""
         shows_staged = self._item and self._item.is_staged and self.phase != "writing"
         if self.phase != "empty" and not shows_staged:
             return
@@ -183,6 +188,7 @@ class ReviewScreen(VaultScreen):
 
     @work(group="flow")
     async def action_waiting(self) -> None:
+        """Let the user pick the staged fixes or one of the waiting proposals, and review that."""
         if name := await choose(self.vault_app, tr("Review which?"), self._waiting()):
             self._open_waiting(name)
 
@@ -205,6 +211,10 @@ class ReviewScreen(VaultScreen):
     # Planning
 
     def vault_changed(self, change: Session.Changed | None) -> None:
+        """Plan the item on show again after files change, or drop it if it is a proposal that no longer waits.
+
+        An empty screen opens whatever now waits. A plan that is being written, or is written, is left alone.
+        """
         item = self._item
         if self.phase in ("writing", "written") or change is None:
             return
@@ -270,7 +280,7 @@ class ReviewScreen(VaultScreen):
         self._show_plan(is_stale=has_drifted or was_stale)
 
     def _is_someone_elses(self, item: ReviewItem, plan: Plan) -> bool:
-        """Tell whether someone else chose what it does: a proposal, or the undo of an operation made elsewhere."""
+        """Tell whether someone else chose what a plan does: a proposal, or the undo of an operation made elsewhere."""
         if item.request == Undo():
             return plan.undoes not in self.session.own_operations
         return item.proposal is not None
@@ -310,7 +320,7 @@ class ReviewScreen(VaultScreen):
         return not is_recovery and any(each.recoverable and not each.foreign for each in self.session.pending)
 
     def _replan(self, **changes: object) -> None:
-        """Change these fields of the item, and plan it again."""
+        """Change these fields of the `ReviewItem` on show, and plan it again."""
         if self._item:
             self._item = msgspec.structs.replace(self._item, **changes)
             self._plan(self._item)
@@ -325,11 +335,13 @@ class ReviewScreen(VaultScreen):
                 self.vault_app.show_notice(error)
 
     def action_mentions(self) -> None:
+        """Switch whether the plan also rewrites mentions in code and comments, and plan again."""
         if self._item:
             is_on = self._item.includes_mentions
             self._replan(request=msgspec.structs.replace(self._item.request, include_mentions=not is_on))
 
     def action_keep_words(self) -> None:
+        """Switch whether rewritten links keep the words that they show or follow the new name, and plan again."""
         if not self._item or not self._planned:  # Only the first plan tells what the settings say.
             self.vault_app.refuse_key(tr("The plan is not ready yet."))
             return
@@ -337,16 +349,19 @@ class ReviewScreen(VaultScreen):
         self._replan(request=with_keep_words(request, not keeps_words(request)))
 
     def action_fold(self) -> None:
+        """Hide or show again the files whose edits all repeat earlier ones in the diff."""
         self._is_folded = not self._is_folded
         self._replan()
 
     @work(group="flow")
     async def action_move(self) -> None:
+        """Ask for another new name for the request under review, and plan again with it."""
         if self._item and (offer := new_name_offer(self._item.request)):
             await self._change_request(offer)
 
     @work(group="flow")
     async def action_options(self) -> None:
+        """Let the user change one option of the refactoring under review, and plan again."""
         item = self._item
         if not item:
             return
@@ -355,7 +370,7 @@ class ReviewScreen(VaultScreen):
             await self._change_request(offer)
 
     async def _change_request(self, offer: Offer) -> None:
-        """Ask an offer's questions, and plan its request in place of the item's."""
+        """Ask an offer's questions, and plan the request that they make in place of the one under review."""
         item = self._item
         request = await ask_for_request(self.vault_app, offer)
         if request and self._item is item:
@@ -379,7 +394,7 @@ class ReviewScreen(VaultScreen):
 
     @work(group="flow")
     async def _write(self, item: ReviewItem, planned: Planned) -> None:
-        """Apply the plan and show the outcome. Ask first if it leaves something alone."""
+        """Apply the approved plan and show the outcome. Ask first if it warns that it leaves something unchanged."""
         app, plan = self.vault_app, planned.plan
         self.workers.cancel_group(self, "plan")
         left_alone = [str(warning) for warning in plan.typed_warnings if isinstance(warning, LeftAlone)]
@@ -390,10 +405,12 @@ class ReviewScreen(VaultScreen):
             return
 
         def show_writing(text: str) -> None:
+            """Show a line of progress under the plan's title, unless the write has ended."""
             if self.phase == "writing":
                 self._show_phase("writing", [line(plan.title, "bold"), line(text, MUTED)])
 
         def progress(done: int, total: int) -> None:
+            """Show the count of written files at every 200th. It is called off the UI thread."""
             if done % 200 == 0:
                 self.call_later(show_writing, tr("Writing {done:,} of {total:,} files…", done=done, total=total))
 
@@ -470,15 +487,18 @@ class ReviewScreen(VaultScreen):
         app.show_notice(tr("Rejected. Nothing was written."))
 
     async def action_stage(self) -> None:
+        """Add the fix under review to the staged fixes instead of writing it, and leave Review."""
         if self._item and self.may_act():
             self._item.stage(self.session)
             await self._leave()
 
     def has_unwritten_plan(self) -> bool:
+        """Tell whether an unwritten plan is on show that is kept nowhere else: no proposal, and not staged."""
         item, is_open = self._item, self.phase in ("planning", "ready", "stale")
         return is_open and item is not None and not item.proposal and not item.is_staged
 
     async def action_undo(self) -> None:
+        """Review the undo of the plan that was just written or, if it has none, of the last operation."""
         undo = Undo()
         if self._outcome and self._outcome.undo_command:
             undo = Undo(self._outcome.operation_id)
@@ -486,13 +506,16 @@ class ReviewScreen(VaultScreen):
 
     @property
     def _origin(self) -> str | None:
+        """Return the name of the screen that the item under review came from, if any."""
         return self._item.origin if self._item else None
 
     async def action_back(self) -> None:
+        """Close the item on show without deciding on it, unless it is being written."""
         if self.phase != "writing":
             await self._leave()
 
     def _clear(self) -> None:
+        """Cancel any planning, forget the item under review, and empty the screen."""
         self.workers.cancel_group(self, "plan")
         self._item = self._planned = self._outcome = None
         self._show_phase("empty", [])
@@ -508,5 +531,6 @@ class ReviewScreen(VaultScreen):
             await self.app.switch_mode(origin or "triage")
 
     def on_screen_suspend(self) -> None:
+        """Clear a written plan's result, or a withdrawn proposal, when the user goes to another screen."""
         if self.phase in ("written", "withdrawn") and self.app.current_mode != "review":
             self._clear()

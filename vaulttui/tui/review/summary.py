@@ -93,14 +93,17 @@ def _counts(plan: Plan) -> Iterator[str]:
 
 
 def _deleted_count(plan: Plan) -> int:
+    """Count the files that a plan deletes, including those that it deletes unread, such as videos."""
     return len([change for change in plan.changes if change.after is None]) + len(plan.discards)
 
 
 def _located(edit: Edit) -> str:
+    """Format an edit as `path:line` and the text that it replaces."""
     return f"{edit.path}:{edit.line} {edit.before}"
 
 
 def _left_out_link(edit: Edit) -> str:
+    """Word the warning that a link breaks, or stays broken, because the user left its edit out."""
     if edit.was_broken:
         return tr("Left out, so this link stays broken: {link}", link=_located(edit))
     return tr("Left out, so this link will break: {link}", link=_located(edit))
@@ -116,6 +119,7 @@ def _left_out(plan: Plan) -> list[str]:
 
 
 def _warnings(plan: Plan) -> Iterator[str]:
+    """Word the plan's warnings for the app, without the command-line advice for a file that was edited since."""
     for warning in plan.typed_warnings:
         if isinstance(warning, EditedSince):
             yield warning.explanation  # Without the command line's way to take the file too: here a mark does that.

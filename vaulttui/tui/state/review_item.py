@@ -27,11 +27,12 @@ class ReviewItem(msgspec.Struct):
 
     @property
     def includes_mentions(self) -> bool:
+        """Tell whether the request also rewrites mentions in code and comments. False if it has no such option."""
         return getattr(self.request, "include_mentions", False)
 
     @property
     def can_be_staged(self) -> bool:
-        """Tell whether it can be staged. Only a fix can, with nothing left out."""
+        """Tell whether the item can be set aside with the staged fixes. Only a fix can, with no edit left out."""
         return self.covers is not None and self.choices == Choices()
 
     def stage(self, session: Session) -> None:

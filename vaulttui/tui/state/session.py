@@ -83,7 +83,7 @@ class Session:
     async def call(
         self, work: Callable[Parameters, Returned], *args: Parameters.args, **kwargs: Parameters.kwargs
     ) -> Returned:
-        """Run `work` off the UI thread, with the vault standing still."""
+        """Run `work` off the UI thread and return its result. The workspace is locked against updates meanwhile."""
 
         def locked() -> Returned:
             with self.workspace.snapshot(refresh=False):
@@ -92,13 +92,15 @@ class Session:
         return await asyncio.to_thread(locked)
 
     def waiting_proposal(self, proposal_id: str) -> "Proposal | None":
+        """Return the proposal with this id, or None if it no longer waits for review."""
         return next((proposal for proposal in self.proposals if proposal.id == proposal_id), None)
 
     def offloaded_warning(self) -> str:
+        """Word the warning that some files were not audited, since cloud storage has not downloaded them."""
         return tr("Not audited, since they are not downloaded: {names}", names=some_of(self.offloaded, 1))
 
     def take(self, change: Changed) -> None:
-        """Bring the fields up to date with a change, on the UI thread."""
+        """Bring the findings, counts and waiting proposals up to date with a change in the vault, on the UI thread."""
         total_before = self.grouped.total if self.grouped else None
         if change.grouped:
             self.grouped, self.failure = change.grouped, None
@@ -122,7 +124,7 @@ class Session:
     # These run off the UI thread.
 
     def look_for_journals(self) -> bool:
-        """Announce the waiting proposals and interrupted operations, and tell whether any of those can be recovered."""
+        """Send the UI thread the waiting proposals and interrupted operations. Return whether any can be recovered."""
         self._announce(Update(store=True), has_audit=False)
         return any(pending.recoverable for pending in self.workspace.recovery.pending())
 
@@ -136,19 +138,22 @@ class Session:
             self.workspace.subscribe(self._announce)
 
     def regroup(self) -> None:
-        """Group the findings afresh for the current view, and announce them."""
+        """Group the findings afresh for Triage's current filter and grouping, and send them to the UI thread."""
         self._announce(Update(), regroups=True)
 
     def close(self) -> None:
+        """Stop any reading of the vault, finish saving the staged fixes, and close the workspace."""
         self._is_closing = True
         self.staging.close()
         self.workspace.close()
 
     def stop_if_closing(self, done: int, total: int) -> None:
+        """Raise `Closing` if the app is quitting. It has a progress callback's signature, to end long work early."""
         if self._is_closing:
             raise Closing
 
     def _progress(self, done: int, total: int) -> None:
+        """Tell the UI thread how many files are read, a few times a second. Raise `Closing` if the app is quitting."""
         self.stop_if_closing(done, total)
         now = time.monotonic()
         if done == total or now >= self._next_progress:

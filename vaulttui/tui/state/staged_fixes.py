@@ -34,12 +34,13 @@ class StagedFixes:
         self._writer = ThreadPoolExecutor(1, "staging")
 
     def add(self, request: Request, covers: Sequence[FindingId]) -> None:
-        """Stage a request, which fixes the findings `covers`."""
+        """Keep a fix's request for later review, and save it. `covers` are the findings that it fixes."""
         self.requests.append(request)
         self.findings.update(covers)
         self._write(lambda files: files.add(StagedFix(request, covers)))
 
     def clear(self) -> None:
+        """Drop all staged fixes, from memory and from disk, and turn staging off."""
         self.requests, self.findings, self.is_on = [], set(), False
         self._write(StagedFiles.clear)
 
@@ -61,10 +62,11 @@ class StagedFixes:
         return bool(self.requests) and (self._files is None or self._has_failed)
 
     def close(self) -> None:
+        """Wait for the queued writes to finish, and stop their thread."""
         self._writer.shutdown()
 
     def _write(self, change: Callable[[StagedFiles], None]) -> None:
-        """Queue a change to the files, and report it if it fails."""
+        """Queue a change to the staged fixes' files, if they are kept on disk. Post `Failed` if it fails."""
 
         def write(files: StagedFiles) -> None:
             try:

@@ -30,9 +30,11 @@ class CompareScreen(ModalScreen[None]):
         self._diff = diff
 
     def compose(self) -> ComposeResult:
+        """Yield the diff view that makes up the dialog."""
         view = DiffView().add_class("dialog")
         view.border_title, view.border_subtitle = tr("Compare the two"), tr("esc closes")
         yield view
 
     def on_mount(self) -> None:
+        """Fill the view with the diff between the file and its copy."""
         self.query_one(DiffView).show(self._diff)

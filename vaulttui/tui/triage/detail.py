@@ -44,7 +44,7 @@ def _heading(shown: FindingDetails, marked: bool, is_unwritten: bool) -> Content
 
 
 def _how_many(shown: FindingDetails) -> str:
-    """Word the number of findings and, for links, of the targets that the offers count."""
+    """Word the number of chosen findings, as "3 findings" or "5 links to 2 targets"."""
     rule = shown.findings[0].rule
     findings = counted_findings(len(shown.findings), are_links=rule.counts_links and not shown.is_mixed)
     if shown.targets > 1:
@@ -81,11 +81,16 @@ class DetailPane(Vertical):
         self._key_for = key_for
 
     def compose(self) -> ComposeResult:
+        """Yield the scrolling explanation of a finding, and under it the list of keys that fix it."""
         with TextPane():
             yield HangingText(id="context")
         yield HangingText(id="offers")
 
     def show(self, shown: FindingDetails | None, *, marked: bool = False, is_unwritten: bool = False) -> None:
+        """Explain the chosen findings and list their fixes, or with None empty the pane.
+
+        `marked` means that they were chosen by marks, and `is_unwritten` that they are links to notes still to come.
+        """
         context, offers = self.query_one("#context", HangingText), self.query_one("#offers", HangingText)
         offers.display = shown is not None
         if shown is None:

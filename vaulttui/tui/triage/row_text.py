@@ -23,7 +23,10 @@ _PADDING = 2  # Around the right cell.
 
 
 def row_cells(row: FindingRow, width: int, *, is_by_file: bool) -> tuple[Content, Content]:
-    """Word a row for a width. A count drops its unit rather than cut a name: the pane's title still gives one."""
+    """Word the left and right text of a row of the findings tree, to fit a width.
+
+    A count drops its unit rather than cut a name: the pane's title still gives one.
+    """
     right = _right_cell(row, is_by_file=is_by_file)
     if _shows_a_count(row, is_by_file=is_by_file) and wanted_width(row, is_by_file=is_by_file) > width:
         right = line(f"{row.count:,}", _count_style(row))
@@ -45,6 +48,7 @@ def wanted_width(row: FindingRow, *, is_by_file: bool) -> int:
 
 
 def _padded_width(right: Content) -> int:
+    """Measure a row's right-hand text with its padding. An empty one takes no room."""
     return right.cell_length + _PADDING if right else 0
 
 
@@ -56,6 +60,7 @@ def _shows_a_count(row: FindingRow, *, is_by_file: bool) -> bool:
 
 
 def _count_style(row: FindingRow) -> str:
+    """Choose the style of a row's count: bold at the top level, but muted below it and for "Not written yet"."""
     return MUTED if row.depth or row.holds_unwritten else "bold"
 
 
@@ -96,17 +101,19 @@ def _shows_its_hint(row: FindingRow) -> bool:
 
 
 def _hinted_name(row: FindingRow) -> str:
-    """Return the name that stands before the suggestion's arrow."""
+    """Return the name that a row shows before its suggested fix: the file's if nested, or else the finding's label."""
     if row.finding and row.depth > 1:
         return name_of(row.first.path)
     return row.first.detail.label()
 
 
 def _is_sure(row: FindingRow) -> bool:
+    """Tell whether a row has a suggested fix that is rated as sure."""
     return row.hint is not None and row.hint.trust == "sure"
 
 
 def _arrow(row: FindingRow) -> str:
+    """Return the arrow before a row's suggested fix. It has a question mark unless the suggestion is sure."""
     return " → " if _is_sure(row) else " →? "
 
 

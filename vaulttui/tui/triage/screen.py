@@ -45,6 +45,7 @@ def _progress(done: int, total: int) -> Content:
 
 
 def _may_change_hints(change: Session.Changed) -> bool:
+    """Tell whether a change calls for new suggested fixes: files changed, or findings were added or accepted."""
     return bool(change.update.paths or change.update.added or change.update.accepted)
 
 
@@ -79,6 +80,7 @@ class TriageScreen(VaultScreen):
         self._listed_at = 0.0  # When the findings first came into view.
 
     def compose_body(self) -> ComposeResult:
+        """Yield the tree of findings, and beside it the pane that explains the chosen ones."""
         with Horizontal(classes="body"):
             with Vertical(id="findings", classes="pane"):
                 yield FindingTree(self.session)
@@ -89,14 +91,20 @@ class TriageScreen(VaultScreen):
         return self.query_one(FindingTree)
 
     def on_mount(self) -> None:
+        """Start with an empty detail pane, and show the findings or the progress of loading them."""
         self.query_one(DetailPane).show(None)
         self.vault_changed(None)
 
     def on_screen_resume(self) -> None:
+        """Repaint the list and its title, since fixes may have been staged or written meanwhile."""
         self._show_title()
         self.findings_tree.refresh()
 
     def vault_changed(self, change: Session.Changed | None) -> None:
+        """Update the findings, their details and their suggested fixes after a change in the vault.
+
+        A change from another program is reported to the input guard.
+        """
         tree, grouped = self.findings_tree, self.session.grouped
         tree.empty_text = self._empty_text()
         chosen_before, is_first = self.current_target(), self._shown_findings is None
@@ -127,7 +135,10 @@ class TriageScreen(VaultScreen):
 
     @work(exclusive=True, group="hints")
     async def _find_hints(self) -> None:
+        """Work out the rows' suggested fixes in the background, and fill in the detail pane once it can have them."""
+
         def complete_detail() -> None:
+            """Load the detail pane again if it is empty, or was shown before suggestions were ready."""
             if not self._details or self._details.is_early:
                 self._load_detail()
 
@@ -156,12 +167,14 @@ class TriageScreen(VaultScreen):
             self.guard.note_change()
 
     def current_target(self) -> frozenset[RowKey]:
+        """Return the keys of the rows that a fix would act on: those marked, or else the one under the cursor."""
         tree = self.findings_tree
         if tree.marked:
             return frozenset(tree.marked)
         return frozenset(node.key for node in tree.chosen())
 
     def may_act(self) -> bool:
+        """Tell whether a key may start a fix: not while the rows lag behind the filter, or after an unseen change."""
         session = self.session
         if session.grouped and session.grouped.view != session.view:  # The rows are still those of the last filter.
             refuse_as_unseen(self.vault_app)
@@ -169,6 +182,7 @@ class TriageScreen(VaultScreen):
         return super().may_act()
 
     def _show_title(self) -> None:
+        """Show in the list's border which findings it has, and the filter's remark or that staging is on."""
         view, pane = self.session.view, self.query_one("#findings")
         title = tr("Accepted findings") if view.accepted else tr("Findings")
         if view.by_file:
@@ -219,6 +233,7 @@ class TriageScreen(VaultScreen):
         self.findings_tree.reveal(finding)
 
     def place(self) -> FileLine | None:
+        """Return the file and line of the first finding in the row under the cursor, if it has a file."""
         node = self.findings_tree.current
         if not node or not node.first.path:
             return None
@@ -233,10 +248,12 @@ class TriageScreen(VaultScreen):
 
     @on(FindingTree.Highlighted)
     def _show_detail(self) -> None:
+        """Explain the chosen findings in the right pane, and widen the list if the rows in reach need it."""
         self._make_room_for_rows()
         self._load_detail()
 
     def on_resize(self) -> None:
+        """Fit the list's width to its rows again, for the terminal's new size."""
         self._make_room_for_rows()
 
     def _make_room_for_rows(self) -> None:
@@ -275,6 +292,7 @@ class TriageScreen(VaultScreen):
 
     @on(FindingTree.Opened)
     def _open_note(self) -> None:
+        """Show the file of the finding under the cursor in Notes, on Enter."""
         if place := self.place():
             self.app.call_next(self.vault_app.read, place.path)
 
@@ -289,6 +307,7 @@ class TriageScreen(VaultScreen):
             self.app.run_worker(self._fix(name, findings), group="flow")
 
     async def _compare(self, findings: list[Finding]) -> None:
+        """Show the diff between a copied file and its original in a dialog, or say that the findings name no copy."""
         if pair := comparable(findings):
             await self.app.push_screen(
                 CompareScreen(await self.session.call(diff_with_copy, self.session.workspace, *pair))
@@ -349,10 +368,11 @@ class TriageScreen(VaultScreen):
         tree.move_to(tree.cursor)
 
     def action_mark(self) -> None:
+        """Mark or unmark the row under the cursor, and move past it."""
         self.findings_tree.toggle_mark()
 
     def action_stage(self) -> None:
-        """Turn staging on or off."""
+        """Turn staging on or off. While it is on, fixes are gathered for one review, and not reviewed one by one."""
         self.session.staging.is_on = not self.session.staging.is_on
         self._show_title()
         if self.session.staging.is_on:
@@ -364,6 +384,7 @@ class TriageScreen(VaultScreen):
             )
 
     async def action_filter(self) -> None:
+        """Show the filter box under the findings, and focus it."""
         # From Python 3.12 on, Textual fails on an input that is part of the first screen from the start.
         if not self.query(Input):
             await self.query_one("#findings").mount(Input(placeholder=tr("Words, E4, P0, or a search"), compact=True))
@@ -371,16 +392,20 @@ class TriageScreen(VaultScreen):
 
     @on(Input.Changed)
     def _filter(self, event: Input.Changed) -> None:
+        """Narrow the findings to what is typed in the filter box."""
         self._change_view(words=event.value.strip())
 
     @on(Input.Submitted)
     def _leave_filter(self) -> None:
+        """Move the focus from the filter box back to the findings, on Enter. The filter stays."""
         self.findings_tree.focus()
 
     def action_by_file(self) -> None:
+        """Switch between grouping the findings by file and by rule."""
         self._change_view(by_file=not self.session.view.by_file)
 
     def action_accepted(self) -> None:
+        """Switch between listing the accepted findings and the open ones."""
         self._change_view(accepted=not self.session.view.accepted)
 
     def _change_view(self, **changes: object) -> None:
@@ -395,6 +420,7 @@ class TriageScreen(VaultScreen):
 
     @work(exclusive=True, group="regroup")
     async def _regroup(self) -> None:
+        """Filter and group the findings again for the current view, off the UI thread."""
         if self.session.view.is_a_search:  # It cannot be ended once it runs, so it waits for a pause in the typing.
             await asyncio.sleep(0.15)
         await self.session.call(self.session.regroup)

@@ -49,7 +49,10 @@ class FindingTree(RowList[FindingRow]):
                 self.move_to(self.cursor + 1)
 
     def _follow_hints(self, grouped: GroupedFindings, current: FindingRow) -> None:
-        """Show rows that new suggestions have regrouped. The cursor follows its row into its new group."""
+        """Show the rows after new suggested fixes have regrouped them.
+
+        The cursor follows its row into its new group.
+        """
         if current.depth:
             top_key, *_ = grouped.path_to(current.first)
             self._opened.add(top_key)
@@ -57,7 +60,10 @@ class FindingTree(RowList[FindingRow]):
         self.set_rows(grouped.rows(self._opened), cursor=0 if is_at_the_top else None)
 
     def _enter_view(self, grouped: GroupedFindings) -> None:
-        """Show a view as it was left. A new one has its first group open, or all of them if it is filtered."""
+        """Show the rows for another filter or grouping, with the cursor and open groups as they were left there.
+
+        A new one has its first group open, or all of them if it is filtered and grouped by rule.
+        """
         tops = grouped.root.ordered()
         if not grouped.view.is_filtered or self._is_by_file:
             tops = [top for top in tops[:1] if not top.holds_unwritten]
@@ -74,6 +80,7 @@ class FindingTree(RowList[FindingRow]):
             self.set_rows(rows, cursor=max((at for at, row in enumerate(rows) if row.key in keys), default=0))
 
     def _cursor_among(self, rows: Sequence[FindingRow]) -> int:
+        """Find the cursor's index among new rows. If its group is down to one finding, that is the group's own row."""
         node = self.current
         # A group's last finding is shown in the group's own row.
         if node and node.finding and node.depth > 1 and self._grouped:
@@ -85,6 +92,7 @@ class FindingTree(RowList[FindingRow]):
         return super()._cursor_among(rows)
 
     def key_of(self, row: FindingRow) -> Hashable:
+        """Identify a group or a finding by its row key, which marks and open groups are kept by too."""
         return row.key
 
     def chosen(self) -> list[FindingRow]:
@@ -103,12 +111,13 @@ class FindingTree(RowList[FindingRow]):
         return [self.current] if self.current else []
 
     def toggle_mark(self) -> None:
+        """Mark or unmark the row under the cursor, and move past it and all that is under it."""
         if self.current:
             self.marked ^= {self.current.key}
             self.skip()
 
     def skip(self) -> None:
-        """Go to the row after this one and all that is under it."""
+        """Move the cursor past its row and all the rows that show under it."""
         self.move_to(self._end_of(self.cursor))
 
     def _end_of(self, index: int) -> int:
@@ -132,12 +141,14 @@ class FindingTree(RowList[FindingRow]):
             self.set_rows(rows)
 
     def action_open(self) -> None:
+        """Open or close the group under the cursor. On a single finding, post `Opened` instead."""
         if self.current and self.current.is_group:
             self.set_open(self.current, is_open=self.current.key not in self._opened)
         else:
             super().action_open()
 
     def action_expand(self) -> None:
+        """Open the group under the cursor."""
         if self.current:
             self.set_open(self.current, is_open=True)
 
@@ -162,6 +173,7 @@ class FindingTree(RowList[FindingRow]):
             self.set_rows(rows, cursor=rows.index(node))
 
     def cells(self, row: FindingRow) -> tuple[Content, Content]:
+        """Show a row's indent, signs and label at the left, and its count or line number at the right."""
         lead = self._lead(row)
         width = self.scrollable_content_region.width - 1 - lead.cell_length
         label, right = row_cells(row, width, is_by_file=self._is_by_file)

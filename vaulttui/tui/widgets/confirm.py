@@ -26,6 +26,7 @@ class ConfirmDialog(ModalScreen[bool]):
         self._question, self._subject, self._items = question, subject, items
 
     def compose(self) -> ComposeResult:
+        """Yield the question with its subject and items, cut short if there are many, and the footer of keys."""
         listed = [prose(item) for item in self._items[:_MOST_ITEMS]]
         if len(self._items) > _MOST_ITEMS:
             listed.append(prose(tr("…and {count:,} more", count=len(self._items) - _MOST_ITEMS)))

@@ -92,7 +92,10 @@ class Diff(msgspec.Struct):
             rows.append(DiffRow("left out", path, _display_text(edit.before), edit.line))
 
     def _add_stops(self, first: int, edits: Sequence[Edit]) -> None:
-        """Add a stop for each edit of the file whose rows start at `first` or, with no edits, for each changed run."""
+        """Record where the next-edit key stops in the file whose rows start at `first`.
+
+        That is at each edit or, with no edits, at each run of changed lines.
+        """
         rows = self.rows
         changed = [index for index in range(first, len(rows)) if rows[index].kind in ("-", "+")]
         starts = [index for index in changed if rows[index - 1].kind not in ("-", "+")]
@@ -163,6 +166,7 @@ def _pair(old: DiffRow, new: DiffRow) -> None:
 
 
 def _by_path(edits: Iterable[Edit]) -> defaultdict[str, list[Edit]]:
+    """Group edits by the path of their file."""
     grouped: defaultdict[str, list[Edit]] = defaultdict(list)
     for edit in edits:
         grouped[edit.path].append(edit)
@@ -170,15 +174,15 @@ def _by_path(edits: Iterable[Edit]) -> defaultdict[str, list[Edit]]:
 
 
 def _group_of(edits: list[Edit]) -> int:
-    """Return the index of the section that a file is listed in.
+    """Return the index of the diff's section for a file with these edits: links, queries or settings.
 
-    With both links and queries, it is among the queries.
+    With edits of several kinds, it goes in the last of their sections.
     """
     return max((list(_GROUPS).index(edit.group) for edit in edits), default=0)
 
 
 def _add_still_named(diff: Diff, lines: list[StillNamed]) -> None:
-    """Append the lines that will still have the old name."""
+    """Append a section with the lines in which a rename leaves the old name."""
     diff.files.append(DiffFile("", "still named", len(diff.rows), len(lines), 0))
     diff.rows.append(DiffRow("group", "", tr("Still named: these lines do not change")))
     diff.rows += [
@@ -200,7 +204,7 @@ def _add_clashes(diff: Diff, clashes: Sequence[Clash]) -> None:
 
 
 def _labelled(path: str, label: str, text: str) -> list[DiffRow]:
-    """Make a row for each line of one side of a clash."""
+    """Make a labelled row for each line of the "before" or "now" text of an undo's clash with a later edit."""
     lines = text.splitlines() or [tr("(nothing)")]
     return [DiffRow("clash", path, _display_text(f"{label:>6} │ {each}")) for each in lines]
 

@@ -86,12 +86,15 @@ class DiffView(RowList[WrappedLine]):
 
     @property
     def has_long_lines(self) -> bool:
+        """Tell whether any changed line is too long for the width, and can be cut down to its changed words."""
         return bool(self._short_lines)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Enable the Whole lines key only if the diff has lines that can be shortened."""
         return action != "whole_lines" or self.has_long_lines
 
     def action_whole_lines(self) -> None:
+        """Switch between showing long lines whole and only around their changed words. The cursor keeps its height."""
         height = self.cursor - self.scroll_offset.y
         self.shows_whole_lines = not self.shows_whole_lines
         self._wrap(self.row_index)
@@ -120,7 +123,10 @@ class DiffView(RowList[WrappedLine]):
 
     @property
     def stop(self) -> int | None:
-        """Return the index of the stop under the cursor, if any. An added line counts as the one that it replaces."""
+        """Return the index in `diff.stops` of the edit or change under the cursor, if any.
+
+        An added line counts as the one that it replaces.
+        """
         if not self.rows:
             return None
         rows, stops, index = self.diff.rows, self.diff.stops, self.row_index
@@ -140,6 +146,7 @@ class DiffView(RowList[WrappedLine]):
         return None
 
     def _first_stop_from(self, row: int) -> int:
+        """Return the index in `diff.stops` of the first edit or change from this row on. With none, its length."""
         return bisect_left(self.diff.stops, row, key=lambda stop: stop.row)
 
     @property
@@ -151,14 +158,17 @@ class DiffView(RowList[WrappedLine]):
         return self.diff.stops[stop].edit
 
     def show(self, diff: Diff, row: int = 0) -> None:
+        """Replace the diff on show, and put the cursor on this row of the new one."""
         self.diff, self._stop = diff, -1
         self._wrap(row)
 
     def on_resize(self) -> None:
+        """Wrap the diff again if the width has changed, with the cursor on the same row."""
         if self._text_width() != self._width:
             self._wrap(self.row_index)
 
     def _text_width(self) -> int:
+        """Return how many cells are left for a line's text beside the gutter and the scrollbar, at least 10."""
         return max(10, (self.size.width or 80) - self.styles.scrollbar_size_vertical - _GUTTER)
 
     def _wrap(self, row: int) -> None:
@@ -184,6 +194,7 @@ class DiffView(RowList[WrappedLine]):
         self.refresh_bindings()
 
     def go_to_row(self, row: int, *, on_top: bool = False) -> None:
+        """Put the cursor on the first line of a diff's row. With `on_top`, scroll it to the top of the view."""
         self.move_to(self._starts[row])
         if on_top:
             self.scroll_to(y=self.cursor, animate=False, immediate=True)
@@ -209,15 +220,18 @@ class DiffView(RowList[WrappedLine]):
         self.go_to_stop(max(0, min(wanted, len(self.diff.stops) - 1)))
 
     def key_of(self, row: WrappedLine) -> Hashable:
+        """Identify a wrapped line by itself: its row's index and its span of the text."""
         return row
 
     def tint(self, row: WrappedLine) -> Style:
+        """Return the background for a removed line, an added line or a file's title. Other lines have none."""
         index, _start, _end = row
         if part := _TINTS.get(self.diff.rows[index].kind):
             return self.get_visual_style(part)
         return Style()
 
     def cells(self, row: WrappedLine) -> tuple[Content, Content]:
+        """Format one wrapped line of the diff: its number, its sign, and its text with changed words highlighted."""
         index, start, end = row
         whole, short = self.diff.rows[index], self._short_line(index)
         text = (short or whole).text[start : min(end, start + 2 * self._width)]

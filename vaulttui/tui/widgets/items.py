@@ -22,12 +22,15 @@ class ItemList(RowList[Item]):
     """List items. The cursor skips the headings."""
 
     def cells(self, row: Item) -> tuple[Content, Content]:
+        """Return the item's ready-made left and right texts."""
         return row.left, row.right
 
     def key_of(self, row: Item) -> Hashable:
+        """Identify an item by its `key`, which is None for a heading."""
         return row.key
 
     def is_choosable(self, row: Item) -> bool:
+        """Let the cursor rest on any item but a heading, which has no key."""
         return row.key is not None
 
     @property

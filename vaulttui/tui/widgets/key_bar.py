@@ -13,7 +13,7 @@ from vaulttui.tui.display import ACCENT, line
 
 
 def active_keys(screen: Screen[Any]) -> list[Binding]:
-    """List the bindings that apply now: first the one that answers a notice, then the screen's, then the rest."""
+    """List the key bindings that apply now: first Mend, then the screen's own in their order, then the rest."""
     own = ["mend", *(binding.id for binding in screen.BINDINGS if isinstance(binding, Binding))]
     keys = [key.binding for key in screen.active_bindings.values() if key.binding.id]
     ranks = {name: rank for rank, name in enumerate(own)}
@@ -28,9 +28,11 @@ class KeyBar(Widget):
         self._places: list[tuple[range, str]] = []
 
     def on_mount(self) -> None:
+        """Have the footer repainted whenever the screen's key bindings change."""
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
 
     def render(self) -> Content:
+        """Draw as many of the active keys as fit, with Help at the right, and record their places for clicks."""
         entries: dict[str | None, tuple[str, Content]] = {}
         for binding in active_keys(self.screen):
             if binding.show or binding.id == "help":
@@ -47,6 +49,7 @@ class KeyBar(Widget):
         return bar.pad_right(max(0, room - bar.cell_length)) + help_label
 
     def on_click(self, event: events.Click) -> None:
+        """Press the key whose label was clicked."""
         for place, key in self._places:
             if event.x in place:
                 self.app.simulate_key(key)

@@ -18,10 +18,12 @@ class HangingText(Widget):
         self._paragraphs: Sequence[Paragraph] = []
 
     def show(self, paragraphs: Sequence[Paragraph]) -> None:
+        """Replace the paragraphs, and resize the widget to fit them."""
         self._paragraphs = paragraphs
         self.refresh(layout=True)
 
     def _lines(self, width: int) -> list[Content]:
+        """Wrap the paragraphs to a width. The later lines of a labelled one are indented past its label."""
         lines = []
         for paragraph in self._paragraphs:
             if isinstance(paragraph, tuple):
@@ -35,7 +37,9 @@ class HangingText(Widget):
         return lines
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """Tell Textual how many lines the paragraphs take when wrapped to `width`."""
         return len(self._lines(width))
 
     def render(self) -> Content:
+        """Draw the paragraphs, wrapped to the widget's width."""
         return Content("\n").join(self._lines(self.size.width))

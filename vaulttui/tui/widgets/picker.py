@@ -47,6 +47,7 @@ class OptionRows(RowList[Option], can_focus=False):
     finder: OptionFinder | None = None
 
     def cells(self, row: Option) -> tuple[Content, Content]:
+        """Show an option's label and its note, each cut so that options with the same label can be told apart."""
         width, note = self.scrollable_content_region.width, row.note
         namesakes = self.finder.notes_of_namesakes(row) if self.finder else []
         is_its_folder = row.value.startswith(f"{note}/")
@@ -56,6 +57,7 @@ class OptionRows(RowList[Option], can_focus=False):
         return line(cut_in_the_middle(row.label, width - 1 - taken)), line(note, MUTED)
 
     def key_of(self, row: Option) -> Hashable:
+        """Identify an option by its value."""
         return row.value
 
 
@@ -86,6 +88,7 @@ class Picker(ModalScreen[str | None]):
         self._shown_for: str | None = None
 
     def compose(self) -> ComposeResult:
+        """Yield the dialog: its title, the question, an input, any options, and a line for the answer's check."""
         with Vertical(classes="dialog") as dialog:
             if cell_len(self._title) < min(_WIDTH, self.app.size.width) - _FRAME:
                 dialog.border_title = line(self._title)
@@ -99,6 +102,7 @@ class Picker(ModalScreen[str | None]):
             yield Static(id="forecast")
 
     def _placeholder(self) -> str:
+        """Word the hint in the empty input: that typing narrows the options, or that it may stay empty."""
         if self._options:
             return tr("Type to narrow")
         if self._may_be_empty:
@@ -106,6 +110,7 @@ class Picker(ModalScreen[str | None]):
         return ""
 
     def on_mount(self) -> None:
+        """Start to load the options off the UI thread, and list those that fit the initial text."""
         if options := self._options:
             self._finder = asyncio.ensure_future(asyncio.to_thread(lambda: OptionFinder(options())))
             self.query_one(OptionRows).empty_text = line(tr("Nothing fits."), MUTED)
@@ -113,6 +118,7 @@ class Picker(ModalScreen[str | None]):
 
     @on(Input.Changed)
     def _typed(self, event: Input.Changed) -> None:
+        """Narrow the options, or check the answer, each time that the input changes."""
         self._follow(event.value)
 
     @work(exclusive=True)
@@ -152,6 +158,7 @@ class Picker(ModalScreen[str | None]):
         return forecast.is_possible
 
     async def action_in_list(self, action: str) -> None:
+        """Run a cursor action, such as "scroll_down", on the list of options while the input has the focus."""
         for rows in self.query(OptionRows):
             await rows.run_action(action)
 

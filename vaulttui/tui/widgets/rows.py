@@ -38,6 +38,7 @@ class RowList(Scroller, Generic[Row]):
 
         @property
         def control(self) -> "RowList[Any]":
+            """Return the list that sent the event, for Textual's `@on` selectors to match."""
             return self.rows
 
     class Highlighted(Event):
@@ -128,6 +129,7 @@ class RowList(Scroller, Generic[Row]):
         self.post_message(self.Highlighted(self))
 
     def _keep_in_view(self) -> None:
+        """Scroll just enough to show the cursor's row, with a small margin above and below."""
         height, top = self.size.height, self.scroll_offset.y
         margin = min(_MARGIN, max(0, height - 1) // 2)
         wanted = max(0, min(max(top, self.cursor + margin + 1 - height), self.cursor - margin))
@@ -135,31 +137,40 @@ class RowList(Scroller, Generic[Row]):
             self.scroll_to(y=wanted, animate=False, immediate=True, force=True)
 
     def on_resize(self) -> None:
+        """Keep the cursor's row in view at the new size."""
         self._keep_in_view()
 
     def action_scroll_up(self) -> None:
+        """Move the cursor up to the previous row that can be chosen."""
         self.move_to(self.cursor - 1, -1)
 
     def action_scroll_down(self) -> None:
+        """Move the cursor down to the next row that can be chosen."""
         self.move_to(self.cursor + 1)
 
     def action_scroll_home(self) -> None:
+        """Move the cursor to the first row that can be chosen."""
         self.move_to(0)
 
     def action_scroll_end(self) -> None:
+        """Move the cursor to the last row that can be chosen."""
         self.move_to(len(self.rows), -1)
 
     def action_page_up(self) -> None:
+        """Move the cursor up by one line less than the list's height."""
         self.move_to(self.cursor - self.size.height + 1, -1)
 
     def action_page_down(self) -> None:
+        """Move the cursor down by one line less than the list's height."""
         self.move_to(self.cursor + self.size.height - 1)
 
     def action_open(self) -> None:
+        """Post `Opened` for the row under the cursor, if there is one."""
         if self.current is not None:
             self.post_message(self.Opened(self))
 
     def on_click(self, event: events.Click) -> None:
+        """Move the cursor to the clicked row, and open it if the cursor was there already."""
         offset = event.get_content_offset(self)
         if offset is None:
             return
@@ -171,6 +182,7 @@ class RowList(Scroller, Generic[Row]):
                 self.action_open()
 
     def render_line(self, y: int) -> Strip:
+        """Paint the row at height `y` of the view, with the cursor's bar. With no rows, paint `empty_text`."""
         index, width, style = self.scroll_offset.y + y, self.scrollable_content_region.width, self.visual_style
         if not self.rows and self.empty_text:
             lines = Visual.to_strips(self, self.empty_text, max(1, width - 4), None, style, apply_selection=False)

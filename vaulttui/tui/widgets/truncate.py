@@ -19,7 +19,10 @@ def cut_in_the_middle(text: str, width: int) -> str:
 
 
 def share_width(old: int, new: int, width: int) -> tuple[int, int]:
-    """Share a width between two names. One stays whole, the new one first, if that leaves the other a third."""
+    """Divide a width between an old and a new name, given their own widths, and return the two shares.
+
+    One stays whole, the new one first, if that leaves the other a third.
+    """
     most = width - width // 3
     if new <= most or old + new <= width:
         return width - new, new
