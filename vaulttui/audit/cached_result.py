@@ -39,7 +39,7 @@ class AuditResult(msgspec.Struct):
     unwritten: frozenset[str] | None = None  # The targets that are not written yet, if they were worked out.
 
     def with_full_details(self, audit: Audit, codes: Collection[str]) -> "AuditResult":
-        """Copy it with the whole detail of these rules' findings, so that a report from the cache needs no model."""
+        """Copy the result with the slow details of these rules' findings filled in, so that a report needs no model."""
         findings = list(self.findings)
         for index, finding in enumerate(findings):
             if finding.code in codes:
@@ -68,7 +68,10 @@ class _StoredResult(msgspec.Struct):
 
 
 def inputs_of(root: Path, profile: str | None, listing: Listing) -> bytes:
-    """Digest all that the findings depend on. It is empty if a file is too new for its size and time to be trusted."""
+    """Hash all that an audit's findings depend on, as the key of its cached result.
+
+    It is empty if a file is too new for its size and time to be trusted.
+    """
     if not all(is_settled(stamp, listing.taken_ns) for stamp in listing.files.values()):
         return b""
     rest = profile, date.today(), detect_profile(root), convention_contents(root), listing.closed_folders
@@ -81,7 +84,7 @@ def inputs_of(root: Path, profile: str | None, listing: Listing) -> bytes:
 
 
 def recall_result(root: Path, inputs: bytes) -> AuditResult | None:
-    """Read the cached result, if it was made from these same inputs."""
+    """Read the cached audit result, if it was made from the same `inputs`, the hash that `inputs_of` gives."""
     if not inputs:
         return None
     parts = read_parts(root, _FILE, _StoredResult, _MADE_BY)
@@ -98,9 +101,10 @@ def recall_result(root: Path, inputs: bytes) -> AuditResult | None:
 
 
 def remember_result(root: Path, inputs: bytes, result: AuditResult) -> None:
-    """Write a result to the cache, with the digest of its inputs."""
+    """Write an audit's result to the vault's cache, under `inputs`, the hash that `inputs_of` gives."""
 
     def part(findings: list[Finding]) -> _StoredResult:
+        """Make one record of the cache file: the result, with only this batch of its findings."""
         fields: dict[str, Any] = msgspec.structs.asdict(result) | {"findings": list(map(_to_stored, findings))}
         return _StoredResult(inputs, **fields)
 
@@ -108,6 +112,7 @@ def remember_result(root: Path, inputs: bytes, result: AuditResult) -> None:
 
 
 def _to_stored(finding: Finding) -> _StoredFinding:
+    """Convert a finding for the cache, with its detail packed as MessagePack beside the name of its class."""
     kind = type(finding.detail)
     detail = msgspec.Raw(msgspec.msgpack.encode(finding.detail))
     name = f"{kind.__module__}:{kind.__name__}"
@@ -115,6 +120,7 @@ def _to_stored(finding: Finding) -> _StoredFinding:
 
 
 def _from_stored(stored: _StoredFinding) -> Finding:
+    """Rebuild a finding from its form in the cache, loading its rule and unpacking its detail."""
     identity = stored.identity
     info = rule_type(identity.code).info
     detail = _decoder(stored.detail_type).decode(stored.detail)

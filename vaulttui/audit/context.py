@@ -21,6 +21,7 @@ SomeIndex = TypeVar("SomeIndex")
 
 
 def _upper_codes(typed: Iterable[str]) -> frozenset[str]:
+    """Put the rule codes that a user typed in the settings into upper case, so that `e4` means `E4`."""
     return frozenset(code.upper() for code in typed)
 
 
@@ -58,7 +59,7 @@ class AuditContext:
         self._last_doubtful_links: ResolvedLinks = []
 
     def index(self, kind: Callable[["AuditContext", str], SomeIndex], code: str) -> SomeIndex:
-        """Give the index of this kind that a rule has declared with `reads`."""
+        """Give the index of this class that belongs to the rule with this code, making it on first use."""
         if (kind, code) not in self._indexes:
             self._indexes[kind, code] = kind(self, code)
         return cast(SomeIndex, self._indexes[kind, code])
@@ -70,7 +71,10 @@ class AuditContext:
         return self._rules_by_path[path]
 
     def _work_out_rules(self, path: str) -> frozenset[str]:
-        """Apply the profile's exemptions and the per-path settings. No rule runs on a hidden or ignored file."""
+        """Work out the codes of the rules to run on a file, from the profile and the per-path settings.
+
+        No rule runs on a hidden or excluded file, or on a template.
+        """
         if is_hidden(path) or self.obsidian.is_template_or_excluded(path):
             return _NO_RULES
         rules = self.rules
@@ -86,9 +90,9 @@ class AuditContext:
         return code in self.rules or any(code in enabled for _, enabled, _ in self._path_settings)
 
     def doubtful_links(self, source: str) -> ResolvedLinks:
-        """List the links that are broken or ambiguous, have a subpath, or decode in two ways.
+        """List a file's links that are broken or ambiguous, name a heading or block, or decode in two ways.
 
-        Each rule for links asks in turn, so the last list is kept.
+        Each rule for links asks in turn, so the last file's list is cached.
         """
         resolutions = self.model.graph.resolutions.get(source)
         if resolutions is not self._last_resolutions:
@@ -110,6 +114,6 @@ class AuditContext:
         return self._suggester
 
     def follow(self, delta: Delta) -> None:
-        """Tell the suggester of a change, if there is a suggester yet."""
+        """Pass a change in the vault on to the source of link suggestions, if that has been made yet."""
         if self._suggester:
             self._suggester.follow(delta)

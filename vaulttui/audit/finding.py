@@ -59,11 +59,11 @@ class Detail(msgspec.Struct, frozen=True, gc=False):
         raise NotImplementedError
 
     def advice(self) -> list[str]:
-        """List the report's lines under the sentence."""
+        """List the hints that the text report prints under the finding's sentence. By default there are none."""
         return []
 
     def label(self) -> str:
-        """Name, for Triage, the findings that share this one's cause. If it is empty, the cause names them."""
+        """Give the title of the Triage row that groups the findings with this cause. Empty to use the cause itself."""
         return ""
 
     def compared_with(self) -> str | None:
@@ -75,7 +75,10 @@ class Detail(msgspec.Struct, frozen=True, gc=False):
         return False
 
     def complete(self, finding: "Finding", context: "AuditContext") -> "Detail":
-        """Copy it with the fields that are too slow to work out for a finding that is not shown."""
+        """Copy the detail with its slow fields filled in, for a finding that is about to be shown.
+
+        By default there are none, and it is returned as it is.
+        """
         return self
 
     def related_files(self, finding: "Finding", context: "AuditContext") -> Related | None:
@@ -83,7 +86,7 @@ class Detail(msgspec.Struct, frozen=True, gc=False):
         return None
 
     def json(self) -> dict[str, object]:
-        """Give the fields that it adds to a finding's JSON."""
+        """Give the fields that this detail adds to its finding's JSON: those that `in_json` names."""
         return {name: msgspec.to_builtins(getattr(self, name)) for name in self.in_json}
 
 
@@ -104,10 +107,12 @@ class Finding(msgspec.Struct, gc=False):
 
     @property
     def code(self) -> str:
+        """Give the code of the rule that found it, such as `E4`."""
         return self.rule.code
 
     @property
     def priority(self) -> Priority:
+        """Give its rule's priority, from `P0`, the most urgent, to `P2`."""
         return self.rule.priority
 
     @property
@@ -137,6 +142,7 @@ class Finding(msgspec.Struct, gc=False):
 
     @property
     def is_auto_fixable(self) -> bool:
+        """Tell whether `audit --fix` does anything about this finding."""
         return self.detail.is_auto_fixable()
 
     @property
@@ -151,6 +157,7 @@ class Finding(msgspec.Struct, gc=False):
 
 
 def identities(findings: Iterable[Finding]) -> tuple[FindingId, ...]:
+    """List the findings' stable ids, by which a request names the findings that it fixes."""
     return tuple(finding.identity for finding in findings)
 
 

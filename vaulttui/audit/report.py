@@ -50,6 +50,7 @@ class Report(msgspec.Struct, kw_only=True):
         }
 
     def finding_json(self, finding: Finding) -> dict[str, object]:
+        """Give one finding as `audit --json` prints it: the fields that all have, and then its rule's own."""
         rule = finding.rule
         return {
             "id": finding.id,
@@ -126,6 +127,7 @@ class Report(msgspec.Struct, kw_only=True):
             )
 
     def _totals(self) -> str:
+        """Word the line that counts the findings, in all and by priority. Links to unwritten notes count apart."""
         if not self.findings:
             return tr("No findings")
         priorities = Counter(finding.priority for finding in self.findings)
@@ -149,6 +151,7 @@ class Report(msgspec.Struct, kw_only=True):
                 yield rule.priority, heading, [one_line(line) for finding in members for line in self._lines(finding)]
 
     def _lines(self, finding: Finding) -> Iterator[str]:
+        """Yield the text report's lines for one finding: where and what it is, and then any advice."""
         if finding.path:
             yield f"  {finding.place}  {finding.detail.sentence()}"
         else:
@@ -175,8 +178,10 @@ def _annotation(level: str, message: str, **properties: object) -> str:
 
 
 def _escaped_property(text: str) -> str:
+    """Percent-encode a property's value for a GitHub workflow command, where `:` and `,` are separators too."""
     return _escaped(text).replace(":", "%3A").replace(",", "%2C")
 
 
 def _escaped(text: str) -> str:
+    """Percent-encode `%` and line ends, as the message of a GitHub workflow command needs."""
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

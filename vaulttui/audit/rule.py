@@ -89,7 +89,10 @@ class Rule:
         return ()
 
     def fixes(self, findings: list[Finding]) -> Iterable[Offer]:
-        """Offer the fixes for some of this rule's findings, beside accepting them. They may be a hundred thousand."""
+        """Offer the fixes for some of this rule's findings, other than accepting them.
+
+        It must be quick even for a hundred thousand findings.
+        """
         return ()
 
 
@@ -108,20 +111,22 @@ class LinkRule(Rule):
     links = reads(Links)
 
     def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
+        """Give the finding for one link in the file `source`, or None if this rule sees nothing wrong with it."""
         raise NotImplementedError
 
     def links_in(self, path: str) -> ResolvedLinks:
-        """List the links of one file that `check_link` gets."""
+        """List the links of one file to check: by default those that are broken or ambiguous, or have a subpath."""
         return self.context.doubtful_links(path)
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Run `check_link` on each link that `links_in` lists for the file, and yield the findings."""
         for link, resolution in self.links_in(path):
             if finding := self.check_link(path, link, resolution):
                 yield finding
 
 
 def is_placeholder(link: Reference, text: str) -> bool:
-    """Tell whether a template fills in this part of a link."""
+    """Tell whether `text`, a link's target or heading, holds a template's placeholder such as `{{date}}`."""
     # The closing mark may lie past a `|` or a `#`, and so outside the text. In `[a](<% b %>)` the `<` does.
     return "{{" in text or "<%" in text or (text.startswith("%") and "angle" in link.wrappers)
 

@@ -39,7 +39,7 @@ class Audit:
         return list(chain.from_iterable(self._found.get(path, {}).values()))
 
     def full_detail(self, finding: Finding, *, with_suggestions: bool = False) -> Detail:
-        """Give a finding's detail with what is too slow to work out for one that is not shown."""
+        """Give a finding's detail with its slow fields filled in, or if asked, with the suggestions for its link."""
         if with_suggestions and (rule := self.suggesting_rules.get(finding.code)):
             return rule.detail_with_suggestions(finding)
         return finding.detail.complete(finding, self.context)
@@ -52,7 +52,10 @@ class Audit:
         return first.detail.related_files(first, self.context)
 
     def update(self, delta: Delta) -> Difference:
-        """Run the checks that a change can affect: all of them on a new day, or under new conventions."""
+        """Bring the findings up to date after a change in the vault, and return those that came and went.
+
+        Only the affected checks run, or all of them on a new day or under new settings.
+        """
         if delta.conventions or self.context.today != self._today():
             before = list(self)
             self._check_everything()
@@ -73,7 +76,7 @@ class Audit:
         self._follow(Delta(dict.fromkeys(self._model.paths())), is_first=True)
 
     def _follow(self, delta: Delta, *, is_first: bool = False) -> Difference:
-        """Run every rule on the files that changed, and each rule on those for which its indexes have new answers."""
+        """Check again the files that changed, and those that an index says are affected. Return the difference."""
         difference = Difference()
         self.context.follow(delta)
         stale = self._update_indexes(delta)

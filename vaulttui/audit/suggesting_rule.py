@@ -38,6 +38,7 @@ class SuggestingDetail(Detail, frozen=True, kw_only=True):
     suggestions: list[Suggestion] | None = None  # None unless they were asked for.
 
     def advice(self) -> list[str]:
+        """Give a report line for each suggested target, starting "Surely" or "Perhaps", with the reasons for it."""
         lines = []
         for each in self.suggestions or ():
             if each.is_sure:
@@ -51,6 +52,7 @@ class SuggestingDetail(Detail, frozen=True, kw_only=True):
         return ""
 
     def json(self) -> dict[str, object]:
+        """Give the finding's JSON fields, with `suggestions` if those were asked for."""
         fields = super().json()
         if self.suggestions is not None:
             fields["suggestions"] = [each.json() for each in self.suggestions]
@@ -76,7 +78,7 @@ class SuggestingRule(LinkRule):
         raise NotImplementedError
 
     def short_name(self, suggestion: Suggestion, finding: Finding) -> str:
-        """Name a suggestion as briefly as tells it from what the link says now."""
+        """Give a short name for a suggestion, for a row or a fix's label. By default it is the file's name."""
         return suggestion.name
 
     def is_unwritten(self, finding: Finding) -> bool:
@@ -90,7 +92,10 @@ class SuggestingRule(LinkRule):
         return msgspec.structs.replace(finding.detail_as(SuggestingDetail), suggestions=self.suggestions(finding))
 
     def hint(self, finding: Finding) -> Hint:
-        """Work out what the finding's row says of its fix. It may be slow, so Triage asks in the background."""
+        """Work out what a finding's row in Triage shows: its best suggestion, and how sure that is.
+
+        It may be slow, so Triage asks in the background.
+        """
         if self.is_unwritten(finding):
             return Hint("unwritten")
         if best := best_of(self.suggestions(finding)):
@@ -98,7 +103,7 @@ class SuggestingRule(LinkRule):
         return Hint("unknown")
 
     def other_suggestions(self, findings: list[Finding]) -> Related:
-        """List the suggestions that the findings share, but for the one that their fix takes."""
+        """List the runners-up among the findings' suggestions, for Triage to show under "It may also be"."""
         others = [each for each in self.shared_suggestions(findings) if not each.is_ahead]
         return Related(tr("It may also be:"), [(each.place, each.why()) for each in others])
 
@@ -173,7 +178,7 @@ class SuggestingRule(LinkRule):
         return [Repair(group, best) for best, group in groups.items()]
 
     def repair_all(self, repairs: list[Repair]) -> Request:
-        """Make one request of all these repairs. It refuses if there are none."""
+        """Make one request that points each repair's links at its suggestion. It raises if there are no repairs."""
         if not repairs:
             raise nothing_to_do()
         count = sum(len(repair.findings) for repair in repairs)

@@ -16,6 +16,6 @@ def has_enough_targets(findings: Iterable[Finding]) -> bool:
 
 
 def targets_counted_apart(open_findings: Iterable[Finding], unwritten: frozenset[str]) -> frozenset[str]:
-    """Pick the unwritten targets that the findings name, or none if those are few."""
+    """Pick the findings' targets that a summary counts as "not written yet", or none if there are only a few."""
     targets = unwritten.intersection(finding.unwritten_target for finding in open_findings)
     return targets if len(targets) >= FEWEST_COUNTED_APART else frozenset()

@@ -19,6 +19,7 @@ class Accept(Request, tag="accept", frozen=True):
     batch_phase = BatchPhase.ACCEPT
 
     def title(self) -> str:
+        """Word the plan's title, which says what is accepted or no longer so, as in "Accept 3 findings"."""
         entries = self.entries
         parts = [tr("{rule} under {folder}/", rule=rule.code, folder=rule.folder) for rule in sorted(entries.rules)]
         if entries.targets:
@@ -34,6 +35,7 @@ class Accept(Request, tag="accept", frozen=True):
         return tr("Accept {what}", what=what)
 
     def stage(self, draft: Draft) -> None:
+        """Add the entries to the draft's file of accepted findings, or with `take_back`, remove them from it."""
         before = Accepted.parse(draft.read(ACCEPTED_FILE) or b"")
         if self.take_back:
             after = before - self.entries
@@ -43,10 +45,12 @@ class Accept(Request, tag="accept", frozen=True):
             draft.write(ACCEPTED_FILE, after.render())
 
     def group(self) -> Hashable:
+        """Give the key that batches the requests that accept, apart from those that stop accepting."""
         return Accept, self.take_back
 
     @classmethod
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
+        """Merge the requests' entries, so that the file of accepted findings is rewritten only once."""
         entries = [request.entries for request in requests]
         united = Accepted(
             targets=frozenset(target for each in entries for target in each.targets),

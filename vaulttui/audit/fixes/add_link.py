@@ -23,16 +23,23 @@ class AddLink(Request, tag="add-link", frozen=True):
     target: str
 
     def title(self) -> str:
+        """Word the plan's title: "Link to TARGET from SOURCE"."""
         return tr("Link to {what} from {other}", what=stem_of(self.target), other=stem_of(self.source))
 
     def stage(self, draft: Draft) -> None:
+        """Append a bullet that links to the target to the source note, in the draft."""
         self.stage_all(draft, [self])
 
     def group(self) -> Hashable:
+        """Give the key that batches all requests of this class, so that each note is rewritten once."""
         return AddLink
 
     @classmethod
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
+        """Append to each source note a bullet for each of its new links.
+
+        A note that ends inside a code fence or a comment is refused.
+        """
         links: defaultdict[str, list[str]] = defaultdict(list)
         for request in requests:
             source, target = find_note(draft, "/" + request.source), find_file(draft, "/" + request.target)

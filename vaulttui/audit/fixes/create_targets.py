@@ -26,9 +26,11 @@ class CreateTargets(Request, tag="create-targets", frozen=True):
     name: str = ""  # If there is one note, as its links spell it.
 
     def title(self) -> str:
+        """Word the plan's title: "Create" and the missing note's name, or how many there are."""
         return tr("Create {what}", what=self.name or describe_files(*{link.key for link in self.links}))
 
     def stage(self, draft: Draft) -> None:
+        """Create in the draft the note that each link names, unless the link works by now."""
         context = new_context(draft.model, date.fromisoformat(self.today))
         for source, links in links_at(draft, self.links).items():
             for link in links:
@@ -37,13 +39,19 @@ class CreateTargets(Request, tag="create-targets", frozen=True):
                         self._create(draft, context, source, written_path(link, source))
 
     def group(self) -> Hashable:
+        """Give the key that batches the requests whose new notes get the same creation date."""
         return CreateTargets, self.today
 
     @classmethod
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
+        """Create the missing notes of all the requests, as if they were one request."""
         cls(tuple(link for request in requests for link in request.links), requests[0].today).stage(draft)
 
     def _create(self, draft: Draft, context: AuditContext, source: str, target: str) -> None:
+        """Write the note that a link in `source` names, with a heading and any required properties.
+
+        A name with no folder goes where the profile or Obsidian puts new notes.
+        """
         if is_media(target) or target.lower().endswith((".canvas", ".base")):
             raise CannotEdit(tr("{target} is not a note, so it cannot be made here.", target=target))
         if "/" not in target:

@@ -20,18 +20,25 @@ class KeepOne(Request, tag="keep-one", frozen=True):
     batch_phase = BatchPhase.REMOVE
 
     def title(self) -> str:
+        """Word the plan's title, which says which of the two files is kept."""
         if self.take_copy:
             return tr("Replace {what} with {other}", what=self.original, other=self.copy)
         return tr("Keep {what}, not {other}", what=self.original, other=self.copy)
 
     def stage(self, draft: Draft) -> None:
+        """Delete the copy in the draft, and point its links at the original."""
         self.stage_all(draft, [self])
 
     def group(self) -> Hashable:
+        """Give the key that batches all requests of this class, so that links are redirected in one pass."""
         return KeepOne
 
     @classmethod
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
+        """Delete each request's copy and point its links at its original.
+
+        With `take_copy`, the original gets the copy's bytes first. A file that would both go and stay is refused.
+        """
         kept: dict[str, str] = {}
         for request in requests:
             copy, original = (

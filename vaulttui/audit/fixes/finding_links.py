@@ -15,7 +15,7 @@ from vaulttui.vault.scan.loader import digest_of
 
 
 def links_at(draft: Draft, findings: Iterable[FindingId]) -> Links:
-    """Group the findings' links by the file that has them now."""
+    """Find the links that these findings are about, grouped by the path that their file has in the draft."""
     found: Links = {}
     for path, _, link in locate_links(draft, findings):
         found.setdefault(path, []).append(link)
@@ -38,6 +38,7 @@ def locate_links(draft: Draft, findings: Iterable[FindingId]) -> Iterator[tuple[
 
 
 def _link_rules(draft: Draft) -> list[LinkRule]:
+    """Make an instance of each rule that checks links, for the vault as it was before the draft's changes."""
     context = new_context(draft.model, date.today())
     return [kind(context) for kind in rule_types().values() if issubclass(kind, LinkRule)]
 
@@ -71,7 +72,7 @@ class _LinkTracer:
         self._claimed: set[int] = set()
 
     def trace(self, link: Reference) -> Reference | None:
-        """Find what has become of a link of the model's. None if the draft no longer has it."""
+        """Find where a link, as it was scanned from disk, stands after the draft's edits. None if it has gone."""
         first, last = self._draft.trace(self._path, link.start)
         untouched = None
         if self._is_as_scanned and first == last:

@@ -45,9 +45,11 @@ class LinkFix(Request, frozen=True):
         raise NotImplementedError
 
     def stage(self, draft: Draft) -> None:
+        """Apply this fix's `change` to each of its links, in the draft."""
         self.stage_all(draft, [self])
 
     def group(self) -> Hashable:
+        """Give the key that batches link fixes of every kind, so that they rewrite a note together."""
         return LinkFix
 
     @classmethod
@@ -77,6 +79,7 @@ class Repoint(LinkFix, tag="repoint", frozen=True):
     keep_text: bool = False
 
     def title(self) -> str:
+        """Word the plan's title, as in "Point 3 links at Kiln"."""
         return tr(
             "Point {count:,} link at {what}|Point {count:,} links at {what}",
             count=len(self.links),
@@ -84,6 +87,7 @@ class Repoint(LinkFix, tag="repoint", frozen=True):
         )
 
     def change(self, draft: Draft) -> LinkChange:
+        """Give the function that rewrites one link to lead to the file at `path`, even if the draft has moved it."""
         return repair_to_target(draft, _current_path(draft, self.path), keep_text=self.keep_text)
 
 
@@ -93,11 +97,13 @@ class RepointAtFolder(LinkFix, tag="repoint-at-folder", frozen=True):
     folder: str  # With its final slash.
 
     def title(self) -> str:
+        """Word the plan's title, as in "Point 3 queries at Glazes/"."""
         return tr(
             "Point {count:,} query at {what}|Point {count:,} queries at {what}", count=len(self.links), what=self.folder
         )
 
     def change(self, draft: Draft) -> LinkChange:
+        """Give the function that rewrites the path in one query or setting to `folder`. The vault's root is refused."""
         folder = find_folder(draft, self.folder)
         if not folder:
             raise NotFound(
@@ -106,6 +112,7 @@ class RepointAtFolder(LinkFix, tag="repoint-at-folder", frozen=True):
             )
 
         def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
+            """List the edits that make one reference name the folder. One that needs a file is refused."""
             if link.form not in ("folder", "source"):
                 raise CannotEdit(
                     tr(
@@ -128,6 +135,7 @@ class Reanchor(LinkFix, tag="reanchor", frozen=True):
     keep_text: bool = False  # Whether a link that gets another heading goes on showing the old one.
 
     def title(self) -> str:
+        """Word the plan's title, as in "Point 3 links at Kiln#Firing"."""
         if self.anchor:
             what = f"{stem_of(self.path)}#{self.anchor}"
         else:
@@ -135,7 +143,10 @@ class Reanchor(LinkFix, tag="reanchor", frozen=True):
         return tr("Point {count:,} link at {what}|Point {count:,} links at {what}", count=len(self.links), what=what)
 
     def change(self, draft: Draft) -> LinkChange:
+        """Give the function that replaces one link's heading or block by `anchor`, or drops it if that is empty."""
+
         def to_its_note(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
+            """List the edits that point a link at the note that has the new heading, if that is another note."""
             if not self.path:
                 return []
             if not link.target:  # It is spelled as if it had named its own note.
@@ -144,6 +155,7 @@ class Reanchor(LinkFix, tag="reanchor", frozen=True):
             return change_to_target(draft, _current_path(draft, self.path))(rewriter, source, link)
 
         def change(rewriter: DisplayRewriter, source: str, link: Reference) -> list[Splice]:
+            """List the edits to one link. A link within its own note that loses its heading becomes plain text."""
             if not link.subpath:
                 return []
             if self.anchor:
@@ -162,7 +174,9 @@ class MakeText(LinkFix, tag="make-text", frozen=True):
     """Replace links by the text that they show."""
 
     def title(self) -> str:
+        """Word the plan's title, as in "Turn 3 links into text"."""
         return tr("Turn {count:,} link into text|Turn {count:,} links into text", count=len(self.links))
 
     def change(self, draft: Draft) -> LinkChange:
+        """Give the function that replaces one link by the plain text that it shows."""
         return change_to_text(draft)

@@ -37,7 +37,7 @@ def add_missing_properties(
 
 
 def check_given(key: str, value: str) -> None:
-    """Refuse a blank value."""
+    """Raise `Invalid` if the value that the user gave for a property is blank."""
     if not value.strip():
         raise Invalid(tr("No value was given for {key}.", key=key))
 
@@ -58,9 +58,11 @@ class FillIn(Request, tag="fill-in", frozen=True):
     profile: str | None = None
 
     def title(self) -> str:
+        """Word the plan's title: "Add missing properties to" and the notes."""
         return tr("Add missing properties to {what}", what=describe_files(*self.paths))
 
     def stage(self, draft: Draft) -> None:
+        """Add to each note in the draft the required properties that are given or can be inferred."""
         for key, value in self.given.items():
             check_given(key, value)
         profile = draft.model.profile

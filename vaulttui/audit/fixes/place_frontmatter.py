@@ -14,13 +14,19 @@ class PlaceFrontmatter(Request, tag="place-frontmatter", frozen=True):
     paths: tuple[str, ...]
 
     def title(self) -> str:
+        """Word the plan's title: "Put the properties in place in" and the notes."""
         return tr("Put the properties in place in {what}", what=describe_files(*self.paths))
 
     def stage(self, draft: Draft) -> None:
+        """Repair each note's misplaced frontmatter in the draft, so that Obsidian reads it as properties."""
         revise_properties(draft, notes_in(draft, select_notes(draft, self.paths)), _move_block_to_top)
 
 
 def _move_block_to_top(data: bytes) -> bytes:
+    """Give a note's bytes with its misplaced frontmatter repaired, or unchanged if it is in place.
+
+    Raise `CannotEdit` if the result would not be valid properties.
+    """
     if locate(data):
         return data
     mended = repair_misplaced_frontmatter(data)

@@ -23,14 +23,17 @@ class Relocate(Request, tag="relocate", frozen=True):
     batch_phase = BatchPhase.RELOCATE
 
     def title(self) -> str:
+        """Word the plan's title, from the path and its new name or folder."""
         return move_title(self.path, self.name or f"{self.folder}/")
 
     def stage(self, draft: Draft) -> None:
+        """Rename or move the file or folder in the draft, and update the links to it."""
         path = draft.current_path(self.path)
         move_files(draft, [(path, self.destination(path))], edit_filter=self.edit_filter)
 
     @property
     def edit_filter(self) -> EditFilter:
+        """Give the options for updating links: whether they go on showing the words that they show now."""
         return EditFilter(keeps_words=bool(self.keep_words))
 
     def destination(self, path: str) -> str:
@@ -41,11 +44,16 @@ class Relocate(Request, tag="relocate", frozen=True):
         return join(self.folder.strip("/"), name)
 
     def group(self) -> Hashable:
+        """Give the key that batches the moves that agree on `keep_words`."""
         return Relocate, self.edit_filter.keeps_words
 
     @classmethod
     def stage_all(cls, draft: Draft, requests: Sequence[Self]) -> None:
-        """Try the moves in turn without their links, which is quick, and then make the possible ones at once."""
+        """Move all the files at once, and update the links in one pass.
+
+        Each move is first tried without its links, which is quick; one that fails is reported and left out. A folder
+        among them raises `Invalid`, since it must move by itself.
+        """
         paths = {request.path: draft.current_path(request.path) for request in requests}
         goals: dict[str, str] = {}
         refused = []

@@ -31,6 +31,10 @@ class AttachmentNames(Index):
         return self._counts[fold(name_of(path))] > 0
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Recount the attachment names in changed files. Return the attachments that gained or lost a mention.
+
+        All attachments are returned when the vault gets its first unreadable file, or loses its last.
+        """
         had_unreadable_files = self._has_unreadable_files()
         self._unreadable.difference_update(delta.changed)
         self._unreadable.update(filter(self._may_hide_names, delta.changed))
@@ -40,6 +44,7 @@ class AttachmentNames(Index):
         return [path for name in changed_names for path in self.model.resolver.named(name)]
 
     def _has_unreadable_files(self) -> bool:
+        """Tell whether the vault has a file or folder that cannot be read, and so might name any attachment."""
         return bool(self._unreadable or self.model.closed_folders)
 
     def _may_hide_names(self, path: str) -> bool:
@@ -47,7 +52,7 @@ class AttachmentNames(Index):
         return bool(self.model.document(path).problem) and not path.lower().endswith(".base")
 
     def _recount(self, sources: Iterable[str]) -> set[str]:
-        """Count the names in these files again. Return those that came or went."""
+        """Count anew the attachment names that these files mention. Return the names that one gained or lost."""
         changed_names: set[str] = set()
         for source in sources:
             names = self._names_in(source)

@@ -33,6 +33,7 @@ class Duplicates(Index):
         return None
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Regroup the changed files by their keys. Return the files whose original may now be another, or none."""
         affected: set[str] = set()
         entry_of, key_of, originals = self.model.entry, self.key_of, self._originals
         # All leave before any enters, and in an order in which a group's original changes at most once.
@@ -49,14 +50,14 @@ class Duplicates(Index):
         return affected
 
     def _join_group(self, key: Hashable, path: str) -> Iterable[str]:
-        """Add a file to a group that has an original already. Return the files whose original is new."""
+        """Add a file to the existing group of duplicates with this key. Return the files whose original is new."""
         original, copy = sorted((self._originals[key], path))
         self._originals[key], self._keys_of_copies[copy] = original, key
         self._copies.setdefault(key, set()).add(copy)
         return self._copies[key] if path == original else (path,)
 
     def _remove(self, key: Hashable, path: str) -> Iterable[str]:
-        """Take a file out of its group. Return the files whose original is no longer the same."""
+        """Take a file out of its group of duplicates. Return the files whose original is no longer the same."""
         copies = self._copies.get(key, set())
         if self._keys_of_copies.pop(path, None):
             copies.remove(path)
@@ -74,6 +75,7 @@ class DuplicateNotes(Duplicates):
     """Group the notes that have the same bytes, leaving out empty ones, templates and those that Obsidian ignores."""
 
     def key_of(self, path: str, entry: Entry) -> bytes | None:
+        """Give the hash of a note's bytes. None for an empty or excluded note, a template, or what is no note."""
         if not entry.document or entry.document.is_empty or not is_note(path):
             return None
         if "template" in path.lower() and _TEMPLATES_FOLDER.search(path):
@@ -85,4 +87,5 @@ class CollidingPaths(Duplicates):
     """Group the files whose paths differ only in letter case or Unicode form."""
 
     def key_of(self, path: str, entry: Entry) -> str:
+        """Give the path with letter case and Unicode form evened out, so that colliding paths are equal."""
         return fold(path)

@@ -19,9 +19,10 @@ class Index:
         self._code = code
 
     def follow(self, delta: Delta) -> Collection[str]:
-        """Take in a change, before any file is checked. Return the files for which an answer may now differ.
+        """Update the index for a change in the vault. Return the files that its rule must check again.
 
-        The files that changed need not be among them. `WHOLE_VAULT` stands for the answers that `check_vault` uses.
+        It runs before any file is checked. The files that changed need not be among those returned. `WHOLE_VAULT`
+        stands for the answers that `check_vault` uses.
         """
         raise NotImplementedError
 

@@ -16,6 +16,7 @@ class Links(Index):
         return self.model.links(source)
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Return the files to check again after a change: those whose links were resolved anew."""
         return delta.relinked
 
 
@@ -27,4 +28,5 @@ class Backlinks(Index):
         return self.model.graph.incoming.get(path, {})
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Return the files to check again after a change: those whose incoming links changed."""
         return delta.backlinked

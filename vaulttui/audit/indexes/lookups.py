@@ -19,7 +19,7 @@ class _Lookups(Index):
         self._askers: defaultdict[str, set[str]] = defaultdict(set)
 
     def _take_askers(self, keys: Collection[str]) -> set[str]:
-        """Return the files that asked for these keys, and forget them: they will ask again if they still care."""
+        """Return the files whose checks looked up these keys, and forget them: a new check will ask again."""
         return {asker for key in keys for asker in self._askers.pop(key, ())}
 
 
@@ -27,10 +27,12 @@ class VaultFiles(_Lookups):
     """Tell whether the vault has a file."""
 
     def has(self, path: str, *, asker: str) -> bool:
+        """Tell whether the vault has this file, and remember to check the file `asker` again when it changes."""
         self._askers[path].add(asker)
         return self.model.has(path)
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Return the files to check again: those whose checks looked up a path that has now changed."""
         return self._take_askers(self._askers.keys() & delta.changed.keys())
 
 
@@ -38,11 +40,15 @@ class NotesBySlug(_Lookups):
     """Find notes by their slug, the second name that some profiles give them."""
 
     def properties_of(self, slug: str, *, asker: str) -> dict[str, Properties]:
-        """Give the properties of each note that has this slug, by path."""
+        """Give the properties of each note that has this slug, by path.
+
+        The file `asker` is checked again when such a note changes.
+        """
         self._askers[fold(slug)].add(asker)
         return {path: self.model.document(path).properties for path in self.model.resolver.with_slug(slug)}
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Return the files to check again: those whose checks looked up the slug of a note that has changed."""
         if not self._askers:
             return ()
         slugs = filter(None, map(self.context.profile.slug_of, delta.changed))
@@ -57,12 +63,14 @@ class DiskPaths(_Lookups):
         self._answers: dict[str, bool] = {}
 
     def has(self, path: str, *, asker: str) -> bool:
+        """Tell whether the path is on disk, and remember to check the file `asker` again if it comes or goes."""
         if path not in self._answers:
             self._answers[path] = self._exists(path)
         self._askers[path].add(asker)
         return self._answers[path]
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Look on disk again for each path that a check asked about. Return the askers of those that came or went."""
         # No delta names such a path, so each is looked at again.
         changed = [path for path, existed in self._answers.items() if self._exists(path) != existed]
         for path in changed:
@@ -70,6 +78,7 @@ class DiskPaths(_Lookups):
         return self._take_askers(changed)
 
     def _exists(self, path: str) -> bool:
+        """Tell whether the disk has this path within the vault. An absolute path never counts."""
         return not path.startswith("/") and self.model.disk_has(path)
 
 
@@ -77,7 +86,9 @@ class SettingsFiles(Index):
     """List the settings files that name other files. They are hidden, so only `check_vault` can check them."""
 
     def paths(self) -> list[str]:
+        """List the vault's settings files, of Obsidian and its plugins, that can name other files."""
         return list(filter(self.model.has, SETTINGS))
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Return `WHOLE_VAULT` for any change, so that the settings files are checked again."""
         return (WHOLE_VAULT,)  # They are few, so they are checked after every change.

@@ -24,11 +24,13 @@ class OnDemand(Index):
         self._helpers: dict[object, FollowsChanges] = {}
 
     def get(self, kind: Callable[[Model], Helper]) -> Helper:
+        """Give the one instance of the class `kind`, making it from the model on first use."""
         if kind not in self._helpers:
             self._helpers[kind] = kind(self.model)
         return cast(Helper, self._helpers[kind])
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Pass the changed paths on to each object that `get` has made. No file needs checking again."""
         for helper in self._helpers.values():
             helper.follow(delta.changed)
         return ()  # No check reads it.

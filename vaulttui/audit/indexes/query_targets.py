@@ -48,6 +48,10 @@ class QueryTargets(Index):
         self._merge_selectors()
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Read anew which folders and tags the changed files' queries select.
+
+        Return every file if the vault's set of those has changed, and else none.
+        """
         has_changed = False
         for path in delta.changed:
             document = self.model.document(path)
@@ -64,7 +68,7 @@ class QueryTargets(Index):
         return self.model.paths() if self._selectors != before else ()
 
     def _merge_selectors(self) -> None:
-        """Gather every file's selectors into the tables that `selects` uses, and forget its old answers."""
+        """Rebuild the lookup tables of the folders and tags that any query selects, and clear the cached answers."""
         self._selectors = set[_Selector]().union(*self._by_source.values())
         self._answers: dict[tuple[bool, str], bool] = {}
         self._named: set[tuple[bool, Extent, str]] = set()  # Whether it is a tag, and the text folded.

@@ -35,6 +35,7 @@ class SimilarNotes(Index):
         return self._table.most_similar(path)
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Drop the table of the notes' tags after any change, to be rebuilt on demand. No file needs checking again."""
         if delta:
             self._table = None
         return ()
@@ -75,6 +76,7 @@ class _TagTable:
         return [self._candidate(number, tags) for _, number in ranked[:_WANTED]]
 
     def _candidate(self, number: int, tags: frozenset[str]) -> Candidate:
+        """Describe the note with this number in the table by its path, and by which of these tags it has."""
         shared = tags.intersection(self._tags[number])
         if shared not in self._shared:
             self._shared[shared] = sorted(shared)
@@ -90,7 +92,10 @@ class _TagTable:
         return self._bits[tag]
 
     def _sharing_most(self, tags: frozenset[str]) -> Iterator[int]:
-        """Yield the numbers of the notes with most of these tags: one more than wanted, since one is the orphan."""
+        """Yield the table's numbers for the notes with most of these tags, the best first.
+
+        It yields one more than `_WANTED`, since one may be the orphan itself.
+        """
         places: list[int] = []  # Each note's count of shared tags, in binary: one integer for each place.
         left = 0
         for tag in tags:

@@ -36,13 +36,17 @@ class SpellingGroups(Index):
         self._vocabularies: defaultdict[str, _Vocabulary] = defaultdict(_Vocabulary)
 
     def groups(self) -> Iterator[SpellingGroup]:
-        """Yield each group that has several spellings."""
+        """Yield each tag, key or value that the vault spells in several ways, with the note count of each way."""
         for name, vocabulary in self._vocabularies.items():
             for form, spellings in vocabulary.groups.items():
                 counts = {word: vocabulary.counts[word] for word in spellings}
                 yield SpellingGroup(name, form, counts, vocabulary.holds_identifiers)
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Recount the changed notes' tags, keys and short values.
+
+        Return `WHOLE_VAULT` if a group of spellings may have changed.
+        """
         counted = self.covered(delta.changed)
         entering = words_in(map(self.model.document, counted))
         leaving = words_in(entry.document for path in counted if (entry := delta.changed[path]) and entry.document)
@@ -65,11 +69,17 @@ class _Vocabulary:
 
     @property
     def holds_identifiers(self) -> bool:
-        """Tell whether it has many words, and hardly one used twice. Two that look alike are then two things."""
+        """Tell whether the words look like ids: many, and hardly one used twice.
+
+        Two that look alike are then two things, and not two spellings.
+        """
         return len(self.counts) >= max(_MANY_WORDS, 0.95 * self._uses)
 
     def update(self, changes: Counter[str]) -> bool:
-        """Add to or take from the words' counts. Return whether a group, or `holds_identifiers`, changed."""
+        """Add these differences to the words' counts.
+
+        Return whether a group of spellings, or `holds_identifiers`, changed.
+        """
         held_identifiers, has_changed = self.holds_identifiers, False
         for word, change in changes.items():
             if not change:

@@ -22,6 +22,7 @@ class SpellingPair(NamedTuple):
 
 
 def _snake_case(key: str) -> str:
+    """Respell a camelCase key in snake_case: `dueDate` becomes `due_date`."""
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", key).lower()
 
 
@@ -35,13 +36,17 @@ class SpellingPairs(Index):
         self._camel_keys: defaultdict[str, set[str]] = defaultdict(set)  # By their snake_case spelling.
 
     def has(self, kind: str, spellings: Collection[str]) -> bool:
-        """Tell whether these spellings, in either order, are exactly one of the pairs."""
+        """Tell whether these are the two spellings of a tag or key that is in use both ways, as `pot` and `pots`."""
         if len(spellings) != 2:
             return False
         one, other = spellings
         return (kind, one, other) in self.note_counts or (kind, other, one) in self.note_counts
 
     def follow(self, delta: Delta) -> Collection[str]:
+        """Recount the changed notes' tags and keys.
+
+        Return `WHOLE_VAULT` if a pair of spellings came, went or has new counts.
+        """
         counted = self.covered(delta.changed)
         leaving = [entry.document.properties for path in counted if (entry := delta.changed[path]) and entry.document]
         entering = [self.model.document(path).properties for path in counted]
@@ -55,7 +60,10 @@ class SpellingPairs(Index):
         return (WHOLE_VAULT,) if changed else ()
 
     def _pairs_with(self, kind: str, word: str) -> Iterator[SpellingPair]:
-        """Yield the pairs that a word could be part of, and remember it if it is a camelCase key."""
+        """Yield the singular/plural or camelCase/snake_case pairs that a tag or key could be part of.
+
+        A camelCase key is remembered, so that its snake_case spelling finds it later.
+        """
         if kind == "tag":
             yield SpellingPair(kind, word, word + "s")
             if word.endswith("s"):
@@ -67,7 +75,7 @@ class SpellingPairs(Index):
         yield from (SpellingPair(kind, camel, snake) for camel in self._camel_keys.get(snake, ()))
 
     def _recount(self, pair: SpellingPair) -> bool:
-        """Keep or drop a pair by its present counts. Return whether `note_counts` changed."""
+        """Keep a pair of spellings in `note_counts` only if enough notes use each. Return whether that changed."""
         before = self.note_counts.pop(pair, None)
         word_counts = self._word_counts[pair.kind]
         counts = word_counts[pair.first], word_counts[pair.second]

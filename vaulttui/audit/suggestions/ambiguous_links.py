@@ -35,11 +35,11 @@ class NamesakeRanker:
             self._by_spelling[stem_of(path)].append(path)
 
     def telling_part(self, path: str) -> str:
-        """Give the shortest end of a path that tells it from the others."""
+        """Give the shortest end of a path that tells it from the other files of that name, without `.md`."""
         return without_md(self._endings.get(path, path))
 
     def suggestions(self, source: str, at: int) -> list[Suggestion]:
-        """Rank the files for one link, which has the index `at` among its file's references."""
+        """Rank the files that an ambiguous link may mean. `at` is its index among the references of `source`."""
         link = self._model.document(source).references[at]
         if self._needs_a_template(link):
             return []
@@ -83,16 +83,17 @@ class NamesakeRanker:
         return not self._among(having) and any(path in having for path in self._templates)
 
     def _among(self, paths: Collection[str]) -> list[str]:
-        """Keep the paths that are contenders, looping over whichever set is smaller."""
+        """Keep the paths that fit the ambiguous target and are no templates, looping over the smaller set."""
         if len(paths) < len(self._paths):
             return [path for path in paths if path in self._paths]
         return [path for path in self._paths if path in paths]
 
     def _has_anchor(self, path: str, link: Reference) -> bool:
+        """Tell whether the note at `path` has the heading or block that the link names."""
         return path in self._index.files_named("anchor", anchor_of(link.subpath))
 
     def _telling_text(self, source: str, link: Reference) -> str:
-        """Give the link's own text, unless that only repeats the name that all the files have."""
+        """Give the text that a link shows in place of its target. Empty if it has none, or only repeats the name."""
         if not has_own_text(link):
             return ""
         text = own_text(link, self._text_of(source))
@@ -101,27 +102,28 @@ class NamesakeRanker:
         return text
 
     def _linking_back(self, source: str) -> set[str]:
-        """Find the contenders that link to the link's own note."""
+        """Find the files that fit the ambiguous target and link back to `source`, the note that has the link."""
         found = set(self._among(self._model.graph.incoming.get(source, ())))
         if len(self._paths) <= _FEW:  # The link back may be ambiguous too, and lead elsewhere today.
             found.update(path for path in self._paths if self._may_link_to(path, source))
         return found
 
     def _may_link_to(self, path: str, source: str) -> bool:
+        """Tell whether the file at `path` has an ambiguous link with the name of `source`, and so may mean it."""
         if path not in self._ambiguous_in:
             links = self._model.links(path)
             self._ambiguous_in[path] = {name_key(link.target) for link, found in links if found.is_ambiguous}
         return name_key(source) in self._ambiguous_in[path]
 
     def _weigh_neighbours(self, source: str, at: int, evidence: Evidence) -> None:
-        """Favour the files in the folders to which the links beside this one lead."""
+        """Add a clue for each candidate in a folder to which the links around the ambiguous one lead."""
         folders = Counter(map(folder_of, self._files_beside(source, at)))
         for folder, count in folders.items():
             for path in self._by_folder.get(folder, ()):
                 evidence.add(path, "neighbours", "neighbours", count / (folders.total() + 0.4))
 
     def _files_beside(self, source: str, at: int) -> Iterable[str]:
-        """Yield the files to which the nearest unambiguous links lead."""
+        """Yield the files to which the unambiguous links around the reference at index `at` of `source` lead."""
         references, resolutions = self._model.document(source).references, self._model.graph.resolutions[source]
         for index in range(max(0, at - _NEIGHBOURS), min(len(references), at + _NEIGHBOURS + 1)):
             link, (file, fitting) = references[index], resolutions[index]

@@ -24,7 +24,7 @@ _TEXT_DISCOUNT = 0.7  # What is left of a likeness that is the text's, and not t
 def file_suggestions(
     target: str, links: list[UnresolvedLink], index: NameIndex, history: RenameHistory, *, with_templates: bool
 ) -> list[Suggestion]:
-    """Rank the files for a missing target. `links` are all that have it, since they get one answer."""
+    """Rank the files that a missing target may have meant. `links` are all the broken links to it."""
     if "://" in target:  # A web address with a slip in its brackets.
         return []
     return _FileSearch(target, links, index, history, with_templates=with_templates).ranked()
@@ -53,6 +53,7 @@ class _FileSearch:
         self._may_be_any_file &= not is_note(target)
 
     def ranked(self) -> list[Suggestion]:
+        """Gather every kind of clue, and list the files that the missing target may have meant, the best first."""
         self._weigh_renames()
         self._weigh_name()
         if not self._extension:
@@ -68,9 +69,11 @@ class _FileSearch:
         return list(filter(self._may_be_meant, paths)) if len(paths) <= _MOST_NAMESAKES else ()
 
     def _may_be_meant(self, path: str) -> bool:
+        """Tell whether a file may be suggested. A template may not, unless templates were asked for."""
         return self._with_templates or not self._index.is_template(path)
 
     def _names_like(self, written: WrittenName) -> Iterator[tuple[str, str, float]]:
+        """Yield each file that may be suggested and has a similar name, with that name and a likeness up to 1."""
         for path, name, alike in self._index.similar.like(written):
             if self._may_be_meant(path):
                 yield path, name, alike
@@ -91,12 +94,14 @@ class _FileSearch:
         return is_note(path)
 
     def _weigh_renames(self) -> None:
+        """Add a clue for each file that once had the missing name, by the renames seen live or in git."""
         for path in filter(self._may_be_meant, self._history.seen_renamed(self._target)):
             self._evidence.add(path, "name", "renamed")
         for path in filter(self._may_be_meant, self._history.renamed_in_git(self._target)):
             self._evidence.add(path, "name", "git")
 
     def _weigh_name(self) -> None:
+        """Add a clue for each file with the missing name, and another if its folder is named as in the link."""
         in_its_folder: Collection[str] = ()
         if folder := name_of(folder_of(self._target)).strip("."):
             in_its_folder = self._candidates_named("folder", f"{folder}/{self._name}")
@@ -107,7 +112,10 @@ class _FileSearch:
                     self._evidence.add(path, "folder", "folder")
 
     def _reason_for_namesake(self, path: str) -> str | None:
-        """Give the key in `REASONS` for a file with the target's name. None if it is the wrong kind of file."""
+        """Say, as a key of `REASONS`, how a file with the missing name differs: in place, punctuation or format.
+
+        None if it is the wrong kind of file.
+        """
         if self._is_of_its_kind(path):
             return "elsewhere" if fold(bare_name(path)) == fold(self._name) else "punctuation"
         if self._extension:
@@ -118,7 +126,7 @@ class _FileSearch:
         return None
 
     def _weigh_other_names(self) -> None:
-        """Add the notes that have the target as an alias, title, permalink or heading, or as their links' text."""
+        """Add a clue for each note that has the missing name as an alias, title, permalink, heading or link text."""
         evidence = self._evidence
         for kind in _IN_PROPERTIES:
             for path in self._candidates_named(kind, self._target):
@@ -133,7 +141,7 @@ class _FileSearch:
             evidence.add_split(self._candidates_named("anchor", self._name), "name", "anchor", detail=self._name)
 
     def _weigh_shown(self, text: str, source: ClueSource) -> None:
-        """Add the notes whose working links show this text. One such link may be chance, and more say more."""
+        """Add a clue for each note to which working links show this text. The more such links, the stronger."""
         counts = self._index.files_named("shown", text)
         if len(counts) <= _MOST_NAMESAKES:
             total = sum(counts.values())
@@ -141,7 +149,7 @@ class _FileSearch:
                 self._evidence.add(path, source, "shown", counts[path] / (total + 0.4), detail=text)
 
     def _weigh_texts(self) -> None:
-        """Add the notes that the broken links' own texts name."""
+        """Add a clue for each note that is named by the text that a broken link shows, as `b` in `[[a|b]]`."""
         own = letters_of(self._name), letters_of(self._target)
         texts = Counter(link.text for link in self._links if link.text and letters_of(link.text) not in own)
         for text, _ in texts.most_common(_MOST_LINKS_READ):
@@ -154,15 +162,17 @@ class _FileSearch:
                     self._evidence.add(path, "text", "words", worth_of(alike) * _TEXT_DISCOUNT, detail=name)
 
     def _weigh_anchors(self) -> None:
-        """Add the notes that have a heading or block that the broken links name."""
+        """Add a clue for each note that has a heading or block that the broken links name."""
         anchors = Counter(anchor_of(link.subpath) for link in self._links if link.subpath)
         for anchor, _ in anchors.most_common(_MOST_LINKS_READ):
             self._evidence.add_split(self._candidates_named("anchor", anchor), "anchor", "anchor", detail=f"#{anchor}")
 
     def _as_written(self, text: str) -> WrittenName:
+        """Prepare a text of the broken links for fuzzy matching, noting whether several notes have such links."""
         return WrittenName(text, self._index.prose, is_repeated=len(self._sources) > 1)
 
     def _weigh_likeness(self) -> None:
+        """Add a clue for each file of the right kind whose name is like the missing one, but not the same."""
         written = self._as_written(self._name)
         for path, name, alike in self._names_like(written):
             if self._is_of_its_kind(path) and letters_of(name) != letters_of(self._name):

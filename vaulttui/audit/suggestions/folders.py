@@ -38,6 +38,7 @@ class FolderSuggester:
         return self._known[target]
 
     def _ranked(self, target: str) -> list[Suggestion]:
+        """Rank the folders that a missing, case-folded path may have meant, by renames and by likeness of name."""
         evidence, name = Evidence(), name_of(target)
         if target in self._by_path:  # Only its letter case is wrong, so no other folder comes into question.
             evidence.add(self._by_path[target] + "/", "name", "punctuation")
@@ -52,7 +53,7 @@ class FolderSuggester:
         return evidence.ranked()
 
     def _by_reason(self, target: str) -> Iterator[tuple[str, list[str]]]:
-        """Yield each key in `REASONS` that needs no likeness, with the folders for which it holds."""
+        """Yield the folders that match a missing one exactly, by a rename or by name, under each key of `REASONS`."""
         for reason, renames in self._renames.items():
             yield reason, self._where_its_files_went(target, renames)
         named = list(zip(self._folders, self._names, strict=True))

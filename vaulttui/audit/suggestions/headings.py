@@ -29,7 +29,10 @@ class _Section(NamedTuple):
 
 
 def _sections(headings: list[Heading], data: bytes) -> dict[str, _Section]:
-    """Map each heading's `letters_of` to its section. Of two alike, the first is kept."""
+    """Split a note into its sections, keyed by their headings less case and punctuation.
+
+    Of two with one key, the first is kept.
+    """
     letters = ["", *(letters_of(heading.text) for heading in headings), ""]
     ends = [*(heading.start for heading in headings[1:]), len(data)]
     found: dict[str, _Section] = {}
@@ -41,6 +44,7 @@ def _sections(headings: list[Heading], data: bytes) -> dict[str, _Section]:
 
 
 def _has_same_text(before: _Section, now: _Section) -> bool:
+    """Tell whether two sections start with nearly the same text. An empty one matches nothing."""
     return bool(before.text) and likeness(before.text, now.text) >= _SAME_TEXT
 
 
@@ -59,6 +63,7 @@ class NoteAnchors:
         self._known: dict[str, list[Suggestion]] = {}
 
     def suggestions(self, subpath: str) -> list[Suggestion]:
+        """List the headings or blocks, here or in other notes, that a missing `subpath` may mean, the best first."""
         anchor = anchor_of(subpath)
         if anchor not in self._known:
             evidence = Evidence()
@@ -73,11 +78,13 @@ class NoteAnchors:
         return self._known[anchor]
 
     def _sections_of(self, path: str) -> dict[str, _Section]:
+        """Give a note's present sections, keyed by their headings less case and punctuation. They are cached."""
         if path not in self._sections:
             self._sections[path] = _sections(self._model.document(path).headings, self._model.text_of(path))
         return self._sections[path]
 
     def _weigh_own_headings(self, anchor: str, evidence: Evidence) -> None:
+        """Add a clue for each heading of the linked note that is the same as the missing one, or like it."""
         if same := self._now.get(letters_of(anchor)):
             reason = "elsewhere" if same.heading == anchor else "punctuation"
             evidence.add(self._path, "name", reason, anchor=same.heading)
@@ -89,6 +96,7 @@ class NoteAnchors:
                 evidence.add(self._path, "folder", "in_the_note", share, anchor=heading)
 
     def _read_versions(self) -> Iterator[dict[str, _Section]]:
+        """Yield the sections of each recent version of the note in git, the newest first."""
         for data in self._history.earlier_texts(self._path):
             yield _sections(parse(self._path, data).headings, data)
 
@@ -105,7 +113,10 @@ class NoteAnchors:
         return {}
 
     def _weigh_history(self, anchor: str, evidence: Evidence) -> None:
-        """Add each heading that has come since this one went, and has its text or stands in its place."""
+        """Add a clue for each heading that, by git, may be the missing one renamed.
+
+        Such a heading is new since then, and has the old one's text or place.
+        """
         version = self._last_version_with(anchor)
         if before := version.get(letters_of(anchor)):
             new = [self._now[letters] for letters in self._now.keys() - version.keys()]
@@ -126,6 +137,7 @@ class NoteAnchors:
         return others if len(others) <= MOST_SUGGESTIONS else []
 
     def _weigh_moved_heading(self, anchor: str, evidence: Evidence) -> None:
+        """Add a clue for each other note that has the missing heading, and another if git shows its text moved."""
         letters, others = letters_of(anchor), self._others_with(anchor)
         before = self._last_version_with(anchor).get(letters)
         for path in others:
@@ -138,11 +150,16 @@ class NoteAnchors:
                 evidence.add(path, "history", "moved", anchor=now.heading)
 
     def _weigh_moved_block(self, anchor: str, evidence: Evidence) -> None:
+        """Add a clue for each other note that has the missing `^block` id."""
         others = self._others_with(anchor)
         for path in others:
             self._add_moved(path, anchor, 1 / len(others), evidence)
 
     def _add_moved(self, path: str, anchor: str, share: float, evidence: Evidence) -> None:
+        """Add the clue that the note at `path` has the missing heading or block, weakened by `share`.
+
+        Add another if that note and the linked one are linked, either way.
+        """
         evidence.add(path, "anchor", "anchor", share, detail=f"#{anchor}", anchor=anchor)
         incoming = self._model.graph.incoming
         if self._path in incoming.get(path, ()) or path in incoming.get(self._path, ()):

@@ -21,10 +21,12 @@ class _GitHistory:
 
     @cached_property
     def renames(self) -> dict[str, str]:
+        """Map the old path of each file that git saw renamed to its new path."""
         return git.renames(self._root)
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
+        """Group the old paths of the files that git saw renamed by their case-folded names."""
         return _by_name(self.renames)
 
     @cached_property
@@ -34,6 +36,7 @@ class _GitHistory:
 
     @cached_property
     def versions(self) -> dict[str, list[str]]:
+        """Map each path to git's ids for its recent versions, the newest first."""
         return git.versions(self._root)
 
 
@@ -46,7 +49,7 @@ class RenameHistory:
         self._seen_by_name: dict[str, list[str]] | None = None
 
     def follow(self, delta: Delta) -> None:
-        """Forget what a change to the vault may have made stale."""
+        """Drop the cached renames that a change may have made stale, and git's answers if several files changed."""
         if delta.renames:
             self._seen_by_name = None
         if len(delta.changed) > 1:  # As after a checkout or a pull.
@@ -54,6 +57,7 @@ class RenameHistory:
 
     @property
     def _in_git(self) -> _GitHistory:
+        """Give the cache of git's answers, starting an empty one if there is none."""
         if self._git is None:
             self._git = _GitHistory(self._model.root)
         return self._git
@@ -63,12 +67,15 @@ class RenameHistory:
         return {"renamed": self._model.renames, "git": self._in_git.renames}
 
     def ask_git(self) -> None:
-        """Ask git now for what the hints on Triage's rows will need. It may take seconds, so hold no lock."""
+        """Load git's renames and committed note names now, ahead of their use. It may take seconds, so hold no lock."""
         in_git = self._in_git
         _ = in_git.renames, in_git.note_names
 
     def has_existed(self, target: str) -> bool:
-        """Tell whether a note had the name of this `target_key`, before it was renamed or deleted."""
+        """Tell whether a note once had a missing target's name, by git or by the renames seen while running.
+
+        `target` is spelled as `target_key` gives it.
+        """
         if name_of(target) in self._in_git.note_names:
             return True
         return name_of(target) in self._seen_old_paths()
@@ -78,6 +85,7 @@ class RenameHistory:
         return self._successors(target, self._seen_old_paths())
 
     def _seen_old_paths(self) -> dict[str, list[str]]:
+        """Group the old paths of the files that were renamed while the app ran by their case-folded names."""
         if self._seen_by_name is None:
             self._seen_by_name = _by_name(self._model.renames)
         return self._seen_by_name

@@ -40,6 +40,7 @@ def anchor_of(subpath: str) -> str:
 
 
 def _key(kind: NameKind, text: str) -> tuple[NameKind, str]:
+    """Make the lookup key for a name, which ignores case and punctuation. A `^block` id keeps its punctuation."""
     if kind == "anchor" and text.startswith("^"):
         return kind, text.lower()
     return kind, letters_of(text)
@@ -65,6 +66,7 @@ class NameIndex:
         return self._paths.get(_key(kind, text), _NONE)
 
     def is_template(self, path: str) -> bool:
+        """Tell whether the file is a note in a folder of templates."""
         return self.templates.is_template(path)
 
     def links_to(self, target: str) -> list[UnresolvedLink]:
@@ -87,7 +89,10 @@ class NameIndex:
             self._behind.update(paths)
 
     def catch_up(self, at_most: int | None = None) -> None:
-        """Read the files that have changed. Done in steps, it reads their prose too, so that no later call is long."""
+        """Index the files that changed since the last call, or `at_most` of them.
+
+        With `at_most`, the index of words in prose takes a step too, so that no later call is long.
+        """
         if at_most:
             self.prose.catch_up(at_most)
         if self._behind is None:
@@ -96,6 +101,7 @@ class NameIndex:
             self._read(self._behind.pop())
 
     def _read(self, path: str) -> None:
+        """Index one file anew: its own names, the texts of its working links, and its broken links."""
         labels: list[_Label] = []
         broken: dict[str, list[UnresolvedLink]] = {}
         if self._model.has(path) and not is_hidden(path):
@@ -124,6 +130,7 @@ class NameIndex:
                 yield link, file, text
 
     def _replace_labels(self, source: str, labels: list[_Label]) -> None:
+        """Replace the names that were indexed from the file `source`, and raise `revision` if they differ."""
         before = self._labels.pop(source, [])
         if labels:
             self._labels[source] = labels
@@ -140,6 +147,7 @@ class NameIndex:
                 self.similar.add(label.text, label.path)
 
     def _count(self, label: _Label, step: int) -> None:
+        """Add `step`, 1 or -1, to how often a file is given a name, and drop the entry at zero."""
         key = _key(label.kind, label.text)
         paths = self._paths.setdefault(key, {})
         paths[label.path] = paths.get(label.path, 0) + step
@@ -149,6 +157,7 @@ class NameIndex:
             del self._paths[key]
 
     def _replace_broken(self, source: str, broken: dict[str, list[UnresolvedLink]]) -> None:
+        """Replace the indexed broken links of the file `source` by these, which are grouped by target."""
         for target in self._broken_in.pop(source, ()):
             del self._broken[target][source]
         for target, links in broken.items():
@@ -158,6 +167,7 @@ class NameIndex:
 
 
 def _own_labels(path: str, document: Document) -> Iterator[_Label]:
+    """Yield what a file can be looked up by: its name, `folder/name`, and a note's aliases, headings and so on."""
     if folder := name_of(folder_of(path)):
         yield _Label("folder", f"{folder}/{bare_name(path)}", path)
     if not is_note(path):

@@ -50,13 +50,14 @@ class ProseIndex:
             self._behind.update(paths)
 
     def catch_up(self, at_most: int | None = None) -> None:
-        """Read the files that have changed, or `at_most` of them."""
+        """Count the words of the notes that changed since the last call, or of `at_most` of them."""
         if self._behind is None:
             self._behind = set(self._model.paths())
         for _ in range(min(len(self._behind), at_most or len(self._behind))):
             self._read(self._behind.pop())
 
     def _read(self, path: str) -> None:
+        """Count one note's words anew, and raise the revision if it gained or lost a word that was asked about."""
         before = set(self._words_in.pop(path, "").split())
         words: set[str] = set()
         if self._should_read(path):
@@ -71,10 +72,11 @@ class ProseIndex:
             self._revision += 1
 
     def _should_read(self, path: str) -> bool:
+        """Tell whether a file's words count: it is a note that exists and is not hidden."""
         return self._model.has(path) and is_note(path) and not is_hidden(path)
 
     def _outside_links(self, path: str) -> Iterator[bytes]:
-        """Yield a note's body less its links, since a slip in a link must not vouch for itself."""
+        """Yield the pieces of a note's body between its links, so that a typo in a link is not counted as a word."""
         data = self._model.text_of(path)
         start = body_start(data)
         for link, (file, _) in self._model.links(path):
@@ -95,6 +97,7 @@ class ProseLookup(ProseIndex):
             self._sought = [_ACCENT, *(word.encode() for word in words)]
 
     def _should_read(self, path: str) -> bool:
+        """Tell whether a file is a visible note that, by a quick search of its bytes, may hold a sought word."""
         if not super()._should_read(path):
             return False
         if self._sought is None:

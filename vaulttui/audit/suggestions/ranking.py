@@ -82,6 +82,7 @@ class Suggestion(msgspec.Struct, frozen=True):
 
     @property
     def reason(self) -> str:
+        """Give the main clue's key in `REASONS`, such as "alias". Empty if there is no clue."""
         return self.clues[0].reason if self.clues else ""
 
     @property
@@ -104,6 +105,7 @@ class Suggestion(msgspec.Struct, frozen=True):
         return "; ".join(tr(REASONS[clue.reason].wording, detail=clue.detail) for clue in self.clues[:_REASONS_GIVEN])
 
     def json(self) -> dict[str, object]:
+        """Give the suggestion as a finding's JSON has it: where it points, why, its score and whether it is sure."""
         fields: dict[str, object] = {"path": self.path}
         if self.anchor:
             fields["subpath"] = self.anchor
@@ -119,7 +121,10 @@ class Evidence:
     def add(
         self, path: str, source: ClueSource, reason: str, share: float = 1, *, detail: str = "", anchor: str = ""
     ) -> None:
-        """Add a clue for a candidate. `share` weakens one that fits only in part."""
+        """Record a clue that a link meant `path`, as strong as `REASONS` says.
+
+        `share` weakens one that fits in part.
+        """
         self.add_clue(path, source, Clue(reason, REASONS[reason].trust * share, detail), anchor=anchor)
 
     def add_clue(self, path: str, source: ClueSource, clue: Clue, *, anchor: str = "") -> None:
@@ -135,13 +140,16 @@ class Evidence:
                 self.add(path, source, reason, 1 / len(paths), detail=detail)
 
     def paths(self) -> list[str]:
+        """List the path of each candidate that has a clue so far."""
         return [path for path, _ in self._clues]
 
     def strength(self, path: str, source: ClueSource) -> float:
+        """Give the strength, from 0 to 1, of a candidate file's clue from this source. It is 0 if there is none."""
         clue = self._clues[path, ""].get(source)
         return clue.strength if clue else 0
 
     def drop(self, path: str) -> None:
+        """Rule a file out as a candidate, discarding its clues."""
         self._clues.pop((path, ""), None)
 
     def ranked(self) -> list[Suggestion]:
@@ -161,11 +169,13 @@ class Evidence:
         return [msgspec.structs.replace(best, is_ahead=lead >= _AHEAD, is_sure=is_sure), *others]
 
     def _suggestion(self, doubt: float, path: str, anchor: str) -> Suggestion:
+        """Make a candidate's suggestion, with its main clue first and a score out of 100 that falls with `doubt`."""
         clues = sorted(self._clues[path, anchor].values(), key=lambda clue: (clue.reason in _ASIDES, -clue.strength))
         return Suggestion(path, anchor, tuple(clues), round(100 * (1 - doubt)))
 
 
 def _doubt(clues: Iterable[Clue]) -> float:
+    """Give the chance that all of a candidate's clues are wrong: the product of one minus each strength."""
     return prod(1 - clue.strength for clue in clues)
 
 
@@ -175,12 +185,12 @@ def never_sure(suggestions: list[Suggestion]) -> list[Suggestion]:
 
 
 def outranked(suggestions: list[Suggestion]) -> list[Suggestion]:
-    """Mark the suggestions as not ahead, so that they are listed but none is applied with a key."""
+    """Mark the suggestions as runners-up, so that they are listed but none is offered as the fix."""
     return [msgspec.structs.replace(each, is_ahead=False, is_sure=False) for each in suggestions]
 
 
 def best_of(suggestions: list[Suggestion]) -> Suggestion | None:
-    """Pick the suggestion to show on a row and to apply with a key. None unless one is ahead."""
+    """Give the first suggestion if it is clearly ahead of the others, and so can be offered as the fix."""
     if suggestions and suggestions[0].is_ahead:
         return suggestions[0]
     return None

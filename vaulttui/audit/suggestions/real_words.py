@@ -33,7 +33,10 @@ class WrittenName:
         self._prose, self._is_repeated = prose, is_repeated
 
     def kinship(self, written: str, meant: str) -> float:
-        """Give the two words' `kinship`, or 0 if the written one is a word in its own right."""
+        """Score from 0 to 1 how well a written word stands for another, as its typo or with another ending.
+
+        It is 0 if the vault's prose shows the written one to be a word in its own right.
+        """
         alike = kinship(written, meant)
         if not alike or written == meant:
             return alike
@@ -46,19 +49,23 @@ class WrittenName:
         return alike if self._is_another_form(written, meant) else 0
 
     def likeness(self, name: Words) -> float:
+        """Score from 0 to 1 how alike this name and another are, by their words, allowing for typos and endings."""
         return word_likeness(self.words, name, kinship=self.kinship)
 
     def is_respelling_of(self, name: Words) -> bool:
-        """Tell whether the names have the same words in the same order, but for slips and endings."""
+        """Tell whether this name has the other's words in the same order, but for typos and endings."""
         return len(self.words) == len(name) and all(map(self.kinship, self.words, name))
 
     def has_the_words_of(self, name: Words) -> bool:
-        """Tell whether a respelling changes only accents and plurals."""
+        """Tell whether this name differs from another, of as many words, only in accents and plurals."""
         pairs = zip(self.words, name, strict=True)
         return all(written == meant or _differ_in_number(written, meant) for written, meant in pairs)
 
     def is_misspelling_of(self, name: Words) -> bool:
-        """Tell whether a respelling mends a slip or an accent. Another ending is no mistake."""
+        """Tell whether this name differs from another by a typo or an accent, and not only by word endings.
+
+        Ask only if `is_respelling_of` holds.
+        """
         differing = [(written, meant) for written, meant in zip(self.words, name, strict=True) if written != meant]
         return not differing or any(
             is_one_edit_apart(written, meant) and not _differ_in_number(written, meant) for written, meant in differing
@@ -76,7 +83,10 @@ class WrittenName:
         return _is_common_slip(written, meant) and (len(self.words) > 1 or len(meant) >= _LONG_WORD or is_in_use)
 
     def _is_another_form(self, written: str, meant: str) -> bool:
-        """Tell whether another ending may be grammar's. A name's other words speak for that, or a long word's whole."""
+        """Tell whether two words with one stem may be inflections of one word, and not two different words.
+
+        The written one must be unused in the prose, and be long or part of a name of several words.
+        """
         if _WORD_ENDING.search(written) or _WORD_ENDING.search(meant):
             return False
         shorter, longer = sorted((written, meant), key=len)
@@ -90,6 +100,7 @@ class TrustedSpelling(WrittenName):
     """Take every word for a possible typo, without reading the prose. It gives an upper bound of the likeness."""
 
     def kinship(self, written: str, meant: str) -> float:
+        """Score from 0 to 1 how alike two words are by spelling alone, without asking if the written one is real."""
         return max(kinship(written, meant), ANOTHER_FORM if _differ_in_number(written, meant) else 0)
 
 

@@ -13,14 +13,17 @@ from vaulttui.common.paths import fold
 
 
 def worth_of(alike: float) -> float:
-    """Turn a likeness into a clue's share. It falls faster, since each word that only one name has is a doubt."""
+    """Turn the likeness of two names, from 0 to 1, into the factor by which it weakens a clue.
+
+    That falls faster than the likeness, since each word that only one name has is a doubt.
+    """
     return math.pow(alike, 1.5)
 
 
 def add_likeness(
     evidence: Evidence, path: str, written: WrittenName, name: str, alike: float, *, anchor: str = ""
 ) -> None:
-    """Add the clue of a name that is like the one written."""
+    """Add a clue that a link meant `path`, because its `name` respells the written one or shares words with it."""
     words = words_of(name)
     if written.is_respelling_of(words):
         per_cent = round(likeness(fold(written.text), fold(name)))
@@ -38,6 +41,7 @@ class SimilarNames:
         self._index = WordIndex()
 
     def add(self, name: str, path: str) -> None:
+        """Record that the file at `path` goes by this name, so that `like` can find it."""
         words = words_of(name)[:MOST_WORDS]
         if words not in self._files:
             self._files[words] = Counter()
@@ -45,6 +49,7 @@ class SimilarNames:
         self._files[words][path, name] += 1
 
     def remove(self, name: str, path: str) -> None:
+        """Take back one earlier `add` of this name for the file at `path`."""
         words = words_of(name)[:MOST_WORDS]
         files = self._files[words]
         files[path, name] -= 1

@@ -41,7 +41,7 @@ class Suggester:
         self._text_of = lru_cache(maxsize=16)(model.text_of)  # One note may hold thousands of the links.
 
     def follow(self, delta: Delta) -> None:
-        """Forget what a change to the vault may have made stale."""
+        """Drop the cached suggestions that a change to the vault may have made stale, and tell the indexes of it."""
         self.history.follow(delta)
         self.index.follow(delta.relinked)
         if delta.names_changed:

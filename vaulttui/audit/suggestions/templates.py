@@ -25,10 +25,11 @@ class TemplateFolders:
         self._of_plugins = tuple(f"{folder}/" for folder in _plugin_folders(model) if folder)
 
     def is_template(self, path: str) -> bool:
-        """Tell whether the file is a note in one of the folders. A Base or a picture there is no template."""
+        """Tell whether the file is a note in a folder of templates. A Base or a picture there is no template."""
         return is_note(path) and self.contain(path)
 
     def contain(self, path: str) -> bool:
+        """Tell whether a path is in a folder of templates: Obsidian's, a plugin's, or one that is named so."""
         folded = fold(path)
         if folded.startswith(self._of_plugins) or ("templates" in folded and _NAMED_TEMPLATES.search(folded)):
             return True
@@ -36,6 +37,7 @@ class TemplateFolders:
 
 
 def _plugin_folders(model: Model) -> Iterator[str]:
+    """Yield the template folders that the settings of Templater and QuickAdd name, case-folded."""
     for path, keys in PLUGIN_SETTINGS.items():
         try:
             settings = json.loads(model.content_of(path))

@@ -49,7 +49,7 @@ def find_unwritten_targets(model: Model, history: RenameHistory, prose: ProseInd
 
 
 def _future_notes(model: Model) -> list[_MissingTarget]:
-    """List the missing targets that are linked as a note would be before it is written."""
+    """List the missing targets that could be notes yet to write: plainly wikilinked, and possible to create."""
     links: defaultdict[str, list[tuple[str, Reference]]] = defaultdict(list)
     for source, resolutions in model.graph.resolutions.items():
         if NOWHERE in resolutions and not is_hidden(source):
@@ -73,13 +73,14 @@ def _future_notes(model: Model) -> list[_MissingTarget]:
 
 
 def _could_be_created(model: Model, target: str) -> bool:
+    """Tell whether a missing target could be a new note: its name is a portable note's, and its folder exists."""
     if is_media(target) or target.endswith((".canvas", ".base")) or unportable_part(target):
         return False
     return not folder_of(target) or model.resolver.has_folder(folder_of(target))
 
 
 def _are_plain_wikilinks(links: list[Reference]) -> bool:
-    """Check that one is a wikilink, and that none embeds the note or names a heading, as only a written note allows."""
+    """Tell whether the links to a missing note include a wikilink, and none embeds it or names a heading."""
     if any(link.subpath or link.form in ("embed", "image") for link in links):
         return False
     return any(link.form == "wikilink" for link in links)
@@ -104,6 +105,7 @@ def _without_a_namesake(targets: list[_MissingTarget], names: set[Words]) -> lis
     unspaced = set(map("".join, names))
 
     def is_taken(text: str) -> bool:
+        """Tell whether some note goes by this name, but for case, spacing and punctuation."""
         words = words_of(text)
         return words in names if is_only_numbers(words) else "".join(words) in unspaced  # `1.2` is not `12`.
 
@@ -113,7 +115,7 @@ def _without_a_namesake(targets: list[_MissingTarget], names: set[Words]) -> lis
 def _unlike_any_name(
     model: Model, templates: TemplateFolders, targets: list[_MissingTarget], names: set[Words], prose: ProseIndex | None
 ) -> Iterator[_MissingTarget]:
-    """Yield the targets that are no typo of a name, nor a name with a word more or less."""
+    """Yield the missing targets that are no typo of an existing note's name, nor one with a word more or less."""
     index = PartialWordIndex(names, [target.words for target in targets])
     doubtful: list[tuple[_MissingTarget, list[Words]]] = []
     unread = ProseIndex(model)
@@ -137,13 +139,14 @@ def _unlike_any_name(
 
 
 def _differing_words(wanted: Words, names: list[Words]) -> Iterator[str]:
+    """Yield both words wherever a word of `wanted` may be a typo or another form of a word in one of `names`."""
     for name in names:
         missing, extra = Counter(wanted) - Counter(name), Counter(name) - Counter(wanted)
         yield from (each for word in missing for form in extra if kinship(word, form) for each in (word, form))
 
 
 def _is_like_one_of(written: WrittenName, names: list[Words], index: WordIndex) -> bool:
-    """Tell whether it respells one of the names, or shares enough words with just one of them to be suggested."""
+    """Tell whether a written name respells one of `names`, or shares enough words with one to suggest it."""
     evidence = Evidence()
     for name in names:
         alike = word_likeness(written.words, name, index.weight, kinship=written.kinship)

@@ -26,6 +26,7 @@ class WordIndex:
         self._forms: dict[str, list[str]] = {}
 
     def add(self, name: Words) -> None:
+        """Index a name under each of its words, and clear the cached weights and word forms."""
         self._weights.clear()
         self._forms.clear()
         self._names.add(name)
@@ -35,11 +36,13 @@ class WordIndex:
             self._with_word[word].add(name)
 
     def _add_word(self, word: str) -> None:
+        """Register a new word, with no names yet, under the keys by which its typos and other forms find it."""
         self._with_word[word] = set()
         for signature in signatures(word):
             self._by_signature[signature].append(word)
 
     def remove(self, name: Words) -> None:
+        """Take a name out of the index, and clear the cached weights and word forms."""
         self._weights.clear()
         self._forms.clear()
         self._names.remove(name)
@@ -53,10 +56,14 @@ class WordIndex:
         return self._weights[word]
 
     def _count_names_with(self, word: str) -> int:
+        """Count the indexed names that have exactly this word."""
         return len(self._with_word.get(word, ()))
 
     def closest(self, wanted: Words) -> list[Words]:
-        """List the few names that share the most weight with this one. A date is close to no other name."""
+        """List the few indexed names most like `wanted`, by the words they share, with rare words counting more.
+
+        A name of numbers alone, such as a date, is close to none.
+        """
         if len(wanted) > MOST_WORDS or is_only_numbers(wanted):
             return []
         shortlist = self._shortlist(wanted)
@@ -72,7 +79,10 @@ class WordIndex:
         return [name for alike, name in nlargest(_COMPARED, map(rough_likeness, shortlist)) if alike >= ALIKE]
 
     def _shortlist(self, wanted: Words) -> set[Words]:
-        """Collect the names with its rarest words, those with all of its words, and itself less one word."""
+        """Collect the names worth comparing with `wanted`.
+
+        They have one of its rarest words, or all its words, or are `wanted` less one word.
+        """
         if any(word.isdecimal() and not self._with_word.get(word) for word in wanted):
             return set()
         found = {wanted[:at] + wanted[at + 1 :] for at in range(len(wanted))} & self._names
@@ -121,4 +131,5 @@ class PartialWordIndex(WordIndex):
                 self._with_word[word].add(name)
 
     def _count_names_with(self, word: str) -> int:
+        """Count the names that have this word, even if the word was left out of the index."""
         return self._counts[word]

@@ -28,6 +28,7 @@ _SIBLING_DISCOUNT = 0.8  # Two names that each have a word of their own are more
 
 @cache
 def _run_pattern() -> re.Pattern[str]:
+    """Compile the regex that splits a name into runs: of digits, of a script with no spaces, or of other letters."""
     return re.compile(rf"[{_UNSPACED}]+|\d+|[^\s\d+#{_UNSPACED}]+(?:\+\+|#(?!\w))?")
 
 
@@ -87,6 +88,7 @@ def distinct_words_of(names: Iterable[str]) -> set[Words]:
 
 
 def _is_unspaced(run: str) -> bool:
+    """Tell whether a run of letters starts in a script that puts no spaces between words, such as Thai or Han."""
     return re.match(f"[{_UNSPACED}]", run) is not None
 
 
@@ -99,7 +101,10 @@ def signatures(word: str) -> Iterator[str]:
 
 
 def possible_forms(words: set[str], vocabulary: Iterable[str]) -> set[str]:
-    """Pick from a vocabulary the words themselves, and all that may have `kinship` with one. It also picks others."""
+    """Pick from a vocabulary these words, and all that may be a typo or another form of one.
+
+    It is a quick filter, and lets some others through.
+    """
     stems = {word[:_STEM] for word in words}
     # One edit changes the length by one at most, and spares nearly half of the word, at its start or at its end.
     starts: defaultdict[int, set[str]] = defaultdict(set)  # By the length of the other word.
@@ -186,7 +191,10 @@ def word_likeness(
 
 
 def _is_another_of_a_series(missing: list[str], unmatched: list[str]) -> bool:
-    """Tell whether names differ as `Week 12` does from `Week 13` or `Week`, or `Plan A` from `Plan B`."""
+    """Tell whether two names differ as `Week 12` does from `Week 13` or `Week`, or `Plan A` from `Plan B`.
+
+    `missing` has the words that only the wanted name has, and `unmatched` those that only the other has.
+    """
     if any(map(str.isdecimal, missing)):
         return True
     return len(missing) == len(unmatched) == 1 and missing[0].isascii() and len(missing[0] + unmatched[0]) <= 5

@@ -63,7 +63,7 @@ class Answer(msgspec.Struct):
 
 
 def may_upload(root: Path) -> bool:
-    """Tell whether the notes may be sent. A repository vault is made to be asked; any other must opt in."""
+    """Tell whether a vault's notes may be sent to the model's API. A repository vault's may; any other must opt in."""
     return is_repo_vault(root) or vault_settings(root).ask.enabled
 
 
@@ -87,10 +87,14 @@ def ask(
     on_text: Callable[[str], object] | None = None,
     on_warning: Callable[[str], object] | None = None,
 ) -> Answer:
-    """Ask the question, and block until the answer is whole. To give up early, raise from `on_text`."""
+    """Answer a question from the vault's notes, through the model's API, and check the answer's citations.
+
+    It blocks until the answer is whole, and passes each piece to `on_text`. To give up early, raise from there.
+    """
     warnings: list[str] = []
 
     def warn(text: str) -> None:
+        """Keep a warning for the answer, and pass it to `on_warning` at once."""
         warnings.append(text)
         if on_warning:
             on_warning(text)
@@ -134,12 +138,14 @@ def ask(
 
 
 def _stop_warning(stop_reason: str) -> str:
+    """Word the warning for an answer that the model cut short, from the API's `stop_reason`."""
     if stop_reason in _ENDINGS:
         return tr(_ENDINGS[stop_reason])
     return tr("The model stopped early ({stop_reason}), so the answer may be incomplete.", stop_reason=stop_reason)
 
 
 def _no_text_error(stop_reason: str) -> ServiceError:
+    """Make the error for a reply with no text, explaining it by the API's `stop_reason`."""
     message, hint = tr("The model's reply has no text."), tr("Ask again in other words, or with another --model.")
     if stop_reason == "refusal":
         message = tr("The model declined to answer.")
@@ -154,6 +160,7 @@ def _no_text_error(stop_reason: str) -> ServiceError:
 
 
 def _without_surrogates(text: str) -> str:
+    """Replace each lone surrogate, as an undecodable byte leaves, by `?`, so that the text can be sent as UTF-8."""
     return text.encode("utf-8", "replace").decode()
 
 
@@ -172,7 +179,10 @@ def _tokens_in(text: str) -> int:
 
 
 def _within_budget(root: Path, sources: list[Source], question: str, warn: Callable[[str], None]) -> list[Source]:
-    """Keep all sources, or the best-ranked that fit. Their order stays, so that the service caches the same choice."""
+    """Choose the documents to send: all if they fit the token budget, or else those that best match the question.
+
+    It warns if any are left out. Their order stays, so that the service caches the same choice.
+    """
     costs = {source.path: _tokens_in(_as_document_tag(source)) for source in sources}
     total, room = sum(costs.values()), TOKEN_BUDGET - _tokens_in(_INSTRUCTIONS)
     if total <= room:

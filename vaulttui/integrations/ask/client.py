@@ -53,6 +53,7 @@ class ModelReply(msgspec.Struct):
 
     @property
     def tokens(self) -> Tokens:
+        """Sum up the API's usage counts as input, output and cache hits. Writes to the cache count as input."""
         counts = Counter(self.usage)
         sent = counts["input_tokens"] + counts["cache_creation_input_tokens"]
         return Tokens(sent, counts["output_tokens"], counts["cache_read_input_tokens"])
@@ -132,6 +133,7 @@ def _open_stream(client: "Anthropic", model: str, system: str, question: str) ->
     from anthropic import BadRequestError
 
     def send(max_tokens: int) -> "Stream[RawMessageStreamEvent]":
+        """Send the question with this limit on the reply's tokens, and give the stream of events."""
         return client.messages.create(
             model=model,
             max_tokens=max_tokens,
@@ -149,7 +151,7 @@ def _open_stream(client: "Anthropic", model: str, system: str, question: str) ->
 
 
 def _read_event(event: "RawMessageStreamEvent", reply: ModelReply) -> str:
-    """Note in `reply` what the event tells, and give its text."""
+    """Record a stream event's token counts and progress in `reply`. Return the answer text that it carries, if any."""
     if event.type == "message_start":
         _record_usage(event.message.usage, reply)
         reply.started, reply.model = True, event.message.model or reply.model
@@ -178,6 +180,7 @@ def _without_key(service: Service, text: str) -> str:
 
 
 def _status_error(service: Service, error: "APIStatusError", reply: ModelReply) -> ServiceError:
+    """Turn an error response of the API into a `ServiceError` with a hint, and with the API key hidden."""
     cause, what, hint = explain_error(error, service.model)
     detail = _without_key(service, str(error.api_message or error.message))
     where = tr("the answer broke off and is incomplete") if reply.started else f"HTTP {error.status_code}"

@@ -31,10 +31,12 @@ class ApiRefusal(NamedTuple):
 
 
 def key_hint() -> str:
+    """Word the hint that tells the user where to check the API key: the environment, or the settings."""
     return tr("Check ANTHROPIC_API_KEY, or else {setting}.", setting=key_setting())
 
 
 def explain_error(error: "APIStatusError", model: str) -> ApiRefusal:
+    """Explain an error response of the API: a cause for scripts, what went wrong, and what to do about it."""
     if error.error_code in _SPEND_LIMITS:
         hint = tr("Asking again will not help until it is raised or starts anew. See the Claude Console.")
         return ApiRefusal("billing", tr("The account's spend limit was reached"), hint)
@@ -84,6 +86,7 @@ def _status(error: "APIStatusError") -> int:
 
 
 def _waiting_hint(error: "APIStatusError") -> str:
+    """Word how long to wait after a rate limit, from the response's `retry-after` header if it gives seconds."""
     seconds = error.response.headers.get("retry-after", "")
     if seconds.isdecimal():
         return tr("Try again in {seconds} s.", seconds=seconds)

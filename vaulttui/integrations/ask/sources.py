@@ -40,7 +40,8 @@ class VaultSources(Protocol):
     def check_filters(self, statuses: Collection[str], types: Collection[str]) -> None:
         """Raise `Invalid` for a status or a type that no document can have."""
 
-    def paths(self) -> list[str]: ...
+    def paths(self) -> list[str]:
+        """List the paths of the files that may be sent to the model as documents."""
 
     def source(self, path: str, data: bytes) -> Source:
         """Make a document of a file, or raise a `VaultError` if it is not to be sent."""
@@ -61,24 +62,29 @@ class NoteSources:
         self.root = root
 
     def check_filters(self, statuses: Collection[str], types: Collection[str]) -> None:
-        """Accept any word."""
+        """Accept any status and type to filter by, since a plain vault has no fixed list of them."""
 
     def paths(self) -> list[str]:
+        """Scan the vault, and list the paths of all its notes in order."""
         return sorted(filter(is_note, scan(self.root).files))
 
     def source(self, path: str, data: bytes) -> Source:
+        """Make the document that the model reads from a note's bytes. Its file's name is the slug to cite it by."""
         properties = properties_of(path, data)
         note_type = word(properties, "type") or "note"
         return Source(stem_of(path), note_type, path, word(properties, "status"), text_for_agent(data))
 
     def is_cited_by_stem(self, source: Source) -> bool:
+        """Return True: an answer may cite any note by its file's name."""
         return True
 
     def is_foreign(self, target: str) -> bool:
+        """Return False: in a plain vault, no citation is taken to lead into another vault."""
         return False
 
 
 def sources_of(root: Path) -> VaultSources:
+    """Choose how to read a vault's documents for a question: as a repository vault's, or as plain notes."""
     if is_repo_vault(root):
         return RepositorySources(root)
     return NoteSources(root)

@@ -28,13 +28,14 @@ Json = dict[str, Any]
 
 
 def settings_file(scope: str, project: Path) -> Path:
+    """Give the path of Claude Code's `settings.json`: the user's if `scope` is "user", and else the project's."""
     if scope == "user":
         return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "settings.json")
     return project / ".claude" / "settings.json"
 
 
 def install(file: Path) -> bool:
-    """Add whichever of our hooks is missing, and tell whether the file changed."""
+    """Add whichever of vaulttui's hooks a Claude Code settings file lacks, and tell whether the file changed."""
     text, settings = _read(file)
     hooks = settings["hooks"] = settings.get("hooks") or {}
     changed = False
@@ -51,9 +52,9 @@ def install(file: Path) -> bool:
 
 
 def _extend_to_powershell(groups: list[Any]) -> bool:
-    """Make our guard match PowerShell, as an earlier release's did not, and tell whether anything changed.
+    """Make our commit guard hook run for PowerShell commands too, and tell whether anything changed.
 
-    The user's own hooks keep their matcher.
+    An earlier release installed it for Bash alone. The user's own hooks keep their matcher.
     """
     guarded = [group for group in groups if _our_hooks("PreToolUse", group)]
     if any(_matches_powershell(group.get("matcher")) for group in guarded):
@@ -71,7 +72,7 @@ def _extend_to_powershell(groups: list[Any]) -> bool:
 
 
 def _matches_powershell(matcher: object) -> bool:
-    """Tell whether a matcher covers PowerShell. It is a list of tools or a pattern, and none matches every tool."""
+    """Tell whether a hook's matcher, a list of tools or a regex, covers PowerShell. An absent one covers all."""
     if not isinstance(matcher, str) or matcher in ("", "*") or "PowerShell" in matcher:
         return True
     try:
@@ -81,6 +82,7 @@ def _matches_powershell(matcher: object) -> bool:
 
 
 def _new_group(entry: _HookEntry) -> Json:
+    """Build the JSON object that installs one of our hooks in `settings.json`, with its matcher if it has one."""
     hooks = [{"type": "command", "command": entry.command}]
     if entry.matcher:
         return {"matcher": entry.matcher, "hooks": hooks}
@@ -88,7 +90,10 @@ def _new_group(entry: _HookEntry) -> Json:
 
 
 def uninstall(file: Path) -> bool:
-    """Remove our hooks, and tell whether the file changed. A group, event or `hooks` goes only if left empty."""
+    """Remove vaulttui's hooks from a Claude Code settings file, and tell whether the file changed.
+
+    A group, an event or `hooks` itself goes only if that leaves it empty.
+    """
     text, settings = _read(file)
     hooks, changed = settings.get("hooks") or {}, False
     for event in _ENTRIES:
@@ -108,6 +113,7 @@ def uninstall(file: Path) -> bool:
 
 
 def _our_hooks(event: str, group: object) -> list[Json]:
+    """List vaulttui's hooks in one of an event's groups in `settings.json`. A malformed group has none."""
     if not isinstance(group, dict) or not isinstance(group.get("hooks"), list):
         return []
     return [hook for hook in group["hooks"] if _is_ours(event, hook)]
@@ -119,6 +125,7 @@ def _is_ours(event: str, hook: object) -> bool:
 
 
 def _refuse_duplicate_keys(pairs: list[tuple[str, object]]) -> Json:
+    """Build a JSON object from its pairs, raising `ValueError` for a repeated key, which a rewrite would lose."""
     mapping: Json = {}
     for key, value in pairs:
         if key in mapping:

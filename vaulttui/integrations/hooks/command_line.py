@@ -36,6 +36,10 @@ def _shell_words(line: str) -> list[str]:
 
 
 def _arguments_in(words: list[str]) -> list[str]:
+    """Give the arguments that a command's words pass to vaulttui, or none if it runs something else.
+
+    It sees through `VAR=value`, `sh -c` and launchers such as `uvx`.
+    """
     if not words:
         return []
     first, *rest = words
@@ -55,4 +59,5 @@ def _arguments_in(words: list[str]) -> list[str]:
 
 
 def _program_name(path: str) -> str:
+    """Reduce a program's path, POSIX or Windows, to its name in lower case without `.exe`."""
     return name_of(path.replace("\\", "/")).lower().removesuffix(".exe")

@@ -79,6 +79,7 @@ def hook_file(top: Path) -> Path:
 
 
 def _script(vault: str) -> str:
+    """Give the text of the pre-commit hook, a shell script that runs `hooks guard --git` on this vault folder."""
     # Editors run git without the user's PATH, hence this Python. -P keeps the repository's own modules out of it.
     python, place = shlex.quote(Path(sys.executable).as_posix()), shlex.quote(vault)
     return (

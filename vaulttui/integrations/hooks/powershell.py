@@ -62,6 +62,7 @@ def _split(script: str) -> Iterator[list[str]]:
 
 
 def _unquoted(match: re.Match[str]) -> str:
+    """Give the literal text of a matched PowerShell string or backtick escape, without its quotes and escapes."""
     if match["single"] is not None:
         return match["single"].replace("''", "'")
     if match["double"] is not None:

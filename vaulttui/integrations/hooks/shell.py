@@ -37,6 +37,10 @@ def commit_folders(script: str, folder: Path, *, is_powershell: bool = False) ->
 
 
 def _commits(script: str, read: ScriptReader, folder: Path, nesting: int) -> Iterator[Path]:
+    """Yield the folder of each `git commit` in a script, following `cd`, `pushd`, `popd` and nested shells.
+
+    `read` splits the script into commands, and `nesting` counts the scripts around it.
+    """
     pushed: list[Path] = []
     for words in read(script):
         program, *arguments = _strip_wrappers(words) or [""]
@@ -85,6 +89,7 @@ def _change_folder(folder: Path, name: str) -> Path:
 
 
 def _program_name(word: str) -> str:
+    """Reduce a program's path, POSIX or Windows, to its name without `.exe`."""
     return name_of(word.replace("\\", "/")).removesuffix(".exe")
 
 
@@ -103,6 +108,10 @@ def _strip_wrappers(words: list[str]) -> list[str]:
 
 
 def _posix_commands(script: str) -> Iterator[list[str]]:
+    """Split a POSIX shell script into commands, and yield each one's unquoted words.
+
+    Comments and here-documents are left out.
+    """
     words: list[str] = []
     for token in _TOKEN.finditer(_without_here_documents(script).replace("\\\n", "") + "\n"):
         if token["word"]:

@@ -13,7 +13,7 @@ from vaulttui.integrations.hooks.git import git
 
 
 def stage(root: Path, folder: Path) -> None:
-    """Stage the vault, and nothing else, in the repository around `folder`."""
+    """Run `git add` on the vault at `root` alone, in the repository around `folder`. Refuse if it has conflicts."""
     git_folder = Path(git(folder, "rev-parse", "--absolute-git-dir")).resolve()
     top = _work_tree(folder, git_folder)
     vault = f":(literal){root}"
@@ -39,7 +39,10 @@ def _work_tree(folder: Path, git_folder: Path) -> Path:
 
 
 def _indexes(top: Path, git_folder: Path) -> list[Path]:
-    """List the indexes to stage in. The lasting one is first: if it cannot be written, the commit's must not be."""
+    """List the git index files to stage the vault in, since a commit in progress may use a temporary one.
+
+    The lasting one is first: if it cannot be written, the commit's must not be.
+    """
     usual, locked = git_folder / "index", git_folder / "index.lock"
     given = top / os.environ.get("GIT_INDEX_FILE", usual)
     given = given.parent.resolve() / given.name

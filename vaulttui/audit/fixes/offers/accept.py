@@ -24,12 +24,14 @@ def offer_to_accept(findings: list[Finding], every_finding: Callable[[], list[Fi
         yield Offer("accept", label, lambda: accept_each(findings))
 
     def scopes() -> list[Option]:
+        """List what the user may accept: these findings, their rule under a folder, or every finding."""
         these = Option("these", tr("Only this finding|Only these {count:,} findings", count=len(findings)))
         everything = Option("all", tr("All of today's findings"), tr("so that CI fails only on new ones"))
         folders = _folder_scopes(findings) if len(rules) == 1 else []
         return [these, *folders, everything]
 
     def accepted(scope: str) -> Request:
+        """Make the request that accepts the chosen scope: "these", "all", or `/` and a folder."""
         if scope.startswith("/"):
             return Accept(Accepted(rules=frozenset({UnderFolder(findings[0].code, scope[1:])})))
         if scope == "these":
@@ -40,7 +42,7 @@ def offer_to_accept(findings: list[Finding], every_finding: Callable[[], list[Fi
 
 
 def _folder_scopes(findings: list[Finding]) -> list[Option]:
-    """List each folder that holds all the findings, the deepest first, and then the whole vault."""
+    """List the options to accept a rule under each folder that holds all the findings, and then anywhere."""
     title = tr(findings[0].rule.title)
     options = []
     folder = posixpath.commonpath([folder_of(finding.path) for finding in findings])

@@ -24,6 +24,7 @@ def offer_to_move(model: Model, findings: list[Finding]) -> Offer:
         return next(Move.forms(FormContext(model, paths[0])))
 
     def moved(folder: str) -> Request:
+        """Make the request that moves all the files to the folder that the user chose."""
         title = tr("Move {count:,} files to {folder}", count=len(paths), folder=folder)
         return together([Relocate(path, folder=folder) for path in paths], title)
 
@@ -44,7 +45,7 @@ def offer_to_delete(findings: list[Finding]) -> Offer:
 
 
 def offer_suggested_names(names: Mapping[str, str], findings: list[Finding]) -> Iterator[Offer]:
-    """Offer to give files and folders the new names in `names`, which settles `findings`."""
+    """Offer to rename files and folders, which fixes `findings`. `names` maps each path to its new name."""
     if not names:
         return
     label = tr("Rename to {name}|Change {count:,} names as suggested", count=len(names), name=min(names.values()))
@@ -67,6 +68,7 @@ def offer_to_delete_copies(findings: list[Finding], originals: list[str]) -> Off
     label = tr("Keep the original, delete the copy|Keep the originals, delete {count:,} copies", count=len(findings))
 
     def kept() -> Request:
+        """Make the request that deletes each copy and keeps its original."""
         pairs = zip(findings, originals, strict=True)
         return together([KeepOne(finding.path, original) for finding, original in pairs], label)
 

@@ -25,12 +25,15 @@ _NOTES_IN_A_BATCH = 50
 
 
 def _word_patterns(names: list[str]) -> list[re.Pattern[bytes]]:
-    """Make a pattern of each name, for folded texts. It starts with the name, since only then is it quick."""
+    """Compile a whole-word regex for each of a note's names, to search case-folded text with.
+
+    Each starts with the name itself, since only then is it quick.
+    """
     return [_word_pattern(encode(fold(name))) for name in names]
 
 
 def _word_pattern(name: bytes) -> re.Pattern[bytes]:
-    """Match at least each place where the name is a whole word. Only ASCII is sure to join a neighbour."""
+    """Compile a regex that finds the name as a whole word. It also matches beside a letter that is not ASCII."""
     pattern = spelling = re.escape(name)
     if name[-1:].isascii():
         pattern += rb"(?![a-z0-9])"
@@ -50,7 +53,7 @@ class OccurrenceOffers:
         self.follow(model.paths())
 
     def follow(self, changed: Iterable[str]) -> None:
-        """Forget the kept texts of notes that have changed."""
+        """Drop the cached search text of the notes at these paths, which were added, changed or deleted."""
         self._vault_names = None
         for path in filter(is_note, changed):
             batch = crc32(encode(path)) % self._batch_count
@@ -61,12 +64,16 @@ class OccurrenceOffers:
                 self._paths[batch].discard(path)
 
     def offer_to_link(self, paths: list[str]) -> Offer | None:
-        """Offer to link the mentions of these notes. None if a short search finds none of the first few."""
+        """Offer to turn plain-text mentions of these notes into links.
+
+        None if a short search finds no mention of the first few.
+        """
         model, first = self._model, self._first_occurrence(paths[:_TRIED_AHEAD])
         if first is None:
             return None
 
         def request() -> Request:
+            """Make the request that links the plain-text mentions of all these notes."""
             links: list[Request] = [Link(exact_name(model, path)) for path in paths]
             return together(links, tr("Link to {count:,} orphans where they are named", count=len(paths)))
 
@@ -77,6 +84,10 @@ class OccurrenceOffers:
         return Offer("fix", tr("Link where it is named"), request, note=note)
 
     def _first_occurrence(self, paths: list[str]) -> tuple[str, Occurrence] | None:
+        """Find a plain-text mention of any of these notes, with the path of the note that has it.
+
+        The search gives up after `_MOST_NOTES_PARSED` notes.
+        """
         model = self._model
         likely = ((path, source) for path in paths for source in self._notes_with_a_name_of(path))
         for path, source in islice(likely, _MOST_NOTES_PARSED):
@@ -86,6 +97,7 @@ class OccurrenceOffers:
         return None
 
     def _names_in_vault(self) -> LongerNames:
+        """Give the names of all the vault's notes, so that part of a longer name is not taken for a mention."""
         if self._vault_names is None:
             self._vault_names = all_names((path, self._model.document(path)) for path in self._model.paths())
         return self._vault_names
@@ -102,9 +114,11 @@ class OccurrenceOffers:
                 yield from (source for source in sorted(sources - {path}) if has_a_name(self._folded_text(source)))
 
     def _batch_text(self, batch: int) -> bytes:
+        """Give the case-folded texts of one batch of notes, joined and cached, so that one search covers them all."""
         if batch not in self._texts:
             self._texts[batch] = b"\0".join(map(self._folded_text, self._paths[batch]))
         return self._texts[batch]
 
     def _folded_text(self, path: str) -> bytes:
+        """Give a note's text case-folded, as UTF-8, for a search that ignores letter case."""
         return fold(self._model.text_of(path).decode("utf-8", "replace")).encode()

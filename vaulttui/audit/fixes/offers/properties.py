@@ -29,6 +29,7 @@ def offer_to_set_date(key: str, findings: list[Finding], question: Question) -> 
     """Offer to set a property to the date that the user answers."""
 
     def dated(text: str) -> Request:
+        """Make the request that sets the property to the typed date, or raise `Invalid` if it is no date."""
         if not (day := parse_date(text)):
             raise Invalid(tr("Write the date as YYYY-MM-DD."))
         return SetProperty(key, str(day), exact_paths(findings))
@@ -40,6 +41,7 @@ def offer_to_set_status(profile: Profile, findings: list[Finding], suggested: st
     """Offer to set the suggested status, or one that the user picks."""
 
     def with_status(status: str = suggested) -> Request:
+        """Make the request that sets `status` in the findings' notes. A blank one is refused."""
         check_given("status", status)
         return SetProperty("status", status, exact_paths(findings))
 
@@ -63,6 +65,7 @@ def offer_to_fill_in(model: Model, findings: list[Finding]) -> Offer:
     inferred_keys = ", ".join(guessed) if len(paths) == 1 else ""
 
     def filled(*answers: str) -> Request:
+        """Make the request that adds the missing properties, given the user's value for each that was asked."""
         return FillIn(paths, dict(zip(asked, answers, strict=True)), profile.name)
 
     if not asked:

@@ -29,6 +29,7 @@ class ReadingProblem(Detail, frozen=True):
     reason: str
 
     def sentence(self) -> str:
+        """Say why the file cannot be read: it is too large, is not UTF-8, does not parse, and so on."""
         return tr(_SENTENCES[self.problem], reason=describe_yaml_error(self.reason))
 
 
@@ -45,11 +46,13 @@ class UnreadableFile(Rule):
     looks_at = "all files"
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a file that could not be opened, decoded or parsed."""
         if document.problem and document.problem in _SENTENCES:
             detail = ReadingProblem(document.problem, document.problem_detail)
             yield Finding(self.info, path, detail, line=document.problem_line or None)
 
     def check_vault(self) -> Iterator[Finding]:
+        """Report the folders that cannot be opened, and the files that the vault's profile cannot use."""
         for folder, reason in self.model.closed_folders.items():
             if self.info.code in self.context.rules_for(folder + "/"):
                 yield Finding(self.info, folder or ".", ReadingProblem("unusable", reason), key="use")
@@ -58,4 +61,5 @@ class UnreadableFile(Rule):
                 yield Finding(self.info, path, ReadingProblem("unusable", reason), key="use")
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to delete the unreadable files."""
         yield fixes.offer_to_delete(findings)

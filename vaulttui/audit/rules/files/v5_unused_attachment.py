@@ -19,6 +19,7 @@ from vaulttui.syntax.document import Document
 
 class NotNamedAnywhere(Detail, frozen=True):
     def sentence(self) -> str:
+        """Say that no file names the attachment."""
         return tr("Nothing names it")
 
 
@@ -44,9 +45,11 @@ class UnusedAttachment(Rule):
     names = reads(AttachmentNames)
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report an image, sound, video or PDF that no file links to or names in its text."""
         if is_media(path) and not self.backlinks.of(path) and not self.names.may_be_named(path):
             yield Finding(self.info, path, NotNamedAnywhere(), cause=folder_of(path) + "/")
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to move or to delete the unused attachments."""
         yield fixes.offer_to_move(self.model, findings)
         yield fixes.offer_to_delete(findings)

@@ -23,16 +23,19 @@ class ConflictCopy(Detail, frozen=True):
     original: str | None
 
     def sentence(self) -> str:
+        """Say which file this is a sync conflict's copy of, or that the original is gone."""
         if self.original is None:
             return tr("It is a conflict copy whose original is gone")
         return tr("It is a conflict copy of {original}", original=self.original)
 
     def compared_with(self) -> str | None:
+        """Give the original's path, for a comparison with the conflict copy. None if it is gone."""
         return self.original
 
 
 class ConflictMarkers(Detail, frozen=True):
     def sentence(self) -> str:
+        """Say that the file holds git's conflict markers."""
         return tr("It holds git conflict markers")
 
 
@@ -63,6 +66,7 @@ class SyncConflict(Rule):
     files = reads(VaultFiles)
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a file that holds git's conflict markers, or is named as a sync tool names a conflict copy."""
         if document.conflict_line and is_readable(document):
             yield Finding(self.info, path, ConflictMarkers(), key="markers", line=document.conflict_line, column=1)
         if original := conflict_original(path):
@@ -70,6 +74,7 @@ class SyncConflict(Rule):
             yield Finding(self.info, path, ConflictCopy(original if has_original else None))
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to delete the conflict copies or move the files; for one copy, also to keep its text or merge it."""
         paired = [finding for finding in findings if finding.detail.compared_with()]
         originals = [finding.detail.compared_with() or "" for finding in paired]
         if paired:

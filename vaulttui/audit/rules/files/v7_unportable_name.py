@@ -22,9 +22,11 @@ class RefusedName(Detail, frozen=True):
     suggested_name: str
 
     def sentence(self) -> str:
+        """Say which part of the name Windows or Android refuses."""
         return tr('Windows or Android refuses "{part}" in a name', part=self.part)
 
     def advice(self) -> list[str]:
+        """Give the report's line that suggests a name that every system takes."""
         return [tr("Suggested name: {name}", name=self.suggested_name)]
 
 
@@ -33,9 +35,11 @@ class SharedPath(Detail, frozen=True):
     other: str
 
     def sentence(self) -> str:
+        """Name the other path, which differs from this file's only in letter case or Unicode form."""
         return tr("Its path differs from {other} only in case or form", other=self.other)
 
     def compared_with(self) -> str:
+        """Give the file whose path collides with this one's, so that the two can be compared."""
         return self.other
 
 
@@ -66,6 +70,7 @@ class UnportableName(Rule):
     colliding_paths = reads(CollidingPaths)
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a path that Windows or Android refuses, or that differs from another only in case or form."""
         if part := unportable_part(path):
             names = path.split("/")
             depth = next(depth for depth, name in enumerate(names) if unportable_part(name))
@@ -75,6 +80,7 @@ class UnportableName(Rule):
             yield Finding(self.info, path, SharedPath(other), key="twin")  # Accepted findings store this key.
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to change the refused names as suggested, or to move the files where the user chooses."""
         refused = [finding for finding in findings if isinstance(finding.detail, RefusedName)]
         details = (finding.detail_as(RefusedName) for finding in refused)
         yield from fixes.offer_suggested_names({each.name: each.suggested_name for each in details}, refused)

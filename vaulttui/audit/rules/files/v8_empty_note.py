@@ -15,6 +15,7 @@ from vaulttui.syntax.document import Document
 
 class Blank(Detail, frozen=True):
     def sentence(self) -> str:
+        """Say that the note has neither properties nor text."""
         return tr("It has neither properties nor text")
 
 
@@ -31,8 +32,10 @@ class EmptyNote(Rule):
     looks_at = "notes with no properties"
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a note that has neither properties nor text."""
         if document.is_empty:
             yield Finding(self.info, path, Blank())
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to delete the empty notes."""
         yield fixes.offer_to_delete(findings)

@@ -24,9 +24,11 @@ class SameBytes(Detail, frozen=True):
     original: str
 
     def sentence(self) -> str:
+        """Name the note of which this one is an exact copy."""
         return tr("It has the same bytes as {original}", original=self.original)
 
     def compared_with(self) -> str:
+        """Give the path of the note that this one duplicates, so that the two can be compared."""
         return self.original
 
 
@@ -44,6 +46,7 @@ class DuplicateNote(Rule):
     duplicates = reads(DuplicateNotes)
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a note with the same bytes as one that is earlier in path order, unless it is a template."""
         original = self.duplicates.original_of(path)
         if original and not self._is_a_template(path):
             yield Finding(self.info, path, SameBytes(original), cause=original)
@@ -53,6 +56,7 @@ class DuplicateNote(Rule):
         return bool(_PLACEHOLDER.search(self.model.content_of(path)))
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to delete the copies and keep the originals; for a single copy, also the other way round."""
         originals = [finding.detail_as(SameBytes).original for finding in findings]
         yield fixes.offer_to_delete_copies(findings, originals)
         if len(findings) == 1:

@@ -12,10 +12,14 @@ from vaulttui.audit.suggestions.real_words import is_misspelling
 def group_by_keep_text(
     findings: list[Finding], written: Callable[[Finding], str], suggestion: Suggestion, prose: ProseIndex
 ) -> dict[bool, list[Finding]]:
-    """Group the links by whether to keep their words, which is so unless they misspell the name or the heading."""
+    """Group broken links by whether they should go on showing their old words once they are mended.
+
+    They should, unless those words misspell the suggested name or heading. `written` gives a link's words.
+    """
 
     @cache
     def should_keep(words: str) -> bool:
+        """Tell whether a link's words are worth keeping: they are no misspelling of the suggestion."""
         return not suggestion.is_misspelling and not is_misspelling(words, suggestion.anchor or suggestion.name, prose)
 
     groups: dict[bool, list[Finding]] = {}

@@ -30,20 +30,25 @@ class MissingFile(SuggestingDetail, frozen=True):
     target: str
 
     def sentence(self) -> str:
+        """Say that no file has the name that the link gives."""
         return tr('No file is named "{target}"', target=self.target)
 
     def label(self) -> str:
+        """Give the missing target, as the title of the Triage row that groups the links to it."""
         return self.target
 
     def missing_file(self) -> str:
+        """Give the name or path of the file that is not there, as the link writes it."""
         return self.target
 
 
 def _target(finding: Finding) -> str:
+    """Give the missing name or path, as the finding's link writes it."""
     return finding.detail_as(MissingFile).target
 
 
 def _name(finding: Finding) -> str:
+    """Give the name of the finding's missing file, without its folder or `.md`."""
     return stem_of(_target(finding))
 
 
@@ -51,13 +56,18 @@ class MissingTargetRule(SuggestingRule):
     """Suggest, pick or create the file that a reference names. Its findings have a `MissingFile`."""
 
     def suggestions(self, finding: Finding) -> list[Suggestion]:
+        """List the existing files that the finding's missing target may have meant, the best first."""
         return self.context.suggester.files_for(_target(finding), with_templates=self.may_mean_a_template(finding))
 
     def may_mean_a_template(self, finding: Finding) -> bool:
-        """Tell whether a setting names the file, or a query looks for it among the templates."""
+        """Tell whether to suggest templates too: the reference is in a settings file, or into a templates folder."""
         return is_hidden(finding.path) or self.context.suggester.index.templates.contain(_target(finding))
 
     def repoint(self, findings: list[Finding], suggestion: Suggestion) -> Request:
+        """Make the request that points the findings' links at the suggested file or folder.
+
+        A link to a file goes on showing its old words, unless they were misspelled.
+        """
         if suggestion.path.endswith("/"):
             return fixes.RepointAtFolder(identities(findings), suggestion.path)
         groups = group_by_keep_text(findings, _name, suggestion, self.context.suggester.index.prose)
@@ -66,6 +76,7 @@ class MissingTargetRule(SuggestingRule):
         )
 
     def short_name(self, suggestion: Suggestion, finding: Finding) -> str:
+        """Give the suggested file's name, after its folder's if the link has that same name already."""
         folder = name_of(folder_of(suggestion.path))
         if folder and fold(suggestion.name) == fold(stem_of(_target(finding))):
             return f"{folder}/{suggestion.name}"
@@ -82,6 +93,7 @@ class MissingTargetRule(SuggestingRule):
             yield from _offers_to_create_notes(findings)
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to point the links at the suggested file or at one that the user picks, or to create the file."""
         yield from self.suggested_fixes(findings)
         yield self._offer_to_pick(findings, self.shared_suggestions(findings))
         yield from self.offers_to_create(findings)
@@ -90,6 +102,7 @@ class MissingTargetRule(SuggestingRule):
         """Offer to point the links at a file that the user picks, with the suggestions listed first."""
 
         def picked(path: str) -> Request:
+            """Make the request that points the links at the file that the user picked."""
             suggested = (each for each in suggestions if each.path == path)
             return self.repoint(findings, next(suggested, Suggestion(path)))
 

@@ -26,6 +26,7 @@ class MisencodedLink(MissingFile, frozen=True):
     fitting: int
 
     def sentence(self) -> str:
+        """Say which name Obsidian looks for, and which file the link would find if it were fully decoded."""
         return tr('Obsidian looks for "{target}", and not for {file}', target=self.target, file=self.file)
 
 
@@ -49,6 +50,7 @@ class BrokenLink(MissingTargetRule):
     )
 
     def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
+        """Report a link that leads to no file in Obsidian. Template placeholders and links to other vaults pass."""
         file, fitting = resolution
         if file is not None and not self._leads_only_on_github(source, link):
             return None
@@ -67,6 +69,10 @@ class BrokenLink(MissingTargetRule):
         return self.model.resolver.find(link.target, source, link.form).path is None
 
     def suggestions(self, finding: Finding) -> list[Suggestion]:
+        """List the files that a broken link may have meant.
+
+        For a wrongly encoded one, that is the file it decodes to.
+        """
         detail = finding.detail
         if not isinstance(detail, MisencodedLink):
             return super().suggestions(finding)
@@ -77,15 +83,19 @@ class BrokenLink(MissingTargetRule):
         return evidence.ranked() if detail.fitting == 1 else never_sure(evidence.ranked())
 
     def may_mean_a_template(self, finding: Finding) -> bool:
+        """Return False: a template is never suggested for a broken link."""
         return False
 
     def offers_to_create(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to create the missing notes, unless one of the links is only wrongly encoded, and its file exists."""
         if not any(isinstance(finding.detail, MisencodedLink) for finding in findings):
             yield from super().offers_to_create(findings)
 
     def is_unwritten(self, finding: Finding) -> bool:
+        """Tell whether the link seems to be to a note yet to be written, and not to a lost or misspelled one."""
         return not isinstance(finding.detail, MisencodedLink) and self.context.suggester.is_unwritten(finding.key)
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to point the links at a suggested or picked file, to create the note, or to make them plain text."""
         yield from super().fixes(findings)
         yield Offer("remove", tr("Make plain text"), lambda: fixes.MakeText(identities(findings)))

@@ -33,14 +33,17 @@ class Unlinked(Detail, frozen=True):
     candidates: list[Candidate] = []
 
     def sentence(self) -> str:
+        """Say that nothing links to the note."""
         return tr("Nothing links to it")
 
     def advice(self) -> list[str]:
+        """Give the report's line that names the notes that could link to the orphan, if there are any."""
         if not self.candidates:
             return []
         return [tr("Could be linked from: {paths}", paths=", ".join(each.path for each in self.candidates))]
 
     def complete(self, finding: Finding, context: AuditContext) -> Detail:
+        """Make the detail anew with its candidates: the notes that share most tags with the orphan."""
         return Unlinked(context.index(SimilarNotes, finding.code).of(finding.path))
 
 
@@ -77,6 +80,10 @@ class OrphanNote(Rule):
     helpers = reads(OnDemand)
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a note that no file links to and no query selects.
+
+        Daily notes, conflict copies, and notes that the profile spares or a Base can list are passed over.
+        """
         for strength in self.backlinks.of(path).values():
             if strength >= SOFT:
                 return
@@ -93,6 +100,7 @@ class OrphanNote(Rule):
         )
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to link to the orphans, to move them or to delete them; for a single one, also to merge it."""
         paths = [finding.path for finding in findings]
         likely = []
         if len(paths) == 1:
@@ -115,6 +123,7 @@ class OrphanNote(Rule):
         title = tr("Link to {count:,} orphans", count=len(paths))
 
         def from_best() -> Request:
+            """Make the request that links to each orphan from the note that shares most tags with it."""
             links: list[Request] = [
                 fixes.AddLink(best.path, path) for path in paths for best in self.similar_notes.of(path)[:1]
             ]
@@ -123,9 +132,11 @@ class OrphanNote(Rule):
             return fixes.together(links, title)
 
         def from_picked(source: str) -> Request:
+            """Make the request that links to each orphan from the note that the user picked."""
             return fixes.together([fixes.AddLink(source, path) for path in paths if path != source], title)
 
         def sources() -> list[Option]:
+            """List the notes from which the user may link, the likeliest first."""
             return file_options(self.model, notes_only=True, first=likely, but=paths[0])
 
         if named := self.helpers.get(fixes.OccurrenceOffers).offer_to_link(paths):

@@ -35,6 +35,7 @@ class StalePath(MissingFile, frozen=True):
     kind: _Kind = "either"
 
     def sentence(self) -> str:
+        """Say that no folder or file has the path that the query or setting names."""
         if self.kind == "folder":
             return tr('No folder has the path "{target}"', target=self.target)
         if self.kind == "file":
@@ -42,6 +43,7 @@ class StalePath(MissingFile, frozen=True):
         return tr('No folder or file has the path "{target}"', target=self.target)
 
     def missing_file(self) -> str:
+        """Give the path that is not there, or an empty text if only a folder can be meant."""
         return "" if self.kind == "folder" else self.target
 
 
@@ -66,14 +68,17 @@ class StaleQuery(MissingTargetRule):
     settings_files = reads(SettingsFiles)
 
     def links_in(self, path: str) -> ResolvedLinks:
+        """List the references that a file makes in queries or settings, each with where it leads."""
         return [(link, resolution) for link, resolution in self.links.of(path) if link.language]
 
     def check_vault(self) -> Iterator[Finding]:
+        """Report the missing paths that the settings of Obsidian and its plugins name."""
         if self.info.code in self.context.rules:
             for path in self.settings_files.paths():
                 yield from self.check(path, self.model.document(path))
 
     def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
+        """Report a path in a query or a setting if there is no such file or folder, unless it is optional."""
         if link.form not in PATH_FORMS or link.role == "optional" or link.kind == "mention":
             return None
         if is_placeholder(link, link.target) or self._target_exists(source, link, resolution.path):
@@ -98,6 +103,7 @@ class StaleQuery(MissingTargetRule):
         return may_be_unknown and not target.endswith("/") and self.disk_paths.has(link.target, asker=source)
 
     def suggestions(self, finding: Finding) -> list[Suggestion]:
+        """List the folders and files that the missing path may have meant, the likelier kind first."""
         missing = finding.detail_as(StalePath)
         folders, files = [], []
         if missing.kind != "file":
@@ -111,11 +117,13 @@ class StaleQuery(MissingTargetRule):
         return files
 
     def picking_question(self, findings: list[Finding], likely: list[Option]) -> tuple[str, Question]:
+        """Give the label and the question by which the user picks the folder meant, or the file if one is needed."""
         kinds = {finding.detail_as(StalePath).kind for finding in findings}
         if "file" in kinds:
             return super().picking_question(findings, likely)
 
         def options() -> list[Option]:
+            """List the suggestions, then the other folders, and then the notes if a note would do too."""
             suggested = {option.value for option in likely}
             _root, *rest = folder_options(self.model)
             if "folder" not in kinds:
@@ -125,6 +133,7 @@ class StaleQuery(MissingTargetRule):
         return tr("Pick a folder…"), Question(tr("Which folder was meant?"), options)
 
     def offers_to_create(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to create the missing paths: as folders if all can be folders, or else as notes if all can be notes."""
         details = [finding.detail_as(StalePath) for finding in findings]
         if all(detail.kind != "file" and not is_note(detail.target) for detail in details):
             folders = tuple(sorted({detail.target.strip("/") for detail in details}))

@@ -35,6 +35,7 @@ class MissingAnchor(SuggestingDetail, frozen=True):
     file: str
 
     def sentence(self) -> str:
+        """Say which heading, block or Base view the linked file lacks."""
         if is_base(self.file):
             return tr('{note} has no view "{subpath}"', note=self.note, subpath=self.subpath)
         if self.subpath.startswith("^"):
@@ -42,6 +43,7 @@ class MissingAnchor(SuggestingDetail, frozen=True):
         return tr('{note} has no heading "{subpath}"', note=self.note, subpath=self.subpath)
 
     def label(self) -> str:
+        """Give `Note#heading`, as the title of the Triage row that groups the links to it."""
         return f"{self.note}#{self.subpath}"
 
 
@@ -64,6 +66,7 @@ class BrokenHeading(SuggestingRule):
     )
 
     def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
+        """Report a link to a heading, block or view that its file lacks, unless the link is in a comment."""
         file = resolution.path
         if file is None or link.in_comment or not link.subpath or not self._lacks_anchor(link, file):
             return None
@@ -80,10 +83,12 @@ class BrokenHeading(SuggestingRule):
         return not self.model.anchors(file).has(link.subpath, slugs=link.form in URL_FORMS)
 
     def suggestions(self, finding: Finding) -> list[Suggestion]:
+        """List the headings or blocks that the link may have meant, in its note or another, the best first."""
         missing = finding.detail_as(MissingAnchor)
         return self.context.suggester.anchors_for(missing.file, missing.subpath)
 
     def repoint(self, findings: list[Finding], suggestion: Suggestion) -> Request:
+        """Make the request that points the findings' links at the suggested heading or block, and at its note."""
         is_same_note = all(_file(finding) == suggestion.path for finding in findings)
         path = "" if is_same_note else suggestion.path
         groups = group_by_keep_text(findings, _heading, suggestion, self.context.suggester.index.prose)
@@ -95,12 +100,16 @@ class BrokenHeading(SuggestingRule):
         )
 
     def short_name(self, suggestion: Suggestion, finding: Finding) -> str:
+        """Name a suggestion as `#heading`, or as `Note#heading` if it is in another note than the linked one."""
         if suggestion.path == _file(finding):
             return f"#{suggestion.anchor}"
         return f"{suggestion.name}#{suggestion.anchor}"
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to point the links at the suggested heading, at one that the user picks, or at the whole note."""
+
         def picked(value: str) -> Request:
+            """Make the request that points the links at the picked option, which holds a path and a heading."""
             path, _, anchor = value.partition(_SEPARATOR)
             return self.repoint(findings, Suggestion(path, anchor))
 
@@ -140,4 +149,5 @@ def _heading(finding: Finding) -> str:
 
 
 def _file(finding: Finding) -> str:
+    """Give the path of the linked file, which lacks the heading or block."""
     return finding.detail_as(MissingAnchor).file

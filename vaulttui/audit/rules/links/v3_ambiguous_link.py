@@ -32,6 +32,7 @@ class SeveralFit(SuggestingDetail, frozen=True):
     winner: str
 
     def sentence(self) -> str:
+        """Say how many files fit the link, and which of them it leads to."""
         return tr(
             '"{target}" fits {fitting} files; it leads to {winner}',
             target=self.target,
@@ -40,6 +41,7 @@ class SeveralFit(SuggestingDetail, frozen=True):
         )
 
     def label(self) -> str:
+        """Give the ambiguous target, as the title of the Triage row that groups the links to it."""
         return self.target
 
 
@@ -63,6 +65,7 @@ class AmbiguousLink(SuggestingRule):
     weighs_each_link = True
 
     def check_link(self, source: str, link: Reference, resolution: Resolution) -> Finding | None:
+        """Report a link that several files fit, unless it is in a comment or leads to another file in its folder."""
         winner, fitting = resolution
         if winner is None or fitting < 2 or link.in_comment:
             return None
@@ -72,6 +75,7 @@ class AmbiguousLink(SuggestingRule):
         return Finding(self.info, source, SeveralFit(link.target, fitting, winner), key, key, link.line, link.column)
 
     def suggestions(self, finding: Finding) -> list[Suggestion]:
+        """Rank the files that fit this one link by how likely each was meant. Empty if the link has gone."""
         references = self.model.document(finding.path).references
         place = finding.line or 0, finding.column or 0
         at = bisect_left(references, place, key=lambda link: (link.line, link.column))
@@ -80,19 +84,22 @@ class AmbiguousLink(SuggestingRule):
         return self.context.suggester.namesakes_for(finding.path, at)
 
     def repoint(self, findings: list[Finding], suggestion: Suggestion) -> Request:
+        """Make the request that rewrites the findings' links so that they fit only the suggested file."""
         return fixes.Repoint(identities(findings), suggestion.path)
 
     def short_name(self, suggestion: Suggestion, finding: Finding) -> str:
+        """Give the shortest end of the suggested path that tells it from the other files of that name."""
         return self.context.suggester.namesakes_of(finding.detail_as(SeveralFit).target).telling_part(suggestion.path)
 
     def hint(self, finding: Finding) -> Hint:
-        """Show only the suggested file's folder, since the row has its name already."""
+        """Work out what a Triage row says of its fix: only the suggested file's folder, as the row has its name."""
         hint = super().hint(finding)
         if folder := folder_of(hint.text):
             return hint._replace(text=f"{folder}/")
         return hint
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to spell out the suggested file or a picked one; for several names, where each link leads now."""
         suggested_fixes = list(self.suggested_fixes(findings))
         yield from suggested_fixes
         if any(finding.cause != findings[0].cause for finding in findings):
@@ -107,6 +114,7 @@ class AmbiguousLink(SuggestingRule):
         """Offer to point the links at one of the files that fit, which the user picks."""
 
         def options() -> list[Option]:
+            """List the files that fit the links, the suggested ones first, each with a remark if there is one."""
             several = findings[0].detail_as(SeveralFit)
             namesakes = self.context.suggester.namesakes_of(several.target)
             notes = {each.path: each.why() for each in self.shared_suggestions(findings)}
@@ -120,6 +128,7 @@ class AmbiguousLink(SuggestingRule):
             return [Option(path, namesakes.telling_part(path), note) for path, note in notes.items()]
 
         def picked(path: str) -> Request:
+            """Make the request that points the links at the file that the user picked."""
             return self.repoint(findings, Suggestion(path))
 
         return Offer("pick", tr("Pick the file meant…"), picked, [Question(tr("Which file was meant?"), options)])
@@ -135,6 +144,7 @@ class AmbiguousLink(SuggestingRule):
                 return
 
         def pinned() -> Request:
+            """Make the request that spells out where each link leads now, skipping those where that is in doubt."""
             by_winner: defaultdict[str, list[Finding]] = defaultdict(list)
             for finding in filter(self._may_keep_target, findings):
                 by_winner[finding.detail_as(SeveralFit).winner].append(finding)
@@ -143,7 +153,7 @@ class AmbiguousLink(SuggestingRule):
         yield Offer("pick", label, pinned, covers=covers)
 
     def _may_keep_target(self, finding: Finding) -> bool:
-        """Tell whether nothing speaks against the file that the link leads to now."""
+        """Tell whether an ambiguous link's present file is its best suggestion, or with none, is not its own note."""
         winner = finding.detail_as(SeveralFit).winner
         if best := best_of(self.suggestions(finding)):
             return best.path == winner

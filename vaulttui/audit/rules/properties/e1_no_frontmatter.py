@@ -16,6 +16,7 @@ from vaulttui.syntax.document import Document
 
 class NoBlock(Detail, frozen=True):
     def sentence(self) -> str:
+        """Say that the note has no frontmatter."""
         return tr("It has no frontmatter")
 
 
@@ -33,8 +34,10 @@ class NoFrontmatter(Rule):
     looks_at = "notes with no properties"
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a note that has no frontmatter block, not even a misplaced one."""
         if not document.has_frontmatter and not document.misplaced_block:
             yield Finding(self.info, path, NoBlock(), cause=folder_of(path))
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to add the required properties, asking for those that cannot be inferred."""
         yield fixes.offer_to_fill_in(self.model, findings)

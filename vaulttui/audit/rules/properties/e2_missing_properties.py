@@ -31,14 +31,17 @@ class MissingKeys(Detail, frozen=True):
     inferred_tags: list[str] | None
 
     def sentence(self) -> str:
+        """Name the required properties that the note lacks."""
         return tr("It lacks {missing}", missing=", ".join(self.missing))
 
     def advice(self) -> list[str]:
+        """Give the report's line that lists the tags inferred for the note, if there are any."""
         if not self.inferred_tags:
             return []
         return [tr("Inferred tags: {tags}", tags=", ".join(self.inferred_tags))]
 
     def is_auto_fixable(self) -> bool:
+        """Tell whether `audit --fix` can infer at least one of the missing properties."""
         return bool(self.inferable)
 
 
@@ -62,6 +65,7 @@ class MissingProperties(Rule):
     )
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a note whose valid frontmatter lacks properties that the profile requires."""
         if not document.has_frontmatter or document.yaml_error:
             return
         if missing := self.profile.missing(path, document.properties):
@@ -70,7 +74,10 @@ class MissingProperties(Rule):
             yield Finding(self.info, path, MissingKeys(missing, list(values), tags), cause=", ".join(missing))
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to add the missing properties, asking where need be. `audit --fix` adds only the inferred ones."""
+
         def add_inferred() -> Request:
+            """Make the request that adds only the properties that can be inferred, with no questions."""
             paths = tuple(finding.path for finding in findings if finding.is_auto_fixable)
             return fixes.FillIn(paths, profile=self.profile.name)
 

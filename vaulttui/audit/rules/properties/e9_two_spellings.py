@@ -30,21 +30,25 @@ class Spellings(Detail, frozen=True):
     b_files: int
 
     def sentence(self) -> str:
+        """Say that two tags or keys seem to be one, with the number of notes that use each."""
         values = msgspec.structs.asdict(self)
         if self.kind == "tag":
             return tr('The tags "{a}" ({a_files} notes) and "{b}" ({b_files} notes) seem to be one', **values)
         return tr('The keys "{a}" ({a_files} notes) and "{b}" ({b_files} notes) seem to be one', **values)
 
     def label(self) -> str:
+        """Give both spellings, as in `pot / pots`, as the title of their Triage row."""
         return f"{self.a} / {self.b}"
 
     def related_files(self, finding: Finding, context: AuditContext) -> Related:
+        """List the first few notes that use the rarer spelling, for Triage to show beside the finding."""
         model, words_of = context.model, WORDS_BY_KIND[self.kind]
         _, rarer = self.commoner_and_rarer()
         users = (path for path in model.paths() if rarer in words_of(model.document(path).properties))
         return Related(tr("The rarer is in:"), [(path, "") for path in nsmallest(_NOTES_SHOWN, users)])
 
     def commoner_and_rarer(self) -> tuple[str, str]:
+        """Give the two spellings, the one in more notes first. A tie goes to the plural or the snake_case."""
         if self.a_files > self.b_files:
             return self.a, self.b
         return self.b, self.a
@@ -79,10 +83,12 @@ class TwoSpellings(Rule):
     pairs = reads(SpellingPairs)
 
     def check_vault(self) -> Iterator[Finding]:
+        """Report each singular and plural tag, and each camelCase and snake_case key, that are both in use."""
         for pair, counts in self.pairs.note_counts.items():
             yield Finding(self.info, WHOLE_VAULT, Spellings(*pair, *counts), key=" ".join(pair))
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to rename the rarer spelling to the commoner; for a single pair, also the other way round."""
         pairs = [finding.detail_as(Spellings) for finding in findings]
         if len(pairs) > 1:
             title = tr("Keep the commoner spelling of each")

@@ -26,6 +26,7 @@ class Mismatch(Detail, frozen=True):
     value: str
 
     def sentence(self) -> str:
+        """Say which type the property should have, and which type and value it has."""
         return tr(
             "{key} has the type {expected}, but its value is {found}: {value}",
             key=self.field,
@@ -35,6 +36,7 @@ class Mismatch(Detail, frozen=True):
         )
 
     def label(self) -> str:
+        """Give `key: expected type`, as the title of the Triage row that groups this property's findings."""
         return f"{self.field}: {self.expected}"
 
 
@@ -64,6 +66,7 @@ class TypeMismatch(Rule):
     )
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report each property whose value does not fit the type that Obsidian's `types.json` gives it."""
         types = self.context.obsidian.types
         if not types:
             return
@@ -74,6 +77,7 @@ class TypeMismatch(Rule):
                 yield Finding(self.info, path, detail, key.lower(), key.lower())
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to convert the values that have one clear reading; for one key, also to retype, set or remove it."""
         if clear := list(filter(self._has_one_reading, findings)):
             title = tr("Convert the value|Convert {count:,} values", count=len(clear))
             covered = [finding.identity for finding in clear]
@@ -87,9 +91,11 @@ class TypeMismatch(Rule):
         others = [Option(name, name) for name in get_args(PropertyType) if name != detail.expected]
 
         def with_type(name: str) -> Request:
+            """Make the request that gives the property the type that the user picked."""
             return fixes.Retype.from_words([key, name], {})
 
         def with_value(text: str) -> Request:
+            """Make the request that sets the property, in the findings' notes, to the YAML that the user typed."""
             return fixes.SetProperty.from_words([key, text, *paths], {})
 
         yield Offer(

@@ -32,6 +32,7 @@ class Variants(Detail, frozen=True):
     variants: dict[str, int]  # The commonest first.
 
     def sentence(self) -> str:
+        """List the spellings of a tag, key or value that seem to be one, each with its number of notes."""
         listed = ", ".join(f'"{word}" ({count:,})' for word, count in self.variants.items())
         if self.kind == "tag":
             return tr("These tags seem to be one: {words}", words=listed)
@@ -40,9 +41,11 @@ class Variants(Detail, frozen=True):
         return tr("These values of {key} seem to be one: {words}", key=self.field, words=listed)
 
     def label(self) -> str:
+        """Give all the spellings, as in `done / Done`, as the title of their Triage row."""
         return " / ".join(self.variants)
 
     def related_files(self, finding: Finding, context: AuditContext) -> Related:
+        """List the first few notes that use a rarer spelling, each with the ones it uses, for Triage to show."""
         _commonest, *rarer = self.variants
         vocabulary = f"value:{self.field}" if self.kind == "value" else self.kind
         users = []
@@ -62,6 +65,7 @@ def _rank_spellings(group: SpellingGroup) -> dict[str, int]:
     """Order a group's counts with the spelling to keep first: Obsidian's own, or else the commonest."""
 
     def rank(word: str) -> tuple[bool, int, bool, str]:
+        """Give the sort key: Obsidian's own key first, then the commoner spelling, then lower case."""
         is_obsidians = group.vocabulary == "key" and word in ALWAYS_LISTS  # It no longer reads `tag`.
         return not is_obsidians, -group.note_counts[word], word != word.lower(), word
 
@@ -89,6 +93,7 @@ class SpellingVariants(Rule):
     reported_pairs = reads(SpellingPairs, of_rule="E9")
 
     def check_vault(self) -> Iterator[Finding]:
+        """Report each tag, key or short value that the vault spells in several ways."""
         for group in self.spellings.groups():
             kind, _, key = group.vocabulary.partition(":")
             if self._should_report(kind, group):
@@ -96,12 +101,13 @@ class SpellingVariants(Rule):
                 yield Finding(self.info, WHOLE_VAULT, detail, key=f"{group.vocabulary} {group.form}")
 
     def _should_report(self, kind: str, group: SpellingGroup) -> bool:
-        """Tell whether a group is truly one word, and is not reported as a pair already."""
+        """Tell whether some spellings are truly one word, and are not a pair that rule E9 reports already."""
         if kind == "value" and group.is_among_identifiers:
             return len(set(map(fold, group.note_counts))) == 1
         return not self.reported_pairs.has(kind, group.note_counts)
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to rename all spellings to the commonest; for a single finding, also to one that the user picks."""
         groups = [finding.detail_as(Variants) for finding in findings]
         if len(groups) > 1:
             title = tr("Keep the commoner spelling of each")

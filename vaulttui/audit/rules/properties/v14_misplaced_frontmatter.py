@@ -24,9 +24,11 @@ class MisplacedBlock(Detail, frozen=True):
     reason: Misplacement
 
     def sentence(self) -> str:
+        """Say why the frontmatter is only text: it starts late, is never closed, or has CR line ends."""
         return tr(_SENTENCES[self.reason])
 
     def label(self) -> str:
+        """Give the finding's sentence, as the title of the Triage row that groups the notes with this fault."""
         return self.sentence()
 
 
@@ -43,9 +45,11 @@ class MisplacedFrontmatter(Rule):
     looks_at = "notes with no properties"
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a note whose frontmatter starts below the first line, is never closed, or has CR line ends."""
         if reason := document.misplaced_block:
             yield Finding(self.info, path, MisplacedBlock(reason), cause=reason, line=1, column=1)
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to move or close each frontmatter block, so that Obsidian reads it."""
         label = tr("Move or close the block|Move or close the blocks of {count:,} notes", count=len(findings))
         yield Offer("fix", label, lambda: fixes.PlaceFrontmatter(exact_paths(findings)))

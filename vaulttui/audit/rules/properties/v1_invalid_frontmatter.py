@@ -21,6 +21,7 @@ class BadYaml(Detail, frozen=True):
     reason: str
 
     def sentence(self) -> str:
+        """Say why the frontmatter does not parse as YAML."""
         return tr("The frontmatter does not parse: {reason}", reason=describe_yaml_error(self.reason))
 
 
@@ -37,11 +38,16 @@ class InvalidFrontmatter(Rule):
     looks_at = "notes with no properties"
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a note whose frontmatter is invalid YAML, unless it is a template's."""
         if document.yaml_error and not document.yaml_is_template:
             line, reason = document.yaml_error
             yield Finding(self.info, path, BadYaml(reason), cause=describe_yaml_error(reason), line=line, column=1)
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to quote the invalid values, in the notes where that mends the YAML.
+
+        More than `_TRIED_AHEAD` notes are all included untried.
+        """
         quotable = findings
         if len(findings) <= _TRIED_AHEAD:
             quotable = [each for each in findings if fixes.quote_invalid_values(self.model.content_of(each.path))]

@@ -29,9 +29,11 @@ class BadValue(Detail, frozen=True):
     remedy: Remedy | None = None
 
     def sentence(self) -> str:
+        """Say what is wrong with the property, in the profile's own words."""
         return self.reason
 
     def json(self) -> dict[str, object]:
+        """Give the finding's JSON fields, with the other note, key and value if setting those would mend it."""
         fields = super().json()
         if self.remedy:
             fields |= {"other": self.remedy.path, "other_field": self.remedy.key, "other_value": self.remedy.value}
@@ -45,6 +47,7 @@ class UnreadableDate(Detail, frozen=True):
     allowed: list[str] = []
 
     def sentence(self) -> str:
+        """Say that the property cannot be read as one date, and how to write it."""
         return tr(
             '{field} is "{value}", which cannot be read as one date; write it as YYYY-MM-DD',
             field=self.field,
@@ -96,6 +99,7 @@ class InvalidProperty(Rule):
         self._age_rules = [kind(context) for kind in running if issubclass(kind, AgeRule)]
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report each property that breaks the profile's schema, or is a date that an age rule cannot read."""
         with_slug = partial(self.notes_by_slug.properties_of, asker=path)
         for fault in self.profile.faults(path, document.properties, with_slug):
             detail = BadValue(fault.field, fault.reason, list(fault.allowed), fault.remedy)
@@ -106,6 +110,7 @@ class InvalidProperty(Rule):
                 yield Finding(self.info, path, UnreadableDate(rule.date_key, str(typed)), rule.date_key)
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to correct or remove the property. There is no offer unless all findings are about the same key."""
         key, detail = findings[0].key, findings[0].detail
         if any(finding.key != key for finding in findings):
             return
@@ -117,9 +122,10 @@ class InvalidProperty(Rule):
 
 
 def _offers_to_correct(findings: list[Finding], detail: BadValue) -> Iterator[Offer]:
-    """Offer to set the property, and to complete a one-sided supersession."""
+    """Offer to set the invalid property, or the matching one in the other note of a superseded decision."""
 
     def with_value(text: str) -> Request:
+        """Make the request that sets the property to the value that the user picked or typed."""
         if detail.allowed:
             return fixes.SetProperty(detail.field, text, exact_paths(findings))
         return fixes.SetProperty.from_texts(

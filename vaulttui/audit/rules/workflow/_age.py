@@ -25,16 +25,21 @@ class AgeRule(Rule):
         raise NotImplementedError
 
     def days_allowed(self) -> int:
+        """Give how many days old a note's date may be before the note is reported."""
         raise NotImplementedError
 
     def typed_date(self, path: str, document: Document) -> object:
-        """Give the value that this rule reads as the note's date: `None` if it needs none, or there is none."""
+        """Give the unparsed value of the note's `date_key` property.
+
+        None if it is blank, or the rule does not apply.
+        """
         if document.yaml_error or not self.applies(path, document.properties):
             return None
         value = value_of(document.properties, self.date_key)
         return None if is_blank(value) else value
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a note whose date under `date_key` is more than `days_allowed` days ago."""
         day = parse_date(self.typed_date(path, document))
         if day and (age := (self.context.today - day).days) > self.days_allowed():
             yield Finding(self.info, path, self.detail_type(age))

@@ -20,6 +20,7 @@ class WrongFolder(Detail, frozen=True):
     expected_folder: str
 
     def sentence(self) -> str:
+        """Say in which folder notes of this type belong."""
         return tr("The type {type} belongs in {expected_folder}/", type=self.type, expected_folder=self.expected_folder)
 
 
@@ -44,19 +45,21 @@ class MisplacedNote(Rule):
     )
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a note whose `type` belongs in another folder of the profile's layout."""
         layout = self.profile.layout
         if kind := layout.misplaced_type(path, document.properties, is_complete=self._is_complete(path, document)):
             home = layout.homes[kind]
             yield Finding(self.info, path, WrongFolder(kind, home), cause=f"{home}/")
 
     def _is_complete(self, path: str, document: Document) -> bool:
-        """Tell whether a note has its required properties.
+        """Tell whether a note is free of missing properties that rule E2 reports.
 
-        One that is reported as lacking some is not judged by type.
+        One that is not is not judged by its type.
         """
         is_asked_for_keys = "E2" in self.context.rules_for(path)
         return not (is_asked_for_keys and self.profile.missing(path, document.properties))
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to move each note to its type's folder, or where the user chooses."""
         yield from fixes.offer_to_move_home(findings, lambda finding: finding.detail_as(WrongFolder).expected_folder)
         yield fixes.offer_to_move(self.model, findings)

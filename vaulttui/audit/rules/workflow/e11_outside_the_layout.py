@@ -21,6 +21,7 @@ class Outside(Detail, frozen=True):
     expected_folder: str | None
 
     def sentence(self) -> str:
+        """Name the layout's folders, and say that the note is in none of them."""
         return tr("It is outside {folders}", folders=", ".join(self.folders))
 
 
@@ -45,11 +46,13 @@ class OutsideTheLayout(Rule):
     )
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a note that is in none of the folders of the profile's layout."""
         layout = self.profile.layout
         if layout.is_outside(path):
             detail = Outside([f"{folder}/" for folder in layout.folders], layout.home_of(document.properties))
             yield Finding(self.info, path, detail, cause=folder_of(path) + "/")
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to move each note to its type's folder, if it has one, or where the user chooses."""
         yield from fixes.offer_to_move_home(findings, lambda finding: finding.detail_as(Outside).expected_folder)
         yield fixes.offer_to_move(self.model, findings)

@@ -18,6 +18,7 @@ from vaulttui.syntax.yaml.values import Properties, word
 
 class TimeUnverified(Age, frozen=True):
     def sentence(self) -> str:
+        """Say how many days ago the wiki page was last verified."""
         return tr("It was last verified {days} days ago", days=self.days)
 
 
@@ -44,12 +45,15 @@ class StaleWikiPage(AgeRule):
     detail_type = TimeUnverified
 
     def applies(self, path: str, properties: Properties) -> bool:
+        """Tell whether the note is a wiki page: in the wiki folder, and of the type `wiki`."""
         return is_under(path, self.profile.layout.wiki) and word(properties, "type") == "wiki"
 
     def days_allowed(self) -> int:
+        """Give how many days a wiki page may go unverified, by the settings."""
         return self.context.settings.days.wiki
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to set `verified` to today or another date, or to move or delete the pages."""
         today, key = str(date.today()), self.date_key
         yield Offer("fix", tr("Mark as verified today"), lambda: fixes.SetProperty(key, today, exact_paths(findings)))
         yield fixes.offer_to_set_date(

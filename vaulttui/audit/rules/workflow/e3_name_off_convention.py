@@ -20,9 +20,11 @@ class WrongName(Detail, frozen=True):
     suggested_name: str | None
 
     def sentence(self) -> str:
+        """Say how the note's name breaks the layout's naming convention."""
         return tr(self.fault)
 
     def advice(self) -> list[str]:
+        """Give the report's line that suggests a better name, if there is one."""
         if not self.suggested_name:
             return []
         return [tr("Suggested name: {name}", name=self.suggested_name)]
@@ -49,6 +51,7 @@ class NameOffConvention(Rule):
     )
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a note whose file name is not of the form that the profile's layout asks for."""
         layout = self.profile.layout
         if layout.is_misnamed(path):
             yield Finding(
@@ -56,6 +59,7 @@ class NameOffConvention(Rule):
             )
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to rename the notes as suggested, or to move them where the user chooses."""
         names = {each.path: name for each in findings if (name := each.detail_as(WrongName).suggested_name)}
         yield from fixes.offer_suggested_names(names, [each for each in findings if each.path in names])
         yield fixes.offer_to_move(self.model, findings)

@@ -18,6 +18,7 @@ from vaulttui.syntax.yaml.values import Properties, word
 
 class TimeInInbox(Age, frozen=True):
     def sentence(self) -> str:
+        """Say for how many days the note has waited in the inbox."""
         return tr("It has waited in the inbox for {days} days", days=self.days)
 
 
@@ -44,12 +45,15 @@ class StaleInbox(AgeRule):
     detail_type = TimeInInbox
 
     def applies(self, path: str, properties: Properties) -> bool:
+        """Tell whether the note is unprocessed: in the inbox folder, with no status or `raw`."""
         return is_under(path, self.profile.layout.inbox) and word(properties, "status") in ("", "raw")
 
     def days_allowed(self) -> int:
+        """Give how many days a note may wait in the inbox, by the settings."""
         return self.context.settings.days.inbox
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to set the notes' status to `archived` or another, or to move or delete them."""
         yield from fixes.offer_to_set_status(self.profile, findings, "archived")
         yield fixes.offer_to_move(self.model, findings)
         yield fixes.offer_to_delete(findings)

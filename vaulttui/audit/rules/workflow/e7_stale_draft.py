@@ -17,6 +17,7 @@ from vaulttui.syntax.yaml.values import Properties, word
 
 class TimeAsDraft(Age, frozen=True):
     def sentence(self) -> str:
+        """Say for how many days the note has been a draft."""
         return tr("It has been a draft for {days} days", days=self.days)
 
 
@@ -43,12 +44,15 @@ class StaleDraft(AgeRule):
     detail_type = TimeAsDraft
 
     def applies(self, path: str, properties: Properties) -> bool:
+        """Tell whether the note is in the layout's notes folder, and has the status `draft`."""
         return is_under(path, self.profile.layout.notes) and word(properties, "status") == "draft"
 
     def days_allowed(self) -> int:
+        """Give how many days a note may stay a draft, by the settings."""
         return self.context.settings.days.draft
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to set the drafts' status to `archived` or another, or to move or delete them."""
         yield from fixes.offer_to_set_status(self.profile, findings, "archived")
         yield fixes.offer_to_move(self.model, findings)
         yield fixes.offer_to_delete(findings)

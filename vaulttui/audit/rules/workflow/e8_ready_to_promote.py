@@ -28,6 +28,7 @@ class MarkedInManifest(Detail, frozen=True):
     access_count: int
 
     def sentence(self) -> str:
+        """Say that the manifest marks the file for promotion, with its counts of references and accesses."""
         return tr(
             "Marked for promotion: references_in {references_in}, access_count {access_count}",
             references_in=self.references_in,
@@ -40,6 +41,7 @@ class WellLinked(Detail, frozen=True):
     references_in: int
 
     def sentence(self) -> str:
+        """Say how many notes link to this one."""
         return tr("{references_in} notes link to it", references_in=self.references_in)
 
 
@@ -85,6 +87,10 @@ class ReadyToPromote(Rule):
     backlinks = reads(Backlinks)
 
     def check(self, path: str, document: Document) -> Iterator[Finding]:
+        """Report a file that the manifest marks for promotion to `evergreen`.
+
+        With no manifest, report a note or decision that is not evergreen though three or more notes link to it.
+        """
         if manifest := self.context.manifest:
             if counts := manifest.candidates.get(unicodedata.normalize("NFC", path)):
                 yield Finding(self.info, path, MarkedInManifest(**counts))
@@ -100,6 +106,7 @@ class ReadyToPromote(Rule):
             yield Finding(self.info, path, WellLinked(count))
 
     def fixes(self, findings: list[Finding]) -> Iterator[Offer]:
+        """Offer to set the notes' status to `evergreen` or another, or to move or delete them."""
         yield from fixes.offer_to_set_status(self.profile, findings, "evergreen")
         yield fixes.offer_to_move(self.model, findings)
         yield fixes.offer_to_delete(findings)
