@@ -25,7 +25,7 @@ STAYS_ENGLISH = {
     "storage/diff.py": "unified_lines _hunk_lines",
     # It is written into a file, which others share.
     "profiles/tolvi/entry.py": "_SKELETONS SyncEntry.text",
-    "profiles/tolvi/sync_writer.py": "Recorder._write",
+    "profiles/tolvi/sync_writer.py": "SyncWriter._write",
     "integrations/hooks/git.py": "_MARK",
     "vault/config/accepted_findings.py": "_HEADER",
     # It is looked for in what a user, a plugin or a parser wrote.

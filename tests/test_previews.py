@@ -15,6 +15,8 @@ from vaulttui.storage.change_set import Change
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
+pytestmark = pytest.mark.slow
+
 APPEND = [{"op": "append", "path": "Log.md", "content": "x"}]
 
 

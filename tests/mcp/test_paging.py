@@ -6,6 +6,8 @@ from tests.mcp.test_server import connected
 from vaulttui import Move, Workspace
 from vaulttui.mcp.paging import MAX_REPLY_CHARACTERS, Pager
 
+pytestmark = pytest.mark.slow
+
 COUNT = 600
 VAULT = {f"folder {at}/Loaf.md": f"Bake {at} with [[Rye]], not `[[Rye]]`.\n" for at in range(COUNT)} | {"Rye.md": "x"}
 APPENDS = [{"op": "append", "path": f"folder {at}/Loaf.md", "content": "x"} for at in range(COUNT)]

@@ -73,7 +73,7 @@ def random_query(chance, depth=3):
 def test_indexed_answers_equal_a_plain_scan(make_vault, monkeypatch, seed):
     for module in (search, terms):  # So that a small vault takes both ways.
         monkeypatch.setattr(module, "FEW_FILES", 4)
-    monkeypatch.setattr("vaulttui.vault.index.catalogue._MOST_SORTED_IN", 3)
+    monkeypatch.setattr("vaulttui.vault.index.catalogue._MOST_INSERTED", 3)
     chance, notes = random.Random(seed), {}
     root = make_vault({})
     for folder in FOLDERS:

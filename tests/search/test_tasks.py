@@ -74,3 +74,8 @@ def test_an_items_text_after_its_subitems_is_a_block(make_vault):
 def test_a_subtask_is_found_on_its_own_line(make_vault, run):
     root = make_vault({"a.md": "- plan\n\t- [ ] a\n\t\t\t\t- [ ] b\n\t- [x] c\n\t- [ ] d\n"})
     assert json.loads(run(root, "find", 'task-todo:""', "--json").stdout)["files"][0]["lines"] == [2, 3, 5]
+
+
+def test_a_tag_in_a_line_may_be_a_regular_expression(make_vault, run):
+    root = make_vault({"a.md": "ash #glazes\n", "b.md": "ash\n#glazes\n", "c.md": "ash glazes #clay\n"})
+    assert run(root, "find", "line:(ash tag:/^gla.*/)").stdout == "a.md\n"

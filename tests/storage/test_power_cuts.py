@@ -17,9 +17,10 @@ from vaulttui.storage.journal.state_folder import StateFolder
 from vaulttui.storage.plan import Plan
 from vaulttui.storage.store import Store
 
-pytestmark = pytest.mark.slow
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no call that syncs a folder.")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="Windows has no call that syncs a folder."),
+]
 
 SHED = {"shed/Kiln.md": b"hot\n", "Log.md": b"[[shed/Kiln]]\n"}
 YARD = {"yard/back/Kiln.md": b"hot\n", "Log.md": b"[[yard/back/Kiln]]\n"}

@@ -1,5 +1,14 @@
+import asyncio
+
 import pytest
 from textual.css import stylesheet
+
+
+@pytest.fixture(autouse=True)
+def keys_without_pauses(request, monkeypatch):
+    """Textual's pilot sleeps twice after each key. The driver waits until the app is idle, which is enough."""
+    if "snap_compare" not in request.fixturenames:  # A picture must not be taken between two frames.
+        monkeypatch.setattr("textual.app.wait_for_idle", lambda *seconds: asyncio.sleep(0))
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -7,6 +7,8 @@ from tests.driver import using
 from tests.troubles import ABSENCES, FailingRule, Watches, renamed, silent_watch
 from tests.vaults import write_files
 
+pytestmark = pytest.mark.slow
+
 VAULT = {"Home.md": "[[Log]] [[Raku]]\n", "Log.md": "[[Home]]\n"}
 ONE_MORE = {"Log.md": "[[Home]] [[Slip]]\n"}
 

@@ -13,6 +13,8 @@ from vaulttui.vault.config.user_state import state_folder
 from vaulttui.views.findings.staged_files import StagedFiles, StagedFix
 from vaulttui.workspace.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 VAULT = {".vaulttui.toml": '[audit]\ndisable = ["E5"]', "Kiln log.md": "x", "Log.md": "[[Kiln-log]] [[Raku]] [[Slip]]"}
 
 

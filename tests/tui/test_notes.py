@@ -1,8 +1,9 @@
+import asyncio
 import json
 
 import platformdirs
 
-from tests.driver import User, using
+from tests.driver import PATIENCE, User, using
 from tests.messages_api import answer, serving
 from tests.repository import BAKERY
 from tests.schemas import SCHEMA_VAULT
@@ -109,12 +110,17 @@ async def test_with_no_vault_obsidians_vaults_and_the_demo_are_offered(make_vaul
     root = make_vault(VAULT)
     folder = platformdirs.user_config_path("obsidian", appauthor=False, roaming=True, ensure_exists=True)
     (folder / "obsidian.json").write_text(json.dumps({"vaults": {"1": {"path": str(root), "ts": 1}}}))
-    for keys, expected in (("enter", root), ("down enter", DEMO)):
+    for keys, expected in (("enter", root), ("down enter", DEMO), ("~ n o - o n e enter escape", None)):
         app = WelcomeApp(UserSettings())
         async with app.run_test() as pilot:
             await User(pilot).sees("Try the demo")
-            await pilot.press(*keys.split())
-        assert app.return_value == expected
+            for key in keys.split():
+                await pilot.press(key)
+                await pilot.pause()
+            async with asyncio.timeout(PATIENCE):
+                while app.return_code is None:
+                    await asyncio.sleep(0.005)
+        assert (app.return_code, app.return_value) == (0, expected)
 
 
 async def test_the_note_on_show_follows_an_outside_rename_and_a_finding_leads_to_triage(make_vault):

@@ -3,6 +3,8 @@ import pytest
 from tests.driver import using
 from tests.vaults import read_files
 
+pytestmark = pytest.mark.slow
+
 FILES = {
     "Kiln.md": b"# Kiln\n## Care [/x]\nSweep.\n## Notes\none\n## Notes\ntwo\n",
     "a.md": b"A kiln, and a [b]kiln. The kiln.\n",

@@ -17,6 +17,8 @@ from vaulttui.storage.plan import Plan
 from vaulttui.tui.notes.find import FindPane
 from vaulttui.workspace.reader import live_vault
 
+pytestmark = pytest.mark.slow
+
 VAULT = {"Kiln.md": "[[Pot]] [[Raku]]\n", "Pot.md": "[[Kiln]] [[Slip]] celadon\n", "Precious.md": "[[Kiln]]\n"}
 REFUSED = "that key did nothing"
 

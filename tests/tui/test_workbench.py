@@ -9,6 +9,8 @@ from tests.vaults import read_files, write_files
 from vaulttui.tui.keyboard.keys import keymap, remapping_fault
 from vaulttui.workspace.reader import live_vault
 
+pytestmark = pytest.mark.slow
+
 
 def clip(status, day, text=""):
     return f"---\nstatus: {status}\ncreated: {day}\ntags: [clip/web]\n---\n{text}"

@@ -25,6 +25,8 @@ from vaulttui.requests.bundle.call import BundleCall
 from vaulttui.undo.conflicts import Clashes
 from vaulttui.workspace.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(int(os.environ.get("VAULTTUI_SEEDS", "40")))
 NAMES = ("Kiln", "Clay", "Glaze", "Wheel")
 OWN_WORD = re.compile(rb"mine\d+x")

@@ -11,7 +11,7 @@ import pytest
 from vaulttui.vault.model import Model
 from vaulttui.vault.scan import loader, workers
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*multi-threaded")]
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="It needs forks, signals or any bytes in a name.")
 either_start = pytest.mark.parametrize("start", ["spawn", pytest.param("fork", marks=on_linux)])
 NOTES = {f"가마 {number}.md": f"---\nup: '[[가마 {number + 1}]]'\n---\n# H\r\n[t](a#b)" for number in range(30)}

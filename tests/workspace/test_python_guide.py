@@ -11,6 +11,8 @@ from tests.vaults import read_files
 from vaulttui import Recover, Recovery, Undo, Workspace
 from vaulttui.demo import make_demo
 
+pytestmark = pytest.mark.slow
+
 GUIDE = (Path(__file__).parents[2] / "docs/python-api.md").read_text("utf-8")
 WANTED, RENAME, MEND, PROPOSE, WATCH = re.findall(r"(?s)```python\n(.*?)```", GUIDE)
 

@@ -75,3 +75,8 @@ class PropertiesTool(Tool):
         with vault.workspace.snapshot() as view:
             overview = view.properties(self.key, where=self.where, without=unshared_files(vault.workspace))
             return _paged(overview, self.offset, self.limit)
+
+    @classmethod
+    def page_in(cls, reply: Reply) -> str:
+        """Name `values` in the reply for one key, and otherwise `properties`."""
+        return "values" if "values" in reply else cls.paged_field

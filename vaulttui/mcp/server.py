@@ -61,7 +61,7 @@ def _reply(vault: McpSession, tool: type[Tool], arguments: JsonObject) -> Reply:
         reply = tool.parse(arguments).run(vault)
     except VaultError as error:
         reply = error.reply()
-    return vault.pager.capped(reply, tool.paged_field)
+    return vault.pager.capped(reply, tool.page_in(reply))
 
 
 def make_server(vault: McpSession) -> Server[Any]:

@@ -55,6 +55,11 @@ class Tool(msgspec.Struct, forbid_unknown_fields=True):
             raise Invalid("; ".join(faults) + ".")
         return cls(**values)
 
+    @classmethod
+    def page_in(cls, reply: Reply) -> str:
+        """Name the field of this reply that holds the page which the caller asked for."""
+        return cls.paged_field
+
 
 def _takes_null(shape: object) -> bool:
     """Tell whether null is a value for this type. Elsewhere it means "left out", as many clients send it."""

@@ -333,6 +333,8 @@ class QueryCompiler:
 
     def _tag_in_text(self, written: SearchText, any_case: bool) -> TextTest:
         """Make the test that a text holds this `#tag` or one below it, for `tag:` inside `line:` and the like."""
+        if written.kind == "regex":
+            return text_tests.HasTag(self._regex(written, any_case))
         tag = re.escape(self._text(written).removeprefix("#"))
         return self._compiled(composed(rf"(?<!\S)#{tag}(?![\w-])"), written, any_case)
 

@@ -10,6 +10,8 @@ from vaulttui.search.passages import Parts, Passage, composed
 if TYPE_CHECKING:  # Its library is loaded only for a query that needs it.
     from vaulttui.search.regex import UserRegex
 
+_TAG_NAME = re.compile(r"(?<!\S)#([\w/-]+)")
+
 
 class TextTest:
     """Decide whether one text meets a part of a query."""
@@ -164,3 +166,14 @@ class InSomePart(TextTest):
         """Give the matching lines of each block or other part that passes the inner test, or else its first line."""
         for part in self._holding(passage):
             yield from list(self._test.lines(part)) or [part.line]
+
+
+class HasTag(TextTest):
+    """Match a text that has a `#tag` whose name passes another test."""
+
+    def __init__(self, name_test: TextTest) -> None:
+        self._name_test = name_test
+
+    def holds(self, passage: Passage) -> bool:
+        """Tell whether the name of any tag in the text, without its `#`, passes the test."""
+        return any(self._name_test.holds(Passage(name)) for name in _TAG_NAME.findall(passage.text))

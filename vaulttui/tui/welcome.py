@@ -1,5 +1,6 @@
 """Ask which vault to open, when none was found."""
 
+import os
 from pathlib import Path
 
 from vaulttui import Option, known_vaults
@@ -23,7 +24,7 @@ class WelcomeApp(ThemedApp):
             return [*vaults, Option(str(DEMO), tr("Try the demo"), tr("a small, messy sample vault"))]
 
         def check(typed: str) -> Forecast:
-            if Path(typed).expanduser().is_dir():
+            if os.path.isdir(os.path.expanduser(typed)):
                 return Forecast(True, "")
             return Forecast(False, tr("That is not a folder."))
 
@@ -33,6 +34,6 @@ class WelcomeApp(ThemedApp):
     def _chosen(self, answer: str | None) -> None:
         """Exit with the chosen folder as the result, or with None if the user backed out."""
         if answer:
-            self.exit(Path(answer).expanduser())
+            self.exit(Path(os.path.expanduser(answer)))
         else:
             self.exit()

@@ -1,5 +1,6 @@
 """Make the folder of a new repository vault."""
 
+import os
 from pathlib import Path
 
 from vaulttui.common.errors import Exists, VaultError, cause_of
@@ -12,7 +13,7 @@ from vaulttui.profiles.tolvi.settings import is_repo_vault
 
 def prepare_repository_vault(folder: str | None, name: str | None) -> tuple[Path, InitVault]:
     """Make the empty folder. Return it, and the request that makes it a vault."""
-    root = Path(folder or VAULT_FOLDER).expanduser().absolute()
+    root = Path(os.path.expanduser(folder or VAULT_FOLDER)).absolute()
     project = root.parent if root.name == VAULT_FOLDER else root
     for place in (root, project):
         if is_repo_vault(place):

@@ -15,6 +15,8 @@ from vaulttui.integrations.ask.ask import TOKEN_BUDGET, ask
 from vaulttui.integrations.ask.client import DEFAULT_MODEL
 from vaulttui.profiles.tolvi.settings import settings_file
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def api(monkeypatch):

@@ -12,6 +12,8 @@ import pytest
 from tests.repository import git, todays_session
 from tests.vaults import write_files
 
+pytestmark = pytest.mark.slow
+
 NOTE = f"vault/sessions/{date.today()}.md"
 RELEASED_HOOK = """\
 #!/bin/sh

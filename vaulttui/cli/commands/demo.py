@@ -1,5 +1,6 @@
 """Define `vaulttui demo`."""
 
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -37,4 +38,4 @@ def demo(into: Path | None, lang: str | None) -> None:
         run_demo(settings_for_the_app(lang))
         return
 
-    print_result(str(make_demo(into.expanduser())))
+    print_result(str(make_demo(Path(os.path.expanduser(into)))))

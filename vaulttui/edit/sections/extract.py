@@ -9,7 +9,7 @@ import msgspec
 from vaulttui.common.errors import CannotEdit
 from vaulttui.common.paths import portable
 from vaulttui.common.text import encode, some_of
-from vaulttui.common.translation import tr
+from vaulttui.common.translation import phrase, tr
 from vaulttui.edit.draft import Draft, Rewrite
 from vaulttui.edit.edit_filter import EditFilter
 from vaulttui.edit.links.heading_links import follow_headings
@@ -43,7 +43,7 @@ _THIS_NOTE = re.compile(rb"\bthis\.\w|\bdv\.current\(|\bquery\.file\.|\[\[#?\]\]
 def extractable_sections(draft: Draft, path: str) -> list[Section]:
     """List a note's sections. Raise if it is a drawing, cannot be read, or is outside the vault."""
     refuse_offloaded(draft, path)
-    draft.refuse_outside(draft.origin(path), tr("Only the vault's own notes can be reshaped."))
+    draft.refuse_outside(draft.origin(path), phrase("Only the vault's own notes can be reshaped."))
     document = draft.document(path)
     if not is_readable(document) or is_drawing(document):
         raise CannotEdit(tr("{path} is a drawing, or cannot be read as a note, so it has no sections.", path=path))

@@ -3,6 +3,7 @@
 from functools import partial
 
 from vaulttui.common.errors import Conflict, NotFound
+from vaulttui.common.text import some_of
 from vaulttui.common.translation import tr
 from vaulttui.storage import disk
 from vaulttui.storage.change_set import Change, ChangeSet
@@ -13,7 +14,6 @@ from vaulttui.storage.journal.private_values import rebuild_images
 from vaulttui.storage.journal.state_folder import check_operation_id
 from vaulttui.storage.past_change import PastChange
 from vaulttui.storage.undo_hints import UndoHints
-from vaulttui.storage.warnings import list_some
 
 
 def read_past_change(history: History, operation_id: str | None) -> PastChange:
@@ -55,7 +55,7 @@ def _missing_values_warning(path: str, values: list[ChangedValue]) -> str:
     return tr(
         "{path} has been rewritten since, and has no place for {values}, so that is not undone.",
         path=path,
-        values=list_some([value.before or value.after for value in values]),
+        values=some_of([value.before or value.after for value in values]),
     )
 
 
