@@ -2,6 +2,7 @@ import compileall
 import gc
 import os
 import sys
+import tempfile
 from datetime import date
 from pathlib import Path
 
@@ -35,10 +36,21 @@ def pytest_collection_finish():
     gc.set_threshold(20_000)
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def private_environment(tmp_path_factory, monkeypatch):
+def quick_syncs(monkeypatch):
+    """No test cuts the power, and together they would wait for thousands of syncs."""
+    monkeypatch.setattr(os, "fsync", lambda file: None)
+
+
+@pytest.fixture(autouse=True)
+def private_environment(homes, monkeypatch):
     """No test sees the user's vaults, settings, cache or keys."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(tempfile.mkdtemp(dir=homes))  # `mktemp` would list all the earlier ones each time.
     for name in list(os.environ):
         if name.startswith(("OBSIDIAN_", "MZ_", "VAULT_", "TOLVI_", "ANTHROPIC_", "GIT_", "LC_", "LANG", "NO_COLOR")):
             monkeypatch.delenv(name)

@@ -35,7 +35,7 @@ STAYS_ENGLISH = {
     "syntax/yaml/frontmatter.py": "_SURELY_INVALID _second_opinion",
     # Help, and an error for a programmer.
     "cli/command_groups.py": "_EDITING _GROUPS _summary",
-    "cli/commands/refactor.py": "_option _variant_option",
+    "cli/commands/refactor.py": "_variant_option",
     "__init__.py": "__getattr__",
     "vault/scan/worker_pool.py": "WorkerPool.__init__ _clean_interpreters",
 }

@@ -111,3 +111,10 @@ async def test_asking_for_what_is_not_there_is_an_error(make_vault):
         for field in ("", "dif", "preview", "edits/x", "edits/9999"):
             assert (await call("read_more", reply_id=reply_id, field=field))["kind"] == "invalid"
         assert (await call("read_more", reply_id=reply_id, field="edits", offset=9999))["next_offset"] is None
+
+
+async def test_a_page_of_one_propertys_values_is_not_cut(make_vault):
+    root = make_vault({f"{at}.md": f"---\nglaze: {'ash ' * 20}{at}\n---\n" for at in range(COUNT)})
+    async with connected(root) as call:
+        reply = await call("properties", key="glaze", limit=500)
+    assert (len(reply["values"]), reply["next_offset"]) == (500, 500)

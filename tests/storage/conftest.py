@@ -1,4 +1,3 @@
-import os
 import sys
 
 import pytest
@@ -9,12 +8,6 @@ from vaulttui.storage import disk
 DISKS = ["native", "two renames"]
 if sys.platform != "win32":
     DISKS += ["no swap", "no links"]
-
-
-@pytest.fixture(autouse=True)
-def quick_syncs(monkeypatch):
-    """Nothing here cuts the power, and the sweeps would wait for thousands of syncs."""
-    monkeypatch.setattr(os, "fsync", lambda file: None)
 
 
 @pytest.fixture(params=DISKS)

@@ -2,6 +2,7 @@ import asyncio
 import json
 
 import platformdirs
+import pytest
 
 from tests.driver import PATIENCE, User, using
 from tests.messages_api import answer, serving
@@ -9,6 +10,8 @@ from tests.repository import BAKERY
 from tests.schemas import SCHEMA_VAULT
 from vaulttui.tui.welcome import DEMO, WelcomeApp
 from vaulttui.vault.config.settings import UserSettings
+
+pytestmark = pytest.mark.slow
 
 VAULT = {
     "Kiln.md": "---\naliases: [Oven]\ncone: 6\n---\n# Heat\nSee [[Glaze]]. #fire\n",

@@ -10,6 +10,8 @@ from vaulttui.common.errors import Invalid
 from vaulttui.demo import make_demo
 from vaulttui.views.dialogs.offers import note_offers, request_from_answers, vault_offers
 
+pytestmark = pytest.mark.slow
+
 LACKS_AUTHOR = {
     ".vaulttui.toml": '[audit]\nrequired = ["author", "created"]\ndisable = ["E5"]\n',
     "Kiln.md": "---\ncone: 6\n---\nHot.\n",

@@ -7,7 +7,7 @@ import pytest
 from tests.scenes import SCENES, demo_app, play
 from vaulttui.common.translation import use_language
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The demo lacks a file on Windows")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="The demo lacks a file on Windows")]
 
 
 @pytest.fixture(autouse=True)

@@ -1,15 +1,8 @@
 import json
-import os
 
 import pytest
 
 from tests.vaults import read_files, write_files
-
-
-@pytest.fixture(autouse=True)
-def quick_syncs(monkeypatch):
-    """Nothing here cuts the power."""
-    monkeypatch.setattr(os, "fsync", lambda file: None)
 
 
 @pytest.fixture

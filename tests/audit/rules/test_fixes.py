@@ -15,6 +15,8 @@ from vaulttui.requests.builtin.undo import Undo
 from vaulttui.storage.plan import Recovery
 from vaulttui.syntax.markdown.prose import Prose
 
+pytestmark = pytest.mark.slow
+
 # Each rule's offers beside accepting, and the answers to give where the first option will not do.
 OFFERS = {
     "E1": {"fix": None},
