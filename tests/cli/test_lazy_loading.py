@@ -29,3 +29,15 @@ def test_a_command_loads_only_its_own_code(make_vault, words, wanted, unwanted):
     loaded = set(done.stdout.splitlines()[-1].split())
     assert f"vaulttui.{wanted}" in loaded
     assert not loaded & {f"vaulttui.{name}" for name in unwanted}
+
+
+def test_an_audit_of_an_unchanged_vault_loads_no_parser(make_vault):
+    script = "import atexit, sys, vaulttui.cli.main as cli; atexit.register(lambda: print(*sys.modules)); cli.main()"
+    root = make_vault({".obsidian/app.json": "{}", "a.md": "---\nk: 1\n---\n[[Gone]] [[a#Gone]]"})
+
+    def parsers_loaded():
+        done = subprocess.run([sys.executable, "-c", script, "audit"], cwd=root, capture_output=True, encoding="utf-8")
+        return set(done.stdout.splitlines()[-1].split()) & {"pyromark", "yaml_rs"}
+
+    assert parsers_loaded() == {"pyromark", "yaml_rs"}
+    assert not all(parsers_loaded() for _ in range(30))  # A file that was only just written is read again.

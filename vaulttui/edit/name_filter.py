@@ -9,7 +9,7 @@ from vaulttui.common.paths import fold
 from vaulttui.syntax.prose.word_bounds import UNSPACED
 
 # In a script without spaces, each letter serves as a word.
-_WORD = re.compile(rf"[^\W_{UNSPACED}]++|[{UNSPACED}]")
+_WORD = rf"[^\W_{UNSPACED}]++|[{UNSPACED}]"
 _FEW = 8  # For more names than this, looking up a text's words is quicker than searching for each name.
 
 
@@ -19,7 +19,7 @@ class NameFilter:
     def __init__(self, names: Iterable[str]) -> None:
         self._names = list(names)
         self._by_word: defaultdict[str, list[str]] = defaultdict(list)
-        words = {text: _WORD.findall(text) for text in self._names}
+        words = {text: _words_in(text) for text in self._names}
         uses = Counter(chain.from_iterable(words.values()))
         for text, own in words.items():  # By its rarest word, since a thousand names may share `note`.
             self._by_word[min(own, key=lambda word: (uses[word], -len(word)), default="")].append(text)
@@ -36,6 +36,11 @@ class NameFilter:
         folded = fold(data.decode("utf-8", "replace"))
         candidates: Iterable[str] = self._names
         if len(self._names) > _FEW:
-            words = self._by_word.keys() & {"", *_WORD.findall(folded)}
+            words = self._by_word.keys() & {"", *_words_in(folded)}
             candidates = (text for word in words for text in self._by_word[word])
         return [text for text in candidates if text in folded]
+
+
+def _words_in(text: str) -> list[str]:
+    """Split a text into words. ASCII text, as most names are, does without a pattern that is slow to compile."""
+    return re.findall(r"[^\W_]++" if text.isascii() else _WORD, text)

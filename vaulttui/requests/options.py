@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from vaulttui.common.paths import folder_of, is_hidden, stem_of
 from vaulttui.common.translation import tr
 from vaulttui.requests.offers import Option
 from vaulttui.syntax.document import Heading
 from vaulttui.syntax.file_kinds import is_note
-from vaulttui.syntax.markdown.outline import Section
-from vaulttui.syntax.sections.split import sections_of
 from vaulttui.syntax.yaml.values import aliases_of
 from vaulttui.vault.model import Model
+
+if TYPE_CHECKING:
+    from vaulttui.syntax.markdown.outline import Section
 
 
 def word_options(values: Iterable[str]) -> list[Option]:
@@ -63,8 +65,10 @@ def counted_options(names: Iterable[str]) -> list[Option]:
     return [Option(name, name, tr("used once|used {count:,} times", count=counts[name])) for name in by_use]
 
 
-def section_names(model: Model, path: str) -> list[tuple[Section, str]]:
+def section_names(model: Model, path: str) -> "list[tuple[Section, str]]":
     """List a note's sections, each with the text after `Note#` that names its heading and no other."""
+    from vaulttui.syntax.sections.split import sections_of  # It loads the parser, which a cached audit does without.
+
     headings = model.document(path).headings
     names = {heading.end: name for heading, name in zip(headings, _unique_heading_names(headings), strict=True)}
     return [(each, names.get(each.text_start, each.title)) for each in sections_of(model.content_of(path))]

@@ -9,7 +9,6 @@ from vaulttui.common.paths import is_hidden, stem_of
 from vaulttui.common.text import encode
 from vaulttui.syntax.document import WIKI_FORMS
 from vaulttui.syntax.file_kinds import is_note
-from vaulttui.syntax.yaml.frontmatter import body_start
 from vaulttui.vault.model import Model
 
 # It lowers the letters of ASCII and makes a space of the rest of it, many times faster than a pattern could.
@@ -78,6 +77,8 @@ class ProseIndex:
     def _outside_links(self, path: str) -> Iterator[bytes]:
         """Yield the pieces of a note's body between its links, so that a typo in a link is not counted as a word."""
         data = self._model.text_of(path)
+        from vaulttui.syntax.yaml.frontmatter import body_start  # A cached audit loads no parser.
+
         start = body_start(data)
         for link, (file, _) in self._model.links(path):
             yield data[start : link.start]

@@ -29,6 +29,7 @@ from vaulttui.vault.scan.workers import map_in_forks
 
 _QUOTED_AROUND = 100  # Bytes of a long line, on each side of the name.
 _BATCH = 512
+_WORTH_FORKING = 16_000  # Files. Starting the workers takes as long as searching several thousand.
 # The words of a Base's own format, a column's title, and a formula's name: none is a property.
 _KEY_OF_A_BASE = re.compile(
     rb"(?m)^[ \t>-]*+(?:type|name|order|sort|property|direction|column|limit|image|coordinates|filters|formulas"
@@ -79,7 +80,7 @@ class _OldNameSearch:
         texts = [path for path in draft.paths() if is_parsed(path) or path[-3:].lower() == ".js"]
         batches = [texts[at : at + _BATCH] for at in range(0, len(texts), _BATCH)]
         answers: list[object] = [None] * len(batches)
-        if len(batches) > 2 and not draft.model.texts:
+        if len(texts) > _WORTH_FORKING and not draft.model.texts:
             with map_in_forks(self._likely_among, batches) as results:
                 answers = list(results)
         likely: list[str] = []

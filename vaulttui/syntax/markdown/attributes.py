@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from vaulttui.syntax.markdown.structure import Structure
 from vaulttui.syntax.spans import span_at
+
+if TYPE_CHECKING:  # Anchors are compared without the parser.
+    from vaulttui.syntax.markdown.structure import Structure
 
 _ATTRIBUTE = r"""[\w:-]++=(?:"[^"{}\n]*+"|'[^'{}\n]*+'|[^\s{}]++)|[#.][^\s{}]++"""
 # A list has at least one id, class or pair. It may also have bare words, and Pandoc's `-`.
@@ -14,7 +17,7 @@ _MAY_GIVE_AN_ID = re.compile(rb"\{(?<![\\{]\{)(?=[^{}\n]*?(?:#|id=))[^{}\n]*+\}"
 _OPENS_A_FENCE = re.compile(rb"[ \t]*+(?:```|~~~)[^\n{]*+")
 
 
-def attribute_ids(data: bytes, start: int, structure: Structure) -> list[str]:
+def attribute_ids(data: bytes, start: int, structure: "Structure") -> list[str]:
     """List the ids that attribute lists give to the headings, blocks and spans of `data[start:]`."""
     if b"{" not in data:  # Many times faster than the pattern.
         return []
@@ -34,7 +37,7 @@ def without_attribute_list(heading: str) -> str:
     return heading
 
 
-def _is_markup(data: bytes, offset: int, structure: Structure) -> bool:
+def _is_markup(data: bytes, offset: int, structure: "Structure") -> bool:
     """Tell whether braces stand outside code, math and HTML, or on the line that opens a fence."""
     index = span_at(structure.bounds, offset)
     if index < 0:
