@@ -211,6 +211,7 @@ def test_workers_start_while_the_app_captures_standard_error(run_script):
 
 @on_linux
 @either_start
+@pytest.mark.skipif(not hasattr(os, "pidfd_open"), reason="This build of Python cannot watch a process.")
 @pytest.mark.parametrize("moment", ["waiting", "working"])
 def test_workers_end_in_silence_when_the_parent_is_killed(run_script, moment):
     # A third process watches the workers, and says whether each has ended.
