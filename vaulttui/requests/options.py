@@ -65,7 +65,7 @@ def counted_options(names: Iterable[str]) -> list[Option]:
     return [Option(name, name, tr("used once|used {count:,} times", count=counts[name])) for name in by_use]
 
 
-def section_names(model: Model, path: str) -> "list[tuple[Section, str]]":
+def section_names(model: Model, path: str) -> list[tuple["Section", str]]:
     """List a note's sections, each with the text after `Note#` that names its heading and no other."""
     from vaulttui.syntax.sections.split import sections_of  # It loads the parser, which a cached audit does without.
 
